@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+MEMBERS := $(patsubst %/pyproject.toml,%,$(wildcard hippo_*/pyproject.toml plugins/*/pyproject.toml))
+READY := .venv/ready
+
+.PHONY: demo test lint format docs bench agents
+
+demo: $(READY)
+	@$(BIN)/hippo demo
+
+test: lint
+	$(BIN)/pytest -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy $(addsuffix /src,$(MEMBERS))
+	$(BIN)/lint-imports
+
+format: $(READY)
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+docs: $(READY)
+	$(BIN)/python docs/generate.py
+
+bench: $(READY)
+	$(BIN)/python benchmarks/speed.py
+
+# The real agent CLIs that tests/real_agents drives. Without them those tests are skipped.
+agents:
+	npm install --prefix .tools --no-audit --no-fund --no-package-lock $$(cat tests/real_agents/versions.txt)
+
+$(READY): pyproject.toml constraints.txt $(addsuffix /pyproject.toml,$(MEMBERS))
+	@echo "Setting up .venv"
+	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt uv
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt --group dev $(addprefix -e ,$(MEMBERS))
+	@touch $@

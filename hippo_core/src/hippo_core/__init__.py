@@ -1,0 +1,1 @@
+"""The hooks, records and pipeline of hippo, one memory for coding agents."""

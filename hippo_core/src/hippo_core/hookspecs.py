@@ -1,0 +1,62 @@
+"""The hooks that plugins implement. All of them date from plugin API 1."""
+
+# mypy: disable-error-code="empty-body"
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from pathlib import Path
+
+    from hippo_core.app import Hippo
+    from hippo_core.models import ModelBackend
+    from hippo_core.providers import Check, Checkout, Provider, Settings
+    from hippo_core.review import Reviewer
+    from hippo_core.sources import SessionSource
+    from hippo_core.storage import Index, Store
+    from hippo_core.workspace import Workspace
+
+_hookspec = pluggy.HookspecMarker("hippo")
+
+
+@_hookspec
+def hippo_sources() -> Iterable[Provider[Callable[[Settings], SessionSource]]]:
+    """Announce session sources. Ingest reads all of them; the name is the sessions' `agent`."""
+
+
+@_hookspec
+def hippo_models() -> Iterable[Provider[Callable[[Settings], ModelBackend]]]:
+    """Announce model backends. The settings `model` and `reviewer_model` select by name."""
+
+
+@_hookspec
+def hippo_stores() -> Iterable[Provider[Callable[[Settings, Path], Store]]]:
+    """Announce stores. The factory also gets the workspace's folder."""
+
+
+@_hookspec
+def hippo_indexes() -> Iterable[Provider[Callable[[Settings, Path], Index]]]:
+    """Announce indexes. The factory also gets `$HIPPO_HOME`, which may not exist yet."""
+
+
+@_hookspec
+def hippo_reviewers() -> Iterable[Provider[Callable[[Settings], Reviewer]]]:
+    """Announce reviewers. The settings `reviewers` and `extra_reviewers` select by name."""
+
+
+@_hookspec(firstresult=True)
+def hippo_checkout(path: Path) -> Checkout | None:
+    """Name the working copy that holds `path`, which may be gone. Agents' hooks wait for this."""
+
+
+@_hookspec
+def hippo_init(workspace: Workspace) -> Iterable[str]:
+    """Add what is missing to a workspace during `hippo init`, and say what changed, a line each."""
+
+
+@_hookspec
+def hippo_doctor(app: Hippo) -> Iterable[Check]:
+    """Add rows to `hippo doctor`. Change nothing and call no model."""

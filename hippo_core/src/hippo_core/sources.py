@@ -1,0 +1,133 @@
+"""What a session source implements: finding an agent's transcripts and reading them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from attrs import field, frozen
+
+from hippo_core.storage import Origin, Role
+
+Cursor = Mapping[str, Any]
+"""Where reading stopped, as JSON values. hippo stores it, so it must hold no conversation text."""
+
+
+@frozen
+class Transcript:
+    """One session as the agent stores it."""
+
+    path: Path
+    stamp: str
+    """Differs whenever there may be more to read, such as the file's size and time."""
+    size: int = 0
+    """Bytes, roughly; it drives the progress bar."""
+    part: str = ""
+    """Which session, where one file holds many."""
+
+
+@frozen
+class SessionInfo:
+    """What is known of a session so far. A later chunk's values fill or replace earlier ones."""
+
+    id: str
+    cwd: str | None = None
+    """The folder that the session started in."""
+    branch: str | None = None
+    title: str | None = None
+    parent: str | None = None
+    """The session that started this one as a sub-agent."""
+    forked_from: str | None = None
+    input_tokens: int = 0
+    """The total so far, cached tokens included, with each message counted once."""
+    output_tokens: int = 0
+
+
+@frozen
+class Entry:
+    """One text, tool call or tool result, as found. hippo cleans, redacts and numbers it."""
+
+    key: str
+    """The same on every reading, and in another session only where that is a fork's copy."""
+    role: Role
+    origin: Origin
+    text: str
+    ts: datetime | None = None
+    tool_name: str | None = None
+    call_id: str | None = None
+    """Pairs a result with its call; the result then inherits the tool's name."""
+    failed: bool = False
+    reads: tuple[str, ...] = ()
+    """On a call: absolute paths of the files it reads. They count once its result succeeds."""
+    edits: tuple[str, ...] = ()
+    """On a call: absolute paths of the files it changes."""
+
+
+@frozen
+class Chunk:
+    """The next few megabytes of a transcript."""
+
+    session: SessionInfo
+    entries: Sequence[Entry]
+    cursor: Cursor
+    more: bool = False
+    """Whether to call `read` again at once, with this cursor."""
+    skipped: Mapping[str, int] = field(factory=dict)
+    """Records that could not be used, counted by cause, such as `{"not JSON": 2}`."""
+
+
+class SessionSource(Protocol):
+    """Reads one agent's history and never writes to it.
+
+    Worker processes call `read`, so the object must pickle.
+    """
+
+    def default_roots(self) -> Sequence[Path]:
+        """The folders where the agent keeps its history, whether or not they exist."""
+
+    def discover(self, root: Path) -> Iterable[Transcript]:
+        """This agent's transcripts below an existing folder. Runs on every ingest: be quick."""
+
+    def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
+        """Read on from `cursor`, or from the start.
+
+        If the transcript was rewritten, start again: entries that hippo holds are not doubled.
+        Leave out the model's thinking. Raising fails this transcript alone.
+        """
+
+
+HookEvent = Literal["session-start", "prompt", "tool-failure", "session-end"]
+
+
+@frozen
+class HookCall:
+    """What an agent told its hook."""
+
+    session: str
+    """The id that the source gives this session."""
+    cwd: Path
+    prompt: str | None = None
+    """For `prompt`: what a person typed, or None if the text is not a person's."""
+
+
+class AgentHooks(Protocol):
+    """Connects hippo to a running agent. A source offers it from a method `agent_hooks()`."""
+
+    @property
+    def location(self) -> Path:
+        """The settings file that `install` changes."""
+
+    def install(self, commands: Mapping[HookEvent, Sequence[str]]) -> bool:
+        """Have the agent run each command on its event. Returns whether anything changed."""
+
+    def uninstall(self) -> bool:
+        """Remove hippo's entries and nothing else. Returns whether anything changed."""
+
+    def installed(self) -> Mapping[HookEvent, str]:
+        """The shell command that the agent runs for each event."""
+
+    def parse(self, event: HookEvent, payload: Mapping[str, Any]) -> HookCall | None:
+        """Translate the agent's payload, or return None to do nothing."""
+
+    def render(self, event: HookEvent, text: str) -> str:
+        """What to print so that `text` reaches the agent's model."""

@@ -1,0 +1,184 @@
+"""What storage implements: a store of notes and records, and an index of sessions and turns."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from datetime import datetime
+from typing import Any, Literal, NewType, Protocol
+
+from attrs import field, frozen
+
+Role = Literal["user", "assistant", "tool_use", "tool_result"]
+Origin = Literal["human", "agent", "tool", "system"]
+"""Who wrote a turn. `system` text, which a harness or hippo produced, is never evidence."""
+
+Redacted = NewType("Redacted", str)
+"""Text that has passed the redactor."""
+
+
+class Store(Protocol):
+    """A workspace's files. Paths are relative, with forward slashes.
+
+    A path that leaves the workspace or passes through a link raises `HippoError`.
+    """
+
+    def read(self, path: str) -> bytes | None:
+        """The file's bytes, or None if there is no such file."""
+
+    def write(self, path: str, data: bytes) -> None:
+        """Create or replace the file atomically."""
+
+    def delete(self, path: str) -> None:
+        """Remove the file if it exists."""
+
+    def exists(self, path: str) -> bool:
+        """Whether a file or folder is there."""
+
+    def walk(self, folder: str) -> Sequence[str]:
+        """The files at any depth below `folder`, sorted, without links and hidden names."""
+
+
+@frozen
+class Session:
+    id: str
+    agent: str
+    parent: str | None = None
+    forked_from: str | None = None
+    cwd: str | None = None
+    project: str | None = None
+    """The repository's main folder, or `cwd` outside a repository."""
+    branch: str | None = None
+    title: str | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+    # The index derives the rest from the turns that are not copies.
+    task: str | None = None
+    """The start of the first thing that a person said."""
+    started: datetime | None = None
+    ended: datetime | None = None
+    turns: int = 0
+    """How many turns it has, copies included."""
+    revision: int = 0
+    """Higher than any other session's when this one last changed."""
+
+
+@frozen
+class Turn:
+    session: str
+    ordinal: int
+    role: Role
+    origin: Origin
+    ts: datetime
+    text: Redacted
+    tool_name: str | None = None
+    failed: bool = False
+    copied: bool = False
+    """A fork's copy of a turn that another session holds."""
+
+    @property
+    def is_prose(self) -> bool:
+        return self.role in ("user", "assistant")
+
+    @property
+    def is_original(self) -> bool:
+        """Only such turns are searched, and only they can be evidence."""
+        return self.origin != "system" and not self.copied
+
+
+@frozen
+class Mention:
+    """A file that a turn read or edited, or the target of a `[[link]]` in it."""
+
+    action: Literal["read", "edit", "link"]
+    target: str
+
+
+@frozen
+class NewTurn:
+    """A turn on its way in. The index gives it the session's next ordinal."""
+
+    identity: int
+    """64 bits, equal for two readings of a turn and for a fork's copy of it."""
+    role: Role
+    origin: Origin
+    ts: datetime
+    text: Redacted
+    terms: str
+    """`hippo_core.terms.index_terms` of the text."""
+    tool_name: str | None = None
+    failed: bool = False
+    mentions: tuple[Mention, ...] = ()
+
+
+@frozen
+class Bookmark:
+    """How far a transcript has been read."""
+
+    key: str
+    stamp: str
+    state: Mapping[str, Any] = field(factory=dict)
+
+
+@frozen
+class Scope:
+    """Which turns a search may return. None allows any."""
+
+    project: str | None = None
+    agent: str | None = None
+    since: datetime | None = None
+    not_session: str | None = None
+
+
+class IndexWriter(Protocol):
+    def append(self, bookmark: Bookmark, session: Session | None, turns: Sequence[NewTurn]) -> int:
+        """Store all three or none of them, and return how many turns were new.
+
+        A turn that the session already holds keeps its ordinal and takes the new text. One that
+        another session holds is a copy, unless that session is a fork of this one. Turns of a
+        forgotten session are dropped. Empty fields of `session` keep their stored values.
+        """
+
+    def forget(self, session: str) -> None:
+        """Erase the session's text and refuse it from now on."""
+
+    def rebuild(self) -> None:
+        """Derive the search structures anew from the stored turns."""
+
+
+class Index(Protocol):
+    """The archive of history and the search over it. Reading never waits for a writer."""
+
+    def writer(self, *, wait: float) -> AbstractContextManager[IndexWriter]:
+        """Start writing, or raise `BusyError` after `wait` seconds.
+
+        What was appended is searchable once the block ends. If the process dies first, the next
+        writer completes the work.
+        """
+
+    def bookmarks(self) -> Mapping[str, Bookmark]:
+        """Every transcript's bookmark, by key."""
+
+    def session(self, id: str) -> Session | None: ...
+
+    def sessions(self, *, prefix: str = "", after_revision: int = 0) -> Sequence[Session]:
+        """The sessions whose id starts with `prefix`, newest first."""
+
+    def turns(self, session: str, start: int = 0, stop: int | None = None) -> Iterable[Turn]:
+        """The turns with `start <= ordinal < stop`, in order."""
+
+    def mentions(self, session: str) -> Iterable[tuple[int, Mention]]:
+        """What the session's original turns mention, each with the turn's ordinal."""
+
+    def search(
+        self, terms: Collection[str], scope: Scope, *, prose: bool, require: Collection[str], limit: int
+    ) -> Sequence[Turn]:
+        """Original turns with any of `terms` and all of `require`, best first by BM25 or the like.
+
+        `prose` chooses between what people and agents said, and tool calls and results. These are
+        candidates: hippo ranks them itself, so every index gives the same order.
+        """
+
+    def frequencies(self, terms: Collection[str]) -> tuple[int, Mapping[str, int]]:
+        """How many turns are searchable, and how many of them hold each term."""
+
+    def check(self) -> str | None:
+        """What is wrong with the index and how to mend it, or None."""

@@ -1,0 +1,34 @@
+"""A workspace: a folder with `.hippo/hippo.toml` and notes."""
+
+from pathlib import Path
+
+from attrs import frozen
+
+from hippo_core.settings import WorkspaceSettings
+from hippo_core.storage import Store
+
+SETTINGS_FILE = ".hippo/hippo.toml"
+
+PERSONAL = ("snapshots/", "sessions/", "reports/", "dream-state.json", "local/")
+"""What stays out of git, below `.hippo/`. Plugins keep a person's data in `local/`."""
+
+
+@frozen
+class Workspace:
+    root: Path
+    settings: WorkspaceSettings
+    store: Store
+
+    def is_note(self, path: str) -> bool:
+        """Whether a file at this workspace path would be a note."""
+        folder = "" if self.settings.notes_dir == "." else f"{self.settings.notes_dir}/"
+        return (
+            path.startswith(folder)
+            and path.lower().endswith(".md")
+            and path != self.settings.log_path
+            and "/." not in f"/{path[len(folder) :]}"
+            and "//" not in f"/{path}"
+        )
+
+    def note_paths(self) -> list[str]:
+        return [path for path in self.store.walk(self.settings.notes_dir) if self.is_note(path)]

@@ -1,0 +1,1 @@
+"""Git for hippo: sharing rules, worktrees and a health check."""

@@ -1,0 +1,1 @@
+"""Model backends for hippo that work with any model."""

@@ -1,0 +1,1 @@
+"""Reviewers for hippo: a model, a word-for-word check and a person."""

@@ -1,0 +1,30 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from support.machine import Machine
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def machine(tmp_path, monkeypatch):
+    """A scratch home and a cleared environment, for this process and the ones it starts."""
+    scratch = Machine(tmp_path)
+    for name in list(os.environ):
+        if name != "PYTEST_CURRENT_TEST":
+            monkeypatch.delenv(name)
+    for name, value in scratch.env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(scratch.project)
+    return scratch
+
+
+@pytest.fixture
+def shop(machine):
+    """A machine whose project is a workspace with one note about payments."""
+    machine.hippo("init")
+    machine.write("notes/Payments.md", "# Payments\n\nRetries: 3 attempts.\n\nAmounts are cents.\n")
+    return machine
