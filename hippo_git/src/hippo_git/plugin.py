@@ -1,0 +1,40 @@
+"""Git for hippo: which repository a folder belongs to, and what a team shares."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hippo_core.providers import hookimpl
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from pathlib import Path
+
+    from hippo_core.app import Hippo
+    from hippo_core.providers import Check, Checkout
+    from hippo_core.workspace import Workspace
+
+HIPPO_API = 1
+
+
+@hookimpl
+def hippo_checkout(path: Path) -> Checkout | None:
+    from hippo_git.checkout import find_checkout
+
+    return find_checkout(path)
+
+
+@hookimpl
+def hippo_init(workspace: Workspace) -> Iterable[str]:
+    from hippo_git.rules import add_missing_rules
+
+    return add_missing_rules(workspace)
+
+
+@hookimpl
+def hippo_doctor(app: Hippo) -> Iterable[Check]:
+    if app.workspace is None:
+        return []
+    from hippo_git.doctor import check_sharing
+
+    return [check_sharing(app.workspace)]
