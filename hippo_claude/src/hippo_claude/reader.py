@@ -1,0 +1,148 @@
+"""Reads a transcript a chunk at a time, and keeps what its records say about the session."""
+
+import os
+import re
+import zlib
+from collections import Counter
+from pathlib import Path
+
+from attrs import asdict, define, field
+
+from hippo_claude.entries import entries_of
+from hippo_claude.records import Message, Record, UnusableLineError, parse
+from hippo_core.jsonl import read_lines
+from hippo_core.sources import Chunk, Cursor, Entry, SessionInfo
+
+_CURSOR_VERSION = 1
+_RECENT_MESSAGES = 16
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_BOOKKEEPING = frozenset(
+    {
+        "agent-name",
+        "ai-title",
+        "api-request",
+        "api-request-blob",
+        "api-request-route",
+        "api-request-shape",
+        "atis-latch",
+        "attachment",
+        "call-started",
+        "cost-state",
+        "custom-title",
+        "file-history-snapshot",
+        "last-prompt",
+        "mode",
+        "permission-mode",
+        "pr-link",
+        "progress",
+        "queue-operation",
+        # Not a title: it usually describes another session of the project.
+        "summary",
+        "system",
+        "tools-used",
+    }
+)
+
+
+@define
+class _Session:
+    """What one chunk hands to the next."""
+
+    id: str | None = None
+    parent: str | None = None
+    forked_from: str | None = None
+    cwd: str | None = None
+    branch: str | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+    recent: list[tuple[str, int, int]] = field(factory=list)
+    """The last few messages' ids, with the tokens counted for each."""
+
+    def observe(self, record: Record, path: Path) -> None:
+        if self.id is None:
+            self.id, self.parent = _identify(record, path)
+        self.cwd = self.cwd or record.cwd
+        self.branch = record.git_branch or self.branch
+        # A fork's copy names its first session in one of these, depending on the version.
+        author = record.request_session_id or record.session_id
+        if author not in (None, self.id, self.parent):
+            self.forked_from = author
+        elif record.message:
+            self._count(record.message)
+
+    def _count(self, message: Message) -> None:
+        """Every line of a message repeats its usage, and the last has the final figures."""
+        if not (usage := message.usage):
+            return
+        cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
+        read, written = (usage.input_tokens or 0) + cached, usage.output_tokens or 0
+        self.input_tokens += read
+        self.output_tokens += written
+        if message.id:
+            for earlier in self.recent:
+                if earlier[0] == message.id:
+                    self.input_tokens -= earlier[1]
+                    self.output_tokens -= earlier[2]
+                    self.recent.remove(earlier)
+                    break
+            self.recent.insert(0, (message.id, read, written))
+            del self.recent[_RECENT_MESSAGES:]
+
+
+def read_chunk(path: Path, cursor: Cursor | None) -> Chunk:
+    if cursor and cursor.get("version") != _CURSOR_VERSION:
+        cursor = None
+    batch = read_lines(path, cursor["position"] if cursor else None)
+    session = _Session(**cursor["session"]) if cursor and not batch.restarted else _Session()
+    session.recent = list(session.recent)
+    entries: list[Entry] = []
+    skipped = Counter(batch.skipped)
+    title = None
+    for number, line in batch.lines:
+        try:
+            record = parse(line)
+            if _is_conversation(record):
+                session.observe(record, path)
+                # With the time in the key, a line of another file cannot take this one's place.
+                key = record.uuid or f"{session.id}:{number}:{record.timestamp}"
+                entries += entries_of(record, key)
+            elif record.type in _BOOKKEEPING:
+                title = record.custom_title or title
+                session.cwd = session.cwd or record.cwd
+            elif not record.synthetic:
+                skipped["unknown record"] += 1
+        except UnusableLineError as error:
+            skipped[str(error)] += 1
+        except RecursionError:
+            skipped["nested too deeply"] += 1
+    info = SessionInfo(
+        session.id or _identify(Record(), path)[0],
+        cwd=session.cwd,
+        branch=session.branch,
+        title=title,
+        parent=session.parent,
+        forked_from=session.forked_from,
+        input_tokens=session.input_tokens,
+        output_tokens=session.output_tokens,
+    )
+    reached = {"version": _CURSOR_VERSION, "position": batch.position, "session": asdict(session)}
+    return Chunk(info, entries, reached, batch.more, dict(skipped))
+
+
+def _is_conversation(record: Record) -> bool:
+    if record.type == "attachment":
+        return record.attachment is not None and record.attachment.type == "queued_command"
+    return record.type in ("user", "assistant") and record.message is not None
+
+
+def _identify(first: Record, path: Path) -> tuple[str, str | None]:
+    """The session's id and its parent's, from the file's name and its first turn."""
+    name, stated = path.stem, first.session_id
+    in_subagents = path.parent.name == "subagents"
+    if name.startswith("agent-") and (first.is_sidechain or in_subagents):
+        # A sub-agent's records carry its parent's id.
+        return name, stated or (path.parent.parent.name if in_subagents else None)
+    if _UUID.fullmatch(name) and (not stated or _UUID.fullmatch(stated)):
+        # The name outranks the records, which may have been copied from an earlier session.
+        return name, None
+    return stated or f"{name}-{zlib.crc32(os.fsencode(path)):08x}", None
