@@ -53,6 +53,8 @@ class _Session:
     forked_from: str | None = None
     cwd: str | None = None
     branch: str | None = None
+    renamed: bool = False
+    """A person gave it a title, which no generated one replaces."""
     input_tokens: int = 0
     output_tokens: int = 0
     recent: list[tuple[str, int, int]] = field(factory=list)
@@ -107,7 +109,8 @@ def read_chunk(path: Path, cursor: Cursor | None) -> Chunk:
                 key = record.uuid or f"{session.id}:{number}:{record.timestamp}"
                 entries += entries_of(record, key)
             elif record.type in _BOOKKEEPING:
-                title = record.custom_title or title
+                session.renamed |= bool(record.custom_title)
+                title = (record.custom_title if session.renamed else record.ai_title) or title
                 session.cwd = session.cwd or record.cwd
             elif not record.synthetic:
                 skipped["unknown record"] += 1

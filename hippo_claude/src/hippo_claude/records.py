@@ -75,6 +75,7 @@ class Record(msgspec.Struct, rename="camel", gc=False):
     tool_use_result: msgspec.Raw = msgspec.Raw()
     """Mostly a second copy of the result, so it stays undecoded."""
     custom_title: str | None = None
+    ai_title: str | None = None
     synthetic: bool | None = None
 
 

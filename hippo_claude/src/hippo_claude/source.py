@@ -1,4 +1,4 @@
-"""Finds Claude Code's transcripts. Agents' hooks load this module, so parsing is imported on use."""
+"""Finds Claude Code's transcripts. Hooks load this module, so parsing is imported on use."""
 
 import os
 import re
@@ -9,8 +9,14 @@ from pathlib import Path
 from hippo_core.jsonl import transcript_at
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
-# Logs of typed input, and the dated transcripts of other agents that may share a root.
-_OTHER_LOGS = re.compile(r"(history|session_index)\.jsonl|(rollout|session)-\d{4}-\d\d-\d\dT|\._")
+_OTHER_LOGS = re.compile(
+    r"""(history|session_index)\.jsonl     # typed input and titles
+    | agent-acompact-                      # a replay of a session that ends in its summary
+    | (rollout|session)-\d{4}-\d\d-\d\dT   # other agents' transcripts, under a shared root
+    | \._                                  # what macOS adds to a copied folder
+    """,
+    re.VERBOSE,
+)
 
 
 class ClaudeSource:
@@ -18,7 +24,7 @@ class ClaudeSource:
         return [_config_folder() / "projects"]
 
     def discover(self, root: Path) -> Iterator[Transcript]:
-        # Beside projects/, Claude Code's folder holds caches and plugins with JSON lines of their own.
+        # Beside projects/, Claude Code keeps caches and plugins with JSON lines of their own.
         is_config_folder = root.name != "projects" and (root / "projects").is_dir()
         yield from _transcripts(root, recurse=not is_config_folder)
         if is_config_folder:
