@@ -1,7 +1,6 @@
 """Turns one record into entries, and decides who wrote each."""
 
 import os
-from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
@@ -74,7 +73,7 @@ def _call(record: Record, block: Block, key: str, ts: datetime | None) -> Entry:
     lines = [arguments[subject]] if subject else []
     for name, value in arguments.items():
         if name != subject:
-            lines.extend(_argument_lines(name, value))
+            _add_argument(lines, name, value)
     paths = _absolute(arguments[subject], record.cwd) if subject and subject != "command" else ()
     return Entry(
         key,
@@ -89,15 +88,17 @@ def _call(record: Record, block: Block, key: str, ts: datetime | None) -> Entry:
     )
 
 
-def _argument_lines(name: str, value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
+def _add_argument(lines: list[str], name: str, value: Any) -> None:
+    if isinstance(value, str):
+        lines.append(f"{name}: {value}")
+    elif isinstance(value, dict):
         for inner_name, inner in value.items():
-            yield from _argument_lines(inner_name, inner)
+            _add_argument(lines, inner_name, inner)
     elif isinstance(value, list):
         for item in value:
-            yield from _argument_lines(name, item)
+            _add_argument(lines, name, item)
     elif value is not None:
-        yield f"{name}: {str(value).lower() if isinstance(value, bool) else value}"
+        lines.append(f"{name}: {str(value).lower()}")
 
 
 def _absolute(path: str, cwd: str | None) -> tuple[str, ...]:
