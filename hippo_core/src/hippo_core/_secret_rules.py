@@ -13,10 +13,13 @@ from hippo_core import _secret_values as judge
 class Rule(NamedTuple):
     kind: str
     pattern: str
-    """Its one group that took part is the secret. A match without a group is passed over."""
+    """The secret is the group that took part, and a match in which none did is passed over.
+
+    A pattern with no groups at all matches just the secret, which is much faster on long ones.
+    """
     is_secret: Callable[[str, str, str], bool] = judge.always
     cue: str = ""
-    """A small pattern found in all text that `pattern` matches. Counting makes automata large."""
+    """A cheaper pattern that tells whether `pattern` is worth running. By default, itself."""
 
 
 _ESCAPE = r"\\+(?:[nrtbf]|u[0-9a-f]{4})"
@@ -37,8 +40,8 @@ _KEY_LINE = r"(?:[A-Za-z0-9+/=]|\\+/)"
 _KEY_BODY = rf"{_KEY_LINE}{{16,}}(?:(?:{_NEXT_LINE}| ){_KEY_LINE}{{16,}})*"
 _KEY_CLOSE = rf"(?:{_KEY_GAP}{_KEY_LINE}+){{0,2}}{_KEY_GAP}{_KEY_END}"
 _PRIVATE_KEY = (
-    rf"({_KEY_BEGIN}{_KEY_HEADERS}{_KEY_GAP}(?:{_KEY_LINE}*{_KEY_LINE}{_KEY_GAP}{_KEY_END}"
-    rf"|{_KEY_BODY}(?:{_KEY_CLOSE})?))|(?:{_ESCAPE})?({_KEY_BODY}(?:{_KEY_CLOSE}))"
+    rf"{_KEY_BEGIN}{_KEY_HEADERS}{_KEY_GAP}(?:{_KEY_LINE}*{_KEY_LINE}{_KEY_GAP}{_KEY_END}"
+    rf"|{_KEY_BODY}(?:{_KEY_CLOSE})?)|{_KEY_BODY}{_KEY_CLOSE}"
 )
 
 _TOKENS = (
@@ -67,15 +70,22 @@ _SECRET = (
     r"[_-]?key|(?:api|access|auth|refresh|session|bot)[_-]?token)"
 )
 _MAYBE_SECRET = r"(?i:token|[_-]auth|\bauth|credentials?|[?&-]sig(?:nature)?|key-data)"
+_HARMLESS = r"(?i:(?:next|page|starting|continuation|idempotency)[_-]?token|public_key|cache_key)"
 _SUFFIX = r"(?i:_?\d|_(?:prod|production|staging|dev|test|old|new|value))?"
 _CLOSE = rf"{_SUFFIX}(?:{_QUOTE}\]?|\*\*)?"
 _IS = rf"{_CLOSE}{_SPACE}*(?:: ?&?[A-Za-z]+ =|:=|=>|[:=]){_SPACE}*"
-# A quote that a space, comma or bracket follows closes a string and opens none.
-_QUOTED = "(?:{})".format(
-    "|".join(
-        rf"""\\*{q}([^\s,;:)\]}}\\{q}](?:[^\r\n\\{q}]|\\+[^nr\r\n\\{q}])*)\\*{q}""" for q in "\"'`"
-    )
-)
+
+
+def _string(quote: str, depth: str = "*", inner_depth: str = "{15}") -> str:
+    """A string on one line. The depths count backslashes before its own and its inner quotes."""
+    # A quote that a space, comma or bracket follows closes a string and opens none.
+    first = rf"(?:[^\s,;:)\]}}\\{quote}]|\\+u)"
+    rest = rf"[^\r\n\\{quote}]|\\+[^nr\r\n\\{quote}]|\\{inner_depth}{quote}"
+    return rf"\\{depth}{quote}({first}(?:{rest})*)\\{depth}{quote}"
+
+
+_DOUBLE_QUOTED = (_string('"', f"{{{n}}}", f"{{{2 * n + 1}}}") for n in (0, 1, 3))
+_QUOTED = "(?:{})".format("|".join((*_DOUBLE_QUOTED, _string("'"), _string("`"))))
 
 
 def _bare(stops: str = "", last: str = "") -> str:
@@ -85,10 +95,11 @@ def _bare(stops: str = "", last: str = "") -> str:
 
 
 def _assignments(kind: str, name: str) -> tuple[Rule, ...]:
+    value = _bare(last=",;.)}")
     return (
-        Rule(kind, rf"{name}{_IS}[bru]?{_QUOTED}", judge.quoted),
+        Rule(kind, f"{name}{_IS}[bru]?{_QUOTED}", judge.quoted, cue=f"{name}{_IS}[bru]?{_QUOTE}"),
         Rule(kind, rf"{name}{_SUFFIX}={_bare(',;&', ').')}", judge.unquoted),
-        Rule(kind, rf"\.?{name}{_CLOSE}(?::(?:\*\*)?| += ?){_SPACE}+{_bare()}", judge.unquoted),
+        Rule(kind, rf"\.?{name}{_CLOSE}(?::(?:\*\*)?| += ?){_SPACE}+{value}", judge.unquoted),
     )
 
 
@@ -140,7 +151,7 @@ RULES = (
     *_assignments("secret", _SECRET),
     Rule(
         "token",
-        rf"(?:{_MAYBE_SECRET}|_KEY){_IS}{_QUOTE}?([\w+/~-][\w.+/~:-]{{7,}}[=(\[]*)",
+        rf"{_HARMLESS}|(?:{_MAYBE_SECRET}|_KEY){_IS}{_QUOTE}?([\w+/~-][\w.+/~:-]{{7,}}[=(\[]*)",
         judge.random_looking,
         cue=rf"(?:{_MAYBE_SECRET}|_KEY){_IS}{_QUOTE}?[\w.+/~:-]*(?:\d|[A-Z][a-z]+[A-Z][A-Z])",
     ),
@@ -150,17 +161,17 @@ RULES = (
         rf"name: \w*(?:PASSWORD|SECRET|TOKEN|API_KEY){_NEXT_LINE}value: {_QUOTE}?{_bare()}",
         judge.literal,
     ),
-    Rule("password", rf"(?:(?i:identified by|with password)|PASSWORD) {_QUOTED}", judge.literal),
-    Rule("password", rf"(?:{_FLAG}pass(?:word|phrase)?|sshpass -p) +{_QUOTED}", judge.quoted),
+    Rule("password", rf"(?:(?i:with password)|IDENTIFIED BY|PASSWORD) {_QUOTED}", judge.literal),
+    Rule("password", rf"(?:{_FLAG}pass(?:word|wd|phrase)|sshpass -p) +{_QUOTED}", judge.quoted),
     Rule(
         "password",
-        rf"(?:{_FLAG}pass(?:word|phrase)?|sshpass -p|login \S+ password) +{_bare(last=',.)')}",
+        rf"(?:{_FLAG}pass(?:word|wd|phrase)|sshpass -p|login \S+ password|ENV \w*PASSWORD) +{_bare(last=',.)')}",
         judge.stated,
     ),
     Rule(
         "secret",
-        rf"(?:{_FLAG}(?:token|secret|(?:api|access|secret)-?key)|aws_secret_access_key) +"
-        rf"{_QUOTE}?{_bare(last=',.)')}",
+        rf"(?:{_FLAG}(?:(?:api|access|auth)-token|secret|(?:api|access|secret)-?key)"
+        rf"|--token|aws_secret_access_key) +{_QUOTE}?{_bare(last=',.)')}",
         judge.random_looking,
     ),
     Rule(
@@ -178,6 +189,12 @@ RULES = (
     ),
     Rule("password", rf"{_SAID_NAME}{_SAID}{_QUOTED}", judge.quoted),
     Rule("password", rf"{_SAID_NAME}{_SAID}{_bare(last=',.;)')}", judge.stated),
+    Rule(
+        "password",
+        rf"(?i:password(?:'s)? |pass: |pass=){_bare(last=',.;)')}",
+        judge.mixed,
+        cue=r"(?i:password(?:'s)? |pass: |pass=)[A-Za-z]*[\d!@#$%^&*]",
+    ),
     Rule("secret", rf"{_SAID_KEY}{_SAID}{_QUOTE}?{_bare(last=',.;)')}", judge.random_looking),
     Rule(
         "email",
@@ -189,10 +206,15 @@ RULES = (
     Rule("base64", rf";base64,({_BASE64}{{16,}}=*)", cue=";base64,"),
     Rule(
         "base64",
-        rf"(?:{_ESCAPE})?([\w+/-]{{200,}}=*|(?:{_BASE64}{{60,}}{_NEXT_LINE}){{3,}}{_BASE64}{{60,}}=*"
-        rf"(?:{_NEXT_LINE}{_BASE64}+=+)?)",
+        rf"[\w+/-]{{200,}}=*|(?:{_BASE64}{{60,}}{_NEXT_LINE}){{3,}}{_BASE64}{{60,}}"
+        rf"=*(?:{_NEXT_LINE}{_BASE64}+=+)?",
         judge.encoded,
-        cue=r"[\w+/-]{60}",
+        # Counting characters would triple the automaton. Base64 has one of these every 20 or so.
+        cue=r"[a-z]\d[A-Z]|[A-Z]\d[a-z]|AAAA",
     ),
-    Rule("binary", rf"([{_JUNK}](?:[^{_JUNK}]{{0,8}}[{_JUNK}]){{15,}})", cue=f"[{_JUNK}]"),
+    Rule(
+        "binary",
+        rf"[{_JUNK}](?:[^{_JUNK}]{{0,8}}[{_JUNK}]){{15}}(?:[^{_JUNK}]{{0,32}}[{_JUNK}])*",
+        cue=f"[{_JUNK}]",
+    ),
 )

@@ -37,13 +37,22 @@ def _spans(data: bytes, cued: list[int]) -> Iterator[tuple[int, int, int]]:
     for number in cued:
         is_secret = RULES[number].is_secret
         for match in _pattern(number).finditer(data):
-            group = match.lastindex
-            if group is None:
+            if (span := _secret_in(match)) is None:
                 continue
-            start, end = match.span(group)
+            start, end = span
             lead, value = data[match.start() : start].decode(), data[start:end].decode()
             if is_secret(lead, value, data[end : end + 2].decode("latin-1")):
                 yield start, number, end
+
+
+def _secret_in(match: Any) -> tuple[int, int] | None:
+    if match.re.groups:
+        return match.span(match.lastindex) if match.lastindex else None
+    start, end = match.span()
+    # The `n` of an escaped line end looks like the first letter of what follows it.
+    if match.string[start - 1 : start + 1] in (rb"\n", rb"\r", rb"\t"):
+        start += 1
+    return start, end
 
 
 def _overwrite(data: bytes, spans: list[tuple[int, int, int]]) -> bytes:
