@@ -165,7 +165,8 @@ RULES = (
     Rule("password", rf"(?:{_FLAG}pass(?:word|wd|phrase)|sshpass -p) +{_QUOTED}", judge.quoted),
     Rule(
         "password",
-        rf"(?:{_FLAG}pass(?:word|wd|phrase)|sshpass -p|login \S+ password|ENV \w*PASSWORD) +{_bare(last=',.)')}",
+        rf"(?:{_FLAG}pass(?:word|wd|phrase)|sshpass -p|login \S+ password|ENV \w*PASSWORD) +"
+        rf"{_bare(last=',.)')}",
         judge.stated,
     ),
     Rule(

@@ -76,7 +76,7 @@ def unquoted(lead: str, value: str, after: str) -> bool:
     if lead.endswith("="):
         return not is_argument
     ends_line = after[:1] in ("", "\n", "\r", '"', "\\")
-    return ends_line and len(value) >= 6 and value[1:].islower() and not lead.startswith(".")
+    return ends_line and len(value) >= 6 and value.islower() and not lead.startswith(".")
 
 
 def variable(lead: str, value: str, after: str) -> bool:
