@@ -122,6 +122,7 @@ ORDINARY = [
     'API_KEY=os.getenv("KEY")',
     "Settings(API_KEY=config.key, DB_PASSWORD=args.db)",
     "Hash the password sha256 first. Second pass: utf8.",
+    "api_key = Sha256Key()",
     "apiKey: process.env.API_KEY,",
     "API_KEY=your-key-here",
     "GITHUB_TOKEN=${TOKEN} DB_PASSWORD=$DB_PASSWORD API_KEY=<key>",

@@ -22,7 +22,7 @@ _PLACEHOLDER = "|".join((_VARIABLE, _TEMPLATE, _LOCATION, _MASK, _INSTRUCTION, _
 
 _NAME = r"[A-Za-z_$][\w$]*"
 _EXPRESSION = rf"[-*&!(\[{{]*{_NAME}(?:(?:\??\.|::|->){_NAME})*(?:[(\[<].*|[,;:)\]}}!?.]*)"
-_CALL_OR_ATTRIBUTE = r"(?:[^\d(\[]*|[a-z_][\w.]*)[(\[].*|[a-z_]{2,}\.[a-z_]{3}.*"
+_CALL_OR_ATTRIBUTE = r".*[(\[]|(?:[^\d(\[]*|[a-z_][\w.]*)[(\[].*|[a-z_]{2,}\.[a-z_]{3}.*"
 _WITH_DIGITS = r".*\d[A-Za-z]+\d.*|[A-Za-z]+\d+[!?]+"
 _PROGRAMMERS_NAME = r".*[<.:,;)>].*|\D*_\D*\d?|[*&!].*|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+"
 _CODE_AFTER_EQUALS = r"[a-z_][\w.]*[(\[]|[a-z_]+\.[A-Z_]+|[a-z_.]+\(.*\)|[\w.]+\)+|[(\[{=].*"
