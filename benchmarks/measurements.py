@@ -1,0 +1,184 @@
+"""What the speed benchmark measures. To add a row, write a function and list it in `EVERYDAY`."""
+
+import json
+import uuid
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from corpus import FACTS, MEGABYTE, write_notes, write_session
+from harness import Machine, Timing, compare, expect, size_of
+
+JSON_LOOP = """
+import json, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
+    with open(path, "rb") as lines:
+        for line in lines:
+            try:
+                json.loads(line)
+            except ValueError:
+                pass
+"""
+BARE = "`python -c pass`"
+
+
+class Row(NamedTuple):
+    name: str
+    measured: str
+    against: str
+    figure: float
+    target: float
+    unit: str = "x"
+
+
+def timed(name: str, timing: Timing, target: float, against: str = BARE) -> Row:
+    baseline = f"{against}, {duration(timing.baseline)}"
+    return Row(name, duration(timing.seconds), baseline, timing.ratio, target)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
+
+
+def first_ingest(machine: Machine, runs: int) -> Timing:
+    """Leaves the machine with its history indexed."""
+
+    def ingest(_: int) -> float:
+        machine.reset()
+        seconds = machine.hippo("ingest").seconds
+        found = machine.hippo("sessions", "--json").output.count("\n")
+        expect(found == files, f"ingest stored {found} of {files} sessions")
+        return seconds
+
+    files = len(list(machine.corpus.rglob("*.jsonl")))
+    return compare(
+        ingest, lambda: machine.python("-c", JSON_LOOP, str(machine.corpus)).seconds, runs
+    )
+
+
+def ingest_memory(machine: Machine, name: str) -> Row:
+    machine.reset()
+    mebibytes = machine.peak_memory("ingest") / 2**20
+    return Row(name, "all processes", "", mebibytes, 300, " MiB")
+
+
+def recall_seconds(machine: Machine, run: int) -> float:
+    fact = FACTS[run % len(FACTS)]
+    seconds, output = machine.hippo("recall", fact.question)
+    expect(fact.answer in output, f"recall did not answer {fact.question!r}:\n{output}")
+    return seconds
+
+
+def stored_size(machine: Machine) -> Iterator[Row]:
+    stored, source = size_of(machine.hippo_home), size_of(machine.corpus)
+    against = f"transcripts, {source / MEGABYTE:.0f} MB"
+    yield Row("Archive and index", f"{stored / MEGABYTE:.0f} MB", against, stored / source, 0.3)
+
+
+def recall(machine: Machine) -> Iterator[Row]:
+    timing = machine.against_bare_python(lambda run: recall_seconds(machine, run))
+    yield timed(f"`recall`, {len(FACTS)} questions", timing, 10)
+
+
+def idle_ingest(machine: Machine) -> Iterator[Row]:
+    before = machine.hippo("sessions", "--json").output
+    timing = machine.against_bare_python(lambda _: machine.hippo("ingest").seconds)
+    expect(machine.hippo("sessions", "--json").output == before, "an idle ingest changed history")
+    yield timed("Ingest, nothing new", timing, 12)
+
+
+def appended_turn(machine: Machine) -> Iterator[Row]:
+    def ingest(run: int) -> float:
+        word = f"appended{run}word"
+        session.human(f"Remember {word} for later.")
+        session.save()
+        seconds = machine.hippo("ingest").seconds
+        found = machine.hippo("recall", word, "--json").output
+        expect(session.id in found, "the appended turn cannot be found")
+        return seconds
+
+    session = write_session(machine.own_projects, 100 * MEGABYTE, "/srv/code/long", seed=1)
+    machine.hippo("ingest")
+    yield timed("Ingest, one turn added to a 100 MB file", machine.against_bare_python(ingest), 18)
+
+
+def hooks(machine: Machine) -> Iterator[Row]:
+    workspace = machine.root / "workspace"
+    write_notes(workspace / "notes", 1_000)
+    machine.hippo("init", cwd=workspace)
+    write_session(machine.own_projects, 5 * MEGABYTE, str(workspace), seed=2)
+    machine.hippo("ingest", cwd=workspace)
+    sessions: dict[int, str] = {}
+
+    def start(run: int) -> float:
+        sessions[run] = str(uuid.uuid4())
+        seconds, context = _hook(machine, workspace, sessions[run])
+        expect(sessions[run] in context, f"the start hook printed no session id: {context!r}")
+        return seconds
+
+    def first_prompt(run: int) -> float:
+        fact = FACTS[run % len(FACTS)]
+        seconds, context = _hook(machine, workspace, sessions[run], fact.question)
+        expect(fact.answer in context, f"the prompt hook missed {fact.question!r}: {context!r}")
+        return seconds
+
+    def later_prompt(run: int) -> float:
+        return silent(workspace, sessions[run])
+
+    def elsewhere(_: int) -> float:
+        return silent(machine.home, str(uuid.uuid4()))
+
+    def silent(cwd: Path, session: str) -> float:
+        seconds, context = _hook(machine, cwd, session, FACTS[0].question)
+        expect(not context, f"a hook with nothing to do printed {context!r}")
+        return seconds
+
+    yield timed("Start hook, 1,000 notes", machine.against_bare_python(start), 10)
+    yield timed("First prompt hook, 1,000 notes", machine.against_bare_python(first_prompt), 10)
+    yield timed("Later prompt hook", machine.against_bare_python(later_prompt), 3)
+    yield timed("Hook outside a workspace", machine.against_bare_python(elsewhere), 3)
+
+
+def _hook(machine: Machine, cwd: Path, session: str, prompt: str = "") -> tuple[float, str]:
+    """Run the prompt hook, or without a prompt the start hook, as Claude Code does."""
+    transcript = machine.own_projects / "-workspace" / f"{session}.jsonl"
+    payload = {"session_id": session, "transcript_path": str(transcript), "cwd": str(cwd)}
+    if prompt:
+        payload |= {"hook_event_name": "UserPromptSubmit", "prompt": prompt}
+    else:
+        payload |= {"hook_event_name": "SessionStart", "source": "startup"}
+    event = "prompt" if prompt else "session-start"
+    seconds, output = machine.hippo("hook", event, stdin=json.dumps(payload), cwd=cwd)
+    return seconds, output and json.loads(output)["hookSpecificOutput"]["additionalContext"]
+
+
+# These run in order on one machine whose history is indexed. Later ones add to it.
+EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
+    stored_size,
+    recall,
+    idle_ingest,
+    appended_turn,
+    hooks,
+)
+
+
+def everyday(machine: Machine) -> Iterator[Row]:
+    # Memory comes first so that the timed runs, and their baseline, find the files cached.
+    yield ingest_memory(machine, "First ingest, peak memory")
+    yield timed("First ingest", first_ingest(machine, runs=3), 2, "`json.loads` on every line")
+    for measure in EVERYDAY:
+        yield from measure(machine)
+
+
+def growth(small: Machine, large: Machine) -> Iterator[Row]:
+    """`large` has ten times the history of `small`."""
+    yield ingest_memory(large, "Tenfold history: peak memory")
+    base, grown = first_ingest(small, runs=3), first_ingest(large, runs=1)
+    name, against = "Tenfold history: first ingest", "the smaller history"
+    yield timed(name, grown, 2, "`json.loads` on every line")
+    yield timed(name, Timing(grown.seconds, base.seconds), 11, against)
+    runs = iter(range(25))
+    timing = compare(
+        lambda run: recall_seconds(large, run), lambda: recall_seconds(small, next(runs)), runs=25
+    )
+    yield timed("Tenfold history: `recall`", timing, 1.3, against)
