@@ -17,6 +17,7 @@ from typing import IO, Any
 
 from attrs import frozen
 
+from hippo_core.home import CALL_FOLDER_PREFIX, CHILD_MARK
 from hippo_core.models import (
     ModelAuthError,
     ModelError,
@@ -26,12 +27,6 @@ from hippo_core.models import (
     Reply,
 )
 from hippo_core.redaction import redact
-
-CALL_FOLDER_PREFIX = "hippo-call-"
-"""Starts the name of a call's working folder. Ingest skips sessions that ran in one."""
-
-CHILD_MARK = "HIPPO_CHILD"
-"""Set in a call's environment. hippo's hooks do nothing when they see it."""
 
 DEFAULT_TIMEOUT = 600
 

@@ -18,7 +18,7 @@ def add_missing_rules(workspace: Workspace) -> list[str]:
         ".gitattributes": [f"{_one_word(f'{notes}/**/*.md')} merge=union"],
     }
     return [
-        f"Added to {path}: {', '.join(added)}"
+        f"added to {path}: {', '.join(added)}"
         for path, lines in rules.items()
         if (added := _append_missing(workspace.store, path, lines))
     ]
