@@ -53,6 +53,11 @@ def hippo_checkout(path: Path) -> Checkout | None:
 
 
 @_hookspec
+def hippo_current_work(folder: Path) -> Iterable[str]:
+    """Describe what is being worked on in `folder`, in a few phrases, for `context --auto`."""
+
+
+@_hookspec
 def hippo_init(workspace: Workspace) -> Iterable[str]:
     """Add what is missing to a workspace during `hippo init`, and say what changed, a line each."""
 

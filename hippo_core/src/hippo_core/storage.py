@@ -169,7 +169,13 @@ class Index(Protocol):
         """What the session's original turns mention, each with the turn's ordinal."""
 
     def search(
-        self, terms: Collection[str], scope: Scope, *, prose: bool, require: Collection[str], limit: int
+        self,
+        terms: Collection[str],
+        scope: Scope,
+        *,
+        prose: bool,
+        require: Collection[str],
+        limit: int,
     ) -> Sequence[Turn]:
         """Original turns with any of `terms` and all of `require`, best first by BM25 or the like.
 

@@ -1,0 +1,183 @@
+"""One run's view of the machine: its settings, its plugins and what they provide."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from hippo_core import entry_points, settings
+from hippo_core.errors import HippoError
+from hippo_core.files import locked
+from hippo_core.home import home_folder
+from hippo_core.plugins import Plugins, ProviderKind, settings_errors
+from hippo_core.workspace import SETTINGS_FILE, Workspace
+
+if TYPE_CHECKING:
+    from hippo_core.models import ModelBackend
+    from hippo_core.review import Reviewer
+    from hippo_core.sources import AgentHooks, SessionSource
+    from hippo_core.storage import Index
+
+
+class Hippo:
+    """Build one for a run and pass it along. Each part loads when it is first used.
+
+    `warn` receives a line for each thing that went wrong without stopping the work.
+    """
+
+    def __init__(
+        self, workspace: Path | None = None, warn: Callable[[str], None] = lambda message: None
+    ) -> None:
+        self.home = Path(home_folder())
+        self.config_file = self.home / "config.toml"
+        self.chosen_workspace = workspace or os.environ.get("HIPPO_WORKSPACE")
+        self._warn = warn
+        self._warned: set[str] = set()
+
+    def warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._warn(message)
+
+    @contextmanager
+    def as_warning(self) -> Iterator[None]:
+        """Let the work go on after a `HippoError` in the block."""
+        try:
+            yield
+        except HippoError as error:
+            self.warn(str(error))
+
+    @cached_property
+    def config(self) -> settings.Config:
+        return settings.config_from(settings.read_toml(self.config_file), self.config_file)
+
+    @cached_property
+    def entry_points(self) -> list[entry_points.EntryPoint]:
+        return entry_points.installed(self.home)
+
+    @cached_property
+    def plugins(self) -> Plugins:
+        return Plugins(self.entry_points)
+
+    @cached_property
+    def index(self) -> Index:
+        return cast("Index", self._create("indexes", self.config.index, self.home))
+
+    def source(self, name: str | None) -> SessionSource:
+        return cast("SessionSource", self._create("sources", name))
+
+    def agent_hooks(self, name: str | None) -> AgentHooks | None:
+        """The hooks of the source's agent, if it has any."""
+        offer = getattr(self.source(name), "agent_hooks", None)
+        return cast("AgentHooks", offer()) if offer else None
+
+    def reviewer(self, name: str) -> Reviewer:
+        return cast("Reviewer", self._create("reviewers", name))
+
+    def model(self, *, reviewing: bool = False) -> ModelBackend:
+        name, command = self.config.model, self.config.model_command
+        if reviewing and (self.config.reviewer_model or self.config.reviewer_command_override):
+            name, command = self.config.reviewer_model, self.config.reviewer_command_override
+        if command:
+            return cast("ModelBackend", self._create("models", "command", command=list(command)))
+        return cast("ModelBackend", self._create("models", name))
+
+    def _create(self, kind: ProviderKind, name: str | None, *place: Path, **overrides: Any) -> Any:
+        provider = self.plugins.select(kind, name)
+        values = {**self.config.providers[kind].get(provider.name, {}), **overrides}
+        if values or provider.settings_schema.get("required"):
+            for error in settings_errors(settings.PROVIDER_TABLES[kind], provider, values):
+                raise HippoError(f"{error}; correct it in {self.config_file}")
+        try:
+            return provider.create(values, *place)
+        except HippoError:
+            raise
+        except Exception as error:
+            raise HippoError(
+                f"{provider.name} cannot start: {type(error).__name__}: {error}; "
+                "reinstall or remove its plugin"
+            ) from error
+
+    @property
+    def owner(self) -> str:
+        """The name that this person's records carry."""
+        return os.environ.get("USER") or os.environ.get("LOGNAME") or "unknown"
+
+    def make_home(self) -> None:
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def lock(
+        self, name: str, workspace: Workspace | None = None, *, wait: float = 30
+    ) -> AbstractContextManager[None]:
+        """Keep other processes from the work called `name`, on the machine or in one workspace."""
+        self.make_home()
+        suffix = f"-{zlib.crc32(bytes(workspace.root)):08x}" if workspace else ""
+        busy = f"another hippo process holds the {name} lock; try again when it has finished"
+        return locked(self.home / "locks" / f"{name}{suffix}.lock", wait=wait, busy=busy)
+
+    @property
+    def registered_roots(self) -> list[Path]:
+        roots = (Path(folder).expanduser().resolve() for folder in self.config.workspaces)
+        return [root for root in roots if (root / SETTINGS_FILE).is_file()]
+
+    def registered_root_for(self, folder: Path) -> Path | None:
+        """The innermost registered workspace that holds `folder`, also by way of a worktree."""
+        for place in (folder.resolve(), self.plugins.in_main_checkout(folder)):
+            holders = [root for root in self.registered_roots if place.is_relative_to(root)]
+            if holders:
+                return max(holders, key=lambda root: len(root.parts))
+        return None
+
+    @cached_property
+    def workspace_root(self) -> Path | None:
+        if self.chosen_workspace:
+            return _existing_workspace(self.chosen_workspace)
+        here = Path.cwd()
+        for folder in (here, *here.parents):
+            if (folder / SETTINGS_FILE).is_file():
+                # A worktree has a copy of the workspace, but the records are in the original.
+                original = self.plugins.in_main_checkout(folder)
+                registered = self.registered_roots
+                return original if folder not in registered and original in registered else folder
+        return _existing_workspace(self.config.workspace) if self.config.workspace else None
+
+    def require_workspace_root(self) -> Path:
+        if self.workspace_root is None:
+            raise HippoError("there is no workspace here; run `hippo init` in your project")
+        return self.workspace_root
+
+    @cached_property
+    def workspace(self) -> Workspace | None:
+        return self.open_workspace(self.workspace_root) if self.workspace_root else None
+
+    def require_workspace(self) -> Workspace:
+        self.require_workspace_root()
+        return cast(Workspace, self.workspace)
+
+    def all_workspaces(self) -> Iterator[Workspace]:
+        """The current workspace and the registered ones. One that cannot be opened is a warning."""
+        roots = self.registered_roots
+        with self.as_warning():
+            roots += [self.workspace_root] if self.workspace_root else []
+        for root in dict.fromkeys(roots):
+            with self.as_warning():
+                yield self.open_workspace(root)
+
+    def open_workspace(self, root: Path) -> Workspace:
+        file = root / SETTINGS_FILE
+        shared = settings.workspace_settings_from(settings.read_toml(file), file)
+        return Workspace(root, shared, self._create("stores", self.config.store, root))
+
+
+def _existing_workspace(folder: Path | str) -> Path:
+    root = Path(folder).expanduser().resolve()
+    if not (root / SETTINGS_FILE).is_file():
+        raise HippoError(
+            f"{root} is not a workspace; run `hippo init` there, or choose one with -w"
+        )
+    return root

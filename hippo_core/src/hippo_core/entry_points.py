@@ -1,0 +1,54 @@
+"""The installed entry points, cached because a scan costs several interpreter starts."""
+
+import json
+import os
+import sys
+import zlib
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hippo_core.files import write_atomic
+
+
+class EntryPoint(NamedTuple):
+    group: str
+    name: str
+    target: str
+    distribution: str
+    version: str
+
+    def load(self) -> Any:
+        module, _, attribute = self.target.partition(":")
+        loaded = import_module(module)
+        return getattr(loaded, attribute) if attribute else loaded
+
+
+def installed(home: Path) -> list[EntryPoint]:
+    """Every entry point in a `hippo.` group."""
+    cache = home / "cache" / f"entry-points-{zlib.crc32(os.fsencode(sys.prefix)):08x}.json"
+    # Installing or removing a distribution changes its folder's modification time.
+    stamp = [[folder, os.stat(folder).st_mtime_ns] for folder in sys.path if os.path.isdir(folder)]
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        cached = json.loads(cache.read_bytes())
+        if cached["format"] == 1 and cached["stamp"] == stamp:
+            return [EntryPoint(*row) for row in cached["found"]]
+    found = _scan()
+    if home.is_dir():
+        with suppress(OSError):
+            write_atomic(cache, json.dumps({"format": 1, "stamp": stamp, "found": found}).encode())
+    return found
+
+
+def _scan() -> list[EntryPoint]:
+    from importlib.metadata import distributions
+
+    return sorted(
+        {
+            EntryPoint(point.group, point.name, point.value, dist.name, dist.version)
+            for dist in distributions()
+            for point in dist.entry_points
+            if point.group.startswith("hippo.")
+        }
+    )

@@ -1,0 +1,142 @@
+"""Loads the installed plugins and calls their hooks, keeping each one's failure to itself."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import pluggy
+
+from hippo_core import hookspecs
+from hippo_core.entry_points import EntryPoint
+from hippo_core.errors import HippoError
+from hippo_core.providers import API_VERSION, Checkout, Provider, Settings
+
+ProviderKind = Literal["sources", "models", "stores", "indexes", "reviewers"]
+"""Also the name of the kind's table in `config.toml`."""
+
+KIND_NAMES: dict[ProviderKind, str] = {
+    "sources": "session source",
+    "models": "model backend",
+    "stores": "store",
+    "indexes": "index",
+    "reviewers": "reviewer",
+}
+
+
+class Offer(NamedTuple):
+    plugin: str
+    provider: Provider[Any]
+
+
+class Plugins:
+    def __init__(self, entry_points: Sequence[EntryPoint]) -> None:
+        self.entry_points = [point for point in entry_points if point.group == "hippo.plugins"]
+        self.failures: dict[str, str] = {}
+        self._offers: dict[ProviderKind, list[Offer]] = {}
+        self._checkouts: dict[Path, Checkout | None] = {}
+        self._manager = pluggy.PluginManager("hippo")
+        self._manager.add_hookspecs(hookspecs)
+        for point in self.entry_points:
+            try:
+                self._register(point)
+            except (Exception, SystemExit) as error:
+                self._fail(point.name, error)
+
+    def _register(self, point: EntryPoint) -> None:
+        module = point.load()
+        needed = getattr(module, "HIPPO_API", 1)
+        if needed > API_VERSION:
+            raise HippoError(f"it needs plugin API {needed}, not {API_VERSION}; upgrade hippo")
+        if self._manager.get_plugin(point.name) is module:
+            return
+        if self._manager.has_plugin(point.name):
+            raise HippoError(f"{point.distribution} reuses the name of another plugin; remove one")
+        try:
+            self._manager.register(module, point.name)
+            self._manager.check_pending()
+        except pluggy.PluginValidationError:
+            self._manager.unregister(module)
+            raise
+
+    def _fail(self, plugin: str, error: BaseException) -> None:
+        cause = str(error) if isinstance(error, HippoError) else f"{type(error).__name__}: {error}"
+        self.failures[plugin] = " ".join(cause.split())
+
+    def collect(self, hook: str, **arguments: Any) -> Iterator[tuple[str, Any]]:
+        """Each item that the hook's implementations return, with its plugin's name."""
+        everyone = getattr(self._manager.hook, hook).get_hookimpls()
+        for implementation in everyone:
+            others = [other.plugin for other in everyone if other is not implementation]
+            try:
+                results = self._manager.subset_hook_caller(hook, others)(**arguments)
+                items = [item for result in results for item in result]
+            except Exception as error:
+                self._fail(implementation.plugin_name, error)
+            else:
+                yield from ((implementation.plugin_name, item) for item in items)
+
+    def offers(self, kind: ProviderKind) -> list[Offer]:
+        if kind not in self._offers:
+            self._offers[kind] = []
+            for plugin, item in self.collect(f"hippo_{kind}"):
+                if isinstance(item, Provider):
+                    self._offers[kind].append(Offer(plugin, item))
+                else:
+                    self._fail(plugin, HippoError(f"hippo_{kind} must return Provider objects"))
+        return self._offers[kind]
+
+    def names(self, kind: ProviderKind) -> list[str]:
+        return sorted({offer.provider.name for offer in self.offers(kind)})
+
+    def select(self, kind: ProviderKind, name: str | None) -> Provider[Any]:
+        """The provider of this name or, given None, the default one."""
+        found = [
+            offer
+            for offer in self.offers(kind)
+            if (offer.provider.name == name if name else offer.provider.default)
+        ]
+        if len(found) > 1:
+            raise HippoError(
+                f"the plugins {' and '.join(offer.plugin for offer in found)} both offer the "
+                f"{KIND_NAMES[kind]} {name or 'to use by default'!r}; uninstall one"
+            )
+        if not found:
+            raise HippoError(self._missing(kind, name))
+        return found[0].provider
+
+    def _missing(self, kind: ProviderKind, name: str | None) -> str:
+        what, available = KIND_NAMES[kind], ", ".join(self.names(kind))
+        if not available:
+            message = f"no {what} is installed; install a plugin that offers {name or 'one'}"
+        elif name:
+            message = f"no {what} is named {name!r}; choose from {available}"
+        else:
+            message = f"no {what} is selected; choose from {available} with `hippo config set`"
+        if self.failures:
+            message += f" (failed to load: {', '.join(self.failures)})"
+        return f"{message}; see `hippo plugins`"
+
+    def checkout(self, path: Path) -> Checkout | None:
+        if path not in self._checkouts:
+            self._checkouts[path] = self._manager.hook.hippo_checkout(path=path)
+        return self._checkouts[path]
+
+    def project(self, path: Path) -> str:
+        """What identifies the project that a folder belongs to."""
+        checkout = self.checkout(path)
+        return str(checkout.project if checkout else path.resolve())
+
+    def in_main_checkout(self, path: Path) -> Path:
+        """The same place in the repository's main working copy."""
+        path = path.resolve()
+        checkout = self.checkout(path)
+        if checkout is None or not path.is_relative_to(checkout.root):
+            return path
+        return checkout.project / path.relative_to(checkout.root)
+
+
+def settings_errors(kind: str, provider: Provider[Any], settings: Settings) -> Iterable[str]:
+    from jsonschema import Draft202012Validator
+
+    for error in Draft202012Validator(provider.settings_schema).iter_errors(settings):
+        yield f"{'.'.join([kind, provider.name, *map(str, error.path)])}: {error.message}"

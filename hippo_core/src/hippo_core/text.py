@@ -1,0 +1,47 @@
+"""Measuring, cutting and comparing text."""
+
+CHARACTERS_PER_TOKEN = 4
+
+
+def estimate_tokens(text: str) -> int:
+    return -(-len(text) // CHARACTERS_PER_TOKEN)
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join(text[: limit * 8].split())
+    return line if len(line) <= limit else f"{line[: limit - 1]}…"
+
+
+def clip(text: str, limit: int) -> str:
+    """Keep both ends, since a command's cause is often first and its outcome last."""
+    if len(text) <= limit:
+        return text
+    tail = limit // 3
+    return f"{text[: limit - tail]}\n[… {len(text) - limit} characters left out …]\n{text[-tail:]}"
+
+
+def around(text: str, position: int, limit: int) -> str:
+    """About `limit` characters that include `position`."""
+    start = max(0, min(position - limit // 3, len(text) - limit))
+    return (
+        f"{'[…] ' * (start > 0)}{text[start : start + limit]}{' […]' * (start + limit < len(text))}"
+    )
+
+
+def squash(text: str) -> str:
+    """The text without white space, for comparing words however they were wrapped."""
+    return "".join(text.split())
+
+
+def find_quote(text: str, quote: str) -> tuple[int, int] | None:
+    """Where `quote` stands in `text`, white space aside."""
+    wanted = squash(quote)
+    start = squash(text).find(wanted) if wanted else -1
+    if start < 0:
+        return None
+    visible = [position for position, character in enumerate(text) if not character.isspace()]
+    return visible[start], visible[start + len(wanted) - 1] + 1
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
