@@ -1,0 +1,1 @@
+"""History: reading transcripts into the index."""

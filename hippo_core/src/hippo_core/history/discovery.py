@@ -1,0 +1,74 @@
+"""Finds the transcripts of every installed source."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.sources import SessionSource, Transcript
+from hippo_core.storage import Bookmark
+
+
+class Found(NamedTuple):
+    agent: str
+    source: SessionSource
+    transcript: Transcript
+
+    @property
+    def key(self) -> str:
+        return ascii(f"{self.agent}:{self.transcript.path}#{self.transcript.part}")[1:-1]
+
+
+def discover(app: Hippo) -> list[Found]:
+    found: dict[tuple[str, str], Found] = {}
+    defaults = {
+        offer.provider.name for offer in app.plugins.offers("sources") if offer.provider.default
+    }
+    # Where sources share a folder, the default one gets the files that no other claims.
+    for agent in sorted(app.plugins.names("sources"), key=lambda name: name in defaults):
+        try:
+            source = app.source(agent)
+            for root in _roots(app, agent, source):
+                for transcript in source.discover(root):
+                    place = (str(transcript.path), transcript.part)
+                    found.setdefault(place, Found(agent, source, transcript))
+        except Exception as error:
+            app.warn(f"cannot look for {agent} transcripts: {describe(error)}")
+    return list(found.values())
+
+
+def unread(app: Hippo, found: Sequence[Found], bookmarks: Mapping[str, Bookmark]) -> list[Found]:
+    excluded = exclusion_stamp(app)
+    return [
+        item
+        for item in found
+        if item.key not in bookmarks
+        or bookmarks[item.key].stamp
+        not in (item.transcript.stamp, item.transcript.stamp + excluded)
+    ]
+
+
+def exclusion_stamp(app: Hippo) -> str:
+    """Ends the stamp of an excluded transcript, so that it is read once `exclude` changes."""
+    return f" excluded {zlib.crc32(ascii(list(app.config.exclude)).encode()):08x}"
+
+
+def describe(error: Exception) -> str:
+    return str(error) if isinstance(error, HippoError) else f"{type(error).__name__}: {error}"
+
+
+def _roots(app: Hippo, agent: str, source: SessionSource) -> Iterator[Path]:
+    chosen = app.config.transcript_roots
+    if isinstance(chosen, Mapping):
+        chosen = chosen.get(agent)
+    if chosen is None:
+        yield from (root.resolve() for root in source.default_roots() if root.is_dir())
+        return
+    for folder in chosen:
+        root = Path(folder).expanduser().resolve()
+        if root.is_dir():
+            yield root
+        else:
+            app.warn(f"transcript_roots names {folder}, which is not a folder")

@@ -1,0 +1,31 @@
+"""Finds things by a unique prefix of their id."""
+
+from collections.abc import Iterable
+
+from hippo_core.errors import HippoError
+from hippo_core.storage import Index, Session, Turn
+
+
+def unique_id(prefix: str, ids: Iterable[str], noun: str, listing: str) -> str:
+    matches = sorted(id for id in ids if prefix and id.casefold().startswith(prefix.casefold()))
+    if prefix in matches:
+        return prefix
+    if not matches:
+        raise HippoError(f"no {noun} has an id that starts with {prefix!r}; see `{listing}`")
+    if len(matches) > 1:
+        raise HippoError(
+            f"{prefix!r} fits {len(matches)} {noun}s, such as {matches[0]} and {matches[1]}; "
+            "give more of the id"
+        )
+    return matches[0]
+
+
+def find_session(index: Index, prefix: str) -> Session:
+    found = {session.id: session for session in index.sessions(prefix=prefix)}
+    return found[unique_id(prefix, found, "session", "hippo sessions")]
+
+
+def find_turn(index: Index, session: str, ordinal: int) -> Turn | None:
+    if not 0 <= ordinal < 2**31:
+        return None
+    return next(iter(index.turns(session, ordinal, ordinal + 1)), None)

@@ -1,0 +1,125 @@
+"""Turns a source's entries into turns that may be stored. Worker processes run this."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from hashlib import blake2b
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from hippo_core.history.discovery import Found
+from hippo_core.home import CALL_FOLDER_PREFIX, REQUEST_MARK
+from hippo_core.notes.links import link_targets
+from hippo_core.redaction import redact
+from hippo_core.sources import Entry, SessionInfo
+from hippo_core.storage import Mention, NewTurn, Redacted
+from hippo_core.terms import index_terms
+from hippo_core.text import clip
+
+MAX_TURN_CHARACTERS = 200_000
+_MAX_OPEN_CALLS = 200
+
+_OWN_TOOL = re.compile(r"(?:^|__|\.)hippo[_.]")
+_OWN_COMMAND = re.compile(
+    r"""(?:^|[;&|(]|\brun |\buvx |-l?c ["']?)[ \t]*"""
+    r"""(?:\w+=\S* +)*["']?(?:[^\s;&|(]*/)?hippo["']? +[a-z-]"""
+    r"|\.hippo/(?:reports|proposals|receipts|sessions)/",
+    re.MULTILINE,
+)
+
+
+class Batch(NamedTuple):
+    session: SessionInfo | None
+    """None for one of hippo's own model calls."""
+    turns: list[NewTurn]
+    state: dict[str, Any]
+    more: bool
+    skipped: Mapping[str, int]
+
+
+def prepare(found: Found, state: Mapping[str, Any]) -> Batch:
+    """Read the transcript's next chunk, given the state that the last one left."""
+    chunk = found.source.read(found.transcript, state.get("cursor"))
+    if state.get("own") or _is_own_call(chunk.session, [] if state.get("ts") else chunk.entries):
+        return Batch(None, [], {"own": True, "cursor": chunk.cursor}, False, {})
+    calls = dict(state.get("calls", {}))
+    ts = datetime.fromtimestamp(state.get("ts") or found.transcript.path.stat().st_mtime, UTC)
+    turns = []
+    for entry in chunk.entries:
+        ts = entry.ts.astimezone(UTC) if entry.ts else ts
+        turns.append(_turn(entry, ts, calls))
+    following = {
+        "cursor": chunk.cursor,
+        "calls": dict(list(calls.items())[-_MAX_OPEN_CALLS:]),
+        "ts": ts.timestamp() if turns else state.get("ts"),
+        "skipped": dict(Counter(state.get("skipped", {})) + Counter(chunk.skipped)),
+    }
+    return Batch(_cleaned(chunk.session), turns, following, chunk.more, chunk.skipped)
+
+
+def _is_own_call(session: SessionInfo, opening: Sequence[Entry]) -> bool:
+    if session.cwd and PurePath(session.cwd).name.startswith(CALL_FOLDER_PREFIX):
+        return True
+    first = next((entry.text for entry in opening if entry.origin == "human"), "")
+    return first.startswith(REQUEST_MARK)
+
+
+def _cleaned(session: SessionInfo) -> SessionInfo:
+    # Ids and folders name things, so they are made storable but not redacted.
+    names = {key: getattr(session, key) for key in ("id", "cwd", "parent", "forked_from")}
+    changes: dict[str, Any] = {key: name and _storable(name) for key, name in names.items()}
+    changes |= {
+        key: redact(getattr(session, key) or "")[:200] or None for key in ("title", "branch")
+    }
+    return evolve(session, **changes)
+
+
+def _storable(name: str) -> str:
+    return name.encode(errors="replace").decode().replace("\0", "")
+
+
+def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
+    tool_name, own, files = entry.tool_name and redact(entry.tool_name), False, []
+    if entry.role == "tool_use":
+        own = _asks_hippo(entry)
+        touched = [["read", path] for path in entry.reads] + [
+            ["edit", path] for path in entry.edits
+        ]
+        calls[entry.call_id or ""] = [tool_name, own, [[a, redact(path)] for a, path in touched]]
+    elif entry.role == "tool_result":
+        call_name, own, files = calls.pop(entry.call_id or "", (None, False, []))
+        tool_name = tool_name or call_name
+    origin = "system" if own else entry.origin
+    text = Redacted(clip(redact(entry.text), MAX_TURN_CHARACTERS))
+    prose = entry.role in ("user", "assistant")
+    mentions = [] if entry.failed else [Mention(action, path) for action, path in files]
+    if prose:
+        mentions += [Mention("link", target) for target in link_targets(text)]
+    return NewTurn(
+        identity=_identity(entry),
+        role=entry.role,
+        origin=origin,
+        ts=ts,
+        text=text,
+        terms="" if origin == "system" else index_terms(text, prose=prose),
+        tool_name=tool_name,
+        failed=entry.failed,
+        mentions=tuple(mentions),
+    )
+
+
+def _asks_hippo(call: Entry) -> bool:
+    """Whether the call's result is hippo's own output, which must never become evidence."""
+    if _OWN_TOOL.search(call.tool_name or ""):
+        return True
+    return not call.edits and "hippo" in call.text and bool(_OWN_COMMAND.search(call.text[:4000]))
+
+
+def _identity(entry: Entry) -> int:
+    # Keys alone are not trusted: two sessions that reuse one must not hide each other's turns.
+    seed = f"{entry.key}\0{entry.ts and entry.ts.timestamp()}\0{entry.text[:256]}"
+    digest = blake2b(seed.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)

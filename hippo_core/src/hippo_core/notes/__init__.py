@@ -1,0 +1,1 @@
+"""Markdown notes: reading them, their front matter and their links. Nothing here writes."""

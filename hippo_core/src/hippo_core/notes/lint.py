@@ -1,0 +1,53 @@
+"""What is wrong with a workspace's notes."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from hippo_core import clock
+from hippo_core.errors import HippoError
+from hippo_core.notes.front_matter import FrontMatter, front_matter
+from hippo_core.notes.links import NoteNames, link_targets
+from hippo_core.notes.note import read_notes
+from hippo_core.workspace import Workspace
+
+
+def lint(workspace: Workspace) -> list[str]:
+    """A line for each finding, starting with the note's path."""
+    findings: list[str] = []
+    names = NoteNames(workspace)
+    files = {posixpath.basename(path).casefold() for path in _other_files(workspace)}
+    for note in read_notes(workspace, findings.append):
+        keys = front_matter(note)
+        dangling = (
+            f"[[{target}]] leads to no single note"
+            for target in link_targets(note.body)
+            if not names.resolve(target, note.path)
+            and not {posixpath.basename(target).casefold() + end for end in ("", ".md")} & files
+        )
+        for finding in (*keys.problems, *dangling, *staleness(workspace, keys)):
+            findings.append(f"{note.path}: {finding}")
+    return findings
+
+
+def staleness(workspace: Workspace, keys: FrontMatter) -> Iterator[str]:
+    """Signs that a note is out of date. A file's own time is none: cloning resets it."""
+    if keys.review_after and keys.review_after < clock.now().date():
+        yield f"review was due on {keys.review_after}"
+    for source in keys.sources:
+        if _is_gone(workspace, re.sub(r"(#.*|:[\d-]+)$", "", source)):
+            yield f"its source {source} is gone"
+
+
+def _is_gone(workspace: Workspace, source: str) -> bool:
+    if "://" in source or source.startswith("[[") or "*" in source:
+        return False
+    try:
+        return not workspace.store.exists(posixpath.normpath(source))
+    except HippoError:
+        return False  # Outside the workspace, where hippo does not look.
+
+
+def _other_files(workspace: Workspace) -> Iterator[str]:
+    everything = workspace.store.walk(workspace.settings.notes_dir)
+    return (path for path in everything if not workspace.is_note(path))

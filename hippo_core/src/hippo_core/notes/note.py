@@ -1,0 +1,117 @@
+"""A note and its sections."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from hippo_core.errors import HippoError
+from hippo_core.workspace import Workspace
+
+MAX_NOTE_BYTES = 2 * 1024 * 1024
+_SECTION_CHARACTERS = 1200
+
+_FRONT_MATTER = re.compile(
+    r"\ufeff?\s*---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$\n?", re.DOTALL | re.MULTILINE
+)
+_FENCE = re.compile(r"[ \t]*(`{3,}(?!.*`)|~{3,})")
+_HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
+
+
+class Section(NamedTuple):
+    heading: str
+    text: str
+
+
+class Note(NamedTuple):
+    path: str
+    text: str
+    """Exactly the file's characters, with any BOM and carriage returns."""
+
+    @property
+    def front_matter(self) -> str:
+        found = _FRONT_MATTER.match(self.text)
+        return found[1] if found else ""
+
+    @property
+    def body_start(self) -> int:
+        found = _FRONT_MATTER.match(self.text)
+        return found.end() if found else int(self.text.startswith("\ufeff"))
+
+    @property
+    def body(self) -> str:
+        return self.text[self.body_start :].replace("\r\n", "\n")
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)[: -len(".md")]
+
+    @property
+    def title(self) -> str:
+        titles = (
+            line[2:].strip() for line, code in lines(self.body) if not code and line[:2] == "# "
+        )
+        return next(titles, None) or self.name
+
+    @property
+    def opening(self) -> str:
+        """The body up to its first `## ` heading."""
+        kept = []
+        for line, code in lines(self.body):
+            if not code and line.startswith("## "):
+                break
+            kept.append(line)
+        return "\n".join(kept).strip()
+
+    def sections(self) -> list[Section]:
+        """The body by heading. A long section is cut between paragraphs or list items."""
+        found: list[tuple[str, list[str]]] = [("", [])]
+        size = 0
+        for line, code in lines(self.body):
+            heading = None if code else _HEADING.match(line)
+            may_cut = not code and (not line or line.startswith(("- ", "* ", "|")))
+            if heading or (may_cut and size > _SECTION_CHARACTERS):
+                found.append((heading[2].strip() if heading else found[-1][0], []))
+                size = 0
+            if not heading:
+                found[-1][1].append(line)
+                size += len(line)
+        sections = [Section(heading, "\n".join(kept).strip()) for heading, kept in found]
+        return [section for section in sections if section.text]
+
+
+def lines(markdown: str) -> Iterator[tuple[str, bool]]:
+    """Each line, and whether it belongs to a fenced code block."""
+    fence = ""
+    for line in markdown.split("\n"):
+        mark = _FENCE.match(line)
+        yield line, bool(fence or mark)
+        if mark and not fence:
+            fence = mark[1]
+        elif mark and mark[1].startswith(fence) and not line[mark.end() :].strip():
+            fence = ""
+
+
+def read_note(workspace: Workspace, path: str) -> Note | None:
+    """The note at `path`, or None if no note is there. One that is unreadable raises."""
+    data = workspace.store.read(path) if workspace.is_note(path) else None
+    if data is None:
+        return None
+    if len(data) > MAX_NOTE_BYTES:
+        raise HippoError(f"{path} is over {MAX_NOTE_BYTES >> 20} MiB; split it")
+    try:
+        return Note(path, data.decode())
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise HippoError(f"{path} is not UTF-8 (line {line}); save it as UTF-8") from None
+
+
+def read_notes(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[Note]:
+    for path in workspace.note_paths():
+        try:
+            note = read_note(workspace, path)
+        except HippoError as error:
+            warn(str(error))
+        else:
+            if note:
+                yield note

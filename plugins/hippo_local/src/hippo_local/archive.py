@@ -1,0 +1,100 @@
+"""The SQLite archive: its format, and how rows become records."""
+
+import sqlite3
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import zstandard
+
+from hippo_core.errors import HippoError
+from hippo_core.storage import Redacted, Session, Turn
+
+FORMAT = 1
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE sessions (
+    id TEXT PRIMARY KEY, agent TEXT NOT NULL, parent TEXT, forked_from TEXT, cwd TEXT,
+    project TEXT, branch TEXT, title TEXT,
+    input_tokens INTEGER NOT NULL DEFAULT 0, output_tokens INTEGER NOT NULL DEFAULT 0,
+    task TEXT, started INTEGER, ended INTEGER,
+    turns INTEGER NOT NULL DEFAULT 0, revision INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX sessions_by_revision ON sessions (revision);
+-- Ids never repeat, so the highest one in the search index says how far it has got.
+CREATE TABLE turns (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT NOT NULL, ordinal INTEGER NOT NULL,
+    identity INTEGER NOT NULL, role TEXT NOT NULL, origin TEXT NOT NULL, ts INTEGER NOT NULL,
+    tool_name TEXT, failed INTEGER NOT NULL, copied INTEGER NOT NULL,
+    text BLOB NOT NULL, -- TEXT when short, else a zstd frame
+    UNIQUE (session, ordinal)
+);
+CREATE INDEX turns_by_identity ON turns (identity);
+CREATE TABLE mentions (
+    session TEXT, ordinal INTEGER, action TEXT, target TEXT,
+    PRIMARY KEY (session, ordinal, action, target)
+) WITHOUT ROWID;
+CREATE TABLE bookmarks (key TEXT PRIMARY KEY, stamp TEXT NOT NULL, state TEXT NOT NULL);
+CREATE TABLE forgotten (id TEXT PRIMARY KEY);
+-- `folder` holds the search index; `stale` says that it has text which the archive has not.
+CREATE TABLE search (folder TEXT NOT NULL, stale INTEGER NOT NULL);
+INSERT INTO search VALUES ('', 1);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+SESSION_COLUMNS = (
+    "id, agent, parent, forked_from, cwd, project, branch, title, input_tokens, output_tokens, "
+    "task, started, ended, turns, revision"
+)
+TURN_COLUMNS = "session, ordinal, role, origin, ts, text, tool_name, failed, copied"
+ORIGINAL = "origin != 'system' AND NOT copied"
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+_WORTH_COMPRESSING = 256
+
+
+def connect(file: Path, *, create: bool = False) -> sqlite3.Connection | None:
+    """Open the archive, or return None if there is none. Only the writer may `create` it."""
+    if not create and not file.exists():
+        return None
+    connection = sqlite3.connect(file, isolation_level=None, check_same_thread=False)
+    found = connection.execute("PRAGMA user_version").fetchone()[0]
+    if found > FORMAT:
+        connection.close()
+        raise HippoError(f"{file} is in format {found}, from a newer hippo; upgrade hippo")
+    if found == 0 and not create:
+        connection.close()
+        return None
+    if found == 0:
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.executescript(_SCHEMA)
+    return connection
+
+
+def milliseconds(moment: datetime) -> int:
+    return (moment - _EPOCH) // _MILLISECOND
+
+
+def pack(text: str, compressor: zstandard.ZstdCompressor) -> str | bytes:
+    return text if len(text) < _WORTH_COMPRESSING else compressor.compress(text.encode())
+
+
+def unpack(stored: str | bytes) -> Redacted:
+    return Redacted(stored if isinstance(stored, str) else zstandard.decompress(stored).decode())
+
+
+def session_from(row: Any) -> Session:
+    started, ended = (None if at is None else _EPOCH + at * _MILLISECOND for at in row[11:13])
+    values: list[Any] = [*row[:11], started, ended, *row[13:]]
+    return Session(*values)
+
+
+def turn_from(row: Any) -> Turn:
+    session, ordinal, role, origin, ts, text, tool_name, failed, copied = row
+    moment = _EPOCH + ts * _MILLISECOND
+    return Turn(
+        session, ordinal, role, origin, moment, unpack(text), tool_name, bool(failed), bool(copied)
+    )

@@ -1,0 +1,151 @@
+"""Reads the archive and searches it."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hippo_core.errors import HippoError
+from hippo_core.files import locked
+from hippo_core.storage import Bookmark, IndexWriter, Mention, Scope, Session, Turn
+from hippo_local import archive
+from hippo_local.archive import ORIGINAL, SESSION_COLUMNS, TURN_COLUMNS
+
+if TYPE_CHECKING:
+    from hippo_local.search_index import SearchIndex
+
+
+class LocalIndex:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._file = folder / "archive.sqlite"
+        self._connection: sqlite3.Connection | None = None
+        self._search: SearchIndex | None = None
+        self._search_stamp: tuple[str, int] | None = None
+
+    @contextmanager
+    def writer(self, *, wait: float) -> Iterator[IndexWriter]:
+        from hippo_local.writer import LocalWriter
+
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        busy = "another ingest is running; try again when it has finished"
+        with locked(self._folder / "writer.lock", wait=wait, busy=busy), self._explaining():
+            connection = archive.connect(self._file, create=True)
+            assert connection is not None
+            with closing(connection), LocalWriter(connection, self._folder) as writer:
+                yield writer
+
+    def bookmarks(self) -> dict[str, Bookmark]:
+        rows = self._rows("SELECT key, stamp, state FROM bookmarks")
+        return {key: Bookmark(key, stamp, json.loads(state)) for key, stamp, state in rows}
+
+    def session(self, id: str) -> Session | None:
+        rows = self._rows(f"SELECT {SESSION_COLUMNS} FROM sessions WHERE id = ?", id)
+        return next(map(archive.session_from, rows), None)
+
+    def sessions(self, *, prefix: str = "", after_revision: int = 0) -> list[Session]:
+        rows = self._rows(
+            f"SELECT {SESSION_COLUMNS} FROM sessions "
+            "WHERE revision > ? AND substr(id, 1, ?) = ? COLLATE NOCASE ORDER BY started DESC, id",
+            *(after_revision, len(prefix), prefix),
+        )
+        return [archive.session_from(row) for row in rows]
+
+    def turns(self, session: str, start: int = 0, stop: int | None = None) -> Iterator[Turn]:
+        rows = self._rows(
+            f"SELECT {TURN_COLUMNS} FROM turns "
+            "WHERE session = ? AND ordinal >= ? AND ordinal < ? ORDER BY ordinal",
+            *(session, start, 2**62 if stop is None else stop),
+        )
+        return map(archive.turn_from, rows)
+
+    def mentions(self, session: str) -> list[tuple[int, Mention]]:
+        rows = self._rows("SELECT ordinal, action, target FROM mentions WHERE session = ?", session)
+        return [(ordinal, Mention(action, target)) for ordinal, action, target in rows]
+
+    def search(
+        self,
+        terms: Collection[str],
+        scope: Scope,
+        *,
+        prose: bool,
+        require: Collection[str],
+        limit: int,
+    ) -> list[Turn]:
+        with self._searching() as search:
+            ids = (
+                search.search(terms, scope, prose=prose, require=require, limit=limit)
+                if search
+                else []
+            )
+        rows = self._rows(
+            f"SELECT {TURN_COLUMNS} FROM json_each(?) AS hit JOIN turns ON turns.id = hit.value "
+            f"WHERE {ORIGINAL} ORDER BY hit.key",
+            json.dumps(ids),
+        )
+        return [archive.turn_from(row) for row in rows]
+
+    def frequencies(self, terms: Collection[str]) -> tuple[int, dict[str, int]]:
+        with self._searching() as search:
+            found = {term: search.frequency(term) if search else 0 for term in terms}
+            return search.size if search else 0, found
+
+    def check(self) -> str | None:
+        try:
+            with self._searching() as search:
+                indexed = search.last_id() if search else 0
+        except _SearchError as error:
+            return str(error)
+        behind = (
+            f"SELECT 1 FROM turns WHERE id > ? AND {ORIGINAL} "
+            "UNION ALL SELECT 1 FROM search WHERE stale"
+        )
+        if any(self._rows(behind, indexed)):
+            return "the search index is behind the archive; run `hippo ingest`"
+        return None
+
+    def _rows(self, sql: str, *values: object) -> Iterator[Any]:
+        with self._explaining():
+            self._connection = self._connection or archive.connect(self._file)
+            if self._connection:
+                yield from self._connection.execute(sql, values)
+
+    @contextmanager
+    def _searching(self) -> Iterator["SearchIndex | None"]:
+        """The search index as last committed, or None while there is no history."""
+        from hippo_local.search_index import SearchIndex
+
+        name = "".join(folder for (folder,) in self._rows("SELECT folder FROM search"))
+        if not name:
+            yield None
+            return
+        try:
+            stamp = (name, (self._folder / name / "meta.json").stat().st_mtime_ns)
+            if stamp != self._search_stamp:
+                self._search, self._search_stamp = SearchIndex(self._folder / name), stamp
+            yield self._search
+        except (OSError, ValueError) as error:
+            raise _SearchError(
+                f"the search index in {self._folder / name} is missing or damaged; "
+                "`hippo ingest --full` rebuilds it from the archive"
+            ) from error
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            raise HippoError(
+                f"cannot use {self._file}: {error}; mend that and try again"
+            ) from error
+        except sqlite3.DatabaseError as error:
+            raise HippoError(
+                f"{self._file} is damaged ({error}); restore it from a backup, or move it aside "
+                "and run `hippo ingest` to read the transcripts that still exist"
+            ) from error
+
+
+class _SearchError(HippoError):
+    pass

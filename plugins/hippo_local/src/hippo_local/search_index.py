@@ -1,0 +1,114 @@
+"""The tantivy index: which archived turns hold which terms. It can always be rebuilt."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from tantivy import (
+    Document,
+    FieldType,
+    Index,
+    IndexWriter,
+    Occur,
+    Query,
+    SchemaBuilder,
+)
+
+from hippo_core.storage import Scope
+from hippo_local.archive import milliseconds
+
+FOLDER_PREFIX = "search-1-"
+"""The number is the format of the fields and the terms; any other is rebuilt."""
+
+_WRITER_HEAP_BYTES = 40_000_000
+
+
+class SearchIndex:
+    """Raises `ValueError` or `OSError` where its files are missing or damaged."""
+
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        if create:
+            folder.mkdir()
+            self._index = Index(_schema().build(), str(folder))
+        elif folder.name.startswith(FOLDER_PREFIX):
+            self._index = Index.open(str(folder))
+        else:
+            raise ValueError("it is missing or in another format")
+        self._searcher = self._index.searcher()
+
+    def writer(self) -> IndexWriter:
+        return self._index.writer(_WRITER_HEAP_BYTES, 1)
+
+    @property
+    def size(self) -> int:
+        return self._searcher.num_docs
+
+    def last_id(self) -> int:
+        hits = self._searcher.search(Query.all_query(), 1, count=False, order_by_field="id").hits
+        return int(hits[0][0]) if hits else 0
+
+    def frequency(self, term: str) -> int:
+        return self._searcher.doc_freq("prose", term) + self._searcher.doc_freq("tool", term)
+
+    def search(
+        self,
+        terms: Collection[str],
+        scope: Scope,
+        *,
+        prose: bool,
+        require: Collection[str],
+        limit: int,
+    ) -> list[int]:
+        """The ids of the best turns."""
+        field = "prose" if prose else "tool"
+        words = [
+            (Occur.Must if term in require else Occur.Should, self._term(field, term))
+            for term in {*terms, *require}
+        ]
+        query = Query.boolean_query(words)
+        if limits := self._limits(scope):
+            query = Query.boolean_query([(Occur.Must, query), *limits])
+        addresses = [
+            address for _, address in self._searcher.search(query, limit, count=False).hits
+        ]
+        return [int(id or 0) for id in self._searcher.fast_field_values("id", addresses)]
+
+    def _limits(self, scope: Scope) -> list[tuple[Occur, Query]]:
+        wanted = [
+            self._term(field, value)
+            for field, value in (("project", scope.project), ("agent", scope.agent))
+            if value
+        ]
+        if scope.since:
+            since = milliseconds(scope.since)
+            wanted.append(Query.range_query(self._index.schema, "ts", FieldType.Integer, since))
+        limits = [(Occur.Must, Query.const_score_query(query, 0)) for query in wanted]
+        if scope.not_session:
+            limits.append((Occur.MustNot, self._term("session", scope.not_session)))
+        return limits
+
+    def _term(self, field: str, value: str) -> Query:
+        return Query.term_query(self._index.schema, field, value, index_option="freq")
+
+
+def document(
+    id: int, role: str, ts: int, terms: str, session: str, agent: str, project: str | None
+) -> Document:
+    built = Document()
+    built.add_integer("id", id)
+    built.add_integer("ts", ts)
+    built.add_text("prose" if role in ("user", "assistant") else "tool", terms)
+    built.add_text("session", session)
+    built.add_text("agent", agent)
+    built.add_text("project", project or "")
+    return built
+
+
+def _schema() -> SchemaBuilder:
+    schema = SchemaBuilder()
+    schema.add_integer_field("id", fast=True)
+    schema.add_integer_field("ts", fast=True)
+    for field in ("prose", "tool"):
+        schema.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+    for field in ("session", "agent", "project"):
+        schema.add_text_field(field, tokenizer_name="raw", index_option="basic")
+    return schema

@@ -1,0 +1,112 @@
+"""Writes the archive, then the search index, so that a crash only leaves the index behind."""
+
+import json
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from hippo_core.errors import HippoError
+from hippo_core.storage import Bookmark, NewTurn, Session
+from hippo_core.terms import index_terms
+from hippo_local import archive
+from hippo_local.appender import Appender
+from hippo_local.archive import ORIGINAL
+from hippo_local.search_index import FOLDER_PREFIX, SearchIndex, document
+
+
+class LocalWriter:
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self._db = connection
+        self._folder = folder
+        self._appender = Appender(connection)
+        self._db.execute("PRAGMA synchronous = NORMAL")
+        self._db.execute("PRAGMA secure_delete = ON")
+
+    def __enter__(self) -> Self:
+        self._name, stale = self._db.execute("SELECT folder, stale FROM search").fetchone()
+        if not stale:
+            with suppress(OSError, ValueError):
+                search = SearchIndex(self._folder / self._name)
+                self._search = search.writer()
+                self._index_archive(after=search.last_id())
+                return self
+        self._build()
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure:
+            # The index may hold turns that the archive rolled back. The next writer catches up.
+            self._search.rollback()
+            self._search.wait_merging_threads()
+            return
+        if self._db.execute("SELECT stale FROM search").fetchone()[0]:
+            self.rebuild()
+        self._commit()
+        self._search.wait_merging_threads()
+        for folder in self._folder.glob("search-*"):
+            if folder.name != self._name:
+                shutil.rmtree(folder)
+
+    def append(self, bookmark: Bookmark, session: Session | None, turns: Sequence[NewTurn]) -> int:
+        with self._transaction():
+            self._db.execute(
+                "INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)",
+                (bookmark.key, bookmark.stamp, json.dumps(bookmark.state)),
+            )
+            return self._appender.append(session, turns, self._index_turn) if session else 0
+
+    def forget(self, session: str) -> None:
+        with self._transaction():
+            self._db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (session,))
+            self._db.execute("DELETE FROM sessions WHERE id = ?", (session,))
+            self._db.execute("DELETE FROM turns WHERE session = ?", (session,))
+            self._db.execute("DELETE FROM mentions WHERE session = ?", (session,))
+            self._db.execute("UPDATE search SET stale = 1")
+        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def rebuild(self) -> None:
+        self._search.rollback()
+        self._search.wait_merging_threads()
+        self._build()
+
+    def _build(self) -> None:
+        """Fill a new folder and then point at it, so that searches go on meanwhile."""
+        self._name = FOLDER_PREFIX + os.urandom(4).hex()
+        self._search = SearchIndex(self._folder / self._name, create=True).writer()
+        self._index_archive(after=0)
+        self._commit()
+        self._db.execute("UPDATE search SET folder = ?, stale = 0", (self._name,))
+
+    def _commit(self) -> None:
+        # The archive must be on disk before the index that points into it.
+        self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        try:
+            self._search.commit()
+        except ValueError as error:
+            raise HippoError(
+                f"cannot write the search index ({error}); mend that and run `hippo ingest --full`"
+            ) from error
+
+    def _index_archive(self, *, after: int) -> None:
+        rows = self._db.execute(
+            "SELECT turns.id, role, ts, text, session, agent, project "
+            f"FROM turns JOIN sessions ON sessions.id = session WHERE turns.id > ? AND {ORIGINAL}",
+            (after,),
+        )
+        for id, role, ts, text, *place in rows:
+            terms = index_terms(archive.unpack(text), prose=role in ("user", "assistant"))
+            self._search.add_document(document(id, role, ts, terms, *place))
+
+    def _index_turn(self, id: int, turn: NewTurn, session: Session) -> None:
+        ts, place = archive.milliseconds(turn.ts), (session.id, session.agent, session.project)
+        self._search.add_document(document(id, turn.role, ts, turn.terms, *place))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
