@@ -1,0 +1,1 @@
+"""Context: the little that a new session is handed."""

@@ -1,0 +1,31 @@
+"""The parts that every session gets, whatever its task."""
+
+import shlex
+
+from hippo_core.app import Hippo
+from hippo_core.context.parts import Part
+from hippo_core.dream.health import dream_warning
+from hippo_core.notes.note import read_note
+from hippo_core.redaction import redact
+from hippo_core.workspace import Workspace
+
+
+def opening_parts(app: Hippo, workspace: Workspace, session: str) -> list[Part]:
+    parts = []
+    if warning := dream_warning(workspace):
+        parts.append(Part("warning", "dream", f"Warning from hippo: {warning}"))
+    path = workspace.settings.entry_note
+    entry = None
+    with app.as_warning():
+        entry = read_note(workspace, path)
+    if entry and entry.opening:
+        parts.append(Part("entry", path, redact(entry.opening), f"From the team's notes, {path}:"))
+    for path in workspace.settings.required_notes:
+        missing = "" if workspace.store.exists(path) else " (missing)"
+        parts.append(Part("required", path, f"- {path}{missing}", "Read these before you start:"))
+    handing_off = (
+        f"Your hippo session is {session}. When the work is done, pipe what the next session "
+        "should know, with [[links]] to the notes it concerns, into `hippo session end --session "
+        f"{shlex.quote(session)} --handoff -`. To look up earlier work, run `hippo recall WORDS`."
+    )
+    return [*parts, Part("session", session, handing_off)]

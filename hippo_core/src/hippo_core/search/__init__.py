@@ -1,0 +1,1 @@
+"""The one search: an index finds candidates, and everything is ranked here on one scale."""

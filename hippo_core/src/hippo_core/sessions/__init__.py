@@ -1,0 +1,1 @@
+"""A workspace's session records: what each session touched, and what it handed off."""

@@ -1,0 +1,75 @@
+"""What a person or an agent says about a session. It wins over what the transcript shows."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from attrs import evolve
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.notes.links import NoteNames
+from hippo_core.notes.naming import require_note
+from hippo_core.redaction import redact
+from hippo_core.sessions.record import SessionRecord, load_record, save_record
+from hippo_core.workspace import Workspace
+
+MAX_HANDOFF_CHARACTERS = 100_000
+
+
+def start_session(
+    app: Hippo, workspace: Workspace, session: str, *, agent: str | None, task: str | None
+) -> SessionRecord:
+    return _declare(app, workspace, session, tool=agent, task=_tidy(task))
+
+
+def end_session(
+    app: Hippo,
+    workspace: Workspace,
+    session: str,
+    *,
+    notes: Sequence[str] = (),
+    handoff: str | None = None,
+    no_change: str | None = None,
+) -> SessionRecord:
+    if len(handoff or "") > MAX_HANDOFF_CHARACTERS:
+        raise HippoError(f"the handoff is over {MAX_HANDOFF_CHARACTERS:,} characters; shorten it")
+    if notes and no_change:
+        raise HippoError("a session that changed notes cannot say --no-change; give one of them")
+    names, handoff = NoteNames(workspace), _tidy(handoff)
+    touched = tuple(dict.fromkeys(_existing(app, workspace, notes)))
+    return _declare(
+        app,
+        workspace,
+        session,
+        ended=clock.now(),
+        derived=False,
+        notes_touched=() if no_change else touched or None,
+        notes_cited=tuple(names.linked_in(handoff)) if handoff else () if no_change else None,
+        handoff=handoff,
+        no_change=_tidy(no_change),
+    )
+
+
+def _declare(app: Hippo, workspace: Workspace, session: str, **fields: Any) -> SessionRecord:
+    given = {name: value for name, value in fields.items() if value is not None}
+    with app.lock("sessions", workspace):
+        record = load_record(workspace, session) or SessionRecord(
+            session, owner=app.owner, started=clock.now(), derived=True
+        )
+        declared = tuple(sorted({*record.declared, *given} - {"derived"}))
+        record = evolve(record, **given, declared=declared)
+        save_record(workspace, record)
+    return record
+
+
+def _tidy(text: str | None) -> str | None:
+    return redact((text or "").replace("\r\n", "\n").strip()) or None
+
+
+def _existing(app: Hippo, workspace: Workspace, notes: Sequence[str]) -> Iterator[str]:
+    for given in notes:
+        try:
+            yield require_note(app, workspace, given).path
+        except HippoError as error:
+            app.warn(f"skipped a note: {error}")

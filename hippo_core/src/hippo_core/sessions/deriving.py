@@ -1,0 +1,97 @@
+"""Works out session records from history, since people forget to end sessions."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from attrs import evolve
+
+from hippo_core.app import Hippo
+from hippo_core.notes.links import NoteNames
+from hippo_core.notes.naming import note_at
+from hippo_core.sessions.record import SessionRecord, load_record, record_path, save_record
+from hippo_core.settings import PROTOCOL
+from hippo_core.storage import Index, Session
+from hippo_core.text import clip
+from hippo_core.workspace import Workspace
+
+_PROGRESS = ".hippo/local/derived.json"
+_HANDOFF_CHARACTERS = 6000
+_PAGE = 20
+
+
+def derive_records(app: Hippo, workspace: Workspace, *, full: bool = False) -> int:
+    """Update the records of the workspace's sessions that changed, and say how many did."""
+    sessions = app.index.sessions(after_revision=0 if full else _derived_revision(workspace))
+    if not sessions:
+        return 0
+    names, written = NoteNames(workspace), 0
+    for session in sessions:
+        with app.as_warning():
+            written += _derive(app, workspace, names, session)
+    progress = {"protocol": PROTOCOL, "revision": max(session.revision for session in sessions)}
+    workspace.store.write(_PROGRESS, json.dumps(progress).encode())
+    return written
+
+
+def _derived_revision(workspace: Workspace) -> int:
+    with suppress(ValueError, LookupError, TypeError):
+        return int(json.loads(workspace.store.read(_PROGRESS) or b"")["revision"])
+    return 0
+
+
+def _derive(app: Hippo, workspace: Workspace, names: NoteNames, session: Session) -> bool:
+    if session.started is None:
+        return False
+    home = app.registered_root_for(Path(session.cwd)) if session.cwd else None
+    notes: dict[str, dict[str, None]] = {"edit": {}, "link": {}, "read": {}}
+    for _, mention in app.index.mentions(session.id):
+        if mention.action == "link":
+            # In another workspace, a link names one of that workspace's notes.
+            path = names.resolve(mention.target) if home in (None, workspace.root) else None
+        else:
+            path = note_at(app, workspace, Path(mention.target))
+        if path:
+            notes[mention.action][path] = None
+    inside = session.cwd and _is_inside(app, workspace, Path(session.cwd), home)
+    declared = workspace.store.exists(record_path(session.id))
+    if not (declared or any(notes.values()) or (inside and not session.parent)):
+        return False
+    found = {
+        "tool": session.agent,
+        "task": session.task,
+        "started": session.started,
+        "ended": session.ended,
+        "parent": session.parent,
+        "notes_touched": tuple(notes["edit"]),
+        "notes_cited": tuple(notes["link"]),
+        # A note that the session edited but left out of its declaration is still worth verifying.
+        "notes_read": tuple(notes["read"] | notes["edit"]),
+        "handoff": _last_answer(app.index, session),
+    }
+    with app.lock("sessions", workspace):
+        before = load_record(workspace, session.id)
+        record = before or SessionRecord(session.id, owner=app.owner, derived=True)
+        record = evolve(record, **{k: v for k, v in found.items() if k not in record.declared})  # type: ignore[arg-type]
+        pointed_at = {*record.notes_touched, *record.notes_cited}
+        record = evolve(
+            record, notes_read=tuple(p for p in record.notes_read if p not in pointed_at)
+        )
+        if record != before:
+            save_record(workspace, record)
+    return record != before
+
+
+def _is_inside(app: Hippo, workspace: Workspace, cwd: Path, home: Path | None) -> bool:
+    if home and home != workspace.root and home.is_relative_to(workspace.root):
+        return False
+    places = (cwd.resolve(), app.plugins.in_main_checkout(cwd))
+    return any(place.is_relative_to(workspace.root) for place in places)
+
+
+def _last_answer(index: Index, session: Session) -> str | None:
+    for stop in range(session.turns, 0, -_PAGE):
+        for turn in reversed(list(index.turns(session.id, max(0, stop - _PAGE), stop))):
+            if turn.role == "assistant" and turn.is_original and turn.text.strip():
+                return clip(turn.text.strip(), _HANDOFF_CHARACTERS)
+    return None
