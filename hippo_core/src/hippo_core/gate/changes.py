@@ -1,0 +1,72 @@
+"""What goes into the gate, and what comes out."""
+
+from hashlib import sha256
+from typing import Literal
+
+from attrs import frozen
+
+from hippo_core.review import Criteria, Kind
+
+
+def digest(text: str | None) -> str | None:
+    """The SHA-256 of a note's text, or None where there is no note."""
+    return None if text is None else sha256(text.encode()).hexdigest()
+
+
+@frozen
+class Evidence:
+    """Points at a turn or a handoff, which the gate looks up, or carries a plugin's own record."""
+
+    kind: str
+    """`turn`, `handoff`, or a plugin's kind such as `memory`."""
+    source: str
+    """The id of the session or of the plugin's record."""
+    ordinal: int | None = None
+    quote: str | None = None
+    text: str | None = None
+    """The text of a plugin's record."""
+    origin: str = "agent"
+    """Who wrote a plugin's record."""
+
+
+@frozen
+class Change:
+    note: str
+    kind: Kind
+    new: str
+    seen: str | None
+    """`digest` of the note as the proposer saw it."""
+    old: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    reason: str = ""
+
+
+@frozen
+class Submission:
+    """Changes to different notes that land together or not at all."""
+
+    changes: tuple[Change, ...]
+    pass_: str
+    wording: Literal["model", "copied", "fixed"] = "model"
+    """Who chose the words, and so who reviews them: a model's go to the configured reviewers and
+    copied ones to `verbatim`. Fixed ones stand in hippo's code, and need no evidence or review."""
+    criteria: Criteria | None = None
+    """Without any, hippo's own persona for passes is used."""
+
+
+@frozen
+class Outcome:
+    status: Literal["applied", "rejected", "held", "refused", "stale"]
+    """`refused` is by code, before any review. `stale` means that someone edited the note."""
+    detail: str = ""
+    proposals: tuple[str, ...] = ()
+    receipts: tuple[str, ...] = ()
+    diff: str = ""
+
+
+class RefusedError(Exception):
+    """The change breaks a rule."""
+
+
+class StaleError(RefusedError):
+    """The note has an edit that the proposer did not see."""

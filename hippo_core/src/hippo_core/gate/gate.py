@@ -1,0 +1,185 @@
+"""Takes a change from its submission to its receipt."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from attrs import evolve
+
+from hippo_core import clock, records
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.gate import landing, panel, splicing
+from hippo_core.gate.changes import Outcome, RefusedError, StaleError, Submission, digest
+from hippo_core.gate.drafting import Draft, Drafter
+from hippo_core.gate.exhibits import build_case
+from hippo_core.gate.held import Held, waiting
+from hippo_core.gate.ledger import (
+    PROPOSALS,
+    Ledger,
+    Proposal,
+    Receipt,
+    proposal_hash,
+)
+from hippo_core.models import ModelBackend
+from hippo_core.redaction import redact
+from hippo_core.review import Criteria, Verdict
+from hippo_core.shipped import persona
+from hippo_core.text import one_line
+from hippo_core.workspace import Workspace
+
+_SHARED_QUOTE_CHARACTERS = 300
+
+
+class Gate:
+    def __init__(self, app: Hippo, workspace: Workspace) -> None:
+        self._app, self._workspace = app, workspace
+        self.ledger = Ledger(workspace.store, app.warn)
+        self._drafter = Drafter(app, workspace, self.ledger)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keep other processes out, having finished whatever a crashed one left."""
+        with self._app.lock("notes", self._workspace):
+            landing.recover(self._workspace)
+            self.ledger.refresh()
+            yield
+            self.ledger.refresh()
+
+    def submit(self, submission: Submission, model: ModelBackend) -> Outcome:
+        """Reviewers may call `model`. One that cannot run raises, and nothing is written."""
+        try:
+            with self.writing():
+                drafts = self._drafter.drafts(submission)
+                self._drafter.check_unanswered(drafts)
+        except RefusedError as refusal:
+            status: Literal["stale", "refused"] = (
+                "stale" if isinstance(refusal, StaleError) else "refused"
+            )
+            return Outcome(status, one_line(redact(str(refusal)), 300))
+        criteria = submission.criteria or Criteria("pass-reviewer", persona("pass-reviewer.md"))
+        cases = [
+            build_case(
+                self._app.index, self._workspace, d.change, d.before or "", d.exhibits, criteria
+            )
+            for d in drafts
+        ]
+        verdict = panel.judge(self._app, self._workspace, submission, cases, model)
+        with self.writing():
+            ids = tuple(self._propose(submission, draft) for draft in drafts)
+            if verdict.decision == "hold":
+                held = Held(
+                    ids,
+                    evolve(submission, changes=tuple(d.change for d in drafts), criteria=None),
+                    verdict,
+                )
+                self._workspace.store.write(held.path, records.dump(held))
+                return Outcome("held", "waits for `hippo review`", ids, diff=_diff(drafts))
+            if verdict.decision == "reject":
+                return self._unapplied("rejected", verdict.notes, ids, verdict, drafts)
+            try:
+                # The review took a while, and someone may have been editing.
+                return self._apply(ids, verdict, self._drafter.drafts(submission))
+            except RefusedError as refusal:
+                return self._unapplied("stale", str(refusal), ids, verdict, drafts)
+
+    def decide(self, held: Held, *, approve: bool) -> Outcome:
+        """Give a person's verdict on a held change."""
+        with self.writing():
+            if held not in waiting(self._workspace, self.ledger, self._app.warn):
+                raise HippoError(f"{held.proposals[0]} was decided meanwhile; see `hippo review`")
+            if approve:
+                approval = Verdict("confirm", f"Approved by {self._app.owner}.", "human")
+                verdict = panel.joined([evolve(held.verdict, decision="confirm"), approval])
+                outcome = self._apply(held.proposals, verdict, self._drafts_now(held))
+            else:
+                verdict = Verdict("reject", f"Rejected by {self._app.owner}.", "human")
+                outcome = self._unapplied("rejected", verdict.notes, held.proposals, verdict, ())
+            if outcome.status != "stale":
+                self._workspace.store.delete(held.path)
+        return outcome
+
+    def _drafts_now(self, held: Held) -> list[Draft]:
+        changes = tuple(
+            evolve(change, seen=digest(landing.note_text(self._workspace, change.note)))
+            for change in held.submission.changes
+        )
+        try:
+            return self._drafter.drafts(evolve(held.submission, changes=changes))
+        except RefusedError as refusal:
+            raise HippoError(
+                f"the change no longer fits: {refusal}; "
+                f"drop it with `hippo review --reject {held.proposals[0]}`"
+            ) from None
+
+    def _propose(self, submission: Submission, draft: Draft) -> str:
+        change = draft.change
+        proposal = Proposal(
+            id=records.new_id(),
+            pass_=submission.pass_,
+            note=change.note,
+            kind=change.kind,
+            old=change.old,
+            new=change.new,
+            reason=one_line(redact(change.reason), 1000),
+            before_hash=digest(draft.before),
+            after_hash=digest(draft.after) or "",
+            evidence=draft.citations,
+        )
+        self._workspace.store.write(f"{PROPOSALS}/{proposal.id}.json", records.dump(proposal))
+        self.ledger.proposals[proposal.id] = proposal
+        return proposal.id
+
+    def _receipt(self, proposal_id: str, verdict: Verdict) -> Receipt:
+        proposal = self.ledger.proposals[proposal_id]
+        return Receipt(
+            id=records.new_id(),
+            proposal=proposal.id,
+            proposal_hash=proposal_hash(records.dump(proposal)),
+            before_hash=proposal.before_hash,
+            after_hash=proposal.after_hash,
+            reviewer=verdict.reviewer or "",
+            invocation=verdict.invocation,
+            verdict="confirm" if verdict.decision == "confirm" else "reject",
+            notes=verdict.notes,
+            at=clock.now(),
+            owner=self._app.owner,
+        )
+
+    def _unapplied(
+        self,
+        status: Literal["rejected", "stale"],
+        detail: str,
+        ids: tuple[str, ...],
+        verdict: Verdict,
+        drafts: Sequence[Draft],
+    ) -> Outcome:
+        receipts = [self._receipt(id, verdict) for id in ids]
+        for receipt in receipts:
+            landing.save_receipt(self._workspace, receipt)
+        return Outcome(status, detail, ids, tuple(r.id for r in receipts), _diff(drafts))
+
+    def _apply(self, ids: tuple[str, ...], verdict: Verdict, drafts: Sequence[Draft]) -> Outcome:
+        writes = []
+        for id, draft in zip(ids, drafts, strict=True):
+            quotes = (one_line(e.quote or e.text, _SHARED_QUOTE_CHARACTERS) for e in draft.exhibits)
+            receipt = evolve(
+                self._receipt(id, verdict),
+                before_hash=digest(draft.before),
+                after_hash=digest(draft.after),
+                snapshot=landing.snapshot_path(id, draft.change.note),
+                anchor=draft.anchor,
+                group=ids[0] if len(ids) > 1 else None,
+                quotes=tuple(quotes) if self._app.config.share_evidence else (),
+            )
+            writes.append(landing.Write(draft.change.note, draft.after, receipt))
+        receipts = tuple(write.receipt.id for write in writes)
+        if landing.land(self._workspace, writes):
+            return Outcome("applied", verdict.notes, ids, receipts, _diff(drafts))
+        return Outcome(
+            "stale", "the note was edited at the last moment", ids, receipts, _diff(drafts)
+        )
+
+
+def _diff(drafts: Sequence[Draft]) -> str:
+    return "\n".join(splicing.diff(d.change.note, d.before, d.after) for d in drafts)

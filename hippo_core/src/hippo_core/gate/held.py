@@ -1,0 +1,67 @@
+"""Changes that wait for a person, and the marks that people leave on changes they have read."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from attrs import frozen
+
+from hippo_core import clock, records
+from hippo_core.errors import HippoError
+from hippo_core.gate.changes import Submission
+from hippo_core.gate.ledger import Ledger, Proposal, Receipt
+from hippo_core.review import Verdict
+from hippo_core.workspace import Workspace
+
+_HELD, _REVIEWS = ".hippo/local/held", ".hippo/reviews"
+
+
+@frozen
+class Held:
+    proposals: tuple[str, ...]
+    submission: Submission
+    verdict: Verdict
+    """What the other reviewers said."""
+
+    @property
+    def path(self) -> str:
+        return f"{_HELD}/{self.proposals[0]}.json"
+
+
+@frozen
+class _Mark:
+    receipt: str
+    owner: str
+    at: datetime
+
+
+def waiting(workspace: Workspace, ledger: Ledger, warn: Callable[[str], None]) -> list[Held]:
+    found = records.load_all(Held, workspace.store, _HELD, warn)
+    # A crash can leave the file of a change that was decided.
+    decided = {r.proposal for r in ledger.receipts.values() if r.applied or r.verdict == "reject"}
+    return [
+        held
+        for held in found
+        if held.proposals
+        and all(id in ledger.proposals and id not in decided for id in held.proposals)
+    ]
+
+
+def unread(workspace: Workspace, ledger: Ledger) -> list[tuple[Receipt, Proposal]]:
+    """Standing changes that no person has approved or marked."""
+    marks = set(workspace.store.walk(_REVIEWS))
+    return [
+        (receipt, proposal)
+        for receipt, proposal in ledger.standing()
+        if f"{_REVIEWS}/{receipt.id}.json" not in marks
+        and "human" not in receipt.reviewer.split("+")
+    ]
+
+
+def mark_read(workspace: Workspace, receipt: Receipt, owner: str) -> None:
+    if not receipt.applied or receipt.verdict != "confirm":
+        raise HippoError(
+            f"receipt {receipt.id} applied no change; `hippo review` lists those that did"
+        )
+    path = f"{_REVIEWS}/{receipt.id}.json"
+    if not workspace.store.exists(path):
+        workspace.store.write(path, records.dump(_Mark(receipt.id, owner, clock.now())))

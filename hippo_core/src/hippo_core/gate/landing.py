@@ -1,0 +1,91 @@
+"""Writes notes and their receipts so that a crash at any step can be completed or discarded."""
+
+from collections.abc import Sequence
+
+from attrs import evolve, frozen
+
+from hippo_core import clock, records
+from hippo_core.gate.changes import digest
+from hippo_core.gate.ledger import RECEIPTS, Receipt
+from hippo_core.notes.note import read_note
+from hippo_core.workspace import Workspace
+
+_JOURNAL = ".hippo/local/journal.json"
+
+
+@frozen
+class Write:
+    note: str
+    text: str | None
+    """None removes the note, when a person reverts its creation."""
+    receipt: Receipt
+
+
+@frozen
+class _Journal:
+    writes: tuple[Write, ...]
+
+
+def snapshot_path(id: str, note: str) -> str:
+    return f".hippo/snapshots/{id}/{note}"
+
+
+def save_receipt(workspace: Workspace, receipt: Receipt) -> None:
+    workspace.store.write(f"{RECEIPTS}/{receipt.id}.json", records.dump(receipt))
+
+
+def note_text(workspace: Workspace, path: str) -> str | None:
+    note = read_note(workspace, path)
+    return note.text if note else None
+
+
+def land(workspace: Workspace, writes: Sequence[Write]) -> bool:
+    """Make the writes, unless a note changed at the last moment. Hold the `notes` lock."""
+    for write in writes:
+        before = note_text(workspace, write.note)
+        if write.receipt.snapshot and before is not None:
+            workspace.store.write(write.receipt.snapshot, before.encode())
+    workspace.store.write(_JOURNAL, records.dump(_Journal(tuple(writes))))
+    return _finish(workspace, writes)
+
+
+def recover(workspace: Workspace) -> None:
+    """Finish what a crashed process left. Hold the `notes` lock."""
+    if journal := records.load(_Journal, workspace.store, _JOURNAL):
+        _finish(workspace, [write for write in journal.writes if workspace.is_note(write.note)])
+
+
+def is_interrupted(workspace: Workspace) -> bool:
+    return workspace.store.exists(_JOURNAL)
+
+
+def _finish(workspace: Workspace, writes: Sequence[Write]) -> bool:
+    # The receipts go first: no note is ever found changed without one.
+    for write in writes:
+        if not workspace.store.exists(f"{RECEIPTS}/{write.receipt.id}.json"):
+            save_receipt(workspace, write.receipt)
+    present = {write.note: note_text(workspace, write.note) for write in writes}
+    due = [write for write in writes if digest(present[write.note]) == write.receipt.before_hash]
+    landed = [w for w in writes if w not in due and _has_landed(workspace, w, present[w.note])]
+    if landed or len(due) == len(writes):
+        for write in due:
+            if write.text is None:
+                workspace.store.delete(write.note)
+            else:
+                workspace.store.write(write.note, write.text.encode())
+        landed += due
+    for write in landed:
+        save_receipt(workspace, evolve(write.receipt, applied=clock.now()))
+    workspace.store.delete(_JOURNAL)
+    return len(landed) == len(writes)
+
+
+def _has_landed(workspace: Workspace, write: Write, present: str | None) -> bool:
+    """Whether the note has the write, even if a person edited it between a crash and now."""
+    if digest(present) == write.receipt.after_hash:
+        return True
+    snapshot = workspace.store.read(write.receipt.snapshot) if write.receipt.snapshot else None
+    before, after, now = (
+        set((text or "").splitlines()) for text in ((snapshot or b"").decode(), write.text, present)
+    )
+    return before != after and after - before <= now and not (before - after) & now

@@ -1,0 +1,113 @@
+"""Undoes one change."""
+
+from attrs import evolve
+
+from hippo_core import clock, records
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.gate import landing, splicing
+from hippo_core.gate.changes import Outcome, digest
+from hippo_core.gate.gate import Gate
+from hippo_core.gate.ledger import Anchor, Ledger, Proposal, Receipt
+from hippo_core.workspace import Workspace
+
+
+def revert(app: Hippo, workspace: Workspace, prefix: str, *, force: bool = False) -> Outcome:
+    """Apply the change's inverse. Where that fails, `force` restores the snapshot."""
+    gate = Gate(app, workspace)
+    with gate.writing():
+        ledger = gate.ledger
+        receipt = ledger.find_receipt(prefix)
+        _check_revertible(ledger, receipt)
+        together = [
+            (other, proposal)
+            for other, proposal in ledger.standing()
+            if other.id == receipt.id or (receipt.group and other.group == receipt.group)
+        ]
+        writes, diffs = [], []
+        for other, proposal in together:
+            _check_revertible(ledger, other)
+            present = landing.note_text(workspace, proposal.note)
+            text, how = _without(workspace, other, proposal, present, force=force)
+            writes.append(
+                landing.Write(
+                    proposal.note, text, _undoing(app, other, proposal, present, text, how)
+                )
+            )
+            diffs.append(splicing.diff(proposal.note, present, text))
+        if not landing.land(workspace, writes):
+            raise HippoError("the note was edited just now; run the same command again")
+    proposals, receipts = zip(*((w.receipt.proposal, w.receipt.id) for w in writes), strict=True)
+    return Outcome("applied", writes[0].receipt.notes, proposals, receipts, "\n".join(diffs))
+
+
+def _check_revertible(ledger: Ledger, receipt: Receipt) -> None:
+    if receipt.verdict == "revert":
+        raise HippoError(f"{receipt.id} is itself a revert; edit the note to bring the text back")
+    if not receipt.applied:
+        raise HippoError(f"{receipt.id} changed no note, so there is nothing to revert")
+    if mismatch := ledger.mismatch(receipt):
+        raise HippoError(f"{mismatch}; restore the file from git")
+    if any(proposal.id == receipt.proposal for proposal in ledger.reverted()):
+        raise HippoError(f"{receipt.id} is already reverted; see `hippo show receipt {receipt.id}`")
+
+
+def _without(
+    workspace: Workspace, receipt: Receipt, proposal: Proposal, present: str | None, *, force: bool
+) -> tuple[str | None, str]:
+    if not workspace.is_note(proposal.note):
+        raise HippoError(
+            f"{receipt.id} names {proposal.note}, which is not a note; nothing changed"
+        )
+    untouched = digest(present) == receipt.after_hash
+    if proposal.kind == "create":
+        if force or (present or "").replace("\r\n", "\n") == proposal.new:
+            return None, "Removed the note that the change created."
+    elif present is not None:
+        anchor = receipt.anchor or Anchor(0)
+        exact = splicing.unsplice(present, proposal, anchor, untouched=True) if untouched else None
+        if exact is None or digest(exact) != receipt.before_hash:
+            exact = splicing.unsplice(present, proposal, anchor, untouched=False)
+        if exact is not None:
+            return exact, "Applied the inverse of the change."
+    snapshot = workspace.store.read(landing.snapshot_path(proposal.id, proposal.note))
+    text = snapshot.decode(errors="replace") if snapshot is not None else None
+    if digest(text) != receipt.before_hash:
+        raise HippoError(
+            f"{proposal.note} no longer holds the change as it was made, and its snapshot is "
+            "not on this machine; edit the note, or find the old text with `git log -p`"
+        )
+    if not force:
+        raise HippoError(
+            f"{proposal.note} no longer holds the change as it was made; edit the note, or add "
+            "--force to restore the whole note as it was before, without any later edits"
+        )
+    return text, "Restored the snapshot."
+
+
+def _undoing(
+    app: Hippo,
+    receipt: Receipt,
+    proposal: Proposal,
+    present: str | None,
+    text: str | None,
+    how: str,
+) -> Receipt:
+    id = records.new_id()
+    return evolve(
+        receipt,
+        id=id,
+        verdict="revert",
+        reverts=receipt.id,
+        before_hash=digest(present),
+        after_hash=digest(text),
+        snapshot=landing.snapshot_path(id, proposal.note),
+        reviewer="human",
+        notes=how,
+        owner=app.owner,
+        at=clock.now(),
+        applied=None,
+        invocation=None,
+        anchor=None,
+        quotes=(),
+    )

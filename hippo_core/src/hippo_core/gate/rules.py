@@ -1,0 +1,97 @@
+"""What code refuses before any reviewer is asked."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve
+
+from hippo_core.gate.changes import Change, RefusedError
+from hippo_core.gate.ledger import Proposal
+from hippo_core.hidden import hidden_characters
+from hippo_core.redaction import redact
+from hippo_core.review import Exhibit
+from hippo_core.text import squash
+
+_MAX_NEW_CHARACTERS = 64_000
+_SHORT_LINE = 120
+_URL = re.compile(
+    r"""(?:\b[a-z][a-z0-9+.-]{0,20}://|\bwww\.|(?<=[("'<])//)[^\s<>()\[\]"'`]+""", re.I
+)
+
+
+def tidied(change: Change) -> Change:
+    """The change with plain line ends; the note's own are restored when it is spliced in."""
+    old, new = (text.replace("\r\n", "\n") for text in (change.old, change.new))
+    if change.kind == "append":
+        new = new.lstrip("\n").rstrip()
+    return change if change.kind == "create" else evolve(change, old=old, new=new)
+
+
+def check_shape(change: Change, note: str | None) -> None:
+    if (note is None) != (change.kind == "create"):
+        raise RefusedError("the note is gone" if note is None else "the note exists already")
+    if len(change.new) > _MAX_NEW_CHARACTERS:
+        raise RefusedError(f"`new` is over {_MAX_NEW_CHARACTERS:,} characters")
+    if change.kind == "replace":
+        _check_replacement(change, note or "")
+    elif change.old.strip():
+        raise RefusedError("only a replace may have `old`")
+    elif squash(change.new) in squash(note or ""):
+        raise RefusedError("the note already says this" if change.new else "`new` is empty")
+
+
+def _check_replacement(change: Change, note: str) -> None:
+    if change.old == change.new:
+        raise RefusedError("`old` and `new` are the same")
+    old, whole = len(squash(change.old)), len(squash(note))
+    # In a note of a heading and one sentence, correcting that sentence is fair.
+    corrects_a_line = (
+        "\n" not in change.old.strip()
+        and old < min(_SHORT_LINE, whole)
+        and 2 * len(squash(change.new)) >= old
+    )
+    if 2 * old > whole and not corrects_a_line:
+        raise RefusedError("`old` is most of the note")
+
+
+def check_evidence(change: Change, exhibits: Sequence[Exhibit]) -> None:
+    if not exhibits:
+        raise RefusedError("it cites no evidence")
+    if change.kind == "replace" and not any(exhibit.quote for exhibit in exhibits):
+        raise RefusedError("a replace must quote its evidence")
+
+
+def check_wording(change: Change, note: str, after: str, exhibits: Sequence[Exhibit]) -> None:
+    """Judged on the resulting note too, since a replacement can complete a secret or an address."""
+    if _secrets(change.old) or _secrets(change.new) or _secrets(after) > _secrets(note):
+        raise RefusedError("it holds a secret, an email address or encoded data")
+    if "\r" in change.new or next(hidden_characters(change.new), None) is not None:
+        raise RefusedError("`new` holds a character that a reader cannot see")
+    known = _urls([note, *(exhibit.text for exhibit in exhibits)])
+    if unknown := _urls([after]) - known:
+        raise RefusedError(f"neither the evidence nor the note has the URL {min(unknown)}")
+
+
+def _secrets(text: str) -> int:
+    redacted = redact(text)
+    return (
+        0 if redacted == text else max(1, redacted.count("[redacted:") - text.count("[redacted:"))
+    )
+
+
+def _urls(texts: Iterable[str]) -> set[str]:
+    return {url.rstrip(".,;:!?*_/") for text in texts for url in _URL.findall(text)}
+
+
+def repeats(change: Change, earlier: Proposal) -> bool:
+    """Whether the change makes the earlier one again, however it is wrapped or framed."""
+    old, new, old_before, new_before = (
+        squash(text).casefold() for text in (change.old, change.new, earlier.old, earlier.new)
+    )
+    if change.note != earlier.note or change.kind != earlier.kind:
+        return False
+    if change.kind != "replace":
+        return new_before in new
+    if old_before in old:
+        return old.replace(old_before, new_before, 1) == new
+    return old in old_before and old_before.replace(old, new, 1) == new_before

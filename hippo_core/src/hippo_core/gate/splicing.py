@@ -1,0 +1,142 @@
+"""Puts a change into a note's text and takes it out again. Every other byte stays as it was."""
+
+import difflib
+import re
+from itertools import count, takewhile
+
+from hippo_core.gate.changes import Change, RefusedError
+from hippo_core.gate.ledger import Anchor, Proposal
+from hippo_core.redaction import redact
+
+_CONTEXT_CHARACTERS = 40
+_ITEM = re.compile(r"\s*([-*+] |\d+[.)] |\|)")
+
+
+def occurrences(text: str, wanted: str) -> list[tuple[int, int]]:
+    """Where `wanted` stands, overlaps included, whichever line ends the text has."""
+    return [found.span(1) for found in re.finditer(f"(?=({_pattern(wanted)}))", text)]
+
+
+def splice(text: str, change: Change) -> tuple[str, Anchor]:
+    if change.kind == "create":
+        return change.new, Anchor(0)
+    if change.kind == "append":
+        lead = _lead(text, change.new)
+        added = _in_style_of(text, f"{lead}{change.new}\n")
+        return text + added, Anchor(len(text), lead, _context(text, len(text), len(text))[0])
+    places = occurrences(text, change.old) if change.old else []
+    if len(places) != 1:
+        raise RefusedError(f"`old` must occur once in the note, not {len(places)} times")
+    [(start, end)] = places
+    ends = re.findall(r"\r?\n", text[start:end])
+    crlf = tuple(number for number, line_end in enumerate(ends) if line_end == "\r\n")
+    anchor = Anchor(start, "", *_context(text, start, end), crlf)
+    return text[:start] + _in_style_of(text, change.new) + text[end:], anchor
+
+
+def unsplice(text: str, proposal: Proposal, anchor: Anchor, *, untouched: bool) -> str | None:
+    """The text without the change, or None if the change is no longer there.
+
+    `untouched` says that the text is exactly as the change left it.
+    """
+    if untouched and proposal.kind == "append":
+        return text[: anchor.offset]
+    if untouched:
+        numbers = count()
+        old = re.sub("\n", lambda _: "\r\n" if next(numbers) in anchor.crlf else "\n", proposal.old)
+        return text[: anchor.offset] + old + text[_end(text, anchor.offset, proposal.new) :]
+    place = locate(text, proposal, anchor)
+    if place is None:
+        return None
+    head, tail = text[: place[0]], text[place[1] :]
+    if proposal.kind == "replace":
+        return head + _in_style_of(text, proposal.old) + tail
+    tail = tail.removeprefix("\r").removeprefix("\n")
+    for _ in range(anchor.lead.count("\n")):
+        shorter = re.sub(r"\r?\n\Z", "", head)
+        # What follows must still start on a line of its own.
+        head = head if tail and not shorter.endswith("\n") else shorter
+    return head + tail
+
+
+def _end(text: str, start: int, wanted: str) -> int:
+    found = re.match(_pattern(wanted), text[start:])
+    return start + (found.end() if found else 0)
+
+
+def _pattern(wanted: str) -> str:
+    return r"(?:\r\n|(?<!\r)\n)".join(map(re.escape, wanted.split("\n")))
+
+
+def locate(text: str, proposal: Proposal, anchor: Anchor) -> tuple[int, int] | None:
+    """Where the change's new text stands now, told from lookalikes by what surrounded it."""
+    if not proposal.new:
+        gaps = occurrences(text, anchor.before + anchor.after)
+        if len(gaps) != 1:
+            return None
+        at = _end(text, gaps[0][0], anchor.before)
+        return at, at
+    places = occurrences(text, proposal.new)
+    if proposal.kind != "replace":
+        places = [(s, e) for s, e in places if _is_whole_lines(text, s, e)]
+    likeness = {place: _likeness(text, place, anchor) for place in places}
+    best = sorted(places, key=likeness.__getitem__, reverse=True)
+    if not best or (len(best) > 1 and likeness[best[0]] == likeness[best[1]]):
+        return None
+    # A few characters, such as one number, may stand elsewhere by chance.
+    sure = proposal.kind != "replace" or likeness[best[0]] + len(proposal.new) >= min(
+        16, len(proposal.new + anchor.before + anchor.after)
+    )
+    return best[0] if sure else None
+
+
+def diff(path: str, before: str | None, after: str | None) -> str:
+    sides = [(text or "").removeprefix("\ufeff").splitlines() for text in (before, after)]
+    lines = difflib.unified_diff(sides[0], sides[1], f"a/{path}", f"b/{path}", lineterm="", n=2)
+    return redact("\n".join(lines))
+
+
+def _lead(text: str, new: str) -> str:
+    """A blank line before the addition, unless it continues a list or a table."""
+    plain = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if not plain or plain.endswith("\n\n"):
+        return ""
+    last = plain.removesuffix("\n").rpartition("\n")[2]
+    item, following = _ITEM.match(last), _ITEM.match(new)
+    continues = following and (
+        last.startswith("  ") or (item and (item[1] == "|") == (following[1] == "|"))
+    )
+    return "\n" * (not plain.endswith("\n")) + ("" if continues else "\n")
+
+
+def _in_style_of(text: str, addition: str) -> str:
+    return addition.replace("\n", "\r\n") if 2 * text.count("\r\n") > text.count("\n") else addition
+
+
+def _context(text: str, start: int, end: int) -> tuple[str, str]:
+    before = text[max(0, start - _CONTEXT_CHARACTERS) : start]
+    after = text[end : end + _CONTEXT_CHARACTERS]
+    # Receipts are shared, so they get no part of a secret that stands nearby.
+    redacted = redact(text)
+    before, after = (side if side in redacted else "" for side in (before, after))
+    return before.replace("\r\n", "\n"), after.replace("\r\n", "\n").removesuffix("\r")
+
+
+def _likeness(text: str, place: tuple[int, int], anchor: Anchor) -> int:
+    reach = 2 * _CONTEXT_CHARACTERS
+    before = text[max(0, place[0] - reach) : place[0]].replace("\r\n", "\n")
+    after = text[place[1] : place[1] + reach].replace("\r\n", "\n")
+    behind = _shared_start(before[::-1], (anchor.before + anchor.lead)[::-1])
+    return behind + _shared_start(after, anchor.after)
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
+def _is_whole_lines(text: str, start: int, end: int) -> bool:
+    return text[start - 1 : start] in ("", "\n", "\ufeff") and text[end : end + 1] in (
+        "",
+        "\r",
+        "\n",
+    )

@@ -1,0 +1,91 @@
+"""Every model call goes through here: redacted, marked as hippo's own, counted and capped."""
+
+from functools import cached_property
+
+from attrs import evolve
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.files import write_atomic
+from hippo_core.home import REQUEST_MARK
+from hippo_core.models import ModelBackend, ModelError, ModelUnavailableError, Reply, Request
+from hippo_core.redaction import redact
+from hippo_core.settings import PROTOCOL, read_toml
+from hippo_core.text import estimate_tokens, one_line
+
+
+class CapReachedError(HippoError):
+    """The call would pass `max_model_calls` or `max_model_tokens`."""
+
+
+class Meter:
+    """One run's spending."""
+
+    def __init__(self, app: Hippo) -> None:
+        self._app = app
+        self._file = app.home / "usage.toml"
+        self.calls = self.tokens = 0
+        self.proposer: ModelBackend = _Metered(app, self, reviewing=False)
+        self.reviewer: ModelBackend = _Metered(app, self, reviewing=True)
+
+    def check_room(self, calls: int, tokens: int) -> None:
+        config = self._app.config
+        if self.calls + calls > config.max_model_calls:
+            raise CapReachedError(f"max_model_calls allows {config.max_model_calls:,} calls a run")
+        if self.tokens_today() + tokens > config.max_model_tokens:
+            raise CapReachedError(
+                f"max_model_tokens allows {config.max_model_tokens:,} tokens a day"
+            )
+
+    def tokens_today(self) -> int:
+        usage = read_toml(self._file)
+        tokens = usage.get("tokens")
+        return tokens if usage.get("day") == _today() and isinstance(tokens, int) else 0
+
+    def spend(self, tokens: int) -> None:
+        self.tokens += tokens
+        with self._app.lock("usage"):
+            total = self.tokens_today() + tokens
+            text = f'protocol = "{PROTOCOL}"\nday = "{_today()}"\ntokens = {total}\n'
+            write_atomic(self._file, text.encode())
+
+
+def _today() -> str:
+    return f"{clock.now().astimezone():%Y-%m-%d}"
+
+
+class _Metered:
+    def __init__(self, app: Hippo, meter: Meter, *, reviewing: bool) -> None:
+        self._app, self._meter, self._reviewing = app, meter, reviewing
+
+    @cached_property
+    def _backend(self) -> ModelBackend:
+        return self._app.model(reviewing=self._reviewing)
+
+    def describe(self) -> str:
+        return self._backend.describe()
+
+    def account(self) -> str:
+        return self._backend.account()
+
+    def complete(self, request: Request) -> Reply:
+        backend = self._backend
+        system, prompt = (
+            f"{REQUEST_MARK}\n\n{redact(t)}" for t in (request.system, request.prompt)
+        )
+        sent = estimate_tokens(system + prompt)
+        self._meter.check_room(1, sent)
+        self._meter.calls += 1
+        try:
+            reply = backend.complete(evolve(request, system=system, prompt=prompt))
+            spent = (reply.input_tokens or sent) + (
+                reply.output_tokens or estimate_tokens(reply.text)
+            )
+        except ModelError as error:
+            raise type(error)(one_line(redact(str(error)), 500)) from None
+        except Exception as error:
+            cause = one_line(redact(f"{type(error).__name__}: {error}"), 500)
+            raise ModelUnavailableError(f"the model backend failed: {cause}") from error
+        self._meter.spend(spent)
+        return reply
