@@ -1,0 +1,1 @@
+"""Dreaming: passes propose changes to the notes that sessions pointed at."""

@@ -1,0 +1,135 @@
+"""One dream, from the ingest before it to the report after it."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+
+from attrs import evolve
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.dream.catch_all import continuation, current_catch_all
+from hippo_core.dream.core_pack import PACKS
+from hippo_core.dream.dreamer import Dreamer, Watcher
+from hippo_core.dream.offline import OFFLINE
+from hippo_core.dream.passes import Pass, load_passes
+from hippo_core.dream.rehearsal import RehearsalStore
+from hippo_core.dream.report import Report, Result
+from hippo_core.dream.state import DreamState, Failure
+from hippo_core.dream.window import Window
+from hippo_core.errors import HippoError
+from hippo_core.gate.gate import Gate
+from hippo_core.gate.panel import reviewer_names
+from hippo_core.history.ingest import ingest
+from hippo_core.metering import Meter
+from hippo_core.redaction import redact
+from hippo_core.sessions.deriving import derive_records
+from hippo_core.text import one_line
+from hippo_core.workspace import Workspace
+
+_FIRST_WINDOW = timedelta(hours=24)
+
+
+def dream(
+    app: Hippo,
+    workspace: Workspace,
+    *,
+    only: str | None = None,
+    offline: bool = False,
+    dry_run: bool = False,
+    since: datetime | None = None,
+    watch: Watcher = lambda doing, done, total: None,
+) -> Report:
+    """Run every pass, or `only` one. What goes wrong on the way is in the report's `failures`."""
+    stage = evolve(workspace, store=RehearsalStore(workspace.store)) if dry_run else workspace
+    with app.lock("dream", workspace, wait=0):
+        until, state, meter = clock.now(), DreamState.load(stage), Meter(app)
+        passes, broken = ([], {}) if offline else _chosen_passes(app, stage, only)
+        standing = state.since or state.last_success or until - _FIRST_WINDOW
+        # Pinned at once, so that whatever stops this run, the next one starts no later.
+        state.since = min(standing, since or standing)
+        report = Report(since or standing, until, dry_run, failures=list(broken.values()))
+        try:
+            _check_providers(app, stage, offline=offline)
+            ingest(app)
+            derive_records(app, stage)
+            gate = Gate(app, stage)
+            catch_all = _catch_all(app, stage, gate, meter, report)
+            window = Window(app, stage, report.since, until, state.since, catch_all)
+            report.sessions = len(window.visits)
+            dreamer = Dreamer(window, state, gate, meter, report)
+            if offline:
+                dreamer.file_handoffs()
+            else:
+                dreamer.run(passes, watch)
+            whole = not (only or offline) and report.since == state.since
+            if whole and not report.failures and not report.pending:
+                going_on = {visit.id for visit in window.visits if visit.last_active >= until}
+                state.move_window(max(until, standing), going_on.__contains__)
+                state.answers = []
+        except HippoError as error:
+            report.failures.append(str(error))
+        report.calls, report.tokens = meter.calls, meter.tokens
+        _note_outcome(state, report, OFFLINE if offline else only)
+        state.save(stage)
+        report.save(workspace.store)
+    return report
+
+
+def _chosen_passes(
+    app: Hippo, workspace: Workspace, only: str | None
+) -> tuple[list[Pass], dict[str, str]]:
+    try:
+        passes, broken = load_passes(app, workspace)
+    except HippoError as error:
+        return [], {"": str(error)}
+    names = sorted([*(pass_.name for pass_ in passes), *broken])
+    if not names:
+        return [], {"": f"{PACKS} holds no pass; run `hippo init` to restore the core pack"}
+    if only and only not in names:
+        raise HippoError(f"no pass is named {only!r}; choose from {', '.join(names)}")
+    wanted = {only} if only else set(names) - set(workspace.settings.passes_off)
+    return [p for p in passes if p.name in wanted], {
+        n: why for n, why in broken.items() if n in wanted
+    }
+
+
+def _check_providers(app: Hippo, workspace: Workspace, *, offline: bool) -> None:
+    """Say all that is missing before anything is spent."""
+    needs: list[Callable[[], object]] = [
+        partial(app.reviewer, name)
+        for name in reviewer_names(app, workspace, "copied" if offline else "model")
+    ]
+    if not offline:
+        needs[:0] = [app.model, partial(app.model, reviewing=True)]
+    missing = []
+    for create in needs:
+        try:
+            create()
+        except HippoError as error:
+            missing.append(str(error))
+    if missing:
+        raise HippoError(". Also, ".join(dict.fromkeys(missing)))
+
+
+def _catch_all(
+    app: Hippo, workspace: Workspace, gate: Gate, meter: Meter, report: Report
+) -> str | None:
+    current = None
+    with gate.writing(), app.as_warning():
+        current = current_catch_all(workspace)
+    if current is None:
+        return None
+    if submission := continuation(workspace, *current):
+        outcome, following = gate.submit(submission, meter.reviewer), submission.changes[0]
+        report.results.append(Result(submission.pass_, following.note, outcome, following.reason))
+        if outcome.status == "applied":
+            return following.note
+    return current[0].path
+
+
+def _note_outcome(state: DreamState, report: Report, only: str | None) -> None:
+    if report.failures:
+        state.failure = Failure(report.until, one_line(redact(report.failures[0]), 300), only)
+    elif state.failure and only in (None, state.failure.only):
+        state.failure = None
