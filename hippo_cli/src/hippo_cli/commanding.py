@@ -1,0 +1,61 @@
+"""How a plugin defines a command. Register the result in the entry-point group `hippo.commands`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import click
+
+Section = Literal[
+    "Set up", "Find past work", "Hand over between sessions", "Keep notes true", "More"
+]
+"""The headings of `hippo --help`, in order."""
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def workspace_option(*names: str, hidden: bool = False) -> click.Option:
+    def choose(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
+        if folder:
+            context.obj.chosen_workspace = folder
+
+    return click.Option(
+        [*names, "--workspace", "--vault"],
+        type=click.Path(path_type=Path),
+        metavar="FOLDER",
+        expose_value=False,
+        callback=choose,
+        hidden=hidden,
+        help="The workspace to use, in place of the nearest one.",
+    )
+
+
+class Command(click.Command):
+    def __init__(self, *arguments: Any, section: Section = "More", **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.section = section
+        # Where any word is an argument, a short option would swallow words such as `-werror`.
+        takes_any_word = self.context_settings.get("ignore_unknown_options")
+        self.params.append(workspace_option(*() if takes_any_word else ("-w",), hidden=True))
+
+
+class Group(click.Group):
+    command_class = Command
+
+    def __init__(self, *arguments: Any, section: Section = "More", **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.section = section
+
+
+def command(section: Section, **options: Any) -> Callable[[Callable[..., Any]], Command]:
+    """Like `click.command`. With `click.pass_obj`, the function gets the run's `Hippo` first."""
+    return click.command(cls=Command, section=section, **options)
+
+
+def group(section: Section, **options: Any) -> Callable[[Callable[..., Any]], Group]:
+    return click.group(cls=Group, section=section, **options)
+
+
+def json_option(function: _Function) -> _Function:
+    option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+    return option(function)

@@ -1,0 +1,1 @@
+"""The commands over core. Each imports what it needs when it runs."""

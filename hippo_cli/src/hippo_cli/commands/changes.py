@@ -1,0 +1,179 @@
+"""`hippo review`, `hippo revert` and `hippo why`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from hippo_cli.commanding import command, json_option
+from hippo_cli.output import emit, say, show_diff, style
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+
+if TYPE_CHECKING:
+    from hippo_core.gate.gate import Gate
+    from hippo_core.workspace import Workspace
+
+
+@command("Keep notes true")
+@click.option("--approve", metavar="ID", help="Apply a change that waits.")
+@click.option("--reject", metavar="ID", help="Turn down a change that waits.")
+@click.option("--ok", metavar="RECEIPT", help="Mark an applied change as looking right.")
+@json_option
+@click.pass_obj
+def review(
+    app: Hippo, approve: str | None, reject: str | None, ok: str | None, as_json: bool
+) -> None:
+    """List the changes that wait for you or that nobody has read, and answer them."""
+    from hippo_core.gate import held
+    from hippo_core.gate.gate import Gate
+    from hippo_core.history.lookup import unique_id
+
+    if sum(id is not None for id in (approve, reject, ok)) > 1:
+        raise click.UsageError("give one of --approve, --reject and --ok")
+    workspace = app.require_workspace()
+    gate = Gate(app, workspace)
+    if ok is not None:
+        receipt = gate.ledger.find_receipt(ok)
+        held.mark_read(workspace, receipt, app.owner)
+        say(f"Marked {receipt.id} as looking right.")
+    elif approve is not None or reject is not None:
+        waiting = {
+            id: item
+            for item in held.waiting(workspace, gate.ledger, app.warn)
+            for id in item.proposals
+        }
+        id = unique_id(approve or reject or "", waiting, "waiting change", "hippo review")
+        outcome = gate.decide(waiting[id], approve=approve is not None)
+        if outcome.status == "stale":
+            raise HippoError(f"{outcome.detail}; run the same command again")
+        show_diff(outcome.diff)
+        say(f"{outcome.status.capitalize()} {id}; receipt {outcome.receipts[0]}.")
+    else:
+        _list_changes(app, workspace, gate, as_json=as_json)
+
+
+def _list_changes(app: Hippo, workspace: Workspace, gate: Gate, *, as_json: bool) -> None:
+    from hippo_cli import change_view
+    from hippo_core.gate import held
+    from hippo_core.gate.provenance import quoted_evidence
+
+    ledger = gate.ledger
+    waiting = [
+        ledger.proposals[id]
+        for item in held.waiting(workspace, ledger, app.warn)
+        for id in item.proposals
+    ]
+    unread = held.unread(workspace, ledger)
+    for receipt, proposal in [*((None, proposal) for proposal in waiting), *unread]:
+        state, id = ("unread", receipt.id) if receipt else ("waiting", proposal.id)
+        evidence = list(quoted_evidence(app.index, workspace, proposal, receipt))
+        if as_json:
+            change = {key: getattr(proposal, key) for key in ("note", "kind", "old", "new")}
+            ids = {"id": id, "proposal": proposal.id, "receipt": receipt and receipt.id}
+            emit(
+                {
+                    "state": state,
+                    **ids,
+                    "pass": proposal.pass_,
+                    **change,
+                    "evidence": change_view.evidence_json(evidence),
+                }
+            )
+            continue
+        say(
+            style(f"{state} {id}", bold=True),
+            f": {proposal.kind} in {proposal.note} ({proposal.pass_})",
+        )
+        change_view.print_change(proposal)
+        change_view.print_evidence(evidence)
+        say()
+    if not as_json:
+        hints = [
+            *["Answer one that waits with `hippo review --approve ID` or `--reject ID`."]
+            * bool(waiting),
+            *["Mark one as read with `hippo review --ok ID`, or undo it with `hippo revert ID`."]
+            * bool(unread),
+        ]
+        say("\n".join(hints) or "Nothing waits for review, and no change is unread.")
+
+
+@command("Keep notes true")
+@click.argument("receipt")
+@click.option(
+    "--force",
+    is_flag=True,
+    help="If the inverse no longer applies, restore the whole note as it was.",
+)
+@click.pass_obj
+def revert(app: Hippo, receipt: str, force: bool) -> None:
+    """Undo one change, keeping every other edit to the note.
+
+    Later dreams will not make the same change again.
+    """
+    from hippo_core.gate.reverting import revert as undo
+
+    outcome = undo(app, app.require_workspace(), receipt, force=force)
+    show_diff(outcome.diff)
+    say(f"Reverted. {outcome.detail} Receipt {outcome.receipts[0]}.")
+
+
+@command("Keep notes true")
+@click.argument("note")
+@click.option("--line", type=click.IntRange(min=1), metavar="N", help="Only this line.")
+@json_option
+@click.pass_obj
+def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
+    """Trace a note's dreamed lines to their receipts and evidence.
+
+    NOTE is a path or a note's name.
+    """
+    from hippo_cli import change_view
+    from hippo_core.gate.ledger import Ledger
+    from hippo_core.gate.provenance import quoted_evidence, trace
+    from hippo_core.notes.naming import require_note
+
+    workspace = app.require_workspace()
+    found = require_note(app, workspace, note)
+    texts = found.text.removeprefix("\ufeff").split("\n")
+    if line and line > len(texts):
+        raise HippoError(f"{found.path} has no line {line}")
+    traced = [
+        t for t in trace(Ledger(workspace.store, app.warn), found) if line in (None, *t.lines)
+    ]
+    for number, (lines, receipt, proposal) in enumerate(traced):
+        evidence = list(quoted_evidence(app.index, workspace, proposal, receipt))
+        if as_json:
+            place = {
+                "note": found.path,
+                "lines": lines,
+                "text": proposal.new,
+                "pass": proposal.pass_,
+            }
+            verdict = {
+                "receipt": receipt.id,
+                "reviewer": receipt.reviewer,
+                "applied": receipt.applied,
+            }
+            emit(
+                {
+                    **place,
+                    "proposal": proposal.id,
+                    **verdict,
+                    "evidence": change_view.evidence_json(evidence),
+                }
+            )
+            continue
+        say(
+            "\n" * bool(number),
+            style(f"{found.path}, written by the pass {proposal.pass_}", bold=True),
+        )
+        for at in [line] if line else lines:
+            say(style(f"  {at}: {texts[at - 1]}", fg="green"))
+        change_view.print_evidence(evidence)
+        change_view.print_verdict(receipt)
+    if not traced and not as_json:
+        say(
+            f"No dream wrote {f'line {line}' if line else 'any line'} of {found.path} as it stands."
+        )

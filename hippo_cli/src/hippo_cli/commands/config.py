@@ -1,0 +1,82 @@
+"""`hippo config`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from hippo_cli.commanding import group, json_option
+from hippo_cli.output import emit, say, style
+from hippo_core import settings
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.workspace import SETTINGS_FILE
+
+
+@group("Set up")
+def config() -> None:
+    """Show and change settings."""
+
+
+@config.command()
+@json_option
+@click.pass_obj
+def show(app: Hippo, as_json: bool) -> None:
+    """Print every setting in effect."""
+    files = {app.config_file: dict(_machine(app))}
+    with app.as_warning():
+        if workspace := app.workspace:
+            keys = settings.shapes(settings.WorkspaceSettings)
+            files[workspace.root / SETTINGS_FILE] = {
+                k: getattr(workspace.settings, k) for k in keys
+            }
+    if as_json:
+        emit({key: value for values in files.values() for key, value in values.items()})
+        return
+    for number, (file, values) in enumerate(files.items()):
+        say("\n" * bool(number), style(f"# {file}", bold=True))
+        for key, value in values.items():
+            shown = json.dumps(value, ensure_ascii=False, default=str)
+            say(style(f"# {key} is not set", dim=True) if value is None else f"{key} = {shown}")
+
+
+def _machine(app: Hippo) -> Iterator[tuple[str, Any]]:
+    values = {key: getattr(app.config, key) for key in settings.shapes(settings.Config)}
+    if values["model_command"]:
+        values["model"] = "command"
+    with suppress(HippoError):
+        values["model"] = values["model"] or app.plugins.select("models", None).name
+    yield from values.items()
+    for kind, tables in app.config.providers.items():
+        for name, table in tables.items():
+            prefix = f"{settings.PROVIDER_TABLES[kind]}.{name}"
+            yield from ((f"{prefix}.{key}", value) for key, value in table.items())
+
+
+@config.command("set", context_settings={"ignore_unknown_options": True})
+@click.argument("key")
+@click.argument("value", nargs=-1, required=True)
+@click.pass_obj
+def set_(app: Hippo, key: str, value: tuple[str, ...]) -> None:
+    """Set KEY to VALUE, which is JSON or plain words.
+
+    \b
+      hippo config set max_model_calls 20
+      hippo config set reviewers '["model", "human"]'
+      hippo config set models.claude.model sonnet
+    """
+    from hippo_core.settings_editing import set_setting
+
+    say(f"set {key} in {set_setting(app, key, value)}")
+
+
+@config.command()
+@click.argument("key")
+@click.pass_obj
+def unset(app: Hippo, key: str) -> None:
+    """Return KEY to its default."""
+    from hippo_core.settings_editing import unset_setting
+
+    say(f"unset {key} in {unset_setting(app, key)}")

@@ -1,0 +1,139 @@
+"""`hippo ingest`, `hippo sessions` and `hippo forget`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from hippo_cli.commanding import command, json_option
+from hippo_cli.output import complain, emit, progress, say, table, warn
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.text import count, one_line
+
+if TYPE_CHECKING:
+    from hippo_core.history.ingest import IngestReport
+
+_FILES_NAMED = 5
+
+
+@command("Find past work")
+@click.option(
+    "--full", is_flag=True, help="Read every transcript again and rebuild the search index."
+)
+@json_option
+@click.pass_obj
+def ingest(app: Hippo, full: bool, as_json: bool) -> None:
+    """Index what your agents have done since the last time.
+
+    Sessions stay in the archive after their transcripts are gone, even with --full.
+    """
+    from hippo_core.history.ingest import ingest as read_history
+    from hippo_core.sessions.deriving import derive_records
+
+    with progress() as advance:
+        report = read_history(app, full=full, progress=advance)
+    for workspace in app.all_workspaces():
+        with app.as_warning():
+            derive_records(app, workspace, full=full)
+    _name_trouble(app, report)
+    if as_json:
+        skipped = sum(causes.total() for causes in report.skipped.values())
+        counts = {
+            "transcripts": report.transcripts,
+            "sessions": len(report.sessions),
+            "turns": report.turns,
+        }
+        emit({**counts, "skipped": skipped, "excluded": report.excluded, "failed": report.failed})
+    elif report.turns:
+        say(
+            f"Indexed {count(report.turns, 'new turn')} "
+            f"from {count(len(report.sessions), 'session')}."
+        )
+    elif report.transcripts:
+        say(f"Nothing new in {count(report.transcripts, 'transcript')}.")
+    elif app.plugins.names("sources"):
+        say("No transcripts found. If they are not in the usual folders, set transcript_roots.")
+    else:
+        say("No session source is installed; install one, such as hippo-claude.")
+
+
+def _name_trouble(app: Hippo, report: IngestReport) -> None:
+    skipped = [
+        f"{path}: skipped {count(causes.total(), 'record')} "
+        f"({', '.join(f'{c}: {n}' for c, n in causes.items())})"
+        for path, causes in report.skipped.items()
+    ]
+    for lines in (skipped, [f"{path} holds no turns" for path in report.empty]):
+        for line in lines[:_FILES_NAMED]:
+            warn(line)
+        if rest := lines[_FILES_NAMED:]:
+            warn(f"and {count(len(rest), 'more such file')}")
+    for plugin, failure in app.plugins.failures.items():
+        warn(f"the plugin {plugin} failed: {failure}")
+
+
+@command("Find past work")
+@click.option("--project", "this_project", is_flag=True, help="Only this project's sessions.")
+@click.option("--agent", help="Only this agent's sessions.")
+@click.option(
+    "--since", metavar="TIME", help="Only sessions active since a date, or a span such as 3d."
+)
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="At most this many.")
+@json_option
+@click.pass_obj
+def sessions(
+    app: Hippo,
+    this_project: bool,
+    agent: str | None,
+    since: str | None,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    """List the indexed sessions, newest first."""
+    project = app.plugins.project(Path.cwd()) if this_project else None
+    start = clock.parse_since(since) if since else None
+    found = [
+        session
+        for session in app.index.sessions()
+        if project in (None, session.project)
+        and agent in (None, session.agent)
+        and (start is None or (session.ended and session.ended >= start))
+    ][:limit]
+    if as_json:
+        for session in found:
+            emit(session)
+    elif found:
+        rows = [
+            (
+                s.id,
+                s.agent,
+                Path(s.project or "-").name,
+                clock.local_time(s.started) if s.started else "-",
+                s.turns,
+                one_line(f"sub-agent of {s.parent}" if s.parent else s.title or s.task or "", 60),
+            )
+            for s in found
+        ]
+        table([("ID", "AGENT", "PROJECT", "STARTED", "TURNS", "TASK"), *rows])
+    else:
+        complain("no sessions; `hippo ingest` indexes new ones")
+
+
+@command("Find past work")
+@click.option(
+    "--session", "prefix", metavar="ID", required=True, help="The session, or the start of its id."
+)
+@click.pass_obj
+def forget(app: Hippo, prefix: str) -> None:
+    """Erase a session from hippo for good.
+
+    Its sub-agents go with it, and no later ingest brings them back. The agent's own transcript,
+    and what dreams already wrote into notes and reports, stay.
+    """
+    from hippo_core.history.forgetting import forget_session
+
+    for id in forget_session(app, prefix):
+        say(f"Forgot session {id}.")

@@ -1,0 +1,37 @@
+"""`hippo init`."""
+
+from pathlib import Path
+
+import click
+
+from hippo_cli.commanding import command
+from hippo_cli.output import say, table
+from hippo_core.app import Hippo
+
+
+@command("Set up")
+@click.option("--notes-dir", metavar="FOLDER", help="The notes folder.  [default: notes]")
+@click.option("--entry-note", metavar="FILE", help="The note that every session is handed.")
+@click.pass_obj
+def init(app: Hippo, notes_dir: str | None, entry_note: str | None) -> None:
+    """Make this folder a workspace, or adopt the one that is here.
+
+    Safe to repeat: it overwrites nothing, and refreshes the core pack's unedited files.
+    """
+    from hippo_core.init import init_workspace
+
+    root = Path(app.chosen_workspace or ".").expanduser().resolve()
+    changes = init_workspace(app, root, notes_dir=notes_dir, entry_note=entry_note)
+    for change in changes or ["nothing to change"]:
+        say(change)
+    say(f"\nThe workspace {root} is ready. Next:")
+    steps = [
+        ("hippo ingest", "index your agents' history"),
+        ("hippo hooks install", "hand each new session its context"),
+        ("hippo dream --dry-run", "see what recent sessions would add to the notes"),
+    ]
+    if not app.open_workspace(root).settings.catch_all_note:
+        steps.append(
+            ("hippo config set catch_all_note PATH", "learn from sessions that name no note")
+        )
+    table((f"  {step}", purpose) for step, purpose in steps)

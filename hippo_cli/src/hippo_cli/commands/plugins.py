@@ -1,0 +1,41 @@
+"""`hippo plugins`."""
+
+import click
+
+from hippo_cli.commanding import command, json_option
+from hippo_cli.output import emit, say, style, table
+from hippo_core.app import Hippo
+from hippo_core.plugins import KIND_NAMES
+
+
+@command("Set up")
+@json_option
+@click.pass_obj
+def plugins(app: Hippo, as_json: bool) -> None:
+    """List the installed plugins and what each offers."""
+    offers = [
+        (noun, offer) for kind, noun in KIND_NAMES.items() for offer in app.plugins.offers(kind)
+    ]
+    for point in app.plugins.entry_points:
+        own = [(noun, offer.provider) for noun, offer in offers if offer.plugin == point.name]
+        error = app.plugins.failures.get(point.name)
+        if as_json:
+            providers = [
+                {"kind": noun, "name": p.name, "summary": p.summary, "settings": p.settings_schema}
+                for noun, p in own
+            ]
+            found = {
+                "name": point.name,
+                "distribution": point.distribution,
+                "version": point.version,
+            }
+            emit({**found, "error": error, "providers": providers})
+            continue
+        say(style(point.name, bold=True), f" ({point.distribution} {point.version})")
+        table((f"  {noun}", provider.name, provider.summary) for noun, provider in own)
+        if error:
+            say(style(f"  failed: {error}", fg="red"))
+    for kind in KIND_NAMES:
+        for name in app.plugins.names(kind):
+            with app.as_warning():
+                app.plugins.select(kind, name)

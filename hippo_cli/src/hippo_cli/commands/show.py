@@ -1,0 +1,119 @@
+"""`hippo show`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from hippo_cli.commanding import group, json_option
+from hippo_cli.output import emit, say, style
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.history.lookup import find_session, unique_id
+
+if TYPE_CHECKING:
+    from hippo_core.gate.ledger import Ledger, Proposal, Receipt
+
+_NEARBY_TURNS = 5
+
+
+@group("Find past work")
+def show() -> None:
+    """Print a session, or a change with its evidence.
+
+    The start of an id is enough.
+    """
+
+
+@show.command()
+@click.argument("id")
+@click.option(
+    "--around", type=click.IntRange(0, 2**31), metavar="TURN", help="Only the turns near this one."
+)
+@json_option
+@click.pass_obj
+def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
+    """Print a session's turns."""
+    found = find_session(app.index, id)
+    span = (0, None) if around is None else (around - _NEARBY_TURNS, around + _NEARBY_TURNS + 1)
+    if not as_json:
+        say(
+            style(f"session {found.id}", bold=True),
+            f" ({found.agent}) in {found.cwd or 'an unknown folder'}",
+        )
+    for turn in app.index.turns(found.id, *span):
+        if as_json:
+            emit(turn)
+            continue
+        facts = [
+            turn.role,
+            turn.tool_name,
+            turn.origin,
+            "failed" * turn.failed,
+            "copied" * turn.copied,
+        ]
+        label = f"[{turn.ordinal}] {clock.local_time(turn.ts)} {' '.join(filter(None, facts))}"
+        say("\n", style(label, fg="cyan"), "\n", turn.text)
+
+
+@show.command()
+@click.argument("id")
+@json_option
+@click.pass_obj
+def proposal(app: Hippo, id: str, as_json: bool) -> None:
+    """Print a proposed change, its evidence and its verdicts."""
+    ledger = _ledger(app)
+    found = ledger.proposals[unique_id(id, ledger.proposals, "proposal", "hippo review")]
+    _show_change(app, ledger, found, found, as_json=as_json)
+
+
+@show.command()
+@click.argument("id")
+@json_option
+@click.pass_obj
+def receipt(app: Hippo, id: str, as_json: bool) -> None:
+    """Print a receipt with its change and evidence."""
+    ledger = _ledger(app)
+    found = ledger.find_receipt(id)
+    if mismatch := ledger.mismatch(found):
+        raise HippoError(f"{mismatch}; restore the file from git")
+    _show_change(app, ledger, ledger.proposals[found.proposal], found, as_json=as_json)
+
+
+def _ledger(app: Hippo) -> Ledger:
+    from hippo_core.gate.ledger import Ledger
+
+    return Ledger(app.require_workspace().store, app.warn)
+
+
+def _show_change(
+    app: Hippo, ledger: Ledger, change: Proposal, asked: Proposal | Receipt, *, as_json: bool
+) -> None:
+    from hippo_cli import change_view
+    from hippo_core.gate.provenance import quoted_evidence
+    from hippo_core.records import plain
+
+    receipts = [receipt for receipt, other in ledger.history(change.note) if other is change]
+    shared = next((receipt for receipt in receipts if receipt.quotes), None)
+    evidence = list(quoted_evidence(app.index, app.require_workspace(), change, shared))
+    if as_json:
+        summary = {"note": change.note, "kind": change.kind, "old": change.old, "new": change.new}
+        more = {
+            "evidence": change_view.evidence_json(evidence),
+            "receipts": [r.id for r in receipts],
+        }
+        emit({**summary, **plain(asked), **more})
+        return
+    say(
+        style(f"proposal {change.id}", bold=True),
+        f": {change.kind} in {change.note} ({change.pass_})",
+    )
+    change_view.print_change(change)
+    say(f"  reason: {change.reason or 'none given'}")
+    change_view.print_evidence(evidence)
+    for verdict in receipts:
+        change_view.print_verdict(verdict)
+    if not receipts:
+        say("  no verdict yet")

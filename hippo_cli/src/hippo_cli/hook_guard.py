@@ -1,0 +1,107 @@
+"""Runs an agent's hook so that it can neither block nor fail the agent.
+
+A hook with nothing to do leaves from here, before the rest of hippo is imported.
+"""
+
+from __future__ import annotations
+
+import _thread
+import json
+import os
+import sys
+import time
+
+from hippo_core.home import CHILD_MARK, PROBE_MARK, home_folder
+
+TYPE_CHECKING = False  # Importing `typing` costs a third of an interpreter start.
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+EVENTS = ("session-start", "prompt", "tool-failure", "session-end")
+
+_PAYLOAD_SECONDS = 0.5
+_DEADLINE_SECONDS = 5
+_MAX_PAYLOAD_BYTES = 16 * 1024 * 1024
+
+
+def run_hook(arguments: list[str]) -> NoReturn:
+    try:
+        if not os.environ.get(CHILD_MARK):
+            _thread.start_new_thread(_leave_after, (_DEADLINE_SECONDS,))
+            sys.stdout.buffer.write(_answer(arguments).encode(errors="replace"))
+            sys.stdout.flush()
+    except BaseException as error:
+        print(f"hippo hook: {error}", file=sys.stderr, flush=True)
+    finally:
+        os._exit(0)
+
+
+def _leave_after(seconds: float) -> None:
+    time.sleep(seconds)
+    os._exit(0)
+
+
+def _answer(arguments: list[str]) -> str:
+    words = [word for argument in arguments for word in argument.split("=", 1)]
+    agent = words[words.index("--agent") + 1] if "--agent" in words[:-1] else None
+    event = next((word for word in words if word in EVENTS), None)
+    if event is None:
+        raise ValueError(f"name an event: {', '.join(EVENTS)}")
+    payload = _read_payload()
+    if not os.environ.get(PROBE_MARK) and (payload is None or _is_idle(event, payload)):
+        return ""
+
+    from hippo_cli.hook_events import answer
+
+    return answer(event, agent, payload or {})
+
+
+def _read_payload() -> dict[str, Any] | None:
+    """The JSON object on standard input, which the agent may leave open."""
+    found: list[Any] = []
+    done = _thread.allocate_lock()
+
+    def read() -> None:
+        data = b""
+        try:
+            while len(data) < _MAX_PAYLOAD_BYTES and (more := os.read(0, 1 << 20)):
+                data += more
+                if more.rstrip().endswith(b"}"):
+                    try:
+                        return found.append(json.loads(data.decode("utf-8-sig", "replace")))
+                    except ValueError:
+                        continue
+        finally:
+            done.release()
+
+    done.acquire()
+    _thread.start_new_thread(read, ())
+    done.acquire(timeout=_PAYLOAD_SECONDS)
+    return found[0] if found and isinstance(found[0], dict) else None
+
+
+def prompt_marker(session: str) -> str:
+    """The file that says that a session has had its first prompt."""
+    return os.path.join(home_folder(), "prompted", session.encode(errors="replace")[:120].hex())
+
+
+def _is_idle(event: str, payload: dict[str, Any]) -> bool:
+    """A shortcut for the usual payload. Where it cannot tell, the agent's own plugin decides."""
+    session, cwd = payload.get("session_id"), payload.get("cwd")
+    if event == "prompt" and isinstance(session, str) and os.path.isfile(prompt_marker(session)):
+        return True
+    config = os.path.join(home_folder(), "config.toml")
+    if not os.path.exists(config):
+        return True
+    return isinstance(cwd, str) and not _may_be_in_workspace(os.path.realpath(cwd))
+
+
+def _may_be_in_workspace(folder: str) -> bool:
+    # A worktree, whose `.git` is a file, may be of a workspace that has not been committed yet.
+    while not any(
+        os.path.isfile(os.path.join(folder, name)) for name in (".hippo/hippo.toml", ".git")
+    ):
+        folder, name = os.path.split(folder)
+        if not name:
+            return False
+    return True

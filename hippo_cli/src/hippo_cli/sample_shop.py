@@ -1,0 +1,68 @@
+"""A scratch machine that holds the bundled sample project."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from hippo_cli.output import say, style
+from hippo_core.errors import HippoError
+
+_SAMPLE = Path(__file__).with_name("sample")
+_SAMPLE_PROJECT = "/sample/shop"
+_SAMPLE_NOW = "2026-03-14T08:00:00Z"
+_KEPT_VARIABLES = ("PATH", "PYTHONPATH", "LANG", "TERM", "NO_COLOR", "SYSTEMROOT")
+
+
+class SampleShop:
+    def __init__(self, folder: Path) -> None:
+        if folder.exists() and any(folder.iterdir()):
+            raise HippoError(f"{folder} is not empty; name a new folder")
+        self._project, home, history = folder / "shop", folder / "home", folder / "history"
+        shutil.copytree(_SAMPLE / "notes", self._project / "notes", copy_function=shutil.copyfile)
+        home.mkdir()
+        history.mkdir()
+        project = json.dumps(self._project.as_posix())[1:-1]
+        for transcript in (_SAMPLE / "history").iterdir():
+            text = transcript.read_text(encoding="utf-8").replace(_SAMPLE_PROJECT, project)
+            (history / transcript.name).write_text(text, encoding="utf-8")
+        self._environment = {
+            name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ
+        }
+        self._environment |= {"HOME": str(home), "HIPPO_HOME": str(home / ".hippo")}
+        self._environment |= {"HIPPO_NOW": _SAMPLE_NOW, "TZ": "UTC", "USER": "demo"}
+        self._hippo("init", quiet=True)
+        self._hippo("config", "set", "transcript_roots", json.dumps([str(history)]), quiet=True)
+
+    def run(self, purpose: str, *arguments: str) -> None:
+        say("\n", style(f"# {purpose}", dim=True))
+        say(style(f"$ hippo {shlex.join(arguments)}", bold=True))
+        self._hippo(*arguments, quiet=False)
+
+    def last_receipt(self) -> str:
+        receipts = sorted(self._project.glob(".hippo/receipts/*.json"))
+        if not receipts:
+            raise HippoError(
+                "the demo's dream changed nothing; see `hippo plugins` for what is missing"
+            )
+        return receipts[-1].stem
+
+    def notes_are_original(self) -> bool:
+        return all(
+            (self._project / "notes" / note.name).read_bytes() == note.read_bytes()
+            for note in (_SAMPLE / "notes").iterdir()
+        )
+
+    def _hippo(self, *arguments: str, quiet: bool) -> None:
+        finished = subprocess.run(
+            [sys.executable, "-P", "-m", "hippo_cli", *arguments],
+            cwd=self._project,
+            env=self._environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL if quiet else None,
+        )
+        if finished.returncode:
+            raise HippoError(f"the demo stopped at `hippo {arguments[0]}`, for the reason above")
