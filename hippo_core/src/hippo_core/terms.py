@@ -5,11 +5,12 @@ import string
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain, filterfalse
 
 import Stemmer
 
 _MAX_TERM = 80
-_MAX_CACHED_WORDS = 150_000
+_MAX_CACHED_WORDS = 100_000
 
 _stem = Stemmer.Stemmer("english", 0).stemWord
 
@@ -18,6 +19,11 @@ _stem = Stemmer.Stemmer("english", 0).stemWord
 _WORD_BYTES = frozenset(f"{string.ascii_letters}{string.digits}_".encode()) | set(range(128, 256))
 _SPACE_OUT = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
 
+_ENDINGS = (
+    "s e es ed ing y ying er ers or ors ion ions ate ates ated ating ation ations ator ize ized "
+    "ization ment ments ly al ity ive able ence ent ency encies"
+)
+_LINE_NUMBER = re.compile(r"\n *[0-9]+(?:\t|→)".encode())
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _CODE = re.compile(r"[A-Za-z]+[0-9]{3,}")
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
@@ -25,17 +31,43 @@ _PLAIN_LETTERS = str.maketrans("đĐøØłŁ\u0131", "dDoOlLi") | dict.fromkeys(
 
 
 def terms(text: str) -> list[str]:
-    """The terms of `text` in order, repeats included."""
+    """The stemmed terms of `text` in order, repeats included."""
     return index_terms(text, prose=True).split()
 
 
 def index_terms(text: str, *, prose: bool) -> str:
     """The terms that an index stores for a turn, with spaces between.
 
-    A tool's text counts each word once: repetition there says little, and costs much.
+    Tools write nine tenths of all text, so theirs is handled in bulk: each word counts once and
+    is not stemmed, and a search asks for each of a term's `spellings`.
     """
-    words = text.encode(errors="replace").translate(_SPACE_OUT).split()
-    return " ".join(map(_WORDS.__getitem__, words if prose else dict.fromkeys(words)))
+    data = text.encode(errors="replace")
+    if prose:
+        return " ".join(map(_WORDS.__getitem__, data.translate(_SPACE_OUT).split()))
+    if _LINE_NUMBER.match(b"\n" + data[:20]):
+        data = _LINE_NUMBER.sub(b" ", b"\n" + data)
+    words = set(data.translate(_SPACE_OUT).split())
+    foreign = set() if data.isascii() else set(filterfalse(bytes.isascii, words))
+    words.difference_update(foreign)
+    capitalised = filterfalse(bytes.isdigit, filterfalse(bytes.islower, words))
+    joined = filterfalse(bytes.istitle, filterfalse(bytes.isupper, capitalised))
+    wholes = b" ".join(list(filterfalse(bytes.isalnum, words))).replace(b"_", b"")
+    plain = b" ".join((*words, wholes)).replace(b"_", b" ").lower().decode()
+    return " ".join((plain, *map(_WORDS.__getitem__, chain(joined, foreign))))
+
+
+def plain_words(text: str) -> list[str]:
+    """The words of `text` as a tool's text has them in the index."""
+    return index_terms(text, prose=False).split()
+
+
+def spellings(term: str) -> set[str]:
+    """The term, and the usual words that have it as their stem."""
+    if not (term.isascii() and term.isalpha()):
+        return {term}
+    starts = (term, term[:-1], term + term[-1])
+    guesses = (start + ending for start in starts for ending in _ENDINGS.split())
+    return {term, *(word for word in guesses if _stem(word) == term)}
 
 
 def fold(text: str) -> str:
@@ -53,11 +85,25 @@ def is_unspaced(term: str) -> bool:
 
 
 class _Words(dict[bytes, str]):
+    """Each word's terms: itself and, for an identifier, its parts.
+
+    `retryBackoff` and `retry_backoff` both give `retrybackoff retri backoff`.
+    """
+
     def __missing__(self, word: bytes) -> str:
         if len(self) > _MAX_CACHED_WORDS:
             self.clear()
-        text = word.decode()
-        found = _ascii_terms(text) if word.isascii() else " ".join(_unicode_terms(text))
+        if not word.isascii():
+            found = " ".join(_unicode_terms(word.decode()))
+        elif len(word) > _MAX_TERM:
+            found = ""
+        elif word.isalnum():
+            found = _joined_word_terms(word.decode())
+        else:
+            pieces = word.replace(b"_", b" ").split()
+            found = " ".join(map(self.__getitem__, pieces))
+            if len(pieces) > 1:
+                found = f"{_stem(b''.join(pieces).lower().decode())} {found}"
         self[word] = found
         return found
 
@@ -65,18 +111,13 @@ class _Words(dict[bytes, str]):
 _WORDS = _Words()
 
 
-def _ascii_terms(word: str) -> str:
-    """The word, and the parts of an identifier: `retryBackoff` and `retry_backoff` are alike."""
-    if len(word) > _MAX_TERM:
-        return ""
+def _joined_word_terms(word: str) -> str:
     lower = word.lower()
-    if word.isdigit():
-        return word
-    if "_" in word:
-        pieces = [_ascii_terms(piece) for piece in word.split("_") if piece]
-        return " ".join([_stem(lower.replace("_", "")), *pieces] if len(pieces) > 1 else pieces)
-    if (word[1:] == lower[1:] or word.isupper()) and (word.isalpha() or not _CODE.fullmatch(word)):
-        return str(_stem(lower))
+    if word[1:] == lower[1:] or word.isupper():
+        if word.isalpha():
+            return str(_stem(lower))
+        if not _CODE.fullmatch(word):
+            return lower
     parts = _PARTS.findall(word)
     # Random ids break into many tiny parts that mean nothing.
     if len(parts) > 3 and len(word) < 3 * len(parts):
@@ -96,6 +137,6 @@ def _unicode_terms(text: str) -> Iterator[str]:
             yield from unspaced
             yield from (unspaced[at : at + 2] for at in range(len(unspaced) - 1))
         elif word.isascii():
-            yield _ascii_terms(word)
+            yield _WORDS[word.encode()]
         elif len(word) <= _MAX_TERM:
             yield _stem(word.casefold())

@@ -1,5 +1,6 @@
 """Reads many transcripts at once, holding only a few chunks in memory."""
 
+import gc
 import os
 import signal
 import sys
@@ -85,5 +86,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(100_000)  # Parsing makes many objects and no cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=watch, daemon=True).start()

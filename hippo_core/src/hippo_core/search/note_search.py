@@ -25,7 +25,7 @@ class NoteSearch:
             self._holders.append((note, [term for term, start in needles.items() if start in text]))
 
     @property
-    def size(self) -> int:
+    def total(self) -> int:
         return len(self._holders)
 
     def frequency(self, term: str) -> int:

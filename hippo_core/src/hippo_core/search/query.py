@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.terms import fold, is_unspaced, terms
+from hippo_core.terms import fold, is_unspaced, plain_words, terms
 
 MAX_QUERY_CHARACTERS = 20_000
 
@@ -24,8 +24,8 @@ class Query(NamedTuple):
     terms: tuple[str, ...]
     phrases: tuple[str, ...] = ()
     """Each as `wording` gives it."""
-    required: tuple[str, ...] = ()
-    """The phrases' terms."""
+    words: tuple[str, ...] = ()
+    """As they were spelt, in lower case."""
     literals: tuple[str, ...] = ()
     """Words with punctuation, such as `a/b.py` or `C++`. They count extra where they stand."""
 
@@ -44,7 +44,7 @@ def parse_query(text: str) -> Query:
     return Query(
         terms=tuple(key_terms(text) or dict.fromkeys(terms(text))),
         phrases=tuple(map(wording, quoted)),
-        required=tuple(dict.fromkeys(term for phrase in quoted for term in _phrase_terms(phrase))),
+        words=tuple(plain_words(text)),
         literals=tuple(word for word in words if re.search(r"\w[-/.:+#_]|--\w", word)),
     )
 
@@ -68,7 +68,3 @@ def wording(text: str) -> str:
 
 def _pieces(word: str) -> list[str]:
     return "".join(f" {letter} " if is_unspaced(letter) else letter for letter in word).split()
-
-
-def _phrase_terms(phrase: str) -> list[str]:
-    return terms(wording(phrase))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hippo_core.notes.note import Note
 from hippo_core.search.hits import Hit
+from hippo_core.search.lookup import Lookup
 from hippo_core.search.note_search import NoteSearch
 from hippo_core.search.query import Query
 from hippo_core.search.scoring import rarity
@@ -34,15 +35,16 @@ def recall(
     if not query.terms:
         return Results([], {})
     in_notes = NoteSearch(notes, query)
-    total, in_turns = index.frequencies(query.terms) if index else (0, {})
-    held = {term: in_turns.get(term, 0) + in_notes.frequency(term) for term in query.terms}
+    in_turns = Lookup(index, query) if index else None
+    places: list[NoteSearch | Lookup] = [in_notes, in_turns] if in_turns else [in_notes]
+    held = {term: sum(place.frequency(term) for place in places) for term in query.terms}
     known = sorted(filter(held.get, held), key=held.__getitem__)[:_MAX_TERMS]
-    weights = rarity(total + in_notes.size, {term: held[term] for term in known})
+    weights = rarity(sum(place.total for place in places), {term: held[term] for term in known})
     if not weights:
         return Results([], {})
     hits = list(in_notes.hits(weights, max(2 * limit, 20)))
-    if index:
-        hits += turn_hits(index, query, weights, scope, limit, tools=tools)
+    if index and in_turns:
+        hits += turn_hits(index, in_turns, weights, scope, limit, tools=tools)
     hits = [_with_literals(hit, query.literals) for hit in hits]
     return Results(sorted(hits, key=_rank, reverse=True)[:limit], weights)
 

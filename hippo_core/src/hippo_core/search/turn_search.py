@@ -4,25 +4,23 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from hippo_core.search.hits import Hit
-from hippo_core.search.query import Query
+from hippo_core.search.lookup import Lookup
 from hippo_core.search.scoring import Bag, term_scores
 from hippo_core.storage import Index, Scope, Turn
-
-_MAX_PHRASE_CANDIDATES = 20_000
 
 
 def turn_hits(
     index: Index,
-    query: Query,
+    lookup: Lookup,
     weights: Mapping[str, float],
     scope: Scope,
     limit: int,
     *,
     tools: bool,
 ) -> Iterator[Hit]:
-    turns = _candidates(index, query, weights, scope, prose=True, wanted=max(3 * limit, 50))
+    turns = lookup.candidates(weights, scope, prose=True, wanted=max(3 * limit, 50))
     if tools:
-        turns += _candidates(index, query, weights, scope, prose=False, wanted=max(2 * limit, 20))
+        turns += lookup.candidates(weights, scope, prose=False, wanted=max(2 * limit, 20))
     session = cache(index.session)
     alike: dict[str, list[Turn]] = {}
     for turn in turns:
@@ -46,22 +44,3 @@ def speaker(turn: Turn) -> dict[str, float]:
     if turn.is_prose:
         return {}
     return {"a tool's error": 0.75} if turn.failed else {"a tool's text": 0.6}
-
-
-def _candidates(
-    index: Index,
-    query: Query,
-    weights: Mapping[str, float],
-    scope: Scope,
-    *,
-    prose: bool,
-    wanted: int,
-) -> list[Turn]:
-    # The index knows terms but not their order, so a phrase may need a longer look.
-    asked = wanted
-    while True:
-        offered = index.search(weights, scope, prose=prose, require=query.required, limit=asked)
-        turns = [turn for turn in offered if query.phrases_stand_in(turn.text)]
-        if turns[wanted // 5 :] or len(offered) < asked or asked >= _MAX_PHRASE_CANDIDATES:
-            return turns
-        asked *= 8

@@ -69,6 +69,7 @@ def connect(file: Path, *, create: bool = False) -> sqlite3.Connection | None:
         connection.close()
         return None
     if found == 0:
+        connection.execute("PRAGMA page_size = 8192")
         connection.execute("PRAGMA journal_mode = WAL")
         connection.executescript(_SCHEMA)
     return connection

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -67,7 +67,7 @@ class LocalIndex:
 
     def search(
         self,
-        terms: Collection[str],
+        weights: Mapping[str, float],
         scope: Scope,
         *,
         prose: bool,
@@ -76,7 +76,7 @@ class LocalIndex:
     ) -> list[Turn]:
         with self._searching() as search:
             ids = (
-                search.search(terms, scope, prose=prose, require=require, limit=limit)
+                search.search(weights, scope, prose=prose, require=require, limit=limit)
                 if search
                 else []
             )

@@ -1,6 +1,7 @@
 """The tantivy index: which archived turns hold which terms. It can always be rebuilt."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from tantivy import (
@@ -30,7 +31,7 @@ class SearchIndex:
             folder.mkdir()
             self._index = Index(_schema().build(), str(folder))
         elif folder.name.startswith(FOLDER_PREFIX):
-            self._index = Index.open(str(folder))
+            self._index = _open(folder)
         else:
             raise ValueError("it is missing or in another format")
         self._searcher = self._index.searcher()
@@ -51,7 +52,7 @@ class SearchIndex:
 
     def search(
         self,
-        terms: Collection[str],
+        weights: Mapping[str, float],
         scope: Scope,
         *,
         prose: bool,
@@ -60,10 +61,14 @@ class SearchIndex:
     ) -> list[int]:
         """The ids of the best turns."""
         field = "prose" if prose else "tool"
-        words = [
-            (Occur.Must if term in require else Occur.Should, self._term(field, term))
-            for term in {*terms, *require}
-        ]
+        words = [(Occur.Must, self._term(field, term)) for term in require]
+        for term, weight in weights.items():
+            if held := self._searcher.doc_freq(field, term):
+                # tantivy multiplies by its own measure of rarity, which the weight replaces.
+                rarity = math.log(1 + (self.size - held + 0.5) / (held + 0.5))
+                words.append(
+                    (Occur.Should, Query.boost_query(self._term(field, term), weight / rarity))
+                )
         query = Query.boolean_query(words)
         if limits := self._limits(scope):
             query = Query.boolean_query([(Occur.Must, query), *limits])
@@ -101,6 +106,16 @@ def document(
     built.add_text("agent", agent)
     built.add_text("project", project or "")
     return built
+
+
+def _open(folder: Path) -> Index:
+    try:
+        return Index.open(str(folder))
+    except BaseException as error:
+        # A file cut short makes Rust panic, and that exception's class cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise ValueError("a file is cut short") from None
+        raise
 
 
 def _schema() -> SchemaBuilder:

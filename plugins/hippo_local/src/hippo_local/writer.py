@@ -24,6 +24,8 @@ class LocalWriter:
         self._folder = folder
         self._appender = Appender(connection)
         self._db.execute("PRAGMA synchronous = NORMAL")
+        self._db.execute("PRAGMA cache_size = -16000")
+        self._db.execute("PRAGMA wal_autocheckpoint = 4000")
         self._db.execute("PRAGMA secure_delete = ON")
 
     def __enter__(self) -> Self:
