@@ -4,29 +4,15 @@ import codecs
 import io
 import os
 import shlex
-import struct
 from pathlib import Path, PurePosixPath
 
-from dulwich.errors import ChecksumMismatch, NotGitRepository
 from dulwich.ignore import IgnoreFilter, default_user_ignore_filter_path, read_ignore_patterns
-from dulwich.index import UnsupportedIndexFormat
-from dulwich.repo import Repo, UnsupportedExtension, UnsupportedVersion
+from dulwich.repo import Repo
 
 from hippo_core.providers import Check
 from hippo_core.workspace import PERSONAL, Workspace
 from hippo_git.checkout import find_checkout
-
-_UNREADABLE = (
-    AssertionError,  # how dulwich reports an index with a bad header
-    ChecksumMismatch,
-    NotGitRepository,
-    OSError,
-    UnsupportedExtension,
-    UnsupportedIndexFormat,
-    UnsupportedVersion,
-    ValueError,
-    struct.error,
-)
+from hippo_git.unreadable import UNREADABLE
 
 
 def check_sharing(workspace: Workspace) -> Check:
@@ -40,7 +26,7 @@ def check_sharing(workspace: Workspace) -> Check:
         with Repo(str(checkout.root)) as repo:
             index = [os.fsdecode(path) for path in repo.open_index()]
             exposed = [path for path in personal if not _is_ignored(repo, prefix + path)]
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         cause = " ".join(str(error).split()) or type(error).__name__
         advice = "Check with `git status` that it works and lists no personal file."
         return Check("git", "warn", f"hippo cannot read the repository ({cause}). {advice}")

@@ -25,6 +25,13 @@ def hippo_checkout(path: Path) -> Checkout | None:
 
 
 @hookimpl
+def hippo_current_work(folder: Path) -> Iterable[str]:
+    from hippo_git.current_work import describe_work
+
+    return describe_work(folder)
+
+
+@hookimpl
 def hippo_init(workspace: Workspace) -> Iterable[str]:
     from hippo_git.rules import add_missing_rules
 

@@ -1,0 +1,45 @@
+"""What a working copy says about the task at hand."""
+
+import os
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path, PurePosixPath
+
+from dulwich.index import get_unstaged_changes
+from dulwich.objects import Commit
+from dulwich.repo import Repo
+
+from hippo_git.checkout import find_checkout
+from hippo_git.unreadable import UNREADABLE
+
+_MAX_FILES = 8
+_TRUNKS = ("main", "master", "trunk", "develop")
+
+
+def describe_work(folder: Path) -> list[str]:
+    """The branch and the changed files' names or, in a clean copy, the last commit's subject."""
+    checkout = find_checkout(folder)
+    if checkout is None:
+        return []
+    phrases: list[str] = []
+    # A repository without a commit has no head to look up.
+    with suppress(KeyError, *UNREADABLE), Repo(str(checkout.root)) as repo:
+        head = os.fsdecode(repo.refs.read_ref(b"HEAD") or b"")  # type: ignore[arg-type]
+        branch = head.partition("ref: refs/heads/")[2]
+        phrases += [PurePosixPath(branch).name] if branch not in ("", *_TRUNKS) else []
+        commit = repo[repo.head()]
+        if isinstance(commit, Commit):
+            subject = commit.message.decode(errors="replace").partition("\n")[0]
+            phrases += _changed_names(repo, commit) or [subject]
+    return phrases
+
+
+def _changed_names(repo: Repo, head: Commit) -> list[str]:
+    index = repo.open_index()
+    staged = (
+        new or old for (old, new), _, _ in index.changes_from_tree(repo.object_store, head.tree)
+    )
+    changed = [*islice(get_unstaged_changes(index, repo.path), 100), *islice(staged, 100)]
+    paths = (PurePosixPath(os.fsdecode(path)) for path in changed if path)
+    names = (path.stem for path in paths if not any(part.startswith(".") for part in path.parts))
+    return list(dict.fromkeys(names))[:_MAX_FILES]
