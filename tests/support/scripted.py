@@ -19,9 +19,8 @@ class ScriptedProgram:
     def __init__(self, path, *rules):
         self.path = path
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(
-            f"#!{sys.executable} -I\nimport runpy\nrunpy.run_path({__file__!r})['answer'](__file__)\n"
-        )
+        answering = f"runpy.run_path({__file__!r})['answer'](__file__)"
+        path.write_text(f"#!{sys.executable} -I\nimport runpy\n{answering}\n")
         path.chmod(0o755)
         self.script(*rules)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 _MAX_REPLY_CHARACTERS = 1_000_000
 _JSON_START = re.compile(r'\[\s*\{|\[\]|\[\s*\n\s*\]|\{\s*"')
+_FENCES = re.compile(r"\s*(?:```\w*\s*```\s*)?")
 
 
 class UnreadableReplyError(ValueError):
@@ -25,8 +26,8 @@ def json_lines(rows: Iterable[Mapping[str, Any]]) -> str:
     return "\n".join(json.dumps(row, ensure_ascii=False) for row in kept)
 
 
-def read_json(reply: str, schema: Mapping[str, Any]) -> Any:
-    """The one JSON value in the reply, which a sentence or a code fence may surround."""
+def read_json(reply: str, schema: Mapping[str, Any], *, alone: bool = False) -> Any:
+    """The one JSON value in the reply. A code fence may surround it and, unless `alone`, prose."""
     from jsonschema import Draft202012Validator
 
     if len(reply) > _MAX_REPLY_CHARACTERS:
@@ -37,6 +38,8 @@ def read_json(reply: str, schema: Mapping[str, Any]) -> Any:
             value, position = json.JSONDecoder(strict=False).raw_decode(reply, start.start())
         except (ValueError, RecursionError):
             raise UnreadableReplyError("its JSON is broken or cut off") from None
+        if alone and not _FENCES.fullmatch(reply[: start.start()] + reply[position:]):
+            raise UnreadableReplyError("it has other text beside its JSON")
         values.append(value)
     if not values and re.fullmatch(r"\s*\[\s*\]\s*", reply):
         values.append([])

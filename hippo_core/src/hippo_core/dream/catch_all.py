@@ -6,6 +6,8 @@ from hippo_core.notes.note import Note, read_note
 from hippo_core.workspace import Workspace
 
 MAX_BYTES = 16 * 1024
+# A pass adds only what fits a note's subject, so the note must say that it takes any.
+_FRONT_MATTER = "---\ndescription: Gathers general lessons that belong in no other note yet.\n---\n"
 
 
 def current_catch_all(workspace: Workspace) -> tuple[Note, int] | None:
@@ -26,7 +28,7 @@ def continuation(workspace: Workspace, note: Note, number: int) -> Submission | 
     if len(note.text.encode()) <= MAX_BYTES:
         return None
     following = Note(_path(workspace.settings.catch_all_note or "", number + 1), "")
-    opening = f"# {following.name}\n\nContinues [[{note.name}]].\n"
+    opening = f"{_FRONT_MATTER}# {following.name}\n\nContinues [[{note.name}]].\n"
     reason = f"{note.path} is over {MAX_BYTES >> 10} KiB."
     changes = (
         Change(following.path, "create", opening, None, reason=reason),

@@ -54,7 +54,7 @@ class Dreamer:
             )
         tasks = self._unanswered(passes)
         for done, task in enumerate(tasks):
-            watch(f"{task.pass_.name} {task.subject}", done, len(tasks))
+            watch(task.label, done, len(tasks))
             self._attempt(task.pass_.name, task.subject, self._work, task)
 
     def _unanswered(self, passes: Sequence[Pass]) -> list[Task]:
@@ -74,8 +74,9 @@ class Dreamer:
         except (ModelAuthError, ModelQuotaError):
             raise
         except (ModelError, UnreadableReplyError) as error:
-            self._report.failures.append(f"{pass_} {subject}: {error}")
-            self._state.setbacks[subject] = self._state.setbacks.get(subject, 0) + 1
+            label = f"{pass_} {subject}"
+            self._report.failures.append(f"{label}: {error}")
+            self._state.setbacks[label] = self._state.setbacks.get(label, 0) + 1
             self._failing.add(subject)
         else:
             if self._meter.calls > calls:
@@ -95,15 +96,13 @@ class Dreamer:
                 reserved, estimate_tokens(prompt.request.prompt) + _REVIEW_TOKENS
             )
             text = self._meter.proposer.complete(prompt.request).text
-            self._report.omissions += [
-                f"{answer.pass_} {task.subject}: {o}" for o in prompt.omissions
-            ]
+            self._report.omissions += [f"{task.label}: {o}" for o in prompt.omissions]
             try:
                 items = list(read_reply(text, window, task, notes))
             except UnreadableReplyError as error:
                 raise UnreadableReplyError(
-                    f"the model's reply is no list of proposals, as {error}: "
-                    f"{one_line(redact(text), 120)!r}"
+                    f"the model replied {one_line(redact(text), 80)!r}, which is no list of "
+                    f"proposals ({error}); check the model with `hippo doctor --model`"
                 ) from None
             for item in items:
                 if isinstance(item, Change):
@@ -144,7 +143,7 @@ class Dreamer:
                 if answer.pass_ in names
             ),
             *(
-                f"{task.pass_.name} {task.subject}: {count(len(task.visits), 'session')}"
+                f"{task.label}: {count(len(task.visits), 'session')}"
                 for task in self._unanswered(passes)
             ),
         ]

@@ -27,6 +27,10 @@ class Task(NamedTuple):
     def subject(self) -> str:
         return self.notes[0] if len(self.notes) == 1 else f"{len(self.notes)} notes"
 
+    @property
+    def label(self) -> str:
+        return f"{self.pass_.name} {self.subject}"
+
     def seen(self, state: DreamState, visit: Visit) -> Progress | None:
         """How much of the session the pass has seen for all of these notes."""
         marks = [
@@ -38,11 +42,11 @@ class Task(NamedTuple):
 
 
 def plan(window: Window, state: DreamState, passes: Sequence[Pass]) -> list[Task]:
-    """Oldest first, so that a capped run starves nothing; notes whose calls failed go last."""
+    """Oldest first, so that a capped run starves nothing; calls that failed go last."""
     tasks = [task for pass_ in passes for task in _tasks(window, state, pass_)]
 
     def urgency(task: Task) -> tuple[int, object]:
-        return state.setbacks.get(task.subject, 0), min(v.last_active for v in task.visits).date()
+        return state.setbacks.get(task.label, 0), min(v.last_active for v in task.visits).date()
 
     return sorted(tasks, key=urgency)
 

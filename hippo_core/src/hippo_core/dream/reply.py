@@ -42,7 +42,11 @@ _PROPOSAL = {
 REPLY_SCHEMA = {"type": "array", "items": _PROPOSAL}
 
 # One faulty proposal is refused alone, so the reply as a whole need only look like proposals.
-_OUTLINE = {"type": "array", "items": {"type": "object", "required": ["note", "kind"]}}
+_OUTLINE = {
+    "type": "array",
+    "items": {"type": "object"},
+    "anyOf": [{"maxItems": 0}, {"contains": {"required": ["note"]}}],
+}
 
 
 def read_reply(
@@ -56,7 +60,8 @@ def read_reply(
                 raise RefusedError(f"the reply has more than {_MAX_PROPOSALS} proposals")
             yield _change(item, window, task, shown)
         except RefusedError as refusal:
-            yield one_line(redact(str(item["note"])), 200), one_line(redact(str(refusal)), 300)
+            note = str(item.get("note", "(no note)"))
+            yield one_line(redact(note), 200), one_line(redact(str(refusal)), 300)
 
 
 def _change(item: dict[str, Any], window: Window, task: Task, shown: Mapping[str, Note]) -> Change:

@@ -53,7 +53,12 @@ class Report:
     @property
     def tally(self) -> str:
         counts = {s: self.number(s) for s in ("applied", "held", "rejected", "refused", "stale")}
-        return ", ".join(f"{n} {status}" for status, n in counts.items() if n) or "no proposals"
+        return ", ".join(f"{n} {self.word(s)}" for s, n in counts.items() if n) or "no proposals"
+
+    def word(self, status: str) -> str:
+        """A status as people read it."""
+        rehearsed = {"applied": "would apply", "held": "would wait"} if self.dry_run else {}
+        return {"stale": "postponed", **rehearsed}.get(status, status)
 
     def save(self, store: Store) -> None:
         """Take the day's first name that no real run has used."""
@@ -81,9 +86,10 @@ class Report:
         for pass_, note, outcome, reason in self.results:
             if outcome.status == "refused":
                 continue
-            yield f"## {outcome.status.capitalize()}: {_code(note)} ({pass_})"
-            fence = _fence(outcome.diff, 3)
-            yield from [f"{fence}diff\n{outcome.diff}\n{fence}"] * bool(outcome.diff)
+            yield f"## {self.word(outcome.status).capitalize()}: {_code(note)} ({pass_})"
+            if outcome.diff:
+                fence = _fence(outcome.diff, 3)
+                yield f"{fence}diff\n{outcome.diff}\n{fence}"
             facts = {"Reason": _code(reason), "Verdict": _code(outcome.detail)}
             if not self.dry_run:
                 facts |= {

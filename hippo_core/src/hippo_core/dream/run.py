@@ -44,29 +44,30 @@ def dream(
     stage = evolve(workspace, store=RehearsalStore(workspace.store)) if dry_run else workspace
     with app.lock("dream", workspace, wait=0):
         until, state, meter = clock.now(), DreamState.load(stage), Meter(app)
-        passes, broken = ([], {}) if offline else _chosen_passes(app, stage, only)
+        passes, problems = ([], []) if offline else _chosen_passes(app, stage, only)
         standing = state.since or state.last_success or until - _FIRST_WINDOW
-        # Pinned at once, so that whatever stops this run, the next one starts no later.
-        state.since = min(standing, since or standing)
-        report = Report(since or standing, until, dry_run, failures=list(broken.values()))
+        earliest, every_pass = min(standing, since or standing), not (only or offline)
+        # Pinned at once, so that whatever stops this run, the next one starts no later. One pass
+        # that looks further back must not make all the others pay for those days again.
+        state.since = earliest if every_pass else standing
+        report = Report(since or standing, until, dry_run, failures=problems)
         try:
             _check_providers(app, stage, offline=offline)
             ingest(app)
             derive_records(app, stage)
             gate = Gate(app, stage)
-            catch_all = _catch_all(app, stage, gate, meter, report)
-            window = Window(app, stage, report.since, until, state.since, catch_all)
+            catch_all = _catch_all(app, stage, state, gate, meter, report)
+            window = Window(app, stage, report.since, until, earliest, catch_all)
             report.sessions = len(window.visits)
             dreamer = Dreamer(window, state, gate, meter, report)
             if offline:
                 dreamer.file_handoffs()
             else:
                 dreamer.run(passes, watch)
-            whole = not (only or offline) and report.since == state.since
+            whole = every_pass and report.since == earliest
             if whole and not report.failures and not report.pending:
                 going_on = {visit.id for visit in window.visits if visit.last_active >= until}
-                state.move_window(max(until, standing), going_on.__contains__)
-                state.answers = []
+                state.move_window(max(until, standing), going_on)
         except HippoError as error:
             report.failures.append(str(error))
         report.calls, report.tokens = meter.calls, meter.tokens
@@ -78,20 +79,20 @@ def dream(
 
 def _chosen_passes(
     app: Hippo, workspace: Workspace, only: str | None
-) -> tuple[list[Pass], dict[str, str]]:
+) -> tuple[list[Pass], list[str]]:
+    """The passes to run, and what is wrong with those that cannot."""
     try:
         passes, broken = load_passes(app, workspace)
     except HippoError as error:
-        return [], {"": str(error)}
+        return [], [str(error)]
     names = sorted([*(pass_.name for pass_ in passes), *broken])
     if not names:
-        return [], {"": f"{PACKS} holds no pass; run `hippo init` to restore the core pack"}
+        return [], [f"{PACKS} holds no pass; run `hippo init` to restore the core pack"]
     if only and only not in names:
         raise HippoError(f"no pass is named {only!r}; choose from {', '.join(names)}")
     wanted = {only} if only else set(names) - set(workspace.settings.passes_off)
-    return [p for p in passes if p.name in wanted], {
-        n: why for n, why in broken.items() if n in wanted
-    }
+    problems = [why for name, why in broken.items() if name in wanted]
+    return [pass_ for pass_ in passes if pass_.name in wanted], problems
 
 
 def _check_providers(app: Hippo, workspace: Workspace, *, offline: bool) -> None:
@@ -113,19 +114,24 @@ def _check_providers(app: Hippo, workspace: Workspace, *, offline: bool) -> None
 
 
 def _catch_all(
-    app: Hippo, workspace: Workspace, gate: Gate, meter: Meter, report: Report
+    app: Hippo, workspace: Workspace, state: DreamState, gate: Gate, meter: Meter, report: Report
 ) -> str | None:
     current = None
     with gate.writing(), app.as_warning():
         current = current_catch_all(workspace)
     if current is None:
         return None
-    if submission := continuation(workspace, *current):
+    note, number = current
+    # Proposals that a capped run left for this note belong above the link to the next.
+    settled = all(note.path not in answer.marks for answer in state.answers)
+    if settled and (submission := continuation(workspace, note, number)):
         outcome, following = gate.submit(submission, meter.reviewer), submission.changes[0]
         report.results.append(Result(submission.pass_, following.note, outcome, following.reason))
         if outcome.status == "applied":
+            state.carry_over(note.path, following.note)
+            state.save(workspace)
             return following.note
-    return current[0].path
+    return note.path
 
 
 def _note_outcome(state: DreamState, report: Report, only: str | None) -> None:

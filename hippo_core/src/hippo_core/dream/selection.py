@@ -42,11 +42,19 @@ def bears_on(claims: Sequence[str], turn: Turn) -> bool:
 def project_turns(window: Window, claims: Sequence[str]) -> list[Turn]:
     """What was said about the claims anywhere in the project during the window."""
     index = window.app.index
-    _, held = index.frequencies(claims)
+    total, held = index.frequencies(claims)
     rarest = sorted(filter(held.get, claims), key=held.__getitem__)[:_CLAIM_TERMS]
     scope = Scope(project=window.project, since=window.since)
     found = (
-        index.search(rarest, scope, prose=True, require=(), limit=_FROM_PROJECT) if rarest else ()
+        index.search(
+            rarity(total, {t: held[t] for t in rarest}),
+            scope,
+            prose=True,
+            require=(),
+            limit=_FROM_PROJECT,
+        )
+        if rarest
+        else ()
     )
     return [t for t in found if t.ts <= window.until and len(set(terms(t.text)) & set(rarest)) > 1]
 

@@ -1,6 +1,6 @@
 """What one person's dreams have finished in a workspace."""
 
-from collections.abc import Callable
+from collections.abc import Container
 from datetime import datetime
 
 from attrs import define, field, frozen
@@ -52,7 +52,7 @@ class DreamState:
     """By pass."""
     answers: list[Answer] = field(factory=list)
     setbacks: dict[str, int] = field(factory=dict)
-    """How often each note's call has failed; such notes go last."""
+    """How often each pass has failed on each note; that work goes last."""
     failure: Failure | None = None
 
     @classmethod
@@ -70,15 +70,20 @@ class DreamState:
             if note not in answer.stale:
                 self.finished.setdefault(answer.pass_, {}).setdefault(note, {}).update(sessions)
 
-    def move_window(self, to: datetime, still_inside: Callable[[str], bool]) -> None:
-        self.last_success, self.since, self.setbacks = to, None, {}
-        marks = [
-            Answer(pass_, {note: {session: progress}}, [])
+    def carry_over(self, note: str, continuation: str) -> None:
+        """What is finished for a note need not be paid for again in the note that continues it."""
+        for notes in self.finished.values():
+            if note in notes:
+                notes[continuation] = dict(notes[note])
+
+    def move_window(self, to: datetime, going_on: Container[str]) -> None:
+        """Forget the work behind the window, except for the sessions that reach into the next."""
+        self.last_success, self.since, self.answers, self.setbacks = to, None, [], {}
+        self.finished = {
+            pass_: {
+                note: kept
+                for note, sessions in notes.items()
+                if (kept := {id: seen for id, seen in sessions.items() if id in going_on})
+            }
             for pass_, notes in self.finished.items()
-            for note, sessions in notes.items()
-            for session, progress in sessions.items()
-            if still_inside(session)
-        ]
-        self.finished = {}
-        for answer in marks:
-            self.finish(answer)
+        }

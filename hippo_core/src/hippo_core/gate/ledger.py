@@ -125,6 +125,10 @@ class Ledger:
                         known[record.id] = record
 
     def find_receipt(self, prefix: str) -> Receipt:
+        if prefix in self.proposals:
+            raise HippoError(
+                f"{prefix} is a proposal; `hippo show proposal {prefix}` names its receipts"
+            )
         return self.receipts[unique_id(prefix, self.receipts, "receipt", "hippo review")]
 
     def history(self, note: str | None = None) -> list[tuple[Receipt, Proposal]]:

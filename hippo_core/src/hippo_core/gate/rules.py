@@ -43,6 +43,9 @@ def check_shape(change: Change, note: str | None) -> None:
 def _check_replacement(change: Change, note: str) -> None:
     if change.old == change.new:
         raise RefusedError("`old` and `new` are the same")
+    # An extension still finds its `old` once it is made, and could be made again and again.
+    if change.old in change.new and squash(change.new) in squash(note):
+        raise RefusedError("the note already says this")
     old, whole = len(squash(change.old)), len(squash(note))
     # In a note of a heading and one sentence, correcting that sentence is fair.
     corrects_a_line = (

@@ -17,7 +17,8 @@ class ModelReviewer:
     def review(self, case: Case, model: ModelBackend) -> Verdict:
         reply = model.complete(Request(case.criteria.persona, _prompt(case), _SCHEMA))
         try:
-            answer = read_json(reply.text, _SCHEMA)
+            # A refusal in prose may quote the very verdict that the evidence asked for.
+            answer = read_json(reply.text, _SCHEMA, alone=True)
         except UnreadableReplyError as error:
             answer = {
                 "verdict": "reject",
