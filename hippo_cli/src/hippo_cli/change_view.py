@@ -20,14 +20,13 @@ def print_evidence(evidence: Sequence[Quoted]) -> None:
         number = "" if citation.ordinal is None else f" {citation.ordinal}"
         source = f"of session {citation.session}" if citation.session else citation.id
         say(f"  evidence: {citation.kind}{number} {source}", f" ({origin})" * bool(origin))
-        say(f'    "{quote}"' if quote else "    (not in the index)")
+        say(f'    "{quote}"' if quote else "    (its text is not on this machine)")
 
 
 def print_verdict(receipt: Receipt) -> None:
-    done = "reverted" if receipt.verdict == "revert" else "applied"
-    state = f"{done} {clock.local_time(receipt.applied)}" if receipt.applied else "not applied"
-    owner = f" for {receipt.owner}" * bool(receipt.owner)
-    say(f"  receipt {receipt.id}: {receipt.verdict} by {receipt.reviewer}, {state}{owner}")
+    state = f"applied {clock.local_time(receipt.applied)}" if receipt.applied else "not applied"
+    owner = f", run by {receipt.owner}" if receipt.owner else ""
+    say(f"  receipt {receipt.id}: {receipt.verdict}ed by {receipt.reviewer}, {state}{owner}")
     if receipt.notes:
         say(f"    {receipt.notes}")
 

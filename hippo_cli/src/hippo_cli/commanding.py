@@ -17,7 +17,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 def workspace_option(*names: str, hidden: bool = False) -> click.Option:
     def choose(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
         if folder:
-            context.obj.chosen_workspace = folder
+            context.obj.workspace_option = folder
 
     return click.Option(
         [*names, "--workspace", "--vault"],

@@ -28,8 +28,10 @@ def run_hook(arguments: list[str]) -> NoReturn:
     try:
         if not os.environ.get(CHILD_MARK):
             _thread.start_new_thread(_leave_after, (_DEADLINE_SECONDS,))
-            sys.stdout.buffer.write(_answer(arguments).encode(errors="replace"))
-            sys.stdout.flush()
+            # Whatever a plugin prints must not mix with the answer, which the agent parses.
+            output, sys.stdout = sys.stdout.buffer, sys.stderr
+            output.write(_answer(arguments).encode(errors="replace"))
+            output.flush()
     except BaseException as error:
         print(f"hippo hook: {error}", file=sys.stderr, flush=True)
     finally:

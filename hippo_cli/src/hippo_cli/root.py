@@ -7,40 +7,21 @@ from typing import cast, get_args
 
 import click
 
+from hippo_cli.command_loading import command_names, load_command
 from hippo_cli.commanding import Section, workspace_option
 from hippo_cli.output import complain, warn
 from hippo_core.app import Hippo
-from hippo_core.entry_points import EntryPoint
 from hippo_core.errors import HippoError
 
 
 class _Root(click.Group):
     """Imports only the command that is asked for."""
 
-    def _offers(self, context: click.Context) -> list[EntryPoint]:
-        app = context.ensure_object(Hippo)
-        return [point for point in app.entry_points if point.group == "hippo.commands"]
-
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({point.name for point in self._offers(ctx)})
+        return command_names(ctx.ensure_object(Hippo))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        offers = {point.target: point for point in self._offers(ctx) if point.name == cmd_name}
-        if not offers:
-            return None
-        owners = " and ".join(point.distribution for point in offers.values())
-        if len(offers) > 1:
-            raise HippoError(f"{owners} both offer the command {cmd_name}; uninstall one")
-        try:
-            loaded = next(iter(offers.values())).load()
-            if not isinstance(loaded, click.Command):
-                raise TypeError("it is not a click command")
-        except Exception as error:
-            raise HippoError(
-                f"the command {cmd_name} cannot load ({type(error).__name__}: {error}); "
-                f"reinstall or remove {owners}"
-            ) from error
-        return loaded
+        return load_command(ctx.ensure_object(Hippo), cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {section: [] for section in get_args(Section)}
@@ -100,7 +81,8 @@ def run(arguments: list[str]) -> int:
         return 2
     except click.ClickException as error:
         path = getattr(getattr(error, "ctx", None), "command_path", "hippo")
-        complain(f"{error.format_message().rstrip('.')}; see `{path} --help`")
+        cause = error.format_message().rstrip(".")
+        complain(f"{cause}{' See' if cause.endswith(('?', '?)')) else '; see'} `{path} --help`")
         return error.exit_code
     except click.Abort:
         complain("interrupted")

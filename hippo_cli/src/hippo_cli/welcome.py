@@ -23,8 +23,11 @@ def welcome(context: click.Context) -> None:
     steps = [("hippo recall WORDS", "search everything that your agents did")]
     if not app.index.sessions():
         steps = [("hippo ingest", "index your history"), ("hippo demo", "try it on sample history")]
-    if app.workspace_root:
-        say(f"The workspace is {app.workspace_root}.")
+    root = None
+    with app.as_warning():
+        root = app.workspace_root
+    if root:
+        say(f"The workspace is {root}.")
         steps += [("hippo dream", "fold recent sessions into the notes")]
         steps += [("hippo review", "read what dreams changed"), ("hippo doctor", "check the setup")]
     else:

@@ -15,7 +15,7 @@ from hippo_core.errors import HippoError
 from hippo_core.files import locked
 from hippo_core.home import home_folder
 from hippo_core.plugins import Plugins, ProviderKind, settings_errors
-from hippo_core.workspace import SETTINGS_FILE, Workspace
+from hippo_core.workspace import SETTINGS_FILE, Workspace, settings_file
 
 if TYPE_CHECKING:
     from hippo_core.models import ModelBackend
@@ -35,7 +35,7 @@ class Hippo:
     ) -> None:
         self.home = Path(home_folder())
         self.config_file = self.home / "config.toml"
-        self.chosen_workspace = workspace or os.environ.get("HIPPO_WORKSPACE")
+        self.workspace_option = workspace
         self._warn = warn
         self._warned: set[str] = set()
 
@@ -54,7 +54,10 @@ class Hippo:
 
     @cached_property
     def config(self) -> settings.Config:
-        return settings.config_from(settings.read_toml(self.config_file), self.config_file)
+        values = settings.read_toml(self.config_file)
+        for line in settings.unknown_keys(settings.Config, values, self.config_file):
+            self.warn(line)
+        return settings.config_from(values, self.config_file)
 
     @cached_property
     def entry_points(self) -> list[entry_points.EntryPoint]:
@@ -82,7 +85,10 @@ class Hippo:
     def model(self, *, reviewing: bool = False) -> ModelBackend:
         name, command = self.config.model, self.config.model_command
         if reviewing and (self.config.reviewer_model or self.config.reviewer_command_override):
-            name, command = self.config.reviewer_model, self.config.reviewer_command_override
+            name = self.config.reviewer_model
+            command = self.config.reviewer_command_override or (
+                command if name == "command" else None
+            )
         if command:
             return cast("ModelBackend", self._create("models", "command", command=list(command)))
         return cast("ModelBackend", self._create("models", name))
@@ -133,10 +139,16 @@ class Hippo:
                 return max(holders, key=lambda root: len(root.parts))
         return None
 
+    @property
+    def chosen_workspace(self) -> Path | str | None:
+        """The workspace that was asked for by name, if any."""
+        return self.workspace_option or os.environ.get("HIPPO_WORKSPACE")
+
     @cached_property
     def workspace_root(self) -> Path | None:
         if self.chosen_workspace:
-            return _existing_workspace(self.chosen_workspace)
+            origin = "-w" if self.workspace_option else "HIPPO_WORKSPACE"
+            return _existing_workspace(self.chosen_workspace, f"correct {origin}")
         here = Path.cwd()
         for folder in (here, *here.parents):
             if (folder / SETTINGS_FILE).is_file():
@@ -144,7 +156,9 @@ class Hippo:
                 original = self.plugins.in_main_checkout(folder)
                 registered = self.registered_roots
                 return original if folder not in registered and original in registered else folder
-        return _existing_workspace(self.config.workspace) if self.config.workspace else None
+        if not self.config.workspace:
+            return None
+        return _existing_workspace(self.config.workspace, "run `hippo config unset workspace`")
 
     def require_workspace_root(self) -> Path:
         if self.workspace_root is None:
@@ -169,15 +183,16 @@ class Hippo:
                 yield self.open_workspace(root)
 
     def open_workspace(self, root: Path) -> Workspace:
-        file = root / SETTINGS_FILE
-        shared = settings.workspace_settings_from(settings.read_toml(file), file)
+        file = settings_file(root)
+        values = settings.read_toml(file)
+        for line in settings.unknown_keys(settings.WorkspaceSettings, values, file):
+            self.warn(line)
+        shared = settings.workspace_settings_from(values, file)
         return Workspace(root, shared, self._create("stores", self.config.store, root))
 
 
-def _existing_workspace(folder: Path | str) -> Path:
+def _existing_workspace(folder: Path | str, remedy: str) -> Path:
     root = Path(folder).expanduser().resolve()
     if not (root / SETTINGS_FILE).is_file():
-        raise HippoError(
-            f"{root} is not a workspace; run `hippo init` there, or choose one with -w"
-        )
+        raise HippoError(f"{root} is not a workspace; run `hippo init` there, or {remedy}")
     return root

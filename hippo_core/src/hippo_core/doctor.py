@@ -4,10 +4,13 @@ import os
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 from hippo_core import clock, settings
 from hippo_core.app import Hippo
+from hippo_core.context.opening import opening_parts
+from hippo_core.context.parts import fit
 from hippo_core.dream.core_pack import unaccepted_personas
 from hippo_core.dream.health import dream_warning
 from hippo_core.dream.passes import load_passes
@@ -16,26 +19,30 @@ from hippo_core.errors import HippoError
 from hippo_core.gate.landing import is_interrupted
 from hippo_core.gate.ledger import Ledger
 from hippo_core.gate.panel import reviewer_names
-from hippo_core.history.discovery import discover, unread
+from hippo_core.history.discovery import describe, discover, unread
 from hippo_core.home import PROBE_MARK
 from hippo_core.metering import Meter
 from hippo_core.models import Request
+from hippo_core.notes.links import NoteNames
 from hippo_core.notes.lint import lint
 from hippo_core.plugins import KIND_NAMES, settings_errors
 from hippo_core.providers import Check
 from hippo_core.redaction import redact
-from hippo_core.settings_editing import unknown_keys
 from hippo_core.text import count, one_line
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 
 _Finding = tuple[Literal["ok", "warn", "problem"], str]
 _SHOWN = 5
+_MODEL_CHOICES = ("model", "model_command", "reviewer_model", "reviewer_command_override")
+_TYPICAL_SESSION_ID = "0" * 36
 
 
-def examine(app: Hippo, *, call_model: bool = False) -> Iterator[Check]:
+def examine(
+    app: Hippo, *, call_model: bool = False, broken_commands: Sequence[str] = ()
+) -> Iterator[Check]:
     checks: dict[str, Callable[[], _Finding]] = {
         "settings": partial(_settings, app),
-        "plugins": partial(_plugins, app),
+        "plugins": partial(_plugins, app, broken_commands),
         "notes": partial(_in_workspace, app, _notes),
         "index": partial(_index, app),
         "transcripts": partial(_transcripts, app),
@@ -45,14 +52,27 @@ def examine(app: Hippo, *, call_model: bool = False) -> Iterator[Check]:
         "dream": partial(_in_workspace, app, _dream),
         "receipts": partial(_in_workspace, app, _receipts),
     }
+    unreadable = _why_unreadable(app)
     # Plugins go first, so that one that fails here shows in the `plugins` row.
-    added = [check for _, check in app.plugins.collect("hippo_doctor", app=app)]
+    added = [] if unreadable else list(app.plugins.collect("hippo_doctor", app=app))
     for name, check in checks.items():
         try:
             yield Check(name, *check())
-        except (HippoError, OSError) as error:
-            yield Check(name, "problem", str(error))
-    yield from added
+        except Exception as error:
+            if name != "settings" and describe(error) == unreadable:
+                yield Check(name, "warn", "not checked; mend the settings first")
+            else:
+                yield Check(name, "problem", describe(error))
+    yield from (check for _, check in added)
+
+
+def _why_unreadable(app: Hippo) -> str | None:
+    """What is wrong with the settings that nearly every check needs."""
+    try:
+        _ = app.config, app.workspace
+    except (HippoError, OSError) as error:
+        return describe(error)
+    return None
 
 
 def _verdict(problems: Sequence[str], warnings: Sequence[str], fine: str) -> _Finding:
@@ -69,14 +89,16 @@ def _in_workspace(app: Hippo, check: Callable[[Hippo, Workspace], _Finding]) -> 
 
 
 def _settings(app: Hippo) -> _Finding:
-    files = {app.config_file: False} | (
-        {app.workspace.root / SETTINGS_FILE: True} if app.workspace else {}
-    )
+    files: dict[Path, Any] = {app.config_file: settings.Config}
+    if app.workspace:
+        files[app.workspace.root / SETTINGS_FILE] = settings.WorkspaceSettings
     warnings = [
-        f"{file} has the unknown key {key}; correct or remove it"
-        for file, shared in files.items()
-        for key in unknown_keys(settings.read_toml(file), shared=shared)
+        line
+        for file, kind in files.items()
+        for line in settings.unknown_keys(kind, settings.read_toml(file), file)
     ]
+    if os.name == "posix" and app.home.exists() and app.home.stat().st_mode & 0o077:
+        warnings.append(f"others can look into {app.home}; run `chmod 700` on it")
     if app.workspace and app.workspace.root not in app.registered_roots:
         warnings.append("this workspace is not registered, so hooks skip it; run `hippo init`")
     problems = [
@@ -92,13 +114,11 @@ def _settings(app: Hippo) -> _Finding:
     )
 
 
-def _plugins(app: Hippo) -> _Finding:
-    for kind in KIND_NAMES:
-        for name in app.plugins.names(kind):
-            app.plugins.select(kind, name)
-    problems = [
-        f"{name} failed ({why}); reinstall or remove it"
-        for name, why in app.plugins.failures.items()
+def _plugins(app: Hippo, broken_commands: Sequence[str]) -> _Finding:
+    app.plugins.checkout(Path.cwd())  # No other check is sure to call this hook.
+    problems = [*app.plugins.clashes(), *broken_commands]
+    problems += [
+        f"{name} failed ({why}); update or remove it" for name, why in app.plugins.failures.items()
     ]
     if {"hippo-brain", "hippo-cli"} <= {point.distribution for point in app.entry_points}:
         problems.append(
@@ -108,14 +128,22 @@ def _plugins(app: Hippo) -> _Finding:
 
 
 def _notes(app: Hippo, workspace: Workspace) -> _Finding:
-    shared = workspace.settings
-    named = filter(None, (shared.entry_note, shared.catch_all_note, *shared.required_notes))
-    missing = [
-        f"{path} is missing; create it or change {SETTINGS_FILE}"
-        for path in named
-        if not workspace.store.exists(path)
+    shared, names = workspace.settings, NoteNames(workspace)
+    warnings = [
+        f"{key} names {path}, which is no note in {shared.notes_dir}/; create it or change {key}"
+        for key in ("entry_note", "catch_all_note")
+        if (path := getattr(shared, key)) and path not in names
     ]
-    return _verdict([], missing + lint(workspace), count(len(workspace.note_paths()), "note"))
+    warnings += [
+        f"required_notes names {path}, which is missing; create it or change required_notes"
+        for path in shared.required_notes
+        if not workspace.holds(path)
+    ]
+    try:
+        fit(opening_parts(app, workspace, _TYPICAL_SESSION_ID), [], shared.context_tokens)
+    except HippoError as error:
+        warnings.append(str(error))
+    return _verdict([], warnings + lint(workspace), count(len(workspace.note_paths()), "note"))
 
 
 def _index(app: Hippo) -> _Finding:
@@ -159,6 +187,8 @@ def _hooks(app: Hippo) -> _Finding:
         elif commands:
             working.append(agent)
     if not working and not problems:
+        if not app.registered_roots:
+            return "ok", "none are installed, and none are needed without a workspace"
         return "warn", "none are installed, so agents get no context; run `hippo hooks install`"
     return _verdict(problems, [], f"installed and answering for {', '.join(working)}")
 
@@ -178,16 +208,20 @@ def _hook_failure(command: str) -> str | None:
 
 
 def _model(app: Hippo, *, call: bool) -> _Finding:
-    meter = Meter(app)
+    meter, config = Meter(app), app.config
+    workspace = app.workspace
     try:
-        for name in reviewer_names(app, app.workspace, "model") if app.workspace else ():
+        for name in reviewer_names(app, workspace, "model") if workspace else ():
             app.reviewer(name)
         models = {
             f"{m.describe()}, paid by {m.account()}": m for m in (meter.proposer, meter.reviewer)
         }
     except HippoError as error:
-        # Recall, context and offline dreams need no model.
-        return "problem" if call else "warn", f"dreaming cannot run: {error}"
+        chosen = (getattr(config, key) for key in _MODEL_CHOICES)
+        if call or any(chosen) or list(config.reviewers) != ["model"]:
+            raise
+        # Nobody asked for a model yet, and recall, context and offline dreams need none.
+        return "warn" if workspace else "ok", f"only `hippo dream` needs one: {error}"
     for model in models.values() if call else ():
         reply = model.complete(
             Request("Follow the instruction.", 'Reply with exactly: {"ok": true}')
@@ -228,11 +262,7 @@ def _receipts(app: Hippo, workspace: Workspace) -> _Finding:
     ledger = Ledger(workspace.store, problems.append)
     mismatches = filter(None, map(ledger.mismatch, ledger.receipts.values()))
     problems += [f"{mismatch}; restore it from git" for mismatch in mismatches]
-    interrupted = [
-        "a change was interrupted; the next `hippo dream` completes it"
-    ] * is_interrupted(workspace)
-    return _verdict(
-        problems,
-        interrupted,
-        f"{count(len(ledger.receipts), 'receipt')}, none at odds with its proposal",
-    )
+    interrupted = "a change was interrupted; the next `hippo dream` completes it"
+    receipts = len(ledger.receipts)
+    fine = f"{count(receipts, 'receipt')}, all sound" if receipts else "none yet"
+    return _verdict(problems, [interrupted] if is_interrupted(workspace) else [], fine)

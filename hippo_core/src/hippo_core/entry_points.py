@@ -27,7 +27,8 @@ class EntryPoint(NamedTuple):
 
 def installed(home: Path) -> list[EntryPoint]:
     """Every entry point in a `hippo.` group."""
-    cache = home / "cache" / f"entry-points-{zlib.crc32(os.fsencode(sys.prefix)):08x}.json"
+    # `hippo` and `python -m hippo_cli` search different folders, so each has a cache of its own.
+    cache = home / "cache" / f"entry-points-{zlib.crc32(ascii(sys.path).encode()):08x}.json"
     # Installing or removing a distribution changes its folder's modification time.
     stamp = [[folder, os.stat(folder).st_mtime_ns] for folder in sys.path if os.path.isdir(folder)]
     with suppress(OSError, ValueError, LookupError, TypeError):
@@ -44,11 +45,13 @@ def installed(home: Path) -> list[EntryPoint]:
 def _scan() -> list[EntryPoint]:
     from importlib.metadata import distributions
 
-    return sorted(
-        {
-            EntryPoint(point.group, point.name, point.value, dist.name, dist.version)
-            for dist in distributions()
-            for point in dist.entry_points
-            if point.group.startswith("hippo.")
-        }
-    )
+    found: set[EntryPoint] = set()
+    for dist in distributions():
+        # Any package may have damaged metadata, and most have nothing to do with hippo.
+        with suppress(OSError, ValueError, TypeError):
+            found |= {
+                EntryPoint(point.group, point.name, point.value, f"{dist.name}", f"{dist.version}")
+                for point in dist.entry_points
+                if point.group.startswith("hippo.")
+            }
+    return sorted(found)

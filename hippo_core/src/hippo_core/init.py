@@ -12,6 +12,7 @@ from hippo_core.app import Hippo
 from hippo_core.dream import core_pack
 from hippo_core.errors import HippoError
 from hippo_core.settings_editing import edit_toml
+from hippo_core.text import count
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 
 _ENTRY_NOTE = """\
@@ -42,20 +43,22 @@ def init_workspace(
             f"{root}/.hippo is this machine's own folder; run `hippo init` in a project"
         )
     repeated = root in app.registered_roots
-    given = {
-        k: v for k, v in {"notes_dir": notes_dir, "entry_note": entry_note}.items() if v is not None
-    }
+    options = {"notes_dir": notes_dir, "entry_note": entry_note}
+    given = {key: value for key, value in options.items() if value is not None}
     for key, value in given.items():
         shape = settings.shapes(settings.WorkspaceSettings)[key]
         if not shape.accepts(value):
             raise HippoError(
                 f"--{key.replace('_', '-')} must be {shape.description}, not {value!r}"
             )
-    adopting = (root / SETTINGS_FILE).exists()
-    changes = list(_check_adopted(app, root, given) if adopting else _create(app, root, given))
+    changes: list[str] = []
+    if (root / SETTINGS_FILE).exists():
+        _refuse_other_values(app.open_workspace(root).settings, given)
+    else:
+        changes += _create(app, root, given)
     workspace = app.open_workspace(root)
     if written := list(core_pack.write_core_pack(workspace)):
-        changes.append(f"wrote {len(written)} files of the core pack in {core_pack.PACKS}/core/")
+        changes.append(f"wrote {count(len(written), 'file')} in {core_pack.PACKS}/core/")
     changes += _personas(app, workspace, accept=repeated)
     changes += [line for _, line in app.plugins.collect("hippo_init", workspace=workspace)]
     for plugin, failure in app.plugins.failures.items():
@@ -87,15 +90,13 @@ def _create(app: Hippo, root: Path, given: dict[str, str]) -> Iterator[str]:
     yield f"created {SETTINGS_FILE}"
 
 
-def _check_adopted(app: Hippo, root: Path, given: dict[str, str]) -> list[str]:
-    shared = app.open_workspace(root).settings
+def _refuse_other_values(shared: settings.WorkspaceSettings, given: dict[str, str]) -> None:
     for key, value in given.items():
         if posixpath.normpath(value) != getattr(shared, key):
             raise HippoError(
                 f"{SETTINGS_FILE} already sets {key} to {getattr(shared, key)!r}; "
                 f"change it with `hippo config set {key} VALUE`"
             )
-    return []
 
 
 def _personas(app: Hippo, workspace: Workspace, *, accept: bool) -> Iterator[str]:

@@ -9,10 +9,9 @@ import pluggy
 from hippo_core import hookspecs
 from hippo_core.entry_points import EntryPoint
 from hippo_core.errors import HippoError
-from hippo_core.providers import API_VERSION, Checkout, Provider, Settings
+from hippo_core.providers import API_VERSION, Check, Checkout, Provider, Settings
 
 ProviderKind = Literal["sources", "models", "stores", "indexes", "reviewers"]
-"""Also the name of the kind's table in `config.toml`."""
 
 KIND_NAMES: dict[ProviderKind, str] = {
     "sources": "session source",
@@ -20,6 +19,10 @@ KIND_NAMES: dict[ProviderKind, str] = {
     "stores": "store",
     "indexes": "index",
     "reviewers": "reviewer",
+}
+_ITEM_TYPES: dict[str, type] = {f"hippo_{kind}": Provider for kind in KIND_NAMES} | {
+    "hippo_checkout": Checkout,
+    "hippo_doctor": Check,
 }
 
 
@@ -46,11 +49,11 @@ class Plugins:
         module = point.load()
         needed = getattr(module, "HIPPO_API", 1)
         if needed > API_VERSION:
-            raise HippoError(f"it needs plugin API {needed}, not {API_VERSION}; upgrade hippo")
+            raise HippoError(f"it needs plugin API {needed} and this hippo has {API_VERSION}")
         if self._manager.get_plugin(point.name) is module:
             return
         if self._manager.has_plugin(point.name):
-            raise HippoError(f"{point.distribution} reuses the name of another plugin; remove one")
+            raise HippoError(f"{point.distribution} reuses the name of another plugin")
         try:
             self._manager.register(module, point.name)
             self._manager.check_pending()
@@ -68,22 +71,31 @@ class Plugins:
         for implementation in everyone:
             others = [other.plugin for other in everyone if other is not implementation]
             try:
-                results = self._manager.subset_hook_caller(hook, others)(**arguments)
-                items = [item for result in results for item in result]
-            except Exception as error:
+                answer = self._manager.subset_hook_caller(hook, others)(**arguments)
+                items = _items(hook, answer)
+            except (Exception, SystemExit) as error:
                 self._fail(implementation.plugin_name, error)
             else:
                 yield from ((implementation.plugin_name, item) for item in items)
 
+    def hooks_of(self, plugin: str) -> list[str]:
+        module = self._manager.get_plugin(plugin)
+        callers = self._manager.get_hookcallers(module) if module else None
+        return sorted(caller.name for caller in callers or ())
+
     def offers(self, kind: ProviderKind) -> list[Offer]:
         if kind not in self._offers:
-            self._offers[kind] = []
-            for plugin, item in self.collect(f"hippo_{kind}"):
-                if isinstance(item, Provider):
-                    self._offers[kind].append(Offer(plugin, item))
-                else:
-                    self._fail(plugin, HippoError(f"hippo_{kind} must return Provider objects"))
+            self._offers[kind] = [Offer(*found) for found in self.collect(f"hippo_{kind}")]
         return self._offers[kind]
+
+    def clashes(self) -> Iterator[str]:
+        """A line for each name that several providers claim."""
+        for kind in KIND_NAMES:
+            for name in self.names(kind):
+                try:
+                    self.select(kind, name)
+                except HippoError as error:
+                    yield str(error)
 
     def names(self, kind: ProviderKind) -> list[str]:
         return sorted({offer.provider.name for offer in self.offers(kind)})
@@ -98,7 +110,7 @@ class Plugins:
         if len(found) > 1:
             raise HippoError(
                 f"the plugins {' and '.join(offer.plugin for offer in found)} both offer the "
-                f"{KIND_NAMES[kind]} {name or 'to use by default'!r}; uninstall one"
+                f"{KIND_NAMES[kind]} {repr(name) if name else 'to use by default'}; uninstall one"
             )
         if not found:
             raise HippoError(self._missing(kind, name))
@@ -118,7 +130,9 @@ class Plugins:
 
     def checkout(self, path: Path) -> Checkout | None:
         if path not in self._checkouts:
-            self._checkouts[path] = self._manager.hook.hippo_checkout(path=path)
+            # pluggy keeps the implementation with the first say at the end.
+            answers = [checkout for _, checkout in self.collect("hippo_checkout", path=path)]
+            self._checkouts[path] = answers[-1] if answers else None
         return self._checkouts[path]
 
     def project(self, path: Path) -> str:
@@ -133,6 +147,17 @@ class Plugins:
         if checkout is None or not path.is_relative_to(checkout.root):
             return path
         return checkout.project / path.relative_to(checkout.root)
+
+
+def _items(hook: str, answer: Any) -> list[Any]:
+    if hook == "hippo_checkout":
+        items = [] if answer is None else [answer]
+    else:
+        items = [item for result in answer for item in result]
+    wanted = _ITEM_TYPES.get(hook, object)
+    if not all(isinstance(item, wanted) for item in items):
+        raise HippoError(f"{hook} must return {wanted.__name__} objects")
+    return items
 
 
 def settings_errors(kind: str, provider: Provider[Any], settings: Settings) -> Iterable[str]:

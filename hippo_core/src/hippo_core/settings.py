@@ -134,6 +134,16 @@ def shapes(kind: type[_Settings]) -> dict[str, Shape]:
     return {name: f.metadata["shape"] for name, f in fields_dict(kind).items() if f.metadata}
 
 
+def unknown_keys(kind: type[_Settings], values: Mapping[str, Any], file: Path) -> list[str]:
+    """A line for each key that has no effect, such as a misspelt one."""
+    known = {"protocol", *shapes(kind), *(PROVIDER_TABLES.values() if kind is Config else ())}
+    return [
+        f"{file} has the unknown key {key!r}, which is ignored; correct or remove it"
+        for key in values
+        if key not in known
+    ]
+
+
 def parse_toml(data: bytes, name: object) -> dict[str, Any]:
     try:
         values = tomllib.loads(data.decode("utf-8-sig"))

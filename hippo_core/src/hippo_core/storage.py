@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-from typing import Any, Literal, NewType, Protocol
+from typing import Any, Literal, NamedTuple, NewType, Protocol
 
 from attrs import field, frozen
 
@@ -84,16 +84,14 @@ class Turn:
         return self.origin != "system" and not self.copied
 
 
-@frozen
-class Mention:
+class Mention(NamedTuple):
     """A file that a turn read or edited, or the target of a `[[link]]` in it."""
 
     action: Literal["read", "edit", "link"]
     target: str
 
 
-@frozen
-class NewTurn:
+class NewTurn(NamedTuple):
     """A turn on its way in. The index gives it the session's next ordinal."""
 
     identity: int
@@ -170,14 +168,14 @@ class Index(Protocol):
 
     def search(
         self,
-        terms: Collection[str],
+        weights: Mapping[str, float],
         scope: Scope,
         *,
         prose: bool,
         require: Collection[str],
         limit: int,
     ) -> Sequence[Turn]:
-        """Original turns with any of `terms` and all of `require`, best first by BM25 or the like.
+        """Original turns with any term of `weights` and all of `require`, weightiest first.
 
         `prose` chooses between what people and agents said, and tool calls and results. These are
         candidates: hippo ranks them itself, so every index gives the same order.

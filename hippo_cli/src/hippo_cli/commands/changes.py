@@ -89,14 +89,14 @@ def _list_changes(app: Hippo, workspace: Workspace, gate: Gate, *, as_json: bool
         change_view.print_change(proposal)
         change_view.print_evidence(evidence)
         say()
-    if not as_json:
-        hints = [
-            *["Answer one that waits with `hippo review --approve ID` or `--reject ID`."]
-            * bool(waiting),
-            *["Mark one as read with `hippo review --ok ID`, or undo it with `hippo revert ID`."]
-            * bool(unread),
-        ]
-        say("\n".join(hints) or "Nothing waits for review, and no change is unread.")
+    if as_json:
+        return
+    if waiting:
+        say("Answer one that waits with `hippo review --approve ID` or `--reject ID`.")
+    if unread:
+        say("Mark one as read with `hippo review --ok ID`, or undo it with `hippo revert ID`.")
+    if not waiting and not unread:
+        say("Nothing waits for review, and no change is unread.")
 
 
 @command("Keep notes true")
@@ -136,7 +136,7 @@ def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
 
     workspace = app.require_workspace()
     found = require_note(app, workspace, note)
-    texts = found.text.removeprefix("\ufeff").split("\n")
+    texts = found.text.removeprefix("\ufeff").removesuffix("\n").split("\n")
     if line and line > len(texts):
         raise HippoError(f"{found.path} has no line {line}")
     traced = [

@@ -2,6 +2,7 @@
 
 import click
 
+from hippo_cli.command_loading import broken_commands
 from hippo_cli.commanding import command, json_option
 from hippo_cli.output import emit, style, table
 from hippo_core.app import Hippo
@@ -20,7 +21,7 @@ def doctor(app: Hippo, call_model: bool, as_json: bool) -> int:
     """
     from hippo_core.doctor import examine
 
-    checks = list(examine(app, call_model=call_model))
+    checks = list(examine(app, call_model=call_model, broken_commands=broken_commands(app)))
     if as_json:
         for check in checks:
             emit(check)

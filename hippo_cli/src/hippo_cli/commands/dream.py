@@ -16,6 +16,8 @@ from hippo_core.text import count
 if TYPE_CHECKING:
     from hippo_core.dream.report import Report, Result
 
+_PENDING_SHOWN = 5
+
 
 @command("Keep notes true")
 @click.option("--pass", "only", metavar="NAME", help="Run only this pass.")
@@ -41,6 +43,8 @@ def dream(
     if only and offline:
         raise click.UsageError("--offline runs no pass, so it cannot go with --pass")
     workspace, start = app.require_workspace(), clock.parse_since(since) if since else None
+    if start and start > clock.now():
+        raise click.UsageError(f"--since {since} is in the future; give a past date or a span")
     try:
         with progress() as watch:
             report = run_dream(
@@ -66,22 +70,26 @@ def dream(
 
 def _print(report: Report) -> None:
     for result in report.results:
-        _print_result(result, dry_run=report.dry_run)
+        _print_result(report, result)
     span = f"{count(report.sessions, 'session')} since {clock.local_time(report.since)}"
     spent = f"{count(report.calls, 'model call')}, {count(report.tokens, 'token')}"
     say(f"{'Dry run' if report.dry_run else 'Dream'} over {span}: {report.tally}; {spent}.")
     if report.pending:
-        stopped = f"Stopped at a cap ({report.cap}). " if report.cap else ""
-        say(f"{stopped}Pending for the next run: {count(len(report.pending), 'task')}.")
+        if report.cap:
+            say(f"Stopped at a cap: {report.cap}.")
+        say("Pending; the same command carries on from here:")
+        for line in report.pending[:_PENDING_SHOWN]:
+            say(f"  {line}")
+        if more := report.pending[_PENDING_SHOWN:]:
+            say(f"  and {len(more):,} more")
     if not report.sessions and not report.failures:
-        say("No session of this workspace is in that window; --since 7d looks further back.")
+        say("No session of this workspace is in that window; --since looks further back.")
     say(f"Report: {report.path}")
 
 
-def _print_result(result: Result, *, dry_run: bool) -> None:
-    outcome = result.outcome
-    status = "would apply" if dry_run and outcome.status == "applied" else outcome.status
-    heading = style(f"{status} {result.note} ({result.pass_})", bold=True)
+def _print_result(report: Report, result: Result) -> None:
+    outcome, dry_run = result.outcome, report.dry_run
+    heading = style(f"{report.word(outcome.status)} {result.note} ({result.pass_})", bold=True)
     if outcome.status not in ("applied", "held"):
         say(heading, f": {outcome.detail}\n")
         return
@@ -109,6 +117,7 @@ def _as_json(report: Report) -> dict[str, object]:
         "calls",
         "tokens",
         "pending",
+        "cap",
         "failures",
     )
     return {

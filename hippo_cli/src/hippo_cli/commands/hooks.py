@@ -86,12 +86,17 @@ def status(app: Hippo, agent: str | None, as_json: bool) -> None:
 
 
 def _agents(app: Hippo, only: str | None) -> dict[str, AgentHooks]:
-    names = [only] if only else app.plugins.names("sources")
-    found = {name: offered for name in names if (offered := app.agent_hooks(name))}
+    if only:
+        if named := app.agent_hooks(only):
+            return {only: named}
+        raise HippoError(f"the source {only} has no hooks; see `hippo plugins`")
+    found = {}
+    for name in app.plugins.names("sources"):
+        with app.as_warning():
+            if offered := app.agent_hooks(name):
+                found[name] = offered
     if not found:
-        raise HippoError(
-            f"{only or 'no installed source'} has {'no ' * bool(only)}hooks; see `hippo plugins`"
-        )
+        raise HippoError("no installed source has hooks; see `hippo plugins`")
     return found
 
 

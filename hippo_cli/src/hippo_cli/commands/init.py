@@ -20,10 +20,12 @@ def init(app: Hippo, notes_dir: str | None, entry_note: str | None) -> None:
     """
     from hippo_core.init import init_workspace
 
-    root = Path(app.chosen_workspace or ".").expanduser().resolve()
+    root = Path(app.workspace_option or ".").expanduser().resolve()
     changes = init_workspace(app, root, notes_dir=notes_dir, entry_note=entry_note)
     for change in changes or ["nothing to change"]:
         say(change)
+    if app.chosen_workspace and Path(app.chosen_workspace).expanduser().resolve() != root:
+        app.warn(f"HIPPO_WORKSPACE makes commands use {app.chosen_workspace}; unset it")
     say(f"\nThe workspace {root} is ready. Next:")
     steps = [
         ("hippo ingest", "index your agents' history"),

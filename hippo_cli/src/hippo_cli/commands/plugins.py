@@ -2,6 +2,7 @@
 
 import click
 
+from hippo_cli.command_loading import broken_commands
 from hippo_cli.commanding import command, json_option
 from hippo_cli.output import emit, say, style, table
 from hippo_core.app import Hippo
@@ -19,6 +20,7 @@ def plugins(app: Hippo, as_json: bool) -> None:
     for point in app.plugins.entry_points:
         own = [(noun, offer.provider) for noun, offer in offers if offer.plugin == point.name]
         error = app.plugins.failures.get(point.name)
+        hooks = app.plugins.hooks_of(point.name)
         if as_json:
             providers = [
                 {"kind": noun, "name": p.name, "summary": p.summary, "settings": p.settings_schema}
@@ -29,13 +31,13 @@ def plugins(app: Hippo, as_json: bool) -> None:
                 "distribution": point.distribution,
                 "version": point.version,
             }
-            emit({**found, "error": error, "providers": providers})
+            emit({**found, "error": error, "hooks": hooks, "providers": providers})
             continue
         say(style(point.name, bold=True), f" ({point.distribution} {point.version})")
         table((f"  {noun}", provider.name, provider.summary) for noun, provider in own)
+        if others := [hook for hook in hooks if hook.removeprefix("hippo_") not in KIND_NAMES]:
+            say(f"  implements {', '.join(others)}")
         if error:
             say(style(f"  failed: {error}", fg="red"))
-    for kind in KIND_NAMES:
-        for name in app.plugins.names(kind):
-            with app.as_warning():
-                app.plugins.select(kind, name)
+    for trouble in (*app.plugins.clashes(), *broken_commands(app)):
+        app.warn(trouble)

@@ -20,7 +20,7 @@ from hippo_core.terms import terms
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 
-_MAX_NOTES, _MAX_SESSIONS = 5, 3
+_NOTE_CANDIDATES, _TURN_CANDIDATES = 10, 12
 _TASK_CHARACTERS, _TASK_TERMS = 2000, 40
 _PASSAGE_CHARACTERS = 400
 _SECTION_CHARACTERS = 2000
@@ -45,15 +45,15 @@ def matching_parts(
 ) -> list[Part]:
     wanted = [term for term in key_terms(task[:_TASK_CHARACTERS]) if term not in _TASK_WORDS]
     query = Query(tuple(wanted[:_TASK_TERMS]))
-    inside = app.registered_root_for(cwd) == workspace.root
-    scope = Scope(
-        project=app.plugins.project(cwd if inside else workspace.root), not_session=session
-    )
-    notes = recall(query, None, read_notes(workspace, app.warn), scope, 2 * _MAX_NOTES)
-    parts = list(_note_parts(workspace, query, notes))[:_MAX_NOTES]
+    # Naming a workspace asks for its project. Falling back to the default one does not.
+    elsewhere = app.chosen_workspace and app.registered_root_for(cwd) != workspace.root
+    project = app.plugins.project(workspace.root if elsewhere else cwd)
+    scope = Scope(project=project, not_session=session)
+    notes = recall(query, None, read_notes(workspace, app.warn), scope, _NOTE_CANDIDATES)
+    parts = list(_note_parts(workspace, query, notes))
     with app.as_warning():
-        turns = recall(query, app.index, (), scope, 4 * _MAX_SESSIONS, tools=False)
-        parts += _session_parts(query, turns)[:_MAX_SESSIONS]
+        turns = recall(query, app.index, (), scope, _TURN_CANDIDATES, tools=False)
+        parts += _session_parts(query, turns)
     return parts
 
 

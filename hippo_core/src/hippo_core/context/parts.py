@@ -1,12 +1,15 @@
 """Fits the parts of a context into its budget."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
 from hippo_core.text import count, estimate_tokens
 
-_ROOM_FOR_OMISSIONS = 30
+READ_THESE = "Read these before you start:"
+_MOST_MATCHES = {"note": 5, "turn": 3}
+_ROOM_FOR_OMISSIONS = 20
 
 
 class Part(NamedTuple):
@@ -22,6 +25,8 @@ class Part(NamedTuple):
 class Context(NamedTuple):
     parts: Sequence[Part]
     omitted: int = 0
+    says_omitted: bool = True
+    """False where the budget has no room even for that line."""
 
     @property
     def text(self) -> str:
@@ -33,8 +38,9 @@ class Context(NamedTuple):
             else:
                 blocks.append(f"{part.heading}\n{part.text}".strip())
             heading = part.heading
-        if self.omitted:
-            blocks.append(f"({count(self.omitted, 'item')} omitted for space; try `hippo recall`.)")
+        if self.omitted and self.says_omitted:
+            items = count(self.omitted, "item")
+            blocks.append(f"(At least {items} omitted for space; try `hippo recall`.)")
         return "\n\n".join(blocks)
 
     @property
@@ -46,8 +52,8 @@ def fit(required: Sequence[Part], optional: Sequence[Part], budget: int) -> Cont
     """All of `required`, then each optional part that fits whole."""
     if (needed := Context(required).tokens) > budget:
         raise HippoError(
-            f"the required parts need {needed} tokens and the budget is {budget}; shorten the "
-            "entry note's opening, list fewer required_notes or raise context_tokens"
+            f"what every session is handed needs {needed} tokens and the budget is {budget}; "
+            "shorten the entry note's opening, list fewer required_notes or raise context_tokens"
         )
     return _fill([*required, *optional], set(range(len(required))), budget)
 
@@ -55,17 +61,29 @@ def fit(required: Sequence[Part], optional: Sequence[Part], budget: int) -> Cont
 def fit_most(parts: Sequence[Part], budget: int) -> Context:
     """As many parts as fit, for a hook, which must not fail. Warnings and the id always stay."""
     kept = {at for at, part in enumerate(parts) if part.kind in ("warning", "session")}
-    return _fill(parts, kept, budget)
+    context = _fill(parts, kept, budget)
+    if any(part.kind == "entry" and part not in context.parts for part in parts):
+        return _fill([_by_path(p) if p.kind == "entry" else p for p in parts], kept, budget)
+    return context
+
+
+def _by_path(part: Part) -> Part:
+    return Part("required", part.ref, f"- {part.ref}", READ_THESE)
 
 
 def _fill(parts: Sequence[Part], kept: set[int], budget: int) -> Context:
-    if Context(parts).tokens <= budget:
-        return Context(parts)
-
     def chosen(places: set[int]) -> list[Part]:
         return [parts[at] for at in sorted(places)]
 
+    def within(places: set[int], room: int) -> bool:
+        kinds = Counter(parts[at].kind for at in places)
+        few = all(kinds[kind] <= most for kind, most in _MOST_MATCHES.items())
+        return few and Context(chosen(places)).tokens <= room
+
+    if within(set(range(len(parts))), budget):
+        return Context(parts)
     for at in range(len(parts)):
-        if Context(chosen(kept | {at})).tokens <= budget - _ROOM_FOR_OMISSIONS:
+        if within(kept | {at}, budget - _ROOM_FOR_OMISSIONS):
             kept.add(at)
-    return Context(chosen(kept), len(parts) - len(kept))
+    context = Context(chosen(kept), len(parts) - len(kept))
+    return context._replace(says_omitted=context.tokens <= budget)

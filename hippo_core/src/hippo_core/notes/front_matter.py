@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hippo_core.notes.note import Note
 
 _MAX_CHARACTERS = 256 * 1024
+_OPENED = re.compile(r"\ufeff?---[ \t]*\r?\n\w+:")
 _SPELLED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
 
@@ -24,6 +25,8 @@ class FrontMatter(NamedTuple):
 
 def front_matter(note: Note) -> FrontMatter:
     """What can be read of it; the rest is in `problems`."""
+    if not note.front_matter and _OPENED.match(note.text):
+        return FrontMatter(problems=("front matter is never closed; end it with a `---` line",))
     try:
         values = _mapping(note.front_matter)
     except ValueError as error:
@@ -70,7 +73,8 @@ def _mapping(text: str) -> dict[str, Any]:
 
 
 def _text(value: object) -> str | None:
-    return value.strip() or None if isinstance(value, str) else None
+    text = value.strip() if isinstance(value, str) else ""
+    return None if text.lower() in ("", "~", "null") else text
 
 
 def _texts(value: object) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ import unicodedata
 from collections import defaultdict
 from functools import cached_property
 
-from hippo_core.errors import HippoError
 from hippo_core.notes.note import lines
 from hippo_core.workspace import Workspace
 
@@ -35,10 +34,7 @@ class NoteNames:
 
     def __contains__(self, path: str) -> bool:
         """Whether exactly this path is a note, which needs no look at the others."""
-        try:
-            return self._workspace.is_note(path) and self._workspace.store.exists(path)
-        except HippoError:
-            return False
+        return self._workspace.is_note(path) and self._workspace.holds(path)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

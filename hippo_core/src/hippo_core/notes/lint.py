@@ -40,7 +40,8 @@ def staleness(workspace: Workspace, keys: FrontMatter) -> Iterator[str]:
 
 
 def _is_gone(workspace: Workspace, source: str) -> bool:
-    if "://" in source or source.startswith("[[") or "*" in source:
+    is_prose = " " in source and not re.search(r"\.\w+$", source)
+    if is_prose or "://" in source or source.startswith("[[") or "*" in source:
         return False
     try:
         return not workspace.store.exists(posixpath.normpath(source))

@@ -13,11 +13,8 @@ def require_note(app: Hippo, workspace: Workspace, given: str) -> Note:
     """`given` is a path from the current folder or the workspace, or what a link would say."""
     names = NoteNames(workspace)
     path = note_at(app, workspace, Path(given).expanduser())
-    path = (
-        path
-        if path and path in names
-        else names.resolve(given.removeprefix("[[").removesuffix("]]"))
-    )
+    if not (path and path in names):
+        path = names.resolve(given.removeprefix("[[").removesuffix("]]"))
     note = read_note(workspace, path) if path else None
     if note is None:
         raise HippoError(

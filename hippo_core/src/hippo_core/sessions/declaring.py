@@ -8,9 +8,10 @@ from attrs import evolve
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.notes.links import NoteNames
+from hippo_core.notes.links import NoteNames, link_targets
 from hippo_core.notes.naming import require_note
 from hippo_core.redaction import redact
+from hippo_core.sessions.deriving import derive_record
 from hippo_core.sessions.record import SessionRecord, load_record, save_record
 from hippo_core.workspace import Workspace
 
@@ -20,7 +21,7 @@ MAX_HANDOFF_CHARACTERS = 100_000
 def start_session(
     app: Hippo, workspace: Workspace, session: str, *, agent: str | None, task: str | None
 ) -> SessionRecord:
-    return _declare(app, workspace, session, tool=agent, task=_tidy(task))
+    return _declare(app, workspace, session, tool=_tidy(agent), task=_tidy(task))
 
 
 def end_session(
@@ -36,7 +37,12 @@ def end_session(
         raise HippoError(f"the handoff is over {MAX_HANDOFF_CHARACTERS:,} characters; shorten it")
     if notes and no_change:
         raise HippoError("a session that changed notes cannot say --no-change; give one of them")
+    if handoff is not None and not handoff.strip():
+        app.warn("the handoff is empty, so it was not recorded")
     names, handoff = NoteNames(workspace), _tidy(handoff)
+    for target in link_targets(handoff or ""):
+        if not names.resolve(target):
+            app.warn(f"the handoff links [[{target}]], which leads to no single note")
     touched = tuple(dict.fromkeys(_existing(app, workspace, notes)))
     return _declare(
         app,
@@ -57,14 +63,21 @@ def _declare(app: Hippo, workspace: Workspace, session: str, **fields: Any) -> S
         record = load_record(workspace, session) or SessionRecord(
             session, owner=app.owner, started=clock.now(), derived=True
         )
+        if given.get("notes_touched") or given.get("notes_cited"):
+            record = evolve(record, no_change=None)
         declared = tuple(sorted({*record.declared, *given} - {"derived"}))
         record = evolve(record, **given, declared=declared)
         save_record(workspace, record)
-    return record
+    # An ingest may have passed the session over while it was not yet this workspace's.
+    with app.as_warning():
+        derive_record(app, workspace, session)
+    return load_record(workspace, session) or record
 
 
 def _tidy(text: str | None) -> str | None:
-    return redact((text or "").replace("\r\n", "\n").strip()) or None
+    # An argument that is not UTF-8 arrives with lone surrogates, which no record can hold.
+    text = (text or "").encode(errors="replace").decode()
+    return redact(text.replace("\r\n", "\n").strip()) or None
 
 
 def _existing(app: Hippo, workspace: Workspace, notes: Sequence[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from attrs import evolve
 
 from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
 from hippo_core.notes.links import NoteNames
 from hippo_core.notes.naming import note_at
 from hippo_core.sessions.record import SessionRecord, load_record, record_path, save_record
@@ -22,21 +23,36 @@ _PAGE = 20
 
 def derive_records(app: Hippo, workspace: Workspace, *, full: bool = False) -> int:
     """Update the records of the workspace's sessions that changed, and say how many did."""
-    sessions = app.index.sessions(after_revision=0 if full else _derived_revision(workspace))
-    if not sessions:
-        return 0
-    names, written = NoteNames(workspace), 0
+    done = 0 if full else _derived_revision(app, workspace)
+    names, written, failed = NoteNames(workspace), 0, False
+    sessions = app.index.sessions(after_revision=done)
     for session in sessions:
-        with app.as_warning():
+        try:
             written += _derive(app, workspace, names, session)
-    progress = {"protocol": PROTOCOL, "revision": max(session.revision for session in sessions)}
-    workspace.store.write(_PROGRESS, json.dumps(progress).encode())
+        except HippoError as error:
+            app.warn(str(error))
+            failed = True
+    # After a failure the same sessions are tried again, by when the cause may be mended.
+    if sessions and not failed:
+        last = max(sessions, key=lambda session: session.revision)
+        progress = {"protocol": PROTOCOL, "session": last.id, "revision": last.revision}
+        workspace.store.write(_PROGRESS, json.dumps(progress).encode())
     return written
 
 
-def _derived_revision(workspace: Workspace) -> int:
+def derive_record(app: Hippo, workspace: Workspace, id: str) -> None:
+    """Fill in one session's record, if history holds the session."""
+    if session := app.index.session(id):
+        _derive(app, workspace, NoteNames(workspace), session)
+
+
+def _derived_revision(app: Hippo, workspace: Workspace) -> int:
+    """How far the records are up to date. A new index counts anew, and so must they."""
     with suppress(ValueError, LookupError, TypeError):
-        return int(json.loads(workspace.store.read(_PROGRESS) or b"")["revision"])
+        progress = json.loads(workspace.store.read(_PROGRESS) or b"")
+        witness = app.index.session(str(progress["session"]))
+        if witness and witness.revision >= progress["revision"]:
+            return int(progress["revision"])
     return 0
 
 

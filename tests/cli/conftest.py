@@ -1,0 +1,61 @@
+import json
+import textwrap
+
+import pytest
+
+
+@pytest.fixture
+def install(machine):
+    """Installs a distribution of one module, as a stranger's would arrive."""
+    site = machine.root / "site"
+    site.mkdir()
+    machine.env["PYTHONPATH"] = str(site)
+
+    def install(name, source, group="hippo.plugins", attribute=""):
+        preamble = "from hippo_core.providers import Check, Provider, hookimpl\n"
+        (site / f"outside_{name}.py").write_text(preamble + textwrap.dedent(source))
+        info = site / f"outside_{name}-1.0.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Name: outside-{name}\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text(f"[{group}]\n{name} = outside_{name}{attribute}\n")
+        return info
+
+    return install
+
+
+@pytest.fixture
+def doctor(machine):
+    """Runs doctor, and gives each row as `status: detail`."""
+
+    def doctor(*args, **options):
+        rows = machine.json("doctor", *args, **options)
+        return {row["check"]: f"{row['status']}: {row['detail']}" for row in rows}
+
+    return doctor
+
+
+@pytest.fixture
+def hook(machine):
+    """Sends an event as Claude Code does, and gives the context that its model would get."""
+
+    def hook(event, session="s1", cwd=None, env=None, **fields):
+        payload = json.dumps({"session_id": session, "cwd": str(cwd or machine.project), **fields})
+        output = machine.hippo("hook", event, stdin=payload, env=env).stdout
+        assert len(output) < 9000
+        if not output:
+            return ""
+        answer = json.loads(output)
+        assert list(answer) == ["hookSpecificOutput"]
+        return answer["hookSpecificOutput"]["additionalContext"]
+
+    return hook
+
+
+@pytest.fixture
+def worktree(shop):
+    """A second working copy of the shop, beside it."""
+    shop.git("init", "-q")
+    shop.git("add", "-A")
+    shop.git("commit", "-qm", "Start")
+    shop.git("worktree", "add", "-q", shop.root / "feature")
+    return shop.root / "feature"

@@ -1,0 +1,124 @@
+import json
+
+import pytest
+
+TASK = "Payment retries give up after too few attempts"
+
+
+def context(machine, *args, **options):
+    return machine.json("context", *args, **options)[0]
+
+
+def refs(shown, *kinds):
+    return [part["ref"] for part in shown["parts"] if part["kind"] in kinds]
+
+
+def dreamed(machine, **state):
+    machine.write(".hippo/dream-state.json", json.dumps({"protocol": "HIPPO_V1", **state}))
+
+
+def test_the_parts_come_in_order_each_with_its_source_and_age(shop):
+    shop.write("notes/START HERE.md", "---\ntype: hub\n---\n# Shop\n\nBe kind.\n\n## Later\nNo.\n")
+    shop.write("notes/Payments.md", "---\nupdated: 2026-03-04\n---\nRetries: 3 attempts.\n")
+    shop.hippo("config", "set", "required_notes", "notes/Learned.md", "notes/Gone.md")
+    shop.transcript("old").human("Payment retries need five attempts")
+    shop.hippo("ingest")
+    dreamed(shop, last_success="2026-03-10T12:00:00Z")
+    text = shop.hippo("context", "--task", TASK, "--session", "s9").stdout
+    expected = [
+        "dreaming is overdue (last success 4 days ago)",
+        "# Shop\n\nBe kind.\n\n",
+        "- notes/Learned.md\n- notes/Gone.md (missing)",
+        "hippo session end --session s9 --handoff -",
+        "Note notes/Payments.md (updated 2026-03-04, 10 days ago):\nRetries: 3 attempts.",
+        "Session old (claude-code, 2 hours ago)",
+    ]
+    assert sorted(expected, key=text.index) == expected
+    assert "Later" not in text
+    assert "hub" not in text
+
+
+@pytest.mark.parametrize(
+    ("state", "warned"),
+    [
+        ({"last_success": "2026-03-13T00:01:00Z"}, False),
+        ({"last_success": "2026-03-12T23:59:00Z"}, True),
+        ({"last_success": "2026-03-14T11:00:00Z", "failure": {"error": "Not logged in"}}, True),
+    ],
+)
+def test_a_failed_or_overdue_dream_is_a_warning(shop, state, warned):
+    dreamed(shop, **state)
+    assert bool(refs(context(shop), "warning")) == warned
+
+
+def test_a_task_that_matches_nothing_clearly_gets_no_matches_section(shop):
+    shop.transcript("old").human("ok, please continue with payment retries")
+    shop.hippo("ingest")
+    for task in ("Translate the onboarding emails", "ok, please continue", "Draw cents on a logo"):
+        assert context(shop, "--task", task)["text"].endswith("`hippo recall WORDS`.")
+
+
+def test_a_long_note_is_handed_over_by_section(shop):
+    shop.write("notes/Ops.md", "# Ops\n\n## Backups\n\nNightly dumps.\n\n## Deploys\n\nBlue.\n")
+    text = context(shop, "--task", "restore the nightly backups")["text"]
+    assert "Note notes/Ops.md > Backups (undated):\nNightly dumps." in text
+    assert "Blue" not in text
+
+
+def test_an_old_note_is_flagged_although_its_file_is_new(shop):
+    keys = "updated: 2025-01-10\nreview_after: 2025-06-01\nsources: [src/pay.py]"
+    shop.write("notes/Payments.md", f"---\n{keys}\n---\nRetries: 3 attempts.\n")
+    text = context(shop, "--task", TASK)["text"]
+    assert "1 year ago; review was due on 2025-06-01; its source src/pay.py is gone" in text
+
+
+def test_a_secret_in_a_note_is_not_handed_over(shop):
+    token = "ghp_" + "a1B2c3D4e5F6" * 3
+    shop.write("notes/START HERE.md", f"Use {token}")
+    shop.write("notes/Payments.md", f"Retries: 3 attempts, with {token}")
+    assert context(shop, "--task", TASK)["text"].count("[redacted:") == 2
+
+
+def test_a_match_fits_whole_or_is_counted_and_the_budget_holds(shop):
+    shop.write("notes/Payment retries.md", "Payment retries and attempts. " * 40)
+    whole, needed = context(shop, "--task", TASK), context(shop)["tokens"]
+    assert (len(refs(whole, "note")), whole["omitted"]) == (2, 0)
+    tight = context(shop, "--task", TASK, "--budget", needed + 100)
+    assert (refs(tight, "note"), tight["omitted"]) == (["notes/Payments.md"], 1)
+    assert "1 item omitted" in tight["text"]
+    bare = context(shop, "--task", TASK, "--budget", needed)
+    assert (len(bare["text"]) <= 4 * needed, bare["omitted"]) == (True, 2)
+    refused = shop.hippo("context", "--budget", needed - 1, code=1)
+    assert f"needs {needed} tokens" in refused.stderr
+    assert refused.stdout == ""
+
+
+def test_only_this_projects_sessions_are_handed_over(shop, worktree):
+    namesake = shop.root / "other/shop"
+    shop.git("init", "-q", namesake)
+    places = {"tree": worktree, "sub": shop.project / "api", "namesake": namesake}
+    for name, folder in places.items():
+        shop.transcript(name, folder).human(f"Payment retries need more attempts in {name}")
+    shop.hippo("ingest")
+
+    def handed(*args, cwd):
+        return set(refs(context(shop, "--task", TASK, *args, cwd=cwd), "turn"))
+
+    assert handed(cwd=shop.project) == handed(cwd=worktree) == {"tree", "sub"}
+    assert handed(cwd=namesake) == {"namesake"}
+    assert handed("-w", shop.project, cwd=namesake) == {"tree", "sub"}
+    assert handed("--session", "sub", cwd=shop.project) == {"tree"}
+
+
+def test_auto_takes_the_task_from_what_plugins_see(shop, install):
+    install("desk", "@hookimpl\ndef hippo_current_work(folder): return ['payment retries']")
+    assert refs(context(shop, "--auto"), "note") == ["notes/Payments.md"]
+
+
+def test_a_bad_note_is_named_and_the_others_are_still_handed_over(shop):
+    shop.write("notes/Old.md", "Café".encode("cp1252"))
+    (shop.project / "notes/START HERE.md").unlink()
+    shown = shop.hippo("context", "--task", TASK)
+    assert "Retries: 3 attempts." in shown.stdout
+    assert "notes/Old.md is not UTF-8" in shown.stderr
+    assert "entry_note names notes/START HERE.md" in shown.stderr
