@@ -15,7 +15,8 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy $(addsuffix /src,$(MEMBERS))
-	$(BIN)/lint-imports
+# From the root, the members' folders would be taken for their packages.
+	cd .venv && bin/lint-imports ../pyproject.toml
 
 format: $(READY)
 	$(BIN)/ruff check --fix .

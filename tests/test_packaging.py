@@ -1,0 +1,107 @@
+"""The bundle and its members stay in step, and each install route works outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import pytest
+
+from support.machine import BIN, REPOSITORY, Machine
+
+# Installing needs the real package index's settings; what is installed never sees them.
+INSTALLER_ENVIRONMENT = dict(os.environ)
+MEMBERS = sorted(
+    [*REPOSITORY.glob("hippo_*/pyproject.toml"), *REPOSITORY.glob("plugins/*/pyproject.toml")]
+)
+
+
+def settings(file):
+    return tomllib.loads(file.read_text())
+
+
+def uv(*arguments):
+    done = subprocess.run(
+        [BIN / "uv", *arguments], env=INSTALLER_ENVIRONMENT, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def installed(folder, *requirements):
+    """A scratch machine with a new environment that holds only the requirements."""
+    venv = folder / "First Last"
+    uv("venv", "--python", sys.executable, venv)
+    uv("pip", "install", "--python", venv, "-c", REPOSITORY / "constraints.txt", *requirements)
+    return Machine(folder, venv / "bin")
+
+
+@pytest.fixture
+def source(machine):
+    """A copy of the checkout as git would share it."""
+    copy = machine.root / "source"
+    listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    names = machine.git("-c", "safe.directory=*", *listing, cwd=REPOSITORY).stdout.split("\0")
+    for name in names:
+        if name and os.path.lexists(REPOSITORY / name):
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(REPOSITORY / name, copy / name, follow_symlinks=False)
+    return copy
+
+
+def test_the_bundle_repeats_what_its_members_declare():
+    root = settings(REPOSITORY / "pyproject.toml")
+    bundle, members = root["project"], [settings(file)["project"] for file in MEMBERS]
+    needs = {need for member in members for need in member["dependencies"]}
+    siblings = {need for need in needs if need.startswith("hippo")}
+    extras = {need for extra in bundle.get("optional-dependencies", {}).values() for need in extra}
+    assert set(bundle["dependencies"]) == needs - siblings - extras
+    assert siblings <= {f"{member['name']}=={bundle['version']}" for member in members}
+    assert {member["version"] for member in members} == {bundle["version"]}
+    for group in {group for member in members for group in member.get("entry-points", {})}:
+        declared = [member.get("entry-points", {}).get(group, {}) for member in members]
+        assert bundle["entry-points"][group] == {k: v for each in declared for k, v in each.items()}
+    assert bundle["scripts"] == {k: v for m in members for k, v in m.get("scripts", {}).items()}
+    packages = [file.parent.relative_to(REPOSITORY) / "src" / file.parent.name for file in MEMBERS]
+    assert root["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"] == list(
+        map(str, packages)
+    )
+    assert all((REPOSITORY / package / "py.typed").exists() for package in packages)
+
+
+def test_the_demo_runs_from_a_wheel_that_holds_every_file(tmp_path, source):
+    uv("build", "--out-dir", tmp_path / "dist", source)  # by way of the source distribution
+    [wheel] = (tmp_path / "dist").glob("*.whl")
+    expected = {
+        os.path.relpath(os.path.join(folder, name), src)
+        for src in [*source.glob("hippo_*/src"), *source.glob("plugins/*/src")]
+        for folder, _, names in os.walk(src, followlinks=True)
+        for name in names
+    }
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
+    fresh = installed(tmp_path / "fresh", wheel)
+    assert "back to its original bytes" in fresh.hippo("demo").stdout
+    fresh.hippo("init")
+    fresh.hippo("hooks", "install")
+    assert {row["check"]: row["status"] for row in fresh.json("doctor")}["hooks"] == "ok"
+
+
+def test_the_demo_runs_from_a_git_url(tmp_path, machine, source):
+    for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Release"]):
+        machine.git(*command, cwd=source)
+    fresh = installed(tmp_path / "fresh", f"git+{source.as_uri()}")
+    assert "back to its original bytes" in fresh.hippo("demo").stdout
+
+
+def test_core_the_cli_and_storage_run_alone_and_say_what_dreaming_lacks(tmp_path, source):
+    members = [source / name for name in ("hippo_core", "hippo_cli", "plugins/hippo_local")]
+    fresh = installed(tmp_path / "fresh", "--no-sources", *members)
+    fresh.hippo("init")
+    fresh.write("notes/Payments.md", "# Payments\n\nAmounts are cents.\n")
+    assert fresh.json("recall", "cents")[0]["path"] == "notes/Payments.md"
+    assert "No session source is installed" in fresh.hippo("ingest").stdout
+    lacking = fresh.hippo("dream", code=2).stderr
+    assert "no model backend is installed" in lacking
+    assert "no reviewer is installed" in lacking
