@@ -99,7 +99,12 @@ class Machine:
         """
         argv, peak = [str(self.programs / "hippo"), *args], 0
         with subprocess.Popen(
-            argv, env=self.env, cwd=self.root, stdout=subprocess.DEVNULL, start_new_session=True
+            argv,
+            env=self.env,
+            cwd=self.root,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
         ) as process:
             while process.poll() is None:
                 table = subprocess.check_output(["ps", "-A", "-o", "pgid=", "-o", "rss="])

@@ -4,10 +4,11 @@ import json
 import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from corpus import FACTS, MEGABYTE, write_notes, write_session
 from harness import Machine, Timing, compare, expect, size_of
+from pack_speed import packs
+from rows import Row, timed
 
 JSON_LOOP = """
 import json, pathlib, sys
@@ -19,25 +20,6 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
             except ValueError:
                 pass
 """
-BARE = "`python -c pass`"
-
-
-class Row(NamedTuple):
-    name: str
-    measured: str
-    against: str
-    figure: float
-    target: float
-    unit: str = "x"
-
-
-def timed(name: str, timing: Timing, target: float, against: str = BARE) -> Row:
-    baseline = f"{against}, {duration(timing.baseline)}"
-    return Row(name, duration(timing.seconds), baseline, timing.ratio, target)
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
 
 
 def first_ingest(machine: Machine, runs: int) -> Timing:
@@ -159,6 +141,7 @@ EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
     idle_ingest,
     appended_turn,
     hooks,
+    packs,
 )
 
 

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from corpus import DEFAULT_MEGABYTES, MEGABYTE, write_history
 from harness import BenchmarkError, Machine, install_bundle, size_of
-from measurements import Row, everyday, growth
+from measurements import everyday, growth
+from rows import Row
 
 
 def main() -> None:

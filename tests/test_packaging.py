@@ -84,6 +84,10 @@ def test_the_demo_runs_from_a_wheel_that_holds_every_file(tmp_path, source):
     fresh = installed(tmp_path / "fresh", wheel)
     assert "back to its original bytes" in fresh.hippo("demo").stdout
     fresh.hippo("init")
+    fresh.script_model({"reply": {"verdict": "confirm"}})
+    assert "wrote .hippo/packs/decision-log/" in fresh.hippo("add", "decision-log").stdout
+    fresh.hippo("packs", "new", "style")
+    fresh.hippo("packs", "test", "style")
     fresh.hippo("hooks", "install")
     assert {row["check"]: row["status"] for row in fresh.json("doctor")}["hooks"] == "ok"
 

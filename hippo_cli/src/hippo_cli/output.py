@@ -61,8 +61,8 @@ def table(rows: Iterable[Sequence[object]]) -> None:
 
 def show_diff(diff: str) -> None:
     colours = {"+": "green", "-": "red", "@": "cyan"}
-    for number, line in enumerate(diff.splitlines()):
-        if number < 2 or line[:1] not in colours:
+    for line in diff.splitlines():
+        if line.startswith(("--- ", "+++ ")) or line[:1] not in colours:
             say(style(line, dim=True))
         else:
             say(style(line, fg=colours[line[0]]))

@@ -21,6 +21,13 @@ def now() -> datetime:
     return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
 
 
+def new_id() -> str:
+    """A ULID: unique, and sorting by when it was made."""
+    from ulid import ULID
+
+    return str(ULID())
+
+
 def parse_time(text: str) -> datetime:
     """Read an ISO 8601 time; one without a zone is local. Raises `ValueError`."""
     try:

@@ -16,12 +16,6 @@ from hippo_core.storage import Store
 _Record = TypeVar("_Record")
 
 
-def new_id() -> str:
-    from ulid import ULID
-
-    return str(ULID())
-
-
 def plain(value: Any) -> Any:
     """A record as JSON values. A field named `pass_` becomes the key `pass`."""
     if attrs.has(type(value)):

@@ -51,7 +51,8 @@ def index_terms(text: str, *, prose: bool) -> str:
     words.difference_update(foreign)
     capitalised = filterfalse(bytes.isdigit, filterfalse(bytes.islower, words))
     joined = filterfalse(bytes.istitle, filterfalse(bytes.isupper, capitalised))
-    wholes = b" ".join(list(filterfalse(bytes.isalnum, words))).replace(b"_", b"")
+    snake_case = filterfalse(bytes.isalnum, words)
+    wholes = b" ".join(snake_case).replace(b"_", b"")
     plain = b" ".join((*words, wholes)).replace(b"_", b" ").lower().decode()
     return " ".join((plain, *map(_WORDS.__getitem__, chain(joined, foreign))))
 

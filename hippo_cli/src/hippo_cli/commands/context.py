@@ -25,10 +25,10 @@ def context(
     app: Hippo, task: str | None, auto: bool, session: str | None, budget: int | None, as_json: bool
 ) -> None:
     """Print what a new session should be handed."""
+    from hippo_core.clock import new_id
     from hippo_core.context.matches import matching_parts
     from hippo_core.context.opening import opening_parts
     from hippo_core.context.parts import fit
-    from hippo_core.records import new_id
 
     if task and auto:
         raise click.UsageError("give --task or --auto, not both")

@@ -55,6 +55,8 @@ class Pass:
     input_budget_bytes: int = 200_000
     note_types: tuple[str, ...] = ()
     note_paths: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    """The paths in the pack of its prompt and its persona."""
 
     @property
     def is_core(self) -> bool:
@@ -112,7 +114,8 @@ def read_pass(pack: str, name: str, read: Callable[[str], bytes | None]) -> Pass
         for key, value in values.items()
         if key not in ("protocol", "prompt", "reviewer")
     }
-    return Pass(name, pack, texts["prompt"], criteria, **options)
+    files = (values["prompt"], values["reviewer"])
+    return Pass(name, pack, texts["prompt"], criteria, files=files, **options)
 
 
 def _text(read: Callable[[str], bytes | None], path: str) -> str:

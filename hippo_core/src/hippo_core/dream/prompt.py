@@ -37,7 +37,7 @@ def build_prompt(
     by_visit = {visit: visit.new_turns(task.seen(state, visit)) for visit in task.visits}
     turns = [turn for own in by_visit.values() for turn in own]
     handoffs = [v.record.handoff for v in task.visits if v.record.handoff and not v.record.derived]
-    if not turns and not handoffs:
+    if not turns and not (handoffs and "sessions" in pass_.reads):
         return None
     if pass_.name == "verify":
         turns += selection.project_turns(window, claims) if claims else []

@@ -115,7 +115,7 @@ class Gate:
     def _propose(self, submission: Submission, draft: Draft) -> str:
         change = draft.change
         proposal = Proposal(
-            id=records.new_id(),
+            id=clock.new_id(),
             pass_=submission.pass_,
             note=change.note,
             kind=change.kind,
@@ -133,7 +133,7 @@ class Gate:
     def _receipt(self, proposal_id: str, verdict: Verdict) -> Receipt:
         proposal = self.ledger.proposals[proposal_id]
         return Receipt(
-            id=records.new_id(),
+            id=clock.new_id(),
             proposal=proposal.id,
             proposal_hash=proposal_hash(records.dump(proposal)),
             before_hash=proposal.before_hash,

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from hippo_core import clock, records
+from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import landing, splicing
@@ -93,7 +93,7 @@ def _undoing(
     text: str | None,
     how: str,
 ) -> Receipt:
-    id = records.new_id()
+    id = clock.new_id()
     return evolve(
         receipt,
         id=id,

@@ -1,0 +1,1 @@
+"""Packs: checking, testing, adding and updating them."""

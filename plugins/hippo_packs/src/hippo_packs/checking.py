@@ -1,0 +1,124 @@
+"""Validates a pack, finding all of its errors at once."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from hippo_core.errors import HippoError
+from hippo_core.hidden import hidden_characters
+from hippo_core.packs import CORE_PASSES, BrokenPassError, Pass, read_pass
+from hippo_core.redaction import redact
+from hippo_packs import manifest
+from hippo_packs.cases import Case, read_cases
+from hippo_packs.cautions import cautions
+from hippo_packs.contents import Contents, Files, Finding, error, place, size_errors
+
+_KNOWN_PATH = re.compile(
+    r"""pack\.toml | README\.md | LICENSE(\.md)?
+    | passes/[^/]+\.toml | (prompts|personas)/[^/]+\.md | templates/.+\.md
+    | tests/[^/]+/(case\.toml | notes/.+\.md | transcripts/[^/]+\.jsonl)""",
+    re.VERBOSE,
+)
+# A marker in code quotes, or with a stand-in for its name, only describes the real ones.
+_FORGED_MARKER = re.compile(
+    r"^[ \t]*<<<\s*(?:UNTRUSTED|END)\b|(?<!`)<<<\s*(?:UNTRUSTED|END)\s+(?!name\b)\w",
+    re.MULTILINE | re.IGNORECASE,
+)
+
+
+class RefusalError(HippoError):
+    """hippo will not take the pack, and has written nothing."""
+
+
+class Pack(NamedTuple):
+    manifest: manifest.Manifest
+    files: Files
+    passes: Sequence[Pass]
+    cases: Sequence[Case]
+    findings: Sequence[Finding]
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level == "error"]
+
+    @property
+    def templates(self) -> list[str]:
+        return [path for path in self.files if path.startswith("templates/")]
+
+    def require_valid(self, subject: str = "the pack is not valid") -> None:
+        if errors := self.errors:
+            more = f", and {len(errors) - 1} more" * (len(errors) > 1)
+            raise RefusalError(f"{subject} ({str(errors[0]).removeprefix('error ')}{more})")
+
+
+def check(contents: Contents) -> Pack:
+    files = contents.files
+    described, errors = manifest.read_manifest(files)
+    if not contents.complete:
+        return Pack(described, files, [], [], contents.findings)
+    names = [found[1] for path in files if (found := re.fullmatch(r"passes/([^/]+)\.toml", path))]
+    passes, pass_errors = _read_passes(described.name, names, files)
+    cases, case_errors = read_cases(files, names)
+    errors += [*_layout_errors(contents), *size_errors(files), *pass_errors, *case_errors]
+    errors += [error(path, fault) for path in files for fault in _text_faults(path, files[path])]
+    findings = [
+        *contents.findings,
+        *dict.fromkeys(errors),
+        *cautions(files, passes, all_read=not pass_errors),
+    ]
+    order = ("skipped", "error", "warning")
+    findings.sort(key=lambda finding: (order.index(finding.level), finding.file))
+    return Pack(described, files, passes, cases, findings)
+
+
+def _read_passes(pack: str, names: Sequence[str], files: Files) -> tuple[list[Pass], list[Finding]]:
+    passes, errors = [], []
+    for name in names:
+        file = f"passes/{name}.toml"
+        if name.casefold() in CORE_PASSES:
+            errors.append(error(file, f"the name {name} is reserved for the core pack"))
+        try:
+            found = read_pass(pack, name, lambda p: files[p].encode() if p in files else None)
+        except BrokenPassError as broken:
+            errors += [error(*problem) for problem in broken.problems]
+            continue
+        passes.append(found)
+        for path, folder in zip(found.files, ("prompts/", "personas/"), strict=True):
+            if not path.startswith(folder):
+                errors.append(error(file, f"{path!r} must be a file in {folder}"))
+    return passes, errors
+
+
+def _layout_errors(contents: Contents) -> Iterator[Finding]:
+    present = {*contents.files, *contents.unread}
+    for path in (manifest.FILE, "README.md"):
+        if path not in present:
+            yield error(path, "it is missing")
+    if not any(path.startswith("passes/") for path in present):
+        yield error("passes", "the pack has no pass")
+    spellings: dict[str, str] = {}
+    for path in contents.files:
+        if not _KNOWN_PATH.fullmatch(path):
+            yield error(path, "a pack has no such file")
+        for part in map(str, (path, *PurePosixPath(path).parents)):
+            if (other := spellings.setdefault(part.casefold(), part)) != part:
+                yield error(part, f"it differs from {other} only in case")
+
+
+def _text_faults(path: str, text: str) -> Iterator[str]:
+    if hidden := list(hidden_characters(text)):
+        character = text[hidden[0]]
+        name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+        more = f", and {len(hidden) - 1:,} more" * (len(hidden) > 1)
+        yield f"{place(text, hidden[0])}: a hidden character, {name}{more}"
+    if path.startswith("tests/"):
+        if redact(text) != text:
+            yield "redaction would change it; take out the secret, address or encoded data"
+    elif path != "README.md" and (forged := _FORGED_MARKER.search(text)):
+        yield f"{place(text, forged.start())}: it forges one of hippo's block markers"

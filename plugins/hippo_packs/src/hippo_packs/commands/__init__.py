@@ -1,0 +1,1 @@
+"""The commands `add`, `packs` and `registry`."""

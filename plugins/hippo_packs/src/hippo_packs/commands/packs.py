@@ -1,0 +1,197 @@
+"""`hippo packs`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from hippo_cli.commanding import group, json_option
+from hippo_cli.output import complain, emit, say, show_diff, table
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+
+if TYPE_CHECKING:
+    from hippo_packs.checking import Pack
+    from hippo_packs.updating import Comparison
+
+_folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+_ref_option = click.option("--ref", help="Another branch, tag or commit of a git source.")
+
+
+@group("Keep notes true")
+def packs() -> None:
+    """Find, update, remove and write packs of dreaming passes."""
+
+
+@packs.command("list")
+@json_option
+@click.pass_obj
+def list_(app: Hippo, as_json: bool) -> None:
+    """Print each installed pack's name, version, state and source."""
+    from hippo_packs.shelf import open_shelf
+
+    with open_shelf(app) as shelf:
+        for name in shelf.names():
+            with app.as_warning():
+                listing = shelf.listing(name)
+                if as_json:
+                    emit(listing._asdict())
+                else:
+                    say(" ".join(listing))
+
+
+@packs.command()
+@click.argument("word", default="")
+@click.option(
+    "--registry",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="INDEX",
+    help="Search this index instead.",
+)
+@json_option
+def search(word: str, registry: Path | None, as_json: bool) -> None:
+    """List the first-party packs, or those that mention WORD."""
+    from hippo_packs.manifest import Manifest, read_manifest
+    from hippo_packs.registry import read_index
+    from hippo_packs.sources import Source, first_party_names
+
+    if registry:
+        offered = [Manifest(*entry[:3]) for entry in read_index(registry)]
+    else:
+        fetched = (Source("first-party", name).fetch()[0] for name in first_party_names())
+        offered = [read_manifest(contents.files)[0] for contents in fetched]
+    found = [pack for pack in offered if word.casefold() in " ".join(pack).casefold()]
+    if as_json:
+        for pack in found:
+            emit(pack._asdict())
+    elif found:
+        table(found)
+    else:
+        complain(f"no pack mentions {word!r}")
+
+
+@packs.command()
+@click.argument("name")
+@_ref_option
+@click.pass_obj
+def diff(app: Hippo, name: str, ref: str | None) -> None:
+    """Show what an update would do. Writes nothing and calls no model."""
+    from hippo_packs.commands.steps import refusals
+    from hippo_packs.shelf import open_shelf
+    from hippo_packs.updating import compare
+
+    with refusals(), open_shelf(app) as shelf:
+        _print_comparison(compare(shelf, name, ref))
+
+
+@packs.command()
+@click.argument("name")
+@_ref_option
+@click.option("--keep-local", is_flag=True, help="Where both sides changed a file, keep yours.")
+@click.option("--accept-reads", is_flag=True, help="Allow a pass to read or work on more.")
+@click.pass_obj
+def update(app: Hippo, name: str, ref: str | None, keep_local: bool, accept_reads: bool) -> None:
+    """Take the source's changes, after a review, keeping your own edits."""
+    from hippo_core.packs import PACKS
+    from hippo_packs.checking import RefusalError
+    from hippo_packs.commands.steps import pass_review, print_findings, refusals
+    from hippo_packs.contents import hashes
+    from hippo_packs.origin import Origin
+    from hippo_packs.shelf import open_shelf
+    from hippo_packs.updating import check_update, compare
+
+    with refusals(), open_shelf(app) as shelf:
+        comparison = compare(shelf, name, ref)
+        _print_comparison(comparison)
+        source, files = comparison.source, hashes(comparison.upstream.files)
+        if not comparison.paths("take", "conflict"):
+            # The same text may have come by another ref, or by an edit that both sides made.
+            if (origin := Origin(source, files, comparison.origin.review)) != comparison.origin:
+                shelf.put(name, {}, origin)
+            return
+        result = comparison.result()
+        print_findings(result)
+        check_update(shelf, comparison, result, accept_reads=accept_reads, keep_local=keep_local)
+        origin = Origin(source, files, pass_review(app, result))
+        if shelf.contents(name).files != comparison.local.files:
+            raise RefusalError(f"{name} was edited during the review; run the update again")
+        shelf.put(name, comparison.taken, origin)
+    say(f"updated {PACKS}/{name}/")
+
+
+def _print_comparison(comparison: Comparison) -> None:
+    if not comparison.paths("take", "conflict"):
+        say(f"{comparison.name} is up to date")
+        return
+    say(comparison.heading)
+    for path, word in comparison.words.items():
+        say(f"{word} {path}")
+    show_diff("\n".join(comparison.diff()))
+
+
+@packs.command()
+@click.argument("name")
+@click.option("--force", is_flag=True, help="Even if it has no source to come back from.")
+@click.pass_obj
+def remove(app: Hippo, name: str, force: bool) -> None:
+    """Delete a pack. Its receipts, and what it added to notes, stay."""
+    from hippo_core.packs import PACKS
+    from hippo_packs.commands.steps import refusals
+    from hippo_packs.shelf import open_shelf
+
+    with refusals(), open_shelf(app) as shelf:
+        shelf.remove(name, force=force)
+    say(f"removed {PACKS}/{name}/")
+
+
+@packs.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Start a pack in ./NAME, with a working pass and two fixture cases."""
+    from hippo_packs.scaffold import write_scaffold
+
+    write_scaffold(name, Path(name))
+    say(f"wrote {name}/")
+    say(f"make its prompt and persona your own, then run `hippo packs test ./{name}`")
+
+
+@packs.command()
+@_folder_argument
+def check(folder: Path) -> int:
+    """Validate a pack. Needs no workspace and no model; exits 1 on an error."""
+    pack = _checked(folder)
+    if not pack.errors:
+        say(f"ok {pack.name} {pack.manifest.version}")
+    return int(bool(pack.errors))
+
+
+@packs.command()
+@_folder_argument
+@click.option("--case", "only", metavar="NAME", help="Run only this case.")
+def test(folder: Path, only: str | None) -> None:
+    """Run a pack's fixture cases through the real dream, with a stand-in model.
+
+    That shows the wiring, and nothing about a real model's proposals.
+    """
+    from hippo_packs.commands.steps import run_cases
+
+    pack = _checked(folder)
+    pack.require_valid()
+    cases = [case for case in pack.cases if only in (None, case.name)]
+    if only and not cases:
+        names = ", ".join(case.name for case in pack.cases) or "none"
+        raise HippoError(f"no case is named {only!r}; the pack has {names}")
+    run_cases(pack, cases)
+    say(f"{len(cases)} passed" if cases else "the pack has no cases in tests/")
+
+
+def _checked(folder: Path) -> Pack:
+    from hippo_packs.checking import check as validate
+    from hippo_packs.commands.steps import print_findings
+    from hippo_packs.contents import read_folder
+
+    pack = validate(read_folder(folder.expanduser()))
+    print_findings(pack)
+    return pack
