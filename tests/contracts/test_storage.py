@@ -1,0 +1,19 @@
+import pytest
+
+from hippo_core.testing.contracts import IndexContract, StoreContract, provided
+
+
+class TestLocalStore(StoreContract):
+    name = "local"
+
+    @pytest.fixture
+    def store(self, folder):
+        return provided("stores", self.name, folder)
+
+
+class TestLocalIndex(IndexContract):
+    name = "local"
+
+    @pytest.fixture
+    def open_index(self, machine):
+        return lambda: provided("indexes", self.name, machine.hippo_home)
