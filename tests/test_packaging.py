@@ -1,18 +1,14 @@
 """The bundle and its members stay in step, and each install route works outside the checkout."""
 
 import os
-import shutil
-import subprocess
-import sys
 import tomllib
 import zipfile
 
 import pytest
 
-from support.machine import BIN, REPOSITORY, Machine
+from support.installing import copy_checkout, installed, uv
+from support.machine import REPOSITORY
 
-# Installing needs the real package index's settings; what is installed never sees them.
-INSTALLER_ENVIRONMENT = dict(os.environ)
 MEMBERS = sorted(
     [*REPOSITORY.glob("hippo_*/pyproject.toml"), *REPOSITORY.glob("plugins/*/pyproject.toml")]
 )
@@ -22,32 +18,9 @@ def settings(file):
     return tomllib.loads(file.read_text())
 
 
-def uv(*arguments):
-    done = subprocess.run(
-        [BIN / "uv", *arguments], env=INSTALLER_ENVIRONMENT, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-
-
-def installed(folder, *requirements):
-    """A scratch machine with a new environment that holds only the requirements."""
-    venv = folder / "First Last"
-    uv("venv", "--python", sys.executable, venv)
-    uv("pip", "install", "--python", venv, "-c", REPOSITORY / "constraints.txt", *requirements)
-    return Machine(folder, venv / "bin")
-
-
 @pytest.fixture
 def source(machine):
-    """A copy of the checkout as git would share it."""
-    copy = machine.root / "source"
-    listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    names = machine.git("-c", "safe.directory=*", *listing, cwd=REPOSITORY).stdout.split("\0")
-    for name in names:
-        if name and os.path.lexists(REPOSITORY / name):
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(REPOSITORY / name, copy / name, follow_symlinks=False)
-    return copy
+    return copy_checkout(machine)
 
 
 def test_the_bundle_repeats_what_its_members_declare():

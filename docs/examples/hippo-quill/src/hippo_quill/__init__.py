@@ -1,0 +1,1 @@
+"""A session source for hippo."""
