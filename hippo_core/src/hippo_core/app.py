@@ -39,6 +39,14 @@ class Hippo:
         self._warn = warn
         self._warned: set[str] = set()
 
+    def next_run(self, warn: Callable[[str], None]) -> Hippo:
+        """For a server's next request: reads the settings anew, and keeps what is slow to load."""
+        following = Hippo(self.workspace_option, warn)
+        following.entry_points, following.plugins = self.entry_points, self.plugins
+        if "index" in vars(self) and following.config == self.config:
+            following.index = self.index
+        return following
+
     def warn(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
@@ -94,10 +102,13 @@ class Hippo:
         return cast("ModelBackend", self._create("models", name))
 
     def _create(self, kind: ProviderKind, name: str | None, *place: Path, **overrides: Any) -> Any:
-        provider = self.plugins.select(kind, name)
-        values = {**self.config.providers[kind].get(provider.name, {}), **overrides}
+        name = name or self.plugins.select(kind, None).name
+        provider, values = self.plugins.configured(kind, name, self.config.providers[kind])
+        values |= overrides
         if values or provider.settings_schema.get("required"):
-            for error in settings_errors(settings.PROVIDER_TABLES[kind], provider, values):
+            for error in settings_errors(
+                f"{settings.PROVIDER_TABLES[kind]}.{name}", provider, values
+            ):
                 raise HippoError(f"{error}; correct it in {self.config_file}")
         try:
             return provider.create(values, *place)

@@ -1,6 +1,6 @@
 """Loads the installed plugins and calls their hooks, keeping each one's failure to itself."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -10,6 +10,7 @@ from hippo_core import hookspecs
 from hippo_core.entry_points import EntryPoint
 from hippo_core.errors import HippoError
 from hippo_core.providers import API_VERSION, Check, Checkout, Provider, Settings
+from hippo_core.settings import BACKEND_KEY
 
 ProviderKind = Literal["sources", "models", "stores", "indexes", "reviewers"]
 
@@ -116,6 +117,22 @@ class Plugins:
             raise HippoError(self._missing(kind, name))
         return found[0].provider
 
+    def configured(
+        self, kind: ProviderKind, name: str, tables: Mapping[str, Settings]
+    ) -> tuple[Provider[Any], dict[str, Any]]:
+        """The provider that `name` stands for, and its settings among the `tables` of its kind."""
+        values = dict(tables.get(name, {}))
+        if kind != "models" or name in self.names(kind):
+            return self.select(kind, name), values
+        if BACKEND_KEY in values:
+            return self.select(kind, str(values.pop(BACKEND_KEY)) or name), values
+        named = ", ".join(other for other, table in tables.items() if BACKEND_KEY in table)
+        hint = f"your named models are {named}; " if named else ""
+        raise HippoError(
+            f"{self._missing(kind, name)}; {hint}to make it a named model, "
+            f"set models.{name}.{BACKEND_KEY}"
+        )
+
     def _missing(self, kind: ProviderKind, name: str | None) -> str:
         what, available = KIND_NAMES[kind], ", ".join(self.names(kind))
         if not available:
@@ -160,8 +177,14 @@ def _items(hook: str, answer: Any) -> list[Any]:
     return items
 
 
-def settings_errors(kind: str, provider: Provider[Any], settings: Settings) -> Iterable[str]:
+def settings_errors(table: str, provider: Provider[Any], settings: Settings) -> Iterable[str]:
+    """A line for each fault. `table` is the full name in `config.toml`, such as `models.claude`."""
     from jsonschema import Draft202012Validator
 
     for error in Draft202012Validator(provider.settings_schema).iter_errors(settings):
-        yield f"{'.'.join([kind, provider.name, *map(str, error.path)])}: {error.message}"
+        message = error.message
+        if isinstance(error.schema, dict) and "pattern" in error.schema:
+            # Text of the wrong form may be a key in the wrong place, so it is not repeated.
+            wanted = error.schema.get("description", error.schema["pattern"])
+            message = f"the value has the wrong form ({wanted.rstrip('.')})"
+        yield f"{'.'.join([table, *map(str, error.path)])}: {message}"

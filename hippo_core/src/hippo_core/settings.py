@@ -78,8 +78,8 @@ class Config:
         None, ROOTS, "Where to look for transcripts, in place of each agent's usual folders."
     )
     exclude: Sequence[str] = _setting((), LIST, "Project folders whose sessions are never indexed.")
-    model: str | None = _setting(None, TEXT, "The backend that proposes changes.")
-    reviewer_model: str | None = _setting(None, TEXT, "The backend that reviews; else `model`.")
+    model: str | None = _setting(None, TEXT, "The backend or named model that proposes.")
+    reviewer_model: str | None = _setting(None, TEXT, "The one that reviews; else `model`.")
     model_command: Sequence[str] | None = _setting(
         None, FILLED, "A program and its arguments; selects the `command` backend."
     )
@@ -107,6 +107,9 @@ PROVIDER_TABLES = {
     "indexes": "indexes",
     "reviewers": "reviewer",
 }
+
+BACKEND_KEY = "backend"
+"""Makes `[models.NAME]` a named model: the rest of the table is for the backend that it names."""
 
 
 @frozen

@@ -17,7 +17,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
 from hippo_core.plugins import KIND_NAMES, ProviderKind, settings_errors
-from hippo_core.settings import PROVIDER_TABLES, Config, WorkspaceSettings
+from hippo_core.settings import BACKEND_KEY, PROVIDER_TABLES, Config, WorkspaceSettings
 from hippo_core.workspace import settings_file
 
 _MACHINE = settings.shapes(Config)
@@ -120,20 +120,31 @@ def _own_value(app: Hippo, key: str, words: Sequence[str]) -> Any:
         for name in value if isinstance(value, list) else [value]:
             # Only a warning, since its plugin may be installed next.
             with app.as_warning():
-                app.plugins.select(_PROVIDER_CHOICES[key], name)
+                kind = _PROVIDER_CHOICES[key]
+                app.plugins.configured(kind, name, _tables(app, kind))
     if key == "model" and "model_command" in settings.read_toml(app.config_file):
         app.warn("model_command outranks it; run `hippo config unset model_command`")
     return _absolute(value) if key in _FOLDER_SETTINGS else value
 
 
+def _tables(app: Hippo, kind: ProviderKind) -> dict[str, Any]:
+    """Read from the file, since `config set` must work while another setting is wrong."""
+    tables = settings.read_toml(app.config_file).get(PROVIDER_TABLES[kind])
+    found = tables.items() if isinstance(tables, dict) else ()
+    return {name: table for name, table in found if isinstance(table, dict)}
+
+
 def _provider_value(app: Hippo, key: str, words: Sequence[str]) -> Any:
     table, name, setting = key.split(".")
-    provider = app.plugins.select(_TABLE_KINDS[table], name)
+    kind = _TABLE_KINDS[table]
+    if kind == "models" and setting == BACKEND_KEY and name not in app.plugins.names(kind):
+        return app.plugins.select(kind, " ".join(words) or name).name
+    provider, _ = app.plugins.configured(kind, name, _tables(app, kind))
     known = provider.settings_schema.get("properties", {})
     described = known.get(setting)
     value = _parse(key, words, described.get("type") if isinstance(described, dict) else None)
     # A table is filled one key at a time, so a key that is still missing is no error yet.
-    for error in settings_errors(table, provider, {setting: value}):
+    for error in settings_errors(f"{table}.{name}", provider, {setting: value}):
         if "is a required property" not in error:
             raise HippoError(f"{error}; its settings are: {', '.join(known) or 'none'}")
     return value

@@ -49,10 +49,10 @@ def _machine(app: Hippo) -> Iterator[tuple[str, Any]]:
     with suppress(HippoError):
         values["model"] = values["model"] or app.plugins.select("models", None).name
     yield from values.items()
-    for kind, tables in app.config.providers.items():
-        for name, table in tables.items():
-            prefix = f"{settings.PROVIDER_TABLES[kind]}.{name}"
-            yield from ((f"{prefix}.{key}", value) for key, value in table.items())
+    if any(app.config.providers.values()):
+        from hippo_core.settings_showing import provider_settings
+
+        yield from provider_settings(app)
 
 
 @config.command("set", context_settings={"ignore_unknown_options": True})
