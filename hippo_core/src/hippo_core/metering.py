@@ -9,7 +9,14 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
 from hippo_core.home import REQUEST_MARK
-from hippo_core.models import ModelBackend, ModelError, ModelUnavailableError, Reply, Request
+from hippo_core.models import (
+    ModelBackend,
+    ModelError,
+    ModelTruncatedError,
+    ModelUnavailableError,
+    Reply,
+    Request,
+)
 from hippo_core.redaction import redact
 from hippo_core.settings import PROTOCOL, read_toml
 from hippo_core.text import estimate_tokens, one_line
@@ -83,6 +90,8 @@ class _Metered:
                 reply.output_tokens or estimate_tokens(reply.text)
             )
         except ModelError as error:
+            if isinstance(error, ModelTruncatedError):
+                self._meter.spend(sent)  # The call was paid for all the same.
             raise type(error)(one_line(redact(str(error)), 500)) from None
         except Exception as error:
             cause = one_line(redact(f"{type(error).__name__}: {error}"), 500)

@@ -56,5 +56,13 @@ class ModelTimeoutError(ModelError):
     """No reply came in time."""
 
 
+class ModelContextError(ModelError):
+    """The prompt does not fit the model's context window."""
+
+
+class ModelTruncatedError(ModelError):
+    """The reply was cut off before its end."""
+
+
 class ModelUnavailableError(ModelError):
     """The program or server is missing, down or broken."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hippo_core.providers import Provider, hookimpl
+from hippo_models.openai_settings import SETTINGS_SCHEMA
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -41,7 +42,17 @@ def _command(settings: Settings) -> ModelBackend:
     return CommandBackend(settings)
 
 
+def _openai(settings: Settings) -> ModelBackend:
+    from hippo_models.openai import OpenAIBackend
+
+    return OpenAIBackend(settings)
+
+
 @hookimpl
 def hippo_models() -> Iterable[Provider[Callable[[Settings], ModelBackend]]]:
-    summary = "Any program that reads a prompt and prints a reply."
-    return [Provider("command", summary, _command, _COMMAND_SETTINGS)]
+    program = "Any program that reads a prompt and prints a reply."
+    server = "Any local or hosted server with OpenAI's chat API."
+    return [
+        Provider("command", program, _command, _COMMAND_SETTINGS),
+        Provider("openai", server, _openai, SETTINGS_SCHEMA),
+    ]

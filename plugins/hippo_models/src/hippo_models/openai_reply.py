@@ -1,0 +1,78 @@
+"""Takes the reply out of a chat completion, unless part of it or of the prompt was lost."""
+
+import re
+from typing import Any
+
+from hippo_core.models import (
+    ModelContextError,
+    ModelTruncatedError,
+    ModelUnavailableError,
+    Reply,
+    Request,
+)
+from hippo_models.openai_errors import CONTEXT_ADVICE, without_secrets
+
+_WORD = re.compile(r"\b[A-Za-z0-9]+\b")
+_SMALLEST_CUT = 1000
+"""Ollama keeps at least half of a window of 2,048 tokens."""
+_SHORTEST_KEY = 16
+"""Local servers are given ordinary words as keys, such as `ollama`, which a note may hold."""
+
+
+def read_reply(document: Any, request: Request, server: str, key: str) -> Reply:
+    try:
+        choice = document["choices"][0]
+        message, ending = choice["message"], choice.get("finish_reason")
+        text = _after_thinking(_text(message.get("content")))
+    except (LookupError, TypeError, AttributeError):
+        raise ModelUnavailableError(
+            f"{server} sent something other than a chat completion. "
+            "Check base_url in the model's settings; it usually ends in /v1."
+        ) from None
+    usage = document.get("usage")
+    read = _count(usage, "prompt_tokens")
+    # Ollama drops what does not fit, and only its count shows it: a word is at least a token.
+    words = len(_WORD.findall(f"{request.system} {request.prompt}"))
+    if _SMALLEST_CUT <= read < words * 0.9:
+        raise ModelContextError(
+            f"{server} cut the prompt: it read {read:,} tokens of {words:,} words. "
+            f"{CONTEXT_ADVICE} Ollama takes the window from OLLAMA_CONTEXT_LENGTH."
+        )
+    if ending in ("length", "model_length") or text is None:
+        raise ModelTruncatedError(
+            f"The reply from {server} was cut off. Raise max_output_tokens in the model's "
+            "settings or the server's context window; if the model rambles, choose a stronger one."
+        )
+    if ending in ("content_filter", "error") or not text:
+        why = without_secrets(str(message.get("refusal") or f"finish_reason: {ending}"), [key])
+        raise ModelUnavailableError(
+            f"The model at {server} gave no answer ({why}). "
+            "Set reply_schema to false in the model's settings, or choose another model."
+        )
+    if len(key) >= _SHORTEST_KEY and key in text:
+        raise ModelUnavailableError(
+            f"The reply from {server} held the key, so it was dropped. Check base_url."
+        )
+    return Reply(text, read, _count(usage, "completion_tokens"))
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, str):
+        return content
+    return "".join(part["text"] for part in content or () if part["type"] == "text")
+
+
+def _after_thinking(text: str) -> str | None:
+    """None where the thinking never ends. Tags inside an answer are part of it."""
+    text = text.strip()
+    if text.startswith("<think>"):
+        _, closed, answer = text.partition("</think>")
+        return answer.strip() if closed else None
+    # Some chat templates put the opening tag into the prompt.
+    _, closed, answer = text.partition("\n</think>\n")
+    return answer.strip() if closed and not text.startswith(("[", "{", "```")) else text
+
+
+def _count(usage: Any, name: str) -> int:
+    value = usage.get(name) if isinstance(usage, dict) else None
+    return value if type(value) is int and value > 0 else 0
