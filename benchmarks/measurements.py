@@ -7,8 +7,10 @@ from pathlib import Path
 
 from corpus import FACTS, MEGABYTE, write_notes, write_session
 from harness import Machine, Timing, compare, expect, size_of
+from mcp_speed import mcp_recall
 from pack_speed import packs
 from rows import Row, timed
+from source_speed import sources
 
 JSON_LOOP = """
 import json, pathlib, sys
@@ -138,10 +140,12 @@ def _hook(machine: Machine, cwd: Path, session: str, prompt: str = "") -> tuple[
 EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
     stored_size,
     recall,
+    mcp_recall,
     idle_ingest,
     appended_turn,
     hooks,
     packs,
+    sources,
 )
 
 

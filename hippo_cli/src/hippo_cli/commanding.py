@@ -1,5 +1,7 @@
 """How a plugin defines a command. Register the result in the entry-point group `hippo.commands`."""
 
+import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -59,3 +61,16 @@ def group(section: Section, **options: Any) -> Callable[[Callable[..., Any]], Gr
 def json_option(function: _Function) -> _Function:
     option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
     return option(function)
+
+
+def own_command() -> list[str]:
+    """How to run this installation from anywhere, whatever is on the PATH there."""
+    import sysconfig
+
+    for program in (
+        Path(os.path.abspath(sys.argv[0])),
+        Path(sysconfig.get_path("scripts"), "hippo"),
+    ):
+        if program.stem == "hippo" and program.is_file():
+            return [str(program)]
+    return [sys.executable, "-P", "-m", "hippo_cli"]

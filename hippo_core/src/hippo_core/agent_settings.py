@@ -19,7 +19,7 @@ _PUNCTUATION = re.compile(r"[\s,:]*")
 
 def read_settings(path: Path) -> dict[str, Any]:
     """The file's object; a missing or blank file is an empty one. Raises `HippoError`."""
-    return _parse(path, _read_text(path))
+    return _parse(path, read_text(path))
 
 
 def edit_settings(path: Path, change: Callable[[dict[str, Any]], object]) -> bool:
@@ -28,24 +28,35 @@ def edit_settings(path: Path, change: Callable[[dict[str, Any]], object]) -> boo
     The old bytes go to `<name>.hippo-backup` first. Values that did not change keep their exact
     text, and a linked file stays linked. Raises `HippoError` and leaves the file alone.
     """
-    text = _read_text(path)
+    text = read_text(path)
     settings = _parse(path, text)
     change(settings)
     if settings == _parse(path, text):
         return False
+    replace_text(path, text, _rewrite(text, settings))
+    return True
+
+
+def replace_text(path: Path, old: str, new: str) -> None:
+    """Back up `old`, which `read_text` gave, and write `new`. For settings in any format."""
     try:
-        if text:
+        if old:
             backup = path.with_name(f"{path.name}.hippo-backup")
-            write_atomic(backup, text.encode(), mode=0o600)
-        write_atomic(path.resolve(), _rewrite(text, settings).encode(errors="backslashreplace"))
+            write_atomic(backup, old.encode(), mode=0o600)
+        write_atomic(path.resolve(), new.encode(errors="backslashreplace"))
     except OSError as error:
         raise HippoError(f"cannot write {path} ({error.strerror}); make it writable") from None
-    return True
+
+
+def payload_text(payload: Mapping[str, Any], key: str) -> str:
+    """A field of a hook's payload, or "" if it is missing or not a string."""
+    value = payload.get(key)
+    return value if isinstance(value, str) else ""
 
 
 @frozen
 class HookSettings:
-    """The installing half of `AgentHooks`, for agents whose settings have this shape:
+    """All of `AgentHooks` but `parse`, for agents whose settings have this shape:
 
     `{"hooks": {EVENT: [{"hooks": [{"type": "command", "command": "..."}]}]}}`
     """
@@ -55,6 +66,7 @@ class HookSettings:
     """The agent's name for each event that it has."""
     timeout: int
     """In the agent's own unit."""
+    advice: str = ""
 
     def install(self, commands: Mapping[HookEvent, Sequence[str]]) -> bool:
         """Leave hippo with one entry for each of these events and none for any other."""
@@ -67,6 +79,13 @@ class HookSettings:
         settings = read_settings(self.location)
         found = {event: self._own_entries(settings, event) for event in self.events}
         return {event: own[0][1]["command"] for event, own in found.items() if own}
+
+    def render(self, event: HookEvent, text: str) -> str:
+        # Agents refuse context from the end hook, and Codex refuses any further key.
+        if event == "session-end" or event not in self.events or not text:
+            return ""
+        output = {"hookEventName": self.events[event], "additionalContext": text}
+        return json.dumps({"hookSpecificOutput": output})
 
     def _merge(self, settings: dict[str, Any], commands: Mapping[HookEvent, Sequence[str]]) -> None:
         for event, name in self.events.items():
@@ -135,7 +154,7 @@ def _runs_hippo_hook(command: str, event: HookEvent) -> bool:
     return False
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         return path.read_bytes().decode()
     except FileNotFoundError:

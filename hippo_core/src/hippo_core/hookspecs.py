@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Sequence
     from pathlib import Path
 
     from hippo_core.app import Hippo
     from hippo_core.models import ModelBackend
     from hippo_core.providers import Check, Checkout, Provider, Settings
     from hippo_core.review import Reviewer
+    from hippo_core.setup_steps import SetupStep
     from hippo_core.sources import SessionSource
     from hippo_core.storage import Index, Store
+    from hippo_core.tools import Tool
     from hippo_core.workspace import Workspace
 
 _hookspec = pluggy.HookspecMarker("hippo")
@@ -63,5 +65,15 @@ def hippo_init(workspace: Workspace) -> Iterable[str]:
 
 
 @_hookspec
+def hippo_setup(app: Hippo, program: Sequence[str]) -> Iterable[SetupStep]:
+    """Offer `hippo setup` the steps that apply to this machine. `program` runs this hippo."""
+
+
+@_hookspec
 def hippo_doctor(app: Hippo) -> Iterable[Check]:
     """Add rows to `hippo doctor`. Change nothing and call no model."""
+
+
+@_hookspec
+def hippo_tools() -> Iterable[Tool]:
+    """Offer tools to agents. Only a server asks, so this may import what they need."""

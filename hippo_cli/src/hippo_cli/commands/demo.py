@@ -2,8 +2,7 @@
 
 import click
 
-from hippo_cli.commanding import command
-from hippo_cli.commands.hooks import own_command
+from hippo_cli.commanding import command, own_command
 from hippo_cli.output import say, style, table
 
 

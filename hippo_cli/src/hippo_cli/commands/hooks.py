@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import os
-import sys
-import sysconfig
-from pathlib import Path
+import shlex
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 import click
 
-from hippo_cli.commanding import command, group, json_option
+from hippo_cli.commanding import command, group, json_option, own_command
 from hippo_cli.output import emit, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 
 if TYPE_CHECKING:
+    from hippo_core.setup_steps import SetupStep, StepState
     from hippo_core.sources import AgentHooks, HookEvent
 
 _INSTALLED: tuple[HookEvent, ...] = ("session-start", "prompt", "session-end")
@@ -39,9 +38,10 @@ def install(app: Hippo, agent: str | None) -> None:
         name: found for name, found in known.items() if agent or found.location.parent.exists()
     }
     for name, found in (present or _agents(app, app.plugins.select("sources", None).name)).items():
-        commands = {event: [*own_command(), "hook", event, "--agent", name] for event in _INSTALLED}
-        state = "installed" if found.install(commands) else "already installed"
+        state = "installed" if found.install(_commands(name)) else "already installed"
         say(f"{name}: {state} in {found.location}")
+        if found.advice:
+            say(found.advice)
     if not app.registered_roots:
         say("Hooks act only inside a workspace; run `hippo init` in your project.")
 
@@ -100,15 +100,40 @@ def _agents(app: Hippo, only: str | None) -> dict[str, AgentHooks]:
     return found
 
 
-def own_command() -> list[str]:
-    """How to run this installation from anywhere, whatever is on the PATH there."""
-    for program in (
-        Path(os.path.abspath(sys.argv[0])),
-        Path(sysconfig.get_path("scripts"), "hippo"),
-    ):
-        if program.stem == "hippo" and program.is_file():
-            return [str(program)]
-    return [sys.executable, "-P", "-m", "hippo_cli"]
+def _commands(agent: str) -> dict[HookEvent, list[str]]:
+    return {event: [*own_command(), "hook", event, "--agent", agent] for event in _INSTALLED}
+
+
+def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
+    """For `hippo setup`: one step if the agent has hooks and has been run here."""
+    from hippo_core.setup_steps import SetupStep
+
+    found, wanted = app.agent_hooks(agent), _commands(agent)
+    if found is None or not found.location.parent.exists():
+        return []
+
+    def state() -> StepState:
+        lines = found.installed()
+        if not lines:
+            return "absent"
+        # An agent may lack some of the events.
+        events = wanted.keys() & getattr(found, "events", lines).keys()
+        same = lines.keys() == events and all(
+            list(map(PurePath, shlex.split(lines[event]))) == list(map(PurePath, wanted[event]))
+            for event in events
+        )
+        return "current" if same else "outdated"
+
+    return [
+        SetupStep(
+            f"{agent} hooks",
+            str(found.location),
+            state,
+            install=lambda: found.install(wanted),
+            uninstall=found.uninstall,
+            advice=found.advice,
+        )
+    ]
 
 
 @command("Hand over between sessions", context_settings={"ignore_unknown_options": True})

@@ -1,0 +1,138 @@
+"""`hippo setup`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from hippo_cli.commanding import command, own_command
+from hippo_cli.commands.history import ingest
+from hippo_cli.commands.hooks import hook_steps
+from hippo_cli.output import complain, say, table
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.setup_steps import SetupStep
+from hippo_core.text import count
+
+if TYPE_CHECKING:
+    from hippo_core.setup_steps import StepState
+
+_INSTALLING: dict[StepState, str] = {"absent": "add", "outdated": "update", "current": "keep"}
+_UNDOING: dict[StepState, str] = {"outdated": "remove", "current": "remove"}
+_DONE = {"add": "Added", "update": "Updated", "remove": "Removed"}
+
+
+class _Failures(list[str]):
+    @contextmanager
+    def kept(self, name: str) -> Iterator[None]:
+        """Report a failure in the block, and let the other steps go on."""
+        try:
+            yield
+        except Exception as error:
+            known = isinstance(error, HippoError)
+            self.report(name, str(error) if known else f"{type(error).__name__}: {error}")
+
+    def report(self, name: str, cause: str) -> None:
+        self.append(name)
+        complain(f"{name}: {cause}")
+
+
+@command("Set up")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+@click.option("--dry-run", is_flag=True, help="Show the plan and change nothing.")
+@click.option("--undo", is_flag=True, help="Remove what setup added. History and notes stay.")
+@click.pass_context
+def setup(context: click.Context, yes: bool, dry_run: bool, undo: bool) -> None:
+    """Connect every installed agent and index its history.
+
+    It shows each file that it would change, and asks first.
+    """
+    app: Hippo = context.obj
+    failures = _Failures()
+    plan = _plan(app, _UNDOING if undo else _INSTALLING, failures)
+    rows = [(action, step.name, step.place) for action, step in plan]
+    if not undo:
+        if not plan and not failures:
+            say("No agent was found. Run yours once, so that it makes its folder, then try again.")
+        rows.append(("index", "past sessions", str(app.home)))
+    table(rows)
+    if not rows:
+        say("Nothing to remove.")
+    elif _agreed(yes=yes, dry_run=dry_run):
+        advice = _carry_out(plan, failures)
+        if undo:
+            say(f"Your notes stay, and so does the history in {app.home}.")
+        else:
+            with failures.kept("index"):
+                context.invoke(ingest)
+            with failures.kept("settings"):
+                _say_next(app, advice)
+    if failures:
+        raise HippoError(
+            f"{count(len(failures), 'step')} failed ({', '.join(failures)}); "
+            "mend the cause and run the command again"
+        )
+
+
+def _plan(
+    app: Hippo, actions: dict[StepState, str], failures: _Failures
+) -> list[tuple[str, SetupStep]]:
+    program, steps, plan = own_command(), [], []
+    for agent in app.plugins.names("sources"):
+        with failures.kept(f"{agent} hooks"):
+            steps += hook_steps(app, agent)
+    for plugin, offered in app.plugins.collect("hippo_setup", app=app, program=program):
+        if isinstance(offered, SetupStep):
+            steps.append(offered)
+        else:
+            failures.report(f"plugin {plugin}", "hippo_setup must return SetupStep objects")
+    for plugin, cause in app.plugins.failures.items():
+        failures.report(f"plugin {plugin}", cause)
+    for step in sorted(steps, key=lambda step: step.name.lower()):
+        with failures.kept(step.name):
+            if action := actions.get(step.state()):
+                plan.append((action, step))
+    return plan
+
+
+def _agreed(*, yes: bool, dry_run: bool) -> bool:
+    say()
+    if dry_run:
+        say("Nothing was changed: this is a dry run.")
+    elif not yes and not sys.stdin.isatty():
+        say("Nothing was changed: there is no terminal to ask on. Add --yes to go ahead.")
+    elif yes or click.confirm("Go ahead?", default=True):
+        return True
+    else:
+        say("Nothing was changed.")
+    return False
+
+
+def _carry_out(plan: list[tuple[str, SetupStep]], failures: _Failures) -> list[str]:
+    """Returns what is left for the person to do."""
+    advice: list[str] = []
+    for action, step in plan:
+        if action == "keep":
+            continue
+        with failures.kept(step.name):
+            if action == "remove":
+                step.uninstall()
+            else:
+                step.install()
+                advice.append(step.advice)
+            say(f"{_DONE[action]} {step.name}.")
+    return ["Restart any agent that is running.", *filter(None, advice)] if advice else []
+
+
+def _say_next(app: Hippo, advice: list[str]) -> None:
+    lines = list(advice)
+    if not app.registered_roots:
+        lines.append("Run `hippo init` in a project: hooks act only inside a workspace.")
+    lines.append("Try `hippo recall WORDS`, or ask an agent about earlier work.")
+    say("\nNext:")
+    for line in lines:
+        say(f"  {line}")

@@ -1,0 +1,71 @@
+"""The MCP clients that hippo knows: where each lists its servers, and in what shape."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+
+from hippo_mcp.formats import Format, Json, Toml
+
+NAMES = ("claude-code", "codex", "gemini", "opencode", "cursor")
+
+
+@frozen
+class Client:
+    name: str
+    folder: Path
+    """The client makes it when it first runs."""
+    file: Path
+    format: Format
+    section: str = "mcpServers"
+    fixed: Mapping[str, Any] = field(factory=dict)
+    """What every entry must hold."""
+    env_key: str = "env"
+    args_key: str | None = "args"
+    """None where `command` is the whole list."""
+    arguments: Sequence[str] = ("mcp",)
+
+    @property
+    def found(self) -> bool:
+        return self.folder.is_dir() or self.file.exists()
+
+
+def known_clients() -> list[Client]:
+    home = Path.home()
+    claude = _folder("CLAUDE_CONFIG_DIR", home / ".claude")
+    claude_file = _folder("CLAUDE_CONFIG_DIR", home) / ".claude.json"
+    codex = _folder("CODEX_HOME", home / ".codex")
+    gemini = _folder("GEMINI_CLI_HOME", home) / ".gemini"
+    shared = _folder("XDG_CONFIG_HOME", home / ".config")
+    opencode = _folder("OPENCODE_CONFIG_DIR", shared / "opencode")
+    opencode_files = (opencode / "opencode.json", opencode / "opencode.jsonc")
+    cursor = home / ".cursor"
+    return [
+        Client("claude-code", claude, claude_file, Json(), fixed={"type": "stdio"}),
+        Client("codex", codex, codex / "config.toml", Toml(), "mcp_servers"),
+        Client("gemini", gemini, gemini / "settings.json", Json(comments=True)),
+        Client(
+            "opencode",
+            opencode,
+            next(filter(Path.exists, opencode_files), opencode_files[0]),
+            Json(comments=True, trailing_commas=True),
+            "mcp",
+            fixed={"type": "local"},
+            env_key="environment",
+            args_key=None,
+        ),
+        Client(
+            "cursor",
+            cursor,
+            cursor / "mcp.json",
+            Json(comments=True),
+            # An editor does not start in the project. Cursor fills this in.
+            arguments=("mcp", "serve", "--project", "${workspaceFolder}"),
+        ),
+    ]
+
+
+def _folder(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().absolute()
