@@ -42,8 +42,6 @@ def install(app: Hippo, agent: str | None) -> None:
         say(f"{name}: {state} in {found.location}")
         if found.advice:
             say(found.advice)
-        if found.advice:
-            say(found.advice)
     if not app.registered_roots:
         say("Hooks act only inside a workspace; run `hippo init` in your project.")
 
