@@ -2,13 +2,11 @@ import pytest
 
 from hippo_core.app import Hippo
 from hippo_core.history.ingest import ingest
-from hippo_core.search.query import parse_query
-from hippo_core.search.recall import recall
-from hippo_core.storage import Scope
+from hippo_core.recall import recall
 
 
 def texts(query):
-    hits = recall(parse_query(query), Hippo().index, [], Scope(), 10).hits
+    hits = recall(Hippo(), query).hits
     return [hit.text for hit in hits]
 
 
@@ -124,3 +122,57 @@ def test_the_snippet_shows_the_match_in_a_long_output(machine):
 def test_searching_needs_no_setup_and_creates_nothing(machine):
     assert "hippo ingest" in machine.hippo("recall", "anything").stderr
     assert not machine.hippo_home.exists()
+
+
+def test_a_typo_finds_the_near_word_only_when_the_exact_one_is_absent(remember):
+    remember("the kubernetes rollout", "a parser for dates", "a parses typo")
+    assert texts("kuberentes") == texts("kubernets") == ["the kubernetes rollout"]
+    assert texts("parser") == ["a parser for dates"]
+    assert texts('"kuberentes"') == texts("kubexxxtes") == []
+
+
+def test_a_corrected_word_is_announced_and_found_in_notes(shop):
+    found = shop.hippo("recall", "amuonts")
+    assert "Amounts are cents." in found.stdout
+    assert "nothing holds 'amuonts'" in found.stderr
+
+
+def test_an_answer_ranks_by_the_question_before_it(machine):
+    talk = machine.transcript("talk").human("Which port does the staging database use?")
+    talk.tool("Bash", {}, "ok").agent("That one is on port 6543.")
+    machine.transcript("other", start="2026-03-14T10:00:00Z").agent("The port is on a boat.")
+    machine.hippo("ingest")
+    hits = machine.json("recall", "staging database port", "--why")
+    assert [(hit["session"], hit["ordinal"]) for hit in hits] == [
+        ("talk", 0),
+        ("talk", 3),
+        ("other", 0),
+    ]
+    assert hits[1]["why"]["factors"]["the turns around it"] > 1
+
+
+def test_a_time_in_the_query_is_a_hint_and_not_a_filter(machine):
+    days = ["2025-11-20", "2026-02-10", "2026-03-04", "2026-03-13"]  # Today is Saturday the 14th.
+    for number, day in enumerate(days):
+        machine.transcript(day, start=f"{day}T09:00:00Z").human(f"deploy failed, take {number}")
+    ingest(Hippo())
+    for hint, day in {
+        "yesterday": days[3],
+        "last week": days[2],
+        "10 days ago": days[2],
+        "last month": days[1],
+        "on 2026-02-10": days[1],
+        "on Feb 10th": days[1],
+        "10 February 2026": days[1],
+        "in November": days[0],
+        "in 2025": days[0],
+        "on 2026-02-31": days[3],
+    }.items():
+        hits = recall(Hippo(), f"why did the deploy fail {hint}").hits
+        assert (hint, hits[0].turn.session, len(hits)) == (hint, day, 4)
+    assert texts("what did we do last week") == ["deploy failed, take 2"]
+
+
+def test_many_repeats_do_not_crowd_out_another_hit(remember):
+    remember(*["walrus"] * 100, "the walrus was in the logs all along")
+    assert texts("walrus") == ["walrus", "the walrus was in the logs all along"]

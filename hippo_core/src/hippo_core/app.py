@@ -19,6 +19,7 @@ from hippo_core.workspace import SETTINGS_FILE, Workspace, settings_file
 
 if TYPE_CHECKING:
     from hippo_core.models import ModelBackend
+    from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Reviewer
     from hippo_core.sources import AgentHooks, SessionSource
     from hippo_core.storage import Index
@@ -86,6 +87,10 @@ class Hippo:
         """The hooks of the source's agent, if it has any."""
         offer = getattr(self.source(name), "agent_hooks", None)
         return cast("AgentHooks", offer()) if offer else None
+
+    def recallables(self, asking: Asking) -> list[Recallable]:
+        found = self.plugins.collect("hippo_recallables", app=self, asking=asking)
+        return [offered for _, offered in found]
 
     def reviewer(self, name: str) -> Reviewer:
         return cast("Reviewer", self._create("reviewers", name))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hippo_core.app import Hippo
     from hippo_core.models import ModelBackend
     from hippo_core.providers import Check, Checkout, Provider, Settings
+    from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Reviewer
     from hippo_core.setup_steps import SetupStep
     from hippo_core.sources import SessionSource
@@ -77,3 +78,8 @@ def hippo_doctor(app: Hippo) -> Iterable[Check]:
 @_hookspec
 def hippo_tools() -> Iterable[Tool]:
     """Offer tools to agents. Only a server asks, so this may import what they need."""
+
+
+@_hookspec
+def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
+    """Offer records of your own to `recall` and `context`. Agents' hooks wait for this."""

@@ -124,6 +124,7 @@ class Scope:
     agent: str | None = None
     since: datetime | None = None
     not_session: str | None = None
+    until: datetime | None = None
 
 
 class IndexWriter(Protocol):
@@ -162,6 +163,12 @@ class Index(Protocol):
 
     def turns(self, session: str, start: int = 0, stop: int | None = None) -> Iterable[Turn]:
         """The turns with `start <= ordinal < stop`, in order."""
+
+    def around(self, session: str, ordinal: int, reach: int) -> Sequence[Turn]:
+        """The conversation at a turn, in order: only what people and agents said, and no copies.
+
+        That is the turn itself if it is such a one, and up to `reach` of them on either side.
+        """
 
     def mentions(self, session: str) -> Iterable[tuple[int, Mention]]:
         """What the session's original turns mention, each with the turn's ordinal."""

@@ -15,9 +15,7 @@ from hippo_core.storage import Scope
 from hippo_core.text import count, estimate_tokens
 
 if TYPE_CHECKING:
-    from hippo_core.notes.note import Note
-    from hippo_core.search.hits import Hit
-    from hippo_core.search.snippets import Snippet
+    from hippo_core.recall import Hit, Snippet
 
 
 @command("Find past work", context_settings={"ignore_unknown_options": True})
@@ -69,67 +67,31 @@ def recall(
       hippo recall why did we drop the retry queue
       hippo recall '"connection reset"' --since 2w --project
     """
-    from hippo_core.search.query import parse_query
-    from hippo_core.search.recall import recall as search
-    from hippo_core.search.snippets import snippet
+    from hippo_core import recall as search
 
     if agent and agent not in app.plugins.names("sources"):
         app.warn(f"no installed source is named {agent!r}; see `hippo plugins`")
     project = app.plugins.project(Path.cwd()) if this_project else None
     scope = Scope(project, agent, clock.parse_since(since) if since else None)
-    kinds = kinds or (("turns",) if agent or since else ("turns", "notes"))
-    index = app.index if "turns" in kinds else None
-    notes = _notes(app, project) if "notes" in kinds else []
-    hits, weights = search(parse_query(" ".join(query)), index, notes, scope, limit)
-    for number, hit in enumerate(hits):
-        passage, label = snippet(_safe_text(hit), weights), _label(hit)
-        if (
-            budget is not None
-            and (budget := budget - estimate_tokens(label + passage.text) - 2) < 0
-        ):
-            complain(f"{count(len(hits) - number, 'more hit')} did not fit the budget")
-            break
+    results = search.recall(
+        app, " ".join(query), search.asking_here(app, scope), kinds=kinds, limit=limit
+    )
+    for word, near in results.corrections.items():
+        complain(f"nothing holds {word!r}, so this also looks for {near!r}")
+    for number, hit in enumerate(results.hits):
+        passage, label = search.passage(hit, results), search.label(hit)
+        if budget is not None:
+            budget -= estimate_tokens(label + passage.text) + 2
+            if budget < 0:
+                complain(f"{count(len(results.hits) - number, 'more hit')} did not fit the budget")
+                break
         if as_json:
             emit(_as_json(hit, passage, why=why))
         else:
             _print(hit, label, passage, why=why, first=not number)
-    if not hits and not as_json:
-        empty = index is not None and not index.frequencies(())[0]
+    if not results.hits and not as_json:
+        empty = "turns" in (kinds or search.KINDS) and not app.index.frequencies(())[0]
         complain("no history is indexed yet; run `hippo ingest`" if empty else "no match")
-
-
-def _notes(app: Hippo, project: str | None) -> list[Note]:
-    from hippo_core.notes.note import read_notes
-
-    # A workspace that was asked for by name must exist; any other may fail and leave the rest.
-    if app.chosen_workspace:
-        app.require_workspace_root()
-    with app.as_warning():
-        if app.workspace and project in (None, app.plugins.project(app.workspace.root)):
-            return list(read_notes(app.workspace, app.warn))
-    return []
-
-
-def _safe_text(hit: Hit) -> str:
-    if hit.turn:
-        return hit.text
-    from hippo_core.redaction import redact
-
-    return redact(hit.text)
-
-
-def _label(hit: Hit) -> str:
-    if hit.note:
-        section = f" > {hit.heading}" if hit.heading not in ("", hit.note.title) else ""
-        return f"note {hit.note.path}{section}"
-    assert hit.turn is not None
-    turn, session = hit.turn, hit.session
-    event = "call" if turn.role == "tool_use" else "error" if turn.failed else "output"
-    speaker = turn.origin if turn.is_prose else f"{turn.tool_name or 'tool'} {event}"
-    place = [session.agent, Path(session.project or "").name] if session else []
-    repeats = f"and {hit.repeats} alike" if hit.repeats else ""
-    facts = filter(None, [speaker, *place, clock.local_time(turn.ts), repeats])
-    return f"turn {turn.ordinal} of {turn.session} ({', '.join(facts)})"
 
 
 def _as_json(hit: Hit, passage: Snippet, *, why: bool) -> dict[str, object]:

@@ -11,9 +11,9 @@ from hippo_core.notes.front_matter import front_matter
 from hippo_core.notes.lint import staleness
 from hippo_core.notes.note import Note, read_notes
 from hippo_core.redaction import redact
-from hippo_core.search.hits import Hit
+from hippo_core.search.hits import Hit, Results
 from hippo_core.search.query import Query, key_terms
-from hippo_core.search.recall import Results, recall
+from hippo_core.search.ranking import rank
 from hippo_core.search.snippets import snippet
 from hippo_core.storage import Scope, Turn
 from hippo_core.terms import terms
@@ -41,18 +41,20 @@ _TASK_WORDS = frozenset(
 
 
 def matching_parts(
-    app: Hippo, workspace: Workspace, task: str, *, cwd: Path, session: str | None
+    app: Hippo, workspace: Workspace | None, task: str, *, cwd: Path, session: str | None
 ) -> list[Part]:
     wanted = [term for term in key_terms(task[:_TASK_CHARACTERS]) if term not in _TASK_WORDS]
     query = Query(tuple(wanted[:_TASK_TERMS]))
     # Naming a workspace asks for its project. Falling back to the default one does not.
-    elsewhere = app.chosen_workspace and app.registered_root_for(cwd) != workspace.root
-    project = app.plugins.project(workspace.root if elsewhere else cwd)
-    scope = Scope(project=project, not_session=session)
-    notes = recall(query, None, read_notes(workspace, app.warn), scope, _NOTE_CANDIDATES)
-    parts = list(_note_parts(workspace, query, notes))
+    if workspace and app.chosen_workspace and app.registered_root_for(cwd) != workspace.root:
+        cwd = workspace.root
+    scope = Scope(project=app.plugins.project(cwd), not_session=session)
+    parts: list[Part] = []
+    if workspace:
+        notes = rank(query, None, read_notes(workspace, app.warn), scope, _NOTE_CANDIDATES)
+        parts += _note_parts(workspace, query, notes)
     with app.as_warning():
-        turns = recall(query, app.index, (), scope, _TURN_CANDIDATES, tools=False)
+        turns = rank(query, app.index, (), scope, _TURN_CANDIDATES, tools=False)
         parts += _session_parts(query, turns)
     return parts
 

@@ -1,9 +1,11 @@
 """What a search finds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from math import prod
 from typing import NamedTuple
 
 from hippo_core.notes.note import Note
+from hippo_core.recallable import Item, Recallable
 from hippo_core.storage import Session, Turn
 
 
@@ -21,10 +23,28 @@ class Hit(NamedTuple):
     heading: str = ""
     repeats: int = 0
     """Further turns that have the same text."""
+    item: Item | None = None
 
     @property
     def score(self) -> float:
-        score = sum(self.matches.values())
-        for factor in self.factors.values():
-            score *= factor
-        return score
+        return sum(self.matches.values()) * prod(self.factors.values())
+
+    def scaled(self, reason: str, factor: float) -> "Hit":
+        if round(factor, 2) == 1:
+            return self
+        return self._replace(factors={**self.factors, reason: factor})
+
+
+class Results(NamedTuple):
+    hits: list[Hit]
+    weights: Mapping[str, float]
+    """The terms that were searched for, each with its weight."""
+    corrections: Mapping[str, str]
+    """For each word that nothing holds, the near term that was searched for in its place."""
+    recallables: Sequence[Recallable] = ()
+
+    def delivered(self, hits: Iterable[Hit]) -> None:
+        """Say which hits were shown, since a memory grows stronger by being recalled."""
+        items = [hit.item for hit in hits if hit.item]
+        for offered in self.recallables:
+            offered.delivered(items)

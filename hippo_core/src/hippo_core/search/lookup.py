@@ -12,13 +12,17 @@ _MAX_PHRASE_CANDIDATES = 20_000
 class Lookup:
     def __init__(self, index: Index, query: Query) -> None:
         self._index, self._query = index, query
-        self._spellings = {term: spellings(term) for term in query.terms}
-        for word in query.words:
-            self._spellings.get(next(iter(terms(word)), ""), set()).add(word)
-        self.total, self._held = index.frequencies(set().union(*self._spellings.values()))
+        self._held: dict[str, dict[str, int]] = {}
+        """For each term, how many turns hold each of its spellings."""
+        self.total = 0
 
-    def frequency(self, term: str) -> int:
-        return min(self.total, sum(self._held[word] for word in self._spellings[term]))
+    def frequencies(self, wanted: Collection[str]) -> dict[str, int]:
+        spelt = {term: spellings(term) for term in wanted}
+        for word in self._query.words:
+            spelt.get(next(iter(terms(word)), ""), set()).add(word)
+        self.total, held = self._index.frequencies(set().union(*spelt.values()))
+        self._held |= {term: {w: held[w] for w in spelt[term] if held[w]} for term in wanted}
+        return {term: min(self.total, sum(self._held[term].values())) for term in wanted}
 
     def candidates(
         self, weights: Mapping[str, float], scope: Scope, *, prose: bool, wanted: int
@@ -26,16 +30,18 @@ class Lookup:
         """Turns that hold the query's phrases and are likely to rank well."""
         require: Collection[str] = {word for p in self._query.phrases for word in _words(p, prose)}
         if not prose:
-            spelt = ((word, weight) for t, weight in weights.items() for word in self._spellings[t])
-            weights = {word: weight for word, weight in spelt if self._held[word]}
+            weights = {word: weight for t, weight in weights.items() for word in self._held[t]}
         # The index knows terms but not their order, so a phrase may need a longer look.
         asked = wanted
-        while True:
+        while weights:
             offered = self._index.search(weights, scope, prose=prose, require=require, limit=asked)
             turns = [turn for turn in offered if self._query.phrases_stand_in(turn.text)]
-            if turns[wanted // 5 :] or len(offered) < asked or asked >= _MAX_PHRASE_CANDIDATES:
+            # Repeats will collapse into one hit, so they must not crowd out the rest.
+            enough = len({turn.text for turn in turns}) > wanted // 5
+            if enough or len(offered) < asked or asked >= _MAX_PHRASE_CANDIDATES:
                 return turns
             asked *= 8
+        return []
 
 
 def _words(phrase: str, prose: bool) -> list[str]:

@@ -1,12 +1,14 @@
 """Searches notes as they are on disk, so that an edit is found at once and nothing goes stale."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import islice
 
 from hippo_core.notes.note import Note, Section
 from hippo_core.search.hits import Hit
 from hippo_core.search.query import Query
 from hippo_core.search.scoring import Bag, term_scores
-from hippo_core.terms import fold
+from hippo_core.terms import fold, plain_words
 
 _TITLE_SHARE = 1.5
 _NOTE_FACTOR = 1.2
@@ -17,37 +19,40 @@ class NoteSearch:
 
     def __init__(self, notes: Iterable[Note], query: Query) -> None:
         self._query = query
-        # A stem begins the words that it stands for, but for a last letter: retri, retry.
-        needles = {term: term.rstrip("ie") if len(term) > 2 else term for term in query.terms}
-        self._holders: list[tuple[Note, list[str]]] = []
-        for note in notes:
-            text = fold(f"{note.name} {note.text}").casefold().replace("_", "")
-            self._holders.append((note, [term for term, start in needles.items() if start in text]))
+        self._texts = {note: fold(f"{note.name} {note.text}").casefold() for note in notes}
+        self._holders: dict[str, list[Note]] = {}
 
     @property
     def total(self) -> int:
-        return len(self._holders)
+        return len(self._texts)
 
-    def frequency(self, term: str) -> int:
-        return sum(term in held for _, held in self._holders)
+    def frequencies(self, terms: Collection[str]) -> dict[str, int]:
+        joined = [(note, text.replace("_", "")) for note, text in self._texts.items()]
+        for term in terms:
+            # A stem begins the words that it stands for, but for a last letter: retri, retry.
+            start = term.rstrip("ie") if len(term) > 2 else term
+            self._holders[term] = [note for note, text in joined if start in text]
+        return {term: len(self._holders[term]) for term in terms}
+
+    def known(self, words: Collection[str]) -> dict[str, int]:
+        return dict.fromkeys(self._vocabulary.intersection(words), 1)
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return set(plain_words(" ".join(self._texts.values())))
 
     def hits(self, weights: Mapping[str, float], limit: int) -> Iterator[Hit]:
-        """The best section of each of up to `limit` notes."""
-
-        def promise(holder: tuple[Note, list[str]]) -> float:
-            name = fold(holder[0].name).casefold()
-            return sum(weights.get(term, 0) * (1 + (term[:4] in name)) for term in holder[1])
-
-        likely = sorted(
-            (holder for holder in self._holders if holder[1]), key=promise, reverse=True
+        """The best section of each of the likeliest notes, a few more than `limit`."""
+        promise: dict[Note, float] = {}
+        for term, weight in weights.items():
+            for note in self._holders[term]:
+                in_name = self._texts[note].find(term[:4], 0, len(note.name)) >= 0
+                promise[note] = promise.get(note, 0) + weight * (1 + in_name)
+        bests = (
+            max(self._sections(note, weights), key=lambda hit: hit.score, default=None)
+            for note in sorted(promise, key=promise.__getitem__, reverse=True)
         )
-        for note, _ in likely:
-            best = max(self._sections(note, weights), key=lambda hit: hit.score, default=None)
-            if best:
-                yield best
-                limit -= 1
-            if not limit:
-                return
+        return islice(filter(None, bests), max(2 * limit, 20))
 
     def _sections(self, note: Note, weights: Mapping[str, float]) -> Iterator[Hit]:
         title = note.title

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
+from hippo_core.search.periods import Period, find_period
 from hippo_core.terms import fold, is_unspaced, plain_words, terms
 
 MAX_QUERY_CHARACTERS = 20_000
@@ -29,6 +30,11 @@ class Query(NamedTuple):
     literals: tuple[str, ...] = ()
     """Words with punctuation, such as `a/b.py` or `C++`. They count extra where they stand."""
 
+    period: Period | None = None
+    """The time that the query speaks of. Turns from then count extra."""
+    period_terms: tuple[str, ...] = ()
+    """The terms that only say when."""
+
     def phrases_stand_in(self, text: str) -> bool:
         if not self.phrases:
             return True
@@ -41,8 +47,12 @@ def parse_query(text: str) -> Query:
         raise HippoError(f"the query is over {MAX_QUERY_CHARACTERS:,} characters; shorten it")
     quoted = [phrase for phrase in re.findall('["“]([^"“”]+)["”]', text) if terms(phrase)]
     words = (word.strip("\"'“”`()[]{},;:!?.").lower() for word in text.split())
+    found = key_terms(text) or dict.fromkeys(terms(text))
+    period = None if quoted else find_period(text)
     return Query(
-        terms=tuple(key_terms(text) or dict.fromkeys(terms(text))),
+        terms=tuple(found),
+        period=period,
+        period_terms=tuple(key_terms(period.words)) if period else (),
         phrases=tuple(map(wording, quoted)),
         words=tuple(plain_words(text)),
         literals=tuple(word for word in words if re.search(r"\w[-/.:+#_]|--\w", word)),

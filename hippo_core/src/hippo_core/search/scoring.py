@@ -43,5 +43,10 @@ def term_scores(weights: Mapping[str, float], *fields: tuple[Bag, float]) -> dic
     for term, weight in weights.items():
         density = sum(share * bag.density(term) for bag, share in fields if term in bag.counts)
         if density:
-            scores[term] = weight * density * (_SATURATION + 1) / (density + _SATURATION)
+            scores[term] = weight * saturated(density)
     return scores
+
+
+def saturated(density: float) -> float:
+    """Each further occurrence of a term adds less."""
+    return density * (_SATURATION + 1) / (density + _SATURATION)

@@ -1,0 +1,76 @@
+"""The one search, as commands, tools and pages use it."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.notes.note import read_notes
+from hippo_core.recallable import Asking
+from hippo_core.search.hits import Hit, Results
+from hippo_core.search.query import parse_query
+from hippo_core.search.ranking import rank
+from hippo_core.search.snippets import Snippet, snippet
+from hippo_core.storage import Scope
+
+__all__ = ["KINDS", "Hit", "Results", "Snippet", "asking_here", "label", "passage", "recall"]
+
+KINDS = ("turns", "notes", "memories")
+
+
+def recall(
+    app: Hippo,
+    query: str,
+    asking: Asking | None = None,
+    *,
+    kinds: Collection[str] = (),
+    limit: int = 10,
+) -> Results:
+    """The best hits of the `kinds`. By default those are all that the scope can apply to."""
+    parsed = parse_query(query)
+    workspace, scope, *_ = asking = asking or asking_here(app)
+    kinds = kinds or (("turns",) if scope.agent or scope.since else KINDS)
+    index = app.index if "turns" in kinds else None
+    notes = read_notes(workspace, app.warn) if workspace and "notes" in kinds else ()
+    offered = [found for found in app.recallables(asking) if found.name in kinds]
+    return rank(parsed, index, notes, scope, limit, recallables=offered)
+
+
+def asking_here(app: Hippo, scope: Scope | None = None) -> Asking:
+    """With the current workspace, unless the scope is another project."""
+    scope = scope or Scope()
+    # A workspace that was asked for by name must exist; any other may fail and leave the rest.
+    if app.chosen_workspace:
+        app.require_workspace_root()
+    with app.as_warning():
+        if app.workspace and (
+            scope.project is None or scope.project == app.plugins.project(app.workspace.root)
+        ):
+            return Asking(app.workspace, scope)
+    return Asking(None, scope)
+
+
+def passage(hit: Hit, results: Results, width: int = 240) -> Snippet:
+    """The part of the hit that matches best, redacted."""
+    if hit.note is None:
+        return snippet(hit.text, results.weights, width)
+    from hippo_core.redaction import redact
+
+    return snippet(redact(hit.text), results.weights, width)
+
+
+def label(hit: Hit) -> str:
+    """Where the hit came from, in a line."""
+    if hit.note:
+        section = f" > {hit.heading}" if hit.heading not in ("", hit.note.title) else ""
+        return f"note {hit.note.path}{section}"
+    if hit.item:
+        return f"{hit.kind} {hit.item.id} ({hit.item.facts})".removesuffix(" ()")
+    assert hit.turn is not None
+    turn, session = hit.turn, hit.session
+    event = "call" if turn.role == "tool_use" else "error" if turn.failed else "output"
+    speaker = turn.origin if turn.is_prose else f"{turn.tool_name or 'tool'} {event}"
+    place = [session.agent, Path(session.project or "").name] if session else []
+    repeats = f"and {hit.repeats} alike" if hit.repeats else ""
+    facts = filter(None, [speaker, *place, clock.local_time(turn.ts), repeats])
+    return f"turn {turn.ordinal} of {turn.session} ({', '.join(facts)})"
