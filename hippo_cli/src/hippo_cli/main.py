@@ -1,9 +1,12 @@
 """The `hippo` program."""
 
+import gc
 import sys
 
 
 def main() -> None:
+    # Importing and parsing make many objects and few cycles, so looking for those can wait.
+    gc.set_threshold(100_000)
     arguments = sys.argv[1:]
     # Agents wait for their hooks, and click's exit code for bad usage would block them.
     if arguments[:1] == ["hook"] and "--help" not in arguments:
@@ -13,4 +16,6 @@ def main() -> None:
 
     from hippo_cli.root import run
 
-    sys.exit(run(arguments))
+    code = run(arguments)
+    gc.freeze()  # Spares the interpreter a last collection on its way out.
+    sys.exit(code)

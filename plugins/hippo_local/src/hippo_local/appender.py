@@ -3,7 +3,8 @@
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import zstandard
 from attrs import asdict
@@ -40,10 +41,13 @@ WITH RECURSIVE origins (id) AS (
 )
 SELECT id FROM origins WHERE id IS NOT NULL
 """
-_ADD_TURN = """
-INSERT INTO turns (session, ordinal, identity, role, origin, ts, tool_name, failed, copied, text)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-"""
+
+
+class Appended(NamedTuple):
+    session: Session
+    new: int
+    searchable: dict[int, NewTurn]
+    """By id."""
 
 
 class Appender:
@@ -53,39 +57,34 @@ class Appender:
         self._db = connection
         self._compressor = zstandard.ZstdCompressor(level=1)
 
-    def append(
-        self,
-        session: Session,
-        turns: Sequence[NewTurn],
-        index: Callable[[int, NewTurn, Session], None],
-    ) -> int:
-        """Store the new turns, pass the searchable ones to `index`, and say how many were new."""
+    def append(self, session: Session, turns: Sequence[NewTurn]) -> Appended | None:
+        """Store the new turns, unless the session is forgotten or there is nothing to store."""
         if self._has("forgotten", session.id) or not (turns or self._has("sessions", session.id)):
-            return 0
+            return None
         [row] = self._db.execute(_SAVE_SESSION, asdict(session)).fetchall()
         session = archive.session_from(row)
         holders = self._holders(turns)
-        ordinal, originals, forks = session.turns, [], set()
+        fresh: list[tuple[NewTurn, bool]] = []
+        forks, seen = set(), set()
         for turn in turns:
-            held = holders.setdefault(turn.identity, {})
-            if session.id in held:
+            if turn.identity in seen:
+                continue
+            seen.add(turn.identity)
+            held = holders.get(turn.identity)
+            if held and session.id in held:
                 self._refresh(session.id, turn)
                 continue
-            owner = next((other for other, copied in held.items() if not copied), None)
+            owner = held and next((other for other, copied in held.items() if not copied), None)
             if owner and self._yields(owner, session.id, session.forked_from):
                 self._mark_copied(owner, turn)
                 forks.add(owner)
                 owner = None
-            held[session.id] = copied = owner is not None
-            id = self._insert(session.id, ordinal, turn, copied=copied)
-            if not copied and turn.origin != "system":
-                originals.append(turn)
-                index(id, turn, session)
-            ordinal += 1
-        self._summarise(session.id, ordinal, originals)
+            fresh.append((turn, bool(owner)))
+        originals = self._insert(session, fresh)
+        self._summarise(session.id, session.turns + len(fresh), list(originals.values()))
         for fork in forks:
             self._summarise_anew(fork)
-        return ordinal - session.turns
+        return Appended(session, len(fresh), originals)
 
     def _has(self, table: str, id: str) -> bool:
         return bool(self._db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (id,)).fetchone())
@@ -115,16 +114,23 @@ class Appender:
             "DELETE FROM mentions WHERE session = ? AND ordinal = ?", (session, ordinal)
         )
 
-    def _insert(self, session: str, ordinal: int, turn: NewTurn, *, copied: bool) -> int:
-        ts, text = archive.milliseconds(turn.ts), archive.pack(turn.text, self._compressor)
-        described = (turn.identity, turn.role, turn.origin, ts, turn.tool_name, turn.failed)
-        id = self._db.execute(_ADD_TURN, (session, ordinal, *described, copied, text)).lastrowid
-        if turn.mentions and not copied and turn.origin != "system":
-            self._db.executemany(
-                "INSERT OR IGNORE INTO mentions VALUES (?, ?, ?, ?)",
-                [(session, ordinal, mention.action, mention.target) for mention in turn.mentions],
-            )
-        return id or 0
+    def _insert(
+        self, session: Session, fresh: Sequence[tuple[NewTurn, bool]]
+    ) -> dict[int, NewTurn]:
+        """Add the turns, each with whether it is a copy. Returns the searchable ones by id."""
+        [(last,)] = self._db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence")
+        rows, mentions, originals = [], [], {}
+        for number, (turn, copied) in enumerate(fresh):
+            id, place = last + 1 + number, (session.id, session.turns + number)
+            ts, text = archive.milliseconds(turn.ts), archive.pack(turn.text, self._compressor)
+            described = (turn.identity, turn.role, turn.origin, ts, turn.tool_name, turn.failed)
+            rows.append((id, *place, *described, copied, text))
+            if not copied and turn.origin != "system":
+                originals[id] = turn
+                mentions += [(*place, *mention) for mention in turn.mentions]
+        self._db.executemany("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?, ?)", mentions)
+        return originals
 
     def _refresh(self, session: str, turn: NewTurn) -> None:
         """Take a second reading, which a better parser or redactor may have changed."""
@@ -139,7 +145,7 @@ class Appender:
             self._db.execute("UPDATE search SET stale = 1")
 
     def _summarise(self, session: str, total: int, added: Sequence[NewTurn | Turn]) -> None:
-        times = [archive.milliseconds(turn.ts) for turn in added]
+        times = [turn.ts for turn in added]
         task = next(
             (one_line(t.text, _TASK_CHARACTERS) for t in added if t.origin == "human"), None
         )
@@ -153,8 +159,8 @@ class Appender:
                 "id": session,
                 "total": total,
                 "task": task,
-                "first": min(times, default=None),
-                "last": max(times, default=None),
+                "first": archive.milliseconds(min(times)) if times else None,
+                "last": archive.milliseconds(max(times)) if times else None,
                 "now": time.time_ns() // 1000,
             },
         )

@@ -61,6 +61,18 @@ class LocalIndex:
         )
         return map(archive.turn_from, rows)
 
+    def around(self, session: str, ordinal: int, reach: int) -> list[Turn]:
+        said = (
+            f"SELECT {TURN_COLUMNS} FROM turns "
+            f"WHERE session = ?1 AND role IN ('user', 'assistant') AND {ORIGINAL} AND ordinal"
+        )
+        rows = self._rows(
+            f"SELECT * FROM ({said} < ?2 ORDER BY ordinal DESC LIMIT ?3) UNION ALL {said} = ?2 "
+            f"UNION ALL SELECT * FROM ({said} > ?2 ORDER BY ordinal LIMIT ?3) ORDER BY ordinal",
+            *(session, ordinal, reach),
+        )
+        return [archive.turn_from(row) for row in rows]
+
     def mentions(self, session: str) -> list[tuple[int, Mention]]:
         rows = self._rows("SELECT ordinal, action, target FROM mentions WHERE session = ?", session)
         return [(ordinal, Mention(action, target)) for ordinal, action, target in rows]

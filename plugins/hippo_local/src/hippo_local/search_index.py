@@ -83,9 +83,9 @@ class SearchIndex:
             for field, value in (("project", scope.project), ("agent", scope.agent))
             if value
         ]
-        if scope.since:
-            since = milliseconds(scope.since)
-            wanted.append(Query.range_query(self._index.schema, "ts", FieldType.Integer, since))
+        if scope.since or scope.until:
+            low, high = (milliseconds(at) if at else None for at in (scope.since, scope.until))
+            wanted.append(Query.range_query(self._index.schema, "ts", FieldType.Integer, low, high))
         limits = [(Occur.Must, Query.const_score_query(query, 0)) for query in wanted]
         if scope.not_session:
             limits.append((Occur.MustNot, self._term("session", scope.not_session)))
@@ -122,8 +122,8 @@ def _schema() -> SchemaBuilder:
     schema = SchemaBuilder()
     schema.add_integer_field("id", fast=True)
     schema.add_integer_field("ts", fast=True)
-    for field in ("prose", "tool"):
-        schema.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+    schema.add_text_field("prose", tokenizer_name="whitespace", index_option="freq")
+    schema.add_text_field("tool", tokenizer_name="whitespace", index_option="basic")
     for field in ("session", "agent", "project"):
         schema.add_text_field(field, tokenizer_name="raw", index_option="basic")
     return schema

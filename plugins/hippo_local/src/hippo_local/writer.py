@@ -41,7 +41,7 @@ class LocalWriter:
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         if failure:
-            # The index may hold turns that the archive rolled back. The next writer catches up.
+            # The index may lack some of the last turns. The next writer catches up.
             self._search.rollback()
             self._search.wait_merging_threads()
             return
@@ -59,7 +59,18 @@ class LocalWriter:
                 "INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)",
                 (bookmark.key, bookmark.stamp, json.dumps(bookmark.state)),
             )
-            return self._appender.append(session, turns, self._index_turn) if session else 0
+            appended = self._appender.append(session, turns) if session else None
+        if appended is None:
+            return 0
+        place = (appended.session.id, appended.session.agent, appended.session.project)
+        documents = [
+            document(id, turn.role, archive.milliseconds(turn.ts), turn.terms, *place)
+            for id, turn in appended.searchable.items()
+        ]
+        # In one burst, since each pause would put tantivy's thread to sleep and wake it again.
+        for built in documents:
+            self._search.add_document(built)
+        return appended.new
 
     def forget(self, session: str) -> None:
         with self._transaction():
@@ -102,10 +113,6 @@ class LocalWriter:
         for id, role, ts, text, *place in rows:
             terms = index_terms(archive.unpack(text), prose=role in ("user", "assistant"))
             self._search.add_document(document(id, role, ts, terms, *place))
-
-    def _index_turn(self, id: int, turn: NewTurn, session: Session) -> None:
-        ts, place = archive.milliseconds(turn.ts), (session.id, session.agent, session.project)
-        self._search.add_document(document(id, turn.role, ts, turn.terms, *place))
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
