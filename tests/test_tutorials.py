@@ -68,7 +68,7 @@ def test_both_packages_work_beside_the_bundle(tmp_path, machine):
     fresh.hippo("config", "set", "reviewers", '["verbatim"]')
     fakes = runpy.run_path(str(fresh.root / "hippo-gateway/tests/fake_gateway.py"))
     gateway = fakes["FakeGateway"]()
-    gateway.answer(json.dumps([append(evidence=cite(quote="Refunds take two days."))]))
+    gateway.answer(json.dumps([append(evidence=cite("quill-s1", quote="Refunds take two days."))]))
     try:
         dreamed = use(fresh, "hippo-gateway", env={"GATEWAY_URL": gateway.url, "GATEWAY_KEY": "k"})
     finally:

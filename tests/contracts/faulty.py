@@ -39,27 +39,29 @@ class Hooks(test_sources.TestClaudeCodeHooks):
 
 class Model(test_models.TestCommand):
     @pytest.fixture
-    def backend(self, backend, timeout):
+    def backend(self, service, timeout):
+        backend = provided("models", self.name, command=[str(service.path)], timeout=timeout)
         return Patched(backend, **self.faults)
 
 
 class Store(test_storage.TestLocalStore):
     @pytest.fixture
-    def store(self, store, folder):
+    def store(self, folder):
+        store = provided("stores", self.name, folder)
         store.folder = folder
         return Patched(store, **self.faults)
 
 
 class Index(test_storage.TestLocalIndex):
     @pytest.fixture
-    def open_index(self, open_index):
-        return lambda: Patched(open_index(), **self.faults)
+    def open_index(self, tmp_path):
+        return lambda: Patched(provided("indexes", self.name, tmp_path), **self.faults)
 
 
 class Reviewer(test_reviewers.TestModel):
     @pytest.fixture
-    def reviewer(self, reviewer):
-        return Patched(reviewer, **self.faults)
+    def reviewer(self):
+        return Patched(provided("reviewers", self.name), **self.faults)
 
 
 def fault(base, fails, **faults):

@@ -17,7 +17,7 @@ class QuillSource:
     def read(self, transcript, cursor):
         batch = read_lines(transcript.path, cursor["position"] if cursor else None)
         cwd = cursor["cwd"] if cursor and not batch.restarted else None
-        id = transcript.path.name.removesuffix(".quill.jsonl")
+        id = "quill-" + transcript.path.name.removesuffix(".quill.jsonl")
         entries, skipped = [], Counter(batch.skipped)
         for number, line in batch.lines:
             try:

@@ -18,12 +18,12 @@ class AgentHooksContract(Contract):
     def test_installing_and_removing_say_whether_anything_changed(self, hooks: AgentHooks) -> None:
         assert not hooks.installed() and not hooks.uninstall(), "nothing is installed yet"
         assert not hooks.location.exists(), "only `install` may create the settings file"
-        assert hooks.install(_COMMANDS) and hooks.location.exists()
+        assert hooks.install(_COMMANDS) and hooks.location.exists(), "write it, and return True"
         assert isinstance(hooks.advice, str), "shown after an install; empty if there is none"
         written = hooks.location.read_bytes()
         assert not hooks.install(_COMMANDS), "a second install has nothing to change"
         assert hooks.location.read_bytes() == written
-        assert hooks.uninstall() and not hooks.installed()
+        assert hooks.uninstall() and not hooks.installed(), "remove every entry, and return True"
 
     def test_commands_survive_the_shell(self, hooks: AgentHooks) -> None:
         hooks.install(_COMMANDS)
@@ -39,4 +39,8 @@ class AgentHooksContract(Contract):
         assert hooks.location.read_bytes() == b'{"half": [', "the file holds a person's settings"
 
     def test_rendered_text_is_whole(self, hooks: AgentHooks) -> None:
-        assert "Amounts are cents." in hooks.render("session-start", "Amounts are cents.")
+        hooks.install(_COMMANDS)
+        for event in hooks.installed():
+            if event in ("session-start", "prompt"):
+                printed = hooks.render(event, "Amounts are cents.")
+                assert "Amounts are cents." in printed, f"the model gets no context on {event}"
