@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -104,9 +105,10 @@ def _settings(app: Hippo) -> _Finding:
     problems = [
         f"{error}; correct it in {app.config_file}"
         for kind in KIND_NAMES
-        for name, values in app.config.providers[kind].items()
+        for name in app.config.providers[kind]
         for error in settings_errors(
-            settings.PROVIDER_TABLES[kind], app.plugins.select(kind, name), values
+            f"{settings.PROVIDER_TABLES[kind]}.{name}",
+            *app.plugins.configured(kind, name, app.config.providers[kind]),
         )
     ]
     return _verdict(
@@ -162,16 +164,33 @@ def _index(app: Hippo) -> _Finding:
 
 def _transcripts(app: Hippo) -> _Finding:
     found, bookmarks = discover(app), app.index.bookmarks()
-    waiting = unread(app, found, bookmarks)
-    marks = (bookmarks[item.key] for item in found if item.key in bookmarks)
-    skipped = sum(sum(mark.state.get("skipped", {}).values()) for mark in marks)
-    aside = f", with {count(skipped, 'unusable record')} skipped" if skipped else ""
-    if waiting:
-        return (
-            "warn",
-            f"{len(waiting):,} of {len(found):,} have unread turns{aside}; run `hippo ingest`",
+    skipped: Counter[str] = Counter()
+    failures: Counter[str] = Counter()
+    readable = []
+    for item in found:
+        state = bookmarks[item.key].state if item.key in bookmarks else {}
+        skipped.update(state.get("skipped", {}))
+        if cause := item.transcript.problem or state.get("failure"):
+            failures[f"{item.transcript.path}: {cause}"] += 1
+        else:
+            readable.append(item)
+    causes = ", ".join(f"{cause}: {times:,}" for cause, times in skipped.most_common())
+    records = f"{count(skipped.total(), 'unusable record')} skipped ({causes})"
+    aside = f", with {records}" if skipped else ""
+    warnings = []
+    if waiting := unread(app, readable, bookmarks):
+        warnings.append(
+            f"{len(waiting):,} of {len(found):,} have unread turns{aside}; run `hippo ingest`"
         )
-    return "ok", f"{len(found):,} found and read{aside}" if found else "none found"
+    elif failures and skipped:
+        warnings.append(records)
+    warnings += [
+        f"cannot read {count(times, 'session') + ' in ' if times > 1 else ''}{failure}"
+        for failure, times in failures.items()
+    ]
+    return _verdict(
+        [], warnings, f"{len(found):,} found and read{aside}" if found else "none found"
+    )
 
 
 def _hooks(app: Hippo) -> _Finding:

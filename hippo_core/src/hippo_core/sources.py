@@ -24,6 +24,8 @@ class Transcript:
     """Bytes, roughly; it drives the progress bar."""
     part: str = ""
     """Which session, where one file holds many."""
+    problem: str | None = None
+    """Why it cannot be read now, such as a locked database. hippo shows this and tries later."""
 
 
 @frozen
@@ -108,6 +110,8 @@ class HookCall:
     cwd: Path
     prompt: str | None = None
     """For `prompt`: what a person typed, or None if the text is not a person's."""
+    needs_opening: bool = False
+    """For `prompt`: the agent has no start hook, so its first prompt gets the start block too."""
 
 
 class AgentHooks(Protocol):
@@ -116,6 +120,10 @@ class AgentHooks(Protocol):
     @property
     def location(self) -> Path:
         """The settings file that `install` changes."""
+
+    @property
+    def advice(self) -> str:
+        """What a person must still do after `install`, as a sentence; empty if nothing."""
 
     def install(self, commands: Mapping[HookEvent, Sequence[str]]) -> bool:
         """Have the agent run each command on its event. Returns whether anything changed."""

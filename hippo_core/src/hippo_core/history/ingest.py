@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from attrs import asdict, define, field
 
@@ -46,8 +46,11 @@ def ingest(
     """Read what is new or, with `full`, everything. A transcript that fails is a warning."""
     found = discover(app)
     report = IngestReport(transcripts=len(found))
+    for item in found:
+        if item.transcript.problem:
+            _fail(app, report, item, item.transcript.problem)
     bookmarks = {} if full else app.index.bookmarks()
-    pending = unread(app, found, bookmarks)
+    pending = unread(app, [item for item in found if not item.transcript.problem], bookmarks)
     if not pending and not full and app.index.check() is None:
         return report
 
@@ -75,6 +78,7 @@ def ingest(
             app,
             writer,
             read(jobs),
+            {item.key: state for item, state in jobs},
             report,
             lambda done: progress("Reading transcripts", done, total),
         )
@@ -99,19 +103,29 @@ def _store(
     app: Hippo,
     writer: IndexWriter,
     results: Iterable[Result],
+    states: Mapping[str, Mapping[str, Any]],
     report: IngestReport,
     advance: Callable[[int], object],
 ) -> None:
+    from hippo_core.redaction import redact
+
     done = 0
     for found, batch in results:
         if isinstance(batch, str):
-            report.failed += 1
-            app.warn(f"cannot read {found.transcript.path}: {batch}")
+            _fail(app, report, found, batch)
+            # For doctor. Without a stamp the transcript stays unread, and a success drops this.
+            failed = {**states[found.key], "failure": redact(batch)}
+            writer.append(Bookmark(found.key, "", failed), None, [])
         else:
             _store_batch(app, writer, found, batch, report)
         if isinstance(batch, str) or not batch.more:
             done += found.transcript.size
             advance(done)
+
+
+def _fail(app: Hippo, report: IngestReport, found: Found, cause: str) -> None:
+    report.failed += 1
+    app.warn(f"cannot read {found.transcript.path}: {cause}")
 
 
 def _store_batch(
