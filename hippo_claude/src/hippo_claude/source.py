@@ -13,10 +13,12 @@ _OTHER_LOGS = re.compile(
     r"""(history|session_index)\.jsonl     # typed input and titles
     | agent-acompact-                      # a replay of a session that ends in its summary
     | (rollout|session)-\d{4}-\d\d-\d\dT   # other agents' transcripts, under a shared root
+    | .*\.(trajectory|checkpoint\.[-\w]{36})\.jsonl$  # OpenClaw's copies of its transcripts
     | \._                                  # what macOS adds to a copied folder
     """,
     re.VERBOSE,
 )
+_OTHER_FOLDERS = ("tool-results", ".openclaw")
 
 
 class ClaudeSource:
@@ -50,7 +52,7 @@ def _transcripts(folder: Path | str, *, recurse: bool = True) -> Iterator[Transc
     with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as listing:
         for entry in sorted(listing, key=lambda entry: entry.name):
             if entry.is_dir():
-                if recurse and entry.name != "tool-results" and not _leads_back(entry):
+                if recurse and entry.name not in _OTHER_FOLDERS and not _leads_back(entry):
                     yield from _transcripts(entry.path)
             elif entry.name.lower().endswith(".jsonl") and not _OTHER_LOGS.match(entry.name):
                 with suppress(FileNotFoundError):

@@ -1,0 +1,1 @@
+"""OpenClaw as a session source."""

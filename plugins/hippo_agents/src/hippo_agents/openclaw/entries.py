@@ -1,0 +1,120 @@
+"""Turns one message into entries, and decides who wrote each."""
+
+from datetime import datetime
+from typing import Any
+
+from attrs import define, field
+
+from hippo_agents.decoding import UnusableError
+from hippo_agents.file_tools import call_entry
+from hippo_agents.openclaw.prompts import typed_text
+from hippo_agents.openclaw.records import Block, Message
+from hippo_core.sources import Entry
+from hippo_core.storage import Origin
+
+_REMEMBERED_CALLS = 50
+_UNUSED_ROLES = frozenset({"bashExecution", "branchSummary", "compactionSummary", "system"})
+
+
+@define
+class Calls:
+    """Ids of recent calls that stand for other calls."""
+
+    wrappers: list[str] = field(factory=list, converter=list)
+    """Calls of `tool_call`, which are stored as calls of the tool that they name."""
+    echoes: list[str] = field(factory=list, converter=list)
+    """Scripts that called hippo, so that their output may be hippo's."""
+
+
+def entries_of(
+    message: Message, key: str, ts: datetime | None, cwd: str | None, user: Origin, calls: Calls
+) -> list[Entry]:
+    """`user` is who writes this session's prompts."""
+    content = message.content
+    blocks = [Block(text=content)] if isinstance(content, str) else content or []
+    if message.role == "assistant":
+        # Under its own name, OpenClaw records notices and copies of the replies it delivered.
+        origin: Origin = "system" if message.provider == "openclaw" else "agent"
+        return [
+            _call(block, f"{key}:{index}", ts, cwd, calls)
+            if block.type == "toolCall"
+            else Entry(f"{key}:{index}", "assistant", origin, block.text or "", ts)
+            for index, block in enumerate(blocks)
+            if block.type == "toolCall" or (block.type == "text" and block.text)
+        ]
+    text = "\n".join(block.text for block in blocks if block.type == "text" and block.text)
+    if message.role == "user":
+        return [_prompt(message, text, key, ts, user)] if text else []
+    if message.role == "toolResult":
+        return [_result(message, text, key, ts, calls)]
+    if message.custom_type == "openclaw.nested-tool.v1":
+        return _nested(_object(message.details), key, ts, cwd, calls)
+    if message.role == "custom" or message.role in _UNUSED_ROLES:
+        return []
+    raise UnusableError("unknown record")
+
+
+def _prompt(message: Message, text: str, key: str, ts: datetime | None, user: Origin) -> Entry:
+    kind = message.provenance.kind if message.provenance else None
+    if kind not in (None, "external_user") or (typed := typed_text(text)) is None:
+        is_task = user == "agent" and "[Subagent Context]" in text[:200]
+        return Entry(key, "user", "agent" if is_task else "system", text, ts)
+    # Anybody can write in a group chat, and only the owner's word carries a person's weight.
+    is_guest = user == "human" and message.marks and message.marks.sender_is_owner is False
+    return Entry(key, "user", "tool" if is_guest else user, typed, ts)
+
+
+def _call(block: Block, key: str, ts: datetime | None, cwd: str | None, calls: Calls) -> Entry:
+    name, arguments, id = block.name or "", block.arguments, block.id or ""
+    if name == "tool_call" and isinstance(inner := _object(arguments).get("id"), str):
+        name, arguments = inner.rpartition(":")[2], arguments.get("args")
+        _remember(calls.wrappers, id)
+    return call_entry(key, name, id, arguments, ts, cwd)
+
+
+def _result(message: Message, text: str, key: str, ts: datetime | None, calls: Calls) -> Entry:
+    id, details = message.tool_call_id, _object(message.details)
+    if id in calls.wrappers and (inner := _object(details.get("result"))):
+        text, details = _text(inner) or text, _object(inner.get("details"))
+    origin: Origin = "system" if id in calls.echoes else "tool"
+    failed = bool(message.is_error) or _failed(details)
+    return Entry(key, "tool_result", origin, text, ts, call_id=id, failed=failed)
+
+
+def _nested(
+    call: dict[str, Any], key: str, ts: datetime | None, cwd: str | None, calls: Calls
+) -> list[Entry]:
+    """A call that a script made."""
+    parent, name = str(call.get("parentToolCallId")), str(call.get("toolName"))
+    if parent in calls.wrappers:
+        return []
+    if name.startswith("hippo_"):
+        _remember(calls.echoes, parent)
+    result = _object(call.get("result"))
+    failed = bool(call.get("isError")) or _failed(_object(result.get("details")))
+    return [
+        call_entry(key, name, key, call.get("input"), ts, cwd),
+        Entry(
+            f"{key}:result", "tool_result", "tool", _text(result), ts, call_id=key, failed=failed
+        ),
+    ]
+
+
+def _failed(details: dict[str, Any]) -> bool:
+    """A command that exits with an error is not marked as one."""
+    return bool(details.get("exitCode")) or details.get("status") in ("error", "failed")
+
+
+def _text(result: dict[str, Any]) -> str:
+    blocks = result.get("content")
+    texts = (_object(block).get("text") for block in blocks) if isinstance(blocks, list) else ()
+    return "\n".join(text for text in texts if isinstance(text, str))
+
+
+def _object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _remember(ids: list[str], id: str) -> None:
+    ids.append(id)
+    del ids[:-_REMEMBERED_CALLS]

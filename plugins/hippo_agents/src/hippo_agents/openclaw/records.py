@@ -1,0 +1,78 @@
+"""The parts of OpenClaw's events that hippo uses. The decoder passes over all the rest."""
+
+from typing import Any
+
+import msgspec
+
+from hippo_agents.json_records import Decoder
+
+
+class Block(msgspec.Struct, gc=False):
+    type: str = "text"
+    text: str | None = None
+    id: str | None = None
+    name: str | None = None
+    arguments: Any = None
+
+
+class Usage(msgspec.Struct, rename="camel", gc=False):
+    input: float | None = None
+    output: float | None = None
+    cache_read: float | None = None
+    cache_write: float | None = None
+
+
+class Provenance(msgspec.Struct, gc=False):
+    kind: str | None = None
+
+
+class Marks(msgspec.Struct, rename="camel", gc=False):
+    sender_is_owner: bool | None = None
+
+
+class Message(msgspec.Struct, rename="camel", gc=False):
+    role: str = ""
+    content: str | list[Block] | None = None
+    provider: str | None = None
+    usage: Usage | None = None
+    provenance: Provenance | None = None
+    marks: Marks | None = msgspec.field(default=None, name="__openclaw")
+    custom_type: str | None = None
+    tool_call_id: str | None = None
+    is_error: bool | None = None
+    details: Any = None
+
+
+class Event(msgspec.Struct, rename="camel", gc=False):
+    type: str = ""
+    id: str | None = None
+    timestamp: str | float | None = None
+    version: Any = None
+    cwd: str | None = None
+    parent_session: str | None = None
+    name: str | None = None
+    summary: str | None = None
+    message: Message | None = None
+
+
+class ArchivedRow(msgspec.Struct, gc=False):
+    event_json: str | None = None
+
+
+class Archived(msgspec.Struct, gc=False):
+    """A line of a cold archive, which wraps the rows that left the database."""
+
+    kind: str | None = None
+    row: ArchivedRow | None = None
+
+
+class Listed(msgspec.Struct, rename="camel", gc=False):
+    """A session as the older sessions.json lists it."""
+
+    session_id: str | None = None
+    spawned_by: str | None = None
+    label: str | None = None
+
+
+EVENT = Decoder(Event)
+ARCHIVED = Decoder(Archived)
