@@ -17,6 +17,19 @@ REQUIRED = os.environ.get("HIPPO_REQUIRE_AGENTS") == "1"
 UNSHARE = shutil.which("unshare")
 IP = shutil.which("ip") or shutil.which("ip", path="/usr/sbin:/sbin")
 AGENTS = REPOSITORY / ".tools/node_modules/.bin"
+NODE = shutil.which("node")
+CODEX_CONFIG = f"""\
+model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "http://127.0.0.1:{PORT}/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+"""
 
 
 def unavailable(reason):
@@ -81,4 +94,16 @@ def claude(sandbox, machine):
         "DISABLE_AUTOUPDATER": "1",
     }
     (machine.home / ".claude").mkdir()
+    return sandbox
+
+
+@pytest.fixture
+def codex(sandbox, machine):
+    """A sandbox with Codex, whose model provider is the mock."""
+    sandbox.install("codex")
+    if not NODE:
+        unavailable("Codex needs `node`.")
+    (machine.root / "bin/node").symlink_to(NODE)
+    machine.env["MOCK_KEY"] = "dummy"
+    machine.write(machine.home / ".codex/config.toml", CODEX_CONFIG)
     return sandbox

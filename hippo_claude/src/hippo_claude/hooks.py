@@ -1,12 +1,11 @@
-"""Claude Code's hooks: where they are set, what they are told and how they answer."""
+"""Claude Code's hooks: where they are set and what they are told."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from hippo_claude.harness import typed_text
-from hippo_core.agent_settings import HookSettings
+from hippo_core.agent_settings import HookSettings, payload_text
 from hippo_core.sources import HookCall, HookEvent
 
 _EVENTS: Mapping[HookEvent, str] = {
@@ -24,24 +23,12 @@ class ClaudeHooks(HookSettings):
         super().__init__(location, _EVENTS, _TIMEOUT_SECONDS)
 
     def parse(self, event: HookEvent, payload: Mapping[str, Any]) -> HookCall | None:
-        session, sub_agent = _text(payload, "session_id"), _text(payload, "agent_id")
+        session, sub_agent = payload_text(payload, "session_id"), payload_text(payload, "agent_id")
         if not session or payload.get("is_interrupt"):
             return None
         from_person = event == "prompt" and not sub_agent
         return HookCall(
             session=f"agent-{sub_agent}" if sub_agent else session,
-            cwd=Path(_text(payload, "cwd")).absolute(),
-            prompt=(typed_text(_text(payload, "prompt")) or None) if from_person else None,
+            cwd=Path(payload_text(payload, "cwd")).absolute(),
+            prompt=(typed_text(payload_text(payload, "prompt")) or None) if from_person else None,
         )
-
-    def render(self, event: HookEvent, text: str) -> str:
-        # Claude Code shows a validation error for any context from the end hook.
-        if event == "session-end" or not text:
-            return ""
-        output = {"hookEventName": _EVENTS[event], "additionalContext": text}
-        return json.dumps({"hookSpecificOutput": output})
-
-
-def _text(payload: Mapping[str, Any], key: str) -> str:
-    value = payload.get(key)
-    return value if isinstance(value, str) else ""

@@ -32,9 +32,7 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any]) -> str:
     workspace = app.open_workspace(root)
     parts: list[Part] = []
     if event == "session-start":
-        from hippo_core.context.opening import opening_parts
-
-        parts = opening_parts(app, workspace, call.session)
+        parts = _opening(app, workspace, call)
     elif event == "prompt":
         parts = _first_prompt(app, workspace, call, str(payload.get("session_id") or call.session))
     elif event == "session-end":
@@ -51,7 +49,14 @@ def _first_prompt(app: Hippo, workspace: Workspace, call: HookCall, key: str) ->
 
     from hippo_core.context.matches import matching_parts
 
-    return matching_parts(app, workspace, call.prompt, cwd=call.cwd, session=call.session)
+    matches = matching_parts(app, workspace, call.prompt, cwd=call.cwd, session=call.session)
+    return [*_opening(app, workspace, call), *matches] if call.needs_opening else matches
+
+
+def _opening(app: Hippo, workspace: Workspace, call: HookCall) -> list[Part]:
+    from hippo_core.context.opening import opening_parts
+
+    return opening_parts(app, workspace, call.session)
 
 
 def _render(hooks: AgentHooks, event: HookEvent, parts: Sequence[Part], budget: int) -> str:

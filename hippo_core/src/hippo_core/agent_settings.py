@@ -67,6 +67,8 @@ class HookSettings:
     timeout: int
     """In the agent's own unit."""
     advice: str = ""
+    end_timeout: int | None = None
+    """Where the agent allows the end hook less than `timeout`."""
 
     def install(self, commands: Mapping[HookEvent, Sequence[str]]) -> bool:
         """Leave hippo with one entry for each of these events and none for any other."""
@@ -96,7 +98,8 @@ class HookSettings:
                     # Agents may tie their trust in a hook to its place in the list.
                     own.pop(0)[1]["command"] = command
                 else:
-                    entry = {"type": "command", "command": command, "timeout": self.timeout}
+                    timeout = (event == "session-end" and self.end_timeout) or self.timeout
+                    entry = {"type": "command", "command": command, "timeout": timeout}
                     settings.setdefault("hooks", {}).setdefault(name, []).append({"hooks": [entry]})
             for group, entry in own:
                 _remove(settings, name, group, entry)

@@ -1,0 +1,1 @@
+"""Session sources for hippo: Codex, Gemini CLI, OpenCode and OpenClaw."""

@@ -1,0 +1,33 @@
+"""Finds Codex's rollouts. Hooks load this module, so parsing is imported on use."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from hippo_agents.walking import find_transcripts
+from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
+
+_ROLLOUT = re.compile(r"rollout-\d{4}-\d\d-\d\d.*\.jsonl?")
+
+
+class CodexSource:
+    def default_roots(self) -> list[Path]:
+        return [_home() / "sessions", _home() / "archived_sessions"]
+
+    def discover(self, root: Path) -> Iterator[Transcript]:
+        return find_transcripts(root, lambda file: _ROLLOUT.fullmatch(file.name))
+
+    def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
+        from hippo_agents.codex.reader import read_chunk
+
+        return read_chunk(transcript.path, cursor)
+
+    def agent_hooks(self) -> AgentHooks:
+        from hippo_agents.codex.hooks import CodexHooks
+
+        return CodexHooks(_home() / "hooks.json")
+
+
+def _home() -> Path:
+    return Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()

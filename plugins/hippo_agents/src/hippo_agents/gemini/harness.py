@@ -1,0 +1,42 @@
+"""Tells what Gemini CLI adds to prompts and tool results from the text itself."""
+
+import re
+
+ID_PREFIX = "gemini-"
+
+_OPENINGS = (
+    "<session_context>",
+    "<state_snapshot>",
+    "<scratchpad>",
+    "This is the Gemini CLI. We are setting up the context",
+    "Here is the user's editor context",
+    "Here is a summary of changes in the user's editor context",
+    "I ran the following shell command:",
+    "You have stopped calling tools without finishing.",
+    "System: ",
+)
+_ATTACHED = "--- Content from referenced files ---"
+# Gemini CLI escapes `<` inside the context, so the first tag that follows is its end.
+_HOOK_CONTEXT = re.compile(r"<hook_context>[^<]*</hook_context>")
+_SHELL_FAILURE = re.compile(
+    r"^(?:Exit Code: -?[1-9]\d*|Signal: [A-Z1-9]\w*)"
+    r"(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*(?:\n</untrusted_context>)?\s*\Z",
+    re.MULTILINE,
+)
+_SHELL_TRAILER_CHARACTERS = 1000
+
+
+def without_hook_context(text: str) -> str:
+    return _HOOK_CONTEXT.sub("", text).strip() if "<hook_context>" in text else text
+
+
+def typed_text(text: str) -> str:
+    """A prompt without the harness's additions: empty if the harness wrote all of it."""
+    typed = without_hook_context(text).partition(_ATTACHED)[0].strip()
+    return "" if typed.startswith(_OPENINGS) or typed == "Please continue." else typed
+
+
+def command_failed(tool: str, output: str) -> bool:
+    """A shell call counts as a success whatever its exit code, which follows its output."""
+    trailer = output[-_SHELL_TRAILER_CHARACTERS:]
+    return tool == "run_shell_command" and bool(_SHELL_FAILURE.search(trailer))

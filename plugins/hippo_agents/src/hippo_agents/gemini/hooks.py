@@ -1,0 +1,57 @@
+"""Gemini CLI's hooks: where they are set and what they are told."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from hippo_agents.gemini.harness import ID_PREFIX, command_failed, typed_text
+from hippo_core.agent_settings import HookSettings, payload_text
+from hippo_core.sources import HookCall, HookEvent
+
+# No SessionStart: on resume, Gemini CLI drops a prompt that its context was put in front of.
+_EVENTS: Mapping[HookEvent, str] = {
+    "prompt": "BeforeAgent",
+    "tool-failure": "AfterTool",
+    "session-end": "SessionEnd",
+}
+_TIMEOUT_MILLISECONDS = 10_000
+
+
+class GeminiHooks(HookSettings):
+    def __init__(self, location: Path) -> None:
+        super().__init__(location, _EVENTS, _TIMEOUT_MILLISECONDS)
+
+    def installed(self) -> Mapping[HookEvent, str]:
+        return super().installed() if self._mentions_hippo() else {}
+
+    def uninstall(self) -> bool:
+        return self._mentions_hippo() and super().uninstall()
+
+    def parse(self, event: HookEvent, payload: Mapping[str, Any]) -> HookCall | None:
+        session = payload_text(payload, "session_id")
+        if not session or event not in _EVENTS:
+            return None
+        if event == "tool-failure" and not _call_failed(payload):
+            return None
+        prompt = typed_text(payload_text(payload, "prompt")) if event == "prompt" else ""
+        return HookCall(
+            session=ID_PREFIX + session,
+            cwd=Path(payload_text(payload, "cwd")).absolute(),
+            prompt=prompt or None,
+            needs_opening=True,
+        )
+
+    def _mentions_hippo(self) -> bool:
+        """Gemini CLI allows comments in its settings, which is no fault until hippo must edit."""
+        try:
+            return b"hippo" in self.location.read_bytes()
+        except OSError:
+            return self.location.exists()
+
+
+def _call_failed(payload: Mapping[str, Any]) -> bool:
+    response = payload.get("tool_response")
+    if not isinstance(response, dict):
+        return False
+    tool, output = payload_text(payload, "tool_name"), payload_text(response, "llmContent")
+    return bool(response.get("error")) or command_failed(tool, output)

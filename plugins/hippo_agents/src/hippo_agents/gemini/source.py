@@ -1,0 +1,46 @@
+"""Finds Gemini CLI's chats. Hooks load this module, so parsing is imported on use."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from hippo_agents.walking import find_transcripts
+from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
+
+_CHAT = re.compile(r"session-\d{4}-\d\d-\d\dT.*\.jsonl?")
+_SUB_AGENT = re.compile(r"[/\\]chats[/\\][\w-]+[/\\][\w-]+\.jsonl?$")
+
+
+class GeminiSource:
+    def default_roots(self) -> list[Path]:
+        return [_folder() / "tmp"]
+
+    def discover(self, root: Path) -> Iterator[Transcript]:
+        return find_transcripts(root, _is_chat)
+
+    def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
+        from hippo_agents.gemini.reader import read_chunk
+
+        return read_chunk(transcript.path, cursor)
+
+    def agent_hooks(self) -> AgentHooks:
+        from hippo_agents.gemini.hooks import GeminiHooks
+
+        return GeminiHooks(_folder() / "settings.json")
+
+
+def _folder() -> Path:
+    """The variable stands in for the home folder, not for `.gemini`."""
+    return Path(os.environ.get("GEMINI_CLI_HOME") or "~").expanduser() / ".gemini"
+
+
+def _is_chat(file: os.DirEntry[str]) -> bool:
+    if _CHAT.fullmatch(file.name):
+        return True
+    if not _SUB_AGENT.search(file.path):
+        return False
+    # Anyone may keep other transcripts in a folder named `chats`, but not beside its parent's chat.
+    parent = Path(file).parent
+    marked = (parent.parent.parent / ".project_root").exists()
+    return marked or any(parent.parent.glob(f"session-*-{parent.name[:8]}.json*"))

@@ -1,0 +1,34 @@
+"""Finds transcripts by their names, at any depth."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from hippo_core.jsonl import transcript_at
+from hippo_core.sources import Transcript
+
+_NEVER_ENTERED = frozenset({".git", "node_modules"})
+
+Listing = Sequence[os.DirEntry[str]]
+
+
+def find_transcripts(
+    folder: Path | str,
+    wanted: Callable[[os.DirEntry[str]], object],
+    narrow: Callable[[Listing], Listing] = list,
+) -> Iterator[Transcript]:
+    """`narrow` picks those entries of each folder that are worth a look."""
+    # Agents delete and archive sessions at any moment.
+    with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as listing:
+        for entry in narrow(sorted(listing, key=lambda entry: entry.name)):
+            if entry.is_dir():
+                if entry.name not in _NEVER_ENTERED and not _is_loop(entry):
+                    yield from find_transcripts(entry.path, wanted, narrow)
+            elif wanted(entry) and entry.is_file():
+                with suppress(FileNotFoundError):
+                    yield transcript_at(entry)
+
+
+def _is_loop(folder: os.DirEntry[str]) -> bool:
+    return folder.is_symlink() and any(above.samefile(folder) for above in Path(folder).parents)
