@@ -74,3 +74,13 @@ def own_command() -> list[str]:
         if program.stem == "hippo" and program.is_file():
             return [str(program)]
     return [sys.executable, "-P", "-m", "hippo_cli"]
+
+
+def framing_option(function: _Function) -> _Function:
+    return click.option(
+        "--framing",
+        type=click.Choice(["observe", "suggest", "assert"]),
+        default="observe",
+        show_default=True,
+        help="Put memories as something once seen, as worth checking, or as simply so.",
+    )(function)

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from hippo_cli.hook_guard import prompt_marker
 from hippo_core.app import Hippo
-from hippo_core.context.parts import Part, fit_most
+from hippo_core.context.parts import Context, Part, fit_most
 from hippo_core.home import PROBE_MARK
 from hippo_core.sources import AgentHooks, HookCall, HookEvent
 from hippo_core.workspace import Workspace
@@ -30,27 +30,33 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any]) -> str:
     if not (hooks and call and root):
         return ""
     workspace = app.open_workspace(root)
-    parts: list[Part] = []
     if event == "session-start":
-        parts = _opening(app, workspace, call)
-    elif event == "prompt":
-        parts = _first_prompt(app, workspace, call, str(payload.get("session_id") or call.session))
-    elif event == "session-end":
+        return _render(hooks, event, _opening(app, workspace, call), workspace)[0]
+    if event == "prompt" and _is_first_prompt(call, payload):
+        return _brief(app, workspace, hooks, call)
+    if event == "session-end":
         _ingest_later(app)
-    return _render(hooks, event, parts, workspace.settings.context_tokens) if parts else ""
+    return ""
 
 
-def _first_prompt(app: Hippo, workspace: Workspace, call: HookCall, key: str) -> list[Part]:
-    marker = Path(prompt_marker(key))
+def _is_first_prompt(call: HookCall, payload: Mapping[str, Any]) -> bool:
+    marker = Path(prompt_marker(str(payload.get("session_id") or call.session)))
     if not call.prompt or marker.exists():
-        return []
+        return False
     marker.parent.mkdir(exist_ok=True)
     marker.touch()
+    return True
 
-    from hippo_core.context.matches import matching_parts
 
-    matches = matching_parts(app, workspace, call.prompt, cwd=call.cwd, session=call.session)
-    return [*_opening(app, workspace, call), *matches] if call.needs_opening else matches
+def _brief(app: Hippo, workspace: Workspace, hooks: AgentHooks, call: HookCall) -> str:
+    from hippo_core.context.matches import briefing_for, matching_parts
+
+    asking = briefing_for(app, workspace, call.cwd, call.session)
+    parts = _opening(app, workspace, call) if call.needs_opening else []
+    parts += matching_parts(app, asking, call.prompt or "")
+    output, context = _render(hooks, "prompt", parts, workspace)
+    context.delivered(app, asking)
+    return output
 
 
 def _opening(app: Hippo, workspace: Workspace, call: HookCall) -> list[Part]:
@@ -59,14 +65,17 @@ def _opening(app: Hippo, workspace: Workspace, call: HookCall) -> list[Part]:
     return opening_parts(app, workspace, call.session)
 
 
-def _render(hooks: AgentHooks, event: HookEvent, parts: Sequence[Part], budget: int) -> str:
-    budget = min(budget, _MAX_OUTPUT_CHARACTERS // 4)
-    while budget:
-        output = hooks.render(event, fit_most(parts, budget).text)
-        if len(output) <= _MAX_OUTPUT_CHARACTERS:
-            return output
+def _render(
+    hooks: AgentHooks, event: HookEvent, parts: Sequence[Part], workspace: Workspace
+) -> tuple[str, Context]:
+    """What to print, and the parts that it holds."""
+    budget = min(workspace.settings.context_tokens, _MAX_OUTPUT_CHARACTERS // 4)
+    while parts and budget:
+        context = fit_most(parts, budget)
+        if len(output := hooks.render(event, context.text)) <= _MAX_OUTPUT_CHARACTERS:
+            return output, context
         budget = budget * 4 // 5
-    return ""
+    return "", Context([])
 
 
 def _ingest_later(app: Hippo) -> None:

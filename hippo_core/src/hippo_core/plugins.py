@@ -186,5 +186,5 @@ def settings_errors(table: str, provider: Provider[Any], settings: Settings) -> 
         if isinstance(error.schema, dict) and "pattern" in error.schema:
             # Text of the wrong form may be a key in the wrong place, so it is not repeated.
             wanted = error.schema.get("description", error.schema["pattern"])
-            message = f"the value has the wrong form ({wanted.rstrip('.')})"
+            message = f"the value has the wrong form ({str(wanted).rstrip('.')})"
         yield f"{'.'.join([table, *map(str, error.path)])}: {message}"

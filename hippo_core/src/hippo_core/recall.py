@@ -12,10 +12,22 @@ from hippo_core.search.query import parse_query
 from hippo_core.search.ranking import rank
 from hippo_core.search.snippets import Snippet, snippet
 from hippo_core.storage import Scope
+from hippo_core.text import estimate_tokens
 
-__all__ = ["KINDS", "Hit", "Results", "Snippet", "asking_here", "label", "passage", "recall"]
+__all__ = [
+    "KINDS",
+    "Hit",
+    "Results",
+    "Snippet",
+    "asking_here",
+    "label",
+    "passage",
+    "recall",
+    "within",
+]
 
 KINDS = ("turns", "notes", "memories")
+_WIDTH, _ITEM_WIDTH = 240, 800
 
 
 def recall(
@@ -50,7 +62,19 @@ def asking_here(app: Hippo, scope: Scope | None = None) -> Asking:
     return Asking(None, scope)
 
 
-def passage(hit: Hit, results: Results, width: int = 240) -> Snippet:
+def within(results: Results, tokens: int | None) -> list[tuple[Hit, Snippet]]:
+    """The hits that fit a budget, each with its passage. One that is too long is passed over."""
+    shown = []
+    for hit in results.hits:
+        part = passage(hit, results, _ITEM_WIDTH if hit.item else _WIDTH)
+        cost = estimate_tokens(label(hit) + (hit.item.lead if hit.item else "") + part.text) + 2
+        if tokens is None or cost <= tokens:
+            shown.append((hit, part))
+            tokens = tokens and tokens - cost
+    return shown
+
+
+def passage(hit: Hit, results: Results, width: int = _WIDTH) -> Snippet:
     """The part of the hit that matches best, redacted."""
     if hit.note is None:
         return snippet(hit.text, results.weights, width)

@@ -33,6 +33,7 @@ class SessionInfo:
     """What is known of a session so far. A later chunk's values fill or replace earlier ones."""
 
     id: str
+    """All sources share one space of ids, so start it with your source's name and a dash."""
     cwd: str | None = None
     """The folder that the session started in."""
     branch: str | None = None

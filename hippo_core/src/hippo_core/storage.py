@@ -34,7 +34,7 @@ class Store(Protocol):
         """Whether a file or folder is there."""
 
     def walk(self, folder: str) -> Sequence[str]:
-        """The files at any depth below `folder`, sorted, without links and hidden names."""
+        """The files anywhere below `folder` (`.` is the root), sorted; no links or hidden names."""
 
 
 @frozen
@@ -118,7 +118,7 @@ class Bookmark:
 
 @frozen
 class Scope:
-    """Which turns a search may return. None allows any."""
+    """Which turns a search may return. None allows any; both times are inclusive."""
 
     project: str | None = None
     agent: str | None = None

@@ -7,6 +7,7 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from hippo_core.app import Hippo
+from hippo_core.clock import new_id
 from hippo_core.context.tools import CORE_TOOLS
 from hippo_core.errors import HippoError
 from hippo_core.prompting import untrusted
@@ -22,7 +23,7 @@ class Toolbox:
     """Keep one for a server's life. It notices changed settings and workspaces by itself."""
 
     def __init__(self, app: Hippo) -> None:
-        self._app = app
+        self._app, self._session = app, new_id()
         self.tools: dict[str, Tool] = {tool.name: tool for tool in CORE_TOOLS}
         for plugin, tool in app.plugins.collect("hippo_tools"):
             if self.tools.setdefault(tool.name, tool) is not tool:
@@ -38,6 +39,6 @@ class Toolbox:
             raise HippoError(one_line(redact(f"{place}: {error.message[-300:]}"), 400))
         warnings: list[str] = []
         self._app = self._app.next_run(warnings.append)
-        text = tool.run(ToolCall(self._app, arguments, cwd, agent))
+        text = tool.run(ToolCall(self._app, arguments, cwd, agent, self._session))
         text = clip(redact("\n".join([text, *warnings[:3]])), _MAX_RESULT_CHARACTERS)
         return f"{_RECALLED}\n{untrusted('recalled', text)}" if tool.reads_only else text

@@ -24,6 +24,8 @@ class ToolCall:
     """Where the agent works."""
     agent: str
     """The name that the agent gave for itself."""
+    session: str
+    """Stands for this connection, since an agent does not tell a server its session's id."""
 
     @property
     def project(self) -> str:

@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
-from hippo_cli.commanding import command, json_option
+from hippo_cli.commanding import command, framing_option, json_option
 from hippo_cli.output import emit, say
 from hippo_core.app import Hippo
+from hippo_core.recallable import Framing
 
 
 @command("Hand over between sessions")
-@click.option("--task", help="Add the notes and past sessions that clearly match this.")
+@click.option("--task", help="Add the notes, memories and past sessions that clearly match this.")
 @click.option("--auto", is_flag=True, help="Take the task from the branch and the changed files.")
 @click.option("--session", metavar="ID", help="The session that asks.  [default: a new id]")
 @click.option(
@@ -19,14 +20,21 @@ from hippo_core.app import Hippo
     metavar="TOKENS",
     help="In place of the setting context_tokens.",
 )
+@framing_option
 @json_option
 @click.pass_obj
 def context(
-    app: Hippo, task: str | None, auto: bool, session: str | None, budget: int | None, as_json: bool
+    app: Hippo,
+    task: str | None,
+    auto: bool,
+    session: str | None,
+    budget: int | None,
+    framing: Framing,
+    as_json: bool,
 ) -> None:
     """Print what a new session should be handed."""
     from hippo_core.clock import new_id
-    from hippo_core.context.matches import matching_parts
+    from hippo_core.context.matches import briefing_for, foremost_parts, matching_parts
     from hippo_core.context.opening import opening_parts
     from hippo_core.context.parts import fit
 
@@ -38,8 +46,12 @@ def context(
             phrase for _, phrase in app.plugins.collect("hippo_current_work", folder=here)
         )
     budget = budget or workspace.settings.context_tokens
-    matches = matching_parts(app, workspace, task, cwd=here, session=session) if task else []
+    asking = briefing_for(app, workspace, here, session, framing)
+    matches = matching_parts(app, asking, task or "")
+    if (auto or not task) and not any(part.item for part in matches):
+        matches += foremost_parts(app, asking)
     fitted = fit(opening_parts(app, workspace, session), matches, budget)
+    fitted.delivered(app, asking)
     if as_json:
         parts = [
             {"kind": part.kind, "ref": part.ref, "text": part.text.strip()} for part in fitted.parts

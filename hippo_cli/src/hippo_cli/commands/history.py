@@ -123,17 +123,20 @@ def sessions(
 
 
 @command("Find past work")
-@click.option(
-    "--session", "prefix", metavar="ID", required=True, help="The session, or the start of its id."
-)
+@click.argument("id", required=False)
+@click.option("--session", "prefix", metavar="ID", help="The session, or the start of its id.")
 @click.pass_obj
-def forget(app: Hippo, prefix: str) -> None:
-    """Erase a session from hippo for good.
+def forget(app: Hippo, id: str | None, prefix: str | None) -> None:
+    """Erase a memory or, with --session, a session from hippo for good.
 
-    Its sub-agents go with it, and no later ingest brings them back. The agent's own transcript,
-    and what dreams already wrote into notes and reports, stay.
+    A session's sub-agents go with it, and no later ingest brings them back. The agent's own
+    transcript, and what dreams already wrote into notes and reports, stay.
     """
-    from hippo_core.history.forgetting import forget_session
+    from hippo_core.history.forgetting import forget_item, forget_session
 
-    for id in forget_session(app, prefix):
-        say(f"Forgot session {id}.")
+    if (id is None) == (prefix is None):
+        raise click.UsageError("give a memory's ID, or --session ID")
+    if id is not None:
+        say(f"Forgot {forget_item(app, id)}.")
+    for session in () if prefix is None else forget_session(app, prefix):
+        say(f"Forgot session {session}.")

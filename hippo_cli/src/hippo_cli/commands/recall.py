@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo_cli.commanding import command, json_option
+from hippo_cli.commanding import command, framing_option, json_option
 from hippo_cli.output import complain, emit, say, style
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.storage import Scope
-from hippo_core.text import count, estimate_tokens
+from hippo_core.text import count
 
 if TYPE_CHECKING:
     from hippo_core.recall import Hit, Snippet
+    from hippo_core.recallable import Framing
 
 
 @command("Find past work", context_settings={"ignore_unknown_options": True})
@@ -44,6 +45,9 @@ if TYPE_CHECKING:
 @click.option("--project", "this_project", is_flag=True, help="Only this project.")
 @click.option("--agent", help="Only this agent's turns.")
 @click.option("--since", metavar="TIME", help="Only turns since a date, or a span such as 3d.")
+@click.option("--all", "archived", is_flag=True, help="Also memories that have faded.")
+@click.option("--session", metavar="ID", help="The session that asks, for `hippo outcome`.")
+@framing_option
 @click.option("--why", is_flag=True, help="Explain each score.")
 @json_option
 @click.pass_obj
@@ -56,10 +60,13 @@ def recall(
     this_project: bool,
     agent: str | None,
     since: str | None,
+    archived: bool,
+    session: str | None,
+    framing: Framing,
     why: bool,
     as_json: bool,
 ) -> None:
-    """Search history and notes.
+    """Search history, notes and memories.
 
     QUERY is any text. Words in double quotes must match as a whole phrase.
 
@@ -73,22 +80,21 @@ def recall(
         app.warn(f"no installed source is named {agent!r}; see `hippo plugins`")
     project = app.plugins.project(Path.cwd()) if this_project else None
     scope = Scope(project, agent, clock.parse_since(since) if since else None)
-    results = search.recall(
-        app, " ".join(query), search.asking_here(app, scope), kinds=kinds, limit=limit
-    )
+    asking = search.asking_here(app, scope)
+    asking = asking._replace(session=session, archived=archived, framing=framing)
+    results = search.recall(app, " ".join(query), asking, kinds=kinds, limit=limit)
     for word, near in results.corrections.items():
         complain(f"nothing holds {word!r}, so this also looks for {near!r}")
-    for number, hit in enumerate(results.hits):
-        passage, label = search.passage(hit, results), search.label(hit)
-        if budget is not None:
-            budget -= estimate_tokens(label + passage.text) + 2
-            if budget < 0:
-                complain(f"{count(len(results.hits) - number, 'more hit')} did not fit the budget")
-                break
+    shown = search.within(results, budget)
+    for number, (hit, passage) in enumerate(shown):
         if as_json:
             emit(_as_json(hit, passage, why=why))
         else:
-            _print(hit, label, passage, why=why, first=not number)
+            _print(hit, search.label(hit), passage, why=why, first=not number)
+    if left := len(results.hits) - len(shown):
+        complain(f"{count(left, 'more hit')} did not fit the budget")
+    with app.as_warning():
+        results.delivered(hit for hit, _ in shown)
     if not results.hits and not as_json:
         empty = "turns" in (kinds or search.KINDS) and not app.index.frequencies(())[0]
         complain("no history is indexed yet; run `hippo ingest`" if empty else "no match")
@@ -109,6 +115,8 @@ def _as_json(hit: Hit, passage: Snippet, *, why: bool) -> dict[str, object]:
         found["repeats"] = hit.repeats
     if hit.note:
         found |= {"path": hit.note.path, "heading": hit.heading}
+    if hit.item:
+        found |= {"id": hit.item.id, "text": hit.text, **hit.item.fields}
     if why:
         parts = {"terms": hit.matches, "factors": hit.factors}
         found["why"] = {
@@ -125,7 +133,7 @@ def _print(hit: Hit, label: str, passage: Snippet, *, why: bool, first: bool) ->
         start = max(start, done)
         pieces += [passage.text[done:start], style(passage.text[start:end], bold=True, fg="yellow")]
         done = max(done, end)
-    say("  ", *pieces, passage.text[done:])
+    say("  ", hit.item.lead if hit.item else "", *pieces, passage.text[done:])
     if why:
         terms = " + ".join(f"{term} {score:.2f}" for term, score in hit.matches.items())
         factors = "".join(f" x {factor:.2f} for {reason}" for reason, factor in hit.factors.items())

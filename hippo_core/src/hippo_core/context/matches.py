@@ -1,4 +1,4 @@
-"""The notes and past sessions that clearly match a task. Silence beats noise."""
+"""The notes, memories and past sessions that clearly match a task. Silence beats noise."""
 
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, time
@@ -10,6 +10,7 @@ from hippo_core.context.parts import Part
 from hippo_core.notes.front_matter import front_matter
 from hippo_core.notes.lint import staleness
 from hippo_core.notes.note import Note, read_notes
+from hippo_core.recallable import Asking, Framing, Item
 from hippo_core.redaction import redact
 from hippo_core.search.hits import Hit, Results
 from hippo_core.search.query import Query, key_terms
@@ -20,7 +21,7 @@ from hippo_core.terms import terms
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 
-_NOTE_CANDIDATES, _TURN_CANDIDATES = 10, 12
+_NOTE_CANDIDATES, _ITEM_CANDIDATES, _TURN_CANDIDATES = 10, 10, 12
 _TASK_CHARACTERS, _TASK_TERMS = 2000, 40
 _PASSAGE_CHARACTERS = 400
 _SECTION_CHARACTERS = 2000
@@ -40,23 +41,51 @@ _TASK_WORDS = frozenset(
 )
 
 
-def matching_parts(
-    app: Hippo, workspace: Workspace | None, task: str, *, cwd: Path, session: str | None
-) -> list[Part]:
-    wanted = [term for term in key_terms(task[:_TASK_CHARACTERS]) if term not in _TASK_WORDS]
-    query = Query(tuple(wanted[:_TASK_TERMS]))
+def briefing_for(
+    app: Hippo,
+    workspace: Workspace | None,
+    cwd: Path,
+    session: str | None,
+    framing: Framing = "observe",
+) -> Asking:
     # Naming a workspace asks for its project. Falling back to the default one does not.
     if workspace and app.chosen_workspace and app.registered_root_for(cwd) != workspace.root:
         cwd = workspace.root
     scope = Scope(project=app.plugins.project(cwd), not_session=session)
+    return Asking(workspace, scope, session, deliberate=False, framing=framing)
+
+
+def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
+    wanted = [term for term in key_terms(task[:_TASK_CHARACTERS]) if term not in _TASK_WORDS]
+    query, (workspace, scope, *_) = Query(tuple(wanted[:_TASK_TERMS])), asking
     parts: list[Part] = []
+    if not wanted:
+        return parts
     if workspace:
         notes = rank(query, None, read_notes(workspace, app.warn), scope, _NOTE_CANDIDATES)
         parts += _note_parts(workspace, query, notes)
     with app.as_warning():
+        items = rank(query, None, (), scope, _ITEM_CANDIDATES, recallables=app.recallables(asking))
+        clear = (hit.item for hit in items.hits if _is_clear(query, len(hit.matches)))
+        parts += [_item_part(item) for item in clear if item]
+    with app.as_warning():
         turns = rank(query, app.index, (), scope, _TURN_CANDIDATES, tools=False)
         parts += _session_parts(query, turns)
     return parts
+
+
+def foremost_parts(app: Hippo, asking: Asking) -> list[Part]:
+    """For when there is no task to match."""
+    parts: list[Part] = []
+    for offered in app.recallables(asking):
+        with app.as_warning():
+            parts += map(_item_part, offered.foremost(_ITEM_CANDIDATES))
+    return parts
+
+
+def _item_part(item: Item) -> Part:
+    label = f"{item.kind.capitalize()} {item.id} ({item.facts}):".replace(" ():", ":")
+    return Part(item.kind, item.id, f"\n{label}\n{item.lead}{item.text}", _HEADING, item)
 
 
 def _is_clear(query: Query, shared: int) -> bool:

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.recallable import Asking, Item
 from hippo_core.text import count, estimate_tokens
 
 READ_THESE = "Read these before you start:"
@@ -14,12 +16,13 @@ _ROOM_FOR_OMISSIONS = 20
 
 class Part(NamedTuple):
     kind: str
-    """`warning`, `entry`, `required`, `session`, or the kind of a match: `note`, `turn`."""
+    """`warning`, `entry`, `required`, `session`, or a match's kind, such as `note` or `turn`."""
     ref: str
     """The path or id that it came from."""
     text: str
     heading: str = ""
     """Printed once, above the parts that share it."""
+    item: Item | None = None
 
 
 class Context(NamedTuple):
@@ -46,6 +49,13 @@ class Context(NamedTuple):
     @property
     def tokens(self) -> int:
         return estimate_tokens(self.text)
+
+    def delivered(self, app: Hippo, asking: Asking) -> None:
+        """Tell plugins which of their items the session was given."""
+        if items := [part.item for part in self.parts if part.item]:
+            for offered in app.recallables(asking):
+                with app.as_warning():
+                    offered.delivered(items)
 
 
 def fit(required: Sequence[Part], optional: Sequence[Part], budget: int) -> Context:

@@ -2,7 +2,7 @@
 
 from hippo_core import clock
 from hippo_core import recall as search
-from hippo_core.context.matches import matching_parts
+from hippo_core.context.matches import briefing_for, foremost_parts, matching_parts
 from hippo_core.context.opening import opening_parts
 from hippo_core.context.parts import fit_most
 from hippo_core.errors import HippoError
@@ -12,7 +12,7 @@ from hippo_core.recallable import Asking
 from hippo_core.redaction import redact
 from hippo_core.sessions.declaring import end_session
 from hippo_core.storage import Scope
-from hippo_core.text import CHARACTERS_PER_TOKEN, clip, count, estimate_tokens
+from hippo_core.text import CHARACTERS_PER_TOKEN, clip, count
 from hippo_core.tools import Tool, ToolCall, parameters
 
 _TOKENS, _READING_TOKENS = 1500, 3000
@@ -26,15 +26,14 @@ def _recall(call: ToolCall) -> str:
         since=clock.parse_since(given["since"]) if given.get("since") else None,
     )
     kinds, limit = given.get("kinds", ()), int(given.get("limit", 8))
-    asking = Asking(call.workspace, scope)
+    asking = Asking(call.workspace, scope, call.session)
     results = search.recall(call.app, given["query"], asking, kinds=kinds, limit=limit)
-    room, shown = given.get("budget", _TOKENS), list[str]()
-    for hit in results.hits:
-        entry = f"{search.label(hit)}\n{search.passage(hit, results, 320).text}"
-        if (room := room - estimate_tokens(entry)) < 0:
-            shown.append(f"({count(len(results.hits) - len(shown), 'more hit')} did not fit.)")
-            break
-        shown.append(entry)
+    fitting = search.within(results, given.get("budget", _TOKENS))
+    with call.app.as_warning():
+        results.delivered(hit for hit, _ in fitting)
+    shown = [f"{search.label(h)}\n{h.item.lead if h.item else ''}{p.text}" for h, p in fitting]
+    if left := len(results.hits) - len(fitting):
+        shown.append(f"({count(left, 'more hit')} did not fit.)")
     elsewhere = " in this project; all_projects searches the others" * bool(scope.project)
     return "\n\n".join(shown) or f"No match{elsewhere}."
 
@@ -43,9 +42,12 @@ def _context(call: ToolCall) -> str:
     app, workspace, given = call.app, call.workspace, call.arguments
     opening = opening_parts(app, workspace, "") if workspace else []
     parts = [part for part in opening if part.kind != "session"]
-    parts += matching_parts(app, workspace, given.get("task", ""), cwd=call.cwd, session=None)
+    asking, task = briefing_for(app, workspace, call.cwd, call.session), given.get("task")
+    parts += matching_parts(app, asking, task) if task else foremost_parts(app, asking)
     budget = given.get("budget", workspace.settings.context_tokens if workspace else _TOKENS)
-    return fit_most(parts, budget).text or "Nothing clearly matches this task."
+    context = fit_most(parts, budget)
+    context.delivered(app, asking)
+    return context.text or "Nothing clearly matches this task."
 
 
 def _read_note(call: ToolCall) -> str:

@@ -1,8 +1,11 @@
 """Removes a session for good."""
 
 from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
 from hippo_core.history.lookup import find_session
+from hippo_core.recallable import Asking
 from hippo_core.sessions.record import record_path
+from hippo_core.storage import Scope
 
 
 def forget_session(app: Hippo, prefix: str) -> list[str]:
@@ -21,3 +24,13 @@ def forget_session(app: Hippo, prefix: str) -> list[str]:
         for id in ids:
             writer.forget(id)
     return ids
+
+
+def forget_item(app: Hippo, prefix: str) -> str:
+    """Erase one of a plugin's records, such as a memory, and return its id."""
+    for offered in app.recallables(Asking(app.workspace, Scope(), archived=True)):
+        if prefix and (id := offered.forget(prefix)):
+            return id
+    raise HippoError(
+        f"no memory has an id that starts with {prefix!r}; for a session, add --session"
+    )
