@@ -5,7 +5,7 @@ import string
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, filterfalse
+from itertools import filterfalse
 
 import Stemmer
 
@@ -25,6 +25,8 @@ _ENDINGS = (
 )
 _LINE_NUMBER = re.compile(r"\n *[0-9]+(?:\t|→)".encode())
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_WORD_PARTS = re.compile(rb"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|[0-9]{3,}")
+_LOWER_AND_SPLIT = bytes(range(256)).lower().replace(b"_", b" ")
 _CODE = re.compile(r"[A-Za-z]+[0-9]{3,}")
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
 _PLAIN_LETTERS = str.maketrans("đĐøØłŁ\u0131", "dDoOlLi") | dict.fromkeys(range(0x300, 0x370))
@@ -46,15 +48,17 @@ def index_terms(text: str, *, prose: bool) -> str:
         return " ".join(map(_WORDS.__getitem__, data.translate(_SPACE_OUT).split()))
     if _LINE_NUMBER.match(b"\n" + data[:20]):
         data = _LINE_NUMBER.sub(b" ", b"\n" + data)
-    words = set(data.translate(_SPACE_OUT).split())
-    foreign = set() if data.isascii() else set(filterfalse(bytes.isascii, words))
-    words.difference_update(foreign)
+    words = list(set(data.translate(_SPACE_OUT).split()))
+    foreign = [] if data.isascii() else list(filterfalse(bytes.isascii, words))
+    if foreign:
+        words = list(filter(bytes.isascii, words))
     capitalised = filterfalse(bytes.isdigit, filterfalse(bytes.islower, words))
-    joined = filterfalse(bytes.istitle, filterfalse(bytes.isupper, capitalised))
+    camel_case = filterfalse(bytes.istitle, filterfalse(bytes.isupper, capitalised))
     snake_case = filterfalse(bytes.isalnum, words)
-    wholes = b" ".join(snake_case).replace(b"_", b"")
-    plain = b" ".join((*words, wholes)).replace(b"_", b" ").lower().decode()
-    return " ".join((plain, *map(_WORDS.__getitem__, chain(joined, foreign))))
+    parts = set(_WORD_PARTS.findall(b" ".join(camel_case)))
+    words += [b" ".join(snake_case).replace(b"_", b""), *parts]
+    plain = b" ".join(words).translate(_LOWER_AND_SPLIT).decode()
+    return " ".join((plain, *map(_WORDS.__getitem__, foreign))) if foreign else plain
 
 
 def plain_words(text: str) -> list[str]:
@@ -132,7 +136,13 @@ def _runs() -> re.Pattern[str]:
 
 
 def _unicode_terms(text: str) -> Iterator[str]:
-    for unspaced, word in _runs().findall(fold(text)):
+    text = fold(text)
+    # Mostly the word only touches a dash or an arrow, and the full pattern is slow to compile.
+    letters = re.findall(r"\w+", text)
+    if all(map(str.isascii, letters)):
+        yield from (_WORDS[word.encode()] for word in letters)
+        return
+    for unspaced, word in _runs().findall(text):
         if unspaced:
             # Single characters and pairs find words of any length without a dictionary.
             yield from unspaced

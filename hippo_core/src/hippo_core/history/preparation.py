@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -29,6 +30,8 @@ _OWN_COMMAND = re.compile(
     r"|\.hippo/(?:reports|proposals|receipts|sessions)/",
     re.MULTILINE,
 )
+
+_redact_name = lru_cache(4096)(redact)
 
 
 class Batch(NamedTuple):
@@ -82,13 +85,17 @@ def _storable(name: str) -> str:
 
 
 def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
-    tool_name, own, files = entry.tool_name and redact(entry.tool_name), False, []
+    tool_name, own, files = entry.tool_name and _redact_name(entry.tool_name), False, []
     if entry.role == "tool_use":
         own = _asks_hippo(entry)
         touched = [["read", path] for path in entry.reads] + [
             ["edit", path] for path in entry.edits
         ]
-        calls[entry.call_id or ""] = [tool_name, own, [[a, redact(path)] for a, path in touched]]
+        calls[entry.call_id or ""] = [
+            tool_name,
+            own,
+            [[a, _redact_name(path)] for a, path in touched],
+        ]
     elif entry.role == "tool_result":
         call_name, own, files = calls.pop(entry.call_id or "", (None, False, []))
         tool_name = tool_name or call_name
