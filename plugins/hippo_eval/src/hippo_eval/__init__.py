@@ -1,0 +1,1 @@
+"""Measures recall, context and dreaming on a labelled set."""
