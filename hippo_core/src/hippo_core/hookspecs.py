@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from hippo_core.app import Hippo
+    from hippo_core.meaning import Meaning
     from hippo_core.models import ModelBackend
     from hippo_core.providers import Check, Checkout, Provider, Settings
     from hippo_core.recallable import Asking, Recallable
@@ -83,3 +84,8 @@ def hippo_tools() -> Iterable[Tool]:
 @_hookspec
 def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
     """Offer records of your own to `recall` and `context`. Agents' hooks wait for this."""
+
+
+@_hookspec
+def hippo_meaning(app: Hippo) -> Iterable[Meaning]:
+    """Offer the search that `embedding_model` turns on. Load no model until it is used."""

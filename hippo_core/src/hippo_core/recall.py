@@ -43,8 +43,16 @@ def recall(
     workspace, scope, *_ = asking = asking or asking_here(app)
     kinds = kinds or (("turns",) if scope.agent or scope.since else KINDS)
     index = app.index if "turns" in kinds else None
-    notes = read_notes(workspace, app.warn) if workspace and "notes" in kinds else ()
+    notes = list(read_notes(workspace, app.warn)) if workspace and "notes" in kinds else []
     offered = [found for found in app.recallables(asking) if found.name in kinds]
+    if app.config.embedding_model:
+        from hippo_core.search.fusion import POOL, with_meaning
+
+        pool = max(limit, POOL)
+        with app.as_warning():
+            found = rank(parsed, index, notes, scope, pool, recallables=offered)
+            hits = with_meaning(app, query, parsed, found, notes, scope if index else None, pool)
+            return found._replace(hits=hits[:limit])
     return rank(parsed, index, notes, scope, limit, recallables=offered)
 
 

@@ -86,6 +86,9 @@ class Config:
     reviewer_command_override: Sequence[str] | None = _setting(
         None, FILLED, "The same, for reviews alone."
     )
+    embedding_model: str | None = _setting(
+        None, TEXT, "Turns on search by meaning: an ONNX model's name on the hub, or its folder."
+    )
     index: str = _setting("local", TEXT, "Where history is kept.")
     store: str = _setting("local", TEXT, "Where notes and records are kept.")
     dream_at: str = _setting("03:30", TIME, "The local time for a scheduled dream.")

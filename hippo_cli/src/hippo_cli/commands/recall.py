@@ -121,8 +121,13 @@ def _as_json(hit: Hit, passage: Snippet, *, why: bool) -> dict[str, object]:
         parts = {"terms": hit.matches, "factors": hit.factors}
         found["why"] = {
             name: {k: round(v, 4) for k, v in part.items()} for name, part in parts.items()
-        }
+        } | _meaning_as_json(hit)
     return found
+
+
+def _meaning_as_json(hit: Hit) -> dict[str, dict[str, float | None]]:
+    likeness = hit.likeness and round(hit.likeness, 4)
+    return {"meaning": {"adds": round(hit.meaning, 4), "likeness": likeness}} if hit.meaning else {}
 
 
 def _print(hit: Hit, label: str, passage: Snippet, *, why: bool, first: bool) -> None:
@@ -137,4 +142,8 @@ def _print(hit: Hit, label: str, passage: Snippet, *, why: bool, first: bool) ->
     if why:
         terms = " + ".join(f"{term} {score:.2f}" for term, score in hit.matches.items())
         factors = "".join(f" x {factor:.2f} for {reason}" for reason, factor in hit.factors.items())
-        say(style(f"  score {hit.score:.2f} = ({terms}){factors}", dim=True))
+        parts = [f"({terms}){factors}"] if terms else []
+        if hit.meaning:
+            likeness = "not measured" if hit.likeness is None else f"{hit.likeness:.2f}"
+            parts.append(f"{hit.meaning:.2f} for meaning (likeness {likeness})")
+        say(style(f"  score {hit.score:.2f} = {' + '.join(parts)}", dim=True))

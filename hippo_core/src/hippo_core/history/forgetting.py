@@ -20,6 +20,8 @@ def forget_session(app: Hippo, prefix: str) -> list[str]:
     for workspace in app.all_workspaces():
         for id in ids:
             workspace.store.delete(record_path(id))
+    for _, meaning in app.plugins.collect("hippo_meaning", app=app):
+        meaning.forget(ids)
     with app.index.writer(wait=600) as writer:
         for id in ids:
             writer.forget(id)

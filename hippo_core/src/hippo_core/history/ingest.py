@@ -44,6 +44,16 @@ def ingest(
     app: Hippo, *, full: bool = False, wait: float = 600, progress: Progress = lambda *_: None
 ) -> IngestReport:
     """Read what is new or, with `full`, everything. A transcript that fails is a warning."""
+    report = _read_transcripts(app, full=full, wait=wait, progress=progress)
+    if app.config.embedding_model:
+        from hippo_core.search.embedded import embed_what_is_new
+
+        with app.as_warning():
+            embed_what_is_new(app, progress)
+    return report
+
+
+def _read_transcripts(app: Hippo, *, full: bool, wait: float, progress: Progress) -> IngestReport:
     found = discover(app)
     report = IngestReport(transcripts=len(found))
     for item in found:

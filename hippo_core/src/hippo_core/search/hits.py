@@ -24,10 +24,14 @@ class Hit(NamedTuple):
     repeats: int = 0
     """Further turns that have the same text."""
     item: Item | None = None
+    likeness: float | None = None
+    """How near to the query it is in meaning, if that was measured."""
+    meaning: float = 0
+    """What that adds to the score, after the factors."""
 
     @property
     def score(self) -> float:
-        return sum(self.matches.values()) * prod(self.factors.values())
+        return sum(self.matches.values()) * prod(self.factors.values()) + self.meaning
 
     def scaled(self, reason: str, factor: float) -> "Hit":
         if round(factor, 2) == 1:

@@ -11,7 +11,7 @@ from hippo_core.search.scoring import Bag, term_scores
 from hippo_core.terms import fold, plain_words
 
 _TITLE_SHARE = 1.5
-_NOTE_FACTOR = 1.2
+NOTE_FACTORS = {"a note": 1.2}
 
 
 class NoteSearch:
@@ -64,6 +64,4 @@ class NoteSearch:
             own = Bag.of(text if heading == title else f"{heading}\n{text}")
             matches = term_scores(weights, (own, 1), (names, _TITLE_SHARE), (described, 0.5))
             if matches:
-                yield Hit(
-                    "note", text, matches, {"a note": _NOTE_FACTOR}, note=note, heading=heading
-                )
+                yield Hit("note", text, matches, NOTE_FACTORS, note=note, heading=heading)

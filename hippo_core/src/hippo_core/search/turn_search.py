@@ -17,7 +17,7 @@ from hippo_core.storage import Index, Scope, Turn
 _NEIGHBOUR_SHARES = {-2: 0.25, -1: 0.5, 1: 0.25, 2: 0.15}
 _ANCHORS, _REACH = 10, 3
 """How many of the best turns are read with their surroundings, and how far."""
-_SESSION_EFFECT = 0.6
+SESSION_EFFECT = 0.6
 _PERIOD_EFFECT = 1.5
 
 
@@ -61,7 +61,7 @@ class TurnSearch:
         if query.period:
             if set(query.terms) <= set(query.period_terms):
                 hits += self._tasks_during(query.period, limit)
-            hits = [_timed(hit, query.period) for hit in hits]
+            hits = [timed(hit, query.period) for hit in hits]
         return self._collapsed(hits, limit)
 
     def _candidates(self, weights: Mapping[str, float], limit: int) -> Iterator[Turn]:
@@ -100,7 +100,7 @@ class TurnSearch:
             for session, counts in held.items()
         }
         best = max(scores.values(), default=0) or 1
-        return {s: 1 - _SESSION_EFFECT * (1 - score / best) for s, score in scores.items()}
+        return {s: 1 - SESSION_EFFECT * (1 - score / best) for s, score in scores.items()}
 
     def _tasks_during(self, period: Period, limit: int) -> Iterator[Hit]:
         """A query that says only when asks what was going on: each session's first request."""
@@ -144,6 +144,6 @@ def _speaker(turn: Turn) -> dict[str, float]:
     return {"a tool's error": 0.75} if turn.failed else {"a tool's text": 0.6}
 
 
-def _timed(hit: Hit, period: Period) -> Hit:
+def timed(hit: Hit, period: Period) -> Hit:
     nearness = period.nearness(hit.turn.ts) if hit.turn else 0
     return hit.scaled(f'"{period.words}"', 1 + _PERIOD_EFFECT * nearness)

@@ -1,0 +1,1 @@
+"""Search by meaning, with a small ONNX embedding model."""
