@@ -10,14 +10,19 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from hippo_core.app import Hippo
 from hippo_core.clock import format_time
+from hippo_core.context.matches import briefing_for, matching_parts
+from hippo_core.context.opening import opening_parts
+from hippo_core.context.parts import fit
 from hippo_core.dream.run import dream
 from hippo_core.history.ingest import ingest
+from hippo_core.home import REQUEST_MARK
 from hippo_core.init import init_workspace
-from hippo_core.models import ModelBackend
+from hippo_core.metering import CapReachedError, Meter
+from hippo_core.models import ModelBackend, ModelQuotaError, Reply, Request
 from hippo_core.sessions.declaring import end_session, start_session
 from hippo_core.settings_editing import edit_toml
 from hippo_core.workspace import Workspace
@@ -42,6 +47,7 @@ class Scratch:
         self.model: ModelBackend | None = None
         self.reviewer_model: ModelBackend | None = None
         self.warnings: list[str] = []
+        self._outside = dict(os.environ)
 
     @property
     def app(self) -> Hippo:
@@ -73,14 +79,52 @@ class Scratch:
         start_session(self.app, self.workspace, session, agent=agent, task=None)
         end_session(self.app, self.workspace, session, notes=notes, handoff=handoff)
 
-    def dream(self, only: str | None = None) -> Dreamed:
-        report = dream(self.app, self.workspace, only=only)
+    def context(self, task: str) -> list[str]:
+        """The paths and ids of what `hippo context --task` adds for the task."""
+        app, workspace, session = self.app, self.workspace, "asking"
+        matches = matching_parts(app, briefing_for(app, workspace, self.root, session), task)
+        opening = opening_parts(app, workspace, session)
+        fitted = fit(opening, matches, workspace.settings.context_tokens)
+        return [part.ref for part in fitted.parts if part in matches]
+
+    def borrow_models(self, meter: Meter) -> None:
+        """Dream with the models of the real machine, in its environment and under its caps."""
+        self.model = _Borrowed(meter.proposer, self._outside)
+        self.reviewer_model = _Borrowed(meter.reviewer, self._outside)
+
+    def dream(self, only: str | None = None, *, dry_run: bool = False) -> Dreamed:
+        report = dream(self.app, self.workspace, only=only, dry_run=dry_run)
         outcomes = [result.outcome for result in report.results]
         return Dreamed(
             Counter(outcome.status for outcome in outcomes),
             [outcome.detail for outcome in outcomes],
             report.failures,
         )
+
+
+@frozen
+class _Borrowed:
+    _backend: ModelBackend
+    _environment: Mapping[str, str]
+
+    def complete(self, request: Request) -> Reply:
+        # The real machine's meter marks the request again.
+        system, prompt = (
+            text.removeprefix(f"{REQUEST_MARK}\n\n") for text in (request.system, request.prompt)
+        )
+        with patch.dict(os.environ, self._environment, clear=True):
+            try:
+                return self._backend.complete(evolve(request, system=system, prompt=prompt))
+            except CapReachedError as cap:
+                raise ModelQuotaError(str(cap)) from None
+
+    def describe(self) -> str:
+        with patch.dict(os.environ, self._environment, clear=True):
+            return self._backend.describe()
+
+    def account(self) -> str:
+        with patch.dict(os.environ, self._environment, clear=True):
+            return self._backend.account()
 
 
 class _ScriptedHippo(Hippo):
@@ -106,8 +150,8 @@ def scratch_machine(
         environment = {"HOME": str(folder), "PATH": os.environ.get("PATH", os.defpath)}
         environment |= {"HIPPO_HOME": str(folder / ".hippo"), "USER": "scratch"}
         environment |= {"HIPPO_NOW": format_time(now)} if now else {}
+        scratch = Scratch(folder)
         with patch.dict(os.environ, environment, clear=True):
-            scratch = Scratch(folder)
             scratch.root.mkdir()
             scratch.transcripts.mkdir()
             store = scratch.app.open_workspace(scratch.root).store
