@@ -1,5 +1,6 @@
 """Chooses the turns that a prompt has room for."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -17,6 +18,15 @@ from hippo_core.text import around, clip
 _CHARACTERS = {"human": 4000, "agent": 2500, "tool": 700}
 _CLAIM_TERMS = 200
 _FROM_PROJECT = 30
+_STEM_LETTERS = 5
+# A report of a change names the new state, which the note by its nature lacks. "Now" that opens
+# a sentence or follows "I will" only announces the next step.
+_REPORTS_A_CHANGE = re.compile(
+    r"(?<=\w )(?<!will )(?<!'ll )(?<!me )(?<!for )now\b"
+    r"|\b(?:no longer|any ?more|instead of|in place of|in favou?r of|replaced|renamed|deprecated"
+    r"|(?:switched|migrated|upgraded|downgraded|raised|lowered) (?:\S+ ){0,4}(?:to|from))\b",
+    re.IGNORECASE,
+)
 
 
 class Selection(NamedTuple):
@@ -63,7 +73,7 @@ def select_turns(turns: Sequence[Turn], claims: Sequence[str], budget: int) -> S
     """People's words first, then what answers them, then whatever best matches the claims."""
     turns = list({(turn.session, turn.ordinal): turn for turn in turns}.values())
     bags = [Bag.of(turn.text) for turn in turns]
-    wanted = set(claims)
+    wanted = _with_longer_forms(claims, bags)
     weights = rarity(
         len(turns), Counter(term for bag in bags for term in wanted & bag.counts.keys())
     )
@@ -89,6 +99,13 @@ def select_turns(turns: Sequence[Turn], claims: Sequence[str], budget: int) -> S
     return Selection("\n".join(chosen[at] for at in shown), len(turns) - len(chosen))
 
 
+def _with_longer_forms(claims: Sequence[str], bags: Sequence[Bag]) -> set[str]:
+    """Notes abbreviate what programs spell out: Postgres and PostgreSQL, config and configmap."""
+    stems = tuple(term for term in claims if len(term) >= _STEM_LETTERS and term.isalpha())
+    said = {term for bag in bags for term in bag.counts}
+    return {*claims, *(term for term in said if term.isalpha() and term.startswith(stems))}
+
+
 def _standing(turns: Sequence[Turn]) -> list[float]:
     """Each turn's claim to a place, whatever it is about."""
     sessions_with = Counter(text for text, _ in {(turn.text, turn.session) for turn in turns})
@@ -105,6 +122,8 @@ def _standing(turns: Sequence[Turn]) -> list[float]:
         if turn.role == "assistant":
             last_answer = at
         standing.append(4 if turn.origin == "human" else 1 if turn.is_prose else 0.5 * turn.failed)
+        if turn.role == "assistant" and _REPORTS_A_CHANGE.search(turn.text):
+            standing[at] += 1.5
     if last_answer is not None:
         standing[last_answer] += 1.5
     for at, turn in enumerate(turns):
