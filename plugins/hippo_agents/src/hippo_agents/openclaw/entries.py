@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import define, field
 
-from hippo_agents.decoding import UnusableError
 from hippo_agents.file_tools import call_entry
+from hippo_agents.json_records import UnusableRecordError
 from hippo_agents.openclaw.prompts import typed_text
 from hippo_agents.openclaw.records import Block, Message
 from hippo_core.sources import Entry
@@ -51,7 +51,7 @@ def entries_of(
         return _nested(_object(message.details), key, ts, cwd, calls)
     if message.role == "custom" or message.role in _UNUSED_ROLES:
         return []
-    raise UnusableError("unknown record")
+    raise UnusableRecordError("unknown record")
 
 
 def _prompt(message: Message, text: str, key: str, ts: datetime | None, user: Origin) -> Entry:

@@ -8,8 +8,7 @@ from datetime import datetime
 
 from attrs import asdict, define
 
-from hippo_agents.decoding import UnusableError
-from hippo_agents.json_records import from_milliseconds, time_of
+from hippo_agents.json_records import UnusableRecordError, from_milliseconds, time_of
 from hippo_agents.openclaw import stores
 from hippo_agents.openclaw.entries import Calls, entries_of
 from hippo_agents.openclaw.records import EVENT, Event, Usage
@@ -77,7 +76,7 @@ def read_chunk(transcript: Transcript, cursor: Cursor | None) -> Chunk:
             if event.type == "session_info":
                 title = event.name or title
             entries += _entries(event, session, user, calls)
-        except UnusableError as error:
+        except UnusableRecordError as error:
             fetched.skipped[str(error)] += 1
     id = transcript.part or session.id or transcript.path.name.partition(".jsonl")[0]
     info = SessionInfo(
@@ -109,7 +108,7 @@ def _entries(event: Event, session: _Session, user: Origin, calls: Calls) -> lis
     if event.type == "session":
         session.open(event, ts)
     elif event.type not in _BOOKKEEPING:
-        raise UnusableError("unknown record")
+        raise UnusableRecordError("unknown record")
     return []
 
 

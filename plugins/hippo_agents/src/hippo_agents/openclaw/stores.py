@@ -15,7 +15,7 @@ import zstandard
 from attrs import define, field
 
 from hippo_agents.database import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, columns, reading
-from hippo_agents.decoding import UnusableError
+from hippo_agents.json_records import UnusableRecordError
 from hippo_agents.openclaw.records import ARCHIVED, Listed
 from hippo_core.errors import HippoError
 from hippo_core.jsonl import Position, read_lines
@@ -68,10 +68,10 @@ def from_database(path: Path, id: str, position: Position | None) -> Fetched:
             try:
                 event = row[1] or _unpack(decompressor, row[2] or b"")
                 if len(event) > MAX_RECORD_BYTES:
-                    raise UnusableError(TOO_LARGE)
+                    raise UnusableRecordError(TOO_LARGE)
                 fetched.events.append(event)
                 size += len(event)
-            except UnusableError as error:
+            except UnusableRecordError as error:
                 fetched.skipped[str(error)] += 1
     fetched.position = _position(last) if last or fetched.restarted else position or {}
     return fetched
@@ -90,7 +90,7 @@ def _unpack(decompressor: zstandard.ZstdDecompressor, packed: bytes) -> bytes:
             while len(event) <= MAX_RECORD_BYTES and (block := stream.read(_BLOCK_BYTES)):
                 event += block
     except (zstandard.ZstdError, TypeError):
-        raise UnusableError("damaged compression") from None
+        raise UnusableRecordError("damaged compression") from None
     return bytes(event)
 
 

@@ -3,8 +3,8 @@
 import re
 from datetime import datetime
 
-from hippo_agents.decoding import UnusableError
 from hippo_agents.file_tools import call_entry
+from hippo_agents.json_records import UnusableRecordError
 from hippo_agents.opencode.records import Message, Part, State
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin
@@ -44,7 +44,7 @@ def entries_of(
     if part.type in _UNUSED:
         return []
     if part.type != "text":
-        raise UnusableError("unknown record")
+        raise UnusableRecordError("unknown record")
     if not part.text:
         return []
     injected = part.synthetic or part.ignored or message.summary is True

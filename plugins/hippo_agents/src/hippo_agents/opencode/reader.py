@@ -11,8 +11,7 @@ from sqlite3 import Connection
 from attrs import asdict, define, field
 
 from hippo_agents.database import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, columns, reading
-from hippo_agents.decoding import UnusableError
-from hippo_agents.json_records import from_milliseconds
+from hippo_agents.json_records import UnusableRecordError, from_milliseconds
 from hippo_agents.opencode.entries import entries_of, is_unfinished
 from hippo_agents.opencode.records import MESSAGE, PART, Message
 from hippo_core.errors import HippoError
@@ -80,7 +79,7 @@ class _Reader:
             try:
                 if not self._message(id, created, MESSAGE.decode(self._bounded(data))):
                     break
-            except UnusableError as error:
+            except UnusableRecordError as error:
                 self.skipped[str(error)] += 1
             progress.created, progress.message = created, id
         return False
@@ -88,7 +87,7 @@ class _Reader:
     def _message(self, id: str, created: int, message: Message) -> bool:
         """Returns whether the message is settled."""
         if message.role not in ("user", "assistant"):
-            raise UnusableError("unknown record")
+            raise UnusableRecordError("unknown record")
         settled = message.time.completed is not None or self._is_left(id, created, message)
         ts = from_milliseconds(created)
         for index, (data,) in enumerate(self.db.execute(_PARTS, (id,))):
@@ -100,7 +99,7 @@ class _Reader:
                     self.entries += entries_of(message, part, key, ts, self.cwd, self.user)
                 if waits:
                     break
-            except UnusableError as error:
+            except UnusableRecordError as error:
                 if settled:
                     self.skipped[str(error)] += 1
         if settled and created >= self.started:
@@ -118,7 +117,7 @@ class _Reader:
         data = data or b""
         self.size += len(data)
         if len(data) > MAX_RECORD_BYTES:
-            raise UnusableError(TOO_LARGE)
+            raise UnusableRecordError(TOO_LARGE)
         return data
 
 
