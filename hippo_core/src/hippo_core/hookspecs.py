@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Reviewer
     from hippo_core.setup_steps import SetupStep
-    from hippo_core.sources import SessionSource
+    from hippo_core.sources import HookCall, SessionSource
     from hippo_core.storage import Index, Store
     from hippo_core.tools import Tool
     from hippo_core.workspace import Workspace
@@ -89,3 +89,10 @@ def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
 @_hookspec
 def hippo_meaning(app: Hippo) -> Iterable[Meaning]:
     """Offer the search that `embedding_model` turns on. Load no model until it is used."""
+
+
+@_hookspec
+def hippo_tool_failed(
+    app: Hippo, workspace: Workspace, call: HookCall, agent: str
+) -> Iterable[str]:
+    """Act on `call.failure`, and give any text that the agent should read. The agent waits."""

@@ -103,6 +103,16 @@ HookEvent = Literal["session-start", "prompt", "tool-failure", "session-end"]
 
 
 @frozen
+class ToolFailure:
+    """A tool call that failed, as the agent reported it: neither redacted nor cut."""
+
+    tool: str
+    error: str
+    call: str = ""
+    """The command, or else the arguments, in the words of the source's entry for the call."""
+
+
+@frozen
 class HookCall:
     """What an agent told its hook."""
 
@@ -113,6 +123,8 @@ class HookCall:
     """For `prompt`: what a person typed, or None if the text is not a person's."""
     needs_opening: bool = False
     """For `prompt`: the agent has no start hook, so its first prompt gets the start block too."""
+    failure: ToolFailure | None = None
+    """For `tool-failure`: what failed, or None if the call succeeded or a person stopped it."""
 
 
 class AgentHooks(Protocol):
