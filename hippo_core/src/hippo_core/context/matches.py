@@ -1,6 +1,6 @@
 """The notes, memories and past sessions that clearly match a task. Silence beats noise."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime, time
 from pathlib import Path
 
@@ -66,7 +66,7 @@ def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
         parts += _note_parts(workspace, query, notes)
     with app.as_warning():
         items = rank(query, None, (), scope, _ITEM_CANDIDATES, recallables=app.recallables(asking))
-        clear = (hit.item for hit in items.hits if _is_clear(query, len(hit.matches)))
+        clear = (hit.item for hit in items.hits if _is_clear(query, items, hit.matches))
         parts += [_item_part(item) for item in clear if item]
     with app.as_warning():
         turns = rank(query, app.index, (), scope, _TURN_CANDIDATES, tools=False)
@@ -88,9 +88,15 @@ def _item_part(item: Item) -> Part:
     return Part(item.kind, item.id, f"\n{label}\n{item.lead}{item.text}", _HEADING, item)
 
 
-def _is_clear(query: Query, shared: int) -> bool:
+def _is_clear(
+    query: Query, results: Results, shared: Collection[str], *, named: bool = False
+) -> bool:
     """A longer task shares more words with any text by chance, so it must share more."""
-    return shared >= sum(len(query.terms) > size for size in (0, 1, 6, 14, 28))
+    needed = sum(len(query.terms) > size for size in (0, 1, 6, 14, 28))
+    # Commonplace words count half, unless they are most of what the task says.
+    is_most = 3 * len(shared) >= 2 * len(query.terms)
+    discount = 0 if is_most else len(results.commonplace.intersection(shared)) / 2
+    return len(shared) - discount + named >= needed
 
 
 def _note_parts(workspace: Workspace, query: Query, results: Results) -> Iterator[Part]:
@@ -104,7 +110,7 @@ def _note_parts(workspace: Workspace, query: Query, results: Results) -> Iterato
         shared = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS).terms
         shared |= results.weights.keys() & set().union(*titles)
         named = any(title and title <= shared for title in titles)
-        if _is_clear(query, len(shared) + named):
+        if _is_clear(query, results, shared, named=named):
             yield _note_part(workspace, note, hit, results.weights)
 
 
@@ -126,7 +132,7 @@ def _session_parts(query: Query, results: Results) -> list[Part]:
     clear: dict[str, list[tuple[Hit, Turn, str]]] = {}
     for hit in results.hits:
         passage = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS)
-        if hit.turn and _is_clear(query, len(passage.terms)):
+        if hit.turn and _is_clear(query, results, passage.terms):
             clear.setdefault(hit.turn.session, []).append((hit, hit.turn, passage.text))
     # A session's last word on a matter is its conclusion; an earlier one may be a dropped idea.
     return [

@@ -46,6 +46,8 @@ class Results(NamedTuple):
     corrections: Mapping[str, str]
     """For each word that nothing holds, the near term that was searched for in its place."""
     recallables: Sequence[Recallable] = ()
+    commonplace: frozenset[str] = frozenset()
+    """The terms that so many texts hold that sharing one shows little."""
 
     def delivered(self, hits: Iterable[Hit]) -> None:
         """Say which hits were shown, since a memory grows stronger by being recalled."""

@@ -21,6 +21,7 @@ _MAX_TYPOS = 3
 _LITERAL_FACTOR = 1.5
 _PERIOD_TERM_SHARE = 0.3
 _TYPO_SHARE = 0.8
+_COMMON_SHARE = 0.03
 
 
 class _Place(Protocol):
@@ -57,12 +58,14 @@ def rank(
     corrections = _corrections(query, held, places)
     held |= _frequencies(places, set(corrections.values()) - held.keys())
     known = sorted(filter(held.get, held), key=held.__getitem__)[:_MAX_TERMS]
-    weights = rarity(sum(place.total for place in places), {term: held[term] for term in known})
+    total = sum(place.total for place in places)
+    weights = rarity(total, {term: held[term] for term in known})
     for term in weights:
         weights[term] *= _PERIOD_TERM_SHARE if term in query.period_terms else 1
         weights[term] *= 1 if term in query.terms else _TYPO_SHARE
     hits = [_with_literals(hit, query) for place in places for hit in place.hits(weights, limit)]
-    return Results(best_first(hits)[:limit], weights, corrections, recallables)
+    common = frozenset(term for term in known if held[term] > max(10, _COMMON_SHARE * total))
+    return Results(best_first(hits)[:limit], weights, corrections, recallables, common)
 
 
 def best_first(hits: Iterable[Hit]) -> list[Hit]:
