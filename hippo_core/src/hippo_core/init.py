@@ -21,10 +21,7 @@ _ENTRY_NOTE = """\
 This project keeps what it has learned as Markdown notes in `{notes_dir}`. Look there before you
 work something out afresh, and correct a note when you find it wrong.
 
-## About this note
-
-Every agent session is handed the text above this heading. Put there the few lines that a newcomer
-needs first: what the project is, how to run its tests, what must never be done.
+## Every session is handed the text above this heading; put a newcomer's essentials there
 """
 _CATCH_ALL_NOTE = """\
 ---
