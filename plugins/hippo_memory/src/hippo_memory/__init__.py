@@ -1,0 +1,1 @@
+"""Memories for hippo that fade unless they are used."""

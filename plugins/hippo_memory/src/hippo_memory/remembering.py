@@ -1,0 +1,89 @@
+"""The one way in: whatever becomes a memory is redacted and bounded here.
+
+    memory = remember(store, "The cache key omits the locale", tags=["error"], reporter="codex")
+
+`draft` makes the same record without storing it, for a caller that sets counters before
+`store.add`. Wrap many calls in one `store.writing()`.
+"""
+
+import os
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TypedDict, Unpack
+
+from hippo_core import clock
+from hippo_core.errors import HippoError
+from hippo_core.redaction import redact
+from hippo_core.text import one_line
+from hippo_memory.memory import ERROR_HALF_LIFE_DAYS, HALF_LIFE_DAYS, Confidence, Memory
+from hippo_memory.store import MemoryStore
+
+MAX_CHARACTERS, MAX_TAGS, MAX_TAG_CHARACTERS = 4000, 20, 60
+_LABEL_CHARACTERS = 200
+
+
+class Details(TypedDict, total=False):
+    tags: Iterable[str]
+    """The tag `error` doubles the half-life."""
+    pinned: bool
+    confidence: Confidence
+    reporter: str
+    source: str
+    session: str | None
+    created: datetime | None
+    """Decay starts here. The default is now."""
+
+
+def remember(store: MemoryStore, text: str, **details: Unpack[Details]) -> Memory:
+    """Always adds one. `store.with_text(draft(text).text)` tells whether it is there already."""
+    memory = draft(text, **details)
+    store.add(memory)
+    return memory
+
+
+def draft(text: str, **details: Unpack[Details]) -> Memory:
+    text = text.replace("\r\n", "\n").removeprefix("\ufeff").strip()
+    if not text:
+        raise HippoError("there is nothing to remember; give some text")
+    # A marker can be longer than its secret, and what was stored must be importable again.
+    if len(text) > MAX_CHARACTERS or len(clean := redact(text)) > MAX_CHARACTERS:
+        raise HippoError(
+            f"a memory holds at most {MAX_CHARACTERS:,} characters; shorten it or write a note"
+        )
+    tags = _tags(details.get("tags", ()))
+    created = details.get("created") or clock.now()
+    return Memory(
+        f"mem_{os.urandom(6).hex()}",
+        clean,
+        created,
+        created,
+        ERROR_HALF_LIFE_DAYS if "error" in tags else HALF_LIFE_DAYS,
+        tags,
+        details.get("pinned", False),
+        details.get("confidence", "verified"),
+        label(details.get("reporter", "cli")),
+        label(details.get("source", "remember")),
+        label(details.get("session") or "") or None,
+    )
+
+
+def reporter(agent: str | None, *, at_terminal: bool = False) -> str:
+    """Only a terminal shows that a person speaks; an agent cannot take that name."""
+    if agent := (agent or "").strip():
+        return "cli" if agent.lower() == "human" and not at_terminal else agent
+    return "human" if at_terminal else "cli"
+
+
+def label(text: str) -> str:
+    """A name as it is stored, such as a session's."""
+    return one_line(redact(text[: _LABEL_CHARACTERS * 8]), _LABEL_CHARACTERS)
+
+
+def _tags(given: Iterable[str]) -> tuple[str, ...]:
+    tags = tuple(dict.fromkeys(filter(None, (label(tag).lower() for tag in given))))
+    if len(tags) > MAX_TAGS or any(len(tag) > MAX_TAG_CHARACTERS for tag in tags):
+        raise HippoError(
+            f"a memory takes at most {MAX_TAGS} tags of {MAX_TAG_CHARACTERS} characters; "
+            "give fewer or shorter ones"
+        )
+    return tags

@@ -1,0 +1,215 @@
+"""Where memories are kept: one store for each workspace, and a global one.
+
+    store = store_for(app, workspace)         # the global store if workspace is None
+    stores = stores_for(app, workspace)       # the workspace's, then the global one
+    remembering.remember(store, text, ...)    # the way in; see there
+    store, memory = locate(stores, "mem_3f")  # or store.get(prefix), which may give None
+    for memory in store.memories("active"): ...
+    with store.writing():                     # one transaction; these nest
+        store.update(memory._replace(half_life_days=3.5))
+        store.update(memory._replace(status="merged", merged_into=other.id))
+        store.delete(memory.id)
+        store.set_meta("last_sleep", clock.format_time(now))
+        store.sql("INSERT INTO captures VALUES (?, ?, ?, ?)", session, key, memory.id, at)
+    store.sql("SELECT first, second FROM conflicts WHERE status = 'open'"); store.meta("last_sleep")
+
+Reading creates nothing: a store without a file has no rows. `writing` creates it. Read a memory
+inside the transaction that updates it. The tables are in `database`.
+"""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hippo_core.errors import BusyError, HippoError
+from hippo_core.terms import terms
+from hippo_memory import database
+from hippo_memory.memory import Memory, Status
+
+if TYPE_CHECKING:
+    from hippo_core.app import Hippo
+    from hippo_core.workspace import Workspace
+
+_FILE = "memories.db"
+_COLUMNS = ", ".join(Memory._fields)
+_WRITTEN = f"{_COLUMNS}, fades, checksum"
+_VALUES = ", ".join("?" * (len(Memory._fields) + 2))
+
+
+class MemoryStore:
+    def __init__(self, path: Path, *, is_global: bool) -> None:
+        self.path, self.is_global = path, is_global
+        self._connection: sqlite3.Connection | None = None
+
+    def __del__(self) -> None:
+        if self._connection:
+            self._connection.close()
+
+    @property
+    def name(self) -> str:
+        return "global" if self.is_global else "workspace"
+
+    @property
+    def exists(self) -> bool:
+        return self._connection is not None or self.path.exists()
+
+    def sql(self, statement: str, *values: object) -> list[Any]:
+        """Run a statement and return its rows. One that writes belongs in `writing`."""
+        try:
+            if self._connection is None:
+                if not self.exists:
+                    return []
+                self._connection = database.connect(self.path)
+            return self._connection.execute(statement, values).fetchall()
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise self._explained(error) from error
+
+    @contextmanager
+    def writing(self, wait: float = database.WAIT_SECONDS) -> Iterator[None]:
+        """All of the block's changes or none. Raises `BusyError` after `wait` seconds."""
+        if self._connection and self._connection.in_transaction:
+            yield
+            return
+        try:
+            if not self.exists:
+                database.create(self.path)
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise self._explained(error) from error
+        self.sql(f"PRAGMA busy_timeout = {int(wait * 1000)}")
+        self.sql("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.sql("COMMIT")
+        finally:
+            if self._connection and self._connection.in_transaction:
+                self._connection.rollback()
+
+    def select(self, clause: str, *values: object) -> list[Memory]:
+        """The memories that `SELECT … FROM memories <clause>` finds."""
+        return list(map(_memory, self.sql(f"SELECT {_COLUMNS} FROM memories {clause}", *values)))
+
+    def memories(self, status: Status | None = None) -> list[Memory]:
+        """In the order they were added."""
+        return self.select("WHERE ?1 IS NULL OR status = ?1 ORDER BY number", status)
+
+    def get(self, prefix: str) -> Memory | None:
+        """By its id or the start of one, with or without `mem_`."""
+        digits = prefix.strip().strip("[]").lower().removeprefix("mem_")
+        if not (digits.isascii() and digits.isalnum()):
+            return None
+        found = self.select("WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", f"mem_{digits}")
+        if len(found) > 1:
+            raise _ambiguous(prefix)
+        return found[0] if found else None
+
+    def with_text(self, text: str) -> Memory | None:
+        found = self.select("WHERE checksum = ? AND text = ?", zlib.crc32(text.encode()), text)
+        return found[0] if found else None
+
+    def add(self, memory: Memory) -> None:
+        """Only for what `remembering` made, which is redacted and bounded."""
+        with self.writing():
+            self.sql(f"INSERT INTO memories({_WRITTEN}) VALUES ({_VALUES})", *_row(memory))
+            self._post(memory, "INSERT INTO postings SELECT value, ?2, ?3 FROM json_each(?1)")
+
+    def update(self, memory: Memory) -> None:
+        """Replace the memory with this id, if it is still there."""
+        with self.writing():
+            for old in self.select("WHERE id = ?", memory.id):
+                change = f"UPDATE memories SET ({_WRITTEN}) = ({_VALUES}) WHERE id = ?"
+                self.sql(change, *_row(memory), memory.id)
+                if (old.text, old.status) != (memory.text, memory.status):
+                    self._unpost(old)
+                    self._post(
+                        memory, "INSERT INTO postings SELECT value, ?2, ?3 FROM json_each(?1)"
+                    )
+
+    def delete(self, id: str) -> None:
+        """Erase it, its open conflicts, and the memories that were merged into it."""
+        with self.writing():
+            for memory in self.select("WHERE id = ?", id):
+                self._unpost(memory)
+                self.sql("DELETE FROM memories WHERE id = ?", id)
+                self.sql("DELETE FROM conflicts WHERE status = 'open' AND ? IN (first, second)", id)
+                for part in self.select("WHERE merged_into = ?", id):
+                    self.delete(part.id)
+
+    def meta(self, key: str) -> str | None:
+        rows = self.sql("SELECT value FROM metadata WHERE key = ?", key)
+        return rows[0][0] if rows else None
+
+    def set_meta(self, key: str, value: str) -> None:
+        with self.writing():
+            self.sql("REPLACE INTO metadata VALUES (?, ?)", key, value)
+
+    def _unpost(self, memory: Memory) -> None:
+        held = "term IN (SELECT value FROM json_each(?1)) AND archived = ?2 AND number = ?3"
+        self._post(memory, f"DELETE FROM postings WHERE {held}")
+
+    def _post(self, memory: Memory, statement: str) -> None:
+        # A merged memory is found through the one that took over its statement.
+        if memory.status != "merged":
+            ((number,),) = self.sql("SELECT number FROM memories WHERE id = ?", memory.id)
+            held = json.dumps(list(set(terms(memory.text))))
+            self.sql(statement, held, memory.status == "archived", number)
+
+    def _explained(self, error: Exception) -> HippoError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_BUSY:
+            return BusyError(f"another hippo process is writing to {self.path}; try again")
+        damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+        remedy = "restore it or move it away" if damaged else "check its permissions and the disk"
+        return HippoError(f"cannot use {self.path}: {error}; {remedy}")
+
+
+def store_for(app: Hippo, workspace: Workspace | None) -> MemoryStore:
+    if workspace is None:
+        return MemoryStore(app.home / _FILE, is_global=True)
+    path = workspace.root / ".hippo" / "local" / _FILE
+    # A cloned repository could aim a link anywhere.
+    beside = (path.with_suffix(suffix) for suffix in (".db", ".db-wal", ".db-shm", ".lock"))
+    for place in (path.parent.parent, path.parent, *beside):
+        if place.is_symlink():
+            raise HippoError(f"{place} is a link, which hippo does not follow; use a real path")
+    return MemoryStore(path, is_global=False)
+
+
+def stores_for(app: Hippo, workspace: Workspace | None) -> list[MemoryStore]:
+    return [store_for(app, place) for place in ([workspace, None] if workspace else [None])]
+
+
+def find(stores: Iterable[MemoryStore], prefix: str) -> tuple[MemoryStore, Memory] | None:
+    found = [(store, memory) for store in stores if (memory := store.get(prefix))]
+    if len({memory.id for _, memory in found}) > 1:
+        raise _ambiguous(prefix)
+    return found[0] if found else None
+
+
+def locate(stores: Iterable[MemoryStore], prefix: str) -> tuple[MemoryStore, Memory]:
+    if found := find(stores, prefix):
+        return found
+    raise HippoError(f"no memory has the id {prefix!r}; see `hippo memories --all`")
+
+
+def _ambiguous(prefix: str) -> HippoError:
+    return HippoError(f"several memories' ids start with {prefix!r}; give more of the id")
+
+
+def _row(memory: Memory) -> tuple[object, ...]:
+    id, text, created, last_used, half_life, tags, *rest = memory
+    used = last_used.timestamp()
+    derived = (used + memory.days_to_fade * 86_400, zlib.crc32(text.encode()))
+    return (id, text, created.timestamp(), used, half_life, "\n".join(tags), *rest, *derived)
+
+
+def _memory(row: Sequence[Any]) -> Memory:
+    id, text, created, used, half_life, tags, pinned, *rest = row
+    times = datetime.fromtimestamp(created, UTC), datetime.fromtimestamp(used, UTC)
+    return Memory(id, text, *times, half_life, tuple(tags.splitlines()), bool(pinned), *rest)
