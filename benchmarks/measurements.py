@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from catalog_speed import catalog
 from corpus import FACTS, MEGABYTE, write_notes, write_session
 from harness import Machine, Timing, compare, expect, size_of
 from mcp_speed import mcp_recall
@@ -109,6 +110,16 @@ def hooks(machine: Machine) -> Iterator[Row]:
     def later_prompt(run: int) -> float:
         return silent(workspace, sessions[run])
 
+    def tool_succeeded(_: int) -> float:
+        rollout, call = machine.root / "rollout.jsonl", {"id": "call-1", "exit_code": 0}
+        rollout.write_text(f"{'x' * 999}\n" * 5_000 + json.dumps(call, separators=(",", ":")))
+        payload = {"session_id": "s", "cwd": str(workspace), "hook_event_name": "PostToolUse"}
+        payload |= {"transcript_path": str(rollout), "tool_use_id": "call-1"}
+        words = ("hook", "tool-failure", "--agent", "codex")
+        seconds, output = machine.hippo(*words, stdin=json.dumps(payload), cwd=workspace)
+        expect(not output, f"a hook with nothing to do printed {output!r}")
+        return seconds
+
     def elsewhere(_: int) -> float:
         return silent(machine.home, str(uuid.uuid4()))
 
@@ -120,6 +131,7 @@ def hooks(machine: Machine) -> Iterator[Row]:
     yield timed("Start hook, 1,000 notes", machine.against_bare_python(start), 10)
     yield timed("First prompt hook, 1,000 notes", machine.against_bare_python(first_prompt), 10)
     yield timed("Later prompt hook", machine.against_bare_python(later_prompt), 3)
+    yield timed("Hook after a tool's success", machine.against_bare_python(tool_succeeded), 3)
     yield timed("Hook outside a workspace", machine.against_bare_python(elsewhere), 3)
 
 
@@ -146,6 +158,7 @@ EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
     hooks,
     packs,
     sources,
+    catalog,
 )
 
 

@@ -126,7 +126,7 @@ def test_the_first_prompt_brings_the_start_block(shop):
     file.write_text('{"theme": "dark"}')
     shop.hippo("hooks", "install")
     hooks = json.loads(file.read_text())["hooks"]
-    assert list(hooks) == ["BeforeAgent", "SessionEnd"]
+    assert list(hooks) == ["BeforeAgent", "AfterTool", "SessionEnd"]
     [entry] = hooks["BeforeAgent"][0]["hooks"]
     assert entry["timeout"] == 10_000
     task = "Payment retries give up after too few attempts"

@@ -69,23 +69,33 @@ def _is_marked_as_harness(record: Record) -> bool:
 
 def _call(record: Record, block: Block, key: str, ts: datetime | None) -> Entry:
     arguments = block.input if isinstance(block.input, dict) else {"input": block.input}
-    subject = next((name for name in _SUBJECTS if isinstance(arguments.get(name), str)), None)
-    lines = [arguments[subject]] if subject else []
-    for name, value in arguments.items():
-        if name != subject:
-            _add_argument(lines, name, value)
+    subject = _subject(arguments)
     paths = _absolute(arguments[subject], record.cwd) if subject and subject != "command" else ()
     return Entry(
         key,
         "tool_use",
         "agent",
-        "\n".join(lines),
+        call_text(arguments),
         ts,
         tool_name=block.name,
         call_id=block.id,
         reads=paths if block.name == "Read" else (),
         edits=paths if block.name in _EDITING_TOOLS else (),
     )
+
+
+def call_text(arguments: dict[str, Any]) -> str:
+    """The command or path on a line of its own, then a line for each other argument."""
+    subject = _subject(arguments)
+    lines = [arguments[subject]] if subject else []
+    for name, value in arguments.items():
+        if name != subject:
+            _add_argument(lines, name, value)
+    return "\n".join(lines)
+
+
+def _subject(arguments: dict[str, Any]) -> str | None:
+    return next((name for name in _SUBJECTS if isinstance(arguments.get(name), str)), None)
 
 
 def _add_argument(lines: list[str], name: str, value: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from hippo_claude.harness import typed_text
 from hippo_core.agent_settings import HookSettings, payload_text
-from hippo_core.sources import HookCall, HookEvent
+from hippo_core.sources import HookCall, HookEvent, ToolFailure
 
 _EVENTS: Mapping[HookEvent, str] = {
     "session-start": "SessionStart",
@@ -31,4 +31,14 @@ class ClaudeHooks(HookSettings):
             session=f"agent-{sub_agent}" if sub_agent else session,
             cwd=Path(payload_text(payload, "cwd")).absolute(),
             prompt=(typed_text(payload_text(payload, "prompt")) or None) if from_person else None,
+            failure=_failure(payload) if event == "tool-failure" else None,
         )
+
+
+def _failure(payload: Mapping[str, Any]) -> ToolFailure | None:
+    from hippo_claude.entries import call_text
+
+    tool, error = payload_text(payload, "tool_name"), payload_text(payload, "error")
+    arguments = payload.get("tool_input")
+    call = call_text(arguments) if isinstance(arguments, dict) else ""
+    return ToolFailure(tool, error, call) if tool and error else None

@@ -12,7 +12,8 @@ from hippo_cli.hook_guard import prompt_marker
 from hippo_core.app import Hippo
 from hippo_core.context.parts import Context, Part, fit_most
 from hippo_core.home import PROBE_MARK
-from hippo_core.sources import AgentHooks, HookCall, HookEvent
+from hippo_core.sources import AgentHooks, Entry, HookCall, HookEvent
+from hippo_core.text import clip
 from hippo_core.workspace import Workspace
 
 # Agents show their model only a preview of output over 10,000 characters.
@@ -34,6 +35,8 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any]) -> str:
         return _render(hooks, event, _opening(app, workspace, call), workspace)[0]
     if event == "prompt" and _is_first_prompt(call, payload):
         return _brief(app, workspace, hooks, call)
+    if event == "tool-failure":
+        return _on_failure(app, workspace, hooks, call, app.plugins.select("sources", agent).name)
     if event == "session-end":
         _ingest_later(app)
     return ""
@@ -57,6 +60,23 @@ def _brief(app: Hippo, workspace: Workspace, hooks: AgentHooks, call: HookCall) 
     output, context = _render(hooks, "prompt", parts, workspace)
     context.delivered(app, asking)
     return output
+
+
+def _on_failure(
+    app: Hippo, workspace: Workspace, hooks: AgentHooks, call: HookCall, agent: str
+) -> str:
+    from hippo_core.history.preparation import asks_hippo
+
+    failure = call.failure
+    if not failure or asks_hippo(Entry("", "tool_use", "agent", failure.call, None, failure.tool)):
+        return ""
+    answers = app.plugins.collect(
+        "hippo_tool_failed", app=app, workspace=workspace, call=call, agent=agent
+    )
+    text = "\n\n".join(text for _, text in answers)
+    for plugin, cause in app.plugins.failures.items():
+        app.warn(f"{plugin}: {cause}")
+    return hooks.render("tool-failure", clip(text, _MAX_OUTPUT_CHARACTERS // 2))
 
 
 def _opening(app: Hippo, workspace: Workspace, call: HookCall) -> list[Part]:

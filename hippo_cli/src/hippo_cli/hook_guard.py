@@ -8,6 +8,7 @@ from __future__ import annotations
 import _thread
 import json
 import os
+import re
 import sys
 import time
 
@@ -22,6 +23,9 @@ EVENTS = ("session-start", "prompt", "tool-failure", "session-end")
 _PAYLOAD_SECONDS = 0.5
 _DEADLINE_SECONDS = 5
 _MAX_PAYLOAD_BYTES = 16 * 1024 * 1024
+_TAIL_BYTES = 256 * 1024
+# Inside a JSON string a quote is escaped, so a command's output cannot pose as one of these.
+_FAILURE_SIGN = rb'"failed"|"(?:exit_code|error|isError)":(?!0|null|false)'
 
 
 def run_hook(arguments: list[str]) -> NoReturn:
@@ -92,10 +96,31 @@ def _is_idle(event: str, payload: dict[str, Any]) -> bool:
     session, cwd = payload.get("session_id"), payload.get("cwd")
     if event == "prompt" and isinstance(session, str) and os.path.isfile(prompt_marker(session)):
         return True
+    if event == "tool-failure" and _plainly_succeeded(payload):
+        return True
     config = os.path.join(home_folder(), "config.toml")
     if not os.path.exists(config):
         return True
     return isinstance(cwd, str) and not _may_be_in_workspace(os.path.realpath(cwd))
+
+
+def _plainly_succeeded(payload: dict[str, Any]) -> bool:
+    """Gemini CLI and Codex report every call, and loading their plugins for each is too slow."""
+    response, call = payload.get("tool_response"), payload.get("tool_use_id")
+    if payload.get("hook_event_name") == "AfterTool" and isinstance(response, dict):
+        ending = str(response.get("llmContent"))[-1000:]
+        return not (response.get("error") or "Exit Code: " in ending or "Signal: " in ending)
+    if payload.get("hook_event_name") != "PostToolUse" or not isinstance(call, str):
+        return False
+    transcript = payload.get("transcript_path")
+    if not (isinstance(transcript, str) and os.path.isfile(transcript)):
+        return True  # Only the transcript could tell of a failure.
+    with open(transcript, "rb") as file:
+        file.seek(max(0, os.path.getsize(transcript) - _TAIL_BYTES))
+        tail = file.read()
+    mark = call.encode(errors="replace")
+    record = b"".join(line for line in tail.split(b"\n")[1:] if mark in line)
+    return bool(record) and not re.search(_FAILURE_SIGN, record)
 
 
 def _may_be_in_workspace(folder: str) -> bool:

@@ -24,6 +24,8 @@ KIND_NAMES: dict[ProviderKind, str] = {
 _ITEM_TYPES: dict[str, type] = {f"hippo_{kind}": Provider for kind in KIND_NAMES} | {
     "hippo_checkout": Checkout,
     "hippo_doctor": Check,
+    "hippo_opening": str,
+    "hippo_tool_failed": str,
 }
 
 
@@ -78,6 +80,9 @@ class Plugins:
                 self._fail(implementation.plugin_name, error)
             else:
                 yield from ((implementation.plugin_name, item) for item in items)
+
+    def implement(self, hook: str) -> bool:
+        return bool(getattr(self._manager.hook, hook).get_hookimpls())
 
     def hooks_of(self, plugin: str) -> list[str]:
         module = self._manager.get_plugin(plugin)

@@ -89,6 +89,8 @@ class Config:
     embedding_model: str | None = _setting(
         None, TEXT, "Turns on search by meaning: an ONNX model's name on the hub, or its folder."
     )
+    capture_errors: bool = _setting(True, FLAG, "Keep agents' telling tool errors as memories.")
+    recall_fixes: bool = _setting(True, FLAG, "Tell an agent what fixed the same failure before.")
     index: str = _setting("local", TEXT, "Where history is kept.")
     store: str = _setting("local", TEXT, "Where notes and records are kept.")
     dream_at: str = _setting("03:30", TIME, "The local time for a scheduled dream.")

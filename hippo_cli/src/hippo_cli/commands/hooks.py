@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from hippo_core.setup_steps import SetupStep, StepState
     from hippo_core.sources import AgentHooks, HookEvent
 
-_INSTALLED: tuple[HookEvent, ...] = ("session-start", "prompt", "session-end")
-
 _agent_option = click.option("--agent", help="Only this agent.  [default: every one found]")
 
 
@@ -38,7 +36,7 @@ def install(app: Hippo, agent: str | None) -> None:
         name: found for name, found in known.items() if agent or found.location.parent.exists()
     }
     for name, found in (present or _agents(app, app.plugins.select("sources", None).name)).items():
-        state = "installed" if found.install(_commands(name)) else "already installed"
+        state = "installed" if found.install(_commands(app, name)) else "already installed"
         say(f"{name}: {state} in {found.location}")
         if found.advice:
             say(found.advice)
@@ -100,15 +98,19 @@ def _agents(app: Hippo, only: str | None) -> dict[str, AgentHooks]:
     return found
 
 
-def _commands(agent: str) -> dict[HookEvent, list[str]]:
-    return {event: [*own_command(), "hook", event, "--agent", agent] for event in _INSTALLED}
+def _commands(app: Hippo, agent: str) -> dict[HookEvent, list[str]]:
+    events: list[HookEvent] = ["session-start", "prompt", "session-end"]
+    # Some agents fire this one after every tool call, so it is there only if it has a use.
+    if app.plugins.implement("hippo_tool_failed"):
+        events.append("tool-failure")
+    return {event: [*own_command(), "hook", event, "--agent", agent] for event in events}
 
 
 def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
     """For `hippo setup`: one step if the agent has hooks and has been run here."""
     from hippo_core.setup_steps import SetupStep
 
-    found, wanted = app.agent_hooks(agent), _commands(agent)
+    found, wanted = app.agent_hooks(agent), _commands(app, agent)
     if found is None or not found.location.parent.exists():
         return []
 
@@ -122,7 +124,7 @@ def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
             list(map(PurePath, shlex.split(lines[event]))) == list(map(PurePath, wanted[event]))
             for event in events
         )
-        return "current" if same else "outdated"
+        return "current" if same and not getattr(found, "outdated", False) else "outdated"
 
     return [
         SetupStep(

@@ -87,7 +87,7 @@ def _storable(name: str) -> str:
 def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
     tool_name, own, files = entry.tool_name and _redact_name(entry.tool_name), False, []
     if entry.role == "tool_use":
-        own = _asks_hippo(entry)
+        own = asks_hippo(entry)
         touched = [["read", path] for path in entry.reads] + [
             ["edit", path] for path in entry.edits
         ]
@@ -118,7 +118,7 @@ def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
     )
 
 
-def _asks_hippo(call: Entry) -> bool:
+def asks_hippo(call: Entry) -> bool:
     """Whether the call's result is hippo's own output, which must never become evidence."""
     if _OWN_TOOL.search(call.tool_name or ""):
         return True

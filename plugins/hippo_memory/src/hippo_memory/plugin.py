@@ -1,3 +1,61 @@
 """Announces what this plugin offers."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hippo_core.providers import hookimpl
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hippo_core.app import Hippo
+    from hippo_core.lessons import Lesson
+    from hippo_core.recallable import Asking, Recallable
+    from hippo_core.sources import HookCall
+    from hippo_core.tools import Tool
+    from hippo_core.workspace import Workspace
+
 HIPPO_API = 1
+
+
+@hookimpl
+def hippo_tool_failed(
+    app: Hippo, workspace: Workspace, call: HookCall, agent: str
+) -> Iterable[str]:
+    from hippo_memory.capturing import on_failure
+
+    return on_failure(app, workspace, call, agent)
+
+
+@hookimpl
+def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
+    from hippo_memory.recalling import Memories
+
+    return [Memories(app, asking)]
+
+
+@hookimpl
+def hippo_init_global(app: Hippo) -> Iterable[str]:
+    from hippo_memory import database
+    from hippo_memory.store import store_for
+
+    if not (store := store_for(app, None)).exists:
+        database.create(store.path)
+        yield f"created the global store of memories, {store.path}"
+
+
+@hookimpl
+def hippo_tools() -> Iterable[Tool]:
+    from hippo_memory.tools import TOOLS
+
+    return TOOLS
+
+
+@hookimpl
+def hippo_lessons(app: Hippo, workspace: Workspace) -> Iterable[Lesson]:
+    from hippo_memory.proven import lessons
+    from hippo_memory.store import store_for
+
+    # Global memories are one person's, and the notes are the team's.
+    return lessons(store_for(app, workspace))

@@ -8,7 +8,7 @@ from typing import Any
 
 from hippo_agents.codex.harness import ID_PREFIX, typed_text
 from hippo_core.agent_settings import HookSettings, payload_text
-from hippo_core.sources import HookCall, HookEvent
+from hippo_core.sources import HookCall, HookEvent, ToolFailure
 
 _EVENTS: Mapping[HookEvent, str] = {
     "session-start": "SessionStart",
@@ -30,25 +30,28 @@ class CodexHooks(HookSettings):
 
     def parse(self, event: HookEvent, payload: Mapping[str, Any]) -> HookCall | None:
         session, sub_agent = payload_text(payload, "session_id"), payload_text(payload, "agent_id")
-        if not session or (event == "tool-failure" and not _call_failed(payload)):
+        failure = _failure(payload) if event == "tool-failure" else None
+        if not session or (event == "tool-failure" and not failure):
             return None
         from_person = event == "prompt" and not sub_agent
         return HookCall(
             session=ID_PREFIX + (sub_agent or session),
             cwd=Path(payload_text(payload, "cwd")).absolute(),
             prompt=(typed_text(payload_text(payload, "prompt")) or None) if from_person else None,
+            failure=failure,
         )
 
 
-def _call_failed(payload: Mapping[str, Any]) -> bool:
+def _failure(payload: Mapping[str, Any]) -> ToolFailure | None:
     """Codex reports every call and omits its exit code, which the rollout has by then."""
-    from hippo_agents.codex.items import has_failed
+    from hippo_agents.codex.items import has_failed, item_entries
     from hippo_agents.codex.records import Record
+    from hippo_agents.codex.thread import Thread
     from hippo_agents.json_records import Decoder, UnusableRecordError
 
     call, rollout = payload_text(payload, "tool_use_id"), payload_text(payload, "transcript_path")
     if not (call and os.path.isfile(rollout)):
-        return False
+        return None
     with open(rollout, "rb") as file:
         file.seek(max(0, os.path.getsize(rollout) - _TAIL_BYTES))
         mark = call.encode(errors="replace")
@@ -56,6 +59,8 @@ def _call_failed(payload: Mapping[str, Any]) -> bool:
     for line in lines:
         with suppress(UnusableRecordError):
             event = Decoder(Record).decode(line).payload
-            if event and event.item and event.item.id == call:
-                return has_failed(event.item)
-    return False
+            if event and event.item and event.item.id == call and has_failed(event.item):
+                match item_entries(event.item, Thread(""), call, None):
+                    case [asked, result] if asked.origin == "agent":
+                        return ToolFailure(asked.tool_name or "", result.text, asked.text)
+    return None

@@ -51,6 +51,10 @@ def call_entries(call: ToolCall, key: str, ts: datetime | None, cwd: str | None)
     return [asked, result]
 
 
+def unwrapped(output: str) -> str:
+    return output.removeprefix(_WRAPPING[0]).removesuffix(_WRAPPING[1])
+
+
 def _tool_name(call: ToolCall) -> str:
     """With its server, which older versions name only in the title."""
     if found := _MCP_TITLE.fullmatch(call.display_name or ""):
@@ -65,5 +69,5 @@ def _output(call: ToolCall) -> tuple[str, bool]:
         has_error |= bool(response and response.error)
         found = (response.error or response.output) if response else part.text
         if text := without_hook_context(str(found or "")):
-            texts.append(text.removeprefix(_WRAPPING[0]).removesuffix(_WRAPPING[1]))
+            texts.append(unwrapped(text))
     return "\n".join(texts), has_error

@@ -6,7 +6,7 @@ from typing import Any
 
 from hippo_agents.gemini.harness import ID_PREFIX, command_failed, typed_text
 from hippo_core.agent_settings import HookSettings, payload_text
-from hippo_core.sources import HookCall, HookEvent
+from hippo_core.sources import HookCall, HookEvent, ToolFailure
 
 # No SessionStart: on resume, Gemini CLI drops a prompt that its context was put in front of.
 _EVENTS: Mapping[HookEvent, str] = {
@@ -31,7 +31,8 @@ class GeminiHooks(HookSettings):
         session = payload_text(payload, "session_id")
         if not session or event not in _EVENTS:
             return None
-        if event == "tool-failure" and not _call_failed(payload):
+        failure = _failure(payload) if event == "tool-failure" else None
+        if event == "tool-failure" and not failure:
             return None
         prompt = typed_text(payload_text(payload, "prompt")) if event == "prompt" else ""
         return HookCall(
@@ -39,6 +40,7 @@ class GeminiHooks(HookSettings):
             cwd=Path(payload_text(payload, "cwd")).absolute(),
             prompt=prompt or None,
             needs_opening=True,
+            failure=failure,
         )
 
     def _mentions_hippo(self) -> bool:
@@ -49,9 +51,18 @@ class GeminiHooks(HookSettings):
             return self.location.exists()
 
 
-def _call_failed(payload: Mapping[str, Any]) -> bool:
-    response = payload.get("tool_response")
+def _failure(payload: Mapping[str, Any]) -> ToolFailure | None:
+    from hippo_agents.gemini.entries import call_entries, unwrapped
+    from hippo_agents.gemini.records import ToolCall
+
+    response, arguments = payload.get("tool_response"), payload.get("tool_input")
     if not isinstance(response, dict):
-        return False
+        return None
     tool, output = payload_text(payload, "tool_name"), payload_text(response, "llmContent")
-    return bool(response.get("error")) or command_failed(tool, output)
+    error = response.get("error")
+    if not (error or command_failed(tool, output)):
+        return None
+    call = ToolCall(name=tool, args=arguments if isinstance(arguments, dict) else None)
+    asked = call_entries(call, "", None, None)[0]
+    message = payload_text(error, "message") if isinstance(error, dict) else ""
+    return ToolFailure(asked.tool_name or tool, message or unwrapped(output), asked.text)
