@@ -122,7 +122,14 @@ def test_a_sub_agent_has_a_parent_and_odd_lines_are_counted(machine):
 def test_the_first_prompt_brings_the_start_block(shop):
     file = shop.write(shop.home / ".gemini/settings.json", '{"theme": "dark"} // mine\n')
     assert "not installed" in shop.hippo("hooks", "status", "--agent", "gemini").stdout
-    assert "not valid JSON" in shop.hippo("hooks", "install", code=1).stderr
+    shop.hippo("hooks", "install")
+    installed = file.read_text()
+    assert "AfterTool" in installed
+    file.write_text(installed.replace('"timeout"', '/* slow */ "timeout"', 1))
+    assert "has a comment inside" in shop.hippo("hooks", "uninstall", code=1).stderr
+    file.write_text(installed)
+    shop.hippo("hooks", "uninstall")
+    assert file.read_text() == '{"theme": "dark"} // mine\n'
     file.write_text('{"theme": "dark"}')
     shop.hippo("hooks", "install")
     hooks = json.loads(file.read_text())["hooks"]

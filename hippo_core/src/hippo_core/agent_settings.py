@@ -11,29 +11,34 @@ from attrs import frozen
 
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
+from hippo_core.json_text import Json
 from hippo_core.sources import HookEvent
 
 _BOM = "\ufeff"
 _PUNCTUATION = re.compile(r"[\s,:]*")
 
 
-def read_settings(path: Path) -> dict[str, Any]:
+def read_settings(path: Path, *, comments: bool = False) -> dict[str, Any]:
     """The file's object; a missing or blank file is an empty one. Raises `HippoError`."""
-    return _parse(path, read_text(path))
+    return _parse(path, read_text(path), comments)
 
 
-def edit_settings(path: Path, change: Callable[[dict[str, Any]], object]) -> bool:
+def edit_settings(
+    path: Path, change: Callable[[dict[str, Any]], object], *, comments: bool = False
+) -> bool:
     """Have `change` alter the settings in place, and return whether it did.
 
     The old bytes go to `<name>.hippo-backup` first. Values that did not change keep their exact
     text, and a linked file stays linked. Raises `HippoError` and leaves the file alone.
     """
     text = read_text(path)
-    settings = _parse(path, text)
+    old, settings = _parse(path, text, comments), _parse(path, text, comments)
     change(settings)
-    if settings == _parse(path, text):
+    if settings == old:
         return False
-    replace_text(path, text, _rewrite(text, settings))
+    has_comments = Json(comments).comments_in(text)
+    new = _around_comments(path, text, old, settings) if has_comments else _rewrite(text, settings)
+    replace_text(path, text, new)
     return True
 
 
@@ -69,16 +74,20 @@ class HookSettings:
     advice: str = ""
     end_timeout: int | None = None
     """Where the agent allows the end hook less than `timeout`."""
+    comments: bool = False
+    """Whether the agent allows comments in the file."""
 
     def install(self, commands: Mapping[HookEvent, Sequence[str]]) -> bool:
         """Leave hippo with one entry for each of these events and none for any other."""
-        return edit_settings(self.location, lambda settings: self._merge(settings, commands))
+        return edit_settings(
+            self.location, lambda settings: self._merge(settings, commands), comments=self.comments
+        )
 
     def uninstall(self) -> bool:
         return self.install({})
 
     def installed(self) -> Mapping[HookEvent, str]:
-        settings = read_settings(self.location)
+        settings = read_settings(self.location, comments=self.comments)
         found = {event: self._own_entries(settings, event) for event in self.events}
         return {event: own[0][1]["command"] for event, own in found.items() if own}
 
@@ -168,15 +177,32 @@ def read_text(path: Path) -> str:
         raise HippoError(f"cannot read {path} ({error.strerror}); make it readable") from None
 
 
-def _parse(path: Path, text: str) -> dict[str, Any]:
+def _parse(path: Path, text: str, comments: bool) -> dict[str, Any]:
     body = text.removeprefix(_BOM)
     try:
-        settings = json.loads(body) if body.strip() else {}
+        settings = Json(comments).parse(body)
     except (ValueError, RecursionError) as error:
         raise HippoError(f"{path} is not valid JSON ({error}); correct it and try again") from None
     if not isinstance(settings, dict):
         raise HippoError(f"{path} does not hold a JSON object; correct it and try again")
     return settings
+
+
+def _around_comments(path: Path, text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
+    """Write the entries that differ, each of which is in an object at the top level."""
+    editor, changed = Json(comments=True), text
+    for section in old | new:
+        before, after = old.get(section, {}), new.get(section, {})
+        for key in before | after if before != after else ():
+            if key not in after:
+                changed = editor.remove(changed, section, key)
+            elif before.get(key) != after[key]:
+                changed = editor.put(changed, section, key, after[key])
+            if editor.comments_in(changed) != editor.comments_in(text):
+                raise HippoError(
+                    f'{path} has a comment inside "{key}", which hippo must rewrite; move it out'
+                )
+    return changed
 
 
 def _rewrite(text: str, settings: dict[str, Any]) -> str:

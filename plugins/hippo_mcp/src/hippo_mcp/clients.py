@@ -7,7 +7,8 @@ from typing import Any
 
 from attrs import field, frozen
 
-from hippo_mcp.formats import Format, Json, Toml
+from hippo_core.json_text import Json
+from hippo_mcp.formats import Format, Toml
 
 NAMES = ("claude-code", "codex", "gemini", "opencode", "cursor")
 

@@ -19,13 +19,7 @@ _TIMEOUT_MILLISECONDS = 10_000
 
 class GeminiHooks(HookSettings):
     def __init__(self, location: Path) -> None:
-        super().__init__(location, _EVENTS, _TIMEOUT_MILLISECONDS)
-
-    def installed(self) -> Mapping[HookEvent, str]:
-        return super().installed() if self._mentions_hippo() else {}
-
-    def uninstall(self) -> bool:
-        return self._mentions_hippo() and super().uninstall()
+        super().__init__(location, _EVENTS, _TIMEOUT_MILLISECONDS, comments=True)
 
     def parse(self, event: HookEvent, payload: Mapping[str, Any]) -> HookCall | None:
         session = payload_text(payload, "session_id")
@@ -42,13 +36,6 @@ class GeminiHooks(HookSettings):
             needs_opening=True,
             failure=failure,
         )
-
-    def _mentions_hippo(self) -> bool:
-        """Gemini CLI allows comments in its settings, which is no fault until hippo must edit."""
-        try:
-            return b"hippo" in self.location.read_bytes()
-        except OSError:
-            return self.location.exists()
 
 
 def _failure(payload: Mapping[str, Any]) -> ToolFailure | None:
