@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from hippo_core.app import Hippo
+    from hippo_core.lessons import Lesson
     from hippo_core.meaning import Meaning
     from hippo_core.models import ModelBackend
     from hippo_core.providers import Check, Checkout, Provider, Settings
@@ -62,8 +63,18 @@ def hippo_current_work(folder: Path) -> Iterable[str]:
 
 
 @_hookspec
+def hippo_opening(workspace: Workspace) -> Iterable[str]:
+    """Add a line to what every session is handed. Agents' hooks wait for this."""
+
+
+@_hookspec
 def hippo_init(workspace: Workspace) -> Iterable[str]:
     """Add what is missing to a workspace during `hippo init`, and say what changed, a line each."""
+
+
+@_hookspec
+def hippo_init_global(app: Hippo) -> Iterable[str]:
+    """Add what is missing to `$HIPPO_HOME` during `hippo init --global`, and say what changed."""
 
 
 @_hookspec
@@ -84,6 +95,11 @@ def hippo_tools() -> Iterable[Tool]:
 @_hookspec
 def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
     """Offer records of your own to `recall` and `context`. Agents' hooks wait for this."""
+
+
+@_hookspec
+def hippo_lessons(app: Hippo, workspace: Workspace) -> Iterable[Lesson]:
+    """Offer `dream` records for the catch-all note, best first. It skips those it has seen."""
 
 
 @_hookspec

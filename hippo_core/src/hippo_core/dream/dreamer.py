@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from hippo_core.dream import lessons
 from hippo_core.dream.offline import OFFLINE, offline_answers
 from hippo_core.dream.passes import Pass
 from hippo_core.dream.planning import Task, plan
@@ -12,6 +13,7 @@ from hippo_core.dream.state import Answer, DreamState
 from hippo_core.dream.window import Window
 from hippo_core.gate.changes import Change, Outcome, Submission
 from hippo_core.gate.gate import Gate
+from hippo_core.lessons import Lesson
 from hippo_core.metering import CapReachedError, Meter
 from hippo_core.models import ModelAuthError, ModelError, ModelQuotaError
 from hippo_core.notes.note import read_note
@@ -45,6 +47,25 @@ class Dreamer:
             self._report.cap = str(cap)
         finally:
             self._report.pending += self._pending(passes)
+
+    def offer_lessons(self, catch_all: str) -> None:
+        """Lessons belong to no window, so those that find no room wait for the next dream."""
+        waiting = lessons.unoffered(self._window, self._state, self._gate.ledger)
+        try:
+            for lesson in waiting[: lessons.MOST_IN_A_DREAM]:
+                self._attempt(lessons.LESSONS, lesson.id, self._offer, lesson, catch_all)
+        except CapReachedError as cap:
+            self._report.cap = str(cap)
+
+    def _offer(self, lesson: Lesson, catch_all: str) -> None:
+        workspace = self._window.workspace
+        if note := read_note(workspace, catch_all):
+            submission = lessons.submission(lesson, note, self._gate.ledger)
+            outcome = self._gate.submit(submission, self._meter.reviewer)
+            self._report.results.append(Result(lessons.LESSONS, catch_all, outcome, lesson.reason))
+            if outcome.status != "stale":
+                self._state.offered.append(lesson.id)
+                self._state.save(workspace)
 
     def _run(self, passes: Sequence[Pass], watch: Watcher) -> None:
         by_name = {pass_.name: pass_ for pass_ in passes}

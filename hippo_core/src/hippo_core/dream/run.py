@@ -68,6 +68,8 @@ def dream(
             if whole and not report.failures and not report.pending:
                 going_on = {visit.id for visit in window.visits if visit.last_active >= until}
                 state.move_window(max(until, standing), going_on)
+            if every_pass and catch_all and not report.failures and not report.cap:
+                dreamer.offer_lessons(catch_all)
         except HippoError as error:
             report.failures.append(str(error))
         report.calls, report.tokens = meter.calls, meter.tokens

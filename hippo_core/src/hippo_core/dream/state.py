@@ -54,6 +54,8 @@ class DreamState:
     setbacks: dict[str, int] = field(factory=dict)
     """How often each pass has failed on each note; that work goes last."""
     failure: Failure | None = None
+    offered: list[str] = field(factory=list)
+    """The ids of the lessons that the gate has answered."""
 
     @classmethod
     def load(cls, workspace: Workspace) -> "DreamState":

@@ -31,7 +31,7 @@ def exhibit(index: Index, workspace: Workspace, evidence: Evidence) -> tuple[Exh
     own = evidence.kind in ("turn", "handoff")
     session, id = (evidence.source, None) if own else (None, evidence.source)
     quote = found.text[slice(*span)] if span else None
-    text_hash = digest(found.text) if evidence.kind == "handoff" else None
+    text_hash = None if evidence.kind == "turn" else digest(found.text)
     citation = Citation(evidence.kind, session, evidence.ordinal, id, span, text_hash)
     return evolve(found, quote=quote), citation
 

@@ -34,7 +34,7 @@ class Citation:
     span: tuple[int, int] | None = None
     """The quote's first character and the one after its last."""
     text_hash: str | None = None
-    """For a handoff, which may be replaced."""
+    """For a handoff or a plugin's record, which may be replaced."""
 
 
 @frozen

@@ -33,6 +33,8 @@ def quoted_evidence(
 ) -> Iterator[Quoted]:
     for number, citation in enumerate(proposal.evidence):
         origin, text = _cited(index, workspace, citation)
+        if citation.id and citation.text_hash == digest(proposal.new):
+            text = proposal.new  # a plugin's record, copied whole
         quote = text[slice(*citation.span)] if citation.span else text
         shared = receipt.quotes[number : number + 1] if receipt else ()
         yield Quoted(citation, origin, one_line(quote, 600) or next(iter(shared), None))
