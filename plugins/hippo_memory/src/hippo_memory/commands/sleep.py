@@ -1,0 +1,113 @@
+"""`hippo sleep`, `learn`, `conflicts` and `resolve`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from hippo_cli.commanding import command, json_option
+from hippo_cli.output import emit, say
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.text import count, one_line
+from hippo_memory.commands.place import workspace_here
+
+if TYPE_CHECKING:
+    from hippo_memory.sleeping import Slept
+
+
+@command("Keep notes true")
+@click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+@click.option("--no-learn", is_flag=True, help="Skip the last day's commits.")
+@click.option("--no-share", is_flag=True, expose_value=False, help="No effect: sleep never shares.")
+@json_option
+@click.pass_obj
+def sleep(app: Hippo, dry_run: bool, no_learn: bool, as_json: bool) -> None:
+    """Find conflicts among memories, merge repeats and archive what has faded.
+
+    It first learns from the last day's commits. It covers this workspace's memories and the
+    global ones, calls no model for them, and deletes none.
+    """
+    from hippo_memory.sleeping import sleep_in
+
+    here = workspace_here(app)
+    for workspace in [here, None] if here else [None]:
+        slept = sleep_in(app, workspace, dry_run=dry_run, learns=not no_learn)
+        if as_json:
+            emit({**slept._asdict(), "dry_run": dry_run})
+        elif workspace or not here or slept.active or slept.archived:
+            say("Dry run. " * dry_run, _summary(slept))
+
+
+def _summary(slept: Slept) -> str:
+    return (
+        f"{slept.store.capitalize()} memories: {slept.learned:,} learned from git, "
+        f"{count(slept.conflicts, 'new conflict')}, {slept.merged:,} merged, "
+        f"{slept.archived:,} archived, {slept.active:,} active."
+    ) + " See `hippo conflicts`." * bool(slept.conflicts)
+
+
+@command("Keep notes true")
+@click.option("--git", is_flag=True, expose_value=False, help="From commits, the only source.")
+@click.option(
+    "--days",
+    type=click.IntRange(1, 36_500),
+    default=7,
+    show_default=True,
+    metavar="N",
+    help="How far to look back.",
+)
+@json_option
+@click.pass_obj
+def learn(app: Hippo, days: int, as_json: bool) -> None:
+    """Remember the fixes and reverts among recent commits, each once."""
+    from hippo_memory import learning
+    from hippo_memory.store import store_for
+
+    workspace = workspace_here(app)
+    if workspace is None:
+        raise HippoError("there is no workspace here; run `hippo init` in your project")
+    store = store_for(app, workspace)
+    lessons = learning.unlearned(store, workspace.root, days)
+    if lessons is None:
+        raise HippoError(f"{workspace.root} is in no git repository; run this in one that is")
+    learning.learn(store, lessons)
+    for memory in lessons:
+        if as_json:
+            emit({"id": memory.id, "text": memory.text, "source": memory.source})
+        else:
+            say(f"{memory.id}  {one_line(memory.text, 100)}")
+    if not as_json:
+        say(f"Learned {count(len(lessons), 'new lesson')} from {count(days, 'day')} of commits.")
+
+
+@command("Keep notes true")
+@json_option
+@click.pass_obj
+def conflicts(app: Hippo, as_json: bool) -> None:
+    """List the contradictions that `sleep` found and nobody has resolved."""
+    from hippo_memory.conflicts import open_conflicts
+    from hippo_memory.store import stores_for
+
+    found = open_conflicts(stores_for(app, workspace_here(app)))
+    for conflict in found:
+        if as_json:
+            emit(conflict.as_json())
+        else:
+            say("\n".join(conflict.lines()), "\n")
+    if not as_json:
+        say("Settle one with `hippo resolve N --keep ID`." if found else "No open conflicts.")
+
+
+@command("Keep notes true")
+@click.argument("number", type=int, metavar="N")
+@click.option("--keep", required=True, metavar="ID", help="The memory that is right.")
+@click.option("--forget", is_flag=True, help="Erase the other one.")
+@click.pass_obj
+def resolve(app: Hippo, number: int, keep: str, forget: bool) -> None:
+    """Settle a conflict for good. The other memory's half-life is halved."""
+    from hippo_memory.conflicts import resolve as rule
+    from hippo_memory.store import stores_for
+
+    say(rule(stores_for(app, workspace_here(app)), number, keep, forget=forget))

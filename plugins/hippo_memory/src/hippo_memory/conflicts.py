@@ -1,0 +1,75 @@
+"""Memories that contradict each other, and the rulings on them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hippo_core import clock
+from hippo_core.errors import HippoError
+from hippo_core.text import one_line
+from hippo_memory.memory import Memory
+from hippo_memory.store import MemoryStore, locate
+
+_MAX_NUMBER = 2**63 - 1
+
+
+class Conflict(NamedTuple):
+    number: int
+    """Each store counts its own."""
+    store: str
+    reason: str
+    memories: tuple[Memory, ...]
+
+    def lines(self) -> list[str]:
+        heading = f"Conflict {self.number}{' [global]' * (self.store == 'global')}: {self.reason}"
+        return [
+            heading,
+            *(
+                f"  {memory.id}  {clock.local_time(memory.created)}  {one_line(memory.text, 400)}"
+                for memory in self.memories
+            ),
+        ]
+
+    def as_json(self) -> dict[str, object]:
+        sides = [{"id": m.id, "text": m.text, "created": m.created} for m in self.memories]
+        about = {"kind": "memory", "store": self.store, "reason": self.reason}
+        return {"id": self.number, **about, "memories": sides}
+
+
+def open_conflicts(stores: Sequence[MemoryStore]) -> list[Conflict]:
+    """One whose memory has faded is left out until that is revived."""
+    found = []
+    for store in stores:
+        rows = store.sql("SELECT id, reason, first, second FROM conflicts WHERE status = 'open'")
+        for number, reason, *ids in rows:
+            memories = tuple(store.select("WHERE id IN (?, ?) ORDER BY number", *ids))
+            if [memory.status for memory in memories] == ["active", "active"]:
+                found.append(Conflict(number, store.name, reason, memories))
+    return found
+
+
+def resolve(stores: Sequence[MemoryStore], number: int, keep: str, *, forget: bool) -> str:
+    """Rule for one memory, and say what became of the other."""
+    store, kept = locate(stores, keep)
+    with store.writing():
+        query = "SELECT status, kept, first, second FROM conflicts WHERE id = ?"
+        rows = store.sql(query, number) if 0 < number <= _MAX_NUMBER else []
+        if not rows:
+            raise HippoError(f"there is no conflict {number} for {kept.id}; see `hippo conflicts`")
+        status, earlier, *ids = rows[0]
+        if kept.id not in ids:
+            raise HippoError(f"conflict {number} is between {' and '.join(ids)}; keep one of them")
+        if status != "open":
+            raise HippoError(
+                f"conflict {number} was resolved in favour of {earlier}; "
+                "to overrule that, `hippo forget` that memory"
+            )
+        ruling = "UPDATE conflicts SET status = 'resolved', kept = ?, at = ? WHERE id = ?"
+        store.sql(ruling, kept.id, clock.format_time(clock.now()), number)
+        [loser] = store.select("WHERE id IN (?, ?) AND id != ?", *ids, kept.id)
+        if forget:
+            store.delete(loser.id)
+            return f"Kept {kept.id} and forgot {loser.id}."
+        days = max(1.0, loser.half_life_days / 2)
+        store.update(loser._replace(half_life_days=days, pinned=False))
+    unpinned = " is no longer pinned and" * loser.pinned
+    return f"Kept {kept.id}; {loser.id}{unpinned} now has a half-life of {days:g} days."

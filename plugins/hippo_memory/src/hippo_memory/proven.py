@@ -1,0 +1,25 @@
+"""Which memories have proved useful enough to be proposed for the notes."""
+
+from collections.abc import Iterator
+
+from hippo_core.lessons import Lesson
+from hippo_core.text import count
+from hippo_memory.store import MemoryStore
+
+# A captured error is a tool's output, which nobody vouched for.
+_PROVEN = """
+WHERE status = 'active' AND source != 'capture' AND retrievals + 2 * good >= 5 AND good >= 2 * bad
+AND id NOT IN (
+    SELECT first FROM conflicts WHERE kept IS NOT first
+    UNION SELECT second FROM conflicts WHERE kept IS NOT second
+)
+ORDER BY retrievals + 2 * good DESC, number
+"""
+
+
+def lessons(store: MemoryStore) -> Iterator[Lesson]:
+    for memory in store.select(_PROVEN):
+        if not memory.held_a_secret:
+            uses = f"{count(memory.retrievals, 'recall')} and {count(memory.good, 'good outcome')}"
+            origin = "human" if memory.reporter == "human" else "agent"
+            yield Lesson("memory", memory.id, memory.text, origin, f"The memory has had {uses}.")
