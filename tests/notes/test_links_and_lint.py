@@ -58,7 +58,8 @@ def test_lint_names_each_finding_and_goes_on_past_a_bad_note(machine, workspace)
     machine.write("notes/D.md", "x" * (3 << 20))
     assert lint(workspace) == [
         "notes/A.md is not UTF-8 (line 2); save it as UTF-8",
-        "notes/B.md: front matter is not valid YAML on line 2: mapping values are not allowed here",
+        "notes/B.md: front matter is not valid YAML on line 2: "
+        "mapping values are not allowed in this context",
         "notes/B.md: [[Nowhere]] leads to no single note",
         "notes/C.md: review was due on 2026-03-13",
         "notes/C.md: its source src/gone.py:12 is gone",

@@ -113,3 +113,9 @@ def test_any_text_is_a_note(pieces):
     assert note.title
     assert len(front_matter(note).problems) <= 1
     assert all(section.text in note.body for section in note.sections())
+
+
+@pytest.mark.parametrize("prose", ["Fix: it's broken", "`mem` builds", "[Old] a: b", "a: b\n  c"])
+def test_a_description_needs_no_quotes(prose):
+    found = keys(f"description: {prose}\ntype: policy")
+    assert found == FrontMatter(type="policy", description=" ".join(prose.split()))

@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 from hippo_core.notes.note import Note
 
 _MAX_CHARACTERS = 256 * 1024
+# The C loader recurses without a limit, so text long enough to nest deeply could crash it.
+_MAX_FOR_C_LOADER = 2048
+_DESCRIPTION = re.compile(r"(?im)^(description:[ \t]+)(?![|>][-+\d]*\s*$)(\S.*(?:\n[ \t]+\S.*)*)")
 _OPENED = re.compile(r"\ufeff?---[ \t]*\r?\n\w+:")
 _SPELLED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
@@ -25,21 +28,19 @@ class FrontMatter(NamedTuple):
 
 def front_matter(note: Note) -> FrontMatter:
     """What can be read of it; the rest is in `problems`."""
-    if not note.front_matter and _OPENED.match(note.text):
-        return FrontMatter(problems=("front matter is never closed; end it with a `---` line",))
     try:
-        values = _mapping(note.front_matter)
+        values = front_matter_values(note)
     except ValueError as error:
-        return FrontMatter(problems=(f"front matter {error}",))
+        return FrontMatter(problems=(str(error),))
     metadata = values.get("metadata")
     nested_type = metadata.get("type") if isinstance(metadata, dict) else None
-    kind = _text(values.get("type")) or _text(nested_type)
-    written = {key: _text(values.get(key)) for key in ("updated", "review_after")}
-    dates = {key: _date(text) for key, text in written.items() if text}
+    kind = as_text(values.get("type")) or as_text(nested_type)
+    written = {key: as_text(values.get(key)) for key in ("updated", "review_after")}
+    dates = {key: as_date(text) for key, text in written.items() if text}
     return FrontMatter(
         type=kind and kind.lower(),
-        status=_text(values.get("status")),
-        description=_text(values.get("description")),
+        status=as_text(values.get("status")),
+        description=as_text(values.get("description")),
         aliases=_texts(values.get("aliases")),
         updated=dates.get("updated"),
         review_after=dates.get("review_after"),
@@ -52,36 +53,57 @@ def front_matter(note: Note) -> FrontMatter:
     )
 
 
-def _mapping(text: str) -> dict[str, Any]:
+def front_matter_values(note: Note) -> dict[str, Any]:
+    """Every top-level key, in lower case, with text, lists and mappings for values.
+
+    Raises `ValueError` with the cause if the front matter cannot be read.
+    """
+    text = note.front_matter
+    if not text and _OPENED.match(note.text):
+        raise ValueError("front matter is never closed; end it with a `---` line")
     if not text.strip():
         return {}
     if len(text) > _MAX_CHARACTERS:
-        raise ValueError(f"is over {_MAX_CHARACTERS >> 10} KiB")
+        raise ValueError(f"front matter is over {_MAX_CHARACTERS >> 10} KiB")
+    try:
+        values = _load(text)
+    except ValueError:
+        # A description is prose, in which people write colons and backticks without quoting.
+        values = _load(_DESCRIPTION.sub(_quoted, text, count=1))
+    if not isinstance(values, dict | None):
+        raise ValueError("front matter is not a list of `key: value` lines")
+    return {str(key).lower(): value for key, value in (values or {}).items()}
+
+
+def _quoted(description: re.Match[str]) -> str:
+    return description[1] + "'" + description[2].rstrip().replace("'", "''") + "'"
+
+
+def _load(text: str) -> Any:
     import yaml
 
+    # A base loader leaves every value as text, so `no` and `007` stay what they are.
+    loader = yaml.CBaseLoader if len(text) <= _MAX_FOR_C_LOADER else yaml.BaseLoader
     try:
-        # The base loader leaves every value as text, so `no` and `007` stay what they are.
-        values = yaml.load(text, yaml.BaseLoader)
+        return yaml.load(text, loader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f" on line {mark.line + 2}" if mark else ""
         cause = getattr(error, "problem", None) or "nested too deeply or unreadable"
-        raise ValueError(f"is not valid YAML{where}: {cause}") from None
-    if not isinstance(values, dict | None):
-        raise ValueError("is not a list of `key: value` lines")
-    return {str(key).lower(): value for key, value in (values or {}).items()}
+        raise ValueError(f"front matter is not valid YAML{where}: {cause}") from None
 
 
-def _text(value: object) -> str | None:
+def as_text(value: object) -> str | None:
+    """A front matter value, if it is text and says something."""
     text = value.strip() if isinstance(value, str) else ""
     return None if text.lower() in ("", "~", "null") else text
 
 
 def _texts(value: object) -> tuple[str, ...]:
-    return tuple(filter(None, map(_text, value if isinstance(value, list) else [value])))
+    return tuple(filter(None, map(as_text, value if isinstance(value, list) else [value])))
 
 
-def _date(text: str) -> date | None:
+def as_date(text: str) -> date | None:
     """Any spelling that has one meaning; 01/02/2026 has two."""
     year_first = re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)", text)
     if year_first:

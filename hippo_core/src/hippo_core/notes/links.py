@@ -4,6 +4,7 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from hippo_core.notes.note import lines
@@ -26,26 +27,22 @@ def link_targets(markdown: str) -> list[str]:
     return list(dict.fromkeys(filter(None, targets)))
 
 
-class NoteNames:
+class LinkResolver:
     """Finds a note by path or by a unique file name, ignoring case and Unicode normal form."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-
-    def __contains__(self, path: str) -> bool:
-        """Whether exactly this path is a note, which needs no look at the others."""
-        return self._workspace.is_note(path) and self._workspace.holds(path)
+    def __init__(self, notes_dir: str, list_paths: Callable[[], Iterable[str]]) -> None:
+        self._notes_dir, self._list_paths = notes_dir, list_paths
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for path in self._workspace.note_paths():
+        for path in self._list_paths():
             found[posixpath.basename(_key(path))].append(path)
         return found
 
     def resolve(self, target: str, linked_from: str = "") -> str | None:
         namesakes = self._by_name.get(posixpath.basename(_key(target)), [])
-        for folder in (self._workspace.settings.notes_dir, "", posixpath.dirname(linked_from)):
+        for folder in (self._notes_dir, "", posixpath.dirname(linked_from)):
             wanted = _key(posixpath.join(folder, target))
             if exact := sorted(path for path in namesakes if _key(path) == wanted):
                 return target if target in exact else exact[0]
@@ -54,6 +51,18 @@ class NoteNames:
 
     def linked_in(self, markdown: str) -> list[str]:
         return list(dict.fromkeys(filter(None, map(self.resolve, link_targets(markdown)))))
+
+
+class NoteNames(LinkResolver):
+    """Resolves links among a workspace's notes."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.settings.notes_dir, workspace.note_paths)
+        self._workspace = workspace
+
+    def __contains__(self, path: str) -> bool:
+        """Whether exactly this path is a note, which needs no look at the others."""
+        return self._workspace.is_note(path) and self._workspace.holds(path)
 
 
 def _key(path: str) -> str:

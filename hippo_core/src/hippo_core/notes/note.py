@@ -95,8 +95,11 @@ def lines(markdown: str) -> Iterator[tuple[str, bool]]:
 def read_note(workspace: Workspace, path: str) -> Note | None:
     """The note at `path`, or None if no note is there. One that is unreadable raises."""
     data = workspace.store.read(path) if workspace.is_note(path) else None
-    if data is None:
-        return None
+    return None if data is None else decode_note(path, data)
+
+
+def decode_note(path: str, data: bytes) -> Note:
+    """Raises `HippoError` if these bytes are too many or not UTF-8."""
     if len(data) > MAX_NOTE_BYTES:
         raise HippoError(f"{path} is over {MAX_NOTE_BYTES >> 20} MiB; split it")
     try:
