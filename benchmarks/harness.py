@@ -85,6 +85,9 @@ class Machine:
     def hippo(self, *args: str, stdin: str = "", cwd: Path | None = None) -> Run:
         return self._run([str(self.programs / "hippo"), *args], stdin, cwd)
 
+    def mem(self, *args: str) -> Run:
+        return self._run([str(self.programs / "mem"), *args], "", None)
+
     def python(self, *args: str) -> Run:
         return self._run([str(self.programs / "python"), *args], "", None)
 

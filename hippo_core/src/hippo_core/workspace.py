@@ -10,7 +10,7 @@ from hippo_core.storage import Store
 
 SETTINGS_FILE = ".hippo/hippo.toml"
 
-PERSONAL = ("snapshots/", "sessions/", "reports/", "dream-state.json", "local/")
+PERSONAL = ("snapshots/", "sessions/", "reports/", "dream-state.json", "local/", "catalog/")
 """What stays out of git, below `.hippo/`. Plugins keep a person's data in `local/`."""
 
 

@@ -25,6 +25,8 @@ def opening_parts(app: Hippo, workspace: Workspace, session: str) -> list[Part]:
     for path in workspace.settings.required_notes:
         missing = "" if workspace.holds(path) else " (missing)"
         parts.append(Part("required", path, f"- {path}{missing}", READ_THESE))
+    for plugin, line in app.plugins.collect("hippo_opening", workspace=workspace):
+        parts.append(Part("plugin", plugin, redact(line)))
     handing_off = (
         f"Your hippo session is {session}. When the work is done, pipe what the next session "
         "should know, with [[links]] to the notes it concerns, into `hippo session end --session "

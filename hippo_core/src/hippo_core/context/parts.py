@@ -16,7 +16,7 @@ _ROOM_FOR_OMISSIONS = 20
 
 class Part(NamedTuple):
     kind: str
-    """`warning`, `entry`, `required`, `session`, or a match's kind, such as `note` or `turn`."""
+    """`warning`, `entry`, `required`, `plugin`, `session`, or a match's kind, such as `note`."""
     ref: str
     """The path or id that it came from."""
     text: str

@@ -1,0 +1,1 @@
+"""A tiered catalog of notes, and the mem command."""

@@ -1,0 +1,23 @@
+"""Points each session at the workspace's catalog, once one has been built."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hippo_core.providers import hookimpl
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hippo_core.workspace import Workspace
+
+HIPPO_API = 1
+WORKSPACE_FOLDER = ".hippo/catalog/"
+
+
+@hookimpl
+def hippo_opening(workspace: Workspace) -> Iterable[str]:
+    router = f"{WORKSPACE_FOLDER}MEMORY.md"
+    if workspace.holds(router):
+        # In full, since a worktree has no copy of an ignored file.
+        yield f"The notes are indexed in {workspace.root / router}; read it before a sizeable task."
