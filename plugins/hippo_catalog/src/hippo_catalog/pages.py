@@ -123,10 +123,11 @@ class Router:
         return Page("\n\n".join(["# Memory", *blocks, *hint, closing]), left_out)
 
     def _protocols(self) -> list[str]:
-        mem, size = self._library.program, sum(entry.bytes for entry in self._entries)
+        mem = self._library.program
+        kilobytes = ceil(sum(entry.bytes for entry in self._entries) / 1024)
         extra = "".join(f"\n- {redact(visible_line(line))}" for line in self._config.router_notes)
         return [
-            f"{count(len(self._entries), 'note')}, {ceil(size / 1024):,} KB. This page is kept within "
+            f"{count(len(self._entries), 'note')}, {kilobytes:,} KB. This page is kept within "
             f"{self._config.router_budget_bytes} bytes. Do not edit it, `packs/` or `catalog.tsv`: "
             f"`{mem} build` writes them anew.",
             "## To read",
