@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 MEMBERS := $(patsubst %/pyproject.toml,%,$(wildcard hippo_*/pyproject.toml plugins/*/pyproject.toml))
 READY := .venv/ready
+OPENCLAW := .tools/openclaw
 
-.PHONY: demo test lint format docs bench agents
+.PHONY: demo test lint format docs bench agents openclaw
 
 demo: $(READY)
 	@$(BIN)/hippo demo
@@ -31,6 +32,14 @@ bench: $(READY)
 # The real agent CLIs that tests/real_agents drives. Without them those tests are skipped.
 agents:
 	npm install --prefix .tools --no-audit --no-fund --no-package-lock $$(cat tests/real_agents/versions.txt)
+
+# OpenClaw needs a newer Node than most systems have, so it gets its own.
+openclaw: $(OPENCLAW)/node/bin/node
+	PATH="$(CURDIR)/$(OPENCLAW)/node/bin:$$PATH" npm install --prefix $(OPENCLAW) --ignore-scripts --no-audit --no-fund --no-package-lock openclaw@2026.9.6
+
+$(OPENCLAW)/node/bin/node:
+	@command -v micromamba >/dev/null || { echo "Install micromamba, which fetches Node 24 for OpenClaw."; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(OPENCLAW)/node" --channel conda-forge 'nodejs>=24.16,<25'
 
 $(READY): pyproject.toml constraints.txt $(addsuffix /pyproject.toml,$(MEMBERS))
 	@echo "Setting up .venv"

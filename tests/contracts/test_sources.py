@@ -145,3 +145,7 @@ class TestOpenClaw(Named):
             store.put("transcript_events", session, last + 1, event, at, None)
 
         return say
+
+
+class TestOpenClawHooks(NamedHooks):
+    name = "openclaw"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hippo_agents.database import sessions_in
 from hippo_agents.walking import Listing, find_transcripts
-from hippo_core.sources import Chunk, Cursor, Transcript
+from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
 _DATABASE = "openclaw-agent.sqlite"
 _LOG = re.compile(r"(?!\._).+(?<!\.trajectory)\.jsonl(\.reset\.[\dTZ.-]+)?(\.zst)?")
@@ -39,6 +39,13 @@ class OpenClawSource:
         from hippo_agents.openclaw.reader import read_chunk
 
         return read_chunk(transcript, cursor)
+
+    def agent_hooks(self) -> AgentHooks:
+        from hippo_agents.openclaw.hooks import OpenClawHooks
+
+        folder = self.default_roots()[0]
+        chosen = os.environ.get("OPENCLAW_CONFIG_PATH", "").strip()
+        return OpenClawHooks(folder, Path(chosen or folder / "openclaw.json").expanduser())
 
 
 def _narrow(entries: Listing) -> Listing:
