@@ -11,6 +11,7 @@ from harness import Machine, Timing, compare, expect, size_of
 from mcp_speed import mcp_recall
 from pack_speed import packs
 from rows import Row, timed
+from sleep_speed import sleep
 from source_speed import sources
 
 JSON_LOOP = """
@@ -159,6 +160,7 @@ EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
     packs,
     sources,
     catalog,
+    sleep,
 )
 
 
