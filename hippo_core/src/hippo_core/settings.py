@@ -91,6 +91,9 @@ class Config:
     )
     capture_errors: bool = _setting(True, FLAG, "Keep agents' telling tool errors as memories.")
     recall_fixes: bool = _setting(True, FLAG, "Tell an agent what fixed the same failure before.")
+    curate_unattended: bool = _setting(
+        False, FLAG, "Let an unattended sleep send the inbox's episodes to the model."
+    )
     index: str = _setting("local", TEXT, "Where history is kept.")
     store: str = _setting("local", TEXT, "Where notes and records are kept.")
     dream_at: str = _setting("03:30", TIME, "The local time for a scheduled dream.")
