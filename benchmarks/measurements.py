@@ -9,6 +9,7 @@ from catalog_speed import catalog
 from corpus import FACTS, MEGABYTE, write_notes, write_session
 from harness import Machine, Timing, compare, expect, size_of
 from mcp_speed import mcp_recall
+from memory_speed import memories
 from pack_speed import packs
 from rows import Row, timed
 from sleep_speed import sleep
@@ -160,6 +161,7 @@ EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
     packs,
     sources,
     catalog,
+    memories,
     sleep,
 )
 

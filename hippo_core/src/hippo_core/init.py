@@ -64,6 +64,15 @@ def init_workspace(
     return changes if repeated else [*changes, f"registered the workspace in {app.config_file}"]
 
 
+def init_global(app: Hippo) -> list[str]:
+    """Prepare what all workspaces share. Returns a line for each thing that changed."""
+    app.make_home()
+    changes = [line for _, line in app.plugins.collect("hippo_init_global", app=app)]
+    for plugin, failure in app.plugins.failures.items():
+        app.warn(f"the plugin {plugin} failed: {failure}")
+    return changes
+
+
 def _create(app: Hippo, root: Path, given: dict[str, str]) -> Iterator[str]:
     shared = settings.workspace_settings_from(given, root / SETTINGS_FILE)
     store = app.open_workspace(root).store

@@ -12,14 +12,22 @@ from hippo_core.app import Hippo
 @command("Set up")
 @click.option("--notes-dir", metavar="FOLDER", help="The notes folder.  [default: notes]")
 @click.option("--entry-note", metavar="FILE", help="The note that every session is handed.")
+@click.option(
+    "--global", "only_global", is_flag=True, help="Instead, create the store that projects share."
+)
 @click.pass_obj
-def init(app: Hippo, notes_dir: str | None, entry_note: str | None) -> None:
+def init(app: Hippo, notes_dir: str | None, entry_note: str | None, only_global: bool) -> None:
     """Make this folder a workspace, or adopt the one that is here.
 
     Safe to repeat: it overwrites nothing, and refreshes the core pack's unedited files.
     """
-    from hippo_core.init import init_workspace
+    from hippo_core.init import init_global, init_workspace
 
+    if only_global:
+        if notes_dir or entry_note:
+            raise click.UsageError("--global makes no workspace, so it takes no other option")
+        say("\n".join(init_global(app)) or "nothing to change")
+        return
     root = Path(app.workspace_option or ".").expanduser().resolve()
     changes = init_workspace(app, root, notes_dir=notes_dir, entry_note=entry_note)
     for change in changes or ["nothing to change"]:

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 _FILE = "memories.db"
 _COLUMNS = ", ".join(Memory._fields)
 _WRITTEN = f"{_COLUMNS}, fades, checksum"
+_POST = "INSERT INTO postings SELECT value, ?2, ?3 FROM json_each(?1)"
 _VALUES = ", ".join("?" * (len(Memory._fields) + 2))
 
 
@@ -117,7 +118,7 @@ class MemoryStore:
         """Only for what `remembering` made, which is redacted and bounded."""
         with self.writing():
             self.sql(f"INSERT INTO memories({_WRITTEN}) VALUES ({_VALUES})", *_row(memory))
-            self._post(memory, "INSERT INTO postings SELECT value, ?2, ?3 FROM json_each(?1)")
+            self._post(memory, _POST)
 
     def update(self, memory: Memory) -> None:
         """Replace the memory with this id, if it is still there."""
@@ -127,9 +128,7 @@ class MemoryStore:
                 self.sql(change, *_row(memory), memory.id)
                 if (old.text, old.status) != (memory.text, memory.status):
                     self._unpost(old)
-                    self._post(
-                        memory, "INSERT INTO postings SELECT value, ?2, ?3 FROM json_each(?1)"
-                    )
+                    self._post(memory, _POST)
 
     def delete(self, id: str) -> None:
         """Erase it, its open conflicts, and the memories that were merged into it."""

@@ -1,0 +1,99 @@
+"""`hippo remember` and `hippo outcome`."""
+
+import sys
+
+import click
+
+from hippo_cli.commanding import command
+from hippo_cli.output import complain, say
+from hippo_core.app import Hippo
+from hippo_memory.commands.place import workspace_here
+
+
+@command("Hand over between sessions")
+@click.argument("text", nargs=-1)
+@click.option("--error", is_flag=True, help="It is about a failure, and lasts twice as long.")
+@click.option("--pin", is_flag=True, help="It never fades.")
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="Repeat it, or use commas.")
+@click.option("--observed", is_flag=True, help="It was seen, but not verified.")
+@click.option("--inferred", is_flag=True, help="It is a conclusion, not something seen.")
+@click.option("--global", "everywhere", is_flag=True, help="Keep it for all projects.")
+@click.option("-a", "--agent", metavar="NAME", help="The agent that reports it.")
+@click.option("--session", metavar="ID", help="The session that it comes from.")
+@click.option(
+    "-k", "--kind", metavar="KIND", help="fact, observation, decision, task, beat or question."
+)
+@click.option("--secret", is_flag=True, help="It holds a secret, for `hippo sleep` to seal.")
+@click.option("--about", multiple=True, metavar="ENTITY", help="What it concerns. Repeatable.")
+@click.option(
+    "--fact", "facts", multiple=True, metavar="FIELD=VALUE", help="Needs no model. Repeatable."
+)
+@click.option("--type", metavar="TYPE", help="The entity's type, if it is new.")
+@click.pass_obj
+def remember(
+    app: Hippo,
+    text: tuple[str, ...],
+    error: bool,
+    pin: bool,
+    tags: tuple[str, ...],
+    observed: bool,
+    inferred: bool,
+    everywhere: bool,
+    agent: str | None,
+    session: str | None,
+    kind: str | None,
+    secret: bool,
+    about: tuple[str, ...],
+    facts: tuple[str, ...],
+    type: str | None,
+) -> None:
+    """Keep a lesson, which fades unless it is used.
+
+    Outside any workspace it goes to the global store. Put -- before text that starts with a dash.
+    In a workspace that keeps facts it also waits in the inbox, for `hippo sleep` to file.
+    """
+    from hippo_memory import remembering
+    from hippo_memory.extensions import Told
+    from hippo_memory.telling import tell
+
+    if not text and not facts:
+        raise click.UsageError("give TEXT, or --about ENTITY with --fact FIELD=VALUE")
+    if not all("=" in fact for fact in facts):
+        raise click.UsageError("write each fact as --fact FIELD=VALUE")
+    if observed and inferred:
+        raise click.UsageError("give --observed or --inferred, not both")
+    workspace = None if everywhere else workspace_here(app)
+    at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    reporter = remembering.reporter(agent, at_terminal=at_terminal)
+    stated = [(fact.partition("=")[0].strip(), fact.partition("=")[2].strip()) for fact in facts]
+    answer, memory = tell(
+        app,
+        workspace,
+        Told(" ".join(text), reporter, kind or "fact", about, stated, type, secret=secret),
+        tags=["error" * error, *",".join(tags).split(",")],
+        pinned=pin,
+        confidence="observed" if observed else "inferred" if inferred else "verified",
+        session=session,
+    )
+    say(answer)
+    if workspace is None and not everywhere:
+        complain("there is no workspace here, so it is in the global store")
+    if memory and memory.held_a_secret:
+        complain("part of it was redacted, so it will never be shared")
+
+
+@command("Hand over between sessions")
+@click.option("--good", is_flag=True, help="They helped, and will last longer.")
+@click.option("--bad", is_flag=True, help="They misled, and will fade sooner.")
+@click.option("--id", metavar="ID", help="Only this memory.")
+@click.option("--session", metavar="ID", help="The session that recalled or was given them.")
+@click.pass_obj
+def outcome(app: Hippo, good: bool, bad: bool, id: str | None, session: str | None) -> None:
+    """Say whether the memories last recalled helped."""
+    from hippo_memory import feedback
+    from hippo_memory.store import stores_for
+
+    if good == bad:
+        raise click.UsageError("give either --good or --bad")
+    asker = feedback.asker(session, app.workspace)
+    say(feedback.report_outcome(stores_for(app, app.workspace), asker, good=good, id=id))

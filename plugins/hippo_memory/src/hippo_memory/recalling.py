@@ -1,0 +1,116 @@
+"""Offers the workspace's memories and the global ones to `recall` and `context`."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.recallable import Asking, Item
+from hippo_memory import feedback
+from hippo_memory.describing import as_json, facts
+from hippo_memory.memory import FADED, Memory
+from hippo_memory.store import MemoryStore, find, store_for, stores_for
+from hippo_memory.term_index import TermIndex
+
+_KIND = "memory"
+_WAIT_SECONDS = 0.5
+_WORKSPACE_FACTOR = 1.2
+
+
+class Memories:
+    name = "memories"
+
+    def __init__(self, app: Hippo, asking: Asking) -> None:
+        self._app, self._asking, self._now = app, asking, clock.now()
+        self._indexes: list[TermIndex] = []
+        for place in [asking.workspace, None] if asking.workspace else [None]:
+            with app.as_warning():
+                if (store := store_for(app, place)).exists:
+                    self._indexes.append(TermIndex(store, archived=asking.archived))
+
+    def frequencies(self, terms: Collection[str]) -> tuple[int, Mapping[str, int]]:
+        total, held = 0, Counter[str]()
+        for index in self._indexes:
+            with self._or_without(index):
+                total += index.total
+                held.update(index.frequencies(terms))
+        return total, held
+
+    def search(
+        self, weights: Mapping[str, float], *, require: Collection[str], limit: int
+    ) -> Iterable[Item]:
+        found: list[tuple[MemoryStore, Memory]] = []
+        for index in self._indexes:
+            with self._or_without(index):
+                found += ((index.store, each) for each in index.search(weights, require, limit))
+        return [self._item(*pair) for pair in _distinct(found)]
+
+    def foremost(self, limit: int) -> Iterable[Item]:
+        found: list[tuple[MemoryStore, Memory]] = []
+        for index in self._indexes:
+            with self._or_without(index):
+                found += ((index.store, each) for each in index.likely_strongest(limit * 5))
+        strong = [pair for pair in _distinct(found) if pair[1].strength(self._now) >= FADED]
+        strong.sort(key=lambda pair: (pair[1].pinned, pair[1].strength(self._now)), reverse=True)
+        return [self._item(*pair) for pair in strong[:limit]]
+
+    def delivered(self, items: Sequence[Item]) -> None:
+        ids = [item.id for item in items if item.kind == _KIND]
+        asker = feedback.asker(self._asking.session, self._asking.workspace)
+        for store in (index.store for index in self._indexes if ids):
+            # The answer matters more than its bookkeeping.
+            with self._app.as_warning(), store.writing(_WAIT_SECONDS):
+                feedback.note_delivery(store, asker, ids)
+                if self._asking.deliberate:
+                    for memory in filter(None, map(store.get, ids)):
+                        store.update(memory.recalled(self._now))
+
+    def forget(self, id: str) -> str | None:
+        stores = stores_for(self._app, self._asking.workspace)
+        if (found := find(stores, id)) is None:
+            return None
+        for store in stores:
+            if store.get(found[1].id):
+                store.delete(found[1].id)
+                # The log still holds the text, and another process may keep that file alive.
+                store.sql("PRAGMA busy_timeout = 2000")
+                store.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        return found[1].id
+
+    @contextmanager
+    def _or_without(self, index: TermIndex) -> Iterator[None]:
+        """A store that cannot be read is a warning, and the search goes on."""
+        try:
+            yield
+        except HippoError as error:
+            self._app.warn(str(error))
+            self._indexes = [other for other in self._indexes if other is not index]
+
+    def _item(self, store: MemoryStore, memory: Memory) -> Item:
+        now = self._now
+        age = max(0.0, (now - memory.created) / timedelta(days=1))
+        factors = {
+            "strength": 0.5 + 0.5 * memory.strength(now),
+            "recency": 0.8 + 0.2 * math.exp(-age / 30),
+        } | ({} if store.is_global else {"this workspace": _WORKSPACE_FACTOR})
+        label, fields = facts(store, memory, now), as_json(store, memory, now)
+        return Item(_KIND, memory.id, memory.text, label, self._lead(memory), factors, fields)
+
+    def _lead(self, memory: Memory) -> str:
+        if self._asking.framing == "suggest":
+            return "Consider checking: "
+        if self._asking.framing == "observe" and memory.confidence != "verified":
+            return f"Previously observed ({memory.created.astimezone():%Y-%m-%d}): "
+        return ""
+
+
+def _distinct(found: Iterable[tuple[MemoryStore, Memory]]) -> list[tuple[MemoryStore, Memory]]:
+    """A shared memory is in both stores. The first with a text speaks for the others."""
+    first: dict[str, tuple[MemoryStore, Memory]] = {}
+    for store, memory in found:
+        first.setdefault(memory.text, (store, memory))
+    return list(first.values())

@@ -1,0 +1,116 @@
+"""The tools with which an agent keeps, judges and shares memories."""
+
+from hippo_core import clock
+from hippo_core.tools import Tool, ToolCall, parameters
+from hippo_memory import feedback, sharing
+from hippo_memory.describing import health_text
+from hippo_memory.extensions import Told
+from hippo_memory.remembering import reporter
+from hippo_memory.store import stores_for
+from hippo_memory.telling import tell
+
+
+def _remember(call: ToolCall) -> str:
+    given = call.arguments
+    confidence = given.get("confidence", "verified")
+    number = None if isinstance(confidence, str) else confidence
+    if number is not None:
+        confidence = "verified" if number >= 0.9 else "observed" if number >= 0.5 else "inferred"
+    told = Told(
+        given["text"],
+        reporter(call.agent),
+        given.get("kind"),
+        given.get("about", ()),
+        confidence=number,
+        secret=given.get("secret", False),
+        at=given.get("at"),
+    )
+    answer, _ = tell(
+        call.app,
+        call.workspace,
+        told,
+        tags=["error" * given.get("error", False), *given.get("tag", "").split(",")],
+        pinned=given.get("pin", False),
+        confidence=confidence,
+        session=call.session,
+    )
+    return answer
+
+
+def _outcome(call: ToolCall) -> str:
+    given, workspace = call.arguments, call.workspace
+    asker = feedback.asker(given.get("session") or call.session, workspace)
+    stores = stores_for(call.app, workspace)
+    return feedback.report_outcome(stores, asker, good=given["good"], id=given.get("id"))
+
+
+def _status(call: ToolCall) -> str:
+    stores = stores_for(call.app, call.workspace)
+    return "\n".join(health_text(store, clock.now()) for store in stores)
+
+
+def _share(call: ToolCall) -> str:
+    given, workspace = call.arguments, call.require_workspace()
+    if given["id"] == "auto":
+        return sharing.share_portable(call.app, workspace)
+    return sharing.share_one(call.app, workspace, given["id"], force=given.get("force", False))
+
+
+def _peers(call: ToolCall) -> str:
+    return "\n".join(map(str, sharing.peers(call.app))) or "No project has shared a memory."
+
+
+def _typed(kind: str, description: str) -> dict[str, str]:
+    return {"type": kind, "description": description}
+
+
+TOOLS = (
+    Tool(
+        "remember",
+        "Keep one lesson for later sessions: a cause you found, a trap, a preference of the user. "
+        "It fades unless it is recalled. Leave out what the code or its history already says.",
+        parameters(
+            {"text": _typed("string", "One statement that makes sense on its own.")},
+            error=_typed("boolean", "It is about a failure, so it lasts twice as long."),
+            pin=_typed("boolean", "It never fades. Only when the user asks for that."),
+            tag=_typed("string", "Tags, with commas between."),
+            confidence={
+                "anyOf": [
+                    {"type": "string", "enum": ["verified", "observed", "inferred"]},
+                    {"type": "number", "minimum": 0, "maximum": 1},
+                ]
+            },
+            kind=_typed("string", "observation, fact, decision, task, beat or question."),
+            about={"type": "array", "items": _typed("string", "An entity that it concerns.")},
+            secret=_typed("boolean", "It holds a password, or an ID or account number."),
+            at=_typed("string", "When it happened, in ISO 8601, if not now."),
+        ),
+        _remember,
+        reads_only=False,
+    ),
+    Tool(
+        "outcome",
+        "Say whether the memories that you last recalled helped. Those that help last longer.",
+        parameters(
+            {"good": _typed("boolean", "False if they misled you.")},
+            id=_typed("string", "Judge only this memory."),
+            session=_typed("string", "Your session's id, to judge what hippo handed you unasked."),
+        ),
+        _outcome,
+        reads_only=False,
+    ),
+    Tool(
+        "status", "Count the memories, those about to fade, and conflicts.", parameters(), _status
+    ),
+    Tool(
+        "share",
+        "Copy a memory to the user's other projects. Only for lessons that hold everywhere.",
+        parameters(
+            {"id": _typed("string", "A memory's id, or `auto` for all that seem portable.")},
+            force=_typed("boolean", "Share it despite a low transfer score."),
+        ),
+        _share,
+        reads_only=False,
+    ),
+    Tool("peers", "List the projects that have shared memories.", parameters(), _peers),
+)
