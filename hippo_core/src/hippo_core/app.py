@@ -15,7 +15,7 @@ from hippo_core.errors import HippoError
 from hippo_core.files import locked
 from hippo_core.home import home_folder
 from hippo_core.plugins import Plugins, ProviderKind, settings_errors
-from hippo_core.workspace import SETTINGS_FILE, Workspace, settings_file
+from hippo_core.workspace import SETTINGS_FILE, Reserved, Workspace, settings_file
 
 if TYPE_CHECKING:
     from hippo_core.models import ModelBackend
@@ -204,7 +204,12 @@ class Hippo:
         for line in settings.unknown_keys(settings.WorkspaceSettings, values, file):
             self.warn(line)
         shared = settings.workspace_settings_from(values, file)
-        return Workspace(root, shared, self._create("stores", self.config.store, root))
+        store = self._create("stores", self.config.store, root)
+        return Workspace(root, shared, store, self._reserved_paths)
+
+    def _reserved_paths(self, workspace: Workspace) -> list[Reserved]:
+        found = self.plugins.collect("hippo_reserved_paths", workspace=workspace)
+        return [reserved for _, reserved in found]
 
 
 def _existing_workspace(folder: Path | str, remedy: str) -> Path:

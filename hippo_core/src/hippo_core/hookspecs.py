@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from hippo_core.sources import HookCall, SessionSource
     from hippo_core.storage import Index, Store
     from hippo_core.tools import Tool
-    from hippo_core.workspace import Workspace
+    from hippo_core.workspace import Reserved, Workspace
 
 _hookspec = pluggy.HookspecMarker("hippo")
 
@@ -65,6 +65,11 @@ def hippo_current_work(folder: Path) -> Iterable[str]:
 @_hookspec
 def hippo_opening(workspace: Workspace) -> Iterable[str]:
     """Add a line to what every session is handed. Agents' hooks wait for this."""
+
+
+@_hookspec
+def hippo_reserved_paths(workspace: Workspace) -> Iterable[Reserved]:
+    """Name your files among the notes that are no notes. Agents' hooks wait for this."""
 
 
 @_hookspec

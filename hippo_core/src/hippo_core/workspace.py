@@ -1,8 +1,13 @@
 """A workspace: a folder with `.hippo/hippo.toml` and notes."""
 
+import posixpath
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
 from hippo_core.errors import HippoError
 from hippo_core.settings import WorkspaceSettings
@@ -23,11 +28,45 @@ def settings_file(root: Path) -> Path:
     return file
 
 
+class Reserved(NamedTuple):
+    """A plugin's file or folder among the notes, which is never indexed, injected or dreamed on."""
+
+    path: str
+    """Relative to the notes folder."""
+    gated: bool = False
+    """Whether the plugin changes it through `hippo_core.changes`."""
+
+
 @frozen
 class Workspace:
     root: Path
     settings: WorkspaceSettings
     store: Store
+    reserve: Callable[["Workspace"], Iterable[Reserved]] = field(default=lambda _: (), eq=False)
+
+    @cached_property
+    def _reserved(self) -> list[Reserved]:
+        reserved = list(self.reserve(self))
+        return reserved if Reserved("_hippo") in reserved else [*reserved, *self._unclaimed()]
+
+    def _unclaimed(self) -> list[Reserved]:
+        """A vault's inbox holds secrets in plain text, even if its plugin is broken or gone."""
+        path = posixpath.normpath(f"{self.settings.notes_dir}/_hippo/config.yaml")
+        if not self.holds(path):
+            return []
+        config = (self.store.read(path) or b"").decode(errors="replace")
+        named = re.findall(r"""\binbox["']?\s*:\s*["']?([^"'#,}\r\n]+)""", config)
+        return [Reserved(folder.strip()) for folder in ("_hippo", "inbox", *named)]
+
+    @cached_property
+    def _reserved_prefixes(self) -> tuple[str, ...]:
+        return tuple(f"{posixpath.normpath(item.path).casefold()}/" for item in self._reserved)
+
+    @cached_property
+    def gated(self) -> "Workspace":
+        """The workspace as the gate sees it, where the gated files of plugins count as notes."""
+        closed = [item for item in self._reserved if not item.gated]
+        return evolve(self, reserve=lambda _: closed)
 
     def is_note(self, path: str) -> bool:
         """Whether a file at this workspace path would be a note."""
@@ -38,6 +77,7 @@ class Workspace:
             and path != self.settings.log_path
             and "/." not in f"/{path[len(folder) :]}"
             and "//" not in f"/{path}"
+            and not f"{path[len(folder) :].casefold()}/".startswith(self._reserved_prefixes)
         )
 
     def holds(self, path: str) -> bool:

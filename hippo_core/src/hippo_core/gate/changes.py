@@ -5,6 +5,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from hippo_core.gate.ledger import Piece
 from hippo_core.review import Criteria, Kind
 
 
@@ -39,6 +40,8 @@ class Change:
     old: str = ""
     evidence: tuple[Evidence, ...] = ()
     reason: str = ""
+    pieces: tuple[Piece, ...] = ()
+    """For a replacement in several places, which `old` and `new` then only display."""
 
 
 @frozen
@@ -47,11 +50,14 @@ class Submission:
 
     changes: tuple[Change, ...]
     pass_: str
-    wording: Literal["model", "copied", "fixed"] = "model"
+    wording: Literal["model", "copied", "rendered", "fixed"] = "model"
     """Who chose the words, and so who reviews them: a model's go to the configured reviewers and
-    copied ones to `verbatim`. Fixed ones stand in hippo's code, and need no evidence or review."""
+    copied ones to `verbatim`. Fixed ones stand in hippo's code, and need no evidence or review.
+    Rendered ones are code's layout of what a person or an agent stated, which must be cited."""
     criteria: Criteria | None = None
     """Without any, hippo's own persona for passes is used."""
+    maintained: bool = False
+    """A plugin worked out the whole texts of files that it keeps; see `hippo_core.changes`."""
 
 
 @frozen

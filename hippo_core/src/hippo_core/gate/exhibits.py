@@ -1,6 +1,6 @@
 """Looks up the evidence that a change cites, and builds the case that a reviewer sees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from attrs import evolve
@@ -77,6 +77,7 @@ def build_case(
     sessions = list(dict.fromkeys(e.source for e in exhibits if e.kind in ("turn", "handoff")))
     text = redact(note_text).removeprefix("\ufeff").replace("\r\n", "\n")
     focus = max(text.find(change.old), 0) if change.old else len(text)
+    focus = change.pieces[0].anchor.offset if change.pieces else focus
     return Case(
         note=change.note,
         note_text=around(text, focus, _NOTE_CHARACTERS),
@@ -87,6 +88,25 @@ def build_case(
         aftermath=[item for id in sessions for item in _aftermath(index, id, exhibits)],
         sessions=[summary for id in sessions if (summary := _summary(workspace, id))],
         criteria=criteria,
+    )
+
+
+def as_one(cases: Sequence[Case]) -> Case:
+    """One case for several that cite the same evidence, with each note's part under its path."""
+    if len(cases) == 1:
+        return cases[0]
+
+    def joined(texts: Iterable[str]) -> str:
+        parts = zip(cases, texts, strict=True)
+        return "\n".join(f"==> {case.note} <==\n{text}" for case, text in parts if text)
+
+    return evolve(
+        max(cases, key=lambda case: len(case.new)),
+        note=", ".join(case.note for case in cases),
+        note_text=joined(case.note_text for case in cases),
+        kind="create" if all(case.kind == "create" for case in cases) else "replace",
+        old=joined(case.old for case in cases),
+        new=joined(case.new for case in cases),
     )
 
 

@@ -12,7 +12,7 @@ from hippo_core.errors import HippoError
 from hippo_core.gate import landing, panel, splicing
 from hippo_core.gate.changes import Outcome, RefusedError, StaleError, Submission, digest
 from hippo_core.gate.drafting import Draft, Drafter
-from hippo_core.gate.exhibits import build_case
+from hippo_core.gate.exhibits import as_one, build_case
 from hippo_core.gate.held import Held, waiting
 from hippo_core.gate.ledger import (
     PROPOSALS,
@@ -51,7 +51,9 @@ class Gate:
         try:
             with self.writing():
                 drafts = self._drafter.drafts(submission)
-                self._drafter.check_unanswered(drafts)
+                # A value that a plugin keeps may well go back to an earlier one.
+                if not submission.maintained:
+                    self._drafter.check_unanswered(drafts)
         except RefusedError as refusal:
             status: Literal["stale", "refused"] = (
                 "stale" if isinstance(refusal, StaleError) else "refused"
@@ -64,6 +66,8 @@ class Gate:
             )
             for d in drafts
         ]
+        if submission.maintained:
+            cases = [as_one(cases)]
         verdict = panel.judge(self._app, self._workspace, submission, cases, model)
         with self.writing():
             ids = tuple(self._propose(submission, draft) for draft in drafts)
@@ -100,12 +104,8 @@ class Gate:
         return outcome
 
     def _drafts_now(self, held: Held) -> list[Draft]:
-        changes = tuple(
-            evolve(change, seen=digest(landing.note_text(self._workspace, change.note)))
-            for change in held.submission.changes
-        )
         try:
-            return self._drafter.drafts(evolve(held.submission, changes=changes))
+            return self._drafter.drafts(held.submission, approved=True)
         except RefusedError as refusal:
             raise HippoError(
                 f"the change no longer fits: {refusal}; "
@@ -125,6 +125,7 @@ class Gate:
             before_hash=digest(draft.before),
             after_hash=digest(draft.after) or "",
             evidence=draft.citations,
+            pieces=change.pieces,
         )
         self._workspace.store.write(f"{PROPOSALS}/{proposal.id}.json", records.dump(proposal))
         self.ledger.proposals[proposal.id] = proposal

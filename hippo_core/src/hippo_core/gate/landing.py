@@ -35,7 +35,7 @@ def save_receipt(workspace: Workspace, receipt: Receipt) -> None:
 
 
 def note_text(workspace: Workspace, path: str) -> str | None:
-    note = read_note(workspace, path)
+    note = read_note(workspace.gated, path)
     return note.text if note else None
 
 
@@ -52,7 +52,7 @@ def land(workspace: Workspace, writes: Sequence[Write]) -> bool:
 def recover(workspace: Workspace) -> None:
     """Finish what a crashed process left. Hold the `notes` lock."""
     if journal := records.load(_Journal, workspace.store, _JOURNAL):
-        _finish(workspace, [write for write in journal.writes if workspace.is_note(write.note)])
+        _finish(workspace, [w for w in journal.writes if workspace.gated.is_note(w.note)])
 
 
 def is_interrupted(workspace: Workspace) -> bool:

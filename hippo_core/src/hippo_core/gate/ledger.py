@@ -38,6 +38,28 @@ class Citation:
 
 
 @frozen
+class Anchor:
+    """Where a change stands in its note, for the inverse."""
+
+    offset: int
+    lead: str = ""
+    """The line ends put before an append."""
+    before: str = ""
+    after: str = ""
+    crlf: tuple[int, ...] = ()
+    """Which line ends of the replaced text were CRLF."""
+
+
+@frozen
+class Piece:
+    """Lines that give way to others, in the note as the pieces before this one left it."""
+
+    old: str
+    new: str
+    anchor: Anchor
+
+
+@frozen
 class Proposal:
     id: str = field(validator=IS_ID)
     pass_: str
@@ -49,19 +71,8 @@ class Proposal:
     before_hash: str | None
     after_hash: str
     evidence: tuple[Citation, ...]
-
-
-@frozen
-class Anchor:
-    """Where a change stands in its note, for the inverse."""
-
-    offset: int
-    lead: str = ""
-    """The line ends put before an append."""
-    before: str = ""
-    after: str = ""
-    crlf: tuple[int, ...] = ()
-    """Which line ends of the replaced text were CRLF."""
+    pieces: tuple[Piece, ...] = ()
+    """For a replacement in several places, which `old` and `new` then only display."""
 
 
 @frozen

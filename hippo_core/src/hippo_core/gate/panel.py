@@ -29,6 +29,9 @@ def judge(
 ) -> Verdict:
     if submission.wording == "fixed":
         return Verdict("confirm", "Fixed wording from hippo's code.", "none")
+    if submission.wording == "rendered":
+        notes = "Rendered by code from what the evidence states. No reviewer judged it."
+        return Verdict("confirm", notes, "none")
     verdicts = []
     for case in cases:
         for name in reviewer_names(app, workspace, submission.wording):

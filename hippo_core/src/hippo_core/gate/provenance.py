@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hippo_core.gate import splicing
+from hippo_core.gate import pieces, splicing
 from hippo_core.gate.changes import digest
 from hippo_core.gate.ledger import Anchor, Citation, Ledger, Proposal, Receipt
 from hippo_core.history.lookup import find_turn
@@ -63,8 +63,13 @@ def trace(ledger: Ledger, note: Note) -> list[Traced]:
 
 
 def _lines(text: str, receipt: Receipt, proposal: Proposal) -> list[int]:
+    parts = pieces.parts(proposal, receipt.anchor)
+    return sorted({line for part, anchor in parts for line in _lines_of(text, part, anchor)})
+
+
+def _lines_of(text: str, proposal: Proposal, anchor: Anchor) -> list[int]:
     lines = [line.strip() for line in text.split("\n")]
-    place = splicing.locate(text, proposal, receipt.anchor or Anchor(0)) if proposal.new else None
+    place = splicing.locate(text, proposal.new, proposal.kind, anchor) if proposal.new else None
     if place:
         first, last = (text.count("\n", 0, at) + 1 for at in (place[0], place[1] - 1))
         return [number for number in range(first, last + 1) if lines[number - 1]]

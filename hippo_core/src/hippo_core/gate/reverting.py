@@ -5,10 +5,10 @@ from attrs import evolve
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import landing, splicing
+from hippo_core.gate import landing, pieces, splicing
 from hippo_core.gate.changes import Outcome, digest
 from hippo_core.gate.gate import Gate
-from hippo_core.gate.ledger import Anchor, Ledger, Proposal, Receipt
+from hippo_core.gate.ledger import Ledger, Proposal, Receipt
 from hippo_core.workspace import Workspace
 
 
@@ -55,7 +55,7 @@ def _check_revertible(ledger: Ledger, receipt: Receipt) -> None:
 def _without(
     workspace: Workspace, receipt: Receipt, proposal: Proposal, present: str | None, *, force: bool
 ) -> tuple[str | None, str]:
-    if not workspace.is_note(proposal.note):
+    if not workspace.gated.is_note(proposal.note):
         raise HippoError(
             f"{receipt.id} names {proposal.note}, which is not a note; nothing changed"
         )
@@ -64,10 +64,10 @@ def _without(
         if force or (present or "").replace("\r\n", "\n") == proposal.new:
             return None, "Removed the note that the change created."
     elif present is not None:
-        anchor = receipt.anchor or Anchor(0)
-        exact = splicing.unsplice(present, proposal, anchor, untouched=True) if untouched else None
+        anchor = receipt.anchor
+        exact = pieces.unsplice(present, proposal, anchor, untouched=True) if untouched else None
         if exact is None or digest(exact) != receipt.before_hash:
-            exact = splicing.unsplice(present, proposal, anchor, untouched=False)
+            exact = pieces.unsplice(present, proposal, anchor, untouched=False)
         if exact is not None:
             return exact, "Applied the inverse of the change."
     snapshot = workspace.store.read(landing.snapshot_path(proposal.id, proposal.note))

@@ -17,6 +17,9 @@ _SHORT_LINE = 120
 _URL = re.compile(
     r"""(?:\b[a-z][a-z0-9+.-]{0,20}://|\bwww\.|(?<=[("'<])//)[^\s<>()\[\]"'`]+""", re.I
 )
+_GENERATED = re.compile(r"%% hippo:begin .*?(?:%% hippo:end [^\n]*?%%|\Z)|%% hippo:end ", re.S)
+_FRONT_MATTER = re.compile(r"\A\ufeff?\s*---.*?\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)
+_SEALED = re.compile(r"secret://[\w.-]+/[\w.-]+")
 
 
 def tidied(change: Change) -> Change:
@@ -66,13 +69,45 @@ def check_evidence(change: Change, exhibits: Sequence[Exhibit]) -> None:
 
 def check_wording(change: Change, note: str, after: str, exhibits: Sequence[Exhibit]) -> None:
     """Judged on the resulting note too, since a replacement can complete a secret or an address."""
+    _check_characters(change, note, after)
+    _check_urls(note, after, exhibits)
+
+
+def _check_characters(change: Change, note: str, after: str) -> None:
     if _secrets(change.old) or _secrets(change.new) or _secrets(after) > _secrets(note):
         raise RefusedError("it holds a secret, an email address or encoded data")
     if "\r" in change.new or next(hidden_characters(change.new), None) is not None:
         raise RefusedError("`new` holds a character that a reader cannot see")
+
+
+def _check_urls(note: str, after: str, exhibits: Sequence[Exhibit]) -> None:
     known = _urls([note, *(exhibit.text for exhibit in exhibits)])
     if unknown := _urls([after]) - known:
         raise RefusedError(f"neither the evidence nor the note has the URL {min(unknown)}")
+
+
+def check_generated(note: str, after: str) -> None:
+    """A plugin generates regions from the front matter, so both are that plugin's to change."""
+    regions = _GENERATED.findall(note)
+    if regions != _GENERATED.findall(after) or (
+        regions and _FRONT_MATTER.findall(note) != _FRONT_MATTER.findall(after)
+    ):
+        raise RefusedError("it changes a generated region, or the front matter behind one")
+
+
+def check_maintained(
+    change: Change, note: str, after: str, exhibits: Sequence[Exhibit], *, by_model: bool
+) -> None:
+    """The rules for a plugin's own files, which may change mostly and refer to sealed values."""
+    if len(change.new) > _MAX_NEW_CHARACTERS:
+        raise RefusedError(f"it adds over {_MAX_NEW_CHARACTERS:,} characters to {change.note}")
+    old, new, note, after = (
+        _SEALED.sub("[redacted:sealed]", text) for text in (change.old, change.new, note, after)
+    )
+    _check_characters(evolve(change, old=old, new=new), note, after)
+    if by_model:
+        # A value may end an inline YAML mapping.
+        _check_urls(note.replace("}", " "), after.replace("}", " "), exhibits)
 
 
 def _secrets(text: str) -> int:

@@ -7,6 +7,7 @@ from itertools import count, takewhile
 from hippo_core.gate.changes import Change, RefusedError
 from hippo_core.gate.ledger import Anchor, Proposal
 from hippo_core.redaction import redact
+from hippo_core.review import Kind
 
 _CONTEXT_CHARACTERS = 40
 _ITEM = re.compile(r"\s*([-*+] |\d+[.)] |\|)")
@@ -27,11 +28,14 @@ def splice(text: str, change: Change) -> tuple[str, Anchor]:
     places = occurrences(text, change.old) if change.old else []
     if len(places) != 1:
         raise RefusedError(f"`old` must occur once in the note, not {len(places)} times")
-    [(start, end)] = places
+    return swap(text, *places[0], change.new)
+
+
+def swap(text: str, start: int, end: int, new: str) -> tuple[str, Anchor]:
     ends = re.findall(r"\r?\n", text[start:end])
     crlf = tuple(number for number, line_end in enumerate(ends) if line_end == "\r\n")
     anchor = Anchor(start, "", *_context(text, start, end), crlf)
-    return text[:start] + _in_style_of(text, change.new) + text[end:], anchor
+    return text[:start] + _in_style_of(text, new) + text[end:], anchor
 
 
 def unsplice(text: str, proposal: Proposal, anchor: Anchor, *, untouched: bool) -> str | None:
@@ -45,7 +49,7 @@ def unsplice(text: str, proposal: Proposal, anchor: Anchor, *, untouched: bool) 
         numbers = count()
         old = re.sub("\n", lambda _: "\r\n" if next(numbers) in anchor.crlf else "\n", proposal.old)
         return text[: anchor.offset] + old + text[_end(text, anchor.offset, proposal.new) :]
-    place = locate(text, proposal, anchor)
+    place = locate(text, proposal.new, proposal.kind, anchor)
     if place is None:
         return None
     head, tail = text[: place[0]], text[place[1] :]
@@ -68,24 +72,24 @@ def _pattern(wanted: str) -> str:
     return r"(?:\r\n|(?<!\r)\n)".join(map(re.escape, wanted.split("\n")))
 
 
-def locate(text: str, proposal: Proposal, anchor: Anchor) -> tuple[int, int] | None:
+def locate(text: str, new: str, kind: Kind, anchor: Anchor) -> tuple[int, int] | None:
     """Where the change's new text stands now, told from lookalikes by what surrounded it."""
-    if not proposal.new:
+    if not new:
         gaps = occurrences(text, anchor.before + anchor.after)
         if len(gaps) != 1:
             return None
         at = _end(text, gaps[0][0], anchor.before)
         return at, at
-    places = occurrences(text, proposal.new)
-    if proposal.kind != "replace":
+    places = occurrences(text, new)
+    if kind != "replace":
         places = [(s, e) for s, e in places if _is_whole_lines(text, s, e)]
     likeness = {place: _likeness(text, place, anchor) for place in places}
     best = sorted(places, key=likeness.__getitem__, reverse=True)
     if not best or (len(best) > 1 and likeness[best[0]] == likeness[best[1]]):
         return None
     # A few characters, such as one number, may stand elsewhere by chance.
-    sure = proposal.kind != "replace" or likeness[best[0]] + len(proposal.new) >= min(
-        16, len(proposal.new + anchor.before + anchor.after)
+    sure = kind != "replace" or likeness[best[0]] + len(new) >= min(
+        16, len(new + anchor.before + anchor.after)
     )
     return best[0] if sure else None
 
