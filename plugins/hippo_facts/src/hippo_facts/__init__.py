@@ -1,0 +1,1 @@
+"""Facts with provenance, and secrets that only their owner can open."""
