@@ -197,7 +197,7 @@ class Draft:
         self,
         app: Hippo,
         evidence: Sequence[Evidence] = (),
-        wording: Literal["model", "copied", "fixed"] = "fixed",
+        wording: Literal["model", "rendered", "fixed"] = "fixed",
         *,
         pass_: str = "facts",
         criteria: Criteria | None = None,

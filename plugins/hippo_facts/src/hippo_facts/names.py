@@ -10,11 +10,11 @@ _MAX_NAME_BYTES = 100
 
 def comparable(text: str) -> str:
     """Without case, accents, repeated spaces and trailing full stops."""
-    return " ".join(fold(text).split()).rstrip(". ")
+    return " ".join(fold(text).casefold().split()).rstrip(". ")
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(text))
+    return re.findall(r"[^\W_]+", fold(text).casefold())
 
 
 def slug_of(title: str) -> str:

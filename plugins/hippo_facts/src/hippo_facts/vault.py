@@ -149,7 +149,7 @@ class Vault:
         heads = {}
         for path in self.paths():
             text = (self.store.read(path) or b"").decode(errors="replace")
-            heads[path] = fold(f"{path}\n{text}")
+            heads[path] = fold(f"{path}\n{text}").casefold()
         return heads
 
     def _readable(self, paths: Iterable[str]) -> Iterator[Entity]:
