@@ -1,6 +1,7 @@
 """What storage implements: a store of notes and records, and an index of sessions and turns."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, NewType, Protocol
@@ -96,6 +97,8 @@ class NewTurn(NamedTuple):
 
     identity: int
     """64 bits, equal for two readings of a turn and for a fork's copy of it."""
+    slot: int
+    """Like `identity`, but it owes nothing to the text, so unrelated sessions may share one."""
     role: Role
     origin: Origin
     ts: datetime
@@ -105,6 +108,17 @@ class NewTurn(NamedTuple):
     tool_name: str | None = None
     failed: bool = False
     mentions: tuple[Mention, ...] = ()
+
+
+def could_be_scrubbed_to(text: str, scrubbed: str) -> bool:
+    """Whether `text` has all that stands between the other's redaction marks, in order."""
+    position = 0
+    # The opening is enough, and an overlong turn is clipped differently once it is scrubbed.
+    for piece in re.split(r"\[redacted(?::[\w-]+)?\]", scrubbed)[:8]:
+        if (position := text.find(piece[:256], position)) < 0:
+            return False
+        position += len(piece[:256])
+    return True
 
 
 @frozen
@@ -138,6 +152,15 @@ class IndexWriter(Protocol):
 
     def forget(self, session: str) -> None:
         """Erase the session's text and refuse it from now on."""
+
+    def scrub(self, clean: Callable[[str], str]) -> Collection[str]:
+        """Pass every turn, mention, title and branch through `clean`; say which sessions changed.
+
+        Those get a new task and revision, and take no title or branch from later appends. Once
+        the block ends nothing of the old text is kept, nor a changed turn's `identity`, which
+        would confirm a guess. A turn that arrives later with its `slot`, from the same session or
+        passing `could_be_scrubbed_to`, is that turn and takes its text and mentions.
+        """
 
     def rebuild(self) -> None:
         """Derive the search structures anew from the stored turns."""

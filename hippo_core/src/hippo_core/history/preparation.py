@@ -30,6 +30,13 @@ _OWN_COMMAND = re.compile(
     r"|\.hippo/(?:reports|proposals|receipts|sessions)/",
     re.MULTILINE,
 )
+_SECRET_COMMAND = re.compile(
+    r"""hippo\b[^\n;&|]*?\bsecrets["', ]+(?:set|show)\b"""
+    r"""|hippo\b[^\n;&|]*?\bremember\b(?s:.*?)--secret\b"""
+)
+_MARKED_SECRET = re.compile(r"""\bsecret["']?\s*[:=]\s*["']?(?:true|yes|on|1)\b""", re.IGNORECASE)
+_SECRET = "secret"
+_WITHHELD = "[redacted:secret]"
 
 _redact_name = lru_cache(4096)(redact)
 
@@ -85,9 +92,10 @@ def _storable(name: str) -> str:
 
 
 def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
-    tool_name, own, files = entry.tool_name and _redact_name(entry.tool_name), False, []
+    own: bool | str = False
+    tool_name, files = entry.tool_name and _redact_name(entry.tool_name), []
     if entry.role == "tool_use":
-        own = asks_hippo(entry)
+        own = _SECRET if _handles_secret(entry) else asks_hippo(entry)
         touched = [["read", path] for path in entry.reads] + [
             ["edit", path] for path in entry.edits
         ]
@@ -99,6 +107,9 @@ def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
     elif entry.role == "tool_result":
         call_name, own, files = calls.pop(entry.call_id or "", (None, False, []))
         tool_name = tool_name or call_name
+    if own == _SECRET:
+        # Before the identity is taken, which would otherwise confirm a guess at the text.
+        entry = evolve(entry, text=_WITHHELD)
     origin = "system" if own else entry.origin
     text = Redacted(clip(redact(entry.text), MAX_TURN_CHARACTERS))
     prose = entry.role in ("user", "assistant")
@@ -106,7 +117,8 @@ def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
     if prose:
         mentions += [Mention("link", target) for target in link_targets(text)]
     return NewTurn(
-        identity=_identity(entry),
+        identity=_digest(entry, entry.text[:256]),
+        slot=_digest(entry, entry.role),
         role=entry.role,
         origin=origin,
         ts=ts,
@@ -125,8 +137,17 @@ def asks_hippo(call: Entry) -> bool:
     return not call.edits and "hippo" in call.text and bool(_OWN_COMMAND.search(call.text[:4000]))
 
 
-def _identity(entry: Entry) -> int:
+def _handles_secret(call: Entry) -> bool:
+    """Whether the call gives hippo a secret or asks it for one, also by way of the inbox."""
+    if "secret" not in call.text:
+        return False
+    if _OWN_TOOL.search(call.tool_name or "") or any("/inbox/" in path for path in call.edits):
+        return bool(_MARKED_SECRET.search(call.text))
+    return not call.edits and bool(_SECRET_COMMAND.search(call.text[:MAX_TURN_CHARACTERS]))
+
+
+def _digest(entry: Entry, detail: str) -> int:
     # Keys alone are not trusted: two sessions that reuse one must not hide each other's turns.
-    seed = f"{entry.key}\0{entry.ts and entry.ts.timestamp()}\0{entry.text[:256]}"
+    seed = f"{entry.key}\0{entry.ts and entry.ts.timestamp()}\0{detail}"
     digest = blake2b(seed.encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)

@@ -13,6 +13,7 @@ from hippo_core.storage import NewTurn, Session, Turn
 from hippo_core.text import one_line
 from hippo_local import archive
 from hippo_local.archive import ORIGINAL
+from hippo_local.scrubbing import as_scrubbed
 
 _TASK_CHARACTERS = 300
 
@@ -28,8 +29,8 @@ ON CONFLICT (id) DO UPDATE SET
     forked_from = coalesce(excluded.forked_from, forked_from),
     cwd = coalesce(cwd, excluded.cwd),
     project = coalesce(project, excluded.project),
-    branch = coalesce(excluded.branch, branch),
-    title = coalesce(excluded.title, title),
+    branch = iif(scrubbed, branch, coalesce(excluded.branch, branch)),
+    title = iif(scrubbed, title, coalesce(excluded.title, title)),
     input_tokens = max(excluded.input_tokens, input_tokens),
     output_tokens = max(excluded.output_tokens, output_tokens)
 RETURNING {archive.SESSION_COLUMNS}
@@ -61,7 +62,16 @@ class Appender:
         """Store the new turns, unless the session is forgotten or there is nothing to store."""
         if self._has("forgotten", session.id) or not (turns or self._has("sessions", session.id)):
             return None
+        replacements = as_scrubbed(self._db, session.id, turns)
+        turns = [replacements.get(turn.identity, turn) for turn in turns]
         [row] = self._db.execute(_SAVE_SESSION, asdict(session)).fetchall()
+        if replacements:
+            # A fork's title may repeat what was scrubbed, and nothing is left to tell by.
+            self._db.execute(
+                "UPDATE sessions SET title = NULL, branch = NULL, scrubbed = 1 "
+                "WHERE id = ? AND NOT scrubbed",
+                (session.id,),
+            )
         session = archive.session_from(row)
         holders = self._holders(turns)
         fresh: list[tuple[NewTurn, bool]] = []
@@ -80,10 +90,10 @@ class Appender:
                 forks.add(owner)
                 owner = None
             fresh.append((turn, bool(owner)))
-        originals = self._insert(session, fresh)
+        originals = self._insert(session, fresh, {t.identity for t in replacements.values()})
         self._summarise(session.id, session.turns + len(fresh), list(originals.values()))
         for fork in forks:
-            self._summarise_anew(fork)
+            self.summarise_anew(fork)
         return Appended(session, len(fresh), originals)
 
     def _has(self, table: str, id: str) -> bool:
@@ -115,7 +125,7 @@ class Appender:
         )
 
     def _insert(
-        self, session: Session, fresh: Sequence[tuple[NewTurn, bool]]
+        self, session: Session, fresh: Sequence[tuple[NewTurn, bool]], scrubbed: set[int]
     ) -> dict[int, NewTurn]:
         """Add the turns, each with whether it is a copy. Returns the searchable ones by id."""
         [(last,)] = self._db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence")
@@ -124,11 +134,13 @@ class Appender:
             id, place = last + 1 + number, (session.id, session.turns + number)
             ts, text = archive.milliseconds(turn.ts), archive.pack(turn.text, self._compressor)
             described = (turn.identity, turn.role, turn.origin, ts, turn.tool_name, turn.failed)
-            rows.append((id, *place, *described, copied, text))
+            rows.append(
+                (id, *place, *described, copied, turn.slot, turn.identity in scrubbed, text)
+            )
             if not copied and turn.origin != "system":
                 originals[id] = turn
                 mentions += [(*place, *mention) for mention in turn.mentions]
-        self._db.executemany("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._db.executemany(f"INSERT INTO turns VALUES ({', '.join('?' * 13)})", rows)
         self._db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?, ?)", mentions)
         return originals
 
@@ -165,7 +177,7 @@ class Appender:
             },
         )
 
-    def _summarise_anew(self, session: str) -> None:
+    def summarise_anew(self, session: str) -> None:
         [(total,)] = self._db.execute(
             "UPDATE sessions SET task = NULL, started = NULL, ended = NULL "
             "WHERE id = ? RETURNING turns",

@@ -19,7 +19,8 @@ CREATE TABLE sessions (
     project TEXT, branch TEXT, title TEXT,
     input_tokens INTEGER NOT NULL DEFAULT 0, output_tokens INTEGER NOT NULL DEFAULT 0,
     task TEXT, started INTEGER, ended INTEGER,
-    turns INTEGER NOT NULL DEFAULT 0, revision INTEGER NOT NULL DEFAULT 0
+    turns INTEGER NOT NULL DEFAULT 0, revision INTEGER NOT NULL DEFAULT 0,
+    scrubbed INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX sessions_by_revision ON sessions (revision);
 -- Ids never repeat, so the highest one in the search index says how far it has got.
@@ -27,10 +28,12 @@ CREATE TABLE turns (
     id INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT NOT NULL, ordinal INTEGER NOT NULL,
     identity INTEGER NOT NULL, role TEXT NOT NULL, origin TEXT NOT NULL, ts INTEGER NOT NULL,
     tool_name TEXT, failed INTEGER NOT NULL, copied INTEGER NOT NULL,
+    slot INTEGER NOT NULL, scrubbed INTEGER NOT NULL,
     text BLOB NOT NULL, -- TEXT when short, else a zstd frame
     UNIQUE (session, ordinal)
 );
 CREATE INDEX turns_by_identity ON turns (identity);
+CREATE INDEX scrubbed_turns ON turns (slot) WHERE scrubbed;
 CREATE TABLE mentions (
     session TEXT, ordinal INTEGER, action TEXT, target TEXT,
     PRIMARY KEY (session, ordinal, action, target)

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
@@ -12,7 +12,7 @@ from typing import Self
 from hippo_core.errors import HippoError
 from hippo_core.storage import Bookmark, NewTurn, Session
 from hippo_core.terms import index_terms
-from hippo_local import archive
+from hippo_local import archive, scrubbing
 from hippo_local.appender import Appender
 from hippo_local.archive import ORIGINAL
 from hippo_local.search_index import FOLDER_PREFIX, SearchIndex, document
@@ -23,6 +23,7 @@ class LocalWriter:
         self._db = connection
         self._folder = folder
         self._appender = Appender(connection)
+        self._must_empty_log = False
         self._db.execute("PRAGMA synchronous = NORMAL")
         self._db.execute("PRAGMA cache_size = -16000")
         self._db.execute("PRAGMA wal_autocheckpoint = 4000")
@@ -52,6 +53,14 @@ class LocalWriter:
         for folder in self._folder.glob("search-*"):
             if folder.name != self._name:
                 shutil.rmtree(folder)
+        if (
+            self._must_empty_log
+            and self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        ):
+            raise HippoError(
+                "another process is reading history, so its log still holds scrubbed text; "
+                "try again when it has finished"
+            )
 
     def append(self, bookmark: Bookmark, session: Session | None, turns: Sequence[NewTurn]) -> int:
         with self._transaction():
@@ -80,6 +89,19 @@ class LocalWriter:
             self._db.execute("DELETE FROM mentions WHERE session = ?", (session,))
             self._db.execute("UPDATE search SET stale = 1")
         self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def scrub(self, clean: Callable[[str], str]) -> Collection[str]:
+        with self._transaction():
+            sessions = scrubbing.scrub(self._db, clean)
+            for session in sessions:
+                self._appender.summarise_anew(session)
+            if sessions:
+                self._db.execute("UPDATE search SET stale = 1")
+        if sessions:
+            # `secure_delete` misses the copies that rows leave behind when they move between pages.
+            self._db.execute("VACUUM")
+        self._must_empty_log = True
+        return sessions
 
     def rebuild(self) -> None:
         self._search.rollback()

@@ -172,6 +172,33 @@ class IndexContract(Contract):
             assert find(index, "fox", limit=1, **scope) == ["b:0"], lesson
         assert find(index, "fox", project="/shop", agent="other") == [], lesson
 
+    def test_scrubbed_text_goes_and_stays_out(self, index: Index) -> None:
+        def scrub() -> set[str]:
+            with index.writer(wait=30) as writer:
+                return set(writer.scrub(lambda text: text.replace("k9x7", "[redacted]")))
+
+        told = new_turn("fox k9x7 owl", slot=1, mentions=(Mention("link", "k9x7"),))
+        turns = [told, new_turn("k9x7 " * 99, 1, "user", "system"), new_turn("elk", 2)]
+        cleaned = ["fox [redacted] owl", "[redacted] " * 99, "elk"]
+        add(index, "a", *turns, title="On k9x7")
+        add(index, "b", new_turn("bee"))
+        revision = stored(index, "b").revision
+        assert scrub() == {"a"}
+        assert stored(index, "a").revision > revision, "records and vectors follow the revision"
+        assert add(index, "a", *turns, title="On k9x7") == 0, "know a scrubbed turn by its slot"
+        add(index, "fork", *turns, title="On k9x7", forked_from="a")
+        session = stored(index, "a")
+        assert (session.title, session.task) == ("On [redacted]", cleaned[0])
+        assert texts(index, "a") == texts(index, "fork") == cleaned
+        assert "k9x7" not in (stored(index, "fork").title or "")
+        assert list(index.mentions("a")) == [(0, Mention("link", "[redacted]"))]
+        assert (find(index, "k9x7"), find(index, "fox"), scrub()) == ([], ["a:0"], set())
+
+        add(index, "c", new_turn("yak", slot=1))
+        add(index, "d", new_turn("gnu")._replace(identity=told.identity))
+        assert find(index, "yak") == ["c:0"], "a stranger may share the slot"
+        assert find(index, "gnu") == ["d:0"], "the old identity is a hash of the text: drop it"
+
     def test_rebuilding_changes_no_answer(self, index: Index) -> None:
         add(index, "a", new_turn("fox"), new_turn("fox owl", 0, "user", "system"))
         with index.writer(wait=30) as writer:

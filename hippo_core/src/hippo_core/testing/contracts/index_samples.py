@@ -30,6 +30,7 @@ def new_turn(
     origin: Origin = "human",
     *,
     key: str | None = None,
+    slot: int | None = None,
     tool_name: str | None = None,
     failed: bool = False,
     mentions: tuple[Mention, ...] = (),
@@ -38,6 +39,7 @@ def new_turn(
     digest = blake2b((key or text).encode(), digest_size=8).digest()
     return NewTurn(
         identity=int.from_bytes(digest, signed=True),
+        slot=int.from_bytes(digest[::-1], signed=True) if slot is None else slot,
         role=role,
         origin=origin,
         ts=at(minute),

@@ -1,0 +1,95 @@
+"""The age identity on this machine, and the public key that a vault seals with."""
+
+import json
+import os
+from pathlib import Path
+
+from pyrage import IdentityError, RecipientError, x25519
+
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.files import write_atomic
+
+_DEFAULT_IDENTITY = "~/.config/hippocampus/age-identity.txt"
+_KNOWN_FORMAT = 1
+
+
+def identity_file() -> Path:
+    return Path(os.environ.get("HIPPO_AGE_IDENTITY_FILE") or _DEFAULT_IDENTITY).expanduser()
+
+
+def read_identities() -> list[x25519.Identity]:
+    """The keys in the identity file, which may have comments as `age-keygen` writes them."""
+    file = identity_file()
+    try:
+        lines = [line.strip() for line in file.read_text("utf-8-sig", "replace").splitlines()]
+        keys = [x25519.Identity.from_str(line) for line in lines if line and line[0] != "#"]
+    except FileNotFoundError:
+        raise HippoError(
+            f"there is no identity at {file}; put yours there, or set HIPPO_AGE_IDENTITY_FILE"
+        ) from None
+    except OSError as error:
+        raise HippoError(f"cannot read the identity {file}: {error.strerror}") from None
+    except IdentityError:
+        keys = []
+    if not keys:
+        raise HippoError(
+            f"{file} is not a plain AGE-SECRET-KEY-1 identity; restore it from a backup"
+        )
+    return keys
+
+
+def own_recipients() -> list[str]:
+    """The public halves of this machine's identity. Sealing needs none, so this never fails."""
+    try:
+        return [str(key.to_public()) for key in read_identities()]
+    except HippoError:
+        return []
+
+
+def create_identity() -> str:
+    """Write a new identity that only its owner can read, and return its public key."""
+    file, key = identity_file(), x25519.Identity.generate()
+    if os.path.lexists(file):
+        raise HippoError(
+            f"{file} exists, and replacing it would lose every secret that it opens; "
+            "run `hippo secrets keygen --reuse` to use it"
+        )
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with open(file, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as out:
+            out.write(f"{key}\n")
+            out.flush()
+            os.fsync(out.fileno())
+    except OSError as error:
+        raise HippoError(f"cannot create {file}: {error.strerror}") from None
+    return str(key.to_public())
+
+
+def parse_recipient(text: str) -> x25519.Recipient:
+    try:
+        return x25519.Recipient.from_str(text.strip())
+    except RecipientError:
+        # Not quoted, since the usual mistake is to paste the private half.
+        raise HippoError(
+            "the recipient is not an age1… public key; run `hippo secrets keygen --reuse`"
+        ) from None
+
+
+def note_recipient(app: Hippo, root: Path, recipient: str) -> str | None:
+    """Record the key that a workspace seals with, and return the one recorded before."""
+    file = app.home / "recipients.json"
+    with app.lock("recipients"):
+        try:
+            known = json.loads(file.read_bytes())
+            if known["version"] > _KNOWN_FORMAT:
+                raise HippoError(f"{file} is from a newer hippo; upgrade hippo")
+            workspaces: dict[str, str] = dict(known["workspaces"])
+        except FileNotFoundError:
+            workspaces = {}
+        except (ValueError, LookupError, TypeError):
+            raise HippoError(f"{file} is damaged; remove it") from None
+        if (before := workspaces.get(str(root))) != recipient:
+            known = {"version": _KNOWN_FORMAT, "workspaces": {**workspaces, str(root): recipient}}
+            write_atomic(file, json.dumps(known, indent=2).encode())
+    return before

@@ -1,0 +1,60 @@
+"""Finds known values in text, however they were respelled."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+MARK = "[redacted]"
+DISTINCTIVE = 6
+"""With this many characters, a value is unlikely to turn up by chance."""
+
+_SHORTEST = 3
+# Punctuation and spacing, also as JSON and URLs escape them.
+_GAP = r"(?:\s++|\\[nrt]|%20|[^\w\s]|_){0,4}"
+
+
+class Scrubber:
+    """Knows the values in any case, with or without accents, spaces, dashes or punctuation.
+
+    A value under six characters counts only as a whole word, and one under three never.
+    """
+
+    def __init__(self, values: Iterable[str]) -> None:
+        # Longest first, so that a value inside another does not leave the rest of that one.
+        wanted = sorted({value.strip() for value in values}, key=lambda value: (-len(value), value))
+        self._patterns = [_pattern(value) for value in wanted if len(value) >= _SHORTEST]
+
+    def finds(self, text: str) -> bool:
+        return self.scrub(text) != text
+
+    def scrub(self, text: str) -> str:
+        """`text` with `[redacted]` in place of each value."""
+        for pattern in self._patterns:
+            if pattern.search(text):
+                text = MARK.join(pattern.sub(MARK, part) for part in text.split(MARK))
+        return text
+
+
+def _pattern(value: str) -> re.Pattern[str]:
+    value = unicodedata.normalize("NFC", value)
+    places = [place for place, character in enumerate(value) if character.isalnum()]
+    if len(places) < _SHORTEST:
+        return re.compile(re.escape(value))
+    first, *rest = (_spellings(value[place]) for place in places)
+    # A password's own punctuation, before its first letter and after its last, goes too.
+    lead, tail = re.escape(value[: places[0]]), re.escape(value[places[-1] + 1 :])
+    body = ""
+    for before, place, letter in zip(places, places[1:], rest, strict=False):
+        own = value[before + 1 : place]
+        body += f"(?:{re.escape(own)}|{_GAP}){letter}" if len(own) > 4 else _GAP + letter
+    if len(value) < DISTINCTIVE:
+        # Behind the first letter, so that the search can still skip ahead to that letter.
+        body = rf"(?<![^\W_].){body}(?![^\W_])"
+    return re.compile((f"(?:{lead})?" if lead else "") + first + body + f"(?:{tail})?")
+
+
+def _spellings(letter: str) -> str:
+    """Spelled out, since `re.IGNORECASE` slows a search through all history."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", letter) if not unicodedata.combining(c))
+    forms = sorted({f for c in (letter, bare or letter) for f in (c, c.casefold(), c.upper())})
+    return f"(?:{'|'.join(map(re.escape, forms))})"
