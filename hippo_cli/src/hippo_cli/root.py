@@ -23,6 +23,19 @@ class _Root(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return load_command(ctx.ensure_object(Hippo), cmd_name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Like `-v`, the options that name a repository may stand before their command."""
+        if not args or args[0].partition("=")[0] not in ("--github", "--remote"):
+            return super().parse_args(ctx, args)
+        name, size = args[0].partition("=")[0], 1 if "=" in args[0] else 2
+        command: click.Command | None = self
+        end = size
+        while isinstance(command, click.Group) and end < len(args):
+            command, end = command.get_command(ctx, args[end]), end + 1
+        if not command or not any(name in option.opts for option in command.params):
+            raise click.UsageError(f"{name} goes with a command that only reads, such as get", ctx)
+        return super().parse_args(ctx, [*args[size:end], *args[:size], *args[end:]])
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {section: [] for section in get_args(Section)}
         for name in self.list_commands(ctx):

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Reviewer
     from hippo_core.sources import AgentHooks, SessionSource
-    from hippo_core.storage import Index
+    from hippo_core.storage import Index, Store
 
 
 class Hippo:
@@ -201,10 +201,19 @@ class Hippo:
     def open_workspace(self, root: Path) -> Workspace:
         file = settings_file(root)
         values = settings.read_toml(file)
+        return self._workspace(root, values, self._create("stores", self.config.store, root))
+
+    def open_for_reading(self, root: Path, store: Store | None = None) -> Workspace:
+        """The workspace in `store`, or in the folder `root`. Without settings, all is notes."""
+        store = store or self._create("stores", self.config.store, root)
+        data = store.read(SETTINGS_FILE) if store.exists(SETTINGS_FILE) else b'notes_dir = "."'
+        return self._workspace(root, settings.parse_toml(data or b"", root / SETTINGS_FILE), store)
+
+    def _workspace(self, root: Path, values: dict[str, Any], store: Store) -> Workspace:
+        file = root / SETTINGS_FILE
         for line in settings.unknown_keys(settings.WorkspaceSettings, values, file):
             self.warn(line)
         shared = settings.workspace_settings_from(values, file)
-        store = self._create("stores", self.config.store, root)
         return Workspace(root, shared, store, self._reserved_paths)
 
     def _reserved_paths(self, workspace: Workspace) -> list[Reserved]:

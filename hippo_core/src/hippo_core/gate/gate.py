@@ -36,6 +36,7 @@ class Gate:
         self._app, self._workspace = app, workspace
         self.ledger = Ledger(workspace.store, app.warn)
         self._drafter = Drafter(app, workspace, self.ledger)
+        self._proposed: dict[str, Proposal] = {}
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -128,11 +129,11 @@ class Gate:
             pieces=change.pieces,
         )
         self._workspace.store.write(f"{PROPOSALS}/{proposal.id}.json", records.dump(proposal))
-        self.ledger.proposals[proposal.id] = proposal
+        self._proposed[proposal.id] = proposal
         return proposal.id
 
     def _receipt(self, proposal_id: str, verdict: Verdict) -> Receipt:
-        proposal = self.ledger.proposals[proposal_id]
+        proposal = self._proposed.get(proposal_id) or self.ledger.proposals[proposal_id]
         return Receipt(
             id=clock.new_id(),
             proposal=proposal.id,

@@ -121,8 +121,11 @@ class Ledger:
 
     def refresh(self) -> None:
         """Take in what this or another process has written since."""
-        self._add_new(self.proposals, Proposal, PROPOSALS)
-        self._add_new(self.receipts, Receipt, RECEIPTS)
+        # Work that never asks about earlier changes does not pay for reading them.
+        if "proposals" in vars(self):
+            self._add_new(self.proposals, Proposal, PROPOSALS)
+        if "receipts" in vars(self):
+            self._add_new(self.receipts, Receipt, RECEIPTS)
 
     def _add_new(self, known: dict[str, _Record], kind: type[_Record], folder: str) -> None:
         for path in self._store.walk(folder):

@@ -2,6 +2,8 @@
 
 import difflib
 import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from attrs import evolve
 
@@ -10,6 +12,8 @@ from hippo_core.gate.changes import Change, RefusedError, digest
 from hippo_core.gate.ledger import Anchor, Piece, Proposal
 
 _GAP = "[…]\n"
+# Every change rewrites these lines. They must not stand in the way of reverting an earlier one.
+_STAMPS = re.compile(r"(?:updated(?:_by)?: .*\n)+")
 
 
 def change_between(note: str, before: str | None, after: str) -> Change | None:
@@ -20,20 +24,35 @@ def change_between(note: str, before: str | None, after: str) -> Change | None:
     old = [line.replace("\r\n", "\n") for line in stored]
     new = _lines(after.removeprefix("\ufeff").replace("\r\n", "\n"))
     text, pieces = before, []
-    for action, first, last, new_first, new_last in difflib.SequenceMatcher(
-        None, old, new
-    ).get_opcodes():
-        if action != "equal":
-            # What follows a piece is still as it was, so places are counted from the end.
-            start, end = (len(text) - sum(map(len, stored[line:])) for line in (first, last))
-            written = "".join(new[new_first:new_last])
-            text, anchor = splicing.swap(text, start, end, written)
-            pieces.append(Piece("".join(old[first:last]), written, anchor))
+    for first, last, written in _differences(old, new):
+        # What follows a piece is still as it was, so places are counted from the end.
+        start, end = (len(text) - sum(map(len, stored[line:])) for line in (first, last))
+        text, anchor = splicing.swap(text, start, end, written)
+        pieces.append(Piece("".join(old[first:last]), written, anchor))
     if not pieces:
         return None
     removed = _GAP.join(piece.old for piece in pieces if piece.old)
     added = _GAP.join(piece.new for piece in pieces if piece.new)
     return Change(note, "replace", added, digest(before), removed, pieces=tuple(pieces))
+
+
+def _differences(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """Each range of old lines with the text that replaces it. Stamps are ranges of their own."""
+    for action, first, last, start, end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if action == "equal":
+            continue
+        cut, new_cut = last - _stamps_ending(old[first:last]), end - _stamps_ending(new[start:end])
+        for low, high, lines in ((first, cut, new[start:new_cut]), (cut, last, new[new_cut:end])):
+            if low < high or lines:
+                yield low, high, "".join(lines)
+
+
+def _stamps_ending(lines: Sequence[str]) -> int:
+    return len(list(takewhile(_STAMPS.fullmatch, reversed(lines))))
+
+
+def _is_stamp(old: str, new: str) -> bool:
+    return bool(_STAMPS.fullmatch(old + new))
 
 
 def splice(text: str, change: Change) -> str:
@@ -45,9 +64,10 @@ def splice(text: str, change: Change) -> str:
             if untouched
             else splicing.locate(text, piece.old, "replace", piece.anchor)
         )
-        if place is None:
+        if place:
+            text, _ = splicing.swap(text, *place, piece.new)
+        elif not _is_stamp(piece.old, piece.new):
             raise RefusedError(f"{change.note} was edited where the change belongs")
-        text, _ = splicing.swap(text, *place, piece.new)
     return text
 
 
@@ -65,9 +85,10 @@ def unsplice(
     """The text without the change, or None if any part of the change is no longer there."""
     for part, place in reversed(parts(proposal, anchor)):
         without = splicing.unsplice(text, part, place, untouched=untouched)
-        if without is None:
+        if without is not None:
+            text = without
+        elif not (len(proposal.pieces) > 1 and _is_stamp(part.old, part.new)):
             return None
-        text = without
     return text
 
 

@@ -19,7 +19,8 @@ _URL = re.compile(
 )
 _GENERATED = re.compile(r"%% hippo:begin .*?(?:%% hippo:end [^\n]*?%%|\Z)|%% hippo:end ", re.S)
 _FRONT_MATTER = re.compile(r"\A\ufeff?\s*---.*?\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)
-_SEALED = re.compile(r"secret://[\w.-]+/[\w.-]+")
+# A reference to a sealed value, and the brace that ends an inline YAML mapping.
+_NO_URL = re.compile(r"\bsecret://[\w.-]+/[\w.-]+|\}(?!\S)")
 
 
 def tidied(change: Change) -> Change:
@@ -101,13 +102,9 @@ def check_maintained(
     """The rules for a plugin's own files, which may change mostly and refer to sealed values."""
     if len(change.new) > _MAX_NEW_CHARACTERS:
         raise RefusedError(f"it adds over {_MAX_NEW_CHARACTERS:,} characters to {change.note}")
-    old, new, note, after = (
-        _SEALED.sub("[redacted:sealed]", text) for text in (change.old, change.new, note, after)
-    )
-    _check_characters(evolve(change, old=old, new=new), note, after)
+    _check_characters(change, note, after)
     if by_model:
-        # A value may end an inline YAML mapping.
-        _check_urls(note.replace("}", " "), after.replace("}", " "), exhibits)
+        _check_urls(_NO_URL.sub(" ", note), _NO_URL.sub(" ", after), exhibits)
 
 
 def _secrets(text: str) -> int:
