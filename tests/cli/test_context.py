@@ -122,3 +122,12 @@ def test_a_bad_note_is_named_and_the_others_are_still_handed_over(shop):
     assert "Retries: 3 attempts." in shown.stdout
     assert "notes/Old.md is not UTF-8" in shown.stderr
     assert "entry_note names notes/START HERE.md" in shown.stderr
+
+
+def test_everyday_words_in_many_notes_neither_match_nor_hide_the_note_that_does(shop):
+    apart = ("filler " * 80).join(["The test fails. ", "A cache. ", "It returns ", "old values."])
+    for number in range(40):
+        shop.write(f"notes/Other {number}.md", apart)
+    shop.write("notes/Trap.md", "The test fails when the cache returns an old value.")
+    [context] = shop.json("context", "--task", "the test fails as the cache returns an old value")
+    assert [part["ref"] for part in context["parts"] if part["kind"] == "note"] == ["notes/Trap.md"]

@@ -23,6 +23,7 @@ from hippo_core.workspace import Workspace
 
 _NOTE_CANDIDATES, _ITEM_CANDIDATES, _TURN_CANDIDATES = 10, 10, 12
 _TASK_CHARACTERS, _TASK_TERMS = 2000, 40
+_COMMONPLACE_SHARE = 0.4
 _PASSAGE_CHARACTERS = 400
 _SECTION_CHARACTERS = 2000
 
@@ -66,8 +67,9 @@ def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
         parts += _note_parts(workspace, query, notes)
     with app.as_warning():
         items = rank(query, None, (), scope, _ITEM_CANDIDATES, recallables=app.recallables(asking))
-        clear = (hit.item for hit in items.hits if _is_clear(query, items, hit.matches))
-        parts += [_item_part(item) for item in clear if item]
+        for hit in items.hits:
+            if hit.item and (strength := _strength(query, items, hit.matches)):
+                parts.append(_item_part(hit.item)._replace(strength=strength))
     with app.as_warning():
         turns = rank(query, app.index, (), scope, _TURN_CANDIDATES, tools=False)
         parts += _session_parts(query, turns)
@@ -85,18 +87,20 @@ def foremost_parts(app: Hippo, asking: Asking) -> list[Part]:
 
 def _item_part(item: Item) -> Part:
     label = f"{item.kind.capitalize()} {item.id} ({item.facts}):".replace(" ():", ":")
-    return Part(item.kind, item.id, f"\n{label}\n{item.lead}{item.text}", _HEADING, item)
+    return Part(item.kind, item.id, f"\n{label}\n{item.lead}{item.text}", _HEADING, item, 0)
 
 
-def _is_clear(
+def _strength(
     query: Query, results: Results, shared: Collection[str], *, named: bool = False
-) -> bool:
-    """A longer task shares more words with any text by chance, so it must share more."""
+) -> float:
+    """How much of the task a text shares, or 0 if that is too little to be a clear match."""
+    # A longer task shares more words with any text by chance, so it must share more.
     needed = sum(len(query.terms) > size for size in (0, 1, 6, 14, 28))
-    # Commonplace words count half, unless they are most of what the task says.
-    is_most = 3 * len(shared) >= 2 * len(query.terms)
-    discount = 0 if is_most else len(results.commonplace.intersection(shared)) / 2
-    return len(shared) - discount + named >= needed
+    # Commonplace words count for little, unless they are all that the task says.
+    is_all = len(shared) == len(query.terms)
+    common = 0 if is_all else len(results.commonplace.intersection(shared))
+    strength = len(shared) - common * (1 - _COMMONPLACE_SHARE) + named
+    return strength if strength >= needed else 0
 
 
 def _note_parts(workspace: Workspace, query: Query, results: Results) -> Iterator[Part]:
@@ -110,8 +114,8 @@ def _note_parts(workspace: Workspace, query: Query, results: Results) -> Iterato
         shared = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS).terms
         shared |= results.weights.keys() & set().union(*titles)
         named = any(title and title <= shared for title in titles)
-        if _is_clear(query, results, shared, named=named):
-            yield _note_part(workspace, note, hit, results.weights)
+        if strength := _strength(query, results, shared, named=named):
+            yield _note_part(workspace, note, hit, results.weights)._replace(strength=strength)
 
 
 def _note_part(workspace: Workspace, note: Note, hit: Hit, weights: Mapping[str, float]) -> Part:
@@ -128,16 +132,18 @@ def _note_part(workspace: Workspace, note: Note, hit: Hit, weights: Mapping[str,
     return Part("note", note.path, f"\n{label}\n{text}", _HEADING)
 
 
-def _session_parts(query: Query, results: Results) -> list[Part]:
+def _session_parts(query: Query, results: Results) -> Iterator[Part]:
     clear: dict[str, list[tuple[Hit, Turn, str]]] = {}
+    strengths: dict[str, float] = {}
     for hit in results.hits:
         passage = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS)
-        if hit.turn and _is_clear(query, results, passage.terms):
+        if hit.turn and (strength := _strength(query, results, passage.terms)):
             clear.setdefault(hit.turn.session, []).append((hit, hit.turn, passage.text))
-    # A session's last word on a matter is its conclusion; an earlier one may be a dropped idea.
-    return [
-        _session_part(*max(found, key=lambda item: item[1].ordinal)) for found in clear.values()
-    ]
+            strengths[hit.turn.session] = max(strength, strengths.get(hit.turn.session, 0))
+    for session, found in clear.items():
+        # A session's last word on a matter is its conclusion; an earlier one may be a dropped idea.
+        last = max(found, key=lambda item: item[1].ordinal)
+        yield _session_part(*last)._replace(strength=strengths[session])
 
 
 def _session_part(hit: Hit, turn: Turn, passage: str) -> Part:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from hippo_core.app import Hippo
@@ -23,6 +24,8 @@ class Part(NamedTuple):
     heading: str = ""
     """Printed once, above the parts that share it."""
     item: Item | None = None
+    strength: float = inf
+    """Where not all parts fit, the stronger get the room. Only a match has a finite one."""
 
 
 class Context(NamedTuple):
@@ -92,7 +95,7 @@ def _fill(parts: Sequence[Part], kept: set[int], budget: int) -> Context:
 
     if within(set(range(len(parts))), budget):
         return Context(parts)
-    for at in range(len(parts)):
+    for at in sorted(range(len(parts)), key=lambda at: -parts[at].strength):
         if within(kept | {at}, budget - _ROOM_FOR_OMISSIONS):
             kept.add(at)
     context = Context(chosen(kept), len(parts) - len(kept))

@@ -28,6 +28,8 @@ class Hit(NamedTuple):
     """How near to the query it is in meaning, if that was measured."""
     meaning: float = 0
     """What that adds to the score, after the factors."""
+    retold: bool = False
+    """Whether the text is a plugin's account of the whole note."""
 
     @property
     def score(self) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
+from math import log
 
 from hippo_core.notes.note import Note, Section
 from hippo_core.search.hits import Hit
@@ -11,6 +12,7 @@ from hippo_core.search.scoring import Bag, term_scores
 from hippo_core.terms import fold, plain_words
 
 _TITLE_SHARE = 1.5
+_SHORT_NOTE = 200
 NOTE_FACTORS = {"a note": 1.2}
 
 
@@ -48,9 +50,13 @@ class NoteSearch:
             for note in self._holders[term]:
                 in_name = self._texts[note].find(term[:4], 0, len(note.name)) >= 0
                 promise[note] = promise.get(note, 0) + weight * (1 + in_name)
+        # Among notes that hold the same terms, a short one is likelier to hold them together.
+        likely = sorted(
+            promise, key=lambda note: -promise[note] / log(_SHORT_NOTE + len(note.text))
+        )
         bests = (
             max(self._sections(note, weights), key=lambda hit: hit.score, default=None)
-            for note in sorted(promise, key=promise.__getitem__, reverse=True)
+            for note in likely
         )
         return islice(filter(None, bests), max(2 * limit, 20))
 
