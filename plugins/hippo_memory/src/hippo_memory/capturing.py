@@ -61,7 +61,10 @@ def _capture(
             store.update(known.used(clock.now()))
             _note(store, session, key)
             return
-        ((kept,),) = store.sql("SELECT count(memory) FROM captures WHERE session = ?", session)
+        # Some agents keep one session for weeks, so the limit is renewed after a day.
+        lately = clock.format_time(clock.now() - timedelta(days=1))
+        counting = "SELECT count(memory) FROM captures WHERE session = ? AND at > ?"
+        ((kept,),) = store.sql(counting, session, lately)
         if kept < MAX_A_SESSION:
             memory = remember(
                 store,

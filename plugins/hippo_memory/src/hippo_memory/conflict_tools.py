@@ -1,5 +1,6 @@
 """Lets agents list and resolve conflicts."""
 
+from hippo_core.prompting import json_lines
 from hippo_core.tools import Tool, ToolCall, parameters
 from hippo_memory.conflicts import open_conflicts, resolve
 from hippo_memory.store import stores_for
@@ -9,6 +10,8 @@ _SHOWN = 20
 
 def _conflicts(call: ToolCall) -> str:
     found = open_conflicts(stores_for(call.app, call.workspace))
+    if call.arguments.get("json"):
+        return json_lines(conflict.as_json() for conflict in found[:_SHOWN]) or "[]"
     lines = [line for conflict in found[:_SHOWN] for line in conflict.lines()]
     if more := found[_SHOWN:]:
         lines.append(f"{len(more):,} more follow once these are resolved.")
@@ -25,7 +28,7 @@ CONFLICT_TOOLS = (
     Tool(
         "conflicts",
         "List the pairs of memories that contradict each other and await a ruling.",
-        parameters(),
+        parameters(json={"type": "boolean", "description": "One JSON object a line."}),
         _conflicts,
     ),
     Tool(

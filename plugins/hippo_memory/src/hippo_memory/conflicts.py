@@ -30,7 +30,10 @@ class Conflict(NamedTuple):
         ]
 
     def as_json(self) -> dict[str, object]:
-        sides = [{"id": m.id, "text": m.text, "created": m.created} for m in self.memories]
+        sides = [
+            {"id": m.id, "text": m.text, "created": clock.format_time(m.created)}
+            for m in self.memories
+        ]
         about = {"kind": "memory", "store": self.store, "reason": self.reason}
         return {"id": self.number, **about, "memories": sides}
 
