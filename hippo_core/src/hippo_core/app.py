@@ -224,5 +224,6 @@ class Hippo:
 def _existing_workspace(folder: Path | str, remedy: str) -> Path:
     root = Path(folder).expanduser().resolve()
     if not (root / SETTINGS_FILE).is_file():
-        raise HippoError(f"{root} is not a workspace; run `hippo init` there, or {remedy}")
+        init = "hippo init --notes-dir ." if (root / "_hippo").is_dir() else "hippo init"
+        raise HippoError(f"{root} is not a workspace; run `{init}` there, or {remedy}")
     return root
