@@ -21,7 +21,7 @@ from hippo_core.terms import terms
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 
-_NOTE_CANDIDATES, _ITEM_CANDIDATES, _TURN_CANDIDATES = 10, 10, 12
+_NOTE_CANDIDATES, _ITEM_CANDIDATES, _TURN_CANDIDATES = 6, 10, 8
 _TASK_CHARACTERS, _TASK_TERMS = 2000, 40
 _COMMONPLACE_SHARE = 0.4
 _PASSAGE_CHARACTERS = 400
@@ -110,6 +110,8 @@ def _note_parts(workspace: Workspace, query: Query, results: Results) -> Iterato
             note.path == workspace.settings.entry_note and hit.text in note.opening
         ):
             continue
+        if not _strength(query, results, hit.matches, named=True):
+            continue
         titles = [set(key_terms(title)) for title in (note.title, note.name, hit.heading)]
         shared = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS).terms
         shared |= results.weights.keys() & set().union(*titles)
@@ -136,6 +138,8 @@ def _session_parts(query: Query, results: Results) -> Iterator[Part]:
     clear: dict[str, list[tuple[Hit, Turn, str]]] = {}
     strengths: dict[str, float] = {}
     for hit in results.hits:
+        if not _strength(query, results, hit.matches):
+            continue
         passage = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS)
         if hit.turn and (strength := _strength(query, results, passage.terms)):
             clear.setdefault(hit.turn.session, []).append((hit, hit.turn, passage.text))

@@ -1,6 +1,5 @@
 """A note and its sections."""
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -44,7 +43,7 @@ class Note(NamedTuple):
 
     @property
     def name(self) -> str:
-        return posixpath.basename(self.path)[: -len(".md")]
+        return self.path.rpartition("/")[2][: -len(".md")]
 
     @property
     def title(self) -> str:

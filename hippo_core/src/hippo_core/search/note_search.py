@@ -58,7 +58,7 @@ class NoteSearch:
             max(self._sections(note, weights), key=lambda hit: hit.score, default=None)
             for note in likely
         )
-        return islice(filter(None, bests), max(2 * limit, 20))
+        return islice(filter(None, bests), limit + 5)
 
     def _sections(self, note: Note, weights: Mapping[str, float]) -> Iterator[Hit]:
         title = note.title

@@ -10,6 +10,8 @@ from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
 
 _MAX_FILE_BYTES = 64 * 1024 * 1024
+# No link, no waiting on a pipe, no translated line ends: each where the system has the flag.
+_READING = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
 class FolderStore:
@@ -17,17 +19,16 @@ class FolderStore:
 
     def __init__(self, root: Path) -> None:
         self._root = str(root)
+        self._walked: set[str] = set()
 
     def read(self, path: str) -> bytes | None:
-        file, status = self._locate(path)
-        if status is None or not stat.S_ISREG(status.st_mode):
-            return None
-        if status.st_size > _MAX_FILE_BYTES:
-            raise HippoError(f"{path} is over {_MAX_FILE_BYTES >> 20} MiB; split or remove it")
+        # A search reads every note just after a walk, which has looked at the way there already.
+        just_walked = path in self._walked
+        self._walked.discard(path)
+        file = f"{self._root}/{path}" if just_walked else self._locate(path)[0]
         try:
-            with open(file, "rb", buffering=0) as source:
-                return source.readall()
-        except FileNotFoundError:
+            return _read(file, path)
+        except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
             raise HippoError(f"cannot read {path}: {error.strerror}") from None
@@ -45,7 +46,9 @@ class FolderStore:
         return self._locate(path)[1] is not None
 
     def walk(self, folder: str) -> list[str]:
-        return sorted(_files(self._locate(folder)[0], "" if folder == "." else f"{folder}/"))
+        found = sorted(_files(self._locate(folder)[0], "" if folder == "." else f"{folder}/"))
+        self._walked = set(found)
+        return found
 
     def _locate(self, path: str) -> tuple[str, os.stat_result | None]:
         parts = path.split("/")
@@ -63,6 +66,19 @@ class FolderStore:
             if status and stat.S_ISLNK(status.st_mode):
                 raise HippoError(f"{place} is a link, which hippo does not follow; use a real path")
         return place, status
+
+
+def _read(file: str, path: str) -> bytes | None:
+    descriptor = os.open(file, _READING)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        if status.st_size > _MAX_FILE_BYTES:
+            raise HippoError(f"{path} is over {_MAX_FILE_BYTES >> 20} MiB; split or remove it")
+        return os.read(descriptor, status.st_size)
+    finally:
+        os.close(descriptor)
 
 
 def _files(folder: str, prefix: str) -> Iterator[str]:
