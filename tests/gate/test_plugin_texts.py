@@ -14,6 +14,7 @@ from hippo_core.errors import HippoError
 from hippo_core.gate import pieces
 from hippo_core.gate.changes import Change, Submission, digest
 from hippo_core.gate.gate import Gate
+from hippo_core.gate.held import waiting
 from hippo_core.gate.ledger import Proposal
 from hippo_core.gate.reverting import revert
 from hippo_core.testing.scripted import ScriptedModel
@@ -138,6 +139,21 @@ def test_reserved_paths_are_no_notes_and_only_gated_ones_can_be_changed(app):
     assert "not a note" in Gate(app, workspace).submit(dreamt, None).detail
     revert(app, workspace, outcome.receipts[0])
     assert text(app, DAY) is None
+
+
+def test_the_entry_that_creates_a_log_does_not_depend_on_the_others(app, shop):
+    shop.hippo("config", "set", "reviewers", "human")
+    app, head = Hippo(), "---\ntype: chronicle\n---\n"
+    app.workspace = evolve(app.workspace, reserve=lambda _: [Reserved("chronicle", gated=True)])
+    for entry in ("\nOne.\n", "\nTwo.\n"):
+        submit(app, {DAY: head + entry}, "model")
+    gate = Gate(app, app.workspace)
+    first, _ = (
+        gate.decide(held, approve=True) for held in waiting(app.workspace, gate.ledger, app.warn)
+    )
+    assert text(app, DAY) == f"{head}\nOne.\n\nTwo.\n"
+    revert(app, app.workspace, first.receipts[0])
+    assert text(app, DAY) == f"{head}\nTwo.\n"
 
 
 def test_an_inbox_stays_reserved_without_its_plugin(app):

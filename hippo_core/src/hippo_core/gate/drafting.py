@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import landing, pieces, rules, splicing
+from hippo_core.gate import landing, logs, pieces, rules, splicing
 from hippo_core.gate.changes import Change, RefusedError, StaleError, Submission, digest
 from hippo_core.gate.exhibits import exhibit
 from hippo_core.gate.held import waiting
@@ -70,9 +70,8 @@ class Drafter:
         if not self._workspace.gated.is_note(change.note):
             raise RefusedError(f"{change.note} is not a note")
         before = landing.note_text(self._workspace, change.note)
-        if (before is None) != (change.kind == "create") or (
-            digest(before) != change.seen and not approved
-        ):
+        after = self._made(change, before) if approved or digest(before) == change.seen else None
+        if after is None:
             raise StaleError(f"{change.note} was edited after the proposer read it")
         exhibits, citations = self._evidence(change, _MAX_MAINTAINED_EVIDENCE)
         if submission.wording != "fixed" and not exhibits:
@@ -81,10 +80,16 @@ class Drafter:
             item.origin not in ("human", "agent") for item in exhibits
         ):
             raise RefusedError("only what a person or an agent stated can land without review")
-        after = change.new if before is None else pieces.splice(before, change)
         by_model = submission.wording == "model"
         rules.check_maintained(change, before or "", after, exhibits, by_model=by_model)
         return Draft(change, before, after, Anchor(0), exhibits, citations)
+
+    def _made(self, change: Change, before: str | None) -> str | None:
+        if change.kind != "create":
+            return None if before is None else pieces.splice(before, change)
+        if before is None:
+            return change.new
+        return logs.with_entry(self._workspace, change.note, before, change.new)
 
     def _evidence(self, change: Change, limit: int) -> tuple[list[Exhibit], tuple[Citation, ...]]:
         if len(change.evidence) > limit:

@@ -5,7 +5,7 @@ from attrs import evolve
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import landing, pieces, splicing
+from hippo_core.gate import landing, logs, pieces, splicing
 from hippo_core.gate.changes import Outcome, digest
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.ledger import Ledger, Proposal, Receipt
@@ -28,7 +28,9 @@ def revert(app: Hippo, workspace: Workspace, prefix: str, *, force: bool = False
         for other, proposal in together:
             _check_revertible(ledger, other)
             present = landing.note_text(workspace, proposal.note)
-            text, how = _without(workspace, other, proposal, present, force=force)
+            text, how = _log_without(workspace, ledger, proposal, present) or _without(
+                workspace, other, proposal, present, force=force
+            )
             writes.append(
                 landing.Write(
                     proposal.note, text, _undoing(app, other, proposal, present, text, how)
@@ -50,6 +52,15 @@ def _check_revertible(ledger: Ledger, receipt: Receipt) -> None:
         raise HippoError(f"{mismatch}; restore the file from git")
     if any(proposal.id == receipt.proposal for proposal in ledger.reverted()):
         raise HippoError(f"{receipt.id} is already reverted; see `hippo show receipt {receipt.id}`")
+
+
+def _log_without(
+    workspace: Workspace, ledger: Ledger, proposal: Proposal, present: str | None
+) -> tuple[str, str] | None:
+    if proposal.kind != "create" or not present or len(ledger.standing(proposal.note)) < 2:
+        return None
+    text = logs.without_entry(workspace, proposal.note, present, proposal.new)
+    return (text, "Removed the change's entry, and kept the others.") if text else None
 
 
 def _without(
