@@ -30,10 +30,8 @@ _OWN_COMMAND = re.compile(
     r"|\.hippo/(?:reports|proposals|receipts|sessions)/",
     re.MULTILINE,
 )
-_SECRET_COMMAND = re.compile(
-    r"""hippo\b[^\n;&|]*?\bsecrets["', ]+(?:set|show)\b"""
-    r"""|hippo\b[^\n;&|]*?\bremember\b(?s:.*?)--secret\b"""
-)
+_SECRETS_COMMAND = re.compile(r"""hippo\b[^\n;&|]{0,300}?\bsecrets["', ]+(?:set|show)\b""")
+_REMEMBER_COMMAND = re.compile(r"hippo\b[^\n;&|]{0,300}?\bremember\b")
 _MARKED_SECRET = re.compile(r"""\bsecret["']?\s*[:=]\s*["']?(?:true|yes|on|1)\b""", re.IGNORECASE)
 _SECRET = "secret"
 _WITHHELD = "[redacted:secret]"
@@ -143,7 +141,10 @@ def _handles_secret(call: Entry) -> bool:
         return False
     if _OWN_TOOL.search(call.tool_name or "") or any("/inbox/" in path for path in call.edits):
         return bool(_MARKED_SECRET.search(call.text))
-    return not call.edits and bool(_SECRET_COMMAND.search(call.text[:MAX_TURN_CHARACTERS]))
+    if call.edits:
+        return False
+    remembers = "--secret" in call.text and _REMEMBER_COMMAND.search(call.text)
+    return bool(remembers or _SECRETS_COMMAND.search(call.text))
 
 
 def _digest(entry: Entry, detail: str) -> int:

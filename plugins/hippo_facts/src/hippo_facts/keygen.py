@@ -1,0 +1,56 @@
+"""Gives a vault the public key that it seals with."""
+
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.notebook import Note, decode_note
+from hippo_core.workspace import Workspace
+from hippo_facts import keys
+from hippo_facts.config import CONFIG_FILE, read_config
+from hippo_facts.founding import init_vault
+from hippo_facts.splicing import line_end, put
+from hippo_facts.vault import require_vault
+
+
+def keygen(app: Hippo, workspace: Workspace, *, reuse: bool) -> list[str]:
+    """Make an identity, or take the existing one, and seal for it. Says what changed."""
+    # A config that cannot be read stops this before a key is made.
+    read_config(workspace.store, workspace.settings.notes_dir)
+    file = keys.identity_file()
+    if file.resolve().is_relative_to(workspace.root.resolve()):
+        app.warn(f"{file} is inside the workspace, where a commit could share it; move it out")
+    if reuse:
+        return set_recipient(app, workspace, str(keys.read_identities()[0].to_public()))
+    changes = set_recipient(app, workspace, keys.create_identity())
+    return [*changes, f"created {file}; back it up, as nothing else opens your secrets"]
+
+
+def set_recipient(app: Hippo, workspace: Workspace, public_key: str) -> list[str]:
+    """Seal for this `age1…` key from now on, creating the vault if need be. Says what changed."""
+    recipient = str(keys.parse_recipient(public_key))
+    changes = init_vault(workspace)
+    config = require_vault(workspace).config
+    path = config.path(CONFIG_FILE)
+    if config.recipient != recipient:
+        text = decode_note(path, workspace.store.read(path) or b"").text
+        workspace.store.write(path, _with_recipient(path, text, recipient).encode())
+        if config.recipient:
+            app.warn(f"{path} had another recipient; what was sealed for it needs its identity")
+    keys.note_recipient(app, workspace.root, recipient)
+    return [*changes, f"secrets are sealed for {recipient}"]
+
+
+def _with_recipient(path: str, text: str, recipient: str) -> str:
+    """Edited as a note's front matter would be, so that comments and layout stay."""
+    newline = line_end(text)
+    before, marker, after = text.partition(f"---{newline}")
+    if marker and all(line.strip("\ufeff \t")[:1] in ("", "#") for line in before.splitlines()):
+        opening = before + marker
+    else:
+        opening, after = "\ufeff" * text.startswith("\ufeff"), text.removeprefix("\ufeff")
+    fence = f"---{newline}"
+    after += "" if after.endswith("\n") else newline
+    note = Note(path, fence + after + fence)
+    if note.body.strip():
+        raise HippoError(f"{path} holds several YAML documents; keep one")
+    edited = put(note, ["secrets", "recipient"], recipient)
+    return opening + edited.text[len(fence) : -len(fence)]

@@ -1,0 +1,88 @@
+"""Doctor's `secrets` rows."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Literal
+
+from hippo_core.errors import HippoError
+from hippo_core.providers import Check
+from hippo_facts import keys
+from hippo_facts.config import CONFIG_FILE
+from hippo_facts.entity import SECRET_SCHEME
+from hippo_facts.sealed_files import Ciphertext, at_odds, path_of
+from hippo_facts.vault import Vault
+from hippo_git.exposure import exposure
+
+_Finding = tuple[Literal["warn", "problem"], str]
+
+
+def check_secrets(vault: Vault) -> list[Check]:
+    """Decrypts nothing."""
+    files = [path for path in vault.store.walk(vault.config.secrets) if path.endswith(".age")]
+    rows = []
+    for findings in (_recipient(vault), _identity(vault), _files(vault, files), _git(vault, files)):
+        try:
+            rows += [Check("secrets", *finding) for finding in findings]
+        except HippoError as error:
+            rows.append(Check("secrets", "problem", str(error)))
+    return rows or [Check("secrets", "ok", f"Secrets are sealed for {vault.config.recipient}.")]
+
+
+def _recipient(vault: Vault) -> Iterator[_Finding]:
+    file = vault.config.path(CONFIG_FILE)
+    if not vault.config.recipient:
+        yield "warn", f"{file} has no recipient, so secrets wait; run `hippo secrets keygen`."
+        return
+    recipient, own = str(keys.parse_recipient(vault.config.recipient)), keys.own_recipients()
+    if own and recipient not in own:
+        advice = "if nobody meant that, run `hippo secrets keygen --reuse`"
+        yield "warn", f"The recipient in {file} is not this machine's identity; {advice}."
+
+
+def _identity(vault: Vault) -> Iterator[_Finding]:
+    file = keys.identity_file()
+    if not file.exists():
+        return
+    if file.resolve().is_relative_to(vault.workspace.root.resolve()):
+        yield "problem", f"The identity {file} is inside the workspace; move it out."
+    if file.stat().st_mode & 0o077:
+        yield "problem", f"Others can read the identity; run `chmod 600 {shlex.quote(str(file))}`."
+    keys.read_identities()
+
+
+def _files(vault: Vault, files: list[str]) -> Iterator[_Finding]:
+    unclaimed = {path for path in files if ".previous/" not in path}
+    for note in vault.paths():
+        if SECRET_SCHEME.encode() not in (vault.store.read(note) or b""):
+            continue
+        try:
+            entity = vault.at(note)
+            for fact in entity.facts.values() if entity else ():
+                if not fact.is_secret:
+                    continue
+                unclaimed.discard(path := path_of(vault, fact.value))
+                held = Ciphertext.read(vault.store, path)
+                if held is None:
+                    advice = "restore it from git, or run `hippo secrets set`"
+                    yield "problem", f"{note} refers to {path}, which is missing; {advice}."
+                elif not held.describes(fact):
+                    yield "warn", at_odds(held)
+        except HippoError as error:
+            yield "warn", str(error)
+    for path in sorted(unclaimed):
+        yield "warn", f"No note refers to {path}; `hippo secrets show` opens it, or delete it."
+
+
+def _git(vault: Vault, files: list[str]) -> Iterator[_Finding]:
+    inbox = f"{vault.config.inbox}/"
+    found = exposure(vault.workspace.root, [inbox, *files])
+    if found is None:
+        return
+    if lost := [path for path in files if path in found.ignored and path not in found.tracked]:
+        advice = f"`git check-ignore -v {shlex.quote(lost[0])}` names the rule to remove"
+        yield "warn", f"Git ignores ciphertext, so clones will lack it; {advice}."
+    if inbox in found.tracked:
+        advice = f"run `git rm -r --cached {shlex.quote(inbox)}`; earlier commits keep its text"
+        yield "problem", f"Git tracks the inbox, which holds plain text; {advice}."
+    if inbox not in found.ignored:
+        yield "problem", "Git does not ignore the inbox; run `hippo facts init`."
