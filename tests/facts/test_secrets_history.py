@@ -44,6 +44,7 @@ def test_a_sealed_value_leaves_history_and_stays_out(keyed):
     chat.agent("y " * 20 + VALUE)
     keyed.hippo("ingest"), keyed.hippo("log")
     keyed.write(".hippo/reports/dream.md", f"It said {VALUE}.")
+    keyed.hippo("remember", f"the passport is {VALUE}")
     keyed.transcript("unread").human(f"again {VALUE.lower()}")
     archive = keyed.hippo_home / "history/archive.sqlite"
     [(identity,)] = rows(archive, "SELECT identity FROM turns WHERE ordinal = 0")

@@ -80,9 +80,10 @@ def seal(
 ) -> Sealed:
     """Encrypt the value into `secrets/<slug>/<field>.age`, keeping what was there.
 
-    Give `Draft.report_secret` the same reporter and time. Seal before the draft lands, so that a
-    crash loses no value; then print the result's `notice`, or `withdraw` it if the draft is
-    refused. While note and file tell of different reports, `secrets show` and doctor say so.
+    Give `Draft.report_secret` the same reporter and time. Unless an episode still holds the value,
+    seal before the draft lands, so that a crash loses nothing, and `withdraw` if it is refused.
+    Print the result's `notice`. While note and file tell of different reports, `secrets show` and
+    doctor say so.
     """
     if not 0 < len(value) <= MAX_VALUE_CHARACTERS:
         raise HippoError(f"{field} needs a value of 1 to {MAX_VALUE_CHARACTERS:,} characters")

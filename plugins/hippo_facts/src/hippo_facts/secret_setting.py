@@ -5,8 +5,10 @@ from hippo_core.app import Hippo
 from hippo_core.changes import Evidence
 from hippo_core.errors import HippoError
 from hippo_facts.drafts import Draft
+from hippo_facts.scrubber import DISTINCTIVE
 from hippo_facts.sealing import Scrubber, scrub_history, seal
 from hippo_facts.vault import Vault
+from hippo_memory.scrubbing import scrub_memories
 
 
 def set_secret(
@@ -45,6 +47,8 @@ def set_secret(
     lines = [] if found else [f"Created {entity.path}"]
     lines += [f"Sealed {sealed.written.path}", *filter(None, [sealed.notice])]
     try:
+        if len(value) >= DISTINCTIVE:
+            scrub_memories(app, vault.workspace, scrubber.scrub)
         scrub_history(app, [value])
     except HippoError as error:
         raise HippoError(f"the value is sealed, but history may still hold it: {error}") from None
