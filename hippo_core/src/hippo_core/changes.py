@@ -9,6 +9,7 @@ from hippo_core.app import Hippo
 from hippo_core.gate.changes import Evidence, Outcome, Submission
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.held import waiting
+from hippo_core.gate.landing import is_interrupted
 from hippo_core.gate.ledger import Ledger
 from hippo_core.gate.pieces import change_between
 from hippo_core.metering import Meter
@@ -16,7 +17,7 @@ from hippo_core.redaction import redact
 from hippo_core.review import Criteria
 from hippo_core.workspace import Workspace
 
-__all__ = ["Evidence", "Outcome", "outcome_of", "submit_texts"]
+__all__ = ["Evidence", "Outcome", "finish_interrupted", "outcome_of", "submit_texts"]
 
 
 def submit_texts(
@@ -54,6 +55,13 @@ def submit_texts(
         return Outcome("applied", "nothing to change")
     submission = Submission(changes, pass_, wording, criteria, maintained=True)
     return Gate(app, workspace).submit(submission, (meter or Meter(app)).reviewer)
+
+
+def finish_interrupted(app: Hippo, workspace: Workspace) -> None:
+    """Complete a change that a crash cut short, before reading whether it landed."""
+    if is_interrupted(workspace):
+        with Gate(app, workspace).writing():
+            pass
 
 
 def outcome_of(app: Hippo, workspace: Workspace, proposals: Sequence[str]) -> Outcome:

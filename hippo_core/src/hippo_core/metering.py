@@ -35,6 +35,8 @@ class Meter:
         self.calls = self.tokens = 0
         self.proposer: ModelBackend = _Metered(app, self, reviewing=False)
         self.reviewer: ModelBackend = _Metered(app, self, reviewing=True)
+        self.unredacted: ModelBackend = _Metered(app, self, reviewing=False, redacting=False)
+        """The proposer's model, sent the text as it is: a curator must read a secret to seal it."""
 
     def check_room(self, calls: int, tokens: int) -> None:
         config = self._app.config
@@ -63,8 +65,11 @@ def _today() -> str:
 
 
 class _Metered:
-    def __init__(self, app: Hippo, meter: Meter, *, reviewing: bool) -> None:
+    def __init__(
+        self, app: Hippo, meter: Meter, *, reviewing: bool, redacting: bool = True
+    ) -> None:
         self._app, self._meter, self._reviewing = app, meter, reviewing
+        self._prepare = redact if redacting else str
 
     @cached_property
     def _backend(self) -> ModelBackend:
@@ -79,7 +84,7 @@ class _Metered:
     def complete(self, request: Request) -> Reply:
         backend = self._backend
         system, prompt = (
-            f"{REQUEST_MARK}\n\n{redact(t)}" for t in (request.system, request.prompt)
+            f"{REQUEST_MARK}\n\n{self._prepare(t)}" for t in (request.system, request.prompt)
         )
         sent = estimate_tokens(system + prompt)
         self._meter.check_room(1, sent)

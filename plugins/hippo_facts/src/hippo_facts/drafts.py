@@ -20,6 +20,7 @@ from hippo_facts.vault import Vault, named
 if TYPE_CHECKING:
     from hippo_core.app import Hippo
     from hippo_core.changes import Evidence, Outcome
+    from hippo_core.metering import Meter
     from hippo_core.review import Criteria
 
 MAX_VALUE_CHARACTERS = 2000
@@ -201,6 +202,7 @@ class Draft:
         *,
         pass_: str = "facts",
         criteria: Criteria | None = None,
+        meter: Meter | None = None,
     ) -> Outcome:
         """Submit every changed file as one. Nothing was written unless the status is `applied`."""
         from hippo_core.changes import Outcome, submit_texts
@@ -217,6 +219,7 @@ class Draft:
             wording=wording,
             evidence=tuple(evidence),
             criteria=criteria,
+            meter=meter,
         )
         if outcome.status == "applied":
             self.vault.landed(texts)

@@ -17,18 +17,31 @@ if TYPE_CHECKING:
     from hippo_memory.sleeping import Slept
 
 
-@command("Keep notes true")
+@command("Remember")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @click.option("--no-learn", is_flag=True, help="Skip the last day's commits.")
 @click.option("--no-share", is_flag=True, expose_value=False, help="No effect: sleep never shares.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="File at most N episodes.")
+@click.option("--offline", is_flag=True, help="Call no model: episodes in free text wait.")
+@click.option("--unattended", is_flag=True, help="As --offline, unless curate_unattended is set.")
 @json_option
 @click.pass_obj
-def sleep(app: Hippo, dry_run: bool, no_learn: bool, as_json: bool) -> None:
+def sleep(
+    app: Hippo,
+    dry_run: bool,
+    no_learn: bool,
+    limit: int | None,
+    offline: bool,
+    unattended: bool,
+    as_json: bool,
+) -> None:
     """Find conflicts among memories, merge repeats and archive what has faded.
 
     It first learns from the last day's commits. It covers this workspace's memories and the
-    global ones, calls no model for them, and deletes none.
+    global ones, calls no model for them, and deletes none. Where the workspace keeps facts, the
+    curator then files the inbox's episodes; the exit status is 2 if some of them failed.
     """
+    from hippo_memory.extensions import Night, extensions
     from hippo_memory.sleeping import sleep_in
 
     here = workspace_here(app)
@@ -38,6 +51,16 @@ def sleep(app: Hippo, dry_run: bool, no_learn: bool, as_json: bool) -> None:
             emit({**slept._asdict(), "dry_run": dry_run})
         elif workspace or not here or slept.active or slept.archived:
             say("Dry run. " * dry_run, _summary(slept))
+    night, failed = Night(limit, dry_run, offline, unattended), False
+    for extension in extensions(app) if here else ():
+        if here and (done := extension.sleep(app, here, night)):
+            failed |= done.failed
+            if as_json:
+                emit({**done.as_json, "dry_run": dry_run})
+            else:
+                say("Dry run. " * dry_run, "\n".join(done.lines))
+    if failed:
+        raise click.exceptions.Exit(2)
 
 
 def _summary(slept: Slept) -> str:
@@ -48,7 +71,7 @@ def _summary(slept: Slept) -> str:
     ) + " See `hippo conflicts`." * bool(slept.conflicts)
 
 
-@command("Keep notes true")
+@command("Remember")
 @click.option("--git", is_flag=True, expose_value=False, help="From commits, the only source.")
 @click.option(
     "--days",
@@ -82,32 +105,51 @@ def learn(app: Hippo, days: int, as_json: bool) -> None:
         say(f"Learned {count(len(lessons), 'new lesson')} from {count(days, 'day')} of commits.")
 
 
-@command("Keep notes true")
+@command("Remember")
 @json_option
 @click.pass_obj
 def conflicts(app: Hippo, as_json: bool) -> None:
     """List the contradictions that `sleep` found and nobody has resolved."""
     from hippo_memory.conflicts import open_conflicts
+    from hippo_memory.extensions import Disagreement, disagreements
     from hippo_memory.store import stores_for
 
-    found = open_conflicts(stores_for(app, workspace_here(app)))
-    for conflict in found:
+    here = workspace_here(app)
+    found, disputes = open_conflicts(stores_for(app, here)), disagreements(app, here)
+    for each in [*(Disagreement(each.lines(), each.as_json()) for each in found), *disputes]:
         if as_json:
-            emit(conflict.as_json())
+            emit(dict(each.as_json))
         else:
-            say("\n".join(conflict.lines()), "\n")
-    if not as_json:
+            say("\n".join(each.lines), "\n")
+    if as_json:
+        return
+    if disputes:
+        say("Rule on a fact with `hippo resolve DISPUTE --keep N`, or `--value VALUE`.")
+    if found or not disputes:
         say("Settle one with `hippo resolve N --keep ID`." if found else "No open conflicts.")
 
 
-@command("Keep notes true")
-@click.argument("number", type=int, metavar="N")
-@click.option("--keep", required=True, metavar="ID", help="The memory that is right.")
-@click.option("--forget", is_flag=True, help="Erase the other one.")
+@command("Remember")
+@click.argument("name", metavar="N|DISPUTE")
+@click.option("--keep", metavar="ID", help="The memory, or the number of the claim, that is right.")
+@click.option("--value", help="For a dispute: the right value, if no claim has it.")
+@click.option("--forget", is_flag=True, help="Erase the other memory.")
 @click.pass_obj
-def resolve(app: Hippo, number: int, keep: str, forget: bool) -> None:
-    """Settle a conflict for good. The other memory's half-life is halved."""
+def resolve(app: Hippo, name: str, keep: str | None, value: str | None, forget: bool) -> None:
+    """Settle a conflict for good, or rule on a disputed fact.
+
+    The other memory's half-life is halved. A ruling on a fact becomes your canon.
+    """
     from hippo_memory.conflicts import resolve as rule
+    from hippo_memory.extensions import Ruling, settle
     from hippo_memory.store import stores_for
 
-    say(rule(stores_for(app, workspace_here(app)), number, keep, forget=forget))
+    here = workspace_here(app)
+    if name.isdecimal() and len(name) < 100:
+        if keep is None or value is not None:
+            raise click.UsageError("a conflict between memories takes --keep ID, and no --value")
+        say(rule(stores_for(app, here), int(name), keep, forget=forget))
+    elif forget or (keep is None) == (value is None):
+        raise click.UsageError("a dispute takes either --keep or --value, and no --forget")
+    else:
+        say(settle(app, here, Ruling(name, keep, value)))

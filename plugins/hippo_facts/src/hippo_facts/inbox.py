@@ -1,0 +1,180 @@
+"""The inbox: a folder of episodes for each reporter, which git ignores.
+
+episode = add_episode(app, vault, Told("The permit is ready", "codex"))
+for episode in list_inbox(app, vault): ...  # secret-bearing ones without text or hints
+"""
+
+import hmac
+import os
+import posixpath
+import re
+from datetime import UTC, datetime
+from hashlib import sha256
+from typing import NamedTuple
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.files import write_atomic
+from hippo_core.notebook import decode_note
+from hippo_facts.episode import (
+    KINDS,
+    Episode,
+    check_episode,
+    episode_text,
+    holds_credential,
+    parse_episode,
+)
+from hippo_facts.names import field_name, slug_of, words
+from hippo_facts.vault import Vault
+from hippo_memory.extensions import Told
+
+_AGENT = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
+_RESERVED = ("human", "curator", "unknown", "hippocampus")
+_OWNER_FOLDER = "human"
+
+
+class Inbox(NamedTuple):
+    episodes: list[Episode]
+    """Oldest first, with their plain text."""
+    unreadable: dict[str, str]
+    """What is wrong with each other file, by path."""
+
+
+def add_episode(app: Hippo, vault: Vault, told: Told) -> Episode:
+    """Only the reporter `human` speaks as the owner, so pass it only for a person."""
+    agent = _OWNER_FOLDER if told.reporter == "human" else _agent_id(vault, told.reporter)
+    id, kind = f"ep-{clock.new_id()}", (told.kind or "").lower()
+    try:
+        at = clock.parse_time(told.at) if told.at else clock.now()
+    except ValueError:
+        raise HippoError("`at` is not a time; write it like 2026-03-14T09:00Z") from None
+    episode = Episode(
+        id=id,
+        path=f"{vault.config.inbox}/{agent}/{at:%Y-%m-%dT%H%M%S}-{id[-6:].lower()}.md",
+        agent=agent,
+        at=at,
+        text=told.text.replace("\r\n", "\n").encode(errors="replace").decode().strip(),
+        kind=kind if kind in KINDS else KINDS[0],
+        about=tuple(filter(None, map(str.strip, told.about))),
+        facts=tuple((field_name(field), value) for field, value in told.facts),
+        type=told.type and told.type.lower(),
+        confidence=told.confidence,
+        marked=told.secret,
+    )
+    _check_new(vault, episode)
+    text = episode_text(episode)
+    if agent == _OWNER_FOLDER:
+        text = f"---\nsignature: {_signature(app, text)}\n{text[4:]}"
+    episode = _classified(vault, episode)
+    keep_out_of_git(vault)
+    vault.store.exists(episode.path)  # Refuses a path that passes through a link.
+    write_atomic(vault.workspace.root / episode.path, text.encode(), mode=0o600)
+    return episode
+
+
+def list_inbox(app: Hippo, vault: Vault) -> list[Episode]:
+    """What waits, oldest first. A secret-bearing episode has no text, hints or facts."""
+    return [episode.sealed for episode in read_inbox(app, vault).episodes]
+
+
+def read_inbox(app: Hippo, vault: Vault) -> Inbox:
+    """For the curator alone."""
+    found: dict[str, Episode] = {}
+    unreadable = {}
+    for path in vault.store.walk(vault.config.inbox):
+        try:
+            episode = _read(app, vault, path) if path.lower().endswith(".md") else None
+            if episode and found.setdefault(episode.id, episode) is not episode:
+                raise ValueError("another episode has its id; remove its `id` line")
+        except (ValueError, HippoError, OSError) as error:
+            unreadable[path] = str(error)
+    return Inbox(sorted(found.values(), key=lambda each: (each.at, each.id)), unreadable)
+
+
+def keep_out_of_git(vault: Vault) -> None:
+    """A rule inside the folder holds wherever the folder is, whatever the project's rules say."""
+    path = f"{vault.config.inbox}/.gitignore"
+    if not vault.store.exists(path):
+        vault.store.write(path, b"*\n")
+
+
+def stamp(vault: Vault, path: str) -> str:
+    """Changes when the file does. A hash of its text would let someone guess a secret."""
+    status = (vault.workspace.root / path).stat()
+    return f"{status.st_mtime_ns}-{status.st_size}"
+
+
+def _agent_id(vault: Vault, name: str) -> str:
+    agent = "-".join(word for word in words(name) if word.isascii())[:63]
+    return agent if agent and not _is_reserved(vault, agent) else "cli"
+
+
+def _is_reserved(vault: Vault, agent: str) -> bool:
+    return agent in _RESERVED or words(agent) == words(vault.config.human)
+
+
+def _check_new(vault: Vault, episode: Episode) -> None:
+    try:
+        check_episode(episode)
+    except ValueError as error:
+        raise HippoError(f"nothing was kept: {error}") from None
+    if len(dict(episode.facts)) < len(episode.facts):
+        raise HippoError("nothing was kept: a field is given twice; give it once")
+    if episode.type and episode.type not in vault.config.types:
+        raise HippoError(f"there is no such type; choose from {', '.join(vault.config.types)}")
+    if episode.facts:
+        slug_of(episode.about[0])
+        vault.find(episode.about[0])
+
+
+def _classified(vault: Vault, episode: Episode) -> Episode:
+    secret = episode.marked or holds_credential("\n".join((episode.statement, *episode.about)))
+    if episode.facts and not secret:
+        entity = vault.find(episode.about[0])
+        # Of an entity that has no note yet, any type's secret fields count.
+        listed = [words(f) for kind in vault.config.types.values() for f in kind.secret_fields]
+        secret = any(
+            vault.is_secret_field(entity, field) if entity else words(field) in listed
+            for field, _ in episode.facts
+        )
+    return episode._replace(secret=secret)
+
+
+def _read(app: Hippo, vault: Vault, path: str) -> Episode | None:
+    data = vault.store.read(path)
+    if data is None:
+        return None
+    note, file = decode_note(path, data), vault.workspace.root / path
+    folder = posixpath.relpath(posixpath.dirname(path), vault.config.inbox).lower()
+    if not _AGENT.fullmatch(folder):
+        raise ValueError(f"it lies in no agent's folder; move it to {vault.config.inbox}/AGENT/")
+    if _is_reserved(vault, folder) and not _is_signed(app, note.text):
+        raise ValueError(
+            f"no agent may report as {folder}; move it to the agent's own folder, "
+            "or run `hippo remember` at a terminal"
+        )
+    id = f"ep-{sha256(f'{path} {stamp(vault, path)}'.encode()).hexdigest()[:20]}"
+    written = datetime.fromtimestamp(int(file.stat().st_mtime), UTC)
+    episode = parse_episode(note, Episode(id, path, folder, written, ""))
+    if episode.agent != folder:
+        raise ValueError("its `agent` is not its folder's name; correct one of them")
+    agent = vault.config.human if folder == _OWNER_FOLDER else folder
+    return _classified(vault, episode._replace(agent=agent))
+
+
+def _is_signed(app: Hippo, text: str) -> bool:
+    signed = re.match(r"---\nsignature: ([0-9a-f]+)\n", text)
+    return signed is not None and hmac.compare_digest(
+        signed[1], _signature(app, f"---\n{text[signed.end() :]}")
+    )
+
+
+def _signature(app: Hippo, text: str) -> str:
+    """Anyone can write a file into the owner's folder, so the owner's episodes are signed."""
+    file = app.home / "inbox.key"
+    if not file.exists():
+        with app.lock("inbox-key"):
+            if not file.exists():
+                write_atomic(file, os.urandom(32), mode=0o600)
+    return hmac.new(file.read_bytes(), text.encode(), sha256).hexdigest()

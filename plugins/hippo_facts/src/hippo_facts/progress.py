@@ -1,0 +1,38 @@
+"""How far each episode has come, so that a sleep can go on where a crash or a review left off."""
+
+from attrs import frozen
+
+from hippo_core import records
+from hippo_core.storage import Store
+from hippo_facts.staging import Secret
+
+_FOLDER = ".hippo/local/filing"
+
+
+@frozen
+class Progress:
+    """It holds no text of the episode."""
+
+    stamp: str
+    """Of the inbox file that it speaks of."""
+    secrets: tuple[Secret, ...] = ()
+    sealed: int = 0
+    """How many of `secrets` are encrypted."""
+    held: tuple[str, ...] = ()
+    """The proposals that wait for a person."""
+    failure: str | None = None
+    attempts: int = 0
+
+
+def load(store: Store, id: str) -> Progress | None:
+    return records.load(Progress, store, f"{_FOLDER}/{id}.json")
+
+
+def save(store: Store, id: str, progress: Progress) -> None:
+    store.write(f"{_FOLDER}/{id}.json", records.dump(progress))
+
+
+def keep_only(store: Store, ids: set[str]) -> None:
+    for path in store.walk(_FOLDER):
+        if path.removeprefix(f"{_FOLDER}/").removesuffix(".json") not in ids:
+            store.delete(path)
