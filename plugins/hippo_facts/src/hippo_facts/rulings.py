@@ -1,6 +1,7 @@
 """Settles disputes: by the rulings written in their notes, or by one given now."""
 
 from hippo_core.app import Hippo
+from hippo_core.changes import Evidence
 from hippo_core.errors import HippoError
 from hippo_facts.disputes import Dispute
 from hippo_facts.drafts import Draft
@@ -20,6 +21,8 @@ def apply_rulings(app: Hippo, vault: Vault, *, dry_run: bool = False) -> list[st
 def rule(app: Hippo, vault: Vault, dispute: Dispute, value: str, *, dry_run: bool = False) -> str:
     draft = Draft(vault)
     fact = draft.rule(dispute, value).fact
-    if not dry_run and (outcome := draft.land(app, pass_="ruling")).status != "applied":
+    cited = [Evidence("ruling", dispute.id, text=value, origin="human")]
+    outcome = None if dry_run else draft.land(app, cited, "rendered", pass_="ruling")
+    if outcome and outcome.status != "applied":
         raise HippoError(f"the ruling on {dispute.id} was not applied: {outcome.detail}")
-    return f"ruled that {dispute.field} of {dispute.entity} is {fact.value}"
+    return f"Ruled on {dispute.field} of {dispute.entity}: {fact.value}"
