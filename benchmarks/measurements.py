@@ -7,6 +7,7 @@ from pathlib import Path
 
 from catalog_speed import catalog
 from corpus import FACTS, MEGABYTE, write_notes, write_session
+from facts_speed import facts
 from harness import Machine, Timing, compare, expect, size_of
 from mcp_speed import mcp_recall
 from memory_speed import memories
@@ -162,6 +163,7 @@ EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
     sources,
     catalog,
     memories,
+    facts,
     sleep,
 )
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hippo_core.lessons import Lesson
     from hippo_core.meaning import Meaning
     from hippo_core.models import ModelBackend
+    from hippo_core.notebook import Note
     from hippo_core.providers import Check, Checkout, Provider, Settings
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Reviewer
@@ -100,6 +101,13 @@ def hippo_tools() -> Iterable[Tool]:
 @_hookspec
 def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
     """Offer records of your own to `recall` and `context`. Agents' hooks wait for this."""
+
+
+@_hookspec
+def hippo_note_texts(
+    app: Hippo, workspace: Workspace, notes: Sequence[Note]
+) -> Iterable[tuple[str, str]]:
+    """For each found note whose source reads badly, give its path and the text to show instead."""
 
 
 @_hookspec

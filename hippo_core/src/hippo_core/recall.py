@@ -13,6 +13,7 @@ from hippo_core.search.ranking import rank
 from hippo_core.search.snippets import Snippet, snippet
 from hippo_core.storage import Scope
 from hippo_core.text import estimate_tokens
+from hippo_core.workspace import Workspace
 
 __all__ = [
     "KINDS",
@@ -52,8 +53,23 @@ def recall(
         with app.as_warning():
             found = rank(parsed, index, notes, scope, pool, recallables=offered)
             hits = with_meaning(app, query, parsed, found, notes, scope if index else None, pool)
-            return found._replace(hits=hits[:limit])
-    return rank(parsed, index, notes, scope, limit, recallables=offered)
+            return _retold(app, workspace, found._replace(hits=hits[:limit]))
+    return _retold(app, workspace, rank(parsed, index, notes, scope, limit, recallables=offered))
+
+
+def _retold(app: Hippo, workspace: Workspace | None, results: Results) -> Results:
+    notes = [hit.note for hit in results.hits if hit.note]
+    if not notes:
+        return results
+    offers = app.plugins.collect("hippo_note_texts", app=app, workspace=workspace, notes=notes)
+    texts = dict(offer for _, offer in offers)
+    hits = [
+        hit._replace(text=texts[hit.note.path], heading="", retold=True)
+        if hit.note and hit.note.path in texts
+        else hit
+        for hit in results.hits
+    ]
+    return results._replace(hits=hits)
 
 
 def asking_here(app: Hippo, scope: Scope | None = None) -> Asking:
@@ -74,7 +90,7 @@ def within(results: Results, tokens: int | None) -> list[tuple[Hit, Snippet]]:
     """The hits that fit a budget, each with its passage. One that is too long is passed over."""
     shown = []
     for hit in results.hits:
-        part = passage(hit, results, _ITEM_WIDTH if hit.item else _WIDTH)
+        part = passage(hit, results, _ITEM_WIDTH if hit.item or hit.retold else _WIDTH)
         cost = estimate_tokens(label(hit) + (hit.item.lead if hit.item else "") + part.text) + 2
         if tokens is None or cost <= tokens:
             shown.append((hit, part))

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterable
 
 from hippo_core.errors import HippoError
 from hippo_core.storage import Store
@@ -22,6 +23,17 @@ def add_missing_rules(workspace: Workspace) -> list[str]:
         for path, lines in rules.items()
         if (added := _append_missing(workspace.store, path, lines))
     ]
+
+
+def exempt_from_union(store: Store, folders: Iterable[str], files: Iterable[str]) -> list[str]:
+    """Have these notes merge as git usually does, and say what changed."""
+    if b"merge=union" not in (store.read(".gitattributes") or b""):
+        return []
+    patterns = [f"/{_literal(folder)}/**/*.md" for folder in dict.fromkeys(folders)]
+    patterns += [f"/{_literal(file)}" for file in files]
+    rules = [f"{_one_word(pattern)} !merge" for pattern in patterns]
+    added = _append_missing(store, ".gitattributes", rules)
+    return [f"added to .gitattributes: {len(added)} exemptions from merge=union"] if added else []
 
 
 def _literal(path: str) -> str:

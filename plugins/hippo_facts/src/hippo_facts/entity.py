@@ -128,6 +128,10 @@ def parse_entity(note: Note, folder_type: str) -> Entity:
     )
 
 
+def from_plain_markdown(text: str) -> str:
+    return re.sub(r"\\([\W_])", r"\1", text)
+
+
 def parse_claims(listed: object) -> tuple[Claim, ...]:
     return tuple(map(_claim, _mappings(listed, "value")))
 

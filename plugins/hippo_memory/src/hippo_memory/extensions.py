@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
 from hippo_core.workspace import Workspace
 
 GROUP = "hippo.memory"
@@ -55,12 +56,32 @@ class Done(NamedTuple):
     failed: bool
 
 
+class Disagreement(NamedTuple):
+    """One that `hippo conflicts` lists beside those among memories."""
+
+    lines: Sequence[str]
+    as_json: Mapping[str, Any]
+
+
+class Ruling(NamedTuple):
+    id: str
+    keep: str | None = None
+    value: str | None = None
+    agent: str | None = None
+    """Who called the tool. None is a person's command."""
+
+
 class Extension(Protocol):
     """Each function returns None in a workspace that does not use the extension."""
 
     def remember(self, app: Hippo, workspace: Workspace, told: Told) -> Taken | None: ...
 
     def sleep(self, app: Hippo, workspace: Workspace, night: Night) -> Done | None: ...
+
+    def conflicts(self, app: Hippo, workspace: Workspace) -> Sequence[Disagreement] | None: ...
+
+    def resolve(self, app: Hippo, workspace: Workspace, ruling: Ruling) -> str | None:
+        """What was done. Also None if the id is not one of its own."""
 
 
 def extensions(app: Hippo) -> list[Extension]:
@@ -73,3 +94,19 @@ def extensions(app: Hippo) -> list[Extension]:
             except Exception as error:
                 app.warn(f"{point.name} cannot be loaded: {error}; reinstall {point.distribution}")
     return found
+
+
+def disagreements(app: Hippo, workspace: Workspace | None) -> list[Disagreement]:
+    found: list[Disagreement] = []
+    if workspace:
+        for extension in extensions(app):
+            with app.as_warning():
+                found += extension.conflicts(app, workspace) or ()
+    return found
+
+
+def settle(app: Hippo, workspace: Workspace | None, ruling: Ruling) -> str:
+    for extension in extensions(app):
+        if workspace and (done := extension.resolve(app, workspace, ruling)):
+            return done
+    raise HippoError(f"no open dispute is named {ruling.id!r}; see `hippo conflicts`")

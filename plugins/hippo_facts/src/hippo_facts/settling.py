@@ -1,0 +1,55 @@
+"""Disputes in `hippo conflicts` and `hippo resolve`."""
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.changes import Evidence
+from hippo_core.errors import HippoError
+from hippo_core.workspace import Workspace
+from hippo_facts.describing import dispute_json, dispute_lines, look_up
+from hippo_facts.disputes import Dispute
+from hippo_facts.drafts import Draft
+from hippo_facts.rulings import rule
+from hippo_facts.vault import Vault, open_vault
+from hippo_memory.extensions import Disagreement, Ruling
+
+
+def conflicts(app: Hippo, workspace: Workspace) -> list[Disagreement] | None:
+    vault = open_vault(workspace, app.warn)
+    if vault is None:
+        return None
+    found = (dispute_json(vault, dispute) for dispute in vault.disputes())
+    return [Disagreement(list(dispute_lines(dispute)), dispute) for dispute in found]
+
+
+def resolve(app: Hippo, workspace: Workspace, ruling: Ruling) -> str | None:
+    vault = open_vault(workspace, app.warn)
+    names = (ruling.id, f"dispute-{ruling.id}")
+    dispute = next((each for each in vault.disputes() if each.id in names), None) if vault else None
+    if vault is None or dispute is None:
+        return None
+    value = ruling.value if ruling.value is not None else _kept(dispute, ruling.keep)
+    if ruling.agent:
+        return _add_claim(app, vault, dispute, value, ruling.agent)
+    return rule(app, vault, dispute, value)
+
+
+def _kept(dispute: Dispute, keep: str | None) -> str:
+    numbered = {str(number): claim for number, claim in enumerate(dispute.claims, 1)}
+    reported = {claim.by or "human": claim for claim in dispute.claims}
+    claim = (reported | numbered).get(keep or "")
+    if claim is None:
+        raise HippoError(
+            f"{dispute.id} has no such claim; keep one from 1 to {len(numbered)}, or its reporter's"
+        )
+    return claim.value
+
+
+def _add_claim(app: Hippo, vault: Vault, dispute: Dispute, value: str, agent: str) -> str:
+    """A ruling is the human's word, which no agent may give."""
+    reporter = f"{agent}-agent" if vault.config.is_human(agent) else agent
+    draft = Draft(vault)
+    draft.report(look_up(vault, dispute.entity), dispute.field, value, reporter, clock.now())
+    evidence = Evidence("claim", dispute.id, text=f"{reporter}: {dispute.field} = {value}")
+    if (outcome := draft.land(app, [evidence], "rendered")).status != "applied":
+        raise HippoError(f"the claim was not added to {dispute.id}: {outcome.detail}")
+    return f"Added your claim. It stays open until a person runs `hippo resolve {dispute.id}`."
