@@ -23,3 +23,5 @@ class SetupStep:
     """Removes what `install` added and nothing else."""
     advice: str = ""
     """What is left for the person to do after `install`, as a sentence."""
+    ask: Callable[[], object] = lambda: None
+    """Puts further questions before `install`. Not called under `--yes`, so default to no cost."""

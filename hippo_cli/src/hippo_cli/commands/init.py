@@ -1,5 +1,6 @@
 """`hippo init`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -15,8 +16,11 @@ from hippo_core.app import Hippo
 @click.option(
     "--global", "only_global", is_flag=True, help="Instead, create the store that projects share."
 )
+@click.option("--no-schedule", is_flag=True, help="Do not offer the schedule at a terminal.")
 @click.pass_obj
-def init(app: Hippo, notes_dir: str | None, entry_note: str | None, only_global: bool) -> None:
+def init(
+    app: Hippo, notes_dir: str | None, entry_note: str | None, only_global: bool, no_schedule: bool
+) -> None:
     """Make this folder a workspace, or adopt the one that is here.
 
     Safe to repeat: it overwrites nothing, and refreshes the core pack's unedited files.
@@ -34,6 +38,10 @@ def init(app: Hippo, notes_dir: str | None, entry_note: str | None, only_global:
         say(change)
     if app.chosen_workspace and Path(app.chosen_workspace).expanduser().resolve() != root:
         app.warn(f"HIPPO_WORKSPACE makes commands use {app.chosen_workspace}; unset it")
+    if not no_schedule and sys.stdin.isatty() and sys.stdout.isatty():
+        from hippo_cli.commands.setup import offer_schedule
+
+        offer_schedule(app)
     say(f"\nThe workspace {root} is ready. Next:")
     steps = [
         ("hippo ingest", "index your agents' history"),

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _INSTALLING: dict[StepState, str] = {"absent": "add", "outdated": "update", "current": "keep"}
 _UNDOING: dict[StepState, str] = {"outdated": "remove", "current": "remove"}
 _DONE = {"add": "Added", "update": "Updated", "remove": "Removed"}
+_SCHEDULE = "schedule"
 
 
 class _Failures(list[str]):
@@ -32,6 +33,8 @@ class _Failures(list[str]):
         """Report a failure in the block, and let the other steps go on."""
         try:
             yield
+        except click.Abort:
+            raise
         except Exception as error:
             known = isinstance(error, HippoError)
             self.report(name, str(error) if known else f"{type(error).__name__}: {error}")
@@ -45,8 +48,9 @@ class _Failures(list[str]):
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @click.option("--dry-run", is_flag=True, help="Show the plan and change nothing.")
 @click.option("--undo", is_flag=True, help="Remove what setup added. History and notes stay.")
+@click.option("--no-schedule", is_flag=True, help="Leave the schedule as it is.")
 @click.pass_context
-def setup(context: click.Context, yes: bool, dry_run: bool, undo: bool) -> None:
+def setup(context: click.Context, yes: bool, dry_run: bool, undo: bool, no_schedule: bool) -> None:
     """Connect every installed agent and index its history.
 
     It shows each file that it would change, and asks first.
@@ -54,16 +58,18 @@ def setup(context: click.Context, yes: bool, dry_run: bool, undo: bool) -> None:
     app: Hippo = context.obj
     failures = _Failures()
     plan = _plan(app, _UNDOING if undo else _INSTALLING, failures)
+    connecting = [(action, step) for action, step in plan if step.name != _SCHEDULE]
+    plan = connecting if no_schedule else plan
     rows = [(action, step.name, step.place) for action, step in plan]
     if not undo:
-        if not plan and not failures:
+        if not connecting and not failures:
             say("No agent was found. Run yours once, so that it makes its folder, then try again.")
         rows.append(("index", "past sessions", str(app.home)))
     table(rows)
     if not rows:
         say("Nothing to remove.")
     elif _agreed(yes=yes, dry_run=dry_run):
-        advice = _carry_out(plan, failures)
+        advice = _carry_out(plan, failures, asking=not yes)
         if undo:
             say(f"Your notes stay, and so does the history in {app.home}.")
         else:
@@ -76,6 +82,17 @@ def setup(context: click.Context, yes: bool, dry_run: bool, undo: bool) -> None:
             f"{count(len(failures), 'step')} failed ({', '.join(failures)}); "
             "mend the cause and run the command again"
         )
+
+
+def offer_schedule(app: Hippo) -> None:
+    """Ask for that one step, if a plugin offers it and the machine lacks it."""
+    for _, step in app.plugins.collect("hippo_setup", app=app, program=own_command()):
+        if isinstance(step, SetupStep) and step.name == _SCHEDULE:
+            with _Failures().kept(step.name):
+                question = f"\nKeep every workspace up to date with a job in {step.place}?"
+                if step.state() == "absent" and click.confirm(question, default=True):
+                    step.ask()
+                    step.install()
 
 
 def _plan(
@@ -112,7 +129,9 @@ def _agreed(*, yes: bool, dry_run: bool) -> bool:
     return False
 
 
-def _carry_out(plan: list[tuple[str, SetupStep]], failures: _Failures) -> list[str]:
+def _carry_out(
+    plan: list[tuple[str, SetupStep]], failures: _Failures, *, asking: bool
+) -> list[str]:
     """Returns what is left for the person to do."""
     advice: list[str] = []
     for action, step in plan:
@@ -122,6 +141,8 @@ def _carry_out(plan: list[tuple[str, SetupStep]], failures: _Failures) -> list[s
             if action == "remove":
                 step.uninstall()
             else:
+                if asking:
+                    step.ask()
                 step.install()
                 advice.append(step.advice)
             say(f"{_DONE[action]} {step.name}.")
@@ -136,3 +157,6 @@ def _say_next(app: Hippo, advice: list[str]) -> None:
     say("\nNext:")
     for line in lines:
         say(f"  {line}")
+    say("\nIn a team, your sessions stay private unless you `hippo config set NAME true`:")
+    say("  share_evidence  commits short, redacted quotes, so teammates see why a note changed.")
+    say("  share_handoffs  commits redacted handoffs (or last answers) for anyone's dream to use.")

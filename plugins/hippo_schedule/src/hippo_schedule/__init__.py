@@ -1,0 +1,1 @@
+"""One scheduled runner for all of a machine's hippo workspaces."""

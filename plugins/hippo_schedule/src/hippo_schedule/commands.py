@@ -1,0 +1,121 @@
+"""`hippo schedule`."""
+
+import sys
+from contextlib import ExitStack
+
+import click
+
+from hippo_cli.commanding import group, json_option, own_command
+from hippo_cli.output import emit, say, table
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import BusyError, HippoError
+
+
+@group("Set up")
+def schedule() -> None:
+    """Ingest, sleep and dream in every workspace without being asked."""
+
+
+@schedule.command()
+@click.option(
+    "--scheduler",
+    type=click.Choice(["launchd", "systemd", "cron"]),
+    help="By default launchd on macOS; elsewhere systemd, or else cron.",
+)
+@click.option(
+    "--dream/--no-dream", default=None, help="With --no-dream, the job never calls a model."
+)
+@click.pass_obj
+def install(app: Hippo, scheduler: str | None, dream: bool | None) -> None:
+    """Add this machine's one job, or bring it up to date.
+
+    It first says who pays for dreams. With neither --dream nor --no-dream it asks at a terminal;
+    elsewhere a new job dreams, and an existing one stays as it is.
+    """
+    from hippo_schedule import installing
+    from hippo_schedule.costs import cost_lines
+    from hippo_schedule.offering import announce, ask_about_dreams
+    from hippo_schedule.records import Records
+    from hippo_schedule.schedulers import SCHEDULERS
+
+    job = installing.planned_job(app, own_command(), scheduler)
+    if job is None:
+        raise HippoError(
+            "no scheduler was found; hippo needs launchd, a systemd user session or cron"
+        )
+    if dream is None and sys.stdin.isatty():
+        job = ask_about_dreams(app, job)
+    else:
+        usual = job.dream or Records(app.home).job() is None
+        job = job._replace(dream=usual if dream is None else dream)
+        if job.dream:
+            say("\n".join(cost_lines(app, job)))
+    changed, place = installing.install(app, job), SCHEDULERS[job.scheduler](app.home).place
+    say(f"Installed the schedule in {place}." if changed else f"Nothing to change in {place}.")
+    announce(app, job)
+
+
+@schedule.command()
+@json_option
+@click.pass_obj
+def status(app: Hippo, as_json: bool) -> int:
+    """Show the job, and how each step last went. Exits 1 if there is a problem."""
+    from hippo_schedule.examining import examine
+    from hippo_schedule.records import Records, attempt_rows
+
+    records, check = Records(app.home), examine(app)
+    job = records.job()
+    steps = [row for row in attempt_rows(records.runs()) if row["at"]]
+    if as_json:
+        summary = {"status": check.status, "detail": check.detail, "log": str(records.log_file)}
+        emit({**summary, "job": job._asdict() if job else None, "steps": steps})
+    else:
+        say(f"Schedule: {check.detail}")
+        table(
+            (
+                f"  {row['step']}",
+                clock.local_time(clock.parse_time(row["at"])),
+                "failed" if row["error"] else "ok" if row["succeeded"] == row["at"] else "started",
+                row["workspace"],
+            )
+            for row in steps
+        )
+        if steps:
+            say(f"Log: {records.log_file}")
+    return int(check.status == "problem")
+
+
+@schedule.command()
+@click.pass_obj
+def uninstall(app: Hippo) -> None:
+    """Remove the job, and nothing else."""
+    from hippo_schedule import installing
+
+    say("Removed the schedule." if installing.uninstall(app) else "No schedule is installed.")
+
+
+@schedule.command()
+@click.option("--retry", is_flag=True, help="Also repeat the steps that failed, dreams included.")
+@click.option(
+    "--timeout",
+    type=click.IntRange(1, 86_400),
+    metavar="SECONDS",
+    help="Stop each step after this long, in place of its own limit.",
+)
+@click.pass_obj
+def run(app: Hippo, retry: bool, timeout: int | None) -> int:
+    """Do what is due now. This is what the scheduler starts. Exits 1 if a step fails."""
+    import signal
+
+    from hippo_schedule.runner import Sweep
+
+    # A scheduler that stops the job should leave no child behind, and a record of it.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    with ExitStack() as held:
+        try:
+            held.enter_context(app.lock("schedule", wait=0))
+        except BusyError:
+            say("Another run is still going, so this one does nothing.")
+            return 0
+        return 0 if Sweep(app, own_command(), say, retry=retry, timeout=timeout).run() else 1

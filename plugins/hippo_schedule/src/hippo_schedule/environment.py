@@ -1,0 +1,55 @@
+"""The variables that the job takes over from the shell that installs it."""
+
+import getpass
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+# Listed by name, so that no key is ever written down.
+_PLACES = (
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+    "HF_HOME",
+    "HIPPO_AGE_IDENTITY_FILE",
+    "NODE_EXTRA_CA_CERTS",
+    "OPENCLAW_CONFIG_PATH",
+    "OPENCLAW_HOME",
+    "OPENCLAW_STATE_DIR",
+    "OPENCODE_CONFIG_DIR",
+    "SSL_CERT_DIR",
+    "SSL_CERT_FILE",
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+)
+_VALUES = ("LANG", "LC_ALL", "OPENCODE_DB", "TZ", "USER", "LOGNAME")
+
+
+def carried_over() -> dict[str, str]:
+    given = {name: value for name, value in os.environ.items() if value}
+    kept = {name: given[name] for name in _VALUES if name in given}
+    kept |= {n: os.path.abspath(os.path.expanduser(given[n])) for n in _PLACES if n in given}
+    with suppress(KeyError, OSError):  # a container's user may have no name
+        kept = dict.fromkeys(("USER", "LOGNAME"), getpass.getuser()) | kept
+    search = dict.fromkeys(filter(os.path.isabs, os.get_exec_path()))
+    return kept | {"HOME": str(Path.home()), "PATH": os.pathsep.join(search)}
+
+
+@contextmanager
+def exactly(variables: Mapping[str, str]) -> Iterator[None]:
+    """Give this process that environment, time zone included, for the block."""
+    before = dict(os.environ)
+    _become(variables)
+    try:
+        yield
+    finally:
+        _become(before)
+
+
+def _become(variables: Mapping[str, str]) -> None:
+    os.environ.clear()
+    os.environ.update(variables)
+    time.tzset()

@@ -1,0 +1,70 @@
+"""The schedule as a step of `hippo setup` and `hippo init`."""
+
+from collections.abc import Sequence
+
+import click
+
+from hippo_cli.output import say
+from hippo_core.app import Hippo
+from hippo_core.setup_steps import SetupStep, StepState
+from hippo_schedule import installing
+from hippo_schedule.costs import cost_lines
+from hippo_schedule.records import Job, Records
+from hippo_schedule.schedulers import SCHEDULERS
+
+
+def setup_steps(app: Hippo, program: Sequence[str]) -> list[SetupStep]:
+    job = installing.planned_job(app, program)
+    if job is None:
+        return []
+    offer = _Offer(app, job)
+    return [
+        SetupStep(
+            "schedule",
+            offer.scheduler.place,
+            offer.state,
+            offer.install,
+            lambda: installing.uninstall(app),
+            advice="See what runs, and when, with `hippo schedule status`.",
+            ask=offer.ask,
+        )
+    ]
+
+
+def ask_about_dreams(app: Hippo, job: Job) -> Job:
+    say("\n".join(cost_lines(app, job)))
+    return job._replace(dream=click.confirm("Dream each night?", default=job.dream))
+
+
+def announce(app: Hippo, job: Job) -> None:
+    """Say what the job will do."""
+    nightly = "learns from git, sleeps and dreams" if job.dream else "learns from git and sleeps"
+    say(
+        f"{job.scheduler} starts hippo every {job.minutes} min. It indexes new history, and once "
+        f"a day, at {app.config.dream_at}, {nightly}. {SCHEDULERS[job.scheduler].advice}".strip()
+    )
+    if not job.dream:
+        say("It calls no model; `hippo schedule install --dream` adds the dream.")
+    if app.config.index != "local":
+        app.warn(
+            f"the job gets no password or address from this shell; if the index "
+            f"{app.config.index} needs a variable, set it in {job.scheduler}'s own environment"
+        )
+
+
+class _Offer:
+    def __init__(self, app: Hippo, job: Job) -> None:
+        self._app, self._job = app, job
+        self.scheduler = SCHEDULERS[job.scheduler](app.home)
+
+    def state(self) -> StepState:
+        if Records(self._app.home).job() is None:
+            return "absent"
+        return "current" if self.scheduler.holds(self._job) else "outdated"
+
+    def ask(self) -> None:
+        self._job = ask_about_dreams(self._app, self._job)
+
+    def install(self) -> None:
+        installing.install(self._app, self._job)
+        announce(self._app, self._job)

@@ -1,0 +1,37 @@
+"""Offers the schedule to `hippo setup`, and reports on it to `doctor` and to new sessions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hippo_core.providers import Check, hookimpl
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hippo_core.app import Hippo
+    from hippo_core.setup_steps import SetupStep
+    from hippo_core.workspace import Workspace
+
+HIPPO_API = 1
+
+
+@hookimpl
+def hippo_setup(app: Hippo, program: Sequence[str]) -> list[SetupStep]:
+    from hippo_schedule.offering import setup_steps
+
+    return setup_steps(app, program)
+
+
+@hookimpl
+def hippo_doctor(app: Hippo) -> list[Check]:
+    from hippo_schedule.examining import examine
+
+    return [examine(app)]
+
+
+@hookimpl
+def hippo_opening(workspace: Workspace) -> list[str]:
+    from hippo_schedule.health import opening_lines
+
+    return opening_lines(workspace)

@@ -1,0 +1,151 @@
+"""One sweep: an ingest, then whatever is due in each registered workspace."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from pathlib import Path
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.redaction import redact
+from hippo_core.workspace import SETTINGS_FILE
+from hippo_schedule.environment import exactly
+from hippo_schedule.nights import LONGEST_TICK, is_due, night_of
+from hippo_schedule.records import MACHINE, Attempt, Job, Records, Runs
+from hippo_schedule.steps import Outcome, log, run_step
+
+_MINUTES = {"ingest": 30, "learn": 10, "sleep": 30, "dream": 120}
+_MOST_DAYS = 365
+_OTHER_DREAM = "another dream is running"
+
+
+class Sweep:
+    def __init__(
+        self,
+        app: Hippo,
+        program: Sequence[str],
+        report: Callable[[str], None],
+        *,
+        retry: bool = False,
+        timeout: float | None = None,
+    ) -> None:
+        self._app, self._program, self._report = app, program, report
+        self._retry, self._timeout = retry, timeout
+        self._records = Records(app.home)
+        self._failed = False
+
+    def run(self) -> bool:
+        """Returns whether every step that ran succeeded. The caller holds the lock."""
+        job = self._records.job()
+        if job is None:
+            raise HippoError("no schedule is installed; run `hippo schedule install`")
+        runs = self._records.runs()
+        self._attempts = runs.attempts
+        self._previous = max(map(clock.parse_time, (runs.last or job.installed, job.installed)))
+        with exactly({**os.environ, **job.environment, "HIPPO_HOME": str(self._app.home)}):
+            os.environ.pop("HIPPO_WORKSPACE", None)
+            self._attempts.pop((MACHINE, "run"), None)
+            try:
+                self._sweep(job)
+            except Exception as error:
+                # Nobody reads a job's stderr, so this too must reach doctor.
+                cause, now = redact(str(error)), clock.format_time(clock.now())
+                self._attempts[MACHINE, "run"] = Attempt(now[:10], now, error=cause)
+                log(self._records.log_file, "run", Outcome("", cause))
+                raise
+            finally:
+                self._save()
+        return not self._failed
+
+    def _sweep(self, job: Job) -> None:
+        config = self._app.config
+        self._night = night_of(clock.now(), config.dream_at)
+        installed = {p.name for p in self._app.entry_points if p.group == "hippo.commands"}
+        daily = [step for step in ("learn", "sleep") if step in installed]
+        roots = list(
+            dict.fromkeys(os.path.realpath(Path(f).expanduser()) for f in config.workspaces)
+        )
+        # They take turns to go first, or the day's cap would always stop the same one.
+        first = self._night.toordinal() % max(len(roots), 1)
+        roots = roots[first:] + roots[:first]
+        plan: list[tuple[str, str]] = [(root, step) for root in roots for step in daily]
+        plan += [(root, "dream") for root in roots if job.dream]
+        for key in self._attempts.keys() - {(MACHINE, "ingest"), *plan}:
+            del self._attempts[key]
+        if self._ingest_is_due():
+            self._attempt(MACHINE, "ingest", [])
+        for root, step in plan:
+            if _is_gone(root):
+                if old := self._attempts.get((root, step)):
+                    self._attempts[root, step] = old._replace(error=None)
+            elif self._is_due(root, step):
+                self._attempt(root, step, [*self._options(job, root, step), "-w", root])
+
+    def _ingest_is_due(self) -> bool:
+        minutes = self._app.config.ingest_interval_minutes
+        last = self._attempts.get((MACHINE, "ingest"))
+        if minutes <= LONGEST_TICK or not last or not last.succeeded or last.error:
+            return True
+        passed = (clock.now() - clock.parse_time(last.succeeded)) / timedelta(minutes=1)
+        return not 0 <= passed < minutes - LONGEST_TICK / 2
+
+    def _is_due(self, root: str, step: str) -> bool:
+        if step == "dream":
+            # A first dream waits for its hour: installing at noon spends nothing at noon.
+            waited = night_of(min(self._previous, clock.now()), self._app.config.dream_at)
+            self._attempts.setdefault((root, step), Attempt(waited.isoformat()))
+        last = self._attempts.get((root, step))
+        due = not last or is_due(self._night, last.night) or bool(self._retry and last.error)
+        if due and step == "learn" and self._app.plugins.checkout(Path(root)) is None:
+            self._attempts.pop((root, step), None)
+            return False
+        return due
+
+    def _options(self, job: Job, root: str, step: str) -> list[str]:
+        if step == "sleep":
+            return ["--unattended", *([] if job.dream else ["--offline"])]
+        if step == "learn":
+            last = self._attempts.get((root, step))
+            since = clock.parse_time(last.succeeded) if last and last.succeeded else self._previous
+            days = math.ceil((clock.now() - since) / timedelta(days=1))
+            return ["--git", "--days", str(min(max(days, 1), _MOST_DAYS))]
+        return []
+
+    def _attempt(self, root: str, step: str, options: list[str]) -> None:
+        now, last = clock.format_time(clock.now()), self._attempts.get((root, step))
+        attempt = Attempt(self._night.isoformat(), now, last.succeeded if last else None)
+        # Noted beforehand, so that not even a crash makes the next sweep pay for it again.
+        self._attempts[root, step] = attempt
+        self._save()
+        outcome = Outcome("", "it was interrupted")
+        try:
+            limit = self._timeout or _MINUTES[step] * 60
+            outcome = run_step([*self._program, step, *options], limit)
+            if outcome.error and outcome.error.startswith(_OTHER_DREAM):
+                outcome = outcome._replace(error=None)
+        finally:
+            self._attempts[root, step] = (
+                attempt._replace(error=outcome.error)
+                if outcome.error
+                else attempt._replace(succeeded=now)
+            )
+        self._failed |= bool(outcome.error)
+        heading = " ".join([step, *options])
+        log(self._records.log_file, heading, outcome)
+        self._report(f"{heading}: {f'failed: {outcome.error}' if outcome.error else 'ok'}")
+
+    def _save(self) -> None:
+        now = clock.format_time(clock.now())
+        self._records.save_runs(Runs(self._attempts, now, time.monotonic()))
+
+
+def _is_gone(root: str) -> bool:
+    """Deleted, or on a disk that is not mounted. A folder that may not be read is a failure."""
+    try:
+        os.stat(Path(root, SETTINGS_FILE))
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
