@@ -18,7 +18,7 @@ def merged_by_union(machine, *paths):
 def test_the_rules_are_written_before_there_is_a_repository(machine):
     said = machine.hippo("init").stdout
     assert ".gitattributes" in said
-    assert machine.read(".gitignore") == "/notes/Session log.md\n"
+    assert machine.read(".gitignore") == "/notes/Session log.md\n.hippo-*.tmp\n"
     assert machine.read(".gitattributes") == "/notes/**/*.md merge=union\n"
 
     machine.git("init")
@@ -60,7 +60,7 @@ def test_only_missing_lines_are_added_in_the_files_own_style(machine):
     machine.hippo("init")
     written = [(machine.project / name).read_bytes() for name in RULE_FILES]
     assert written == [
-        b"# caf\xe9\r\n*.log\r\n/notes/Session log.md\r\n",
+        b"# caf\xe9\r\n*.log\r\n/notes/Session log.md\r\n.hippo-*.tmp\r\n",
         b"\xef\xbb\xbf/notes/**/*.md merge=union \r\n",
         b"\xef\xbb\xbfreports/\r\n\r\nmine\r\nsessions/\r\n"
         b"snapshots/\r\ndream-state.json\r\nlocal/\r\ncatalog/\r\n",

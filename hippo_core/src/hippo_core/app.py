@@ -39,6 +39,7 @@ class Hippo:
         self.workspace_option = workspace
         self._warn = warn
         self._warned: set[str] = set()
+        self._owners: dict[Path, str] = {}
 
     def next_run(self, warn: Callable[[str], None]) -> Hippo:
         """For a server's next request: reads the settings anew, and keeps what is slow to load."""
@@ -78,7 +79,10 @@ class Hippo:
 
     @cached_property
     def index(self) -> Index:
-        return cast("Index", self._create("indexes", self.config.index, self.home))
+        return self.open_index(self.config.index)
+
+    def open_index(self, name: str) -> Index:
+        return cast("Index", self._create("indexes", name, self.home))
 
     def source(self, name: str | None) -> SessionSource:
         return cast("SessionSource", self._create("sources", name))
@@ -127,8 +131,16 @@ class Hippo:
 
     @property
     def owner(self) -> str:
-        """The name that this person's records carry."""
-        return os.environ.get("USER") or os.environ.get("LOGNAME") or "unknown"
+        return self.owner_in(self.workspace_root or Path.cwd())
+
+    def owner_in(self, root: Path) -> str:
+        """The name on this person's records in a workspace. Never an email address."""
+        if root not in self._owners:
+            known = [] if self.config.owner else self.plugins.collect("hippo_owner", folder=root)
+            login = os.environ.get("USER") or os.environ.get("LOGNAME") or ""
+            names = (self.config.owner, *(name for _, name in known), login.partition("@")[0])
+            self._owners[root] = next(filter(settings.NAME.accepts, names), None) or "unknown"
+        return self._owners[root]
 
     def make_home(self) -> None:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from hippo_core.errors import BusyError
 
+DRAFTS = ".hippo-*.tmp"
+"""What a killed write leaves beside its file."""
+
 
 def write_atomic(path: Path, data: bytes, *, mode: int = 0o666) -> None:
     """Leave `path` with its old bytes or with `data`, whenever the process dies.
@@ -15,7 +18,7 @@ def write_atomic(path: Path, data: bytes, *, mode: int = 0o666) -> None:
     An existing file keeps its permissions; a new one gets `mode`, less the umask.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".hippo-{os.urandom(6).hex()}.tmp")
+    draft = path.with_name(DRAFTS.replace("*", os.urandom(6).hex()))
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as out:
             if path.exists():

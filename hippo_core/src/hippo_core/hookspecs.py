@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hippo_core.meaning import Meaning
     from hippo_core.models import ModelBackend
     from hippo_core.notebook import Note
-    from hippo_core.providers import Check, Checkout, Provider, Settings
+    from hippo_core.providers import Check, Checkout, Finding, Provider, Settings
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Reviewer
     from hippo_core.setup_steps import SetupStep
@@ -64,6 +64,11 @@ def hippo_current_work(folder: Path) -> Iterable[str]:
 
 
 @_hookspec
+def hippo_owner(folder: Path) -> Iterable[str]:
+    """Give the name that this person goes by in `folder`. Agents' hooks wait for this."""
+
+
+@_hookspec
 def hippo_opening(workspace: Workspace) -> Iterable[str]:
     """Add a line to what every session is handed. Agents' hooks wait for this."""
 
@@ -91,6 +96,11 @@ def hippo_setup(app: Hippo, program: Sequence[str]) -> Iterable[SetupStep]:
 @_hookspec
 def hippo_doctor(app: Hippo) -> Iterable[Check]:
     """Add rows to `hippo doctor`. Change nothing and call no model."""
+
+
+@_hookspec
+def hippo_check(workspace: Workspace) -> Iterable[Finding]:
+    """Add findings to `hippo check`, which runs in a fresh clone with no home. Change nothing."""
 
 
 @_hookspec

@@ -10,6 +10,7 @@ from hippo_core.history.ingest import ingest
 from hippo_core.sessions.deriving import derive_record
 from hippo_core.sessions.log import write_log
 from hippo_core.sessions.record import all_records, save_record
+from hippo_core.sessions.sharing import scrub_shared
 from hippo_core.storage import Bookmark
 from hippo_core.workspace import Workspace
 
@@ -23,7 +24,7 @@ def scrub_history(app: Hippo, clean: Callable[[str], str]) -> Collection[str]:
     """
     ingest(app)
     sessions: Collection[str] = ()
-    if app.index.bookmarks():
+    if app.index.bookmarks() or app.index.sessions():
         with app.index.writer(wait=600) as writer:
             for bookmark in app.index.bookmarks().values():
                 if (cleaned := _with_clean_calls(bookmark, clean)) != bookmark:
@@ -61,6 +62,7 @@ def _scrub_workspace(
                 save_record(workspace, cleaned)
             if cleaned != record or record.id in sessions:
                 outdated.append(record.id)
+        scrub_shared(app, workspace, clean)
     # These shorten text, and may have cut a value where `clean` no longer knows it.
     for id in outdated:
         derive_record(app, workspace, id)

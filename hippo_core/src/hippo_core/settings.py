@@ -44,6 +44,7 @@ def _is_table(value: Any, accepts: Callable[[Any], bool]) -> bool:
 
 
 TEXT = Shape("text", _is_text)
+NAME = Shape("a name, not an email address", lambda v: _is_text(v) and "@" not in v)
 LIST = Shape('a list such as ["a", "b"]', _is_list)
 FILLED = Shape('a list that is not empty, such as ["a"]', lambda v: v and _is_list(v))
 COUNT = Shape("a whole number above 0", lambda v: type(v) is int and v > 0)
@@ -102,7 +103,12 @@ class Config:
     max_model_tokens: int = _setting(500_000, COUNT, "Model tokens a day on this machine.")
     reviewers: Sequence[str] = _setting(("model",), FILLED, "All must confirm a model's change.")
     share_evidence: bool = _setting(False, FLAG, "Put short, redacted quotes into your receipts.")
-    share_handoffs: bool = _setting(False, FLAG, "Reserved: handoffs stay on your machine.")
+    share_handoffs: bool = _setting(
+        False, FLAG, "Write your redacted handoffs where git sees them."
+    )
+    owner: str | None = _setting(
+        None, NAME, "The name on your records; else git's `user.name`, else your login."
+    )
     providers: Mapping[str, _Tables] = field(factory=dict)
     """Provider settings by kind and name."""
 

@@ -18,6 +18,14 @@ def find_checkout(path: Path) -> Checkout | None:
     return None
 
 
+def config_file(path: Path) -> Path | None:
+    """The settings of the repository that holds `path`, which its worktrees share."""
+    checkout = find_checkout(path)
+    git_folder = _git_folder(checkout.root) if checkout else None
+    file = git_folder and (_follow(git_folder / "commondir") or git_folder) / "config"
+    return file if file and os.path.isfile(file) else None
+
+
 def _git_folder(folder: Path) -> Path | None:
     entry = folder / ".git"
     if os.path.isfile(entry / "HEAD"):

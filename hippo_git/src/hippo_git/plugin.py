@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from hippo_core.app import Hippo
-    from hippo_core.providers import Check, Checkout
+    from hippo_core.providers import Check, Checkout, Finding
     from hippo_core.workspace import Workspace
 
 HIPPO_API = 1
@@ -32,6 +32,13 @@ def hippo_current_work(folder: Path) -> Iterable[str]:
 
 
 @hookimpl
+def hippo_owner(folder: Path) -> Iterable[str]:
+    from hippo_git.identity import user_name
+
+    return list(user_name(folder))
+
+
+@hookimpl
 def hippo_init(workspace: Workspace) -> Iterable[str]:
     from hippo_git.rules import add_missing_rules
 
@@ -45,3 +52,10 @@ def hippo_doctor(app: Hippo) -> Iterable[Check]:
     from hippo_git.doctor import check_sharing
 
     return [check_sharing(app.workspace)]
+
+
+@hookimpl
+def hippo_check(workspace: Workspace) -> Iterable[Finding]:
+    from hippo_git.tracked import check_tracked
+
+    return check_tracked(workspace)

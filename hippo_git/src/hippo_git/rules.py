@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from hippo_core.errors import HippoError
+from hippo_core.files import DRAFTS
 from hippo_core.storage import Store
 from hippo_core.workspace import PERSONAL, Workspace
 
@@ -15,7 +16,7 @@ def add_missing_rules(workspace: Workspace) -> list[str]:
     notes = "" if notes_dir == "." else f"/{_literal(notes_dir)}"
     rules = {
         ".hippo/.gitignore": list(PERSONAL),
-        ".gitignore": [f"/{_literal(workspace.settings.log_path)}"],
+        ".gitignore": [f"/{_literal(workspace.settings.log_path)}", DRAFTS],
         ".gitattributes": [f"{_one_word(f'{notes}/**/*.md')} merge=union"],
     }
     return [

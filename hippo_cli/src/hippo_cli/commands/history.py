@@ -31,6 +31,7 @@ def ingest(app: Hippo, full: bool, as_json: bool) -> None:
     Sessions stay in the archive after their transcripts are gone, even with --full.
     """
     from hippo_core.history.ingest import ingest as read_history
+    from hippo_core.sessions.belonging import remove_foreign_records
     from hippo_core.sessions.deriving import derive_records
 
     with progress() as advance:
@@ -38,6 +39,11 @@ def ingest(app: Hippo, full: bool, as_json: bool) -> None:
     for workspace in app.all_workspaces():
         with app.as_warning():
             derive_records(app, workspace, full=full)
+            if removed := remove_foreign_records(app, workspace, full=full):
+                complain(
+                    f"removed {count(removed, 'session record')} from {workspace.root}: "
+                    "each session ran in another project and used none of these notes"
+                )
     _name_trouble(app, report)
     if as_json:
         skipped = sum(causes.total() for causes in report.skipped.values())
@@ -71,6 +77,11 @@ def _name_trouble(app: Hippo, report: IngestReport) -> None:
             warn(line)
         if rest := lines[_FILES_NAMED:]:
             warn(f"and {count(len(rest), 'more such file')}")
+    if report.withheld:
+        complain(
+            f"left out {count(report.withheld, 'transcript')} of projects that you have not "
+            f"opted in to the {app.config.index} index"
+        )
     for plugin, failure in app.plugins.failures.items():
         warn(f"the plugin {plugin} failed: {failure}")
 
@@ -109,7 +120,7 @@ def sessions(
         rows = [
             (
                 s.id,
-                s.agent,
+                f"{s.agent} ({s.owner})" if s.owner else s.agent,
                 Path(s.project or "-").name,
                 clock.local_time(s.started) if s.started else "-",
                 s.turns,
@@ -129,8 +140,8 @@ def sessions(
 def forget(app: Hippo, id: str | None, prefix: str | None) -> None:
     """Erase a memory or, with --session, a session from hippo for good.
 
-    A session's sub-agents go with it, and no later ingest brings them back. The agent's own
-    transcript, and what dreams already wrote into notes and reports, stay.
+    A session's sub-agents and shared handoff go with it, and no later ingest brings them back.
+    The agent's own transcript, and what dreams already wrote into notes and reports, stay.
     """
     from hippo_core.history.forgetting import forget_item, forget_session
 

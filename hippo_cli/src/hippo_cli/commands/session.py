@@ -58,7 +58,8 @@ def end(
       echo "Refunds now retry five times; see [[Payments]]." |
         hippo session end --session 7f3a --handoff -
     """
-    from hippo_core.sessions.declaring import MAX_HANDOFF_CHARACTERS, end_session
+    from hippo_core.sessions.declaring import end_session
+    from hippo_core.sessions.record import MAX_HANDOFF_CHARACTERS
 
     workspace = app.require_workspace()
     try:

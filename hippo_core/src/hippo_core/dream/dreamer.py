@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from hippo_core.dream import lessons
-from hippo_core.dream.offline import OFFLINE, offline_answers
+from hippo_core.dream.folding import OFFLINE
+from hippo_core.dream.offline import offline_answers
 from hippo_core.dream.passes import Pass
 from hippo_core.dream.planning import Task, plan
 from hippo_core.dream.prompt import build_prompt
@@ -38,7 +39,8 @@ class Dreamer:
 
     def file_handoffs(self) -> None:
         for answer in offline_answers(self._window, self._state):
-            self._settle(answer, None)
+            if not self._window.must_wait(answer.marks):
+                self._settle(answer, None)
 
     def run(self, passes: Sequence[Pass], watch: Watcher) -> None:
         try:
@@ -70,6 +72,8 @@ class Dreamer:
     def _run(self, passes: Sequence[Pass], watch: Watcher) -> None:
         by_name = {pass_.name: pass_ for pass_ in passes}
         for answer in [answer for answer in self._state.answers if answer.pass_ in by_name]:
+            if self._window.must_wait(answer.marks):
+                continue
             self._attempt(
                 answer.pass_, ", ".join(answer.marks), self._settle, answer, by_name[answer.pass_]
             )
@@ -150,6 +154,7 @@ class Dreamer:
             if outcome.status == "stale":
                 answer.stale.append(change.note)
             del answer.changes[0]
+        self._window.tell_team(answer)
         self._state.finish(answer)
         self._state.answers = [other for other in self._state.answers if other is not answer]
         self._state.save(workspace)

@@ -58,7 +58,8 @@ def unfinished(
     found: dict[str, list[Visit]] = {}
     for visit in window.visits:
         for note in visit.notes(with_read=with_read):
-            if state.progress(pass_, note, visit.id) != visit.progress:
+            seen = state.progress(pass_, note, visit.id) == visit.progress
+            if not seen and not visit.is_folded(pass_, note):
                 found.setdefault(note, []).append(visit)
     return found
 
@@ -82,7 +83,7 @@ def _concerns(window: Window, pass_: Pass, path: str) -> bool:
     note = None
     with window.app.as_warning():
         note = read_note(window.workspace, path)
-    return note is not None and pass_.matches_type(note)
+    return note is not None and pass_.matches_type(note) and not window.must_wait([path])
 
 
 def _batches(visits: Sequence[Visit], budget: int) -> Iterator[list[Visit]]:

@@ -91,6 +91,9 @@ def _sessions(by_visit: dict[Visit, list[Turn]]) -> Iterator[dict[str, Any]]:
         yield {
             "id": record.id,
             "agent": record.tool,
+            "teammate": record.owner
+            if visit.is_teammates
+            else visit.session and visit.session.owner,
             "started": record.started and format_time(record.started.replace(microsecond=0)),
             "ended": format_time(visit.last_active.replace(microsecond=0)),
             "notes_touched": list(record.notes_touched),

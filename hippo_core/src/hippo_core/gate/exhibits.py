@@ -11,7 +11,7 @@ from hippo_core.gate.ledger import Citation
 from hippo_core.history.lookup import find_turn
 from hippo_core.redaction import redact
 from hippo_core.review import Case, Criteria, Exhibit
-from hippo_core.sessions.record import load_record
+from hippo_core.sessions.sharing import cited_record
 from hippo_core.storage import Index, Turn
 from hippo_core.text import around, clip, find_quote
 from hippo_core.workspace import Workspace
@@ -47,7 +47,7 @@ def _source(index: Index, workspace: Workspace, evidence: Evidence) -> Exhibit:
             raise RefusedError(f"{_name(evidence)} is system text, hippo's own output or a copy")
         return _of_turn(turn)
     if evidence.kind == "handoff":
-        record = load_record(workspace, evidence.source)
+        record = cited_record(workspace, evidence.source)
         if record is None or not record.handoff:
             raise RefusedError(f"{_name(evidence)} does not exist")
         ended = format_time(record.ended) if record.ended else None
@@ -126,7 +126,7 @@ def _aftermath(index: Index, session: str, exhibits: Sequence[Exhibit]) -> Itera
 
 
 def _summary(workspace: Workspace, session: str) -> dict[str, Any] | None:
-    record = load_record(workspace, session)
+    record = cited_record(workspace, session)
     if record is None:
         return None
     return {

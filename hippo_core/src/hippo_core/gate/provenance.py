@@ -1,14 +1,16 @@
 """Traces a note's lines to the changes that wrote them, and changes to their evidence."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from hippo_core.errors import HippoError
 from hippo_core.gate import pieces, splicing
 from hippo_core.gate.changes import digest
 from hippo_core.gate.ledger import Anchor, Citation, Ledger, Proposal, Receipt
 from hippo_core.history.lookup import find_turn
 from hippo_core.notes.note import Note
-from hippo_core.sessions.record import load_record
+from hippo_core.sessions.sharing import all_shared, cited_record
 from hippo_core.storage import Index
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
@@ -32,7 +34,10 @@ def quoted_evidence(
     index: Index, workspace: Workspace, proposal: Proposal, receipt: Receipt | None
 ) -> Iterator[Quoted]:
     for number, citation in enumerate(proposal.evidence):
-        origin, text = _cited(index, workspace, citation)
+        try:
+            origin, text = _cited(index, workspace, citation)
+        except HippoError:  # A teammate may cite what cannot be a session.
+            origin, text = None, ""
         if citation.id and citation.text_hash == digest(proposal.new):
             text = proposal.new  # a plugin's record, copied whole
         quote = text[slice(*citation.span)] if citation.span else text
@@ -45,11 +50,21 @@ def _cited(index: Index, workspace: Workspace, citation: Citation) -> tuple[str 
         turn = find_turn(index, citation.session, citation.ordinal)
         return (turn.origin, turn.text) if turn else (None, "")
     if citation.kind == "handoff" and citation.session:
-        record = load_record(workspace, citation.session)
         # A session that goes on gets a new handoff, in which the span would point at other words.
-        if record and record.handoff and citation.text_hash == digest(record.handoff):
-            return "agent", record.handoff
+        for handoff in _handoffs(workspace, citation.session):
+            if handoff and citation.text_hash == digest(handoff):
+                return "agent", handoff
     return None, ""
+
+
+def _handoffs(workspace: Workspace, session: str) -> Iterator[str | None]:
+    """An owner cites a handoff by its session's id, and teammates by its shared name."""
+    with suppress(HippoError):
+        if record := cited_record(workspace, session):
+            yield record.handoff
+    for name, shared in all_shared(workspace, lambda _: None):
+        if shared.session == session:
+            yield shared.as_record(name).handoff
 
 
 def trace(ledger: Ledger, note: Note) -> list[Traced]:

@@ -12,10 +12,14 @@ from hippo_core.notes.links import NoteNames, link_targets
 from hippo_core.notes.naming import require_note
 from hippo_core.redaction import redact
 from hippo_core.sessions.deriving import derive_record
-from hippo_core.sessions.record import SessionRecord, load_record, save_record
+from hippo_core.sessions.record import (
+    MAX_HANDOFF_CHARACTERS,
+    SessionRecord,
+    load_record,
+    save_record,
+)
+from hippo_core.sessions.sharing import share
 from hippo_core.workspace import Workspace
-
-MAX_HANDOFF_CHARACTERS = 100_000
 
 
 def start_session(
@@ -61,12 +65,15 @@ def _declare(app: Hippo, workspace: Workspace, session: str, **fields: Any) -> S
     given = {name: value for name, value in fields.items() if value is not None}
     with app.lock("sessions", workspace):
         record = load_record(workspace, session) or SessionRecord(
-            session, owner=app.owner, started=clock.now(), derived=True
+            session, owner=app.owner_in(workspace.root), started=clock.now(), derived=True
         )
         if given.get("notes_touched") or given.get("notes_cited"):
             record = evolve(record, no_change=None)
-        declared = tuple(sorted({*record.declared, *given} - {"derived"}))
+        # A bare start declares the id, which keeps the record from being cleaned away.
+        declared = tuple(sorted({*record.declared, *given} - {"derived"})) or ("id",)
         record = evolve(record, **given, declared=declared)
+        if "handoff" in declared or record.shared_as:
+            record = share(app, workspace, record)
         save_record(workspace, record)
     # An ingest may have passed the session over while it was not yet this workspace's.
     with app.as_warning():

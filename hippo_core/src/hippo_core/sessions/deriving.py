@@ -2,15 +2,15 @@
 
 import json
 from contextlib import suppress
-from pathlib import Path
 
 from attrs import evolve
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.notes.links import NoteNames
-from hippo_core.notes.naming import note_at
+from hippo_core.sessions.belonging import mentioned_notes, ran_inside
 from hippo_core.sessions.record import SessionRecord, load_record, record_path, save_record
+from hippo_core.sessions.sharing import share
 from hippo_core.settings import PROTOCOL
 from hippo_core.storage import Index, Session
 from hippo_core.text import clip
@@ -57,19 +57,12 @@ def _derived_revision(app: Hippo, workspace: Workspace) -> int:
 
 
 def _derive(app: Hippo, workspace: Workspace, names: NoteNames, session: Session) -> bool:
-    if session.started is None:
+    if session.started is None or session.owner:
         return False
-    home = app.registered_root_for(Path(session.cwd)) if session.cwd else None
-    notes: dict[str, dict[str, None]] = {"edit": {}, "link": {}, "read": {}}
-    for _, mention in app.index.mentions(session.id):
-        if mention.action == "link":
-            # In another workspace, a link names one of that workspace's notes.
-            path = names.resolve(mention.target) if home in (None, workspace.root) else None
-        else:
-            path = note_at(app, workspace, Path(mention.target))
-        if path:
-            notes[mention.action][path] = None
-    inside = session.cwd and _is_inside(app, workspace, Path(session.cwd), home)
+    if session.elsewhere and not workspace.store.exists(record_path(session.id)):
+        return False
+    notes = mentioned_notes(app, workspace, names, session)
+    inside = ran_inside(app, workspace, session)
     declared = workspace.store.exists(record_path(session.id))
     if not (declared or any(notes.values()) or (inside and not session.parent)):
         return False
@@ -87,22 +80,20 @@ def _derive(app: Hippo, workspace: Workspace, names: NoteNames, session: Session
     }
     with app.lock("sessions", workspace):
         before = load_record(workspace, session.id)
-        record = before or SessionRecord(session.id, owner=app.owner, derived=True)
+        record = before or SessionRecord(
+            session.id, owner=app.owner_in(workspace.root), derived=True
+        )
         record = evolve(record, **{k: v for k, v in found.items() if k not in record.declared})  # type: ignore[arg-type]
         pointed_at = {*record.notes_touched, *record.notes_cited}
         record = evolve(
             record, notes_read=tuple(p for p in record.notes_read if p not in pointed_at)
         )
         if record != before:
+            # The last answer of a session that only looked in is another project's business.
+            if inside or "handoff" in record.declared:
+                record = share(app, workspace, record)
             save_record(workspace, record)
     return record != before
-
-
-def _is_inside(app: Hippo, workspace: Workspace, cwd: Path, home: Path | None) -> bool:
-    if home and home != workspace.root and home.is_relative_to(workspace.root):
-        return False
-    places = (cwd.resolve(), app.plugins.in_main_checkout(cwd))
-    return any(place.is_relative_to(workspace.root) for place in places)
 
 
 def _last_answer(index: Index, session: Session) -> str | None:

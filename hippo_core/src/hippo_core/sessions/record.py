@@ -11,6 +11,7 @@ from hippo_core.errors import HippoError
 from hippo_core.workspace import Workspace
 
 FOLDER = ".hippo/sessions"
+MAX_HANDOFF_CHARACTERS = 100_000
 _MAX_FILE_NAME = 200
 
 
@@ -33,6 +34,8 @@ class SessionRecord:
     """True until someone declares the session's end."""
     declared: tuple[str, ...] = ()
     """The fields that were declared, which its transcript cannot change."""
+    shared_as: str | None = None
+    """The name of its handoff below `.hippo/handoffs/`."""
 
 
 def record_path(session: str) -> str:
