@@ -59,7 +59,14 @@ class Session:
     turns: int = 0
     """How many turns it has, copies included."""
     revision: int = 0
-    """Higher than any other session's when this one last changed."""
+    """Rises with each change. No later change is missed by asking for what is above one."""
+    # The rest says where it came from. Ingest leaves these alone; a copy carries them over.
+    owner: str | None = None
+    """The teammate whose session it is, or None for one's own."""
+    elsewhere: bool = False
+    """Recorded on another machine, so `cwd` names no folder here."""
+    scrubbed: bool = False
+    """It takes no new title or branch; see `IndexWriter.scrub`."""
 
 
 @frozen
@@ -83,6 +90,16 @@ class Turn:
     def is_original(self) -> bool:
         """Only such turns are searched, and only they can be evidence."""
         return self.origin != "system" and not self.copied
+
+    def exported(
+        self, identity: int, slot: int, mentions: Iterable["Mention"], scrubbed: bool
+    ) -> "NewTurn":
+        """The turn as `Index.export` gives it."""
+        from hippo_core.terms import index_terms
+
+        terms = index_terms(self.text, prose=self.is_prose) if self.is_original else ""
+        said = (self.role, self.origin, self.ts, self.text, terms, self.tool_name, self.failed)
+        return NewTurn(identity, slot, *said, tuple(mentions), self.copied, scrubbed)
 
 
 class Mention(NamedTuple):
@@ -108,6 +125,9 @@ class NewTurn(NamedTuple):
     tool_name: str | None = None
     failed: bool = False
     mentions: tuple[Mention, ...] = ()
+    copied: bool = False
+    """Known to be a fork's copy. Only `Index.export` sets this and `scrubbed`."""
+    scrubbed: bool = False
 
 
 def could_be_scrubbed_to(text: str, scrubbed: str) -> bool:
@@ -142,12 +162,15 @@ class Scope:
 
 
 class IndexWriter(Protocol):
-    def append(self, bookmark: Bookmark, session: Session | None, turns: Sequence[NewTurn]) -> int:
+    def append(
+        self, bookmark: Bookmark | None, session: Session | None, turns: Sequence[NewTurn]
+    ) -> int:
         """Store all three or none of them, and return how many turns were new.
 
         A turn that the session already holds keeps its ordinal and takes the new text. One that
         another session holds is a copy, unless that session is a fork of this one. Turns of a
         forgotten session are dropped. Empty fields of `session` keep their stored values.
+        A team's index raises `NotYoursError` for a teammate's session, here and in `forget`.
         """
 
     def forget(self, session: str) -> None:
@@ -160,24 +183,58 @@ class IndexWriter(Protocol):
         the block ends nothing of the old text is kept, nor a changed turn's `identity`, which
         would confirm a guess. A turn that arrives later with its `slot`, from the same session or
         passing `could_be_scrubbed_to`, is that turn and takes its text and mentions.
+        A team's index leaves teammates' sessions alone.
         """
 
     def rebuild(self) -> None:
         """Derive the search structures anew from the stored turns."""
 
 
+class DreamLog(Protocol):
+    """What the team's dreams have finished in one workspace, as JSON values by session."""
+
+    def read(self, sessions: Collection[str]) -> Mapping[str, Any]: ...
+
+    def write(self, finished: Mapping[str, Any]) -> None: ...
+
+
+class Team(Protocol):
+    """What an index that several people share adds."""
+
+    @property
+    def projects(self) -> Mapping[str, str]:
+        """The team's name for each project folder that this person opted in.
+
+        hippo appends no other project's sessions. The index takes and gives these folders in
+        place of the names, also for sessions from other machines.
+        """
+
+    def dreaming(self, workspace: str) -> AbstractContextManager[DreamLog]:
+        """Keep other machines from dreaming there, or raise `BusyError`. Dying frees the lock."""
+
+
 class Index(Protocol):
     """The archive of history and the search over it. Reading never waits for a writer."""
 
+    @property
+    def team(self) -> Team | None:
+        """None for an index that only this person can read."""
+
     def writer(self, *, wait: float) -> AbstractContextManager[IndexWriter]:
-        """Start writing, or raise `BusyError` after `wait` seconds.
+        """Start writing, or raise `BusyError` if this machine's last writer outlasts `wait`.
 
         What was appended is searchable once the block ends. If the process dies first, the next
         writer completes the work.
         """
 
     def bookmarks(self) -> Mapping[str, Bookmark]:
-        """Every transcript's bookmark, by key."""
+        """The bookmark of each transcript on this machine, by key."""
+
+    def forgotten(self) -> Collection[str]:
+        """The ids of the sessions that were forgotten."""
+
+    def export(self, session: str) -> Iterable[NewTurn]:
+        """All its turns in order, such that appending them to another index loses nothing."""
 
     def session(self, id: str) -> Session | None: ...
 

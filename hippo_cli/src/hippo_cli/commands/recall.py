@@ -111,7 +111,7 @@ def _as_json(hit: Hit, passage: Snippet, *, why: bool) -> dict[str, object]:
             key: getattr(hit.turn, key)
             for key in ("session", "ordinal", "role", "origin", "ts", "tool_name")
         }
-        found |= {key: getattr(hit.session, key, None) for key in ("agent", "project")}
+        found |= {key: getattr(hit.session, key, None) for key in ("agent", "project", "owner")}
         found["repeats"] = hit.repeats
     if hit.note:
         found |= {"path": hit.note.path, "heading": hit.heading}

@@ -42,6 +42,7 @@ def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
         say(
             style(f"session {found.id}", bold=True),
             f" ({found.agent}) in {found.cwd or 'an unknown folder'}",
+            f", owned by {found.owner}" if found.owner else "",
         )
     for turn in app.index.turns(found.id, *span):
         if as_json:

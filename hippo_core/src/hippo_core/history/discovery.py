@@ -51,8 +51,17 @@ def unread(app: Hippo, found: Sequence[Found], bookmarks: Mapping[str, Bookmark]
 
 
 def exclusion_stamp(app: Hippo) -> str:
-    """Ends the stamp of an excluded transcript, so that it is read once `exclude` changes."""
-    return f" excluded {zlib.crc32(ascii(list(app.config.exclude)).encode()):08x}"
+    """Ends the stamp of an excluded transcript, so that it is read once it may be wanted."""
+    rules = [*app.config.exclude, *([sorted(app.index.team.projects)] if app.index.team else [])]
+    return f" excluded {zlib.crc32(ascii(rules).encode()):08x}"
+
+
+def is_excluded(app: Hippo, cwd: Path) -> bool:
+    if not app.config.exclude:
+        return False
+    places = (cwd.resolve(), app.plugins.in_main_checkout(cwd))
+    folders = [Path(folder).expanduser().resolve() for folder in app.config.exclude]
+    return any(place.is_relative_to(folder) for place in places for folder in folders)
 
 
 def describe(error: Exception) -> str:

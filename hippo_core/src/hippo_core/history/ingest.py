@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from attrs import asdict, define, field
 
 from hippo_core.app import Hippo
-from hippo_core.history.discovery import Found, discover, exclusion_stamp, unread
+from hippo_core.errors import NotYoursError
+from hippo_core.history.discovery import Found, discover, exclusion_stamp, is_excluded, unread
 from hippo_core.storage import Bookmark, IndexWriter, Session
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class IngestReport:
     empty: list[str] = field(factory=list)
     """Files that hold no turn."""
     excluded: int = 0
+    withheld: int = 0
+    """Transcripts of projects that are not opted in to the team's index."""
     failed: int = 0
 
 
@@ -127,7 +130,10 @@ def _store(
             failed = {**states[found.key], "failure": redact(batch)}
             writer.append(Bookmark(found.key, "", failed), None, [])
         else:
-            _store_batch(app, writer, found, batch, report)
+            try:
+                _store_batch(app, writer, found, batch, report)
+            except NotYoursError as error:
+                _fail(app, report, found, str(error))
         if isinstance(batch, str) or not batch.more:
             done += found.transcript.size
             advance(done)
@@ -142,8 +148,13 @@ def _store_batch(
     app: Hippo, writer: IndexWriter, found: Found, batch: Batch, report: IngestReport
 ) -> None:
     transcript, info = found.transcript, batch.session
-    if info and info.cwd and _is_excluded(app, Path(info.cwd)):
-        report.excluded += not batch.more
+    project = app.plugins.project(Path(info.cwd)) if info and info.cwd else None
+    excluded = info and info.cwd and is_excluded(app, Path(info.cwd))
+    if excluded or (info and app.index.team and project not in app.index.team.projects):
+        if excluded:
+            report.excluded += not batch.more
+        else:
+            report.withheld += not batch.more
         writer.append(Bookmark(found.key, transcript.stamp + exclusion_stamp(app)), None, [])
         return
     # Only the last chunk carries the stamp, so an interrupted transcript still counts as unread.
@@ -155,7 +166,6 @@ def _store_batch(
     if info is None:
         writer.append(bookmark, None, [])
         return
-    project = app.plugins.project(Path(info.cwd)) if info.cwd else None
     session = Session(agent=found.agent, project=project, **asdict(info))
     if new := writer.append(bookmark, session, batch.turns):
         report.turns += new
@@ -164,11 +174,3 @@ def _store_batch(
         report.skipped.setdefault(str(transcript.path), Counter()).update(batch.skipped)
     if not batch.more and not batch.state["ts"]:
         report.empty.append(str(transcript.path))
-
-
-def _is_excluded(app: Hippo, cwd: Path) -> bool:
-    if not app.config.exclude:
-        return False
-    places = (cwd.resolve(), app.plugins.in_main_checkout(cwd))
-    folders = [Path(folder).expanduser().resolve() for folder in app.config.exclude]
-    return any(place.is_relative_to(folder) for place in places for folder in folders)

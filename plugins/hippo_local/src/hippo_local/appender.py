@@ -18,11 +18,13 @@ from hippo_local.scrubbing import as_scrubbed
 _TASK_CHARACTERS = 300
 
 _SAVE_SESSION = f"""
-INSERT INTO sessions
-    (id, agent, parent, forked_from, cwd, project, branch, title, input_tokens, output_tokens)
+INSERT INTO sessions (
+    id, agent, parent, forked_from, cwd, project, branch, title,
+    input_tokens, output_tokens, owner, elsewhere, scrubbed
+)
 VALUES (
     :id, :agent, :parent, :forked_from, :cwd, :project, :branch, :title,
-    :input_tokens, :output_tokens
+    :input_tokens, :output_tokens, :owner, :elsewhere, :scrubbed
 )
 ON CONFLICT (id) DO UPDATE SET
     parent = coalesce(excluded.parent, parent),
@@ -31,6 +33,7 @@ ON CONFLICT (id) DO UPDATE SET
     project = coalesce(project, excluded.project),
     branch = iif(scrubbed, branch, coalesce(excluded.branch, branch)),
     title = iif(scrubbed, title, coalesce(excluded.title, title)),
+    scrubbed = scrubbed OR excluded.scrubbed,
     input_tokens = max(excluded.input_tokens, input_tokens),
     output_tokens = max(excluded.output_tokens, output_tokens)
 RETURNING {archive.SESSION_COLUMNS}
@@ -85,12 +88,12 @@ class Appender:
                 self._refresh(session.id, turn)
                 continue
             owner = held and next((other for other, copied in held.items() if not copied), None)
-            if owner and self._yields(owner, session.id, session.forked_from):
+            if owner and not turn.copied and self._yields(owner, session.id, session.forked_from):
                 self._mark_copied(owner, turn)
                 forks.add(owner)
                 owner = None
-            fresh.append((turn, bool(owner)))
-        originals = self._insert(session, fresh, {t.identity for t in replacements.values()})
+            fresh.append((turn, turn.copied or bool(owner)))
+        originals = self._insert(session, fresh)
         self._summarise(session.id, session.turns + len(fresh), list(originals.values()))
         for fork in forks:
             self.summarise_anew(fork)
@@ -125,7 +128,7 @@ class Appender:
         )
 
     def _insert(
-        self, session: Session, fresh: Sequence[tuple[NewTurn, bool]], scrubbed: set[int]
+        self, session: Session, fresh: Sequence[tuple[NewTurn, bool]]
     ) -> dict[int, NewTurn]:
         """Add the turns, each with whether it is a copy. Returns the searchable ones by id."""
         [(last,)] = self._db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence")
@@ -134,9 +137,7 @@ class Appender:
             id, place = last + 1 + number, (session.id, session.turns + number)
             ts, text = archive.milliseconds(turn.ts), archive.pack(turn.text, self._compressor)
             described = (turn.identity, turn.role, turn.origin, ts, turn.tool_name, turn.failed)
-            rows.append(
-                (id, *place, *described, copied, turn.slot, turn.identity in scrubbed, text)
-            )
+            rows.append((id, *place, *described, copied, turn.slot, turn.scrubbed, text))
             if not copied and turn.origin != "system":
                 originals[id] = turn
                 mentions += [(*place, *mention) for mention in turn.mentions]

@@ -20,7 +20,7 @@ CREATE TABLE sessions (
     input_tokens INTEGER NOT NULL DEFAULT 0, output_tokens INTEGER NOT NULL DEFAULT 0,
     task TEXT, started INTEGER, ended INTEGER,
     turns INTEGER NOT NULL DEFAULT 0, revision INTEGER NOT NULL DEFAULT 0,
-    scrubbed INTEGER NOT NULL DEFAULT 0
+    scrubbed INTEGER NOT NULL DEFAULT 0, owner TEXT, elsewhere INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX sessions_by_revision ON sessions (revision);
 -- Ids never repeat, so the highest one in the search index says how far it has got.
@@ -49,7 +49,7 @@ COMMIT;
 
 SESSION_COLUMNS = (
     "id, agent, parent, forked_from, cwd, project, branch, title, input_tokens, output_tokens, "
-    "task, started, ended, turns, revision"
+    "task, started, ended, turns, revision, owner, elsewhere, scrubbed"
 )
 TURN_COLUMNS = "session, ordinal, role, origin, ts, text, tool_name, failed, copied"
 ORIGINAL = "origin != 'system' AND NOT copied"
@@ -92,7 +92,7 @@ def unpack(stored: str | bytes) -> Redacted:
 
 def session_from(row: Any) -> Session:
     started, ended = (None if at is None else _EPOCH + at * _MILLISECOND for at in row[11:13])
-    values: list[Any] = [*row[:11], started, ended, *row[13:]]
+    values: list[Any] = [*row[:11], started, ended, *row[13:16], *map(bool, row[16:])]
     return Session(*values)
 
 

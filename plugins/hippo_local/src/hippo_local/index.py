@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from hippo_core.errors import HippoError
 from hippo_core.files import locked
-from hippo_core.storage import Bookmark, IndexWriter, Mention, Scope, Session, Turn
+from hippo_core.storage import Bookmark, IndexWriter, Mention, NewTurn, Scope, Session, Turn
 from hippo_local import archive
 from hippo_local.archive import ORIGINAL, SESSION_COLUMNS, TURN_COLUMNS
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class LocalIndex:
+    team = None
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._file = folder / "archive.sqlite"
@@ -40,6 +42,21 @@ class LocalIndex:
     def bookmarks(self) -> dict[str, Bookmark]:
         rows = self._rows("SELECT key, stamp, state FROM bookmarks")
         return {key: Bookmark(key, stamp, json.loads(state)) for key, stamp, state in rows}
+
+    def forgotten(self) -> set[str]:
+        return {id for (id,) in self._rows("SELECT id FROM forgotten")}
+
+    def export(self, session: str) -> Iterator[NewTurn]:
+        mentions: dict[int, list[Mention]] = {}
+        for ordinal, mention in self.mentions(session):
+            mentions.setdefault(ordinal, []).append(mention)
+        for identity, slot, scrubbed, *row in self._rows(
+            f"SELECT identity, slot, scrubbed, {TURN_COLUMNS} FROM turns "
+            "WHERE session = ? ORDER BY ordinal",
+            session,
+        ):
+            turn = archive.turn_from(row)
+            yield turn.exported(identity, slot, mentions.get(turn.ordinal, ()), bool(scrubbed))
 
     def session(self, id: str) -> Session | None:
         rows = self._rows(f"SELECT {SESSION_COLUMNS} FROM sessions WHERE id = ?", id)

@@ -75,6 +75,7 @@ def as_scrubbed(
                 )
                 replacements[turn.identity] = turn._replace(
                     identity=identity,
+                    scrubbed=True,
                     text=text,
                     terms=index_terms(text, prose=turn.role in ("user", "assistant")),
                     mentions=tuple(Mention(*row) for row in mentions),

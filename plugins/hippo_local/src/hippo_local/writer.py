@@ -62,12 +62,15 @@ class LocalWriter:
                 "try again when it has finished"
             )
 
-    def append(self, bookmark: Bookmark, session: Session | None, turns: Sequence[NewTurn]) -> int:
+    def append(
+        self, bookmark: Bookmark | None, session: Session | None, turns: Sequence[NewTurn]
+    ) -> int:
         with self._transaction():
-            self._db.execute(
-                "INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)",
-                (bookmark.key, bookmark.stamp, json.dumps(bookmark.state)),
-            )
+            if bookmark:
+                self._db.execute(
+                    "INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)",
+                    (bookmark.key, bookmark.stamp, json.dumps(bookmark.state)),
+                )
             appended = self._appender.append(session, turns) if session else None
         if appended is None:
             return 0

@@ -199,6 +199,20 @@ class IndexContract(Contract):
         assert find(index, "yak") == ["c:0"], "a stranger may share the slot"
         assert find(index, "gnu") == ["d:0"], "the old identity is a hash of the text: drop it"
 
+    def test_an_export_can_be_appended_without_loss(self, index: Index) -> None:
+        turns = [
+            new_turn("fox\0", mentions=(_EDIT,)),
+            new_turn("owl [redacted]", slot=7)._replace(scrubbed=True),
+            new_turn("elk")._replace(copied=True, terms=""),
+        ]
+        with index.writer(wait=30) as writer:
+            writer.append(None, Session("a", "quill", title="Old", scrubbed=True), turns)
+            writer.forget("b")
+        assert list(index.export("a")) == turns, "`hippo storage copy` relies on every field"
+        assert (set(index.forgotten()), dict(index.bookmarks())) == ({"b"}, {})
+        assert add(index, "a", new_turn("owl k9x7", slot=7), title="k9x7") == 0
+        assert (stored(index, "a").title, find(index, "elk")) == ("Old", [])
+
     def test_rebuilding_changes_no_answer(self, index: Index) -> None:
         add(index, "a", new_turn("fox"), new_turn("fox owl", 0, "user", "system"))
         with index.writer(wait=30) as writer:
