@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from support.machine import Machine
+from support.postgres import cluster, database  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

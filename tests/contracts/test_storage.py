@@ -17,3 +17,12 @@ class TestLocalIndex(IndexContract):
     @pytest.fixture
     def open_index(self, machine):
         return lambda: provided("indexes", self.name, machine.hippo_home)
+
+
+class TestPostgresIndex(IndexContract):
+    name = "postgres"
+
+    @pytest.fixture
+    def open_index(self, machine, database, scratch_home, monkeypatch):
+        monkeypatch.setenv("HIPPO_POSTGRES_DSN", database.dsn("dev"))
+        return lambda: provided("indexes", self.name, machine.hippo_home)

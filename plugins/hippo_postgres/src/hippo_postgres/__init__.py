@@ -1,0 +1,1 @@
+"""hippo's history on PostgreSQL, for a fleet of machines."""

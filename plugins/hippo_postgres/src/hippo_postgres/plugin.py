@@ -1,0 +1,39 @@
+"""Announces the PostgreSQL index."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from hippo_core.errors import HippoError
+from hippo_core.providers import Provider, Settings, hookimpl
+from hippo_core.storage import Index
+
+HIPPO_API = 1
+DSN_VARIABLE = "HIPPO_POSTGRES_DSN"
+
+_SETTINGS = {
+    "type": "object",
+    "additionalProperties": False,
+    "properties": {
+        "dsn_env": {
+            "type": "string",
+            "pattern": "^[A-Za-z_][A-Za-z0-9_]*$",
+            "default": DSN_VARIABLE,
+            "description": "The name of the environment variable that holds the DSN.",
+        }
+    },
+}
+
+
+def _index(settings: Settings, home: Path) -> Index:
+    from importlib.util import find_spec
+
+    from hippo_postgres.index import PostgresIndex
+
+    if not find_spec("psycopg"):
+        raise HippoError("the postgres index needs psycopg; install hippo-brain[postgres]")
+    return PostgresIndex(settings.get("dsn_env", DSN_VARIABLE), home)
+
+
+@hookimpl
+def hippo_indexes() -> list[Provider[Callable[[Settings, Path], Index]]]:
+    return [Provider("postgres", "A team's history on a PostgreSQL server", _index, _SETTINGS)]
