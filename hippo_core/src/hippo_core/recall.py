@@ -119,6 +119,7 @@ def label(hit: Hit) -> str:
     event = "call" if turn.role == "tool_use" else "error" if turn.failed else "output"
     speaker = turn.origin if turn.is_prose else f"{turn.tool_name or 'tool'} {event}"
     place = [session.agent, Path(session.project or "").name] if session else []
+    place += [f"{session.owner}'s session"] if session and session.owner else []
     repeats = f"and {hit.repeats} alike" if hit.repeats else ""
     facts = filter(None, [speaker, *place, clock.local_time(turn.ts), repeats])
     return f"turn {turn.ordinal} of {turn.session} ({', '.join(facts)})"
