@@ -17,11 +17,13 @@ from hippo_core.dream.health import dream_warning
 from hippo_core.dream.passes import load_passes
 from hippo_core.dream.state import DreamState
 from hippo_core.errors import HippoError
+from hippo_core.gate.audit import audit
 from hippo_core.gate.landing import is_interrupted
-from hippo_core.gate.ledger import Ledger
+from hippo_core.gate.ledger import RECEIPTS, Ledger
 from hippo_core.gate.panel import reviewer_names
 from hippo_core.history.discovery import describe, discover, unread
 from hippo_core.home import PROBE_MARK
+from hippo_core.merges.finding import DamageFinder, advice
 from hippo_core.metering import Meter
 from hippo_core.models import Request
 from hippo_core.notes.links import NoteNames
@@ -145,7 +147,12 @@ def _notes(app: Hippo, workspace: Workspace) -> _Finding:
         fit(opening_parts(app, workspace, _TYPICAL_SESSION_ID), [], shared.context_tokens)
     except HippoError as error:
         warnings.append(str(error))
-    return _verdict([], warnings + lint(workspace), count(len(workspace.note_paths()), "note"))
+    problems: list[str] = []
+    ledger = Ledger(workspace.store, lambda _: None)  # The `receipts` row names damaged records.
+    for note, damage in DamageFinder(workspace, ledger).everywhere():
+        (problems if damage.certain else warnings).append(f"{note.path}: {advice(note, damage)}")
+    fine = count(len(workspace.note_paths()), "note")
+    return _verdict(problems, warnings + lint(workspace), fine)
 
 
 def _index(app: Hippo) -> _Finding:
@@ -277,11 +284,8 @@ def _dream(app: Hippo, workspace: Workspace) -> _Finding:
 
 
 def _receipts(app: Hippo, workspace: Workspace) -> _Finding:
-    problems: list[str] = []
-    ledger = Ledger(workspace.store, problems.append)
-    mismatches = filter(None, map(ledger.mismatch, ledger.receipts.values()))
-    problems += [f"{mismatch}; restore it from git" for mismatch in mismatches]
+    problems = [f"{path}: {what}" for path, what in audit(workspace)]
     interrupted = "a change was interrupted; the next `hippo dream` completes it"
-    receipts = len(ledger.receipts)
+    receipts = len(workspace.store.walk(RECEIPTS))
     fine = f"{count(receipts, 'receipt')}, all sound" if receipts else "none yet"
     return _verdict(problems, [interrupted] if is_interrupted(workspace) else [], fine)

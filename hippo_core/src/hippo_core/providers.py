@@ -49,3 +49,14 @@ class Check:
     status: Literal["ok", "warn", "problem"]
     detail: str
     """Names the fix, unless the status is `ok`."""
+
+
+@frozen
+class Finding:
+    """What `hippo check` says about a file. A `problem` fails the check."""
+
+    path: str
+    """From the workspace's folder."""
+    line: int
+    status: Literal["warn", "problem"]
+    detail: str

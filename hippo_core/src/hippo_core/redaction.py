@@ -32,6 +32,16 @@ def redact(text: str) -> Redacted:
     return Redacted(text)
 
 
+def secret_lines(text: str) -> list[tuple[int, str]]:
+    """The line and kind of each secret. Email addresses and binary payloads are none."""
+    data = text.encode(errors="replace")
+    found: dict[int, str] = {}
+    for start, number, _ in sorted(_spans(data, _cues().Match(data) or [])):
+        if RULES[number].kind not in ("email", "binary"):
+            found.setdefault(data.count(b"\n", 0, start) + 1, RULES[number].kind)
+    return list(found.items())
+
+
 def _spans(data: bytes, cued: list[int]) -> Iterator[tuple[int, int, int]]:
     """The start, rule number and end of each secret."""
     for number in cued:

@@ -3,7 +3,8 @@
 import codecs
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -25,15 +26,31 @@ def exposure(root: Path, paths: Sequence[str]) -> Exposure | None:
     checkout = find_checkout(root)
     if checkout is None:
         return None
-    prefix = "".join(f"{part}/" for part in root.resolve().relative_to(checkout.root).parts)
+    with _opened(checkout.root, root) as (repo, prefix):
+        index = [os.fsdecode(path) for path in repo.open_index()]
+        ignored = [path for path in paths if _is_ignored(repo, prefix + path)]
+    return Exposure(ignored, [path for path in paths if _is_tracked(index, prefix + path)])
+
+
+def tracked_files(root: Path) -> list[str] | None:
+    """The files below `root` that git tracks. None outside a repository."""
+    checkout = find_checkout(root)
+    if checkout is None:
+        return None
+    with _opened(checkout.root, root) as (repo, prefix):
+        index = map(os.fsdecode, repo.open_index())
+        return [path.removeprefix(prefix) for path in index if path.startswith(prefix)]
+
+
+@contextmanager
+def _opened(top: Path, root: Path) -> Iterator[tuple[Repo, str]]:
+    """The repository, and what the paths below `root` start with in it."""
     try:
-        with Repo(str(checkout.root)) as repo:
-            index = [os.fsdecode(path) for path in repo.open_index()]
-            ignored = [path for path in paths if _is_ignored(repo, prefix + path)]
+        with Repo(str(top)) as repo:
+            yield repo, "".join(f"{part}/" for part in root.resolve().relative_to(top).parts)
     except UNREADABLE as error:
         cause = " ".join(str(error).split()) or type(error).__name__
         raise HippoError(f"hippo cannot read the repository ({cause})") from error
-    return Exposure(ignored, [path for path in paths if _is_tracked(index, prefix + path)])
 
 
 def _is_tracked(index: list[str], path: str) -> bool:

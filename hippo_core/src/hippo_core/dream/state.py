@@ -34,6 +34,13 @@ class Answer:
     stale: list[str] = field(factory=list)
     """Notes that someone edited meanwhile; their work is done again."""
 
+    @property
+    def could_be_a_reply(self) -> bool:
+        return all(
+            not change.pieces and all(item.kind in ("turn", "handoff") for item in change.evidence)
+            for change in self.changes
+        )
+
 
 @frozen
 class Failure:
@@ -59,7 +66,10 @@ class DreamState:
 
     @classmethod
     def load(cls, workspace: Workspace) -> "DreamState":
-        return records.load(cls, workspace.store, STATE_FILE) or cls()
+        state = records.load(cls, workspace.store, STATE_FILE) or cls()
+        # A clone can bring this file along, and the gate takes a plugin's evidence on trust.
+        state.answers = [answer for answer in state.answers if answer.could_be_a_reply]
+        return state
 
     def save(self, workspace: Workspace) -> None:
         workspace.store.write(STATE_FILE, records.dump(self))

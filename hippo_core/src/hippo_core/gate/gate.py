@@ -42,7 +42,7 @@ class Gate:
     def writing(self) -> Iterator[None]:
         """Keep other processes out, having finished whatever a crashed one left."""
         with self._app.lock("notes", self._workspace):
-            landing.recover(self._workspace)
+            landing.recover(self._workspace, self._app.warn)
             self.ledger.refresh()
             yield
             self.ledger.refresh()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from operator import attrgetter
 
 from attrs import frozen
 
@@ -9,6 +10,7 @@ from hippo_core import clock, records
 from hippo_core.errors import HippoError
 from hippo_core.gate.changes import Submission
 from hippo_core.gate.ledger import Ledger, Proposal, Receipt
+from hippo_core.gate.pieces import displayed
 from hippo_core.review import Verdict
 from hippo_core.workspace import Workspace
 
@@ -43,7 +45,20 @@ def waiting(workspace: Workspace, ledger: Ledger, warn: Callable[[str], None]) -
         for held in found
         if held.proposals
         and all(id in ledger.proposals and id not in decided for id in held.proposals)
+        and _is_as_shown(held, ledger, warn)
     ]
+
+
+def _is_as_shown(held: Held, ledger: Ledger, warn: Callable[[str], None]) -> bool:
+    """A person reads the proposals, but what lands on approval is the submission."""
+    parts = attrgetter("note", "kind", "old", "new", "pieces")
+    changes = held.submission.changes
+    if [parts(ledger.proposals[id]) for id in held.proposals] == list(map(parts, changes)) and all(
+        displayed(c.pieces) == (c.old, c.new) for c in changes if c.pieces
+    ):
+        return True
+    warn(f"{held.path} is not the change that its proposal shows; remove it")
+    return False
 
 
 def unread(workspace: Workspace, ledger: Ledger) -> list[tuple[Receipt, Proposal]]:

@@ -1,12 +1,13 @@
 """Writes notes and their receipts so that a crash at any step can be completed or discarded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from attrs import evolve, frozen
 
 from hippo_core import clock, records
 from hippo_core.gate.changes import digest
 from hippo_core.gate.ledger import RECEIPTS, Receipt
+from hippo_core.gate.seal import seal
 from hippo_core.notes.note import read_note
 from hippo_core.workspace import Workspace
 
@@ -24,6 +25,12 @@ class Write:
 @frozen
 class _Journal:
     writes: tuple[Write, ...]
+    seal: str = ""
+    """Its writes land without review, and git will check out a journal that someone added."""
+
+
+def _sealed(writes: Sequence[Write]) -> _Journal:
+    return _Journal(tuple(writes), seal(records.dump(_Journal(tuple(writes)))))
 
 
 def snapshot_path(id: str, note: str) -> str:
@@ -45,13 +52,20 @@ def land(workspace: Workspace, writes: Sequence[Write]) -> bool:
         before = note_text(workspace, write.note)
         if write.receipt.snapshot and before is not None:
             workspace.store.write(write.receipt.snapshot, before.encode())
-    workspace.store.write(_JOURNAL, records.dump(_Journal(tuple(writes))))
+    workspace.store.write(_JOURNAL, records.dump(_sealed(writes)))
     return _finish(workspace, writes)
 
 
-def recover(workspace: Workspace) -> None:
+def recover(workspace: Workspace, warn: Callable[[str], None]) -> None:
     """Finish what a crashed process left. Hold the `notes` lock."""
-    if journal := records.load(_Journal, workspace.store, _JOURNAL):
+    try:
+        journal = records.load(_Journal, workspace.store, _JOURNAL)
+    except records.DamagedError:
+        journal = _Journal(())
+    if journal and journal != _sealed(journal.writes):
+        warn(f"discarded {_JOURNAL}, which hippo did not write on this machine")
+        workspace.store.delete(_JOURNAL)
+    elif journal:
         _finish(workspace, [w for w in journal.writes if workspace.gated.is_note(w.note)])
 
 

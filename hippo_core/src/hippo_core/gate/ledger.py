@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
@@ -20,6 +19,24 @@ PROPOSALS, RECEIPTS = ".hippo/proposals", ".hippo/receipts"
 
 # Ids name files, and records may come from a teammate.
 IS_ID = validators.matches_re(re.compile(r"[0-9A-Z]{26}"))
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_MAX_RECORD_BYTES = 8 << 20
+_MAX_POSITION = 1 << 31
+
+
+def _check_names(*names: str | None) -> None:
+    if any(_CONTROL.search(name or "") for name in names):
+        raise records.ImpossibleError("a name holds a control character")
+
+
+def _check_positions(*positions: int | None) -> None:
+    if not all(0 <= (position or 0) < _MAX_POSITION for position in positions):
+        raise records.ImpossibleError("a position is out of range")
+
+
+def _check_path(path: str) -> None:
+    if "\\" in path or {"", ".", "..", ".git"} & set(path.lower().split("/")):
+        raise records.ImpossibleError("a path leads out of the notes")
 
 
 @frozen
@@ -100,9 +117,47 @@ class Receipt:
 _Record = TypeVar("_Record", Proposal, Receipt)
 
 
+def _check_proposal(proposal: Proposal) -> None:
+    _check_names(proposal.pass_, proposal.note)
+    _check_path(proposal.note)
+    _check_positions(*(piece.anchor.offset for piece in proposal.pieces))
+    for cited in proposal.evidence:
+        _check_names(cited.kind, cited.session, cited.id)
+        _check_positions(cited.ordinal, *cited.span or ())
+
+
+def _check_receipt(receipt: Receipt) -> None:
+    _check_names(receipt.reviewer, receipt.owner, receipt.snapshot)
+    _check_positions(receipt.anchor.offset if receipt.anchor else None)
+    if receipt.snapshot is not None:
+        _check_path(receipt.snapshot)
+        folders = tuple(f".hippo/snapshots/{id}/" for id in (receipt.id, receipt.proposal))
+        if not receipt.snapshot.startswith(folders):
+            raise records.ImpossibleError("the snapshot is not its own")
+
+
+def _load(kind: type[_Record], store: Store, folder: str, path: str) -> _Record | None:
+    """A record that may be anyone's work."""
+    record = records.load(kind, store, path, max_bytes=_MAX_RECORD_BYTES)
+    if record and path != f"{folder}/{record.id}.json":
+        raise records.DamagedError(path, "its id is not its file's name")
+    try:
+        if isinstance(record, Proposal):
+            _check_proposal(record)
+        elif record:
+            _check_receipt(record)
+    except records.ImpossibleError as error:
+        raise records.DamagedError(path, str(error)) from None
+    return record
+
+
 def proposal_hash(data: bytes) -> str:
     # Git may check the file out with other line ends.
     return sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _text_hash(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
 
 
 class Ledger:
@@ -113,11 +168,11 @@ class Ledger:
 
     @cached_property
     def proposals(self) -> dict[str, Proposal]:
-        return {p.id: p for p in records.load_all(Proposal, self._store, PROPOSALS, self._warn)}
+        return self._add_new({}, Proposal, PROPOSALS, self._warn)
 
     @cached_property
     def receipts(self) -> dict[str, Receipt]:
-        return {r.id: r for r in records.load_all(Receipt, self._store, RECEIPTS, self._warn)}
+        return self._add_new({}, Receipt, RECEIPTS, self._warn)
 
     def refresh(self) -> None:
         """Take in what this or another process has written since."""
@@ -127,16 +182,25 @@ class Ledger:
         if "receipts" in vars(self):
             self._add_new(self.receipts, Receipt, RECEIPTS)
 
-    def _add_new(self, known: dict[str, _Record], kind: type[_Record], folder: str) -> None:
+    def _add_new(
+        self,
+        known: dict[str, _Record],
+        kind: type[_Record],
+        folder: str,
+        warn: Callable[[str], None] = lambda _: None,
+    ) -> dict[str, _Record]:
         for path in self._store.walk(folder):
             record = known.get(path[len(folder) + 1 : -len(".json")])
             # Only a receipt that is still to be applied is ever rewritten.
             if not record or (
                 isinstance(record, Receipt) and record.snapshot and not record.applied
             ):
-                with suppress(HippoError):
-                    if record := records.load(kind, self._store, path):
+                try:
+                    if record := _load(kind, self._store, folder, path):
                         known[record.id] = record
+                except HippoError as error:
+                    warn(str(error))
+        return known
 
     def find_receipt(self, prefix: str) -> Receipt:
         if prefix in self.proposals:
@@ -176,4 +240,9 @@ class Ledger:
             return f"receipt {receipt.id} has no readable proposal {receipt.proposal}"
         if proposal_hash(data) != receipt.proposal_hash:
             return f"proposal {receipt.proposal} was edited after receipt {receipt.id}"
+        proposal = self.proposals[receipt.proposal]
+        # Reverting a receipt with nothing before it removes the note.
+        creates = proposal.kind == "create" and receipt.after_hash == _text_hash(proposal.new)
+        if receipt.verdict == "confirm" and receipt.before_hash is None and not creates:
+            return f"receipt {receipt.id} claims a new note that its proposal does not hold"
         return None

@@ -31,9 +31,13 @@ def change_between(note: str, before: str | None, after: str) -> Change | None:
         pieces.append(Piece("".join(old[first:last]), written, anchor))
     if not pieces:
         return None
-    removed = _GAP.join(piece.old for piece in pieces if piece.old)
-    added = _GAP.join(piece.new for piece in pieces if piece.new)
+    removed, added = displayed(pieces)
     return Change(note, "replace", added, digest(before), removed, pieces=tuple(pieces))
+
+
+def displayed(pieces: Sequence[Piece]) -> tuple[str, str]:
+    """What the pieces remove, and what they add."""
+    return _GAP.join(p.old for p in pieces if p.old), _GAP.join(p.new for p in pieces if p.new)
 
 
 def _differences(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, str]]:

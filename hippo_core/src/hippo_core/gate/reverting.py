@@ -72,6 +72,10 @@ def _without(
         )
     untouched = digest(present) == receipt.after_hash
     if proposal.kind == "create":
+        if force and _is_mostly_other(present or "", proposal.new):
+            raise HippoError(
+                f"most of {proposal.note} is not that change's work; edit or delete it yourself"
+            )
         if force or (present or "").replace("\r\n", "\n") == proposal.new:
             return None, "Removed the note that the change created."
     elif present is not None:
@@ -94,6 +98,12 @@ def _without(
             "--force to restore the whole note as it was before, without any later edits"
         )
     return text, "Restored the snapshot."
+
+
+def _is_mostly_other(present: str, created: str) -> bool:
+    """Anyone can write a record that claims to have created a person's note."""
+    words, claimed = present.split(), set(created.split())
+    return 2 * sum(word in claimed for word in words) < len(words)
 
 
 def _undoing(

@@ -2,32 +2,40 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.notes.front_matter import FrontMatter, front_matter
 from hippo_core.notes.links import NoteNames, link_targets
-from hippo_core.notes.note import read_notes
+from hippo_core.notes.note import Note, read_notes
 from hippo_core.workspace import Workspace
 
 
 def lint(workspace: Workspace) -> list[str]:
     """A line for each finding, starting with the note's path."""
     findings: list[str] = []
+    for note, _, what in findings_in(workspace, findings.append):
+        findings.append(f"{note.path}: {what}")
+    return findings
+
+
+def findings_in(
+    workspace: Workspace, warn: Callable[[str], None]
+) -> Iterator[tuple[Note, str | None, str]]:
+    """Each finding, after its note and the text it is about. Unreadable front matter has none."""
     names = NoteNames(workspace)
     files = {posixpath.basename(path).casefold() for path in _other_files(workspace)}
-    for note in read_notes(workspace, findings.append):
+    for note in read_notes(workspace, warn):
         keys = front_matter(note)
-        dangling = (
-            f"[[{target}]] leads to no single note"
-            for target in link_targets(note.body)
-            if not names.resolve(target, note.path)
-            and not {posixpath.basename(target).casefold() + end for end in ("", ".md")} & files
-        )
-        for finding in (*keys.problems, *dangling, *staleness(workspace, keys)):
-            findings.append(f"{note.path}: {finding}")
-    return findings
+        for what in keys.problems:
+            yield note, None if what.startswith("front matter") else what.split(" ")[0], what
+        for target in link_targets(note.body):
+            spellings = {posixpath.basename(target).casefold() + end for end in ("", ".md")}
+            if not names.resolve(target, note.path) and not spellings & files:
+                yield note, f"[[{target}", f"[[{target}]] leads to no single note"
+        for what in staleness(workspace, keys):
+            yield note, "review_after:" if what.startswith("review") else "sources:", what
 
 
 def staleness(workspace: Workspace, keys: FrontMatter) -> Iterator[str]:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from hippo_core.app import Hippo
     from hippo_core.notebook import Note
-    from hippo_core.providers import Check
+    from hippo_core.providers import Check, Finding
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.tools import Tool
     from hippo_core.workspace import Reserved, Workspace
@@ -79,3 +79,10 @@ def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
 def _is_vault(workspace: Workspace) -> bool:
     """Spares other workspaces the imports."""
     return workspace.holds(f"{workspace.settings.notes_dir}/_hippo/config.yaml".removeprefix("./"))
+
+
+@hookimpl
+def hippo_check(workspace: Workspace) -> list[Finding]:
+    from hippo_facts.team_checks import check_inbox
+
+    return list(check_inbox(workspace))

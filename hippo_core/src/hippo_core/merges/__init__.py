@@ -1,0 +1,1 @@
+"""What a union merge can do to a note, and its repair."""
