@@ -1,0 +1,1 @@
+"""hippo's dashboard, and a server for a team."""

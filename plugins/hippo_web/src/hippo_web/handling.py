@@ -1,0 +1,130 @@
+"""How to write a page.
+
+Add a row to `pages.PAGES`, and put plain functions in its module:
+
+    @view("/pets", "pets.html")
+    def pets(visit: Visit) -> Values:
+        return {"pets": visit.paged(all_pets(visit.app), 50)}
+
+    @action("/pets/{name}/feed", scope="remember", back="/pets")
+    def feed(visit: Visit) -> str:
+        feed_pet(visit.app, visit.text("name"))  # The function that the command calls.
+        return "Fed."
+
+The template extends `base.html` and imports from `macros.html`:
+
+    {% extends "base.html" %}{% from "macros.html" import button, empty, pager %}
+    {% block content %}<h1>Pets</h1>
+      {% for pet in pets.items %}{{ button("Feed", "/pets/" ~ pet|segment ~ "/feed") }}
+      {% else %}{% call empty("No pets") %}Run <code>hippo adopt</code>.{% endcall %}{% endfor %}
+      {{ pager(pets) }}
+    {% endblock %}
+
+Templates escape every value. They also get `visit`, `page` and `installed` (the pages' paths), and
+the filters in `templating.FILTERS`. A `HippoError` is shown as a message. The content policy allows
+no inline script and no `style` attribute: use the classes in `static/hippo.css`, draw charts as SVG
+with attributes, and name a file of your own in `static/` in the block `head`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
+from urllib.parse import quote, urlencode
+
+from attrs import frozen
+from starlette.responses import Response
+
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+
+Scope = Literal["read", "remember", "curate"]
+Values = Mapping[str, Any]
+
+_Item = TypeVar("_Item")
+
+
+class NotFoundError(HippoError):
+    """Answered with the status 404."""
+
+
+@frozen
+class Caller:
+    name: str | None
+    """The identity that a key fixes. None for the person who started the dashboard."""
+    scopes: frozenset[Scope]
+
+    def may(self, scope: Scope) -> bool:
+        return scope in self.scopes
+
+
+OWNER = Caller(None, frozenset(get_args(Scope)))
+
+
+@frozen
+class Paged(Generic[_Item]):
+    """One page of a list, as the macro `pager` takes it."""
+
+    items: Sequence[_Item]
+    number: int
+    last: int
+    total: int
+
+
+@frozen
+class Visit:
+    app: Hippo
+    """This request's own. Its warnings are shown on the page."""
+    caller: Caller
+    path: str
+    params: Mapping[str, str]
+    """From the query, the form and the path; the later of these wins."""
+    query: Mapping[str, str]
+
+    def text(self, name: str, default: str = "") -> str:
+        return self.params.get(name, default)
+
+    def number(self, name: str, default: int = 0) -> int:
+        text = self.text(name).strip()
+        if text and not (text.isdecimal() and len(text) < 10):
+            raise HippoError(f"{name} must be a whole number below a billion")
+        return int(text) if text else default
+
+    def paged(self, items: Sequence[_Item], size: int) -> Paged[_Item]:
+        """The part that the parameter `page` asks for, or the nearest that exists."""
+        last = max(1, -(-len(items) // size))
+        number = min(max(self.number("page", 1), 1), last)
+        return Paged(items[(number - 1) * size : number * size], number, last, len(items))
+
+    def link(self, **changed: object) -> str:
+        """This address with some of its query changed. None removes a parameter."""
+        query = {k: v for k, v in {**self.query, **changed}.items() if v is not None}
+        return quote(self.path) + f"?{urlencode(query)}" * bool(query)
+
+
+class Done(NamedTuple):
+    """What an action returns to choose the next address itself."""
+
+    message: str
+    address: str
+
+
+class Handler(NamedTuple):
+    method: Literal["GET", "POST"]
+    path: str
+    scope: Scope
+    function: Callable[[Visit], Any]
+    template: str = ""
+    back: str = "/"
+
+
+def view(
+    path: str, template: str = "", *, scope: Scope = "read"
+) -> Callable[[Callable[[Visit], Values | Response]], Handler]:
+    """Answer a GET with the template, filled with what the function returns. It changes nothing."""
+    return lambda function: Handler("GET", path, scope, function, template)
+
+
+def action(
+    path: str, *, scope: Scope, back: str
+) -> Callable[[Callable[[Visit], str | Done | Response]], Handler]:
+    """Answer a POST, and show the message that it returns at the form's field `back`, or `back`."""
+    return lambda function: Handler("POST", path, scope, function, back=back)
