@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from support.dashboard import browser, dashboard, page  # noqa: F401
 from support.machine import Machine
 from support.postgres import cluster, database  # noqa: F401
 

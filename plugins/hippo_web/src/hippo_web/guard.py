@@ -74,7 +74,7 @@ class Guard:
         own = self._origins.get(headers.get("host", "").lower())
         if own is None:
             return PlainTextResponse("hippo does not answer under this host name.", 421)
-        # Browsers name the origin of every write. Other programs name none and have no one's cookie.
+        # Browsers name the origin of every write. Other programs name none and have no cookie.
         writes_by_cookie = request.method not in ("GET", "HEAD") and "cookie" in headers
         if headers.get("origin", None if writes_by_cookie else own) != own:
             return PlainTextResponse("This request did not come from one of hippo's pages.", 403)
@@ -106,7 +106,7 @@ def _replaying(body: bytes, receive: Receive) -> Receive:
 
 
 class LaunchLink:
-    """Identifies the owner by a cookie, which a link with a token sets. Both end with the process."""
+    """Identifies the owner by a cookie, which a link with a token sets. Neither is stored."""
 
     def __init__(self, port: int) -> None:
         # A host's cookies are shared by all its ports, so each dashboard needs its own name.
