@@ -39,6 +39,8 @@ class Checkout:
     root: Path
     project: Path
     """The main working copy, which all of the repository's worktrees share."""
+    merged: int | None = field(default=None, eq=False)
+    """A number that changes whenever other people's work has come in, if the plugin can tell."""
 
 
 @frozen

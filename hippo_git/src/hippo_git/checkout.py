@@ -14,7 +14,7 @@ def find_checkout(path: Path) -> Checkout | None:
         return None
     for folder in (start, *start.parents):
         if git_folder := _git_folder(folder):
-            return Checkout(folder, _project(folder, git_folder))
+            return Checkout(folder, _project(folder, git_folder), _last_merge(git_folder))
     return None
 
 
@@ -31,6 +31,14 @@ def _git_folder(folder: Path) -> Path | None:
     if os.path.isfile(entry / "HEAD"):
         return entry
     return _follow(entry, "gitdir: ")
+
+
+def _last_merge(git_folder: Path) -> int:
+    """Git writes this file before every merge, rebase and reset."""
+    try:
+        return os.stat(git_folder / "ORIG_HEAD").st_mtime_ns
+    except OSError:
+        return 0
 
 
 def _project(root: Path, git_folder: Path) -> Path:

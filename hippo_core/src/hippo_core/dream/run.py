@@ -11,6 +11,7 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.dream.catch_all import continuation, current_catch_all
 from hippo_core.dream.core_pack import PACKS
+from hippo_core.dream.damaged import DamagedNotes
 from hippo_core.dream.dreamer import Dreamer, Watcher
 from hippo_core.dream.fleet import add_other_machines, pooling_work, team_lock
 from hippo_core.dream.folding import OFFLINE
@@ -23,10 +24,10 @@ from hippo_core.errors import BusyError, HippoError
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.panel import reviewer_names
 from hippo_core.history.ingest import ingest
-from hippo_core.merges.finding import DamageFinder, advice
 from hippo_core.metering import Meter
 from hippo_core.redaction import redact
 from hippo_core.sessions.deriving import derive_records
+from hippo_core.storage import DreamLog
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 
@@ -45,62 +46,113 @@ def dream(
 ) -> Report:
     """Run every pass, or `only` one. What goes wrong on the way is in the report's `failures`."""
     stage = evolve(workspace, store=RehearsalStore(workspace.store)) if dry_run else workspace
-    with app.lock("dream", workspace, wait=0), ExitStack() as held:
-        until, state, meter = clock.now(), DreamState.load(stage), Meter(app)
-        passes, problems = ([], []) if offline else _chosen_passes(app, stage, only)
-        standing = state.since or state.last_success or until - _FIRST_WINDOW
-        earliest, every_pass = min(standing, since or standing), not (only or offline)
-        # Pinned at once, so that whatever stops this run, the next one starts no later. One pass
-        # that looks further back must not make all the others pay for those days again.
-        state.since = earliest if every_pass else standing
-        report = Report(since or standing, until, dry_run, failures=problems)
+    with app.lock("dream", workspace, wait=0):
+        run = _Run(app, stage, only, since, offline=offline, dry_run=dry_run)
         try:
             _check_providers(app, stage, offline=offline)
             ingest(app)
             derive_records(app, stage)
-            try:
-                log = held.enter_context(team_lock(app, stage))
-            except BusyError as busy:
-                # No failure: schedules all start at one time, and that machine does this work.
-                report.pending.append(str(busy))
-                state.save(stage)
-                return report
-            gate = Gate(app, stage)
-            damaged = _damaged_notes(app, stage, gate)
-            catch_all = _catch_all(app, stage, state, gate, meter, report, damaged)
-            window = Window(app, stage, report.since, until, earliest, catch_all)
-            window.damaged = damaged
-            if log and not offline:
-                add_other_machines(window)
-            report.sessions = sum(not (v.is_teammates and v.folds) for v in window.visits)
-            dreamer = Dreamer(window, state, gate, meter, report)
-            if offline:
-                dreamer.file_handoffs()
-            elif log:
-                with pooling_work(log, window, state, take=not since, give=not dry_run):
-                    dreamer.run(passes, watch)
-            else:
-                dreamer.run(passes, watch)
-            report.pending += [
-                f"{n}: waits for `hippo repair`" for n in sorted(window.kept_waiting)
-            ]
-            whole = every_pass and report.since == earliest
-            if whole and not report.failures and not report.pending:
-                going_on = {visit.id for visit in window.visits if visit.last_active >= until}
-                state.move_window(max(until, standing), going_on)
-            if (
-                every_pass
-                and catch_all
-                and not (report.failures or report.cap or catch_all in damaged)
-            ):
-                dreamer.offer_lessons(catch_all)
+            with ExitStack() as held:
+                try:
+                    log = held.enter_context(team_lock(app, stage))
+                except BusyError as busy:
+                    # No failure: schedules all start at one time, and that machine does this work.
+                    run.report.pending.append(str(busy))
+                    run.state.save(stage)
+                    return run.report
+                run.work(log, watch)
         except HippoError as error:
-            report.failures.append(str(error))
-        report.calls, report.tokens = meter.calls, meter.tokens
-        _note_outcome(state, report, OFFLINE if offline else only)
-        state.save(stage)
-        report.save(workspace.store)
-    return report
+            run.report.failures.append(str(error))
+        run.conclude()
+        run.report.save(workspace.store)
+    return run.report
+
+
+class _Run:
+    def __init__(
+        self,
+        app: Hippo,
+        workspace: Workspace,
+        only: str | None,
+        since: datetime | None,
+        *,
+        offline: bool,
+        dry_run: bool,
+    ) -> None:
+        self._app, self._workspace, self._meter = app, workspace, Meter(app)
+        self._offline, self._looks_back = offline, since is not None
+        self._only = OFFLINE if offline else only
+        self._passes, problems = ([], []) if offline else _chosen_passes(app, workspace, only)
+        self.state = state = DreamState.load(workspace)
+        until = clock.now()
+        self._standing = standing = state.since or state.last_success or until - _FIRST_WINDOW
+        self._earliest = min(standing, since or standing)
+        # Pinned at once, so that whatever stops this run, the next one starts no later. One pass
+        # that looks further back must not make all the others pay for those days again.
+        state.since = standing if self._only else self._earliest
+        self.report = Report(since or standing, until, dry_run, failures=problems)
+
+    def work(self, log: DreamLog | None, watch: Watcher) -> None:
+        app, workspace, state, report = self._app, self._workspace, self.state, self.report
+        gate = Gate(app, workspace)
+        damaged = DamagedNotes(app, workspace, gate.ledger)
+        damaged.survey(state)
+        catch_all = self._catch_all(gate, damaged)
+        window = Window(app, workspace, report.since, report.until, self._earliest, catch_all)
+        window.damaged = damaged
+        if log and not self._offline:
+            add_other_machines(window)
+        report.sessions = sum(not (v.is_teammates and v.folds) for v in window.visits)
+        dreamer = Dreamer(window, state, gate, self._meter, report)
+        if self._offline:
+            dreamer.file_handoffs()
+        elif log:
+            with pooling_work(
+                log, window, state, take=not self._looks_back, give=not report.dry_run
+            ):
+                dreamer.run(self._passes, watch)
+        else:
+            dreamer.run(self._passes, watch)
+        report.pending += [f"{n}: waits for `hippo repair`" for n in sorted(window.kept_waiting)]
+        if self._only or report.failures:
+            return
+        if report.since == self._earliest and not report.pending:
+            going_on = {visit.id for visit in window.visits if visit.last_active >= report.until}
+            state.move_window(max(report.until, self._standing), going_on)
+        if catch_all and not report.cap and catch_all not in damaged:
+            dreamer.offer_lessons(catch_all)
+
+    def _catch_all(self, gate: Gate, damaged: DamagedNotes) -> str | None:
+        current = None
+        with gate.writing(), self._app.as_warning():
+            current = current_catch_all(self._workspace)
+        if current is None:
+            return None
+        note, number = current
+        # Proposals that a capped run left for this note belong above the link to the next.
+        settled = all(note.path not in answer.marks for answer in self.state.answers)
+        submission = continuation(self._workspace, note, number)
+        if not (submission and settled) or note.path in damaged:
+            return note.path
+        outcome, following = gate.submit(submission, self._meter.reviewer), submission.changes[0]
+        self.report.results.append(
+            Result(submission.pass_, following.note, outcome, following.reason)
+        )
+        if outcome.status != "applied":
+            return note.path
+        self.state.carry_over(note.path, following.note)
+        self.state.save(self._workspace)
+        return following.note
+
+    def conclude(self) -> None:
+        state, report = self.state, self.report
+        report.calls, report.tokens = self._meter.calls, self._meter.tokens
+        if report.failures:
+            cause = one_line(redact(report.failures[0]), 300)
+            state.failure = Failure(report.until, cause, self._only)
+        elif state.failure and self._only in (None, state.failure.only):
+            state.failure = None
+        state.save(self._workspace)
 
 
 def _chosen_passes(
@@ -137,50 +189,3 @@ def _check_providers(app: Hippo, workspace: Workspace, *, offline: bool) -> None
             missing.append(str(error))
     if missing:
         raise HippoError(". Also, ".join(dict.fromkeys(missing)))
-
-
-def _damaged_notes(app: Hippo, workspace: Workspace, gate: Gate) -> set[str]:
-    damaged = set()
-    for note, damage in DamageFinder(workspace, gate.ledger).everywhere():
-        if damage.certain:
-            app.warn(f"dreams leave {note.path} alone: {advice(note, damage)}")
-            damaged.add(note.path)
-    return damaged
-
-
-def _catch_all(
-    app: Hippo,
-    workspace: Workspace,
-    state: DreamState,
-    gate: Gate,
-    meter: Meter,
-    report: Report,
-    damaged: set[str],
-) -> str | None:
-    current = None
-    with gate.writing(), app.as_warning():
-        current = current_catch_all(workspace)
-    if current is None:
-        return None
-    note, number = current
-    # Proposals that a capped run left for this note belong above the link to the next.
-    settled = all(note.path not in answer.marks for answer in state.answers)
-    if (
-        settled
-        and note.path not in damaged
-        and (submission := continuation(workspace, note, number))
-    ):
-        outcome, following = gate.submit(submission, meter.reviewer), submission.changes[0]
-        report.results.append(Result(submission.pass_, following.note, outcome, following.reason))
-        if outcome.status == "applied":
-            state.carry_over(note.path, following.note)
-            state.save(workspace)
-            return following.note
-    return note.path
-
-
-def _note_outcome(state: DreamState, report: Report, only: str | None) -> None:
-    if report.failures:
-        state.failure = Failure(report.until, one_line(redact(report.failures[0]), 300), only)
-    elif state.failure and only in (None, state.failure.only):
-        state.failure = None

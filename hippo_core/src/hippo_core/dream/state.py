@@ -61,6 +61,8 @@ class DreamState:
     setbacks: dict[str, int] = field(factory=dict)
     """How often each pass has failed on each note; that work goes last."""
     failure: Failure | None = None
+    sound_at_merge: int | None = None
+    """The checkout's `merged` when all notes were last found free of merge damage."""
     offered: list[str] = field(factory=list)
     """The ids of the lessons that the gate has answered."""
 

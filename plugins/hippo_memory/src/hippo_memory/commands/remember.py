@@ -10,7 +10,7 @@ from hippo_core.app import Hippo
 from hippo_memory.commands.place import workspace_here
 
 
-@command("Hand over between sessions")
+@command("Remember")
 @click.argument("text", nargs=-1)
 @click.option("--error", is_flag=True, help="It is about a failure, and lasts twice as long.")
 @click.option("--pin", is_flag=True, help="It never fades.")
@@ -82,7 +82,7 @@ def remember(
         complain("part of it was redacted, so it will never be shared")
 
 
-@command("Hand over between sessions")
+@command("Remember")
 @click.option("--good", is_flag=True, help="They helped, and will last longer.")
 @click.option("--bad", is_flag=True, help="They misled, and will fade sooner.")
 @click.option("--id", metavar="ID", help="Only this memory.")
