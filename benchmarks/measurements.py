@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from catalog_speed import catalog
@@ -168,12 +168,17 @@ EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
 )
 
 
-def everyday(machine: Machine) -> Iterator[Row]:
-    # Memory comes first so that the timed runs, and their baseline, find the files cached.
-    yield ingest_memory(machine, "First ingest, peak memory")
-    yield timed("First ingest", first_ingest(machine, runs=3), 2, "`json.loads` on every line")
+def everyday(machine: Machine, only: Collection[str]) -> Iterator[Row]:
+    if "first_ingest" in only:
+        # Memory comes first so that the timed runs, and their baseline, find the files cached.
+        yield ingest_memory(machine, "First ingest, peak memory")
+        timing = first_ingest(machine, runs=3)
+        yield timed("First ingest", timing, 2, "`json.loads` on every line")
+    elif only:
+        machine.hippo("ingest")
     for measure in EVERYDAY:
-        yield from measure(machine)
+        if measure.__name__ in only:
+            yield from measure(machine)
 
 
 def growth(small: Machine, large: Machine) -> Iterator[Row]:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from corpus import DEFAULT_MEGABYTES, MEGABYTE, write_history
 from harness import BenchmarkError, Machine, install_bundle, size_of
-from measurements import everyday, growth
+from measurements import EVERYDAY, everyday, growth
 from rows import Row
 
 
@@ -27,7 +27,9 @@ def main() -> None:
         corpora = options.corpus.resolve() if options.corpus else scratch
         history = _history(corpora / "projects", options.megabytes * MEGABYTE)
         size = size_of(history)
-        rows: Iterable[Row] = everyday(Machine(scratch / "everyday", programs, history))
+        rows: Iterable[Row] = everyday(
+            Machine(scratch / "everyday", programs, history), options.only
+        )
         if options.scale:
             small = Machine(scratch / "small", programs, history)
             large = Machine(scratch / "large", programs, _history(corpora / "tenfold", 10 * size))
@@ -46,6 +48,8 @@ def _parse_options() -> argparse.Namespace:
     add("--corpus", type=Path, metavar="DIR", help="reuse the history here, or keep it here")
     add("--megabytes", type=int, default=DEFAULT_MEGABYTES, help="of history, if it is generated")
     add("--scale", action="store_true", help="also measure at ten times the history")
+    names = ["first_ingest", *(measure.__name__ for measure in EVERYDAY)]
+    add("--only", nargs="*", choices=names, default=names, help="just these measurements")
     options = parser.parse_args()
     if options.hippo and not all((options.hippo / name).exists() for name in ("hippo", "python")):
         parser.error(f"{options.hippo} must hold both hippo and its python")
