@@ -97,7 +97,7 @@ def test_planted_secrets_are_nowhere_after_a_sleep(home):
     home.git("add", "-A")
     home.git("commit", "-qm", "After the sleep")
 
-    results += [night.stdout, night.stderr, tool(home, "recall", query="passport locker account")]
+    results += [night.stdout, night.stderr, home.hippo("recall", "passport locker").stdout]
     results += [tool(home, "get", entity=name) for name in ("papers", "savings", "locker")]
     results += [tool(home, "ask_canon", question="passport number")]
     assert not leaks("\n".join(results))

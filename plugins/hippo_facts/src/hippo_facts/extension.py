@@ -39,7 +39,7 @@ def sleep(app: Hippo, workspace: Workspace, night: Night) -> Done | None:
     offline = night.offline or (night.unattended and not app.config.curate_unattended)
     model = None if offline else meter.unredacted
     results = curate(app, vault, model, limit=night.limit, dry_run=night.dry_run, meter=meter)
-    counts = Counter(result.status for result in results)
+    counts = Counter[str](result.status for result in results)
     total = f"Episodes: {', '.join(f'{counts[status]:,} {status}' for status in _STATUSES)}."
     as_json = {
         **{status: counts[status] for status in _STATUSES},
