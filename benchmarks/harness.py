@@ -129,7 +129,7 @@ class Machine:
         )
         seconds = time.perf_counter() - start
         # A hook exits 0 whatever happens.
-        failed = result.returncode or (argv[1] == "hook" and result.stderr)
+        failed = result.returncode or (argv[1:2] == ["hook"] and result.stderr)
         expect(not failed, f"{' '.join(argv)} failed: {result.stderr.strip()}")
         return Run(seconds, result.stdout)
 

@@ -5,7 +5,9 @@ import uuid
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
+from activity_speed import activity
 from catalog_speed import catalog
+from dashboard_speed import dashboard
 from corpus import FACTS, MEGABYTE, write_notes, write_session
 from facts_speed import facts
 from harness import Machine, Timing, compare, expect, size_of
@@ -15,6 +17,7 @@ from pack_speed import packs
 from rows import Row, timed
 from sleep_speed import sleep
 from source_speed import sources
+from web_speed import web
 
 JSON_LOOP = """
 import json, pathlib, sys
@@ -159,12 +162,15 @@ EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
     idle_ingest,
     appended_turn,
     hooks,
+    activity,
     packs,
     sources,
     catalog,
+    dashboard,
     memories,
     facts,
     sleep,
+    web,
 )
 
 

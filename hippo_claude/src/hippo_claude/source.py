@@ -37,6 +37,9 @@ class ClaudeSource:
 
         return read_chunk(transcript.path, cursor)
 
+    def resume_command(self, session: str) -> list[str]:
+        return ["claude", "--resume", session]
+
     def agent_hooks(self) -> AgentHooks:
         from hippo_claude.hooks import ClaudeHooks
 

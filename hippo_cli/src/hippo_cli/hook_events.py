@@ -32,7 +32,9 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any]) -> str:
         return ""
     workspace = app.open_workspace(root)
     if event == "session-start":
-        return _render(hooks, event, _opening(app, workspace, call), workspace)[0]
+        output, context = _render(hooks, event, _opening(app, workspace, call), workspace)
+        context.record(app, call.session, event)
+        return output
     if event == "prompt" and _is_first_prompt(call, payload):
         return _brief(app, workspace, hooks, call)
     if event == "tool-failure":
@@ -58,6 +60,7 @@ def _brief(app: Hippo, workspace: Workspace, hooks: AgentHooks, call: HookCall) 
     parts = _opening(app, workspace, call) if call.needs_opening else []
     parts += matching_parts(app, asking, call.prompt or "")
     output, context = _render(hooks, "prompt", parts, workspace)
+    context.record(app, call.session, "prompt")
     context.delivered(app, asking)
     return output
 

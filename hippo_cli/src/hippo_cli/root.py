@@ -73,13 +73,16 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
     callback=_print_version,
     help="Show the version and exit.",
 )
+@click.option("--json", "as_json", is_flag=True, help="With no command: the overview, as JSON.")
 @click.pass_context
-def root(context: click.Context) -> None:
+def root(context: click.Context, as_json: bool) -> None:
     """One memory for coding agents that a team can trust."""
+    if as_json and context.invoked_subcommand:
+        raise click.UsageError("--json goes after the command")
     if context.invoked_subcommand is None:
         from hippo_cli.welcome import welcome
 
-        welcome(context)
+        welcome(context, as_json)
 
 
 def run(arguments: list[str]) -> int:

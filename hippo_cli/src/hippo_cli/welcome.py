@@ -5,21 +5,31 @@ from typing import cast
 
 import click
 
-from hippo_cli.commands.history import ingest
+from hippo_cli.command_loading import load_command
 from hippo_cli.output import say, table
 from hippo_core.app import Hippo
-from hippo_core.history.discovery import Found, discover
+from hippo_core.errors import HippoError
 from hippo_core.text import count
 
 
-def welcome(context: click.Context) -> None:
+def welcome(context: click.Context, as_json: bool) -> None:
     app = cast(Hippo, context.obj)
+    overview = load_command(app, "overview")
+    if overview and (as_json or app.index.sessions()):
+        context.invoke(overview, as_json=as_json)
+    elif as_json:
+        raise HippoError("--json needs the overview; install hippo-activity")
+    else:
+        _introduce(context, app)
+
+
+def _introduce(context: click.Context, app: Hippo) -> None:
     if sessions := app.index.sessions():
         turns = count(sum(session.turns for session in sessions), "turn")
         say(f"hippo holds {count(len(sessions), 'session')} with {turns}.")
     else:
         say("hippo is one memory for your coding agents. Nothing is indexed yet.")
-        _offer_ingest(context, discover(app))
+        _offer_ingest(context, app)
     steps = [("hippo recall WORDS", "search everything that your agents did")]
     if not app.index.sessions():
         steps = [("hippo ingest", "index your history"), ("hippo demo", "try it on sample history")]
@@ -38,8 +48,11 @@ def welcome(context: click.Context) -> None:
     )
 
 
-def _offer_ingest(context: click.Context, found: list[Found]) -> None:
-    if not found:
+def _offer_ingest(context: click.Context, app: Hippo) -> None:
+    from hippo_cli.commands.history import ingest
+    from hippo_core.history.discovery import discover
+
+    if not (found := discover(app)):
         say(
             "No history is in the agents' usual folders; the setting transcript_roots names others."
         )

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from hippo_core.app import Hippo
 from hippo_core.history.ingest import ingest
+from hippo_core.history.side_files import erase_derived
 from hippo_core.sessions.deriving import derive_record
 from hippo_core.sessions.log import write_log
 from hippo_core.sessions.record import all_records, save_record
@@ -31,6 +32,7 @@ def scrub_history(app: Hippo, clean: Callable[[str], str]) -> Collection[str]:
                     writer.append(cleaned, None, [])
             sessions = writer.scrub(clean)
     if sessions:
+        erase_derived(app, sessions)
         for _, meaning in app.plugins.collect("hippo_meaning", app=app):
             meaning.forget(sessions)
     for workspace in app.all_workspaces():

@@ -99,6 +99,13 @@ class SessionSource(Protocol):
         """
 
 
+class Resumable(Protocol):
+    """What a source adds if its agent can reopen a session."""
+
+    def resume_command(self, session: str) -> Sequence[str]:
+        """The program and arguments, unquoted, to run in the session's folder."""
+
+
 HookEvent = Literal["session-start", "prompt", "tool-failure", "session-end"]
 
 

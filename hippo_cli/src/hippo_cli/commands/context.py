@@ -51,6 +51,7 @@ def context(
     if (auto or not task) and not any(part.item for part in matches):
         matches += foremost_parts(app, asking)
     fitted = fit(opening_parts(app, workspace, session), matches, budget)
+    fitted.record(app, session, "context")
     fitted.delivered(app, asking)
     if as_json:
         parts = [

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.history.deliveries import record_delivery
 from hippo_core.recallable import Asking, Item
 from hippo_core.text import count, estimate_tokens
 
@@ -52,6 +53,12 @@ class Context(NamedTuple):
     @property
     def tokens(self) -> int:
         return estimate_tokens(self.text)
+
+    def record(self, app: Hippo, session: str | None, by: str) -> None:
+        """Keep references to the parts, for `hippo xray`."""
+        if session and self.parts:
+            parts = ((part.kind, part.ref, estimate_tokens(part.text)) for part in self.parts)
+            record_delivery(app, session, by, parts)
 
     def delivered(self, app: Hippo, asking: Asking) -> None:
         """Tell plugins which of their items the session was given."""

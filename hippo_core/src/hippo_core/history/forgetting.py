@@ -3,6 +3,7 @@
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError, NotYoursError
 from hippo_core.history.lookup import unique_id
+from hippo_core.history.side_files import delivery_file, erase_deliveries, erase_derived
 from hippo_core.recallable import Asking
 from hippo_core.sessions.record import all_records, record_path
 from hippo_core.sessions.sharing import all_shared, withdraw
@@ -16,6 +17,8 @@ def forget_session(app: Hippo, prefix: str) -> list[str]:
     # History may lack a session that was only declared, or that ran on one's other machine.
     shared = [(workspace, *own) for workspace in workspaces for own in _own_shared(app, workspace)]
     known = {*(session.id for session in sessions), *(session for *_, session in shared)}
+    if delivery_file(app, prefix).exists():
+        known.add(prefix)
     ids = [unique_id(prefix, known, "session", "hippo sessions")]
     owner = next((session.owner for session in sessions if session.id == ids[0]), None)
     if owner and app.index.team:
@@ -34,7 +37,9 @@ def forget_session(app: Hippo, prefix: str) -> list[str]:
             workspace.store.delete(record_path(id))
     for _, meaning in app.plugins.collect("hippo_meaning", app=app):
         meaning.forget(ids)
+    erase_deliveries(app, ids)
     with app.index.writer(wait=600) as writer:
+        erase_derived(app, ids)
         for id in ids:
             writer.forget(id)
     return ids

@@ -44,11 +44,16 @@ class IngestReport:
 
 
 def ingest(
-    app: Hippo, *, full: bool = False, wait: float = 600, progress: Progress = lambda *_: None
+    app: Hippo,
+    *,
+    full: bool = False,
+    wait: float = 600,
+    embed: bool = True,
+    progress: Progress = lambda *_: None,
 ) -> IngestReport:
     """Read what is new or, with `full`, everything. A transcript that fails is a warning."""
     report = _read_transcripts(app, full=full, wait=wait, progress=progress)
-    if app.config.embedding_model:
+    if embed and app.config.embedding_model:
         from hippo_core.search.embedded import embed_what_is_new
 
         with app.as_warning():

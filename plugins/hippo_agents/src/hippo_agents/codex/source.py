@@ -23,6 +23,9 @@ class CodexSource:
 
         return read_chunk(transcript.path, cursor)
 
+    def resume_command(self, session: str) -> list[str]:
+        return ["codex", "resume", session.removeprefix("codex-")]
+
     def agent_hooks(self) -> AgentHooks:
         from hippo_agents.codex.hooks import CodexHooks
 

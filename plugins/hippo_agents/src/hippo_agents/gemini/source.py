@@ -24,6 +24,9 @@ class GeminiSource:
 
         return read_chunk(transcript.path, cursor)
 
+    def resume_command(self, session: str) -> list[str]:
+        return ["gemini", "--resume", session.removeprefix("gemini-")]
+
     def agent_hooks(self) -> AgentHooks:
         from hippo_agents.gemini.hooks import GeminiHooks
 

@@ -43,6 +43,9 @@ class OpenCodeSource:
 
         return read_chunk(transcript.path, transcript.part, cursor)
 
+    def resume_command(self, session: str) -> list[str]:
+        return ["opencode", "--session", session.removeprefix("opencode-")]
+
 
 def _data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser() / "opencode"

@@ -1,0 +1,1 @@
+"""What the agents did: overview, fleet, incidents, xray, resume and card."""

@@ -1,0 +1,85 @@
+"""Today's sessions, and the state that each one's last turns show."""
+
+import re
+from collections import defaultdict
+from datetime import datetime, timedelta
+from typing import Literal, get_args
+
+from attrs import frozen
+
+from hippo_activity.days import midnight, today
+from hippo_activity.summaries import active_between, families, own_sessions
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import BusyError
+from hippo_core.past import catch_up
+from hippo_core.storage import Index, Session, Turn
+
+State = Literal["live", "waiting", "limit", "finished"]
+
+_LIVE, _WAITING = timedelta(minutes=5), timedelta(minutes=30)
+_LAST_TURNS = 20
+_LIMIT = re.compile(
+    r"(?:usage|rate|session|weekly|spend\w*)[ _]limit|limit reached|(?:hit|reached) your .*limit"
+    r"|\b429\b|quota|credit balance|out of (?:extra )?usage|prompt is too long",
+    re.IGNORECASE,
+)
+
+
+@frozen
+class Member:
+    session: str
+    state: State
+    agent: str
+    project: str | None
+    task: str | None
+    last_active: datetime
+    sub_agents: int
+
+
+def fleet(app: Hippo) -> list[Member]:
+    try:
+        catch_up(app)
+    except BusyError:
+        app.warn("an ingest is running, so the latest turns may be missing")
+    sessions, now = own_sessions(app), clock.now()
+    # Midnight must not hide a session that was at work a moment ago.
+    start, end = min(midnight(today()), now - _WAITING), midnight(today() + timedelta(days=1))
+    heads, by_id = families(sessions), {session.id: session for session in sessions}
+    active: dict[str, list[Session]] = defaultdict(list)
+    for session in active_between(sessions, start, end):
+        active[heads[session.id]].append(session)
+    members = []
+    for id, family in active.items():
+        head = by_id.get(id, family[0])
+        helpers = [session for session in family if session is not head]
+        state = _state(app.index, head, now)
+        if state != "limit" and any(_state(app.index, s, now) == "live" for s in helpers):
+            state = "live"
+        last, task = max(s.ended for s in family if s.ended), head.title or head.task
+        members.append(Member(head.id, state, head.agent, head.project, task, last, len(helpers)))
+    return sorted(members, key=lambda m: (get_args(State).index(m.state), now - m.last_active))
+
+
+def _state(index: Index, session: Session, now: datetime) -> State:
+    turns = index.turns(session.id, max(0, session.turns - _LAST_TURNS))
+    last = next(filter(_is_telling, reversed(list(turns))), None)
+    if last is None:
+        return "finished"
+    is_notice = last.origin == "system" and last.is_prose
+    if is_notice and _LIMIT.search(last.text[:500]):
+        return "limit"
+    is_answer, idle = last.role == "assistant", now - last.ts
+    if not (is_answer or is_notice) and idle <= _LIVE:
+        return "live"
+    asks = is_answer and not session.parent and last.text.rstrip().endswith("?")
+    return "waiting" if asks or idle <= _WAITING else "finished"
+
+
+def _is_telling(turn: Turn) -> bool:
+    """A harness's reminders and fillers say nothing about whose move it is."""
+    if turn.origin != "system" or not turn.is_prose:
+        return True
+    if turn.role == "user":
+        return turn.text.startswith("[Request interrupted")
+    return not turn.text.startswith("No response requested")

@@ -1,0 +1,145 @@
+"""The views as people read them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hippo_cli.output import say, style, table
+from hippo_core import clock
+from hippo_core.text import count, one_line
+
+if TYPE_CHECKING:
+    from hippo_activity.days import Totals
+    from hippo_activity.fleet import Member
+    from hippo_activity.incidents import Incident
+    from hippo_activity.overview import Dreaming, Overview
+    from hippo_activity.resuming import Resumption
+    from hippo_activity.xray import Xray
+
+_COLOURS = {"live": "green", "waiting": "yellow", "limit": "red", "finished": None}
+_HEADINGS = {
+    "destructive": "Destructive commands",
+    "collision": "Files that two sessions edited at once",
+    "repeated-failure": "Failures in several sessions",
+    "correction": "Corrections",
+}
+_ACTIONS = {"read": "read", "edit": "edited", "link": "cited"}
+_MOST_INCIDENTS, _MOST_NAMED = 10, 3
+
+
+def overview(found: Overview) -> None:
+    if found.date:
+        say(style(f"Last active {found.date:%A} {found.date}", bold=True))
+        rows = list(found.agents.items())
+        rows += [("together", found.total)] if rows[1:] else []
+        table((f"  {name}", *_figures(totals)) for name, totals in rows)
+        sessions, turns = found.indexed_sessions, found.indexed_turns
+        say(f"\nhippo holds {count(sessions, 'session')} with {count(turns, 'turn')}.")
+    else:
+        say("No activity is indexed yet.")
+    if found.dreaming:
+        _dreaming(found.dreaming)
+    say("\nNext:")
+    table((f"  {step}", purpose) for step, purpose in found.steps)
+
+
+def _figures(totals: Totals) -> list[str]:
+    from hippo_activity.days import duration
+
+    return [
+        count(totals.sessions, "session"),
+        f"{duration(totals.work_seconds)} of work",
+        count(totals.edits, "edit"),
+        count(totals.corrections, "correction"),
+    ]
+
+
+def _dreaming(found: Dreaming) -> None:
+    say(f"The workspace is {found.workspace}.")
+    if found.changes:
+        say(f"Since that day began: {count(found.changes, 'change')} to {_some(found.notes)}.")
+    else:
+        say("No dream has changed the notes since that day began.")
+    if found.held or found.unread:
+        say(f"For review: {found.held} held for approval, {found.unread} applied but unread.")
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def fleet(members: Sequence[Member]) -> None:
+    rows = [
+        (
+            style(member.state, fg=_COLOURS[member.state]),
+            member.session,
+            member.agent + (f" +{member.sub_agents}" if member.sub_agents else ""),
+            Path(member.project or "-").name,
+            f"{member.last_active.astimezone():%H:%M}",
+            one_line(member.task or "", 50),
+        )
+        for member in members
+    ]
+    table([("STATE", "ID", "AGENT", "PROJECT", "LAST", "TASK"), *rows])
+
+
+def incidents(found: Sequence[Incident]) -> None:
+    for kind, heading in _HEADINGS.items():
+        if not (listed := [incident for incident in found if incident.kind == kind]):
+            continue
+        say(style(f"{heading} ({len(listed)})", bold=True))
+        for incident in listed[:_MOST_INCIDENTS]:
+            say(f"  {incident.text}")
+            place = f"{clock.local_time(incident.ts)}, turn {incident.turn} of {incident.session}"
+            say(style(f"    {place}", fg="cyan"))
+            if others := [f"turn {other.turn} of {other.session}" for other in incident.others]:
+                say(style(f"    also {_some(others)}", fg="cyan"))
+        if earlier := listed[_MOST_INCIDENTS:]:
+            say(f"  and {len(earlier)} earlier, which --json lists")
+        say()
+    say("To read one: hippo show session ID --around TURN")
+
+
+def xray(found: Xray) -> None:
+    say(style(f"session {found.session}", bold=True), f" ({found.agent or 'no transcript'})")
+    _section(
+        "Given",
+        [
+            (clock.local_time(part.at), part.by, part.kind, part.ref, count(part.tokens, "token"))
+            for part in found.given
+        ],
+        "nothing on record; `hippo hooks install` has hippo brief each session",
+    )
+    lookups: list[Sequence[str]] = []
+    for lookup in found.recalled:
+        lookups.append((f"turn {lookup.turn}", lookup.call))
+        lookups += [("", f"  {hit.kind} {hit.ref}") for hit in lookup.found]
+    _section("Recalled", lookups, "it never called hippo")
+    uses = [
+        (f"turn {use.turn}", _ACTIONS[use.action], use.note, "offered by hippo" * use.offered)
+        for use in found.used
+    ]
+    _section("Notes used", uses, "none")
+    tokens = found.tokens
+    rows = [
+        ("session", tokens.input, tokens.output),
+        ("sub-agents", tokens.sub_agent_input, tokens.sub_agent_output),
+    ]
+    used = [(name, f"{read:,} in", f"{out:,} out") for name, read, out in rows if read or out]
+    _section("Tokens", used, "the agent recorded none")
+
+
+def _section(heading: str, rows: Sequence[Sequence[str]], otherwise: str) -> None:
+    say("\n", style(heading, bold=True))
+    table((f"  {first}", *rest) for first, *rest in rows or [(otherwise,)])
+
+
+def resumption(found: Resumption) -> None:
+    if found.command:
+        say(style(f"In {found.agent}:", bold=True), "\n", found.command)
+    else:
+        say(f"No command reopens this session: {found.problem}.")
+    say("\n", style("In any other agent, paste:", bold=True), "\n", found.handoff)
