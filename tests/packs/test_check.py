@@ -27,7 +27,7 @@ def test_first_party_packs_check_without_a_warning_and_pass_their_cases(machine)
     assert [pack["name"] for pack in machine.json("packs", "search")] == [
         folder.name for folder in FIRST_PARTY
     ]
-    assert len(FIRST_PARTY) == 11
+    assert len(FIRST_PARTY) == 14
     assert [pack["name"] for pack in machine.json("packs", "search", "GLOSS")] == ["glossary-terms"]
 
 

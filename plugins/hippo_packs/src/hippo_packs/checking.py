@@ -1,10 +1,12 @@
 """Validates a pack, finding all of its errors at once."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hippo_core.errors import HippoError
 from hippo_core.hidden import hidden_characters
@@ -15,6 +17,10 @@ from hippo_packs.cases import Case, read_cases
 from hippo_packs.cautions import cautions
 from hippo_packs.contents import Contents, Files, Finding, error, place, size_errors
 
+if TYPE_CHECKING:
+    from hippo_packs.themes.stylesheet import Theme
+
+_THEME_PATH = re.compile(r"pack\.toml|README\.md|LICENSE(\.md)?|theme\.css")
 _KNOWN_PATH = re.compile(
     r"""pack\.toml | README\.md | LICENSE(\.md)?
     | passes/[^/]+\.toml | (prompts|personas)/[^/]+\.md | templates/.+\.md
@@ -38,6 +44,7 @@ class Pack(NamedTuple):
     passes: Sequence[Pass]
     cases: Sequence[Case]
     findings: Sequence[Finding]
+    theme: Theme | None = None
 
     @property
     def name(self) -> str:
@@ -65,7 +72,10 @@ def check(contents: Contents) -> Pack:
     names = [found[1] for path in files if (found := re.fullmatch(r"passes/([^/]+)\.toml", path))]
     passes, pass_errors = _read_passes(described.name, names, files)
     cases, case_errors = read_cases(files, names)
-    errors += [*_layout_errors(contents), *size_errors(files), *pass_errors, *case_errors]
+    is_theme = manifest.is_theme(files)
+    theme, theme_errors = _read_theme(files) if is_theme else (None, [])
+    errors += [*_layout_errors(contents, is_theme=is_theme), *size_errors(files)]
+    errors += [*pass_errors, *case_errors, *theme_errors]
     errors += [error(path, fault) for path in files for fault in _text_faults(path, files[path])]
     findings = [
         *contents.findings,
@@ -74,7 +84,16 @@ def check(contents: Contents) -> Pack:
     ]
     order = ("skipped", "error", "warning")
     findings.sort(key=lambda finding: (order.index(finding.level), finding.file))
-    return Pack(described, files, passes, cases, findings)
+    return Pack(described, files, passes, cases, findings, theme)
+
+
+def _read_theme(files: Files) -> tuple[Theme | None, list[Finding]]:
+    from hippo_packs.themes.stylesheet import read_theme
+
+    if manifest.THEME_FILE not in files:
+        return None, []
+    theme, problems = read_theme(files[manifest.THEME_FILE])
+    return theme, [error(manifest.THEME_FILE, problem) for problem in problems]
 
 
 def _read_passes(pack: str, names: Sequence[str], files: Files) -> tuple[list[Pass], list[Finding]]:
@@ -95,17 +114,19 @@ def _read_passes(pack: str, names: Sequence[str], files: Files) -> tuple[list[Pa
     return passes, errors
 
 
-def _layout_errors(contents: Contents) -> Iterator[Finding]:
+def _layout_errors(contents: Contents, *, is_theme: bool) -> Iterator[Finding]:
     present = {*contents.files, *contents.unread}
-    for path in (manifest.FILE, "README.md"):
+    for path in (manifest.FILE, "README.md", *[manifest.THEME_FILE] * is_theme):
         if path not in present:
             yield error(path, "it is missing")
-    if not any(path.startswith("passes/") for path in present):
+    if not is_theme and not any(path.startswith("passes/") for path in present):
         yield error("passes", "the pack has no pass")
     spellings: dict[str, str] = {}
     for path in contents.files:
-        if not _KNOWN_PATH.fullmatch(path):
-            yield error(path, "a pack has no such file")
+        if path == manifest.THEME_FILE and not is_theme:
+            yield error(path, f'only a theme has it; put kind = "theme" in {manifest.FILE}')
+        elif not (_THEME_PATH if is_theme else _KNOWN_PATH).fullmatch(path):
+            yield error(path, f"a {'theme' if is_theme else 'pack'} has no such file")
         for part in map(str, (path, *PurePosixPath(path).parents)):
             if (other := spellings.setdefault(part.casefold(), part)) != part:
                 yield error(part, f"it differs from {other} only in case")

@@ -6,6 +6,7 @@ from hippo_packs.contents import Files, Finding
 from hippo_packs.documents import PROTOCOL, read_toml, table
 
 FILE = "pack.toml"
+THEME_FILE = "theme.css"
 _RESERVED = ["core", "hippo", "builtin", "local", "registry", "official", "test", "tests"]
 
 
@@ -33,7 +34,8 @@ _SCHEMA = table(
             "description": "a list of one to five names",
         },
         "license": _matching(r"[A-Za-z0-9][A-Za-z0-9.+-]*", "an SPDX id, such as MIT"),
-    }
+    },
+    kind={"const": "theme", "description": '"theme", or left out for a pack of passes'},
 )
 
 
@@ -47,3 +49,7 @@ def read_manifest(files: Files) -> tuple[Manifest, list[Finding]]:
     """What can be read of it, with `-` for the rest, and what is wrong with it."""
     values, errors = read_toml(FILE, files[FILE], _SCHEMA) if FILE in files else ({}, [])
     return Manifest(*(str(values.get(key, "-")) for key in Manifest._fields)), errors
+
+
+def is_theme(files: Files) -> bool:
+    return read_toml(FILE, files.get(FILE, ""), {})[0].get("kind") == "theme"

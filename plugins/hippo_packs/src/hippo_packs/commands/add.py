@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 @click.option("--with-templates", is_flag=True, help="Also copy its templates into the notes.")
 @click.pass_obj
 def add(app: Hippo, given: str, registry: Path | None, dry_run: bool, with_templates: bool) -> None:
-    """Copy a pack of dreaming passes into the workspace, after a review.
+    """Copy a pack of dreaming passes, or a theme, into the workspace, after a review.
 
     SOURCE is a first-party name, a path, or https://host/repo[//dir][@ref].
 
@@ -58,6 +58,9 @@ def add(app: Hippo, given: str, registry: Path | None, dry_run: bool, with_templ
             return
         shelf.put(pack.name, pack.files, Origin(source, hashes(pack.files), pass_review(app, pack)))
     say(f"wrote {PACKS}/{pack.name}/")
+    if pack.theme:
+        say(f"to use it on the dashboard, run `hippo config set theme {pack.name}`")
+        return
     when = f"{app.config.dream_at} local time on the schedule"
     say(f"its passes first run at the next hippo dream ({when})")
     _offer_templates(shelf.workspace, pack, wanted=with_templates)
@@ -101,6 +104,8 @@ def _print_summary(pack: Pack, source: Source) -> None:
         ]
         notes = f"notes {' and '.join(filters)}" if filters else "every touched or cited note"
         say(f"pass {pass_.name}: reads {', '.join(pass_.reads)}; {calls}; works on {notes}")
+    if pack.theme:
+        say(f"theme: sets {', '.join(pack.theme.properties)}; has no pass and reads nothing")
     for path in pack.templates:
         say(f"template {path}")
     say(f"files {len(pack.files)}, {size(pack.files)} bytes")

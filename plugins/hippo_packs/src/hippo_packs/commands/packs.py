@@ -22,7 +22,7 @@ _ref_option = click.option("--ref", help="Another branch, tag or commit of a git
 
 @group("Keep notes true")
 def packs() -> None:
-    """Find, update, remove and write packs of dreaming passes."""
+    """Find, update, remove and write packs: dreaming passes, and themes."""
 
 
 @packs.command("list")

@@ -1,0 +1,1 @@
+"""Theme packs, which set the dashboard's colours, fonts and sizes."""

@@ -1,0 +1,40 @@
+"""Whether text can be read on what the dashboard puts behind it, by WCAG 2's ratio."""
+
+from collections.abc import Iterator, Mapping
+from math import floor
+
+_LEAST = 4.5
+_PLAIN = ("bg", "surface", "sunken")
+_BEHIND = {
+    "text": (*_PLAIN, "accent-bg", "good-bg", "bad-bg", "warn-bg"),
+    "muted": (*_PLAIN, "warn-bg"),
+    "accent": (*_PLAIN, "accent-bg"),
+    "on-accent": ("accent",),
+    **{tone: ("bg", "surface", f"{tone}-bg") for tone in ("good", "bad", "warn")},
+}
+
+
+def faint_text(colours: Mapping[str, str]) -> Iterator[str]:
+    """A line for each text colour that is too faint, about its worst background."""
+    for text, grounds in _BEHIND.items():
+        front = colours[f"--hp-{text}"]
+        worst, ground = min((ratio(front, colours[f"--hp-{each}"]), each) for each in grounds)
+        if worst < _LEAST:
+            yield (
+                f"--hp-{text} ({front}) on --hp-{ground} ({colours[f'--hp-{ground}']}) has a "
+                f"contrast of {floor(worst * 100) / 100:g} to 1, and needs {_LEAST}"
+            )
+
+
+def ratio(one: str, other: str) -> float:
+    """Of two colours written #rrggbb."""
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(colour: str) -> float:
+    channels = (byte / 255 for byte in bytes.fromhex(colour[1:]))
+    red, green, blue = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
+    )
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
