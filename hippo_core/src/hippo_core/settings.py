@@ -106,6 +106,7 @@ class Config:
     share_handoffs: bool = _setting(
         False, FLAG, "Write your redacted handoffs where git sees them."
     )
+    theme: str | None = _setting(None, TEXT, "The theme pack that styles the dashboard.")
     owner: str | None = _setting(
         None, NAME, "The name on your records; else git's `user.name`, else your login."
     )

@@ -32,9 +32,10 @@ PAGES = (
     Page("Facts", "/facts", "facts", "hippo_facts", "Memory"),
     Page("Inbox", "/inbox", "inbox", "hippo_facts", "Memory"),
     Page("Packs", "/packs", "packs", "hippo_packs", "System"),
+    Page("Themes", "/themes", "theme", "hippo_packs", "System"),
     Page("Health", "/health", "health", section="System"),
     Page("Setup", "/setup", "setup", "hippo_facts", "System", "curate"),
-    Page("Theme", "/theme.css", "theme"),
+    Page("Theme", "/theme.css", "theme", "hippo_packs"),
 )
 
 

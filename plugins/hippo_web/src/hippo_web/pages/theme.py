@@ -1,10 +1,39 @@
-"""`/theme.css`, which every page loads after the stylesheet to override its `--hp-*` properties."""
+"""Choosing a theme, and `/theme.css`, which overrides every page's `--hp-*` properties."""
 
 from starlette.responses import Response
 
-from hippo_web.handling import Visit, view
+from hippo_core.errors import HippoError
+from hippo_core.preferences import set_theme
+from hippo_packs.themes.choosing import offered_themes, require_theme
+from hippo_packs.themes.stylesheet import Theme
+from hippo_web.handling import Values, Visit, action, view
 
 
 @view("/theme.css")
-def theme(visit: Visit) -> Response:
-    return Response("", media_type="text/css")
+def stylesheet(visit: Visit) -> Response:
+    try:
+        name = visit.app.config.theme
+        css = require_theme(visit.app, name).css() if name else ""
+    except (HippoError, OSError):
+        css = "/* The chosen theme cannot be used. The page Themes says why. */\n"
+    return Response(css, media_type="text/css")
+
+
+@view("/themes", "themes.html")
+def themes(visit: Visit) -> Values:
+    app, in_use = visit.app, ""
+    if app.config.theme:
+        with app.as_warning():
+            require_theme(app, app.config.theme)
+            in_use = app.config.theme
+    return {"themes": offered_themes(app), "in_use": in_use, "plain": Theme({})}
+
+
+@action("/themes", scope="curate", back="/themes")
+def choose(visit: Visit) -> str:
+    if visit.caller.name:
+        raise HippoError("the theme is the server's setting; run `hippo config set theme` there")
+    if name := visit.text("name"):
+        require_theme(visit.app, name)
+    set_theme(visit.app, name or None)
+    return f"The theme is now {name or 'the default'}."
