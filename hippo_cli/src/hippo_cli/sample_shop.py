@@ -25,10 +25,8 @@ class SampleShop:
         shutil.copytree(_SAMPLE / "notes", self._project / "notes", copy_function=shutil.copyfile)
         home.mkdir()
         history.mkdir()
-        project = json.dumps(self._project.as_posix())[1:-1]
-        for transcript in (_SAMPLE / "history").iterdir():
-            text = transcript.read_text(encoding="utf-8").replace(_SAMPLE_PROJECT, project)
-            (history / transcript.name).write_text(text, encoding="utf-8")
+        self._history = history
+        self._add_sessions("history")
         self._environment = {
             name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ
         }
@@ -41,6 +39,23 @@ class SampleShop:
         say("\n", style(f"# {purpose}", dim=True))
         say(style(f"$ hippo {shlex.join(arguments)}", bold=True))
         self._hippo(*arguments, quiet=False)
+
+    def leave_changes(self) -> None:
+        """Dream on two further sessions, so that there is something to review."""
+        self._add_sessions("later")
+        self._hippo("dream", "--offline", "--since", "1d", quiet=True)
+
+    def shell_line(self, *command: str) -> str:
+        """What runs `command` on the sample, from a person's own shell."""
+        kept = [f"{name}={self._environment[name]}" for name in ("HOME", "HIPPO_HOME", "HIPPO_NOW")]
+        words = ["env", "-u", "HIPPO_WORKSPACE", *kept, *command]
+        return f"cd {shlex.quote(str(self._project))} && {shlex.join(words)}"
+
+    def _add_sessions(self, folder: str) -> None:
+        project = json.dumps(self._project.as_posix())[1:-1]
+        for transcript in (_SAMPLE / folder).iterdir():
+            text = transcript.read_text(encoding="utf-8").replace(_SAMPLE_PROJECT, project)
+            (self._history / transcript.name).write_text(text, encoding="utf-8")
 
     def last_receipt(self) -> str:
         receipts = sorted(self._project.glob(".hippo/receipts/*.json"))

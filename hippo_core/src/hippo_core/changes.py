@@ -1,4 +1,7 @@
-"""How a plugin changes files that it keeps among the notes: through the gate, as one."""
+"""How a plugin changes files that it keeps among the notes: through the gate, as one.
+
+`Changes` lists the recorded changes, and takes a person's answers to them.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -6,6 +9,7 @@ from typing import Literal
 from attrs import evolve
 
 from hippo_core.app import Hippo
+from hippo_core.gate.answering import Changes, Recorded
 from hippo_core.gate.changes import Evidence, Outcome, Submission
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.held import waiting
@@ -17,7 +21,15 @@ from hippo_core.redaction import redact
 from hippo_core.review import Criteria
 from hippo_core.workspace import Workspace
 
-__all__ = ["Evidence", "Outcome", "finish_interrupted", "outcome_of", "submit_texts"]
+__all__ = [
+    "Changes",
+    "Evidence",
+    "Outcome",
+    "Recorded",
+    "finish_interrupted",
+    "outcome_of",
+    "submit_texts",
+]
 
 
 def submit_texts(

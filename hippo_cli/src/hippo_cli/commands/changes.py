@@ -12,8 +12,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 
 if TYPE_CHECKING:
-    from hippo_core.gate.gate import Gate
-    from hippo_core.workspace import Workspace
+    from hippo_core.changes import Changes
 
 
 @command("Keep notes true")
@@ -26,49 +25,30 @@ def review(
     app: Hippo, approve: str | None, reject: str | None, ok: str | None, as_json: bool
 ) -> None:
     """List the changes that wait for you or that nobody has read, and answer them."""
-    from hippo_core.gate import held
-    from hippo_core.gate.gate import Gate
-    from hippo_core.history.lookup import unique_id
+    from hippo_core.changes import Changes
 
     if sum(id is not None for id in (approve, reject, ok)) > 1:
         raise click.UsageError("give one of --approve, --reject and --ok")
-    workspace = app.require_workspace()
-    gate = Gate(app, workspace)
+    changes = Changes(app, app.require_workspace())
     if ok is not None:
-        receipt = gate.ledger.find_receipt(ok)
-        held.mark_read(workspace, receipt, app.owner)
-        say(f"Marked {receipt.id} as looking right.")
+        say(f"Marked {changes.mark_read(ok).id} as looking right.")
     elif approve is not None or reject is not None:
-        waiting = {
-            id: item
-            for item in held.waiting(workspace, gate.ledger, app.warn)
-            for id in item.proposals
-        }
-        id = unique_id(approve or reject or "", waiting, "waiting change", "hippo review")
-        outcome = gate.decide(waiting[id], approve=approve is not None)
-        if outcome.status == "stale":
-            raise HippoError(f"{outcome.detail}; run the same command again")
+        outcome = changes.decide(approve or reject or "", approve=approve is not None)
         show_diff(outcome.diff)
-        say(f"{outcome.status.capitalize()} {id}; receipt {outcome.receipts[0]}.")
+        decided = ", ".join(outcome.proposals)
+        say(f"{outcome.status.capitalize()} {decided}; receipt {outcome.receipts[0]}.")
     else:
-        _list_changes(app, workspace, gate, as_json=as_json)
+        _list_changes(changes, as_json=as_json)
 
 
-def _list_changes(app: Hippo, workspace: Workspace, gate: Gate, *, as_json: bool) -> None:
+def _list_changes(changes: Changes, *, as_json: bool) -> None:
     from hippo_cli import change_view
-    from hippo_core.gate import held
-    from hippo_core.gate.provenance import quoted_evidence
 
-    ledger = gate.ledger
-    waiting = [
-        ledger.proposals[id]
-        for item in held.waiting(workspace, ledger, app.warn)
-        for id in item.proposals
-    ]
-    unread = held.unread(workspace, ledger)
-    for receipt, proposal in [*((None, proposal) for proposal in waiting), *unread]:
-        state, id = ("unread", receipt.id) if receipt else ("waiting", proposal.id)
-        evidence = list(quoted_evidence(app.index, workspace, proposal, receipt))
+    waiting = changes.waiting()
+    unread = [item for item in changes.decided() if item.state == "unread"]
+    for item in [*waiting, *unread]:
+        state, id, proposal, receipt = item.state, item.id, item.proposal, item.receipt
+        evidence = changes.evidence(proposal, receipt)
         if as_json:
             change = {key: getattr(proposal, key) for key in ("note", "kind", "old", "new")}
             ids = {"id": id, "proposal": proposal.id, "receipt": receipt and receipt.id}
@@ -112,9 +92,9 @@ def revert(app: Hippo, receipt: str, force: bool) -> None:
 
     Later dreams will not make the same change again.
     """
-    from hippo_core.gate.reverting import revert as undo
+    from hippo_core.changes import Changes
 
-    outcome = undo(app, app.require_workspace(), receipt, force=force)
+    outcome = Changes(app, app.require_workspace()).revert(receipt, force=force)
     show_diff(outcome.diff)
     say(f"Reverted. {outcome.detail} Receipt {outcome.receipts[0]}.")
 
@@ -130,8 +110,7 @@ def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
     NOTE is a path or a note's name.
     """
     from hippo_cli import change_view
-    from hippo_core.gate.ledger import Ledger
-    from hippo_core.gate.provenance import quoted_evidence, trace
+    from hippo_core.changes import Changes
     from hippo_core.notes.naming import require_note
 
     workspace = app.require_workspace()
@@ -139,11 +118,10 @@ def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
     texts = found.text.removeprefix("\ufeff").removesuffix("\n").split("\n")
     if line and line > len(texts):
         raise HippoError(f"{found.path} has no line {line}")
-    traced = [
-        t for t in trace(Ledger(workspace.store, app.warn), found) if line in (None, *t.lines)
-    ]
+    changes = Changes(app, workspace)
+    traced = [t for t in changes.trace(found) if line in (None, *t.lines)]
     for number, (lines, receipt, proposal) in enumerate(traced):
-        evidence = list(quoted_evidence(app.index, workspace, proposal, receipt))
+        evidence = changes.evidence(proposal, receipt)
         if as_json:
             place = {
                 "note": found.path,

@@ -46,6 +46,11 @@ def demo(keep: str | None) -> None:
             if shop.notes_are_original()
             else "\nThe notes differ."
         )
+    if keep:
+        shop.leave_changes()
+        say("\n", style("In the dashboard", bold=True))
+        say("Two more sessions have left changes for you to review. This prints a link to them:")
+        say("  ", shop.shell_line(*own_command(), "dashboard", "--no-open"))
     say("\n", style("On your own history", bold=True))
     say(f"The program is {' '.join(own_command())}.")
     table(

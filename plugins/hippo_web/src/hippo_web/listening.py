@@ -16,7 +16,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else str(error)
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
         raise HippoError(
             f"cannot listen on {host}:{port}: {cause.lower()}; choose another port with -p"
         ) from error

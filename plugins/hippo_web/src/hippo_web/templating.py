@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hippo_core import clock
 from hippo_core.redaction import redact
+from hippo_core.text import one_line
 from hippo_web.handling import Visit
 
 rendering: ContextVar[Visit] = ContextVar("rendering")
@@ -40,9 +41,11 @@ def sentence(message: str) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
+    "age": clock.age,
     "counted": counted,
     "local_time": clock.local_time,
     "note_url": note_url,
+    "one_line": one_line,
     "redact": redact,
     "segment": segment,
     "sentence": sentence,

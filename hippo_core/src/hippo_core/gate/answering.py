@@ -1,0 +1,125 @@
+"""The recorded changes as a person reads and answers them, on the command line or elsewhere."""
+
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.gate import held, pieces, provenance, reverting, splicing
+from hippo_core.gate.changes import Change, Outcome, RefusedError, digest
+from hippo_core.gate.gate import Gate
+from hippo_core.gate.ledger import PROPOSALS, RECEIPTS, Ledger, Proposal, Receipt
+from hippo_core.history.lookup import unique_id
+from hippo_core.notes.note import Note, read_note
+from hippo_core.review import Verdict
+from hippo_core.workspace import Workspace
+
+State = Literal["waiting", "unread", "read", "reverted", "rejected"]
+
+
+class Recorded(NamedTuple):
+    state: State
+    proposal: Proposal
+    receipt: Receipt | None
+    """None while it waits."""
+    group: str
+    """Shared by the changes that are approved, rejected or reverted as one."""
+    reviewer: str
+    """Who has judged it so far, joined by `+`."""
+    notes: str
+
+    @property
+    def id(self) -> str:
+        return (self.receipt or self.proposal).id
+
+
+class Changes:
+    """Reads each record once. A server passes its `earlier` one, so that only new ones are read."""
+
+    def __init__(self, app: Hippo, workspace: Workspace, earlier: "Changes | None" = None) -> None:
+        self._app, self._workspace = app, workspace
+        self._ledger = Ledger(workspace.store, app.warn)
+        if earlier and earlier._workspace.root == workspace.root and earlier._lost_no_record():
+            self._ledger = earlier._ledger
+            self._ledger.refresh()
+
+    def _lost_no_record(self) -> bool:
+        """Checking out another branch can take records away."""
+        known = {PROPOSALS: list(self._ledger.proposals), RECEIPTS: list(self._ledger.receipts)}
+        return all(
+            {f"{folder}/{id}.json" for id in ids}.issubset(self._workspace.store.walk(folder))
+            for folder, ids in known.items()
+        )
+
+    def waiting(self) -> list[Recorded]:
+        """What a person has to decide, oldest first."""
+
+        def recorded(id: str, group: str, verdict: Verdict) -> Recorded:
+            proposal = self._ledger.proposals[id]
+            return Recorded("waiting", proposal, None, group, verdict.reviewer or "", verdict.notes)
+
+        found = held.waiting(self._workspace, self._ledger, self._app.warn)
+        return [recorded(id, h.proposals[0], h.verdict) for h in found for id in h.proposals]
+
+    def decided(self) -> list[Recorded]:
+        """Every change that was applied or rejected, oldest first."""
+        unread = {receipt.id for receipt, _ in held.unread(self._workspace, self._ledger)}
+        reverted = {proposal.id for proposal in self._ledger.reverted()}
+
+        def state(receipt: Receipt) -> State:
+            if receipt.verdict == "reject":
+                return "rejected"
+            if receipt.proposal in reverted:
+                return "reverted"
+            return "unread" if receipt.id in unread else "read"
+
+        return [
+            Recorded(state(r), proposal, r, r.group or r.id, r.reviewer, r.notes)
+            for r, proposal in self._ledger.history()
+            if r.verdict == "reject" or (r.verdict == "confirm" and r.applied)
+        ]
+
+    def evidence(self, proposal: Proposal, receipt: Receipt | None) -> list[provenance.Quoted]:
+        return list(provenance.quoted_evidence(self._app.index, self._workspace, proposal, receipt))
+
+    def trace(self, note: Note) -> list[provenance.Traced]:
+        """The standing changes whose text is still in the note, in the note's order."""
+        return provenance.trace(self._ledger, note)
+
+    def in_note(self, change: Recorded) -> tuple[str, str] | None:
+        """The present note without the change and with it, unredacted. None if it has no place."""
+        proposal, receipt = change.proposal, change.receipt
+        if proposal.kind == "create":
+            return "", proposal.new
+        with suppress(HippoError, RefusedError):
+            if note := read_note(self._workspace, proposal.note):
+                if receipt is None or change.state not in ("unread", "read"):
+                    return note.text, _with(note.text, proposal)
+                untouched = digest(note.text) == receipt.after_hash
+                before = pieces.unsplice(note.text, proposal, receipt.anchor, untouched=untouched)
+                return None if before is None else (before, note.text)
+        return None
+
+    def decide(self, prefix: str, *, approve: bool) -> Outcome:
+        """Approve or reject the waiting change whose id starts so, and the rest of its group."""
+        gate = Gate(self._app, self._workspace)
+        found = held.waiting(self._workspace, gate.ledger, self._app.warn)
+        waiting = {id: item for item in found for id in item.proposals}
+        id = unique_id(prefix, waiting, "waiting change", "hippo review")
+        outcome = gate.decide(waiting[id], approve=approve)
+        if outcome.status == "stale":
+            raise HippoError(f"{outcome.detail}; try again")
+        return outcome
+
+    def mark_read(self, prefix: str) -> Receipt:
+        receipt = self._ledger.find_receipt(prefix)
+        held.mark_read(self._workspace, receipt, self._app.owner)
+        return receipt
+
+    def revert(self, prefix: str, *, force: bool = False) -> Outcome:
+        return reverting.revert(self._app, self._workspace, prefix, force=force)
+
+
+def _with(text: str, p: Proposal) -> str:
+    change = Change(p.note, p.kind, p.new, p.before_hash, p.old, pieces=p.pieces)
+    return pieces.splice(text, change) if p.pieces else splicing.splice(text, change)[0]

@@ -1,0 +1,68 @@
+"""Each change beside its evidence and its verdict, and a person's answers."""
+
+from functools import partial
+
+from hippo_core.changes import Changes, Recorded
+from hippo_web.change_cards import diff_rows, grouped, open_changes
+from hippo_web.handling import NotFoundError, Values, Visit, action, view
+
+_PAGE_SIZE = 10
+
+
+@view("/review", "review.html")
+def review(visit: Visit) -> Values:
+    changes = open_changes(visit.app)
+    decided = changes.decided()
+    unread = [change for change in decided if change.state == "unread"]
+    tabs = {"open": grouped([*changes.waiting(), *unread]), "history": grouped(decided)[::-1]}
+    tab = "history" if visit.text("show") == "history" else "open"
+    return _cards(visit, changes, tabs[tab]) | {"tab": tab, "tabs": tabs}
+
+
+@view("/review/{id}", "review.html")
+def one_change(visit: Visit) -> Values:
+    changes, id = open_changes(visit.app), visit.text("id")
+    groups = grouped([*changes.waiting(), *changes.decided()])
+    found = [group for group in groups if any(id in (c.id, c.proposal.id) for c in group)]
+    if not found:
+        raise NotFoundError("no change has this id")
+    return _cards(visit, changes, found) | {"tab": None}
+
+
+def _cards(visit: Visit, changes: Changes, groups: list[list[Recorded]]) -> dict[str, object]:
+    workspace = visit.app.require_workspace()
+
+    def evidence(group: list[Recorded]) -> list[object]:
+        return [*dict.fromkeys(q for c in group for q in changes.evidence(c.proposal, c.receipt))]
+
+    return {
+        "groups": visit.paged(groups, _PAGE_SIZE),
+        "rows": partial(diff_rows, changes),
+        "quotes": evidence,
+        "has_page": lambda path: workspace.is_note(path) and workspace.holds(path),
+    }
+
+
+@action("/review/approve", scope="curate", back="/review")
+def approve(visit: Visit) -> str:
+    open_changes(visit.app).decide(visit.text("id"), approve=True)
+    return "Approved and applied."
+
+
+@action("/review/reject", scope="curate", back="/review")
+def reject(visit: Visit) -> str:
+    open_changes(visit.app).decide(visit.text("id"), approve=False)
+    return "Rejected. Later dreams will not make the same change."
+
+
+@action("/review/ok", scope="curate", back="/review")
+def looks_right(visit: Visit) -> str:
+    changes = open_changes(visit.app)
+    for id in visit.text("id").split(" "):
+        changes.mark_read(id)
+    return "Marked as looking right."
+
+
+@action("/review/revert", scope="curate", back="/review")
+def revert(visit: Visit) -> str:
+    return f"Reverted. {open_changes(visit.app).revert(visit.text('id')).detail}"
