@@ -1,3 +1,6 @@
+import signal
+import subprocess
+
 import httpx
 
 
@@ -37,3 +40,18 @@ def test_other_hosts_other_origins_and_large_requests_are_refused(shop, dashboar
 
     taken = shop.hippo("dashboard", "--no-open", "-p", board.origin.rpartition(":")[2], code=None)
     assert taken.returncode and "already in use; choose another port" in taken.stderr
+
+
+def test_the_link_on_a_browsers_command_line_works_once(shop):
+    opener = shop.write("opener", '#!/bin/sh\necho "opened $1"\n')
+    opener.chmod(0o755)
+    environment = {**shop.env, "BROWSER": str(opener)}
+    with subprocess.Popen(
+        [shop.program, "dashboard"], env=environment, stdout=subprocess.PIPE, encoding="utf-8"
+    ) as server:
+        try:
+            link = next(line for line in server.stdout if line.startswith("opened")).split()[1]
+            assert [httpx.get(link).status_code for _ in range(2)] == [303, 401]
+        finally:
+            server.send_signal(signal.SIGINT)
+    assert server.returncode == 0
