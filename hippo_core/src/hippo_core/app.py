@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from hippo_core.models import ModelBackend
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Reviewer
+    from hippo_core.search.kept_notes import KeptNotes
     from hippo_core.sources import AgentHooks, SessionSource
     from hippo_core.storage import Index, Store
 
@@ -31,6 +32,9 @@ class Hippo:
     `warn` receives a line for each thing that went wrong without stopping the work.
     """
 
+    confined = False
+    """True for the holder of a key, to whom a plugin shows nothing that spans projects."""
+
     def __init__(
         self, workspace: Path | None = None, warn: Callable[[str], None] = lambda message: None
     ) -> None:
@@ -40,14 +44,25 @@ class Hippo:
         self._warn = warn
         self._warned: set[str] = set()
         self._owners: dict[Path, str] = {}
+        self.kept_notes: KeptNotes | None = None
 
     def next_run(self, warn: Callable[[str], None]) -> Hippo:
         """For a server's next request: reads the settings anew, and keeps what is slow to load."""
-        following = Hippo(self.workspace_option, warn)
+        from hippo_core.search.kept_notes import KeptNotes
+
+        following = self._blank(warn)
+        following.kept_notes = self.kept_notes or KeptNotes()
         following.entry_points, following.plugins = self.entry_points, self.plugins
         if "index" in vars(self) and following.config == self.config:
             following.index = self.index
         return following
+
+    def _blank(self, warn: Callable[[str], None]) -> Hippo:
+        return Hippo(self.workspace_option, warn)
+
+    def veil(self, text: str) -> str:
+        """The text as a server may send it: if `confined`, without this machine's folders."""
+        return text
 
     def warn(self, message: str) -> None:
         if message not in self._warned:

@@ -1,11 +1,11 @@
 """The one search, as commands, tools and pages use it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.notes.note import read_notes
+from hippo_core.notes.note import Note, read_notes
 from hippo_core.recallable import Asking
 from hippo_core.search.hits import Hit, Results
 from hippo_core.search.query import parse_query
@@ -44,7 +44,7 @@ def recall(
     workspace, scope, *_ = asking = asking or asking_here(app)
     kinds = kinds or (("turns",) if scope.agent or scope.since else KINDS)
     index = app.index if "turns" in kinds else None
-    notes = list(read_notes(workspace, app.warn)) if workspace and "notes" in kinds else []
+    notes = _notes(app, workspace) if workspace and "notes" in kinds else ()
     offered = [found for found in app.recallables(asking) if found.name in kinds]
     if app.config.embedding_model:
         from hippo_core.search.fusion import POOL, with_meaning
@@ -52,9 +52,16 @@ def recall(
         pool = max(limit, POOL)
         with app.as_warning():
             found = rank(parsed, index, notes, scope, pool, recallables=offered)
-            hits = with_meaning(app, query, parsed, found, notes, scope if index else None, pool)
+            turns_in = scope if index else None
+            hits = with_meaning(app, query, parsed, found, list(notes), turns_in, pool)
             return _retold(app, workspace, found._replace(hits=hits[:limit]))
     return _retold(app, workspace, rank(parsed, index, notes, scope, limit, recallables=offered))
+
+
+def _notes(app: Hippo, workspace: Workspace) -> Iterable[Note]:
+    if app.kept_notes:
+        return app.kept_notes.current(workspace, app.warn)
+    return list(read_notes(workspace, app.warn))
 
 
 def _retold(app: Hippo, workspace: Workspace | None, results: Results) -> Results:

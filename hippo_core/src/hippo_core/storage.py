@@ -20,6 +20,9 @@ class Store(Protocol):
     """A workspace's files. Paths are relative, with forward slashes.
 
     A path that leaves the workspace or passes through a link raises `HippoError`.
+
+    A store may also have `stamps(folder)`, which maps each path of `walk` to a value that differs
+    whenever the bytes do, or to None if it cannot tell. Servers then search without rereading.
     """
 
     def read(self, path: str) -> bytes | None:

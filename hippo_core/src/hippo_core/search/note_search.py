@@ -16,12 +16,34 @@ _SHORT_NOTE = 200
 NOTE_FACTORS = {"a note": 1.2}
 
 
+class NoteTexts:
+    """Notes, with what every search derives from them. `earlier` spares folding one twice."""
+
+    def __init__(self, notes: Iterable[Note], earlier: "NoteTexts | None" = None) -> None:
+        known = earlier.folded if earlier else {}
+        self.folded: dict[Note, str] = {
+            note: known.get(note) or fold(f"{note.name} {note.text}").casefold() for note in notes
+        }
+
+    def __iter__(self) -> Iterator[Note]:
+        return iter(self.folded)
+
+    @cached_property
+    def joined(self) -> list[tuple[Note, str]]:
+        return [(note, text.replace("_", "")) for note, text in self.folded.items()]
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return set(plain_words(" ".join(self.folded.values())))
+
+
 class NoteSearch:
     """Narrows by substring, which is quick, and then looks closely at the likeliest notes."""
 
     def __init__(self, notes: Iterable[Note], query: Query) -> None:
         self._query = query
-        self._texts = {note: fold(f"{note.name} {note.text}").casefold() for note in notes}
+        self._notes = notes if isinstance(notes, NoteTexts) else NoteTexts(notes)
+        self._texts = self._notes.folded
         self._holders: dict[str, list[Note]] = {}
 
     @property
@@ -29,7 +51,7 @@ class NoteSearch:
         return len(self._texts)
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
-        joined = [(note, text.replace("_", "")) for note, text in self._texts.items()]
+        joined = self._notes.joined
         for term in terms:
             # A stem begins the words that it stands for, but for a last letter: retri, retry.
             start = term.rstrip("ie") if len(term) > 2 else term
@@ -37,11 +59,7 @@ class NoteSearch:
         return {term: len(self._holders[term]) for term in terms}
 
     def known(self, words: Collection[str]) -> dict[str, int]:
-        return dict.fromkeys(self._vocabulary.intersection(words), 1)
-
-    @cached_property
-    def _vocabulary(self) -> set[str]:
-        return set(plain_words(" ".join(self._texts.values())))
+        return dict.fromkeys(self._notes.vocabulary.intersection(words), 1)
 
     def hits(self, weights: Mapping[str, float], limit: int) -> Iterator[Hit]:
         """The best section of each of the likeliest notes, a few more than `limit`."""
@@ -54,9 +72,11 @@ class NoteSearch:
         likely = sorted(
             promise, key=lambda note: -promise[note] / log(_SHORT_NOTE + len(note.text))
         )
+        quoted = " ".join(self._query.phrases).split()
         bests = (
             max(self._sections(note, weights), key=lambda hit: hit.score, default=None)
             for note in likely
+            if all(word in self._texts[note] for word in quoted)
         )
         return islice(filter(None, bests), limit + 5)
 
