@@ -51,6 +51,7 @@ def dispute_json(vault: Vault, dispute: Dispute) -> dict[str, Any]:
         "path": dispute.note.path,
         "entity": dispute.entity,
         "field": dispute.field,
+        "secret": secret,
         "claims": [_claim_json(vault, claim, secret=secret) for claim in dispute.claims],
     }
 

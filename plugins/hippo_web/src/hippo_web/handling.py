@@ -88,10 +88,10 @@ class Visit:
             raise HippoError(f"{name} must be a whole number below a billion")
         return int(text) if text else default
 
-    def paged(self, items: Sequence[_Item], size: int) -> Paged[_Item]:
+    def paged(self, items: Sequence[_Item], size: int, default: int = 1) -> Paged[_Item]:
         """The part that the parameter `page` asks for, or the nearest that exists."""
         last = max(1, -(-len(items) // size))
-        number = min(max(self.number("page", 1), 1), last)
+        number = min(max(self.number("page", default), 1), last)
         return Paged(items[(number - 1) * size : number * size], number, last, len(items))
 
     def link(self, **changed: object) -> str:

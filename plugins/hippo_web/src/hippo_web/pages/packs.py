@@ -1,0 +1,46 @@
+"""The workspace's packs, and the first-party ones that it lacks."""
+
+from functools import cache
+
+from hippo_core.errors import HippoError
+from hippo_core.packs import pass_files
+from hippo_core.workspace import Workspace
+from hippo_packs.manifest import Manifest, read_manifest
+from hippo_packs.shelf import Shelf
+from hippo_packs.sources import Source, first_party_names
+from hippo_web.handling import Values, Visit, view
+
+
+@view("/packs", "packs.html")
+def packs(visit: Visit) -> Values:
+    workspace = visit.app.workspace
+    present = _installed(workspace) if workspace else []
+    names = {pack["name"] for pack in present}
+    offered = [pack for pack in _first_party() if pack.name not in names]
+    return {"packs": present, "offered": offered}
+
+
+def _installed(workspace: Workspace) -> list[Values]:
+    # Without the shelf's lock, which `hippo add` holds for as long as its review takes.
+    shelf, files, off = Shelf(workspace), list(pass_files(workspace)), workspace.settings.passes_off
+    found: list[Values] = []
+    for name in shelf.names():
+        passes = [(pass_, pass_ not in off) for pack, pass_ in files if pack == name]
+        try:
+            listing, about = shelf.listing(name)._asdict(), _description(shelf, name)
+        except HippoError as error:
+            listing, about = {"version": "-", "state": "broken", "source": "-"}, str(error)
+        found.append({**listing, "name": name, "description": about, "passes": passes})
+    return found
+
+
+def _description(shelf: Shelf, name: str) -> str:
+    if name == "core":
+        return "The passes that every workspace starts with."
+    return read_manifest(shelf.contents(name).files)[0].description
+
+
+@cache
+def _first_party() -> list[Manifest]:
+    fetched = (Source("first-party", name).fetch()[0] for name in first_party_names())
+    return [read_manifest(contents.files)[0] for contents in fetched]

@@ -1,0 +1,90 @@
+"""Search over history, notes and memories."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from hippo_core import clock
+from hippo_core.errors import HippoError
+from hippo_core.recall import KINDS, Hit, Results, asking_here, passage, recall
+from hippo_core.redaction import redact
+from hippo_core.storage import Scope
+from hippo_web.handling import Values, Visit, view
+from hippo_web.pages.sessions import choices, speaker, title_of
+from hippo_web.templating import note_url, segment, session_url
+
+_STEP, _MOST = 20, 100
+_WIDTH = 300
+
+
+class Found(NamedTuple):
+    kind: str
+    title: str
+    address: str | None
+    about: str
+    parts: Sequence[tuple[str, bool]]
+    """The passage in pieces, each with whether it matches."""
+
+
+@view("/search", "search.html")
+def search(visit: Visit) -> Values:
+    query, limit = visit.text("q").strip(), min(visit.number("limit") or _STEP, _MOST)
+    values = choices(visit.app.index.sessions())
+    values |= {"query": query, "found": [], "corrections": {}, "more": None, "problem": None}
+    if not query:
+        return values
+    try:
+        results = _results(visit, query, limit + 1)
+    except HippoError as error:
+        return {**values, "problem": redact(str(error))}
+    # Nothing is reported as delivered: looking at a memory must not strengthen it.
+    return {
+        **values,
+        "found": [_found(hit, results, query) for hit in results.hits[:limit]],
+        "corrections": results.corrections,
+        "more": visit.link(limit=limit + _STEP) if limit < min(len(results.hits), _MOST) else None,
+    }
+
+
+def _results(visit: Visit, query: str, limit: int) -> Results:
+    kind, since = visit.text("in"), visit.text("since")
+    if kind and kind not in KINDS:
+        raise HippoError(f"cannot search in {kind!r}; choose one of {', '.join(KINDS)}")
+    scope = Scope(
+        project=visit.text("project") or None,
+        agent=visit.text("agent") or None,
+        since=clock.parse_since(since) if since else None,
+    )
+    asking = asking_here(visit.app, scope)._replace(deliberate=False)
+    return recall(visit.app, query, asking, kinds=[kind] if kind else (), limit=limit)
+
+
+def _found(hit: Hit, results: Results, query: str) -> Found:
+    shown = passage(hit, results, _WIDTH)
+    parts = list(_parts(shown.text, shown.marks))
+    if hit.note:
+        title = hit.note.title
+        heading = f" · {hit.heading}" if hit.heading not in ("", title) else ""
+        return Found("note", redact(title + heading), note_url(hit.note.path), hit.note.path, parts)
+    if hit.item:
+        address = f"/memories/{segment(hit.item.id)}" if hit.kind == "memory" else None
+        return Found(hit.kind, hit.item.id, address, hit.item.facts, parts)
+    assert hit.turn is not None
+    turn, session = hit.turn, hit.session
+    place = [session.agent, PurePath(session.project or "").name, session.owner] if session else []
+    alike = f"and {hit.repeats:,} alike" if hit.repeats else ""
+    about = " · ".join(filter(None, [speaker(turn), *place, clock.local_time(turn.ts), alike]))
+    address = f"{session_url(turn.session, turn.ordinal)}&{urlencode({'q': query})}"
+    return Found("session", title_of(session) if session else turn.session, address, about, parts)
+
+
+def _parts(text: str, marks: Sequence[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
+    position = 0
+    # Marks overlap in scripts that are searched by pairs of letters.
+    for start, end in sorted(marks):
+        if end > position:
+            yield text[position:start], False
+            yield text[max(start, position) : end], True
+            position = end
+    yield text[position:], False

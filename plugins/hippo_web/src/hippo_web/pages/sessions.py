@@ -1,0 +1,96 @@
+"""The list of sessions, and the reader."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from hippo_core.errors import HippoError
+from hippo_core.past import find_session
+from hippo_core.storage import Index, Session, Turn
+from hippo_core.terms import terms
+from hippo_core.text import one_line
+from hippo_web.handling import NotFoundError, Values, Visit, view
+
+_SESSIONS, _TURNS = 50, 100
+_SHOWN_CHARACTERS = 6000
+_SPEAKERS = {"human": "Person", "agent": "Agent", "tool": "Tool", "system": "System"}
+
+
+class Shown(NamedTuple):
+    turn: Turn
+    speaker: str
+    summary: str | None
+    """What stands for the turn while it is folded. None for what people and agents said."""
+    parts: Sequence[tuple[str, bool]]
+    cut: int
+    """How many characters were left off."""
+
+
+def title_of(session: Session) -> str:
+    return one_line(session.title or session.task or session.id, 110)
+
+
+def speaker(turn: Turn) -> str:
+    if turn.is_prose:
+        return _SPEAKERS[turn.origin]
+    event = "call" if turn.role == "tool_use" else "error" if turn.failed else "output"
+    return f"{turn.tool_name or 'Tool'} {event}"
+
+
+def choices(known: Iterable[Session]) -> dict[str, Any]:
+    """The options of the filters by agent and by project, as (value, label)."""
+    pairs = {(session.agent, session.project) for session in known}
+    names = {project: PurePath(project).name for _, project in pairs if project}
+    taken = list(names.values())
+    projects = [(p, name if name and taken.count(name) == 1 else p) for p, name in names.items()]
+    return {
+        "agents": sorted({(agent, agent) for agent, _ in pairs}),
+        "projects": sorted(projects, key=lambda option: option[1].casefold()),
+    }
+
+
+@view("/sessions", "sessions.html")
+def sessions(visit: Visit) -> Values:
+    known, agent, project = visit.app.index.sessions(), visit.text("agent"), visit.text("project")
+    chosen = [s for s in known if agent in ("", s.agent) and project in ("", s.project)]
+    return {"sessions": visit.paged(chosen, _SESSIONS), "title_of": title_of, **choices(known)}
+
+
+@view("/sessions/{id:path}", "session.html")
+def reader(visit: Visit) -> Values:
+    index = visit.app.index
+    session = _session(index, visit.text("id"))
+    wanted = visit.number("turn") if visit.text("turn").strip() else None
+    if wanted is not None and wanted >= session.turns:
+        visit.app.warn(f"this session has no turn {wanted:,}, so its end is shown")
+    # `page` wins, so that the pager leads away from the turn that the reader opened at.
+    paged = visit.paged(range(session.turns), _TURNS, default=(wanted or 0) // _TURNS + 1)
+    start = (paged.number - 1) * _TURNS
+    sought = set(terms(visit.text("q")))
+    turns = [
+        _shown(turn, sought if turn.ordinal == wanted else None)
+        for turn in index.turns(session.id, start, start + _TURNS)
+    ]
+    title = title_of(session)
+    return {"session": session, "title": title, "paged": paged, "turns": turns, "wanted": wanted}
+
+
+def _session(index: Index, id: str) -> Session:
+    try:
+        return find_session(index, id)
+    except HippoError as error:
+        raise NotFoundError(str(error)) from None
+
+
+def _shown(turn: Turn, sought: set[str] | None) -> Shown:
+    """With `sought`, it is the turn that was asked for: whole, and with those terms marked."""
+    text = turn.text[:_SHOWN_CHARACTERS] if sought is None else turn.text
+    parts = [(text, False)]
+    if sought:
+        pieces = re.split(r"([\w\u0300-\u036f]+)", text)
+        matching = {piece for piece in set(pieces) if not sought.isdisjoint(terms(piece))}
+        parts = [(piece, piece in matching) for piece in pieces]
+    folded = not turn.is_prose or turn.origin == "system"
+    summary = one_line(text[:400], 140) if folded else None
+    return Shown(turn, speaker(turn), summary, parts, len(turn.text) - len(text))
