@@ -55,6 +55,7 @@ _TOKENS = (
     ("openai-key", "sk-(?:proj|svcacct|admin)-", r"[\w-]{16,}"),
     ("api-key", "sk-|xai-|pplx-|gsk_|r8_", r"(?:or-v1-)?[A-Za-z0-9]{20,}[\w-]*"),
     ("npm-token", "npm_", r"[A-Za-z0-9]{30,}"),
+    ("hippo-key", "hippo_key_", r"[0-9a-f]{32,}"),
     ("pypi-token", "pypi-Ag", r"[\w-]{20,}"),
     ("huggingface-token", "hf_", r"[A-Za-z0-9]{30,}"),
     ("age-key", "AGE-SECRET-KEY-", r"(?:PQ-)?1[A-Z0-9]{20,}"),

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from hippo_core.errors import HippoError
 
 if TYPE_CHECKING:
     from hippo_core.app import Hippo
     from hippo_core.workspace import Workspace
+
+ToolScope = Literal["read", "remember", "curate", "local"]
+"""The scope of the key that a caller needs. No key has `local`, which is for this machine."""
 
 
 @frozen
@@ -23,7 +26,7 @@ class ToolCall:
     cwd: Path
     """Where the agent works."""
     agent: str
-    """The name that the agent gave for itself."""
+    """The name that its key fixes, or else the one that the agent gave for itself."""
     session: str
     """Stands for this connection, since an agent does not tell a server its session's id."""
 
@@ -59,6 +62,16 @@ class Tool:
     """Returns a compact text, or raises `HippoError`."""
     reads_only: bool = True
     """The result of such a tool is marked as recalled data."""
+    scope: ToolScope = field()
+    """By default `read`, or `local` for a tool that writes."""
+    local_arguments: tuple[str, ...] = ()
+    """Optional parameters that the holder of a key is neither shown nor allowed."""
+    verbatim: bool = False
+    """The result is not redacted, shortened or marked, as when a curator must read a secret."""
+
+    @scope.default
+    def _safe_scope(self) -> ToolScope:
+        return "read" if self.reads_only else "local"
 
 
 def parameters(required: Mapping[str, Any] | None = None, **optional: Any) -> dict[str, Any]:

@@ -34,7 +34,8 @@ def _recall(call: ToolCall) -> str:
     shown = [f"{search.label(h)}\n{h.item.lead if h.item else ''}{p.text}" for h, p in fitting]
     if left := len(results.hits) - len(fitting):
         shown.append(f"({count(left, 'more hit')} did not fit.)")
-    elsewhere = " in this project; all_projects searches the others" * bool(scope.project)
+    has_others = bool(scope.project) and not call.app.confined
+    elsewhere = " in this project; all_projects searches the others" * has_others
     return "\n\n".join(shown) or f"No match{elsewhere}."
 
 
@@ -46,6 +47,7 @@ def _context(call: ToolCall) -> str:
     parts += matching_parts(app, asking, task) if task else foremost_parts(app, asking)
     budget = given.get("budget", workspace.settings.context_tokens if workspace else _TOKENS)
     context = fit_most(parts, budget)
+    context.record(app, call.session, "tool")
     context.delivered(app, asking)
     return context.text or "Nothing clearly matches this task."
 
@@ -124,6 +126,7 @@ CORE_TOOLS = (
             budget=_BUDGET,
         ),
         _recall,
+        local_arguments=("all_projects",),
     ),
     Tool(
         "context",
@@ -153,6 +156,7 @@ CORE_TOOLS = (
             budget=_BUDGET,
         ),
         _read_turns,
+        local_arguments=("all_projects",),
     ),
     Tool(
         "end_session",
@@ -164,5 +168,8 @@ CORE_TOOLS = (
         ),
         _end_session,
         reads_only=False,
+        scope="remember",
+        # With it, a key could rewrite the handoff of a person's session.
+        local_arguments=("session",),
     ),
 )

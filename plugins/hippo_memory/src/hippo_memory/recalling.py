@@ -13,7 +13,7 @@ from hippo_core.recallable import Asking, Item
 from hippo_memory import feedback
 from hippo_memory.describing import as_json, facts
 from hippo_memory.memory import FADED, Memory
-from hippo_memory.store import MemoryStore, find, store_for, stores_for
+from hippo_memory.store import MemoryStore, find, places_for, store_for, stores_for
 from hippo_memory.term_index import TermIndex
 
 _KIND = "memory"
@@ -27,7 +27,7 @@ class Memories:
     def __init__(self, app: Hippo, asking: Asking) -> None:
         self._app, self._asking, self._now = app, asking, clock.now()
         self._indexes: list[TermIndex] = []
-        for place in [asking.workspace, None] if asking.workspace else [None]:
+        for place in places_for(app, asking.workspace):
             with app.as_warning():
                 if (store := store_for(app, place)).exists:
                     self._indexes.append(TermIndex(store, archived=asking.archived))

@@ -170,6 +170,8 @@ class MemoryStore:
 
 def store_for(app: Hippo, workspace: Workspace | None) -> MemoryStore:
     if workspace is None:
+        if app.confined:
+            raise HippoError("a key does not reach the host's global memories")
         return MemoryStore(app.home / _FILE, is_global=True)
     path = workspace.root / ".hippo" / "local" / _FILE
     # A cloned repository could aim a link anywhere.
@@ -181,7 +183,13 @@ def store_for(app: Hippo, workspace: Workspace | None) -> MemoryStore:
 
 
 def stores_for(app: Hippo, workspace: Workspace | None) -> list[MemoryStore]:
-    return [store_for(app, place) for place in ([workspace, None] if workspace else [None])]
+    return [store_for(app, place) for place in places_for(app, workspace)]
+
+
+def places_for(app: Hippo, workspace: Workspace | None) -> list[Workspace | None]:
+    """Whose stores count here. None stands for the global one."""
+    own: list[Workspace | None] = [workspace] if workspace else []
+    return own if app.confined else [*own, None]
 
 
 def find(stores: Iterable[MemoryStore], prefix: str) -> tuple[MemoryStore, Memory] | None:

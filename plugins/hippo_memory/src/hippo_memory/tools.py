@@ -87,6 +87,7 @@ TOOLS = (
         ),
         _remember,
         reads_only=False,
+        scope="remember",
     ),
     Tool(
         "outcome",
@@ -98,6 +99,8 @@ TOOLS = (
         ),
         _outcome,
         reads_only=False,
+        scope="remember",
+        local_arguments=("session",),
     ),
     Tool(
         "status", "Count the memories, those about to fade, and conflicts.", parameters(), _status
@@ -112,5 +115,7 @@ TOOLS = (
         _share,
         reads_only=False,
     ),
-    Tool("peers", "List the projects that have shared memories.", parameters(), _peers),
+    Tool(
+        "peers", "List the projects that have shared memories.", parameters(), _peers, scope="local"
+    ),
 )
