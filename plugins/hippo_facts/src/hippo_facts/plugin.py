@@ -49,9 +49,10 @@ def hippo_init(workspace: Workspace) -> Iterable[str]:
 
 @hookimpl
 def hippo_tools() -> Iterable[Tool]:
+    from hippo_facts.curator_tools import CURATOR_TOOLS
     from hippo_facts.reading_tools import READING_TOOLS
 
-    return READING_TOOLS
+    return [*READING_TOOLS, *CURATOR_TOOLS]
 
 
 @hookimpl
