@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib import import_module
@@ -30,9 +30,12 @@ _Result = TypeVar("_Result")
 
 
 class Site:
-    def __init__(self, app: Hippo) -> None:
+    def __init__(self, app: Hippo, only: Collection[str] | None = None) -> None:
+        """`only` names the paths of the pages to offer, if not all."""
         self._app = app
-        self._pages = {page.path: page for page in installed_pages()}
+        self._pages = {
+            page.path: page for page in installed_pages() if only is None or page.path in only
+        }
         self._templates = templating.environment()
         # One thread, because the open index and the pages' caches are shared between requests.
         self._worker = ThreadPoolExecutor(1)
@@ -76,7 +79,7 @@ class Site:
             html = self._templates.get_template(template).render(
                 {**frame, "flash": message, "flash_failed": tone == "failed", **values}
             )
-            response = HTMLResponse(html.encode(errors="replace"), status)
+            response = HTMLResponse(app.veil(html).encode(errors="replace"), status)
             if message:
                 response.delete_cookie(_MESSAGE_COOKIE)
             return response
@@ -126,6 +129,6 @@ def _act(handler: Handler, visit: Visit, warnings: list[str]) -> Response:
     told = " ".join([message, *(templating.sentence(redact(line)) for line in warnings)])
     response = RedirectResponse(address, 303)
     # A browser drops a cookie of more than 4 KB, and quoting can triple the length.
-    value = quote(f"{tone}:{told}".encode(errors="replace")[:1200], safe="")
+    value = quote(f"{tone}:{visit.app.veil(told)}".encode(errors="replace")[:1200], safe="")
     response.set_cookie(_MESSAGE_COOKIE, value, max_age=60, httponly=True, samesite="strict")
     return response

@@ -1,0 +1,1 @@
+"""`hippo serve`: one workspace for people and agents on other machines, who hold keys."""
