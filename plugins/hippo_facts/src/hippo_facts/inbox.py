@@ -8,6 +8,7 @@ import hmac
 import os
 import posixpath
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
@@ -63,14 +64,31 @@ def add_episode(app: Hippo, vault: Vault, told: Told) -> Episode:
         marked=told.secret,
     )
     _check_new(vault, episode)
-    text = episode_text(episode)
-    if agent == _OWNER_FOLDER:
-        text = f"---\nsignature: {_signature(app, text)}\n{text[4:]}"
     episode = _classified(vault, episode)
+    _write(app, vault, episode)
+    return episode
+
+
+def _write(app: Hippo, vault: Vault, episode: Episode) -> None:
+    text = episode_text(episode)
+    if episode.agent == _OWNER_FOLDER:
+        text = f"---\nsignature: {_signature(app, text)}\n{text[4:]}"
     keep_out_of_git(vault)
     vault.store.exists(episode.path)  # Refuses a path that passes through a link.
     write_atomic(vault.workspace.root / episode.path, text.encode(), mode=0o600)
-    return episode
+
+
+def scrub_inbox(app: Hippo, vault: Vault, scrub: Callable[[str], str]) -> None:
+    """Take a sealed value out of the episodes that a sleep would file as they are."""
+    for episode in read_inbox(app, vault).episodes:
+        clean = episode._replace(
+            text=scrub(episode.text),
+            about=tuple(map(scrub, episode.about)),
+            facts=tuple((field, scrub(value)) for field, value in episode.facts),
+        )
+        if clean != episode and not episode.secret:
+            owners = vault.config.is_human(episode.agent)
+            _write(app, vault, clean._replace(agent=_OWNER_FOLDER) if owners else clean)
 
 
 def list_inbox(app: Hippo, vault: Vault) -> list[Episode]:

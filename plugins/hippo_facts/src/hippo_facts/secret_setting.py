@@ -5,6 +5,7 @@ from hippo_core.app import Hippo
 from hippo_core.changes import Evidence
 from hippo_core.errors import HippoError
 from hippo_facts.drafts import Draft
+from hippo_facts.inbox import scrub_inbox
 from hippo_facts.scrubber import DISTINCTIVE
 from hippo_facts.sealing import Scrubber, scrub_history, seal
 from hippo_facts.vault import Vault
@@ -49,6 +50,7 @@ def set_secret(
     try:
         if len(value) >= DISTINCTIVE:
             scrub_memories(app, vault.workspace, scrubber.scrub)
+            scrub_inbox(app, vault, scrubber.scrub)
         scrub_history(app, [value])
     except HippoError as error:
         raise HippoError(f"the value is sealed, but history may still hold it: {error}") from None
