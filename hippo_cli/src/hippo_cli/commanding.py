@@ -9,7 +9,13 @@ from typing import Any, Literal, TypeVar
 import click
 
 Section = Literal[
-    "Set up", "Find past work", "Hand over between sessions", "Remember", "Keep notes true", "More"
+    "Set up",
+    "Find past work",
+    "Hand over between sessions",
+    "Remember",
+    "Keep notes true",
+    "Work as a team",
+    "More",
 ]
 """The headings of `hippo --help`, in order."""
 

@@ -247,7 +247,10 @@ def _model(app: Hippo, *, call: bool) -> _Finding:
         if call or any(chosen) or list(config.reviewers) != ["model"]:
             raise
         # Nobody asked for a model yet, and recall, context and offline dreams need none.
-        return "warn" if workspace else "ok", f"only `hippo dream` needs one: {error}"
+        return (
+            "warn" if workspace else "ok",
+            f"only dreams, pack reviews and curating need one: {error}",
+        )
     for model in models.values() if call else ():
         reply = model.complete(
             Request("Follow the instruction.", 'Reply with exactly: {"ok": true}')

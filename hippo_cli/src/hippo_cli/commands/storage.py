@@ -8,7 +8,7 @@ from hippo_core.app import Hippo
 from hippo_core.text import count
 
 
-@group("More")
+@group("Work as a team")
 def storage() -> None:
     """Move history between indexes."""
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from hippo_eval.sets import LabelledSet
 
 
-@command("More", name="eval")
+@command("Set up", name="eval")
 @click.argument("path", metavar="[SET]", required=False, type=click.Path(True, path_type=Path))
 @click.option("--with-model", is_flag=True, help="Also dream with your models, at your cost.")
 @click.option(

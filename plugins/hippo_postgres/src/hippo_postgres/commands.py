@@ -12,7 +12,7 @@ from hippo_core.errors import HippoError
 from hippo_postgres.machine import Machine
 
 
-@group("More")
+@group("Work as a team")
 def postgres() -> None:
     """Keep a team's history on PostgreSQL."""
 
