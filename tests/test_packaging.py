@@ -1,10 +1,15 @@
 """The bundle and its members stay in step, and each install route works outside the checkout."""
 
+import ast
 import os
+import sys
 import tomllib
 import zipfile
+from importlib.metadata import packages_distributions, requires
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from support.installing import copy_checkout, installed, uv
 from support.machine import REPOSITORY
@@ -41,6 +46,45 @@ def test_the_bundle_repeats_what_its_members_declare():
         map(str, packages)
     )
     assert all((REPOSITORY / package / "py.typed").exists() for package in packages)
+
+
+def imported_by(folder):
+    found = set()
+    for file in folder.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                found.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                found.add(node.module)
+    return {name.partition(".")[0] for name in found} - sys.stdlib_module_names
+
+
+def test_each_member_declares_exactly_what_it_imports():
+    providers = packages_distributions()
+    for file in MEMBERS:
+        member = settings(file)["project"]
+        lists = [member["dependencies"], *member.get("optional-dependencies", {}).values()]
+        declared = {canonicalize_name(Requirement(need).name) for needs in lists for need in needs}
+        modules = imported_by(file.parent / "src") - {file.parent.name}
+        imported = {canonicalize_name(providers.get(name, [name])[0]) for name in modules}
+        assert imported == declared, member["name"]
+
+
+def test_every_library_of_the_development_environment_is_pinned():
+    root = settings(REPOSITORY / "pyproject.toml")
+    wanted = [*root["dependency-groups"]["dev"], *(file.parent.name for file in MEMBERS), "uv"]
+    pending, reached = list(map(Requirement, wanted)), set()
+    while pending:
+        need = pending.pop()
+        for extra in {"", *need.extras}:
+            if (key := (canonicalize_name(need.name), extra)) not in reached:
+                reached.add(key)
+                for further in map(Requirement, requires(need.name) or ()):
+                    if not further.marker or further.marker.evaluate({"extra": extra}):
+                        pending.append(further)
+    lines = (REPOSITORY / "constraints.txt").read_text().splitlines()
+    pinned = {line.partition("==")[0] for line in lines}
+    assert not {name for name, _ in reached if not name.startswith("hippo-")} - pinned
 
 
 def test_the_demo_runs_from_a_wheel_that_holds_every_file(tmp_path, source):

@@ -9,7 +9,6 @@ import shutil
 import subprocess
 from contextlib import ExitStack
 
-import httpx
 import pytest
 
 # Read on import, because each test clears the environment.
@@ -30,6 +29,8 @@ class Dashboard:
     """`client` is signed in, names its origin as a browser does, and follows redirects."""
 
     def __init__(self, machine, *arguments, cwd=None):
+        import httpx  # Every test loads this module, also where only one plugin is installed.
+
         self._errors = (machine.root / "dashboard-errors").open("a+")
         self._process = subprocess.Popen(
             [machine.program, "dashboard", "--no-open", *arguments],

@@ -10,10 +10,7 @@ import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import psycopg
 import pytest
-
-from hippo_postgres.server import Server
 
 # Read now: the `machine` fixture clears the environment.
 _REQUIRED = os.environ.get("HIPPO_REQUIRE_AGENTS") == "1"
@@ -35,12 +32,16 @@ class Database:
         return f"postgresql://{role}:{PASSWORD}@127.0.0.1:{port or self.port}/{self.name}"
 
     def sql(self, statement, role="admin"):
+        import psycopg  # Every test loads this module, also where only one plugin is installed.
+
         with psycopg.connect(self.dsn(role), autocommit=True) as db:
             answer = db.execute(statement)
             return answer.fetchall() if answer.description else answer.rowcount
 
     def sibling(self, *, set_up=True):
         """A new database in the same cluster."""
+        from hippo_postgres.server import Server
+
         other = Database(self.port, f"team_{os.urandom(4).hex()}")
         self.sql(f"CREATE DATABASE {other.name} OWNER hippo_owner")
         if set_up:
