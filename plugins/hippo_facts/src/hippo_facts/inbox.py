@@ -5,7 +5,6 @@ for episode in list_inbox(app, vault): ...  # secret-bearing ones without text o
 """
 
 import hmac
-import os
 import posixpath
 import re
 from collections.abc import Callable
@@ -18,6 +17,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
 from hippo_core.notebook import decode_note
+from hippo_core.signing import signature
 from hippo_facts.episode import (
     KINDS,
     Episode,
@@ -190,9 +190,4 @@ def _is_signed(app: Hippo, text: str) -> bool:
 
 def _signature(app: Hippo, text: str) -> str:
     """Anyone can write a file into the owner's folder, so the owner's episodes are signed."""
-    file = app.home / "inbox.key"
-    if not file.exists():
-        with app.lock("inbox-key"):
-            if not file.exists():
-                write_atomic(file, os.urandom(32), mode=0o600)
-    return hmac.new(file.read_bytes(), text.encode(), sha256).hexdigest()
+    return signature(app.home, "inbox", text.encode())
