@@ -1,11 +1,11 @@
 """Turns one record into entries, and decides who wrote each."""
 
-import os
 from datetime import datetime
 from typing import Any
 
 from hippo_claude.harness import typed_text, without_reminders
 from hippo_claude.records import Block, Record, shell_output
+from hippo_core.call_text import absolute_paths, describe_call
 from hippo_core.clock import parse_time
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin
@@ -70,7 +70,8 @@ def _is_marked_as_harness(record: Record) -> bool:
 def _call(record: Record, block: Block, key: str, ts: datetime | None) -> Entry:
     arguments = block.input if isinstance(block.input, dict) else {"input": block.input}
     subject = _subject(arguments)
-    paths = _absolute(arguments[subject], record.cwd) if subject and subject != "command" else ()
+    named = [arguments[subject]] if subject and subject != "command" else []
+    paths = absolute_paths(named, record.cwd)
     return Entry(
         key,
         "tool_use",
@@ -85,35 +86,13 @@ def _call(record: Record, block: Block, key: str, ts: datetime | None) -> Entry:
 
 
 def call_text(arguments: dict[str, Any]) -> str:
-    """The command or path on a line of its own, then a line for each other argument."""
     subject = _subject(arguments)
-    lines = [arguments[subject]] if subject else []
-    for name, value in arguments.items():
-        if name != subject:
-            _add_argument(lines, name, value)
-    return "\n".join(lines)
+    others = {name: value for name, value in arguments.items() if name != subject}
+    return describe_call(arguments[subject] if subject else "", others)
 
 
 def _subject(arguments: dict[str, Any]) -> str | None:
     return next((name for name in _SUBJECTS if isinstance(arguments.get(name), str)), None)
-
-
-def _add_argument(lines: list[str], name: str, value: Any) -> None:
-    if isinstance(value, str):
-        lines.append(f"{name}: {value}")
-    elif isinstance(value, dict):
-        for inner_name, inner in value.items():
-            _add_argument(lines, inner_name, inner)
-    elif isinstance(value, list):
-        for item in value:
-            _add_argument(lines, name, item)
-    elif value is not None:
-        lines.append(f"{name}: {str(value).lower()}")
-
-
-def _absolute(path: str, cwd: str | None) -> tuple[str, ...]:
-    joined = os.path.join(cwd or "", path)
-    return (os.path.normpath(joined),) if path and os.path.isabs(joined) else ()
 
 
 def _result(record: Record, block: Block, key: str, ts: datetime | None) -> Entry:

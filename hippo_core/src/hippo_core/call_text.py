@@ -1,4 +1,4 @@
-"""A tool call's arguments as text to search, and the files that they name."""
+"""For session sources: a tool call's arguments as text to search, and the files that they name."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
