@@ -25,8 +25,9 @@ def pages() -> dict[Path, str]:
     """Each page that has generated parts, with those parts up to date."""
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, HIPPO_HOME=home):
         app = Hippo()
+        top = click.Context(root, info_name="hippo", obj=app, **root.context_settings)
         parts = {
-            "commands": "\n".join(_commands(click.Context(root, info_name="hippo", obj=app))),
+            "commands": "\n".join(_commands(top)),
             "machine": _settings(Config),
             "workspace": _settings(WorkspaceSettings),
             "providers": _table(["Key", "Meaning"], _provider_settings(app)),
@@ -46,7 +47,9 @@ def _commands(context: click.Context) -> Iterator[str]:
     if isinstance(group := context.command, click.Group):
         for name in group.list_commands(context):
             if (command := group.get_command(context, name)) and not command.hidden:
-                yield from _commands(click.Context(command, context, name))
+                yield from _commands(
+                    click.Context(command, context, name, **command.context_settings)
+                )
 
 
 def _settings(kind: Any) -> str:

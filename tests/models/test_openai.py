@@ -159,14 +159,14 @@ def test_a_prompt_that_the_server_cut_in_silence_is_an_overflow():
 
 
 def test_time_and_size_are_bounded():
-    with OpenAIServer(HANG) as server, pytest.raises(ModelTimeoutError, match="Raise timeout"):
+    with OpenAIServer(HANG) as server, pytest.raises(ModelTimeoutError, match="raise timeout"):
         ask(server, timeout=0.3)
     with (
         OpenAIServer(Answer(200, b" " * (17 << 20))) as server,
         pytest.raises(ModelUnavailableError, match="over 16 MB"),
     ):
         ask(server)
-    with pytest.raises(ModelUnavailableError, match="Start the server"):
+    with pytest.raises(ModelUnavailableError, match="start the server"):
         ask(server)
 
 

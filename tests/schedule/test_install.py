@@ -126,7 +126,7 @@ def test_a_key_that_the_job_will_lack_is_named(machine):
         'base_url = "http://127.0.0.1:1/v1"\napi_key_env = "MY_PASS"\n'
     )
     said = schedule(machine, env={"MY_PASS": "abcdef"})
-    assert "will fail as things stand: The variable MY_PASS" in said
+    assert "will fail as things stand: the variable MY_PASS" in said
     assert "50 calls a run" in said
 
 
@@ -139,10 +139,15 @@ def test_setup_needs_no_scheduler_and_spends_nothing_unasked(machine):
     machine.hippo("setup", "--yes", "--no-schedule")
     machine.hippo("init")
     assert not table.exists()
-    assert "It calls no model" in machine.hippo("setup", "--yes").stdout
+    shown = machine.hippo("setup", "--yes").stdout
+    assert "It calls no model" in shown
+    assert "Restart" not in shown
     assert job(machine)["dream"] is False
+    machine.write(".hippo/dream-state.json", '{"last_success": "2026-03-01T00:00:00Z"}')
+    assert "overdue" not in machine.hippo("context").stdout
     machine.hippo("setup", "--undo", "--yes")
     assert table.read_text() == ""
+    assert "dreaming is overdue" in machine.hippo("context").stdout
 
 
 @linux

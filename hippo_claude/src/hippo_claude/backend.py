@@ -63,7 +63,7 @@ class ClaudeBackend:
         if output.failed or output.result is None:
             raise output.error(
                 login=self._login_advice(),
-                otherwise="Try again, or check that Claude Code works and is up to date.",
+                otherwise="try again, or check that Claude Code works and is up to date",
             )
         return output.reply()
 
@@ -105,20 +105,20 @@ class ClaudeBackend:
             and not _paying(_claude_settings().get("env"))
         ):
             raise ModelAuthError(
-                f"hippo withheld {self._withheld()}, which the server at ANTHROPIC_BASE_URL needs. "
-                f"Allow it with {_OPT_IN}, or unset both to use Claude Code's own login."
+                f"hippo withheld {self._withheld()}, which the server at ANTHROPIC_BASE_URL needs; "
+                f"allow it with {_OPT_IN}, or unset both to use Claude Code's own login"
             )
         return kept | _ENVIRONMENT
 
     def _login_advice(self) -> str:
         if payer := self._payer():
-            return f"Check the credential: it uses {payer}."
+            return f"check the credential: it uses {payer}"
         if withheld := self._withheld():
             return (
-                f"hippo withheld {withheld}: run `claude auth login`, "
-                f"or allow billing by use with {_OPT_IN}."
+                f"hippo withheld {withheld}; run `claude auth login`, "
+                f"or allow billing by use with {_OPT_IN}"
             )
-        return "Run `claude auth login`."
+        return "run `claude auth login`"
 
 
 def _paying(variables: object) -> list[str]:

@@ -8,6 +8,8 @@ from typing import Any, Literal, TypeVar
 
 import click
 
+__all__ = ["command", "group", "json_option"]
+
 Section = Literal[
     "Set up",
     "Find past work",
@@ -44,6 +46,8 @@ class Command(click.Command):
         self.section = section
         # Where any word is an argument, a short option would swallow words such as `-werror`.
         takes_any_word = self.context_settings.get("ignore_unknown_options")
+        if takes_any_word:
+            self.context_settings["help_option_names"] = ["--help"]
         self.params.append(workspace_option(*() if takes_any_word else ("-w",), hidden=True))
 
 

@@ -14,8 +14,11 @@ def main() -> None:
 
         run_hook(arguments[1:])
 
-    from hippo_cli.root import run
+    try:
+        from hippo_cli.root import run
 
-    code = run(arguments)
+        code = run(arguments)
+    except KeyboardInterrupt:  # Before click has started, or after it has finished.
+        code = 130
     gc.freeze()  # Spares the interpreter a last collection on its way out.
     sys.exit(code)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from typing import cast, get_args
 
@@ -21,13 +22,30 @@ class _Root(click.Group):
         return command_names(ctx.ensure_object(Hippo))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return load_command(ctx.ensure_object(Hippo), cmd_name)
+        try:
+            return load_command(ctx.ensure_object(Hippo), cmd_name)
+        except HippoError:
+            if ctx.resilient_parsing:  # A shell is completing: offer the commands that work.
+                return None
+            raise
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            close = get_close_matches(args[0], names, n=1, cutoff=0.7)
+            ctx.fail(f"no such command {args[0]!r}{f'; did you mean {close[0]}?' if close else ''}")
+        return super().resolve_command(ctx, args)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Like `-v`, the options that name a repository may stand before their command."""
-        if not args or args[0].partition("=")[0] not in ("--github", "--remote"):
+        name = args[0].partition("=")[0] if args else ""
+        if name not in ("--github", "--remote") or ctx.resilient_parsing:
             return super().parse_args(ctx, args)
-        name, size = args[0].partition("=")[0], 1 if "=" in args[0] else 2
+        size = 1 if "=" in args[0] else 2
         command: click.Command | None = self
         end = size
         while isinstance(command, click.Group) and end < len(args):
@@ -44,7 +62,7 @@ class _Root(click.Group):
                 section, summary = getattr(found, "section", "More"), found.get_short_help_str(80)
             except HippoError:
                 section, summary = "More", "Broken; run it to see why."
-            sections.setdefault(section, []).append((name.ljust(9), summary))
+            sections.setdefault(section, []).append((name.ljust(10), summary))
         for section, rows in sections.items():
             if rows:
                 with formatter.section(section):
@@ -52,7 +70,7 @@ class _Root(click.Group):
 
 
 def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
+    if wanted and not context.resilient_parsing:
         points = context.ensure_object(Hippo).entry_points
         click.echo(f"hippo {next(p.version for p in points if p.target.startswith('hippo_cli.'))}")
         context.exit()
@@ -63,7 +81,9 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
     cls=_Root,
     invoke_without_command=True,
     params=[workspace_option("-w", "-v")],
-    epilog="New here? `hippo demo` shows the whole loop on sample history.",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="`hippo COMMAND --help` has a command's options and an example. "
+    "New here? `hippo demo` shows the whole loop on sample history.",
 )
 @click.option(
     "--version",
@@ -76,7 +96,17 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
 @click.option("--json", "as_json", is_flag=True, help="With no command: the overview, as JSON.")
 @click.pass_context
 def root(context: click.Context, as_json: bool) -> None:
-    """One memory for coding agents that a team can trust."""
+    """One memory for coding agents that a team can trust.
+
+    \b
+    Most days need only these:
+      hippo setup           once: connect your agents and index their history
+      hippo init            once in each project whose notes hippo should keep
+      hippo recall WORDS    find earlier work
+      hippo dream           bring the notes up to date
+      hippo review          read what changed, and answer what waits
+      hippo doctor          when something seems wrong
+    """
     if as_json and context.invoked_subcommand:
         raise click.UsageError("--json goes after the command")
     if context.invoked_subcommand is None:
@@ -97,7 +127,7 @@ def run(arguments: list[str]) -> int:
         return 2
     except click.ClickException as error:
         path = getattr(getattr(error, "ctx", None), "command_path", "hippo")
-        cause = error.format_message().rstrip(".")
+        cause = _as_clause(error.format_message())
         complain(f"{cause}{' See' if cause.endswith(('?', '?)')) else '; see'} `{path} --help`")
         return error.exit_code
     except click.Abort:
@@ -109,6 +139,13 @@ def run(arguments: list[str]) -> int:
         complain(_explain(error))
         return 1
     return code if isinstance(code, int) else 0
+
+
+def _as_clause(message: str) -> str:
+    """click writes sentences, sometimes on several lines; hippo's errors are one clause."""
+    line = " ".join(message.split()).rstrip(".")
+    line = re.sub(r"\. (\(?)(Did you|Choose from)", lambda m: f"; {m[1]}{m[2].lower()}", line)
+    return line[0].lower() + line[1:] if line[1:2].islower() else line
 
 
 def _explain(error: Exception) -> str:

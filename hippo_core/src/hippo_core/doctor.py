@@ -279,7 +279,7 @@ def _passes(app: Hippo, workspace: Workspace) -> _Finding:
 
 def _dream(app: Hippo, workspace: Workspace) -> _Finding:
     state = DreamState.load(workspace)
-    if warning := dream_warning(workspace):
+    if warning := dream_warning(app, workspace):
         return "problem" if state.failure else "warn", warning
     if state.last_success:
         return "ok", f"last success {clock.local_time(state.last_success)}"

@@ -74,6 +74,11 @@ def hippo_opening(workspace: Workspace) -> Iterable[str]:
 
 
 @_hookspec
+def hippo_dreams_off(app: Hippo) -> Iterable[str]:
+    """Say why nobody expects a dream each night, so that none is called overdue."""
+
+
+@_hookspec
 def hippo_reserved_paths(workspace: Workspace) -> Iterable[Reserved]:
     """Name your files among the notes that are no notes. Agents' hooks wait for this."""
 

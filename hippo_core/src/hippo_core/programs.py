@@ -73,11 +73,11 @@ class Output:
         detail = _one_safe_line(str(said), secrets) or f"exit code {self.code} and no message"
         status = result.get("api_error_status")
         if status in (401, 403) or (status != 429 and _AUTH.search(detail)):
-            return ModelAuthError(f"{self.program} has no valid login ({detail}). {login}")
+            return ModelAuthError(f"{self.program} has no valid login ({detail}); {login}")
         if status in (402, 429) or _QUOTA.search(detail):
-            advice = "Try again when it resets, or raise it."
-            return ModelQuotaError(f"{self.program} reached a limit ({detail}). {advice}")
-        return ModelUnavailableError(f"{self.program} gave no reply ({detail}). {otherwise}")
+            advice = "try again when it resets, or raise it"
+            return ModelQuotaError(f"{self.program} reached a limit ({detail}); {advice}")
+        return ModelUnavailableError(f"{self.program} gave no reply ({detail}); {otherwise}")
 
 
 @frozen
@@ -96,15 +96,15 @@ class Program:
         name = os.path.expanduser(self.name)
         if os.path.dirname(name) and not os.path.isabs(name):
             raise ModelUnavailableError(
-                f"The model program {name!r} is a relative path. "
-                f"Put its absolute path in the setting {self.setting}."
+                f"the model program {name!r} is a relative path; "
+                f"put its absolute path in the setting {self.setting}"
             )
         search = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
         if found := shutil.which(name, path=search):
             return found
         raise ModelUnavailableError(
-            f"The model program {name!r} was not found or is not executable. "
-            f"Install it, or put its absolute path in the setting {self.setting}."
+            f"the model program {name!r} was not found or is not executable; "
+            f"install it, or put its absolute path in the setting {self.setting}"
         )
 
     def run(self, args: Sequence[str], prompt: str, env: Mapping[str, str]) -> Output:
@@ -132,7 +132,7 @@ class Program:
                 )
             except (OSError, ValueError) as error:
                 raise ModelUnavailableError(
-                    f"{label} could not be started ({error}). Check the setting {self.setting}."
+                    f"{label} could not be started ({error}); check the setting {self.setting}"
                 ) from None
             try:
                 code = self._wait(process, label, (stdout, stderr))
@@ -148,15 +148,15 @@ class Program:
                 process.wait(timeout=0.05)
             if sum(os.fstat(file.fileno()).st_size for file in out) > _MAX_OUTPUT_MB << 20:
                 raise ModelUnavailableError(
-                    f"{label} printed more than {_MAX_OUTPUT_MB} MB and was stopped. "
-                    f"Check the setting {self.setting}."
+                    f"{label} printed more than {_MAX_OUTPUT_MB} MB and was stopped; "
+                    f"check the setting {self.setting}"
                 )
             if process.returncode is not None:
                 return process.returncode
             if time.monotonic() > deadline:
                 raise ModelTimeoutError(
-                    f"{label} timed out after {self.timeout:g} s and was stopped. "
-                    f"Try again, or raise the setting {self.timeout_setting}."
+                    f"{label} timed out after {self.timeout:g} s and was stopped; "
+                    f"try again, or raise the setting {self.timeout_setting}"
                 )
 
 

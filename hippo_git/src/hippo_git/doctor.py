@@ -13,25 +13,25 @@ def check_sharing(workspace: Workspace) -> Check:
     try:
         found = exposure(workspace.root, personal)
     except HippoError as error:
-        advice = "Check with `git status` that it works and lists no personal file."
-        return Check("git", "warn", f"{error}. {advice}")
+        advice = "check with `git status` that it works and lists no personal file"
+        return Check("git", "warn", f"{error}; {advice}")
     if found is None:
-        return Check("git", "ok", "The workspace is not in a git repository.")
+        return Check("git", "ok", "the workspace is not in a git repository")
     exposed, tracked = [path for path in personal if path not in found.ignored], found.tracked
     findings = []
     if exposed:
         findings.append(
-            f"Git does not ignore {', '.join(exposed)}: run `hippo init` in the workspace, "
-            "and remove any `!` rule that undoes its lines."
+            f"git does not ignore {', '.join(exposed)}; run `hippo init` in the workspace, "
+            "and remove any `!` rule that undoes its lines"
         )
     if tracked:
         findings.append(
-            f"Git tracks personal files: in the workspace, run `{_untrack(tracked)}` and "
+            f"git tracks personal files; in the workspace, run `{_untrack(tracked)}` and "
             '`git commit -m "Untrack personal hippo files"`.'
         )
     if findings:
         return Check("git", "warn", " ".join(findings))
-    return Check("git", "ok", "Personal files are ignored and none is tracked.")
+    return Check("git", "ok", "personal files are ignored and none is tracked")
 
 
 def _untrack(paths: list[str]) -> str:

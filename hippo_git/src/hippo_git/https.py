@@ -47,25 +47,25 @@ class HttpsClient(Urllib3HttpGitClient):
         detail = one_line(said or type(error).__name__)
         match error:
             case exceptions.ProxyError():
-                problem = "the proxy does not connect: check https_proxy and git's http.proxy"
+                problem = "the proxy does not connect; check https_proxy and git's http.proxy"
             case exceptions.SSLError() if "CERTIFICATE_VERIFY_FAILED" in said:
                 reason = re.sub(r".*verify failed: |\.? \(_ssl.*", "", detail)
                 problem = (
-                    f"its certificate is not trusted ({reason}): "
+                    f"its certificate is not trusted ({reason}); "
                     "if it has a private authority, set GIT_SSL_CAINFO to that authority's file"
                 )
             case exceptions.SSLError():
-                problem = f"TLS failed ({detail}): check the port and GIT_SSL_CAINFO"
+                problem = f"TLS failed ({detail}); check the port and GIT_SSL_CAINFO"
             case exceptions.NewConnectionError():
-                problem = "no server answers there: check the address and your network"
+                problem = "no server answers there; check the address and your network"
             case exceptions.TimeoutError():
-                problem = f"the server was silent for {SILENCE_SECONDS} seconds: try again later"
+                problem = f"the server was silent for {SILENCE_SECONDS} seconds; try again later"
             case exceptions.ProtocolError() | HangupException():
-                problem = "the connection was cut: try again"
+                problem = "the connection was cut; try again"
             case OSError():
-                problem = f"the download cannot be saved ({detail}): check TMPDIR and its space"
+                problem = f"the download cannot be saved ({detail}); check TMPDIR and its space"
             case _:
-                problem = f"its reply is not usable ({detail}): check that git can clone it"
+                problem = f"its reply is not usable ({detail}); check that git can clone it"
         return self._failure(problem)
 
     def _http_request(
@@ -85,7 +85,7 @@ class HttpsClient(Urllib3HttpGitClient):
             response.close()
             location = urljoin(location, target)
         else:
-            raise self._failure("it redirects without end: check the address")
+            raise self._failure("it redirects without end; check the address")
         response.content_type = response.headers.get("Content-Type", "")
         response.redirect_location = location if location != url else ""
         # Refusing other content also refuses git's dumb protocol, which has no shallow fetch.
@@ -96,7 +96,7 @@ class HttpsClient(Urllib3HttpGitClient):
 
     def _send(self, url: str, headers: dict[str, str], data: bytes | Iterator[bytes] | None) -> Any:
         if urlsplit(url).scheme != "https":
-            raise self._failure("it redirects away from https: use an address that stays on it")
+            raise self._failure("it redirects away from https; use an address that stays on it")
         sent = {"User-agent": self._pool.headers["User-agent"], **headers}
         if self._origin(url) == self._origin(self._url):
             sent |= self._pool.headers  # git's http.extraHeader often holds a credential
@@ -133,29 +133,29 @@ class HttpsClient(Urllib3HttpGitClient):
             self._received += len(piece)
             if self._received > DOWNLOAD_LIMIT:
                 raise HippoError(
-                    f"{self._url} is too large (the download is over {DOWNLOAD_LIMIT // MIB} MiB): "
-                    "clone it and use the folder."
+                    f"{self._url} is too large (the download is over {DOWNLOAD_LIMIT // MIB} MiB); "
+                    "clone it and use the folder"
                 )
             if time.monotonic() > self._deadline:
-                raise self._failure(f"it took over {DEADLINE_SECONDS} seconds: try again later")
+                raise self._failure(f"it took over {DEADLINE_SECONDS} seconds; try again later")
         return data
 
     def _refusal(self, status: int) -> str:
         if status == 200:
-            return "it is not a git server's smart HTTP address: use the repository's clone URL"
+            return "it is not a git server's smart HTTP address; use the repository's clone URL"
         if status in (401, 403) and self._token:
-            return f"the token was refused (HTTP {status}): check that it may read the repository"
+            return f"the token was refused (HTTP {status}); check that it may read the repository"
         if status in (401, 403):
             return (
-                f"it is private or does not exist (HTTP {status}): "
+                f"it is private or does not exist (HTTP {status}); "
                 "check the address, or clone it and use the folder"
             )
         if status == 404:
-            return "no repository is there (HTTP 404): check the address and your access to it"
-        return f"the server answered HTTP {status}: check the address or try again later"
+            return "no repository is there (HTTP 404); check the address and your access to it"
+        return f"the server answered HTTP {status}; check the address or try again later"
 
     def _failure(self, problem: str) -> HippoError:
-        return HippoError(f"Cannot fetch {self._url}: {problem}.")
+        return HippoError(f"cannot fetch {self._url}: {problem}")
 
 
 def one_line(text: str) -> str:
@@ -169,14 +169,14 @@ def _check_url(url: str) -> None:
         parts = urlsplit(url)
         if "@" in parts.netloc or "?" in url:
             raise HippoError(
-                "A git URL may not hold a user, password or query, since it gets stored: "
-                "remove that, or clone the repository and use the folder."
+                "a git URL may not hold a user, password or query, since it gets stored; "
+                "remove that, or clone the repository and use the folder"
             )
         usable = parts.scheme == "https" and parts.hostname and parts.port != 0
     except ValueError:
         usable = False
     if not usable or not url.isprintable() or " " in url or "#" in url:
-        raise HippoError("That is not an https git URL: write it as https://host/repository.")
+        raise HippoError("that is not an https git URL; write it as https://host/repository")
 
 
 def _connections(url: str) -> urllib3.PoolManager:
@@ -190,7 +190,7 @@ def _connections(url: str) -> urllib3.PoolManager:
     except (OSError, ValueError, NotImplementedError):
         # The error's own text could quote a proxy's password.
         raise HippoError(
-            "Git's settings or the proxy's cannot be used: check ~/.gitconfig and https_proxy."
+            "git's settings or the proxy's cannot be used; check ~/.gitconfig and https_proxy"
         ) from None
     assert isinstance(pool, urllib3.PoolManager)
     # With neither of these, OpenSSL uses SSL_CERT_FILE or the system's authorities.
@@ -198,8 +198,8 @@ def _connections(url: str) -> urllib3.PoolManager:
         authorities = os.path.expanduser(authorities)
         if not os.path.isfile(authorities):
             raise HippoError(
-                f"There is no certificate file {authorities}: "
-                "correct GIT_SSL_CAINFO or git's http.sslCAInfo."
+                f"there is no certificate file {authorities}; "
+                "correct GIT_SSL_CAINFO or git's http.sslCAInfo"
             )
         pool.connection_pool_kw["ca_certs"] = authorities
     return pool

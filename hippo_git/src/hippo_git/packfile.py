@@ -28,14 +28,14 @@ def open_pack(file: Path, url: str) -> Iterator[Pack]:
     except HippoError:
         raise
     except Exception:  # dulwich meets a garbled pack with almost any exception
-        raise HippoError(f"{url} sent a damaged or incomplete download: try again.") from None
+        raise HippoError(f"{url} sent a damaged or incomplete download; try again") from None
     with closing(Pack(str(file.with_suffix("")), object_format=SHA1)) as pack:
         yield pack
 
 
 def _check_sizes(file: Path, count: int, url: str) -> None:
     def too_large(what: str) -> HippoError:
-        return HippoError(f"{url} is too large ({what}): clone it and use the folder.")
+        return HippoError(f"{url} is too large ({what}); clone it and use the folder")
 
     if count > COUNT_LIMIT:
         raise too_large(f"over {COUNT_LIMIT:,} files and folders")

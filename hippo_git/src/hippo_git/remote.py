@@ -41,7 +41,7 @@ class RemoteTree:
             wanted = self._first_field(content, b"object")
             kind, content = self._object(wanted)
         if kind != Commit.type_num:
-            raise HippoError(f"That ref of {url} is not a commit: name a branch, tag or commit.")
+            raise HippoError(f"that ref of {url} is not a commit; name a branch, tag or commit")
         self.commit = wanted.decode()
         self._root = Entry("", "folder", self._first_field(content, b"tree"))
 
@@ -53,8 +53,8 @@ class RemoteTree:
             if found is None or found.kind != "folder":
                 instead = f" ({name!r} is a {found.kind})" if found else ""
                 raise HippoError(
-                    f"{self._url} has no folder {path!r} at commit {self.commit[:12]}{instead}: "
-                    "check the folder's name and the ref."
+                    f"{self._url} has no folder {path!r} at commit {self.commit[:12]}{instead}; "
+                    "check the folder's name and the ref"
                 )
             folder = found
         return folder
@@ -64,8 +64,8 @@ class RemoteTree:
         listing = self._content(folder, Tree.type_num)
         if len(listing) > FOLDER_LIMIT:
             raise HippoError(
-                f"A folder of {self._url} lists over {FOLDER_LIMIT // MIB} MiB of names: "
-                "use a smaller repository."
+                f"a folder of {self._url} lists over {FOLDER_LIMIT // MIB} MiB of names; "
+                "use a smaller repository"
             )
         try:
             return [
@@ -98,7 +98,7 @@ class RemoteTree:
         raise self._damaged()
 
     def _damaged(self) -> HippoError:
-        return HippoError(f"{self._url} is damaged or incomplete: ask its owner to run git fsck.")
+        return HippoError(f"{self._url} is damaged or incomplete; ask its owner to run git fsck")
 
 
 @contextmanager
@@ -150,18 +150,18 @@ def _resolve(url: str, ref: str | None, refs: Mapping[Ref, ObjectID]) -> ObjectI
     for name in _ref_names(ref):
         if name in refs:
             if len(refs[name]) != 40:
-                raise HippoError(f"{url} does not use SHA-1 ids: clone it and use the folder.")
+                raise HippoError(f"{url} does not use SHA-1 ids; clone it and use the folder")
             return refs[name]
     raise _unknown(url, ref)
 
 
 def _unknown(url: str, ref: str | None) -> HippoError:
     if not ref:
-        return HippoError(f"{url} is empty or has no default branch: name a branch, tag or commit.")
+        return HippoError(f"{url} is empty or has no default branch; name a branch, tag or commit")
     advice = "check the name with git ls-remote"
     if SHORT_ID.fullmatch(ref):
         advice = "if that is a commit, give all 40 digits of its id"
-    return HippoError(f"{url} has no branch, tag or commit {one_line(ref)}: {advice}.")
+    return HippoError(f"{url} has no branch, tag or commit {one_line(ref)}; {advice}")
 
 
 def _kind(mode: int) -> Kind:

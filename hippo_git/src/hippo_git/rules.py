@@ -40,7 +40,7 @@ def exempt_from_union(store: Store, folders: Iterable[str], files: Iterable[str]
 def _literal(path: str) -> str:
     """A pattern that matches only this path. Git drops a last space unless it is escaped."""
     if re.search(r"[\r\n]", path):
-        raise HippoError(f"Git has no rule for a path with a line break: rename {path!r}.")
+        raise HippoError(f"git has no rule for a path with a line break; rename {path!r}")
     return re.sub(r"[\\*?\[]| $", r"\\\g<0>", path)
 
 
@@ -54,7 +54,7 @@ def _one_word(pattern: str) -> str:
 def _append_missing(store: Store, path: str, lines: list[str]) -> list[str]:
     old = store.read(path) or b""
     if old.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise HippoError(f"{path} is UTF-16, which git cannot read: save it as UTF-8 and repeat.")
+        raise HippoError(f"{path} is UTF-16, which git cannot read; save it as UTF-8 and repeat")
     body = old.removeprefix(codecs.BOM_UTF8)
     present = {line.rstrip(b" ") for line in body.splitlines()}
     missing = [line for line in lines if line.encode().rstrip(b" ") not in present]

@@ -24,7 +24,11 @@ if TYPE_CHECKING:
 def review(
     app: Hippo, approve: str | None, reject: str | None, ok: str | None, as_json: bool
 ) -> None:
-    """List the changes that wait for you or that nobody has read, and answer them."""
+    """List and answer the changes that wait or are unread.
+
+    \b
+    hippo review --approve 01KKP3
+    """
     from hippo_core.changes import Changes
 
     if sum(id is not None for id in (approve, reject, ok)) > 1:
@@ -91,6 +95,9 @@ def revert(app: Hippo, receipt: str, force: bool) -> None:
     """Undo one change, keeping every other edit to the note.
 
     Later dreams will not make the same change again.
+
+    \b
+    hippo revert 01KKP3
     """
     from hippo_core.changes import Changes
 
@@ -108,6 +115,9 @@ def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
     """Trace a note's dreamed lines to their receipts and evidence.
 
     NOTE is a path or a note's name.
+
+    \b
+    hippo why Payments --line 3
     """
     from hippo_cli import change_view
     from hippo_core.changes import Changes

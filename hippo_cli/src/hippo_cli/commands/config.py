@@ -76,7 +76,11 @@ def set_(app: Hippo, key: str, value: tuple[str, ...]) -> None:
 @click.argument("key")
 @click.pass_obj
 def unset(app: Hippo, key: str) -> None:
-    """Return KEY to its default, or remove a provider's table such as models.claude."""
+    """Return KEY to its default, or remove a provider's table such as models.claude.
+
+    \b
+    hippo config unset max_model_calls
+    """
     from hippo_core.settings_editing import unset_setting
 
     say(f"unset {key} in {unset_setting(app, key)}")

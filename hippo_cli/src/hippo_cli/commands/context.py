@@ -32,7 +32,11 @@ def context(
     framing: Framing,
     as_json: bool,
 ) -> None:
-    """Print what a new session should be handed."""
+    """Print what a new session should be handed.
+
+    \b
+    hippo context --task "retry the charge on a timeout"
+    """
     from hippo_core.clock import new_id
     from hippo_core.context.matches import briefing_for, foremost_parts, matching_parts
     from hippo_core.context.opening import opening_parts

@@ -14,7 +14,11 @@ from hippo_cli.output import say, style, table
     help="Work in this new folder and keep it.",
 )
 def demo(keep: str | None) -> None:
-    """See the whole loop on sample history, with no model and no account."""
+    """See the whole loop on sample history, with no model or account.
+
+    \b
+    hippo demo --keep ./sample
+    """
     import tempfile
     from contextlib import nullcontext
     from pathlib import Path

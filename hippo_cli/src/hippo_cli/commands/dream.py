@@ -33,10 +33,14 @@ _PENDING_SHOWN = 5
 def dream(
     app: Hippo, only: str | None, dry_run: bool, offline: bool, since: str | None, as_json: bool
 ) -> int:
-    """Fold recent sessions into the notes, each change reviewed and revertible.
+    """Fold recent sessions into the notes, reviewing each change.
 
     It works from the last successful dream, or at first from a day ago. Exits 2 if it fails; the
     next run then takes up the same work.
+
+    \b
+    hippo dream --dry-run
+    hippo dream --since 7d --pass verify
     """
     from hippo_core.dream.run import dream as run_dream
 

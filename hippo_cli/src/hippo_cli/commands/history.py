@@ -88,7 +88,7 @@ def _name_trouble(app: Hippo, report: IngestReport) -> None:
 
 @command("Find past work")
 @click.option("--project", "this_project", is_flag=True, help="Only this project's sessions.")
-@click.option("--agent", help="Only this agent's sessions.")
+@click.option("--agent", metavar="NAME", help="Only this agent's sessions.")
 @click.option(
     "--since", metavar="TIME", help="Only sessions active since a date, or a span such as 3d."
 )
@@ -103,7 +103,11 @@ def sessions(
     limit: int | None,
     as_json: bool,
 ) -> None:
-    """List the indexed sessions, newest first."""
+    """List the indexed sessions, newest first.
+
+    \b
+    hippo sessions --project --since 3d
+    """
     project = app.plugins.project(Path.cwd()) if this_project else None
     start = clock.parse_since(since) if since else None
     found = [
@@ -138,10 +142,13 @@ def sessions(
 @click.option("--session", "prefix", metavar="ID", help="The session, or the start of its id.")
 @click.pass_obj
 def forget(app: Hippo, id: str | None, prefix: str | None) -> None:
-    """Erase a memory or, with --session, a session from hippo for good.
+    """Erase a memory, or a session, for good.
 
     A session's sub-agents and shared handoff go with it, and no later ingest brings them back.
     The agent's own transcript, and what dreams already wrote into notes and reports, stay.
+
+    \b
+    hippo forget --session 3f1c
     """
     from hippo_core.history.forgetting import forget_item, forget_session
 

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from hippo_core.setup_steps import SetupStep, StepState
     from hippo_core.sources import AgentHooks, HookEvent
 
-_agent_option = click.option("--agent", help="Only this agent.  [default: every one found]")
+_agent_option = click.option(
+    "--agent", metavar="NAME", help="Only this agent.  [default: every one found]"
+)
 
 
 @group("Set up")
@@ -29,7 +31,11 @@ def hooks() -> None:
 @_agent_option
 @click.pass_obj
 def install(app: Hippo, agent: str | None) -> None:
-    """Add hippo's hooks to the agent's settings, after a backup."""
+    """Add hippo's hooks to the agent's settings, after a backup.
+
+    \b
+    hippo hooks install --agent codex
+    """
     known = _agents(app, agent)
     # An agent that was never run has no folder yet. Without any, prepare for the default one.
     present = {
@@ -48,7 +54,11 @@ def install(app: Hippo, agent: str | None) -> None:
 @_agent_option
 @click.pass_obj
 def uninstall(app: Hippo, agent: str | None) -> None:
-    """Remove hippo's hooks and nothing else."""
+    """Remove hippo's hooks and nothing else.
+
+    \b
+    hippo hooks uninstall --agent codex
+    """
     for name, found in _agents(app, agent).items():
         say(
             f"{name}: removed from {found.location}"
@@ -62,7 +72,11 @@ def uninstall(app: Hippo, agent: str | None) -> None:
 @json_option
 @click.pass_obj
 def status(app: Hippo, agent: str | None, as_json: bool) -> None:
-    """Say which hooks are installed."""
+    """Say which hooks are installed.
+
+    \b
+    hippo hooks status --agent codex
+    """
     for name, found in _agents(app, agent).items():
         events = list(found.installed())
         if as_json:
@@ -140,12 +154,15 @@ def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
 
 @command("Hand over between sessions", context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="EVENT", nargs=-1)
-@click.option("--agent", is_flag=False, flag_value="", help="The agent that calls.")
+@click.option("--agent", metavar="NAME", is_flag=False, flag_value="", help="The agent that calls.")
 def hook(words: tuple[str, ...], agent: str | None) -> None:
     """Answer an agent's event; the installed hooks run this.
 
     EVENT is session-start, prompt, tool-failure or session-end. The agent's payload comes on
     standard input. It always exits 0, within five seconds.
+
+    \b
+    hippo hook session-start --agent codex < payload.json
     """
     from hippo_cli.hook_guard import run_hook
 

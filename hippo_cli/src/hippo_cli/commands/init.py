@@ -24,6 +24,9 @@ def init(
     """Make this folder a workspace, or adopt the one that is here.
 
     Safe to repeat: it overwrites nothing, and refreshes the core pack's unedited files.
+
+    \b
+    hippo init --notes-dir docs/notes
     """
     from hippo_core.init import init_global, init_workspace
 
@@ -44,8 +47,8 @@ def init(
         offer_schedule(app)
     say(f"\nThe workspace {root} is ready. Next:")
     steps = [
-        ("hippo ingest", "index your agents' history"),
-        ("hippo hooks install", "hand each new session its context"),
+        ("hippo setup", "connect your agents, if you have not yet"),
+        ("hippo context", "see what each new session is handed"),
         ("hippo dream --dry-run", "see what recent sessions would add to the notes"),
     ]
     if not app.open_workspace(root).settings.catch_all_note:

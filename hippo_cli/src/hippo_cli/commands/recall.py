@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     help="Print no more than fits in this.",
 )
 @click.option("--project", "this_project", is_flag=True, help="Only this project.")
-@click.option("--agent", help="Only this agent's turns.")
+@click.option("--agent", metavar="NAME", help="Only this agent's turns.")
 @click.option("--since", metavar="TIME", help="Only turns since a date, or a span such as 3d.")
 @click.option("--all", "archived", is_flag=True, help="Also memories that have faded.")
 @click.option("--session", metavar="ID", help="The session that asks, for `hippo outcome`.")

@@ -22,11 +22,15 @@ def session() -> None:
 
 @session.command()
 @_session_option
-@click.option("--agent", help="The agent that runs it.")
+@click.option("--agent", metavar="NAME", help="The agent that runs it.")
 @click.option("--task", help="What it sets out to do.")
 @click.pass_obj
 def start(app: Hippo, id: str, agent: str | None, task: str | None) -> None:
-    """Record that a session works in this workspace."""
+    """Record that a session works in this workspace.
+
+    \b
+    hippo session start --session 7f3a --task "Retry refunds"
+    """
     from hippo_core.sessions.declaring import start_session
 
     start_session(app, app.require_workspace(), id, agent=agent, task=task)
@@ -76,7 +80,7 @@ def end(
 @command("Hand over between sessions")
 @click.pass_obj
 def log(app: Hippo) -> None:
-    """Write the session log, a page that lists your sessions and their handoffs."""
+    """Write a page that lists your sessions and their handoffs."""
     from hippo_core.sessions.deriving import derive_records
     from hippo_core.sessions.log import write_log
 

@@ -33,7 +33,7 @@ class _Failures(list[str]):
         """Report a failure in the block, and let the other steps go on."""
         try:
             yield
-        except click.Abort:
+        except (click.Abort, BrokenPipeError):
             raise
         except Exception as error:
             known = isinstance(error, HippoError)
@@ -133,7 +133,7 @@ def _carry_out(
     plan: list[tuple[str, SetupStep]], failures: _Failures, *, asking: bool
 ) -> list[str]:
     """Returns what is left for the person to do."""
-    advice: list[str] = []
+    installed: list[SetupStep] = []
     for action, step in plan:
         if action == "keep":
             continue
@@ -144,9 +144,11 @@ def _carry_out(
                 if asking:
                     step.ask()
                 step.install()
-                advice.append(step.advice)
+                installed.append(step)
             say(f"{_DONE[action]} {step.name}.")
-    return ["Restart any agent that is running.", *filter(None, advice)] if advice else []
+    advice = [step.advice for step in installed if step.advice]
+    connected = any(step.name != _SCHEDULE for step in installed)
+    return ["Restart any agent that is running.", *advice] if connected else advice
 
 
 def _say_next(app: Hippo, advice: list[str]) -> None:

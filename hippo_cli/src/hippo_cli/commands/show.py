@@ -35,7 +35,11 @@ def show() -> None:
 @json_option
 @click.pass_obj
 def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
-    """Print a session's turns."""
+    """Print a session's turns.
+
+    \b
+    hippo show session 3f1c --around 12
+    """
     found = find_session(app.index, id)
     span = (0, None) if around is None else (around - _NEARBY_TURNS, around + _NEARBY_TURNS + 1)
     if not as_json:
@@ -64,7 +68,11 @@ def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def proposal(app: Hippo, id: str, as_json: bool) -> None:
-    """Print a proposed change, its evidence and its verdicts."""
+    """Print a proposed change, its evidence and its verdicts.
+
+    \b
+    hippo show proposal 01KKP3
+    """
     ledger = _ledger(app)
     found = ledger.proposals[unique_id(id, ledger.proposals, "proposal", "hippo review")]
     _show_change(app, ledger, found, found, as_json=as_json)
@@ -75,7 +83,11 @@ def proposal(app: Hippo, id: str, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def receipt(app: Hippo, id: str, as_json: bool) -> None:
-    """Print a receipt with its change and evidence."""
+    """Print a receipt with its change and evidence.
+
+    \b
+    hippo show receipt 01KKP3
+    """
     ledger = _ledger(app)
     found = ledger.find_receipt(id)
     if mismatch := ledger.mismatch(found):

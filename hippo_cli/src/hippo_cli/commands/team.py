@@ -53,6 +53,9 @@ def repair(app: Hippo, note: str | None, keep: tuple[str, ...]) -> None:
     """Mend what a git merge left twice in a note.
 
     Without NOTE, shows the damage in all notes and changes nothing. `hippo revert` undoes a repair.
+
+    \b
+    hippo repair Payments --keep both
     """
     from hippo_core.gate.ledger import Ledger
     from hippo_core.merges import repairing

@@ -12,7 +12,7 @@ from hippo_core.workspace import Workspace
 
 def opening_parts(app: Hippo, workspace: Workspace, session: str) -> list[Part]:
     parts = []
-    if warning := dream_warning(workspace):
+    if warning := dream_warning(app, workspace):
         parts.append(Part("warning", "dream", f"Warning from hippo: {warning}"))
     path = workspace.settings.entry_note
     entry = None

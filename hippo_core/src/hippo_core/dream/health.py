@@ -4,13 +4,14 @@ import json
 from datetime import timedelta
 
 from hippo_core import clock
+from hippo_core.app import Hippo
 from hippo_core.workspace import Workspace
 
 STATE_FILE = ".hippo/dream-state.json"
 _OVERDUE = timedelta(hours=36)
 
 
-def dream_warning(workspace: Workspace) -> str | None:
+def dream_warning(app: Hippo, workspace: Workspace) -> str | None:
     data = workspace.store.read(STATE_FILE)
     if data is None:
         return None
@@ -26,6 +27,7 @@ def dream_warning(workspace: Workspace) -> str | None:
             )
     except (ValueError, LookupError, TypeError, AttributeError):
         return f"{STATE_FILE} is damaged; remove it and run `hippo dream --since 7d`."
-    if success and clock.now() - success > _OVERDUE:
+    overdue = success and clock.now() - success > _OVERDUE
+    if overdue and not any(app.plugins.collect("hippo_dreams_off", app=app)):
         return f"dreaming is overdue ({since}), so the notes may be behind. Run `hippo dream`."
     return None

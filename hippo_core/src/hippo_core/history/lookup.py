@@ -1,13 +1,20 @@
 """Finds things by a unique prefix of their id."""
 
+import re
 from collections.abc import Iterable
 
 from hippo_core.errors import HippoError
 from hippo_core.storage import Index, Session, Turn
 
+# Agents show their sessions' ids without the `codex-` or `gemini-` that hippo puts first.
+_AGENT = re.compile(r"^[a-z]+-")
+
 
 def unique_id(prefix: str, ids: Iterable[str], noun: str, listing: str) -> str:
-    matches = sorted(id for id in ids if prefix and id.casefold().startswith(prefix.casefold()))
+    known, start = sorted(ids) if prefix else [], prefix.casefold()
+    matches = [id for id in known if id.casefold().startswith(start)] or [
+        id for id in known if _AGENT.sub("", id).casefold().startswith(start)
+    ]
     if prefix in matches:
         return prefix
     if not matches:
@@ -21,7 +28,7 @@ def unique_id(prefix: str, ids: Iterable[str], noun: str, listing: str) -> str:
 
 
 def find_session(index: Index, prefix: str) -> Session:
-    found = {session.id: session for session in index.sessions(prefix=prefix)}
+    found = {session.id: session for session in index.sessions(prefix=prefix) or index.sessions()}
     return found[unique_id(prefix, found, "session", "hippo sessions")]
 
 

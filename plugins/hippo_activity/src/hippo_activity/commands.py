@@ -67,7 +67,13 @@ def fleet(app: Hippo, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def incidents(app: Hippo, days: int, as_json: bool) -> None:
-    """List corrections, repeated failures, destructive commands and collisions."""
+    """List corrections, repeated failures and other trouble.
+
+    Other trouble is destructive commands, and sessions that collide on a file.
+
+    \b
+    hippo incidents --days 30
+    """
     from hippo_activity.incidents import find_incidents
 
     found = find_incidents(app, days)
@@ -85,9 +91,12 @@ def incidents(app: Hippo, days: int, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def xray(app: Hippo, session: str, as_json: bool) -> None:
-    """Show what a session was given, recalled and used, and its tokens.
+    """Show what a session was given, recalled, used and spent.
 
     The start of an id is enough.
+
+    \b
+    hippo xray 3f1c
     """
     from hippo_activity.xray import xray as work_out
 
@@ -99,9 +108,12 @@ def xray(app: Hippo, session: str, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def resume(app: Hippo, session: str, as_json: bool) -> None:
-    """Print the command that reopens a session, and a handoff for other agents.
+    """Print how to reopen a session, and a handoff for other agents.
 
     The start of an id is enough. Nothing is run.
+
+    \b
+    hippo resume 3f1c
     """
     from hippo_activity.resuming import resumption
 
@@ -124,6 +136,9 @@ def card(app: Hippo, week: bool, out: Path, as_json: bool) -> None:
     """Draw the last active day as a picture that is safe to share.
 
     It holds numbers and dates, and never a name, title or path.
+
+    \b
+    hippo card --week --out week.png
     """
     from hippo_activity.card import card_for, png
     from hippo_core.files import write_atomic

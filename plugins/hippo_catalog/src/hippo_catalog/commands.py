@@ -85,7 +85,11 @@ def mem(context: click.Context, root: Path | None) -> None:
 @click.option("--pack", metavar="ID", help="Pin it to this pack, whatever its keywords say.")
 @click.option("--title", help="Its heading, in place of its name.")
 def add(slug: str, kind: str, pack: str | None, title: str | None) -> None:
-    """Start a note and print its path."""
+    """Start a note and print its path.
+
+    \b
+    hippo catalog add billing-migration --title "Billing migration"
+    """
     from hippo_catalog.adding import add_note
     from hippo_catalog.config import read_config
 
@@ -111,10 +115,21 @@ def build() -> None:
 @mem.command()
 @click.argument("words", nargs=-1, required=True)
 @click.option("--pack", metavar="ID", help="Search only this pack.")
-@click.option("--limit", type=click.IntRange(0), default=20, show_default=True, help="Most hits.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="At most this many hits.",
+)
 @json_option
 def find(words: tuple[str, ...], pack: str | None, limit: int, as_json: bool) -> None:
-    """Search the catalog's lines for any of the words."""
+    """Search the catalog's lines for any of the words.
+
+    \b
+    hippo catalog find billing refund
+    """
     from hippo_catalog.reading import matches, no_such_pack, refreshed
 
     built = refreshed(_library())
@@ -137,7 +152,11 @@ def find(words: tuple[str, ...], pack: str | None, limit: int, as_json: bool) ->
 @click.argument("pack", required=False)
 @json_option
 def list_(pack: str | None, as_json: bool) -> None:
-    """List the packs, or the notes of one."""
+    """List the packs, or the notes of one.
+
+    \b
+    hippo catalog ls billing
+    """
     from hippo_catalog.reading import no_such_pack, refreshed
 
     built = refreshed(_library())
@@ -162,7 +181,11 @@ def list_(pack: str | None, as_json: bool) -> None:
 @mem.command("pack")
 @click.argument("name", metavar="ID")
 def pack_(name: str) -> None:
-    """Print a pack's page."""
+    """Print a pack's page.
+
+    \b
+    hippo catalog pack billing
+    """
     from hippo_catalog.reading import no_such_pack, refreshed
 
     built = refreshed(_library())
@@ -174,7 +197,11 @@ def pack_(name: str) -> None:
 @mem.command()
 @click.argument("name")
 def show(name: str) -> None:
-    """Print a note, given its file name or a unique part of that."""
+    """Print a note, given its file name or a unique part of that.
+
+    \b
+    hippo catalog show billing-migration
+    """
     from hippo_catalog.reading import note_text
 
     say(note_text(_library(), name).removesuffix("\n"))
@@ -213,7 +240,11 @@ def sweep() -> None:
 @mem.command()
 @click.argument("name", type=click.Choice(_GUIDES), default="usage")
 def guide(name: str) -> None:
-    """Print instructions for agents, example hooks or starter packs."""
+    """Print instructions for agents, example hooks or starter packs.
+
+    \b
+    hippo catalog guide usage
+    """
     [file] = Path(__file__).with_name("guides").glob(f"{name}.*")
     library = _library()
     text = file.read_text(encoding="utf-8").replace("{mem}", library.program)
@@ -222,7 +253,7 @@ def guide(name: str) -> None:
 
 @group("Find past work")
 def catalog() -> None:
-    """Index the workspace's notes in tiers that an agent reads step by step."""
+    """Index the notes in tiers that an agent reads step by step."""
 
 
 for _shared in mem.commands.values():

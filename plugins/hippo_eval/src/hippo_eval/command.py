@@ -38,6 +38,9 @@ def evaluate(
 
     SET is a TOML file or a folder of them; without it, the set that hippo ships is used. Your own
     history and notes are neither read nor changed.
+
+    \b
+    hippo eval my-set.toml --with-model
     """
     from hippo_eval.locomo import measure_locomo
     from hippo_eval.sets import SHIPPED, load_set

@@ -16,6 +16,7 @@ from hippo_mcp.installing import Registration
 
 _client_option = click.option(
     "--client",
+    "--agent",
     "names",
     type=click.Choice(NAMES),
     multiple=True,
@@ -43,7 +44,11 @@ def mcp(context: click.Context) -> None:
 )
 @click.pass_obj
 def serve(app: Hippo, project: Path | None) -> None:
-    """Run the server on standard input and output, until the input closes."""
+    """Run the server on standard input and output, until the input closes.
+
+    \b
+    hippo mcp serve --project ~/shop
+    """
     from hippo_mcp import stdio
     from hippo_mcp.server import build_server
 
@@ -64,7 +69,11 @@ def serve(app: Hippo, project: Path | None) -> None:
 @_client_option
 @click.pass_obj
 def install(app: Hippo, names: tuple[str, ...]) -> None:
-    """Add the server to the client's settings, after a backup."""
+    """Add the server to the client's settings, after a backup.
+
+    \b
+    hippo mcp install --client codex
+    """
 
     def add(registration: Registration) -> None:
         state = "installed" if registration.install(own_command()) else "already installed"
@@ -79,7 +88,11 @@ def install(app: Hippo, names: tuple[str, ...]) -> None:
 @_client_option
 @click.pass_obj
 def uninstall(app: Hippo, names: tuple[str, ...]) -> None:
-    """Remove the server's entry and nothing else."""
+    """Remove the server's entry and nothing else.
+
+    \b
+    hippo mcp uninstall --client codex
+    """
 
     def remove(registration: Registration) -> None:
         client = registration.client
@@ -94,7 +107,11 @@ def uninstall(app: Hippo, names: tuple[str, ...]) -> None:
 @json_option
 @click.pass_obj
 def status(app: Hippo, names: tuple[str, ...], as_json: bool) -> None:
-    """Say which clients have the server."""
+    """Say which clients have the server.
+
+    \b
+    hippo mcp status --client codex
+    """
 
     def report(registration: Registration) -> None:
         name, file, command = (

@@ -23,8 +23,8 @@ class CommandBackend:
     def __init__(self, settings: Settings) -> None:
         if not settings.get("command"):
             raise ModelUnavailableError(
-                "The command backend has no program. "
-                """Name one: hippo config set model_command '["program", "argument"]'"""
+                "the command backend has no program; "
+                """name one: hippo config set model_command '["program", "argument"]'"""
             )
         name, *self._args = settings["command"]
         self._program = Program(
@@ -42,9 +42,9 @@ class CommandBackend:
         output = self._program.run(args, prompt, os.environ)
         if output.failed:
             raise output.error(
-                login="Log in to it, or check its key.",
-                otherwise="Try the command by hand; it runs in an empty folder, so it needs "
-                "absolute paths.",
+                login="log in to it, or check its key",
+                otherwise="try the command by hand; it runs in an empty folder, so it needs "
+                "absolute paths",
                 secrets=self._possible_keys(),
             )
         return output.reply()

@@ -50,8 +50,8 @@ class OpenAIBackend:
         with anyio.move_on_after(timeout):
             return await self._complete(request)
         raise ModelTimeoutError(
-            f"{self._server.name} gave no reply within {timeout:g} seconds. "
-            "Raise timeout in the model's settings, or choose a faster model."
+            f"{self._server.name} gave no reply within {timeout:g} seconds; "
+            "raise timeout in the model's settings, or choose a faster model"
         )
 
     async def _complete(self, request: Request) -> Reply:

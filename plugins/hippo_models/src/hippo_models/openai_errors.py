@@ -17,8 +17,8 @@ from hippo_core.redaction import redact
 from hippo_core.text import one_line
 
 CONTEXT_ADVICE = (
-    "Give the model a larger context window, or lower input_budget_bytes in "
-    ".hippo/packs/*/passes/*.toml."
+    "give the model a larger context window, or lower input_budget_bytes in "
+    ".hippo/packs/*/passes/*.toml"
 )
 
 _MAX_READ = 4000
@@ -70,32 +70,32 @@ class Failure:
         detail = self.detail(secrets)
         if self.status in range(300, 400):
             return ModelUnavailableError(
-                f"{server} answered with a redirect, which hippo never follows. "
-                "Put the final address into base_url in the model's settings."
+                f"{server} answered with a redirect, which hippo never follows; "
+                "put the final address into base_url in the model's settings"
             )
         if self.status in (401, 403) or (self.status == 400 and self._says(_BAD_KEY)):
             return ModelAuthError(
-                f"{server} refused access ({detail}). "
-                "Check api_key_env in the model's settings, and the key in that variable."
+                f"{server} refused access ({detail}); "
+                "check api_key_env in the model's settings, and the key in that variable"
             )
         if self.status in (402, 429) or self._says(_SPENT):
-            advice = "Try again when it resets, or raise it."
-            return ModelQuotaError(f"{server} reached a limit ({detail}). {advice}")
+            advice = "try again when it resets, or raise it"
+            return ModelQuotaError(f"{server} reached a limit ({detail}); {advice}")
         if self._overflows:
             return ModelContextError(
-                f"The prompt is too long for the model at {server}. {CONTEXT_ADVICE} ({detail})"
+                f"the prompt is too long for the model at {server} ({detail}); {CONTEXT_ADVICE}"
             )
         if self._is_rejection:
             return RejectedError(
-                f"{server} rejected the request ({detail}). Check the model's settings."
+                f"{server} rejected the request ({detail}); check the model's settings"
             )
         if self.status in (404, 405):
             return ModelUnavailableError(
-                f"{server} has no such model or path ({detail}). "
-                "Check model and base_url, which usually ends in /v1."
+                f"{server} has no such model or path ({detail}); "
+                "check model and base_url, which usually ends in /v1"
             )
         return ModelUnavailableError(
-            f"{server} gave no reply ({detail}). Look at the server's log, or try again later."
+            f"{server} gave no reply ({detail}); look at the server's log, or try again later"
         )
 
 

@@ -26,8 +26,8 @@ def read_reply(document: Any, request: Request, server: str, key: str) -> Reply:
         text = _after_thinking(_text(message.get("content")))
     except (LookupError, TypeError, AttributeError):
         raise ModelUnavailableError(
-            f"{server} sent something other than a chat completion. "
-            "Check base_url in the model's settings; it usually ends in /v1."
+            f"{server} sent something other than a chat completion; "
+            "check base_url in the model's settings; it usually ends in /v1"
         ) from None
     usage = document.get("usage")
     read = _count(usage, "prompt_tokens")
@@ -35,23 +35,23 @@ def read_reply(document: Any, request: Request, server: str, key: str) -> Reply:
     words = len(_WORD.findall(f"{request.system} {request.prompt}"))
     if _SMALLEST_CUT <= read < words * 0.9:
         raise ModelContextError(
-            f"{server} cut the prompt: it read {read:,} tokens of {words:,} words. "
-            f"{CONTEXT_ADVICE} Ollama takes the window from OLLAMA_CONTEXT_LENGTH."
+            f"{server} cut the prompt: it read {read:,} tokens of {words:,} words; "
+            f"{CONTEXT_ADVICE} (Ollama takes the window from OLLAMA_CONTEXT_LENGTH)"
         )
     if ending in ("length", "model_length") or text is None:
         raise ModelTruncatedError(
-            f"The reply from {server} was cut off. Raise max_output_tokens in the model's "
-            "settings or the server's context window; if the model rambles, choose a stronger one."
+            f"the reply from {server} was cut off; raise max_output_tokens in the model's "
+            "settings or the server's context window; if the model rambles, choose a stronger one"
         )
     if ending in ("content_filter", "error") or not text:
         why = without_secrets(str(message.get("refusal") or f"finish_reason: {ending}"), [key])
         raise ModelUnavailableError(
-            f"The model at {server} gave no answer ({why}). "
-            "Set reply_schema to false in the model's settings, or choose another model."
+            f"the model at {server} gave no answer ({why}); "
+            "set reply_schema to false in the model's settings, or choose another model"
         )
     if len(key) >= _SHORTEST_KEY and key in text:
         raise ModelUnavailableError(
-            f"The reply from {server} held the key, so it was dropped. Check base_url."
+            f"the reply from {server} held the key, so it was dropped; check base_url"
         )
     return Reply(text, read, _count(usage, "completion_tokens"))
 

@@ -35,8 +35,8 @@ class Server:
             usable = False
         if not usable:
             raise ModelUnavailableError(
-                "The model's base_url has no valid host and port. "
-                "Write it like http://localhost:11434/v1."
+                "the model's base_url has no valid host and port; "
+                "write it like http://localhost:11434/v1"
             )
         self.name = self._url.netloc.decode()
         """The host and port alone, since a gateway's path may hold a key."""
@@ -50,8 +50,8 @@ class Server:
         if not re.fullmatch("[!-~]+", key):
             fault = "holds characters that no key has" if key else "is empty or not set"
             raise ModelAuthError(
-                f"The variable {self._variable}, which api_key_env names, {fault}. "
-                f"Put the key for {self.name} into it wherever hippo runs."
+                f"the variable {self._variable}, which api_key_env names, {fault}; "
+                f"put the key for {self.name} into it wherever hippo runs"
             )
         return key
 
@@ -79,7 +79,7 @@ class Server:
             if failure.may_pass and wait and wait > min(_LONGEST_WAIT, left):
                 raise ModelQuotaError(
                     f"{self.name} asks for a pause of {wait:,.0f} seconds "
-                    f"({failure.detail(secrets)}). Try again after it."
+                    f"({failure.detail(secrets)}); try again after it"
                 )
             if not failure.may_pass or tries >= self._retries:
                 raise failure.error(self.name, secrets)
@@ -106,16 +106,16 @@ class Server:
                 data += chunk
                 if len(data) > _MAX_RESPONSE_MB << 20:
                     raise ModelUnavailableError(
-                        f"{self.name} sent over {_MAX_RESPONSE_MB} MB. "
-                        "Check base_url, or set max_output_tokens in the model's settings."
+                        f"{self.name} sent over {_MAX_RESPONSE_MB} MB; "
+                        "check base_url, or set max_output_tokens in the model's settings"
                     )
             return response, bytes(data)
 
     def _unreachable(self, error: Exception, secrets: list[str]) -> ModelUnavailableError:
         cause = without_secrets(str(error) or type(error).__name__, secrets)
         return ModelUnavailableError(
-            f"{self.name} cannot be reached ({cause}). "
-            "Start the server, or correct base_url in the model's settings."
+            f"{self.name} cannot be reached ({cause}); "
+            "start the server, or correct base_url in the model's settings"
         )
 
 

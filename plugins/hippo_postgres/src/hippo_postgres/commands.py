@@ -32,7 +32,11 @@ def init(app: Hippo) -> None:
 @click.option("--name", help="The team's name for it, in place of its git remote.")
 @click.pass_obj
 def share(app: Hippo, folder: Path, name: str | None) -> None:
-    """Opt a project in: upload its sessions, past and future, for the whole team to read."""
+    """Opt a project in: upload its sessions, past and future, for the whole team to read.
+
+    \b
+    hippo postgres share ~/shop --name shop
+    """
     from hippo_postgres.naming import checked, name_from_remote
 
     if name is None and not folder.is_dir():
@@ -56,7 +60,11 @@ def share(app: Hippo, folder: Path, name: str | None) -> None:
 @click.argument("folder", default=".", type=click.Path(path_type=Path))
 @click.pass_obj
 def unshare(app: Hippo, folder: Path) -> None:
-    """Upload no more of a project's sessions."""
+    """Upload no more of a project's sessions.
+
+    \b
+    hippo postgres unshare ~/shop
+    """
     project = app.plugins.project(folder)
     with Machine(app.home).changing_projects() as shared:
         if shared.pop(project, None) is None:

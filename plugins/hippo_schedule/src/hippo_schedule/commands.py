@@ -14,7 +14,7 @@ from hippo_core.errors import BusyError, HippoError
 
 @group("Set up")
 def schedule() -> None:
-    """Ingest, sleep and dream in every workspace without being asked."""
+    """Ingest, sleep and dream by themselves, in every workspace."""
 
 
 @schedule.command()
@@ -32,6 +32,9 @@ def install(app: Hippo, scheduler: str | None, dream: bool | None) -> None:
 
     It first says who pays for dreams. With neither --dream nor --no-dream it asks at a terminal;
     elsewhere a new job dreams, and an existing one stays as it is.
+
+    \b
+    hippo schedule install --no-dream
     """
     from hippo_schedule import installing
     from hippo_schedule.costs import cost_lines
@@ -105,7 +108,11 @@ def uninstall(app: Hippo) -> None:
 )
 @click.pass_obj
 def run(app: Hippo, retry: bool, timeout: int | None) -> int:
-    """Do what is due now. This is what the scheduler starts. Exits 1 if a step fails."""
+    """Do what is due now. This is what the scheduler starts. Exits 1 if a step fails.
+
+    \b
+    hippo schedule run --retry
+    """
     import signal
 
     from hippo_schedule.runner import Sweep

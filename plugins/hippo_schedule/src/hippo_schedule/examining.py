@@ -56,6 +56,6 @@ def _failures(app: Hippo, runs: Runs) -> list[str]:
 def _mended(app: Hippo, root: str) -> bool:
     """Whether a dream by hand has succeeded since."""
     try:
-        return dream_warning(app.open_workspace(Path(root))) is None
+        return dream_warning(app, app.open_workspace(Path(root))) is None
     except (HippoError, OSError):
         return False

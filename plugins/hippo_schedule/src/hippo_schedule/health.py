@@ -38,6 +38,14 @@ def opening_lines(workspace: Workspace) -> list[str]:
     return [f"Warning from hippo: {trouble}."] if trouble else []
 
 
+def dreams_off(app: Hippo) -> list[str]:
+    try:
+        job = Records(app.home).job()
+    except HippoError:
+        return []  # `opening_lines` reports it.
+    return ["the schedule was installed with --no-dream"] if job and not job.dream else []
+
+
 def failure(root: str, step: str, attempt: Attempt) -> str:
     cause = (attempt.error or "").removeprefix(KNOWN_TO_DREAM).rstrip(".")
     return f"the scheduled {step} failed{f' in {root}' if root else ''} ({cause})"

@@ -31,6 +31,13 @@ def hippo_doctor(app: Hippo) -> list[Check]:
 
 
 @hookimpl
+def hippo_dreams_off(app: Hippo) -> list[str]:
+    from hippo_schedule.health import dreams_off
+
+    return dreams_off(app)
+
+
+@hookimpl
 def hippo_opening(workspace: Workspace) -> list[str]:
     from hippo_schedule.health import opening_lines
 

@@ -21,7 +21,11 @@ from hippo_core.app import Hippo
 @click.option("--no-open", is_flag=True, help="Only print the link; open no browser.")
 @click.pass_obj
 def dashboard(app: Hippo, port: int, no_open: bool) -> None:
-    """Review changes and read the memory in your browser."""
+    """Review changes and read the memory in your browser.
+
+    \b
+    hippo dashboard --port 8080 --no-open
+    """
     import threading
     import webbrowser
 

@@ -10,7 +10,7 @@ from hippo_facts.elsewhere import reads_anywhere
 
 @group("Remember")
 def facts() -> None:
-    """Keep facts about people, places and things, with who reported each."""
+    """Keep facts about people, places and things."""
 
 
 @facts.command()
@@ -31,6 +31,9 @@ def get(app: Hippo, entity: tuple[str, ...], as_json: bool) -> None:
     """Show an entity's facts, with who reported each. A secret shows as a lock.
 
     ENTITY is a slug, id, title or alias.
+
+    \b
+    hippo get flat
     """
     from hippo_facts.describing import entity_json, entity_lines, look_up
     from hippo_facts.vault import require_vault
@@ -49,7 +52,11 @@ def get(app: Hippo, entity: tuple[str, ...], as_json: bool) -> None:
 @reads_anywhere
 @click.pass_obj
 def ask_canon(app: Hippo, question: tuple[str, ...], as_json: bool) -> None:
-    """List the recorded facts that bear on a question. It calls no model."""
+    """List the recorded facts that bear on a question. It calls no model.
+
+    \b
+    hippo ask-canon what is the rent
+    """
     from hippo_facts import asking
     from hippo_facts.vault import require_vault
 

@@ -38,7 +38,11 @@ def keygen(app: Hippo, reuse: bool) -> None:
 @click.option("--type", default="item", show_default=True, help="The type, if ENTITY is new.")
 @click.pass_obj
 def set_(app: Hippo, entity: str, field: str, type: str) -> None:
-    """Seal a value from a hidden prompt or standard input, and erase it from history."""
+    """Seal a value from a hidden prompt or standard input, and erase it from history.
+
+    \b
+    hippo secrets set router password
+    """
     from hippo_facts.sealing import require_recipient
     from hippo_facts.secret_setting import set_secret
     from hippo_facts.vault import open_vault
@@ -75,7 +79,11 @@ def _read_value() -> str:
 @reads_anywhere
 @click.pass_obj
 def show(app: Hippo, entity: str, field: str | None, previous: bool, as_json: bool) -> None:
-    """Decrypt an entity's secrets. With FIELD, print that value alone."""
+    """Decrypt an entity's secrets. With FIELD, print that value alone.
+
+    \b
+    hippo secrets show router password
+    """
     from hippo_facts.revealing import reveal
     from hippo_facts.vault import require_vault
 

@@ -39,7 +39,11 @@ def memories(
     session: str | None,
     as_json: bool,
 ) -> None:
-    """List memories, strongest first."""
+    """List memories, strongest first.
+
+    \b
+    hippo memories --tag python
+    """
     from hippo_memory import describing
     from hippo_memory.store import stores_for
 
@@ -78,7 +82,11 @@ def memories(
 @json_option
 @click.pass_obj
 def inspect(app: Hippo, id: str, as_json: bool) -> None:
-    """Show a memory, and why it has its strength."""
+    """Show a memory, and why it has its strength.
+
+    \b
+    hippo inspect mem_7c2e
+    """
     from hippo_memory import describing
     from hippo_memory.sharing import transfer_score
     from hippo_memory.store import locate, stores_for

@@ -21,7 +21,11 @@ _MAX_MARKDOWN_MEBIBYTES = 1
 @click.option("--global", "everywhere", is_flag=True, help="The global store's memories.")
 @click.pass_obj
 def export(app: Hippo, file: Path | None, everywhere: bool) -> None:
-    """Write a store's memories to FILE or standard output."""
+    """Write a store's memories to FILE or standard output.
+
+    \b
+    hippo export memories.jsonl
+    """
     from hippo_memory.exporting import export_text, is_export
     from hippo_memory.store import store_for
 
@@ -42,9 +46,15 @@ def export(app: Hippo, file: Path | None, everywhere: bool) -> None:
 @click.option("--global", "everywhere", is_flag=True, help="Into the global store.")
 @click.pass_obj
 def import_(app: Hippo, path: Path | None, claude: bool, everywhere: bool) -> None:
-    """Add memories from an export, a CLAUDE.md or AGENTS.md, or a memory folder.
+    """Add memories from an export or an agent's own files.
+
+    PATH is an export, a CLAUDE.md or AGENTS.md, or a memory folder.
 
     It changes none of them, and importing again adds only what is new.
+
+    \b
+    hippo import CLAUDE.md
+    hippo import --claude
     """
     from hippo_memory.exporting import import_export, is_export
     from hippo_memory.instructions import claude_memory_folder, import_markdown

@@ -15,6 +15,9 @@ def pin(app: Hippo, id: str, off: bool) -> None:
     """Keep a memory from fading.
 
     An archived memory becomes active again.
+
+    \b
+    hippo pin mem_7c2e
     """
     from hippo_memory.pinning import set_pinned
     from hippo_memory.store import stores_for

@@ -51,6 +51,10 @@ def remember(
 
     Outside any workspace it goes to the global store. Put -- before text that starts with a dash.
     In a workspace that keeps facts it also waits in the inbox, for `hippo sleep` to file.
+
+    \b
+    hippo remember "The cache key omits the locale" --error --tag python
+    hippo remember --about Flat --type location --fact rent=900
     """
     from hippo_memory import remembering
     from hippo_memory.extensions import Told
@@ -89,7 +93,11 @@ def remember(
 @click.option("--session", metavar="ID", help="The session that recalled or was given them.")
 @click.pass_obj
 def outcome(app: Hippo, good: bool, bad: bool, id: str | None, session: str | None) -> None:
-    """Say whether the memories last recalled helped."""
+    """Say whether the memories last recalled helped.
+
+    \b
+    hippo outcome --good
+    """
     from hippo_memory import feedback
     from hippo_memory.store import stores_for
 

@@ -16,6 +16,10 @@ def share(app: Hippo, id: str | None, force: bool, auto: bool) -> None:
     """Copy a memory to the global store, for all projects.
 
     One that held a secret is never shared.
+
+    \b
+    hippo share mem_7c2e
+    hippo share --auto
     """
     from hippo_memory import sharing
 

@@ -35,11 +35,14 @@ def sleep(
     unattended: bool,
     as_json: bool,
 ) -> None:
-    """Find conflicts among memories, merge repeats and archive what has faded.
+    """Merge and archive memories, find conflicts and file facts.
 
     It first learns from the last day's commits. It covers this workspace's memories and the
     global ones, calls no model for them, and deletes none. Where the workspace keeps facts, the
     curator then files the inbox's episodes; the exit status is 2 if some of them failed.
+
+    \b
+    hippo sleep --dry-run
     """
     from hippo_memory.extensions import Night, extensions
     from hippo_memory.sleeping import sleep_in
@@ -84,7 +87,11 @@ def _summary(slept: Slept) -> str:
 @json_option
 @click.pass_obj
 def learn(app: Hippo, days: int, as_json: bool) -> None:
-    """Remember the fixes and reverts among recent commits, each once."""
+    """Remember the fixes and reverts among recent commits.
+
+    \b
+    hippo learn --git --days 30
+    """
     from hippo_memory import learning
     from hippo_memory.store import store_for
 
@@ -109,7 +116,7 @@ def learn(app: Hippo, days: int, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def conflicts(app: Hippo, as_json: bool) -> None:
-    """List the contradictions that `sleep` found and nobody has resolved."""
+    """List the unresolved contradictions that `sleep` found."""
     from hippo_memory.conflicts import open_conflicts
     from hippo_memory.extensions import Disagreement, disagreements
     from hippo_memory.store import stores_for
@@ -139,6 +146,9 @@ def resolve(app: Hippo, name: str, keep: str | None, value: str | None, forget: 
     """Settle a conflict for good, or rule on a disputed fact.
 
     The other memory's half-life is halved. A ruling on a fact becomes your canon.
+
+    \b
+    hippo resolve 1 --keep mem_7c2e
     """
     from hippo_memory.conflicts import resolve as rule
     from hippo_memory.extensions import Ruling, settle

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 @click.option("--with-templates", is_flag=True, help="Also copy its templates into the notes.")
 @click.pass_obj
 def add(app: Hippo, given: str, registry: Path | None, dry_run: bool, with_templates: bool) -> None:
-    """Copy a pack of dreaming passes, or a theme, into the workspace, after a review.
+    """Add a pack of dreaming passes, or a theme, after a review.
 
     SOURCE is a first-party name, a path, or https://host/repo[//dir][@ref].
 
@@ -50,6 +50,10 @@ def add(app: Hippo, given: str, registry: Path | None, dry_run: bool, with_templ
     with refusals(), open_shelf(app) as shelf:
         pack, source = _read(given, registry)
         if pack.name in map(str.casefold, shelf.names()):
+            # An add that was cut short may have brought the pack and not its templates.
+            origin = shelf.origin(pack.name) if with_templates else None
+            if origin and origin.files == hashes(pack.files):
+                _offer_templates(shelf.workspace, pack, wanted=True)
             raise RefusalError(f"{pack.name} is already in {PACKS}/; see `hippo packs update`")
         shelf.refuse_clashes(pack)
         _print_summary(pack, source)

@@ -22,7 +22,7 @@ _ref_option = click.option("--ref", help="Another branch, tag or commit of a git
 
 @group("Keep notes true")
 def packs() -> None:
-    """Find, update, remove and write packs: dreaming passes, and themes."""
+    """Find, update, remove and write packs."""
 
 
 @packs.command("list")
@@ -52,7 +52,11 @@ def list_(app: Hippo, as_json: bool) -> None:
 )
 @json_option
 def search(word: str, registry: Path | None, as_json: bool) -> None:
-    """List the first-party packs, or those that mention WORD."""
+    """List the first-party packs, or those that mention WORD.
+
+    \b
+    hippo packs search decision
+    """
     from hippo_packs.manifest import Manifest, read_manifest
     from hippo_packs.registry import read_index
     from hippo_packs.sources import Source, first_party_names
@@ -77,7 +81,11 @@ def search(word: str, registry: Path | None, as_json: bool) -> None:
 @_ref_option
 @click.pass_obj
 def diff(app: Hippo, name: str, ref: str | None) -> None:
-    """Show what an update would do. Writes nothing and calls no model."""
+    """Show what an update would do. Writes nothing and calls no model.
+
+    \b
+    hippo packs diff decision-log
+    """
     from hippo_packs.commands.steps import refusals
     from hippo_packs.shelf import open_shelf
     from hippo_packs.updating import compare
@@ -93,7 +101,11 @@ def diff(app: Hippo, name: str, ref: str | None) -> None:
 @click.option("--accept-reads", is_flag=True, help="Allow a pass to read or work on more.")
 @click.pass_obj
 def update(app: Hippo, name: str, ref: str | None, keep_local: bool, accept_reads: bool) -> None:
-    """Take the source's changes, after a review, keeping your own edits."""
+    """Take the source's changes, after a review, keeping your own edits.
+
+    \b
+    hippo packs update decision-log --keep-local
+    """
     from hippo_core.packs import PACKS
     from hippo_packs.checking import RefusalError
     from hippo_packs.commands.steps import pass_review, print_findings, refusals
@@ -136,7 +148,11 @@ def _print_comparison(comparison: Comparison) -> None:
 @click.option("--force", is_flag=True, help="Even if it has no source to come back from.")
 @click.pass_obj
 def remove(app: Hippo, name: str, force: bool) -> None:
-    """Delete a pack. Its receipts, and what it added to notes, stay."""
+    """Delete a pack. Its receipts, and what it added to notes, stay.
+
+    \b
+    hippo packs remove decision-log
+    """
     from hippo_core.packs import PACKS
     from hippo_packs.commands.steps import refusals
     from hippo_packs.shelf import open_shelf
@@ -149,7 +165,11 @@ def remove(app: Hippo, name: str, force: bool) -> None:
 @packs.command()
 @click.argument("name")
 def new(name: str) -> None:
-    """Start a pack in ./NAME, with a working pass and two fixture cases."""
+    """Start a pack in ./NAME, with a working pass and two fixture cases.
+
+    \b
+    hippo packs new my-pack
+    """
     from hippo_packs.scaffold import write_scaffold
 
     write_scaffold(name, Path(name))
@@ -160,7 +180,11 @@ def new(name: str) -> None:
 @packs.command()
 @_folder_argument
 def check(folder: Path) -> int:
-    """Validate a pack. Needs no workspace and no model; exits 1 on an error."""
+    """Validate a pack. Needs no workspace and no model; exits 1 on an error.
+
+    \b
+    hippo packs check ./my-pack
+    """
     pack = _checked(folder)
     if not pack.errors:
         say(f"ok {pack.name} {pack.manifest.version}")
@@ -174,6 +198,9 @@ def test(folder: Path, only: str | None) -> None:
     """Run a pack's fixture cases through the real dream, with a stand-in model.
 
     That shows the wiring, and nothing about a real model's proposals.
+
+    \b
+    hippo packs test ./my-pack
     """
     from hippo_packs.commands.steps import run_cases
 

@@ -29,6 +29,9 @@ def build(sources: tuple[str, ...], out: Path) -> None:
 
     A DIR may also be https://host/repo[//dir][@ref]; the index then pins the commit. If any pack
     fails, nothing is written.
+
+    \b
+    hippo registry build ./my-pack ./other-pack --out index.json
     """
     from hippo_packs.checking import check
     from hippo_packs.commands.steps import print_findings, run_cases

@@ -21,5 +21,5 @@ def home(visit: Visit) -> Values:
         "unread": sum(any(change.state == "unread" for change in group) for group in decided),
         "latest_changes": [group[0] for group in decided[: -_LATEST - 1 : -1]],
         "notes": len(workspace.note_paths()),
-        "dream_warning": dream_warning(workspace),
+        "dream_warning": dream_warning(visit.app, workspace),
     }

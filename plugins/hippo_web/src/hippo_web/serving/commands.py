@@ -27,7 +27,11 @@ from hippo_core.errors import HippoError
 @click.option("--url", metavar="URL", help="The address of your TLS proxy, which clients use.")
 @click.pass_obj
 def serve(app: Hippo, port: int, host: str, url: str | None) -> None:
-    """Offer this workspace's dashboard and MCP tools to holders of keys."""
+    """Offer the dashboard and MCP tools to holders of keys.
+
+    \b
+    hippo serve --url https://hippo.example.com
+    """
     from hippo_web.listening import listen, run
     from hippo_web.serving.addresses import LOOPBACK, is_exposed, origin, public_origin
     from hippo_web.serving.keys import Keyring
@@ -66,7 +70,11 @@ def keys() -> None:
 )
 @click.pass_obj
 def add(app: Hippo, name: str, scope: str) -> None:
-    """Make a key and print it, once. What its holder reports carries NAME."""
+    """Make a key and print it, once. What its holder reports carries NAME.
+
+    \b
+    hippo keys add ci-codex --scope remember
+    """
     from hippo_web.serving.keys import Keyring
 
     say(Keyring(app).add(name, scope))
@@ -94,7 +102,11 @@ def list_(app: Hippo, as_json: bool) -> None:
 @click.argument("name")
 @click.pass_obj
 def revoke(app: Hippo, name: str) -> None:
-    """End a key at once, also for browsers that signed in with it."""
+    """End a key at once, also for browsers that signed in with it.
+
+    \b
+    hippo keys revoke ci-codex
+    """
     from hippo_web.serving.keys import Keyring
 
     Keyring(app).revoke(name)
