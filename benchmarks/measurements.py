@@ -17,7 +17,6 @@ from pack_speed import packs
 from rows import Row, timed
 from sleep_speed import sleep
 from source_speed import sources
-from web_speed import web
 
 JSON_LOOP = """
 import json, pathlib, sys
@@ -170,7 +169,6 @@ EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
     memories,
     facts,
     sleep,
-    web,
 )
 
 
