@@ -2,15 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 MEMBERS := $(patsubst %/pyproject.toml,%,$(wildcard hippo_*/pyproject.toml plugins/*/pyproject.toml))
 READY := .venv/ready
+SOAK_SECONDS ?= 300
 OPENCLAW := .tools/openclaw
 
-.PHONY: demo test lint format docs bench agents openclaw
+.PHONY: demo test soak lint format docs bench isolation agents openclaw
 
 demo: $(READY)
 	@$(BIN)/hippo demo
 
 test: lint
 	$(BIN)/pytest -n auto
+
+# A fault at every write step, and minutes of everything at once. `make test` runs a sample.
+soak: $(READY)
+	HIPPO_SOAK_SECONDS=$(SOAK_SECONDS) $(BIN)/pytest tests/faults --capture=no
+	HIPPO_SOAK=1 $(BIN)/pytest tests/properties -n auto
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -28,6 +34,10 @@ docs: $(READY)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/speed.py
+
+# Each member in an environment of its own. ARGS may name members, or be --no-tests.
+isolation: $(READY)
+	$(BIN)/python tests/isolation.py $(ARGS)
 
 # The real agent CLIs that tests/real_agents drives. Without them those tests are skipped.
 agents:
