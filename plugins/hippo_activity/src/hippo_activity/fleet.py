@@ -52,12 +52,14 @@ def fleet(app: Hippo) -> list[Member]:
     members = []
     for id, family in active.items():
         head = by_id.get(id, family[0])
-        helpers = [session for session in family if session is not head]
+        sub_agents = [session for session in family if session is not head]
         state = _state(app.index, head, now)
-        if state != "limit" and any(_state(app.index, s, now) == "live" for s in helpers):
+        if state != "limit" and any(_state(app.index, s, now) == "live" for s in sub_agents):
             state = "live"
         last, task = max(s.ended for s in family if s.ended), head.title or head.task
-        members.append(Member(head.id, state, head.agent, head.project, task, last, len(helpers)))
+        members.append(
+            Member(head.id, state, head.agent, head.project, task, last, len(sub_agents))
+        )
     return sorted(members, key=lambda m: (get_args(State).index(m.state), now - m.last_active))
 
 

@@ -116,10 +116,10 @@ def _uses(app: Hippo, session: Session, offered: Mapping[str, datetime]) -> list
 def _tokens(app: Hippo, session: Session) -> Tokens:
     others = [other for other in app.index.sessions() if other.parent and other.id != session.id]
     heads = families(others)
-    helpers = [other for other in others if heads[other.id] == session.id]
+    sub_agents = [other for other in others if heads[other.id] == session.id]
     return Tokens(
         session.input_tokens,
         session.output_tokens,
-        sum(helper.input_tokens for helper in helpers),
-        sum(helper.output_tokens for helper in helpers),
+        sum(sub_agent.input_tokens for sub_agent in sub_agents),
+        sum(sub_agent.output_tokens for sub_agent in sub_agents),
     )
