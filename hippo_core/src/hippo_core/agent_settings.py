@@ -10,10 +10,12 @@ from typing import Any
 from attrs import frozen
 
 from hippo_core.errors import HippoError
-from hippo_core.files import write_atomic
+from hippo_core.files import read_within, write_atomic
 from hippo_core.json_text import Json
 from hippo_core.sources import HookEvent
 
+# Some agents keep prompt history in their settings.
+_MAX_MEBIBYTES = 256
 _BOM = "\ufeff"
 _PUNCTUATION = re.compile(r"[\s,:]*")
 
@@ -168,7 +170,7 @@ def _runs_hippo_hook(command: str, event: HookEvent) -> bool:
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_bytes().decode()
+        return read_within(path, _MAX_MEBIBYTES).decode()
     except FileNotFoundError:
         return ""
     except UnicodeDecodeError:

@@ -1,15 +1,24 @@
-"""The one atomic write and the one lock."""
+"""The one bounded read, the one atomic write and the one lock."""
 
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hippo_core.errors import BusyError
+from hippo_core.errors import BusyError, HippoError
+
+__all__ = ["write_atomic"]
 
 DRAFTS = ".hippo-*.tmp"
 """What a killed write leaves beside its file."""
+
+
+def read_within(path: Path, mebibytes: int) -> bytes:
+    """The whole file. One that is larger raises `HippoError` before any of it is read."""
+    if path.stat().st_size > mebibytes << 20:
+        raise HippoError(f"{path} is over {mebibytes} MiB; shorten it or move it away")
+    return path.read_bytes()
 
 
 def write_atomic(path: Path, data: bytes, *, mode: int = 0o666) -> None:
@@ -17,8 +26,39 @@ def write_atomic(path: Path, data: bytes, *, mode: int = 0o666) -> None:
 
     An existing file keeps its permissions; a new one gets `mode`, less the umask.
     """
+    with _drafted(path, data, mode) as draft:
+        draft.replace(path)
+
+
+def swap_atomic(path: Path, old: bytes | None, new: bytes) -> bool:
+    """Like `write_atomic`, but only if `path` still holds `old`; None stands for no file.
+
+    Editors take no lock, so this looks after the slow part, and once more after the rename.
+    """
+    with _drafted(path, new, 0o666) as draft:
+        former = _draft_beside(path)
+        try:
+            with suppress(OSError):  # Not every file system has hard links.
+                os.link(path, former)
+            if (path.read_bytes() if path.exists() else None) != old:
+                return False
+            draft.replace(path)
+            if former.exists() and former.read_bytes() != old:
+                former.replace(path)
+                return False
+            return True
+        finally:
+            former.unlink(missing_ok=True)
+
+
+def _draft_beside(path: Path) -> Path:
+    return path.with_name(DRAFTS.replace("*", os.urandom(6).hex()))
+
+
+@contextmanager
+def _drafted(path: Path, data: bytes, mode: int) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(DRAFTS.replace("*", os.urandom(6).hex()))
+    draft = _draft_beside(path)
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as out:
             if path.exists():
@@ -26,7 +66,7 @@ def write_atomic(path: Path, data: bytes, *, mode: int = 0o666) -> None:
             out.write(data)
             out.flush()
             os.fsync(out.fileno())
-        draft.replace(path)
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
 

@@ -3,7 +3,7 @@
 import json
 import os
 import zlib
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
@@ -16,6 +16,7 @@ _BATCH_BYTES = 4 << 20
 _MAX_LINE_BYTES = 32 << 20
 _BLOCK_BYTES = 1 << 18
 _FINGERPRINT_BYTES = 4096
+_UTF16_OPENINGS = (BOM_UTF16_LE, BOM_UTF16_BE, b'{\0"', b"\0{\0")
 
 Position = Mapping[str, int]
 """Where reading stopped. Keep it in the source's cursor."""
@@ -51,7 +52,11 @@ def read_lines(path: Path, position: Position | None) -> Batch:
                 offset, number = position["offset"], position["line"]
         if offset == 0:
             file.seek(0)
-            offset = len(BOM_UTF8) if file.read(len(BOM_UTF8)) == BOM_UTF8 else 0
+            opening = file.read(len(BOM_UTF8))
+            if opening.startswith(_UTF16_OPENINGS):
+                start = {"offset": 0, "line": 0, "fingerprint": _fingerprint(file, 0)}
+                return Batch([], start, False, restarted, {"UTF-16 (save it as UTF-8)": 1})
+            offset = len(BOM_UTF8) if opening == BOM_UTF8 else 0
         file.seek(offset)
 
         lines, oversized, stop = [], 0, offset + _BATCH_BYTES

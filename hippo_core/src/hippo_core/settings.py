@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -10,8 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 from attrs import field, fields_dict, frozen
 
 from hippo_core.errors import HippoError
+from hippo_core.files import read_within
+from hippo_core.toml_text import load_toml
 
 PROTOCOL = "HIPPO_V1"
+MAX_MEBIBYTES = 1
 
 
 class Shape(NamedTuple):
@@ -164,8 +166,10 @@ def unknown_keys(kind: type[_Settings], values: Mapping[str, Any], file: Path) -
 
 def parse_toml(data: bytes, name: object) -> dict[str, Any]:
     try:
-        values = tomllib.loads(data.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
+        values = load_toml(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise HippoError(f"{name} is not valid UTF-8 TOML; save it as UTF-8") from None
+    except ValueError as error:
         raise HippoError(f"{name} is not valid UTF-8 TOML: {error}; correct it") from None
     if values.get("protocol", PROTOCOL) != PROTOCOL:
         raise HippoError(f"{name} is in the format {values['protocol']!r}; upgrade hippo")
@@ -173,7 +177,7 @@ def parse_toml(data: bytes, name: object) -> dict[str, Any]:
 
 
 def read_toml(file: Path) -> dict[str, Any]:
-    return parse_toml(file.read_bytes(), file) if file.is_file() else {}
+    return parse_toml(read_within(file, MAX_MEBIBYTES), file) if file.is_file() else {}
 
 
 def _checked(known: Mapping[str, Shape], values: Mapping[str, Any], file: Path) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from tomlkit.items import InlineTable
 from hippo_core import settings
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.files import write_atomic
+from hippo_core.files import read_within, write_atomic
 from hippo_core.plugins import KIND_NAMES, ProviderKind, settings_errors
 from hippo_core.settings import BACKEND_KEY, PROVIDER_TABLES, Config, WorkspaceSettings
 from hippo_core.workspace import settings_file
@@ -83,7 +83,7 @@ def _remove(table: MutableMapping[str, Any], path: Sequence[str]) -> None:
 
 def edit_toml(app: Hippo, file: Path, change: Callable[[Any], None]) -> None:
     with app.lock("settings"):
-        before = file.read_bytes() if file.exists() else b""
+        before = read_within(file, settings.MAX_MEBIBYTES) if file.exists() else b""
         settings.parse_toml(before, file)
         document = tomlkit.parse(before.decode("utf-8-sig").replace("\r\n", "\n"))
         document.setdefault("protocol", settings.PROTOCOL)

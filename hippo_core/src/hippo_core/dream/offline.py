@@ -50,7 +50,7 @@ def _paragraphs(handoff: str) -> list[str]:
 
 def _says_something(paragraph: str) -> bool:
     """More than a link and a word such as "See"."""
-    return sum(map(str.isalnum, re.sub(r"\[\[.*?\]\]", "", paragraph))) > 7
+    return sum(map(str.isalnum, re.sub(r"\[\[[^\[\]\n]*\]\]", "", paragraph))) > 7
 
 
 def _evidence(visit: Visit, paragraph: str) -> tuple[Evidence, ...]:

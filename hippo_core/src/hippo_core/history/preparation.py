@@ -22,6 +22,7 @@ from hippo_core.text import clip
 
 MAX_TURN_CHARACTERS = 200_000
 _MAX_OPEN_CALLS = 200
+_MAX_TOKENS = 10**15
 
 _OWN_TOOL = re.compile(r"(?:^|__|\.)hippo[_.]")
 _OWN_COMMAND = re.compile(
@@ -57,7 +58,8 @@ def prepare(found: Found, state: Mapping[str, Any]) -> Batch:
     ts = datetime.fromtimestamp(state.get("ts") or found.transcript.path.stat().st_mtime, UTC)
     turns = []
     for entry in chunk.entries:
-        ts = entry.ts.astimezone(UTC) if entry.ts else ts
+        # A time at either end of the calendar cannot be shown in every zone.
+        ts = entry.ts.astimezone(UTC) if entry.ts and 1970 <= entry.ts.year < 9000 else ts
         turns.append(_turn(entry, ts, calls))
     following = {
         "cursor": chunk.cursor,
@@ -82,6 +84,9 @@ def _cleaned(session: SessionInfo) -> SessionInfo:
     changes |= {
         key: redact(getattr(session, key) or "")[:200] or None for key in ("title", "branch")
     }
+    # A count that no session reaches is damage, and may not fit in a database's integer.
+    counts = {key: getattr(session, key) for key in ("input_tokens", "output_tokens")}
+    changes |= {key: 0 for key, count in counts.items() if not 0 <= count <= _MAX_TOKENS}
     return evolve(session, **changes)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hippo_core.merges.damage import Damage, alike, either, without
 from hippo_core.notes.note import Note, lines
 
-_KEY = re.compile(r"""( *)["']?(\w[\w .-]{0,80}?)["']?:(?:[ \t]+(.*?))?\s*$""")
+_KEY = re.compile(r"""( *)["']?(\w[\w .-]{0,80}?)["']?:(?:[ \t]++(.*\S)?)?\s*+$""")
 _PLAIN_KEY = re.compile(r"[a-z][\w-]*:(\s|$)")
 _OWN_KEYS = {"type", "status", "description", "aliases", "updated", "review_after", "tags"}
 _MAX_DEPTH = 8

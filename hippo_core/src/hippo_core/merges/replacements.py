@@ -70,7 +70,7 @@ def _is_rival(change: _Replaced, rows: Sequence[str], at: int) -> bool:
     if len(core := was.strip("-*+ .")) >= 12 and re.search(rf"{re.escape(core)}(?!\w)", row, re.I):
         return change.old in row
     unchanged = sum(takewhile(bool, map(str.__eq__, was, change.now)))
-    subject = re.sub(r"\w+$", "", was[:unchanged])
+    subject = re.sub(r"\b\w++$", "", was[:unchanged])
     if not (re.search(r"\w", subject) and row.startswith(subject) and alike(row, was)):
         return False
     # `old` stood in the note only once, so this line cannot have been there all along.

@@ -8,8 +8,11 @@ from typing import Any, NamedTuple
 from hippo_core.notes.note import Note
 
 _MAX_CHARACTERS = 256 * 1024
-# The C loader recurses without a limit, so text long enough to nest deeply could crash it.
-_MAX_FOR_C_LOADER = 2048
+_MAX_EXPANDED_CHARACTERS = 4 * _MAX_CHARACTERS
+_MAX_DEPTH = 64
+_TOO_DEEP = f"front matter is nested too deeply, over {_MAX_DEPTH} levels; flatten it"
+# The loader recurses in C without a limit, so text long enough to nest deeply could crash it.
+_SAFE_CHARACTERS = 2048
 _DESCRIPTION = re.compile(r"(?im)^(description:[ \t]+)(?![|>][-+\d]*\s*$)(\S.*(?:\n[ \t]+\S.*)*)")
 _OPENED = re.compile(r"\ufeff?---[ \t]*\r?\n\w+:")
 _SPELLED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
@@ -82,15 +85,39 @@ def _quoted(description: re.Match[str]) -> str:
 def _load(text: str) -> Any:
     import yaml
 
-    # A base loader leaves every value as text, so `no` and `007` stay what they are.
-    loader = yaml.CBaseLoader if len(text) <= _MAX_FOR_C_LOADER else yaml.BaseLoader
     try:
-        return yaml.load(text, loader)
-    except (yaml.YAMLError, RecursionError) as error:
+        depth = 0
+        for event in yaml.parse(text, yaml.CBaseLoader) if len(text) > _SAFE_CHARACTERS else ():
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _MAX_DEPTH:
+                raise ValueError(_TOO_DEEP)
+        # A base loader leaves every value as text, so `no` and `007` stay what they are.
+        return _within_limits(yaml.load(text, yaml.CBaseLoader))
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+    except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f" on line {mark.line + 2}" if mark else ""
-        cause = getattr(error, "problem", None) or "nested too deeply or unreadable"
+        cause = getattr(error, "problem", None) or "it has a control character"
         raise ValueError(f"front matter is not valid YAML{where}: {cause}") from None
+
+
+def _within_limits(values: Any) -> Any:
+    """Aliases share their value, so a few lines can stand for more than any reader could visit."""
+    size, waiting = 0, [(values, 0)]
+    while waiting:
+        value, depth = waiting.pop()
+        size += len(value or "")
+        if size > _MAX_EXPANDED_CHARACTERS:
+            limit = f"{_MAX_EXPANDED_CHARACTERS >> 20} MiB"
+            raise ValueError(f"front matter has aliases that expand to over {limit}; use fewer")
+        if isinstance(value, list | dict):
+            if depth == _MAX_DEPTH:
+                raise ValueError(_TOO_DEEP)
+            parts = (*value, *value.values()) if isinstance(value, dict) else value
+            waiting += ((part, depth + 1) for part in parts)
+    return values
 
 
 def as_text(value: object) -> str | None:

@@ -66,4 +66,5 @@ class NoteNames(LinkResolver):
 
 
 def _key(path: str) -> str:
-    return posixpath.normpath(unicodedata.normalize("NFC", path).casefold()).removesuffix(".md")
+    folded = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
+    return posixpath.normpath(folded).removesuffix(".md")

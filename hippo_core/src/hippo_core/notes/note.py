@@ -13,7 +13,7 @@ _SECTION_CHARACTERS = 1200
 _FRONT_MATTER = re.compile(
     r"\ufeff?\s*---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$\n?", re.DOTALL | re.MULTILINE
 )
-_FENCE = re.compile(r"[ \t]*(`{3,}(?!.*`)|~{3,})")
+_FENCE = re.compile(r"[ \t]*(`{3,}+(?!.*`)|~{3,})")
 _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
 
 
@@ -101,6 +101,9 @@ def decode_note(path: str, data: bytes) -> Note:
     """Raises `HippoError` if these bytes are too many or not UTF-8."""
     if len(data) > MAX_NOTE_BYTES:
         raise HippoError(f"{path} is over {MAX_NOTE_BYTES >> 20} MiB; split it")
+    # Without its BOM, English in UTF-16 is also valid UTF-8, with a NUL beside each letter.
+    if b"\0" in data[:2]:
+        raise HippoError(f"{path} is not UTF-8 (line 1); save it as UTF-8")
     try:
         return Note(path, data.decode())
     except UnicodeDecodeError as error:

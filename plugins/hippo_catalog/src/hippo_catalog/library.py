@@ -11,6 +11,7 @@ from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
 from hippo_core.workspace import Workspace
 
+_MAX_FILE_BYTES = 64 << 20
 _INDEX_NAMES = frozenset({"MEMORY.md", "memory_summary.md", "raw_memories.md", "instructions.md"})
 
 
@@ -97,8 +98,11 @@ class MemoryRoot(Library):
         # Resolving links costs more than reading a note, and the walk has already seen most files.
         file = f"{self.root}/{path}" if path in self._plain_files else self.place(path)
         try:
-            if not stat.S_ISREG(os.stat(file).st_mode):
+            status = os.stat(file)
+            if not stat.S_ISREG(status.st_mode):
                 return None
+            if status.st_size > _MAX_FILE_BYTES:
+                raise HippoError(f"{path} is over {_MAX_FILE_BYTES >> 20} MiB; split or remove it")
             with open(file, "rb", buffering=0) as source:
                 return source.readall()
         except (FileNotFoundError, NotADirectoryError):

@@ -1,7 +1,6 @@
 """Reads and checks a labelled set."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +11,7 @@ from cattrs import BaseValidationError, Converter, transform_error
 
 from hippo_core.errors import HippoError
 from hippo_core.text import one_line
+from hippo_core.toml_text import load_toml
 
 SHIPPED = Path(__file__).with_name("shipped")
 _PROTOCOL = "HIPPO_V1"
@@ -132,7 +132,7 @@ def load_set(path: Path) -> LabelledSet:
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        values = tomllib.loads(read_text(file))
+        values = load_toml(read_text(file))
     except (ValueError, RecursionError) as error:
         raise HippoError(
             f"{file} is not TOML: {error}; correct it, or use --locomo for LoCoMo's JSON"

@@ -38,5 +38,5 @@ def _joined(text: str, joint: str, what: str) -> str:
 
 def unlinked(name: str) -> str:
     """The target of a `[[link|label]]`, or else the name itself."""
-    link = re.fullmatch(r"\[\[([^|#\]]+)[^\]]*\]\]", name.strip())
+    link = re.fullmatch(r"\[\[([^|#\]]++)[^\]]*\]\]", name.strip())
     return (link[1] if link else name).strip()

@@ -38,6 +38,8 @@ def line_end(text: str) -> str:
 
 def compose(front_matter: str) -> Any:
     """The parser's tree, whose marks count characters."""
+    # Core's parser takes a tab for a space, and this one, which has the better marks, does not.
+    front_matter = front_matter.replace("\t", " ")
     try:
         return yaml.compose(front_matter, yaml.BaseLoader)
     except yaml.YAMLError:

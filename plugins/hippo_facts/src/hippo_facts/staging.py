@@ -23,7 +23,7 @@ Clean = Callable[[str], str]
 
 _MARKS = re.compile(r"\[redacted[^\]]*\]")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_IDENTIFIER = re.compile(r"(?=[\w-]*\d)[\w-]{6,}")
+_IDENTIFIER = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{6,}")
 
 
 @frozen

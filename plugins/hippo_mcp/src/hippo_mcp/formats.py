@@ -22,9 +22,9 @@ class Toml:
     name = "TOML"
 
     def parse(self, text: str) -> Any:
-        import tomllib
+        from hippo_core.toml_text import load_toml
 
-        return tomllib.loads(text)
+        return load_toml(text)
 
     def put(self, text: str, section: str, key: str, entry: Mapping[str, Any]) -> str:
         import tomlkit

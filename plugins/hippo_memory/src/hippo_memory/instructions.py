@@ -12,12 +12,12 @@ from hippo_memory.remembering import draft
 from hippo_memory.store import MemoryStore
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*(?:\n|\Z)", re.S)
-_COMMENT = re.compile(r"^[ \t]*<!--.*?-->", re.S | re.M)
-_HEADING = re.compile(r"(#{1,6})\s+(.*?)[\s#]*$")
+_COMMENT = re.compile(r"^[ \t]*<!--.*?-->|(^[ \t]*<!--.*)", re.S | re.M)
+_HEADING = re.compile(r"(#{1,6})\s+((?:.*[^\s#])?)")
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)])\s+")
 _FENCE = re.compile(r"\s*(```+|~~~+)")
 _NO_STATEMENT = re.compile(r"@\S+|[\W_]*")
-_POINTER = re.compile(r"\[[^\]]*\]\(([^)]+)\)")
+_POINTER = re.compile(r"\[[^\[\]]*\]\(([^)]{1,300})\)")
 
 
 def claude_memory_folder(project: str) -> Path:
@@ -55,7 +55,7 @@ def import_markdown(
 
 def _blocks(text: str) -> Iterator[str]:
     body, described = _FRONT_MATTER.subn("", text)
-    body = _COMMENT.sub("", body).strip()
+    body = _COMMENT.sub(r"\1", body).strip()
     if described and re.search(r"^name:", text, re.M) and not re.search(r"^#+ ", body, re.M):
         # One of Claude Code's memories: a rule, and its reasons in further paragraphs.
         yield from filter(None, [body])

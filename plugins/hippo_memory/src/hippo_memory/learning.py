@@ -14,7 +14,7 @@ from hippo_memory.remembering import draft
 from hippo_memory.store import MemoryStore
 
 _FIX = re.compile(
-    r"""\W*(?:\[[^\]]*\]\s*|[A-Z]+-\d+:?\s+|(?!(?:chore|docs|feat|style|test)\b)[\w./-]+:\s+)?
+    r"""\W{0,40}(?:\[[^\]]*\]\s*|[A-Z]+-\d+:?\s+|(?!(?:chore|docs|feat|style|test)\b)[\w./-]+:\s+)?
     (?:(?:hot|bug)?fix(?:e[sd])?|revert(?:s|ed)?|resolve[sd]|bug(?=[:(]))(?![\w-])
     (?:\([^)]*\))?(?P<lesson>.*)""",
     re.I | re.X,

@@ -1,11 +1,12 @@
 """Reads a pack's TOML files, each checked by a schema."""
 
-import tomllib
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from jsonschema import Draft202012Validator
 
+from hippo_core.toml_text import load_toml
 from hippo_packs.contents import Finding, error
 
 PROTOCOL = "HIPPO_V1"
@@ -27,14 +28,17 @@ def read_toml(
     file: str, text: str, schema: Mapping[str, Any]
 ) -> tuple[dict[str, Any], list[Finding]]:
     try:
-        values = tomllib.loads(text)
-    except (ValueError, RecursionError) as fault:
+        values = load_toml(text)
+    except ValueError as fault:
         return {}, [error(file, f"it is not valid TOML: {fault}")]
     return values, [error(file, problem) for problem in schema_problems(values, schema)]
 
 
 def schema_problems(values: object, schema: Mapping[str, Any]) -> list[str]:
     """A schema's `description`, where it has one, says what a value must be."""
+    named = values.get("protocol") if isinstance(values, dict) else None
+    if isinstance(named, str) and re.fullmatch(r"HIPPO_V[1-9]\d*", named) and named != PROTOCOL:
+        return [f"it is in the format {named:.20}; upgrade hippo"]
     problems = []
     for fault in Draft202012Validator(schema).iter_errors(values):
         wanted = fault.schema.get("description") if isinstance(fault.schema, dict) else None

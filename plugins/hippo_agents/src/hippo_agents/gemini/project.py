@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path, PurePath
 
+from hippo_core.errors import HippoError
+from hippo_core.files import read_within
+
 
 def recorded_folder(chat: Path, project_hash: str | None) -> str | None:
     """From the files that Gemini CLI keeps around `tmp/<project>/chats`."""
@@ -32,8 +35,8 @@ def folder_among(paths: Iterable[object], project_hash: str | None) -> str | Non
 
 def _text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError:
+        return read_within(path, 64).decode("utf-8-sig", errors="replace")
+    except (OSError, HippoError):
         return ""
 
 

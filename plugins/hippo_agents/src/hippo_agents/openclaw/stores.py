@@ -18,6 +18,7 @@ from hippo_agents.database import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, colu
 from hippo_agents.json_records import UnusableRecordError
 from hippo_agents.openclaw.records import ARCHIVED, Listed
 from hippo_core.errors import HippoError
+from hippo_core.files import read_within
 from hippo_core.jsonl import Position, read_lines
 
 _MAX_ARCHIVE_BYTES = 256 << 20
@@ -109,7 +110,7 @@ def from_log(path: Path, position: Position | None) -> Fetched:
     batch = read_lines(path, position)
     events = [line for _, line in batch.lines]
     fetched = Fetched(events, batch.position, batch.more, batch.restarted, Counter(batch.skipped))
-    with suppress(OSError, msgspec.DecodeError, UnicodeError):
+    with suppress(OSError, HippoError, msgspec.DecodeError, UnicodeError, RecursionError):
         index = path.with_name("sessions.json")
         listing = _listing(index, index.stat().st_mtime_ns)
         for key, listed in listing.items():
@@ -121,7 +122,7 @@ def from_log(path: Path, position: Position | None) -> Fetched:
 
 @lru_cache(maxsize=4)
 def _listing(index: Path, _modified: int) -> Mapping[str, Listed]:
-    return msgspec.json.decode(index.read_bytes(), type=dict[str, Listed])
+    return msgspec.json.decode(read_within(index, 256), type=dict[str, Listed])
 
 
 def from_archive(path: Path, position: Position | None) -> Fetched:

@@ -15,7 +15,7 @@ _UNUSED = frozenset(
 )
 # `opencode run` quotes each argument that holds a space.
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\n?', re.DOTALL)
-_REMINDER = re.compile(r"\s*<system-reminder>.*?(?:</system-reminder>|\Z)", re.DOTALL)
+_REMINDER = re.compile(r"(?:(?<!\s)\s+)?<system-reminder>.*?(?:</system-reminder>|\Z)", re.DOTALL)
 _NEVER_RAN = (
     "The user rejected permission",
     "The user dismissed this question",
