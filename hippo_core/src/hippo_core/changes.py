@@ -69,11 +69,12 @@ def submit_texts(
     return Gate(app, workspace).submit(submission, (meter or Meter(app)).reviewer)
 
 
-def finish_interrupted(app: Hippo, workspace: Workspace) -> None:
-    """Complete a change that a crash cut short, before reading whether it landed."""
-    if is_interrupted(workspace):
+def finish_interrupted(app: Hippo, workspace: Workspace) -> bool:
+    """Complete a change that a crash cut short, before reading notes. Says if there was one."""
+    if interrupted := is_interrupted(workspace):
         with Gate(app, workspace).writing():
             pass
+    return interrupted
 
 
 def outcome_of(app: Hippo, workspace: Workspace, proposals: Sequence[str]) -> Outcome:

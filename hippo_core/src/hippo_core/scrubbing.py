@@ -31,8 +31,9 @@ def scrub_history(app: Hippo, clean: Callable[[str], str]) -> Collection[str]:
                 if (cleaned := _with_clean_calls(bookmark, clean)) != bookmark:
                     writer.append(cleaned, None, [])
             sessions = writer.scrub(clean)
+    # An earlier run may have been killed between the archive and what is derived from it.
+    erase_derived(app, {*sessions, *(each.id for each in app.index.sessions() if each.scrubbed)})
     if sessions:
-        erase_derived(app, sessions)
         for _, meaning in app.plugins.collect("hippo_meaning", app=app):
             meaning.forget(sessions)
     for workspace in app.all_workspaces():

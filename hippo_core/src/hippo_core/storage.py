@@ -23,6 +23,9 @@ class Store(Protocol):
 
     A store may also have `stamps(folder)`, which maps each path of `walk` to a value that differs
     whenever the bytes do, or to None if it cannot tell. Servers then search without rereading.
+
+    One whose files people edit should have `swap(path, old, new)`, which writes only if the file
+    still holds `old` (None: no file) and says whether it did. The gate then writes notes with it.
     """
 
     def read(self, path: str) -> bytes | None:

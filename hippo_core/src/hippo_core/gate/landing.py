@@ -82,16 +82,28 @@ def _finish(workspace: Workspace, writes: Sequence[Write]) -> bool:
     due = [write for write in writes if digest(present[write.note]) == write.receipt.before_hash]
     landed = [w for w in writes if w not in due and _has_landed(workspace, w, present[w.note])]
     if landed or len(due) == len(writes):
-        for write in due:
-            if write.text is None:
-                workspace.store.delete(write.note)
-            else:
-                workspace.store.write(write.note, write.text.encode())
-        landed += due
+        made = [w for w in due if _swap(workspace, w.note, present[w.note], w.text)]
+        if not landed and made != due:
+            # A person saved one of the notes just now. Their edit wins, and the rest is taken back.
+            made = [w for w in made if not _swap(workspace, w.note, w.text, present[w.note])]
+        landed += made
     for write in landed:
         save_receipt(workspace, evolve(write.receipt, applied=clock.now()))
     workspace.store.delete(_JOURNAL)
     return len(landed) == len(writes)
+
+
+def _swap(workspace: Workspace, note: str, old: str | None, new: str | None) -> bool:
+    store, expected = workspace.store, None if old is None else old.encode()
+    if new is not None and hasattr(store, "swap"):
+        return bool(store.swap(note, expected, new.encode()))
+    if store.read(note) != expected:
+        return False
+    if new is None:
+        store.delete(note)
+    else:
+        store.write(note, new.encode())
+    return True
 
 
 def _has_landed(workspace: Workspace, write: Write, present: str | None) -> bool:

@@ -1,7 +1,7 @@
 """Settles disputes: by the rulings written in their notes, or by one given now."""
 
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence
+from hippo_core.changes import Evidence, finish_interrupted
 from hippo_core.errors import HippoError
 from hippo_facts.disputes import Dispute
 from hippo_facts.drafts import Draft
@@ -10,6 +10,8 @@ from hippo_facts.vault import Vault
 
 def apply_rulings(app: Hippo, vault: Vault, *, dry_run: bool = False) -> list[str]:
     """For sleep. Returns a line for each ruling applied; one that fails is a warning."""
+    if not dry_run:
+        finish_interrupted(app, vault.workspace)
     lines = []
     for dispute in vault.disputes():
         if dispute.ruling:

@@ -2,7 +2,7 @@
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence
+from hippo_core.changes import Evidence, finish_interrupted
 from hippo_core.errors import HippoError
 from hippo_facts.drafts import Draft
 from hippo_facts.inbox import scrub_inbox
@@ -16,6 +16,7 @@ def set_secret(
     app: Hippo, vault: Vault, name: str, field: str, value: str, reporter: str, type: str
 ) -> list[str]:
     """Creates an entity of `type` if none has the name. Says what changed."""
+    finish_interrupted(app, vault.workspace)
     draft, now, scrubber = Draft(vault), clock.now(), Scrubber([value])
     found = draft.entity(name)
     if found is None and scrubber.finds(name):
@@ -36,7 +37,9 @@ def set_secret(
                 f"nothing was sealed, as {entity.path} was not changed: {outcome.detail}"
             )
     except HippoError:
-        sealed.withdraw()
+        # A change that a full disk cut short still lands, and its note will tell of this value.
+        if not finish_interrupted(app, vault.workspace):
+            sealed.withdraw()
         raise
     if outcome.status == "held":
         app.warn(f"the change to {entity.path} waits for `hippo review`")

@@ -2,7 +2,7 @@
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence
+from hippo_core.changes import Evidence, finish_interrupted
 from hippo_core.errors import HippoError
 from hippo_core.workspace import Workspace
 from hippo_facts.describing import dispute_json, dispute_lines, look_up
@@ -22,6 +22,7 @@ def conflicts(app: Hippo, workspace: Workspace) -> list[Disagreement] | None:
 
 
 def resolve(app: Hippo, workspace: Workspace, ruling: Ruling) -> str | None:
+    finish_interrupted(app, workspace)
     vault = open_vault(workspace, app.warn)
     names = (ruling.id, f"dispute-{ruling.id}")
     dispute = next((each for each in vault.disputes() if each.id in names), None) if vault else None

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hippo_core.errors import HippoError
-from hippo_core.files import write_atomic
+from hippo_core.files import swap_atomic, write_atomic
 
 _MAX_FILE_BYTES = 64 * 1024 * 1024
 # A file can change twice within one tick of its clock, which on FAT is two seconds.
@@ -39,6 +39,12 @@ class FolderStore:
     def write(self, path: str, data: bytes) -> None:
         try:
             write_atomic(Path(self._locate(path)[0]), data)
+        except OSError as error:
+            raise HippoError(f"cannot write {path}: {error.strerror}") from None
+
+    def swap(self, path: str, old: bytes | None, new: bytes) -> bool:
+        try:
+            return swap_atomic(Path(self._locate(path)[0]), old, new)
         except OSError as error:
             raise HippoError(f"cannot write {path}: {error.strerror}") from None
 

@@ -18,6 +18,17 @@ from hippo_local.archive import ORIGINAL
 from hippo_local.search_index import FOLDER_PREFIX, SearchIndex, document
 
 
+@contextmanager
+def _writing_index() -> Iterator[None]:
+    """tantivy reports a full disk as a `ValueError`, from whichever call comes next."""
+    try:
+        yield
+    except ValueError as error:
+        raise HippoError(
+            f"cannot write the search index ({error}); mend that and try again"
+        ) from error
+
+
 class LocalWriter:
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         self._db = connection
@@ -40,11 +51,13 @@ class LocalWriter:
         self._build()
         return self
 
+    @_writing_index()
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         if failure:
             # The index may lack some of the last turns. The next writer catches up.
-            self._search.rollback()
-            self._search.wait_merging_threads()
+            with suppress(RuntimeError):  # A rebuild that failed has already closed it.
+                self._search.rollback()
+                self._search.wait_merging_threads()
             return
         if self._db.execute("SELECT stale FROM search").fetchone()[0]:
             self.rebuild()
@@ -80,8 +93,9 @@ class LocalWriter:
             for id, turn in appended.searchable.items()
         ]
         # In one burst, since each pause would put tantivy's thread to sleep and wake it again.
-        for built in documents:
-            self._search.add_document(built)
+        with _writing_index():
+            for built in documents:
+                self._search.add_document(built)
         return appended.new
 
     def forget(self, session: str) -> None:
@@ -100,17 +114,20 @@ class LocalWriter:
                 self._appender.summarise_anew(session)
             if sessions:
                 self._db.execute("UPDATE search SET stale = 1")
-        if sessions:
+        # Even if nothing changed now: an earlier run may have been killed just here.
+        if self._db.execute("SELECT 1 FROM turns WHERE scrubbed").fetchone() or sessions:
             # `secure_delete` misses the copies that rows leave behind when they move between pages.
             self._db.execute("VACUUM")
         self._must_empty_log = True
         return sessions
 
+    @_writing_index()
     def rebuild(self) -> None:
         self._search.rollback()
         self._search.wait_merging_threads()
         self._build()
 
+    @_writing_index()
     def _build(self) -> None:
         """Fill a new folder and then point at it, so that searches go on meanwhile."""
         self._name = FOLDER_PREFIX + os.urandom(4).hex()
