@@ -1,0 +1,45 @@
+"""Kills and full disks at write steps: a sample of them, or in `make soak` all."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from support.machine import REPOSITORY
+
+UNSHARE, MOUNT = shutil.which("unshare"), shutil.which("mount")
+
+
+def campaign(machine, *arguments, within=()):
+    """The faults that struck, once none has left a problem."""
+    result = subprocess.run(
+        [*within, sys.executable, "-P", "-m", "faults.campaign", machine.project, *arguments],
+        env=machine.env | {"PYTHONPATH": str(REPOSITORY / "tests")},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert result.returncode == 0, result.stderr
+    rows = [json.loads(line) for line in result.stdout.splitlines()]
+    assert not (bad := [row for row in rows if row["problems"]]), "\n".join(map(str, bad))
+    struck = Counter((row["operation"], row["fault"]) for row in rows if row["at"])
+    for (operation, fault), count in sorted(struck.items()):
+        print(f"{count:5} {operation} {fault}")
+    return struck
+
+
+def test_no_kill_or_full_disk_loses_anything(machine, soak):
+    struck = campaign(machine, *(() if soak else ("--sample", "3")))
+    assert struck.total() >= (1000 if soak else 25)
+    assert {fault for _, fault in struck} == {"kill", "full", "moment"}
+
+
+def test_a_disk_that_is_really_full_loses_nothing(machine, soak):
+    mounting = f'{MOUNT} -t tmpfs -o size=16m tmpfs "$0" && exec "$@"'
+    within = (UNSHARE, "-rm", "sh", "-c", mounting, machine.project)
+    if not UNSHARE or machine.run(*within, "env", code=None).returncode:
+        pytest.skip("this system allows no private tmpfs")
+    sample = () if soak else ("ingest", "revert", "--sample", "2")
+    assert campaign(machine, *sample, "--tmpfs", within=within)
