@@ -44,7 +44,7 @@ TESTS = {
     "packs": (["packs"], DREAMING),
     "postgres": (["postgres"], ("claude", "git")),
     "review": (["gate"], DREAMING),
-    "schedule": (["schedule"], DREAMING),
+    "schedule": (["schedule"], (*DREAMING, "memory")),
     "web": (["web"], (*DREAMING, "activity", "facts", "mcp", "packs")),
 }
 TEST_LIBRARIES = ("hypothesis", "playwright", "pytest", "trustme")
@@ -121,7 +121,9 @@ def main():
     for member in options.members or MEMBERS:
         with tempfile.TemporaryDirectory(prefix="hippo-isolation-") as folder:
             try:
-                machine = installed(Path(folder), "--no-sources", *with_siblings(member, *BASE))
+                members = with_siblings(member, *BASE)
+                # Tests' scripts name this interpreter after `#!`, where a space cannot stand.
+                machine = installed(Path(folder), "--no-sources", *members, name="venv")
                 use(member, machine)
                 if not options.no_tests:
                     run_tests(member, machine)

@@ -18,9 +18,9 @@ def uv(*arguments):
     assert done.returncode == 0, done.stderr
 
 
-def installed(folder, *requirements):
+def installed(folder, *requirements, name="First Last"):
     """A scratch machine with a new environment that holds only the requirements."""
-    venv = folder / "First Last"
+    venv = folder / name
     uv("venv", "--python", sys.executable, venv)
     uv("pip", "install", "--python", venv, "-c", REPOSITORY / "constraints.txt", *requirements)
     return Machine(folder, venv / "bin")
