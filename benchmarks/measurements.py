@@ -7,8 +7,8 @@ from pathlib import Path
 
 from activity_speed import activity
 from catalog_speed import catalog
-from dashboard_speed import dashboard
 from corpus import FACTS, MEGABYTE, write_notes, write_session
+from dashboard_speed import dashboard
 from facts_speed import facts
 from harness import Machine, Timing, compare, expect, size_of
 from mcp_speed import mcp_recall

@@ -174,3 +174,11 @@ def test_control_codes_in_history_never_reach_the_terminal(machine):
         printed = machine.hippo(*command).stdout
         assert "danger" in printed
         assert not {"\x1b", "\x07"} & set(printed)
+
+
+def test_an_ingest_leaves_no_log_beside_the_archive(machine):
+    log = machine.transcript("s1")
+    for text in ("first", "second"):
+        log.human(text)
+        machine.hippo("ingest")
+    assert not (machine.hippo_home / "history/archive.sqlite-wal").exists()

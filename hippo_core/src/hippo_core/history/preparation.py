@@ -119,9 +119,11 @@ def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
     mentions = [] if entry.failed else [Mention(action, path) for action, path in files]
     if prose:
         mentions += [Mention("link", target) for target in link_targets(text)]
+    # Keys alone are not trusted: two sessions that reuse one must not hide each other's turns.
+    place = f"{entry.key}\0{entry.ts and entry.ts.timestamp()}\0"
     return NewTurn(
-        identity=_digest(entry, entry.text[:256]),
-        slot=_digest(entry, entry.role),
+        identity=_digest(place + entry.text[:256]),
+        slot=_digest(place + entry.role),
         role=entry.role,
         origin=origin,
         ts=ts,
@@ -152,8 +154,6 @@ def _handles_secret(call: Entry) -> bool:
     return bool(remembers or _SECRETS_COMMAND.search(call.text))
 
 
-def _digest(entry: Entry, detail: str) -> int:
-    # Keys alone are not trusted: two sessions that reuse one must not hide each other's turns.
-    seed = f"{entry.key}\0{entry.ts and entry.ts.timestamp()}\0{detail}"
+def _digest(seed: str) -> int:
     digest = blake2b(seed.encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)

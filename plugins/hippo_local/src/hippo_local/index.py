@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import weakref
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -137,7 +138,10 @@ class LocalIndex:
 
     def _rows(self, sql: str, *values: object) -> Iterator[Any]:
         with self._explaining():
-            self._connection = self._connection or archive.connect(self._file)
+            if not self._connection and (opened := archive.connect(self._file)):
+                self._connection = opened
+                # Also at exit: only a close removes the log, which every later run would read.
+                weakref.finalize(self, opened.close)
             if self._connection:
                 yield from self._connection.execute(sql, values)
 

@@ -56,7 +56,9 @@ def connect(path: Path) -> sqlite3.Connection:
     # SQLite cannot make its side files in a read-only folder. Without a log there, it needs none.
     frozen = not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal")
     address = f"{path.absolute().as_uri()}?{'immutable=1' if frozen else 'mode=rw'}"
-    connection = sqlite3.connect(address, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
+    connection = sqlite3.connect(
+        address, timeout=WAIT_SECONDS, isolation_level=None, uri=True, check_same_thread=False
+    )
     try:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > VERSION:

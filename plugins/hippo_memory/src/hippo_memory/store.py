@@ -21,6 +21,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+import weakref
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -49,10 +50,6 @@ class MemoryStore:
         self.path, self.is_global = path, is_global
         self._connection: sqlite3.Connection | None = None
 
-    def __del__(self) -> None:
-        if self._connection:
-            self._connection.close()
-
     @property
     def name(self) -> str:
         return "global" if self.is_global else "workspace"
@@ -68,6 +65,7 @@ class MemoryStore:
                 if not self.exists:
                     return []
                 self._connection = database.connect(self.path)
+                weakref.finalize(self, self._connection.close)
             return self._connection.execute(statement, values).fetchall()
         except (sqlite3.DatabaseError, OSError) as error:
             raise self._explained(error) from error
