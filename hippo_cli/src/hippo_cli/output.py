@@ -9,6 +9,8 @@ from typing import Any
 
 import click
 
+__all__ = ["emit", "say", "table", "warn"]
+
 _CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {9, 10}, "\ufffd") | {13: ""}
 
 

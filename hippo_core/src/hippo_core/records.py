@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
@@ -68,6 +69,17 @@ def load(
     else:
         return record
     raise DamagedError(path, cause)
+
+
+@attrs.frozen
+class _AnyRecord:
+    pass
+
+
+def refuse_newer(store: Store, path: str) -> None:
+    """Call this before replacing a record that you have not loaded."""
+    with suppress(DamagedError):
+        load(_AnyRecord, store, path)
 
 
 def load_all(

@@ -9,6 +9,8 @@ import re2
 from hippo_core._secret_rules import RULES
 from hippo_core.storage import Redacted
 
+__all__ = ["redact"]
+
 # RE2 builds its automaton as text arrives, and starts again whenever it outgrows this.
 _AUTOMATON_BYTES = 32 << 20
 

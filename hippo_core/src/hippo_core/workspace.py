@@ -13,6 +13,8 @@ from hippo_core.errors import HippoError
 from hippo_core.settings import WorkspaceSettings
 from hippo_core.storage import Store
 
+__all__ = ["Reserved", "Workspace"]
+
 SETTINGS_FILE = ".hippo/hippo.toml"
 
 PERSONAL = ("snapshots/", "sessions/", "reports/", "dream-state.json", "local/", "catalog/")
@@ -35,6 +37,8 @@ class Reserved(NamedTuple):
     """Relative to the notes folder."""
     gated: bool = False
     """Whether the plugin changes it through `hippo_core.changes`."""
+    personal: bool = False
+    """Whether it is a folder that stays out of git, which `hippo backup` then saves."""
 
 
 @frozen
@@ -56,7 +60,15 @@ class Workspace:
             return []
         config = (self.store.read(path) or b"").decode(errors="replace")
         named = re.findall(r"""\binbox["']?\s*:\s*["']?([^"'#,}\r\n]+)""", config)
-        return [Reserved(folder.strip()) for folder in ("_hippo", "inbox", *named)]
+        inboxes = (Reserved(folder.strip(), personal=True) for folder in ("inbox", *named))
+        return [Reserved("_hippo"), *inboxes]
+
+    @cached_property
+    def personal_paths(self) -> list[str]:
+        """What stays out of git. A folder ends in a slash."""
+        folders = (f"{self.settings.notes_dir}/{r.path}" for r in self._reserved if r.personal)
+        own = (f".hippo/{path}" for path in PERSONAL)
+        return [*own, *(f"{posixpath.normpath(folder)}/" for folder in folders)]
 
     @cached_property
     def _reserved_prefixes(self) -> tuple[str, ...]:

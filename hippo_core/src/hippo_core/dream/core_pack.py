@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from hippo_core import shipped
+from hippo_core import records, shipped
 from hippo_core.app import Hippo
 from hippo_core.files import write_atomic
 from hippo_core.gate.changes import digest
@@ -19,6 +19,7 @@ _WRITTEN = f"{PACKS}/core/.shipped.json"
 
 def write_core_pack(workspace: Workspace) -> Iterator[str]:
     """Add missing files and refresh those that nobody edited. Yields the paths written."""
+    records.refuse_newer(workspace.store, _WRITTEN)
     written: dict[str, str | None] = {}
     with suppress(ValueError, LookupError, TypeError):
         written = dict(json.loads(workspace.store.read(_WRITTEN) or b"")["files"])

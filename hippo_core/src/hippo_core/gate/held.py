@@ -78,5 +78,6 @@ def mark_read(workspace: Workspace, receipt: Receipt, owner: str) -> None:
             f"receipt {receipt.id} applied no change; `hippo review` lists those that did"
         )
     path = f"{_REVIEWS}/{receipt.id}.json"
+    records.refuse_newer(workspace.store, path)
     if not workspace.store.exists(path):
         workspace.store.write(path, records.dump(_Mark(receipt.id, owner, clock.now())))

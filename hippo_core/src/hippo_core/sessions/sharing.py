@@ -72,6 +72,7 @@ def share(app: Hippo, workspace: Workspace, record: SessionRecord) -> SessionRec
         record.notes_read,
         bool(record.no_change),
     )
+    records.refuse_newer(workspace.store, _path(name))
     workspace.store.write(_path(name), records.dump(shared))
     return evolve(record, shared_as=name)
 

@@ -29,10 +29,12 @@ def load(store: Store, id: str) -> Progress | None:
 
 
 def save(store: Store, id: str, progress: Progress) -> None:
+    records.refuse_newer(store, f"{_FOLDER}/{id}.json")
     store.write(f"{_FOLDER}/{id}.json", records.dump(progress))
 
 
 def keep_only(store: Store, ids: set[str]) -> None:
     for path in store.walk(_FOLDER):
         if path.removeprefix(f"{_FOLDER}/").removesuffix(".json") not in ids:
+            records.refuse_newer(store, path)
             store.delete(path)

@@ -24,5 +24,5 @@ def reserved_paths(workspace: Workspace) -> list[Reserved]:
             names = {name: posixpath.relpath(getattr(config, name), notes_dir) for name in names}
     except HippoError:
         return []  # Core then keeps the inbox out by itself, and `hippo doctor` names the fault.
-    folders = (Reserved(names[name], gated) for name, gated in _FOLDERS.items())
+    folders = (Reserved(names[name], gated, name == "inbox") for name, gated in _FOLDERS.items())
     return [Reserved("_hippo"), Reserved("HANDBOOK.md"), *folders]

@@ -50,6 +50,8 @@ def parse_json(data: bytes, schema: Mapping[str, Any], file: object, remedy: str
         problems = schema_problems(values, schema)
     except (ValueError, RecursionError) as fault:
         problems = [str(fault)]
+    if problems and problems[0].endswith("upgrade hippo"):
+        raise HippoError(f"{file}: {problems[0]}")
     if problems:
         raise HippoError(f"{file} cannot be read ({problems[0]}); {remedy}")
     return values

@@ -1,0 +1,1 @@
+"""Backs up and restores what hippo keeps outside git."""

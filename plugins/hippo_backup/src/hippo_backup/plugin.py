@@ -1,0 +1,3 @@
+"""Announces what this plugin offers."""
+
+HIPPO_API = 1

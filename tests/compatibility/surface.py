@@ -1,0 +1,169 @@
+"""What this hippo offers and promises to keep, one line for each thing.
+
+    .venv/bin/python tests/compatibility/surface.py
+
+adds the new lines to surface.txt. It removes none: a line that is there is a promise.
+"""
+
+import ast
+import inspect
+import os
+import tempfile
+from importlib import import_module
+from pathlib import Path
+from typing import Protocol
+from unittest.mock import patch
+
+import attrs
+import click
+
+from hippo_cli.root import root
+from hippo_core import hookspecs
+from hippo_core.app import Hippo
+from hippo_core.plugins import KIND_NAMES
+from hippo_core.settings import PROVIDER_TABLES, Config, WorkspaceSettings
+from hippo_core.toolbox import Toolbox
+from hippo_web.handling import Handler
+from hippo_web.pages import PAGES
+from hippo_web.serving import door
+
+LIST = Path(__file__).with_name("surface.txt")
+MODULES = [
+    *("hippo_cli.commanding", "hippo_cli.output"),
+    *(
+        f"hippo_core.{name}"
+        for name in (
+            *("providers", "errors", "sources", "models", "storage", "review", "app", "workspace"),
+            *("tools", "recallable", "setup_steps", "testing", "testing.contracts"),
+            *("clock", "files", "jsonl", "prompting", "redaction"),
+        )
+    ),
+]
+HANDED = {
+    "Hippo": (
+        *("home", "confined", "owner", "index", "workspace"),
+        *("require_workspace", "warn", "lock"),
+    ),
+    "Workspace": ("root", "store", "settings", "is_note", "note_paths"),
+    "Scratch": ("app", "workspace", "configure", "ingest", "declare", "context", "dream"),
+}
+"""hippo builds these and hands them over. Only the members named here are promised."""
+FIRST_PARTY_HOOKS = ("hippo_lessons", "hippo_meaning", "hippo_note_texts")
+
+
+def offered():
+    app = Hippo()
+    context = click.Context(root, info_name="hippo", obj=app)
+    return {*_commands(context), *_routes(), *_tools(app), *_hooks(), *_settings(app), *_python()}
+
+
+def _commands(context):
+    path, command = f"command {context.command_path}", context.command
+    yield path
+    arguments = [p for p in command.params if isinstance(p, click.Argument)]
+    for parameter in command.params:
+        if parameter in arguments:
+            names = [f"argument {arguments.index(parameter) + 1}"]
+        else:
+            names = [] if parameter.hidden else [*parameter.opts, *parameter.secondary_opts]
+        for name in names:
+            yield f"{path} {name}"
+            yield from (f"{path} {name}={c}" for c in getattr(parameter.type, "choices", ()))
+    if isinstance(command, click.Group):
+        for name in command.list_commands(context):
+            if not (inner := command.get_command(context, name)).hidden:
+                yield from _commands(click.Context(inner, context, name))
+
+
+def _routes():
+    for page in PAGES:
+        found = vars(import_module(f"hippo_web.pages.{page.module}")).values()
+        yield from (f"route {h.method} {h.path}" for h in found if isinstance(h, Handler))
+    yield f"route GET {door.SIGN_IN_PATH}"
+    yield from (f"route POST {p}" for p in (door.MCP_PATH, door.SIGN_IN_PATH, door.SIGN_OUT_PATH))
+
+
+def _tools(app):
+    for name, tool in Toolbox(app, ("read", "remember", "curate", "local")).tools.items():
+        yield f"tool {name} needs({', '.join(sorted(tool.parameters.get('required', ())))})"
+        yield from (f"tool {name} {key}" for key in tool.parameters["properties"])
+
+
+def _hooks():
+    for name, hook in vars(hookspecs).items():
+        if name.startswith("hippo_") and name not in FIRST_PARTY_HOOKS:
+            yield f"hook {name}"
+            yield from (f"hook {name} {key}" for key in inspect.signature(hook).parameters)
+
+
+def _settings(app):
+    for place, kind in (("machine", Config), ("workspace", WorkspaceSettings)):
+        yield from (f"setting {place} {f.name}" for f in attrs.fields(kind) if f.metadata)
+    for kind in KIND_NAMES:
+        for name in app.plugins.names(kind):
+            yield f"provider {kind} {name}"
+            for key in app.plugins.select(kind, name).settings_schema.get("properties", {}):
+                yield f"setting machine {PROVIDER_TABLES[kind]}.{name}.{key}"
+
+
+def public_names(module):
+    """Its `__all__`, or else what it defines without an underscore."""
+    if hasattr(module, "__all__"):
+        return module.__all__
+    names = []
+    for node in ast.parse(inspect.getsource(module)).body:
+        targets = [*getattr(node, "targets", ()), getattr(node, "target", None)]
+        names += [getattr(node, "name", "_"), *(getattr(t, "id", "_") for t in targets)]
+    return [name for name in names if not name.startswith("_")]
+
+
+def _python():
+    for module in map(import_module, MODULES):
+        for name in public_names(module):
+            path, value = f"python {module.__name__}.{name}", getattr(module, name)
+            if inspect.isclass(value):
+                yield from _class(path, value)
+            else:
+                yield from _function(path, value) if inspect.isfunction(value) else [path]
+
+
+def _class(path, kind):
+    yield path
+    if kind.__name__.endswith("Contract"):
+        return
+    if names := HANDED.get(kind.__name__):
+        names = [name for name in names if name in dir(Hippo() if kind is Hippo else kind)]
+    else:
+        names = [n for n in (*vars(kind), *inspect.get_annotations(kind)) if not n.startswith("_")]
+        if issubclass(kind, Exception):
+            yield from (f"{path} is {base.__name__}" for base in kind.__mro__[1:-3])
+        if ("__init__" in vars(kind) and Protocol not in kind.__bases__) or issubclass(kind, tuple):
+            yield from _function(path, kind)
+    for name in names:
+        member = inspect.getattr_static(kind, name, None)
+        if inspect.isfunction(member):
+            yield from _function(f"{path}.{name}", member)
+        else:
+            yield f"{path}.{name}"
+
+
+def _function(path, function):
+    """A new optional parameter adds a line. A new required one, or a new order, changes one."""
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    stars = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
+    needed = [p.name for p in parameters if p.default is p.empty and p.kind not in stars]
+    yield f"{path}({', '.join(needed)})"
+    for position, p in enumerate(parameters, 1):
+        if p.kind in stars:
+            yield f"{path} {stars[p.kind]}{p.name}"
+        elif p.default is not p.empty:
+            yield f"{path} {p.name}=" + ("" if p.kind is p.KEYWORD_ONLY else f" at {position}")
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as home,
+        patch.dict(os.environ, {"HOME": home, "HIPPO_HOME": home}, clear=True),
+    ):
+        lines = offered() | set(LIST.read_text().splitlines() if LIST.exists() else ())
+    LIST.write_text("".join(f"{line}\n" for line in sorted(lines)))
