@@ -43,7 +43,7 @@ def dashboard(machine: Machine) -> Iterator[Row]:
     rows = _pages(machine, workspace, pages)
     del machine.env["HIPPO_NOW"]
     yield from rows
-    crowded = machine.root / "memories"
+    crowded = machine.root / "crowded"
     # The rows on memories leave this workspace behind, unless this runs alone.
     if not crowded.exists():
         crowded.mkdir()
