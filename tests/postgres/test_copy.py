@@ -46,3 +46,24 @@ def test_history_goes_up_and_comes_down(member, database):
     dreaming.configure(ops, index="local")
     assert [(s["id"], s["owner"]) for s in ops.json("sessions")] == [("gone", "dev")]
     assert ops.json("show", "session", "gone") == before[1]
+
+
+def test_joining_without_a_copy_uploads_nothing_that_was_erased(member):
+    dev, ops = member("dev"), member("ops")
+    dreaming.configure(dev, index="local")
+    dev.transcript("coded").human("The code is k9x7")
+    dev.transcript("regret").human("Never mind")
+    dev.transcript("plain").human("Ship it")
+    dev.hippo("ingest")
+    dev.hippo("forget", "--session", "regret")
+    scrub(dev, "k9x7")
+
+    dreaming.configure(dev, index="postgres")
+    warnings = dev.hippo("ingest", code=None).stderr
+    assert warnings.count("run `hippo storage copy local postgres` first") == 2
+    assert [session["id"] for session in ops.json("sessions")] == ["plain"]
+
+    copy(dev, "local", "postgres")
+    assert dev.hippo("ingest").stderr == ""
+    assert {session["id"] for session in ops.json("sessions")} == {"plain", "coded"}
+    assert "The code is [redacted]" in ops.hippo("show", "session", "coded").stdout

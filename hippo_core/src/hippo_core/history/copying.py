@@ -57,6 +57,25 @@ def copy_history(
     return report
 
 
+def erasures_to_copy(app: Hippo) -> dict[str, str]:
+    """Sessions that this person forgot or scrubbed in an index of their own, but not in the team's.
+
+    Their transcripts still hold what was erased. Each comes with the name of that index.
+    """
+    if not app.index.team:
+        return {}
+    waiting: dict[str, str] = {}
+    for name in app.plugins.names("indexes"):
+        if name != app.config.index and not (own := app.open_index(name)).team:
+            waiting |= dict.fromkeys(own.forgotten(), name)
+            for session in own.sessions():
+                if session.scrubbed and not ((up := app.index.session(session.id)) and up.scrubbed):
+                    waiting[session.id] = name
+    for id in app.index.forgotten() if waiting else ():
+        waiting.pop(id, None)
+    return waiting
+
+
 class _DivergedError(HippoError):
     pass
 

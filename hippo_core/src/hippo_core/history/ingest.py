@@ -125,9 +125,10 @@ def _store(
     report: IngestReport,
     advance: Callable[[int], object],
 ) -> None:
+    from hippo_core.history.copying import erasures_to_copy
     from hippo_core.redaction import redact
 
-    done = 0
+    done, erased = 0, erasures_to_copy(app)
     for found, batch in results:
         if isinstance(batch, str):
             _fail(app, report, found, batch)
@@ -136,7 +137,7 @@ def _store(
             writer.append(Bookmark(found.key, "", failed), None, [])
         else:
             try:
-                _store_batch(app, writer, found, batch, report)
+                _store_batch(app, writer, found, batch, report, erased)
             except NotYoursError as error:
                 _fail(app, report, found, str(error))
         if isinstance(batch, str) or not batch.more:
@@ -150,7 +151,12 @@ def _fail(app: Hippo, report: IngestReport, found: Found, cause: str) -> None:
 
 
 def _store_batch(
-    app: Hippo, writer: IndexWriter, found: Found, batch: Batch, report: IngestReport
+    app: Hippo,
+    writer: IndexWriter,
+    found: Found,
+    batch: Batch,
+    report: IngestReport,
+    erased: Mapping[str, str],
 ) -> None:
     transcript, info = found.transcript, batch.session
     project = app.plugins.project(Path(info.cwd)) if info and info.cwd else None
@@ -161,6 +167,10 @@ def _store_batch(
         else:
             report.withheld += not batch.more
         writer.append(Bookmark(found.key, transcript.stamp + exclusion_stamp(app)), None, [])
+        return
+    if info and (index := erased.get(info.id) or erased.get(info.forked_from or "")):
+        remedy = f"run `hippo storage copy {index} {app.config.index}` first"
+        _fail(app, report, found, f"it holds text that you forgot or scrubbed; {remedy}")
         return
     # Only the last chunk carries the stamp, so an interrupted transcript still counts as unread.
     bookmark = (
