@@ -1,6 +1,5 @@
 """The age identity on this machine, and the public key that a vault seals with."""
 
-import json
 import os
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from pyrage import IdentityError, RecipientError, x25519
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.files import write_atomic
+from hippo_core.versioned import VersionedFile
 
 _DEFAULT_IDENTITY = "~/.config/hippocampus/age-identity.txt"
 _KNOWN_FORMAT = 1
@@ -78,18 +77,9 @@ def parse_recipient(text: str) -> x25519.Recipient:
 
 def note_recipient(app: Hippo, root: Path, recipient: str) -> str | None:
     """Record the key that a workspace seals with, and return the one recorded before."""
-    file = app.home / "recipients.json"
+    file = VersionedFile(app.home / "recipients.json", _KNOWN_FORMAT, "remove it")
     with app.lock("recipients"):
-        try:
-            known = json.loads(file.read_bytes())
-            if known["version"] > _KNOWN_FORMAT:
-                raise HippoError(f"{file} is from a newer hippo; upgrade hippo")
-            workspaces: dict[str, str] = dict(known["workspaces"])
-        except FileNotFoundError:
-            workspaces = {}
-        except (ValueError, LookupError, TypeError):
-            raise HippoError(f"{file} is damaged; remove it") from None
+        workspaces: dict[str, str] = file.load(lambda known: dict(known["workspaces"])) or {}
         if (before := workspaces.get(str(root))) != recipient:
-            known = {"version": _KNOWN_FORMAT, "workspaces": {**workspaces, str(root): recipient}}
-            write_atomic(file, json.dumps(known, indent=2).encode())
+            file.save(workspaces={**workspaces, str(root): recipient})
     return before

@@ -1,15 +1,14 @@
 """What stays on this machine: its id, the projects opted in, and bookmarks of all the others."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from hippo_core.errors import HippoError
-from hippo_core.files import locked, write_atomic
+from hippo_core.files import locked
 from hippo_core.storage import Bookmark
+from hippo_core.versioned import VersionedFile
 
 _VERSION = 1
 
@@ -33,7 +32,7 @@ class Machine:
         with self.lock("machine", 30, "the shared projects are being changed; try again"):
             projects = self.projects
             yield projects
-            self._save("machine.json", id=self.id or os.urandom(16).hex(), projects=projects)
+            self._file("machine.json").save(id=self.id or os.urandom(16).hex(), projects=projects)
 
     def require_id(self) -> str:
         if self.id is None:
@@ -52,23 +51,11 @@ class Machine:
 
     def keep(self, bookmarks: dict[str, Bookmark]) -> None:
         rows = {key: [b.stamp, b.state] for key, b in (self.bookmarks() | bookmarks).items()}
-        self._save("bookmarks.json", bookmarks=rows)
+        self._file("bookmarks.json").save(bookmarks=rows)
 
     def _load(self, name: str) -> dict[str, Any]:
-        file = self._folder / name
-        try:
-            found: dict[str, Any] = json.loads(file.read_bytes())
-            newer = found["version"] > _VERSION
-        except FileNotFoundError:
-            return {}
-        except (ValueError, LookupError, TypeError):
-            raise HippoError(
-                f"{file} is damaged; delete it and check `hippo postgres projects`"
-            ) from None
-        if newer:
-            raise HippoError(f"{file} is from a newer hippo; upgrade hippo")
-        return found
+        return self._file(name).load(dict) or {}
 
-    def _save(self, name: str, **values: object) -> None:
-        data = json.dumps({"version": _VERSION, **values}, indent=1).encode()
-        write_atomic(self._folder / name, data, mode=0o600)
+    def _file(self, name: str) -> VersionedFile:
+        remedy = "delete it and check `hippo postgres projects`"
+        return VersionedFile(self._folder / name, _VERSION, remedy)

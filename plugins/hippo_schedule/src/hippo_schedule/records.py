@@ -1,16 +1,12 @@
 """What was installed, and how its runs went. Every session's start reads these."""
 
-import json
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from hippo_core import clock
-from hippo_core.errors import HippoError
-from hippo_core.files import write_atomic
+from hippo_core.versioned import VersionedFile
 
 _VERSION = 1
-_Record = TypeVar("_Record")
 
 MACHINE = ""
 """In place of a workspace, for the steps that belong to none."""
@@ -51,16 +47,16 @@ class Records:
         self.log_file = self.folder / "run.log"
 
     def job(self) -> Job | None:
-        return _load(self.job_file, _job)
+        return _versioned(self.job_file).load(_job)
 
     def runs(self) -> Runs:
-        return _load(self.runs_file, _runs) or Runs({})
+        return _versioned(self.runs_file).load(_runs) or Runs({})
 
     def save_job(self, job: Job) -> None:
-        _save(self.job_file, job._asdict())
+        _versioned(self.job_file).save(**job._asdict())
 
     def save_runs(self, runs: Runs) -> None:
-        _save(self.runs_file, runs._asdict() | {"attempts": attempt_rows(runs)})
+        _versioned(self.runs_file).save(**runs._asdict() | {"attempts": attempt_rows(runs)})
 
 
 def attempt_rows(runs: Runs) -> list[dict[str, Any]]:
@@ -86,18 +82,5 @@ def _runs(values: dict[str, Any]) -> Runs:
     return Runs(keyed, values["last"], float(values["awake"]))
 
 
-def _load(file: Path, build: Callable[[dict[str, Any]], _Record]) -> _Record | None:
-    try:
-        values = json.loads(file.read_bytes())
-        if values.pop("version") > _VERSION:
-            raise HippoError(f"{file} was written by a newer hippo; upgrade hippo")
-        return build(values)
-    except FileNotFoundError:
-        return None
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise HippoError(f"{file} is damaged; remove it and run `hippo schedule install`") from None
-
-
-def _save(file: Path, values: dict[str, Any]) -> None:
-    text = json.dumps({"version": _VERSION, **values}, indent=2)
-    write_atomic(file, f"{text}\n".encode(), mode=0o600)
+def _versioned(file: Path) -> VersionedFile:
+    return VersionedFile(file, _VERSION, "remove it and run `hippo schedule install`")

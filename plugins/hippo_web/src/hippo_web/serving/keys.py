@@ -1,16 +1,15 @@
 """The keys to a served workspace. Only their hashes are kept."""
 
-import json
 import re
 import secrets
 from hashlib import sha256
 from importlib.util import find_spec
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.files import write_atomic
+from hippo_core.versioned import VersionedFile
 
 _FORMAT = 1
 _PREFIX = "hippo_key_"
@@ -35,7 +34,9 @@ class Keyring:
     """The current workspace's keys. Every use reads the file, so a revocation counts at once."""
 
     def __init__(self, app: Hippo) -> None:
-        self._app, self._file = app, app.home / "keys.json"
+        self._app = app
+        remedy = "remove it and add the keys again"
+        self._file = VersionedFile(app.home / "keys.json", _FORMAT, remedy)
         self._workspace = str(app.require_workspace_root())
 
     def held(self) -> list[Key]:
@@ -84,22 +85,17 @@ class Keyring:
         return names
 
     def _read(self) -> list[Key]:
-        try:
-            stored = json.loads(self._file.read_bytes())
-            if stored["version"] > _FORMAT:
-                raise HippoError(f"{self._file} is from a newer hippo; upgrade hippo")
-            keys = [Key(**row) for row in stored["keys"]]
-            if all(key.scope in ("read", "remember", "curate") for key in keys):
-                return [Key(*map(str, key)) for key in keys]
-        except FileNotFoundError:
-            return []
-        except (ValueError, LookupError, TypeError):
-            pass
-        raise HippoError(f"{self._file} is damaged; remove it and add the keys again")
+        return self._file.load(_keys) or []
 
     def _write(self, keys: list[Key]) -> None:
-        stored = {"version": _FORMAT, "keys": [key._asdict() for key in keys]}
-        write_atomic(self._file, json.dumps(stored, indent=2).encode(), mode=0o600)
+        self._file.save(keys=[key._asdict() for key in keys])
+
+
+def _keys(stored: dict[str, Any]) -> list[Key]:
+    keys = [Key(**row) for row in stored["keys"]]
+    if any(key.scope not in ("read", "remember", "curate") for key in keys):
+        raise ValueError
+    return [Key(*map(str, key)) for key in keys]
 
 
 def _letters(name: str) -> str:
