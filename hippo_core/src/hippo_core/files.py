@@ -2,8 +2,10 @@
 
 import os
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from hippo_core.errors import BusyError, HippoError
@@ -12,6 +14,7 @@ __all__ = ["write_atomic"]
 
 DRAFTS = ".hippo-*.tmp"
 """What a killed write leaves beside its file."""
+_ABANDONED_SECONDS = 24 * 60 * 60
 
 
 def read_within(path: Path, mebibytes: int) -> bytes:
@@ -55,9 +58,20 @@ def _draft_beside(path: Path) -> Path:
     return path.with_name(DRAFTS.replace("*", os.urandom(6).hex()))
 
 
+@cache
+def _sweep(folder: Path) -> None:
+    """Remove what killed writes left, which may hold text that has since been erased."""
+    for draft in folder.glob(DRAFTS):
+        with suppress(OSError):
+            # A live draft that is a hard link has the old time of writing, but not of change.
+            if time.time() - draft.lstat().st_ctime > _ABANDONED_SECONDS:
+                draft.unlink()
+
+
 @contextmanager
 def _drafted(path: Path, data: bytes, mode: int) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
+    _sweep(path.parent)
     draft = _draft_beside(path)
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as out:
