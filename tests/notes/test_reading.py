@@ -87,6 +87,11 @@ def test_front_matter_that_is_never_closed_is_a_finding():
     assert "never closed" in found
 
 
+def test_line_ends_of_cr_alone_are_a_finding():
+    [found] = front_matter(Note("notes/A.md", "---\rtype: policy\r---\r# Title\r")).problems
+    assert "CR alone" in found
+
+
 def test_a_heading_in_code_is_no_title_and_ends_no_opening():
     note = Note("notes/Set up.MD", "```sh\n# comment\n## more\n```\nText\n## Later\n")
     assert note.title == "Set up"
