@@ -15,8 +15,8 @@ test: lint
 
 # A fault at every write step, and minutes of everything at once. `make test` runs a sample.
 soak: $(READY)
-	HIPPO_SOAK_SECONDS=$(SOAK_SECONDS) $(BIN)/pytest tests/faults --capture=no
-	HIPPO_SOAK=1 $(BIN)/pytest tests/properties -n auto
+	HIPPO_SOAK_SECONDS=$(SOAK_SECONDS) $(BIN)/pytest tests/faults --capture=no --timeout=0
+	HIPPO_SOAK=1 $(BIN)/pytest tests/properties -n auto --timeout=0
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -47,7 +47,7 @@ TESTS = {
     "schedule": (["schedule"], (*DREAMING, "memory")),
     "web": (["web"], (*DREAMING, "activity", "facts", "mcp", "packs")),
 }
-TEST_LIBRARIES = ("hypothesis", "playwright", "pytest", "trustme")
+TEST_LIBRARIES = ("hypothesis", "playwright", "pytest", "pytest-timeout", "trustme")
 # Modules that load only beside one of their member's extras.
 NEED_AN_EXTRA = [
     "hippo_core.testing.contracts",

@@ -89,8 +89,7 @@ def test_a_child_left_behind_neither_delays_the_reply_nor_survives(lifeline):
 def test_stopping_hippo_ends_the_whole_group(lifeline, number):
     caller = (
         "import signal, sys\n"
-        # A runner in the background passes these on as ignored.
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        # A runner in the background passes this on as ignored.
         "signal.signal(signal.SIGHUP, signal.SIG_DFL)\n"
         "from hippo_core.models import Request\n"
         "from hippo_models.command import CommandBackend\n"
