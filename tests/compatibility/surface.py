@@ -53,7 +53,7 @@ FIRST_PARTY_HOOKS = ("hippo_lessons", "hippo_meaning", "hippo_note_texts")
 
 def offered():
     app = Hippo()
-    context = click.Context(root, info_name="hippo", obj=app, **root.context_settings)
+    context = click.Context(root, info_name="hippo", obj=app)
     return {*_commands(context), *_routes(), *_tools(app), *_hooks(), *_settings(app), *_python()}
 
 

@@ -99,5 +99,9 @@ def test_a_server_rereads_only_changed_notes(shop, monkeypatch):
     assert [path for path in reads if path.endswith(".md")] == ["notes/Tax.md"]
     (shop.project / "notes/Tax.md").rename(shop.project / "notes/Duty.md")
     assert found("omega") == ["Duty"]
+    settings = shop.read(".hippo/hippo.toml")
+    shop.write(".hippo/hippo.toml", 'log_path = "notes/Duty.md"\n')
+    assert found("omega") == [], "the settings now say that it is no note"
+    shop.write(".hippo/hippo.toml", settings)
     (shop.project / "notes/Duty.md").unlink()
     assert found("omega") == []

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -79,6 +79,11 @@ class Workspace:
         """The workspace as the gate sees it, where the gated files of plugins count as notes."""
         closed = [item for item in self._reserved if not item.gated]
         return evolve(self, reserve=lambda _: closed)
+
+    @property
+    def note_rules(self) -> Hashable:
+        """Equal for two workspaces in which the same files would be notes."""
+        return self.settings.notes_dir, self.settings.log_path, self._reserved_prefixes
 
     def is_note(self, path: str) -> bool:
         """Whether a file at this workspace path would be a note."""

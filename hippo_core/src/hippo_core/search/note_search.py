@@ -1,9 +1,11 @@
 """Searches notes as they are on disk, so that an edit is found at once and nothing goes stale."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from math import log
+from typing import NamedTuple
 
 from hippo_core.notes.note import Note, Section
 from hippo_core.search.hits import Hit
@@ -16,25 +18,36 @@ _SHORT_NOTE = 200
 NOTE_FACTORS = {"a note": 1.2}
 
 
+class _Text(NamedTuple):
+    note: Note
+    folded: str
+    joined: str
+    """Without underscores, as an identifier's term is."""
+    name: str
+    brevity: float
+    """Among notes that hold the same terms, a short one is likelier to hold them together."""
+
+    @classmethod
+    def of(cls, note: Note) -> "_Text":
+        name = note.name
+        folded = fold(f"{name} {note.text}").casefold()
+        brevity = 1 / log(_SHORT_NOTE + len(note.text))
+        return cls(note, folded, folded.replace("_", ""), folded[: len(name)], brevity)
+
+
 class NoteTexts:
     """Notes, with what every search derives from them. `earlier` spares folding one twice."""
 
     def __init__(self, notes: Iterable[Note], earlier: "NoteTexts | None" = None) -> None:
-        known = earlier.folded if earlier else {}
-        self.folded: dict[Note, str] = {
-            note: known.get(note) or fold(f"{note.name} {note.text}").casefold() for note in notes
-        }
+        known = {text.note: text for text in earlier.texts} if earlier else {}
+        self.texts: list[_Text] = [known.get(note) or _Text.of(note) for note in notes]
 
     def __iter__(self) -> Iterator[Note]:
-        return iter(self.folded)
-
-    @cached_property
-    def joined(self) -> list[tuple[Note, str]]:
-        return [(note, text.replace("_", "")) for note, text in self.folded.items()]
+        return (text.note for text in self.texts)
 
     @cached_property
     def vocabulary(self) -> set[str]:
-        return set(plain_words(" ".join(self.folded.values())))
+        return set(plain_words(" ".join(text.folded for text in self.texts)))
 
 
 class NoteSearch:
@@ -43,19 +56,19 @@ class NoteSearch:
     def __init__(self, notes: Iterable[Note], query: Query) -> None:
         self._query = query
         self._notes = notes if isinstance(notes, NoteTexts) else NoteTexts(notes)
-        self._texts = self._notes.folded
-        self._holders: dict[str, list[Note]] = {}
+        self._texts = self._notes.texts
+        self._holders: dict[str, list[int]] = {}
 
     @property
     def total(self) -> int:
         return len(self._texts)
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
-        joined = self._notes.joined
+        joined = [text.joined for text in self._texts]
         for term in terms:
             # A stem begins the words that it stands for, but for a last letter: retri, retry.
             start = term.rstrip("ie") if len(term) > 2 else term
-            self._holders[term] = [note for note, text in joined if start in text]
+            self._holders[term] = [at for at, text in enumerate(joined) if start in text]
         return {term: len(self._holders[term]) for term in terms}
 
     def known(self, words: Collection[str]) -> dict[str, int]:
@@ -63,20 +76,18 @@ class NoteSearch:
 
     def hits(self, weights: Mapping[str, float], limit: int) -> Iterator[Hit]:
         """The best section of each of the likeliest notes, a few more than `limit`."""
-        promise: dict[Note, float] = {}
+        promise: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
-            for note in self._holders[term]:
-                in_name = self._texts[note].find(term[:4], 0, len(note.name)) >= 0
-                promise[note] = promise.get(note, 0) + weight * (1 + in_name)
-        # Among notes that hold the same terms, a short one is likelier to hold them together.
-        likely = sorted(
-            promise, key=lambda note: -promise[note] / log(_SHORT_NOTE + len(note.text))
-        )
+            start = term[:4]
+            for at in self._holders[term]:
+                text = self._texts[at]
+                promise[at] += weight * text.brevity * (2 if start in text.name else 1)
+        likely = (self._texts[at] for at in sorted(promise, key=promise.__getitem__, reverse=True))
         quoted = " ".join(self._query.phrases).split()
         bests = (
-            max(self._sections(note, weights), key=lambda hit: hit.score, default=None)
-            for note in likely
-            if all(word in self._texts[note] for word in quoted)
+            max(self._sections(text.note, weights), key=lambda hit: hit.score, default=None)
+            for text in likely
+            if all(word in text.folded for word in quoted)
         )
         return islice(filter(None, bests), limit + 5)
 

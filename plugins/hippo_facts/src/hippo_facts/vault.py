@@ -82,9 +82,11 @@ class Vault:
 
     def paths(self) -> list[str]:
         """Of every entity note."""
-        folders = {kind.folder for kind in self.config.types.values()}
-        below = {path for folder in folders for path in self.store.walk(folder)}
-        return sorted(path for path in below if path.lower().endswith(".md"))
+        return sorted(set(self._walk()))
+
+    def _walk(self) -> Iterator[str]:
+        for folder in {kind.folder for kind in self.config.types.values()}:
+            yield from (path for path in self.store.walk(folder) if path.lower().endswith(".md"))
 
     def entities(self) -> Iterator[Entity]:
         """All that can be read, with a warning for each of the rest."""
@@ -147,7 +149,8 @@ class Vault:
     def _heads(self) -> dict[str, str]:
         """What may name each entity. Searching this text spares parsing every note."""
         heads = {}
-        for path in self.paths():
+        # A store reads faster just after its walk, so this goes folder by folder.
+        for path in self._walk():
             text = (self.store.read(path) or b"").decode(errors="replace")
             heads[path] = fold(f"{path}\n{text}").casefold()
         return heads
