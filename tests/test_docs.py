@@ -1,7 +1,7 @@
 """The manual stays in step with the code."""
 
 import re
-import runpy
+import sys
 
 from hippo_core import hookspecs
 from support.machine import REPOSITORY
@@ -9,11 +9,15 @@ from support.machine import REPOSITORY
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
 
 
-def test_generated_pages_are_current():
-    pages = runpy.run_path(str(REPOSITORY / "docs/generate.py"))["pages"]()
-    assert {page.name for page in pages} == {"commands.md", "settings.md"}
-    stale = [page.name for page, text in pages.items() if page.read_text() != text]
-    assert not stale, "run `make docs`"
+def test_generated_pages_are_current(machine):
+    # In a process of its own: click caches a command's help flag as an earlier test left it.
+    compare = (
+        "import runpy, sys\n"
+        "for page, text in runpy.run_path(sys.argv[1])['pages']().items():\n"
+        "    print(page.name, page.read_text() == text)"
+    )
+    said = machine.run(sys.executable, "-c", compare, REPOSITORY / "docs/generate.py").stdout
+    assert sorted(said.splitlines()) == ["commands.md True", "settings.md True"], "run `make docs`"
 
 
 def test_every_hook_is_documented():

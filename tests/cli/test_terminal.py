@@ -2,6 +2,7 @@
 
 import os
 import pty
+import select
 import signal
 import subprocess
 
@@ -37,7 +38,10 @@ def test_ctrl_c_at_a_question_changes_nothing(machine):
             shown += screen.read(1 << 16)
         running.send_signal(signal.SIGINT)
         while b"hippo: interrupted" not in shown:
-            shown += screen.read(1 << 16)
+            if select.select([screen], [], [], 10)[0]:
+                shown += screen.read(1 << 16)
+            else:  # Python misses a signal that comes between `input`'s prompt and its read.
+                running.send_signal(signal.SIGINT)
         assert running.wait(120) == 130
     assert b"Traceback" not in shown
     assert not (machine.home / ".claude/settings.json").exists()
