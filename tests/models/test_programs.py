@@ -133,3 +133,17 @@ def test_a_clone_cannot_supply_the_program(machine, monkeypatch):
 def test_a_path_may_start_at_home(machine):
     ScriptedProgram(machine.home / "bin/model", {"reply": "pong"})
     assert complete("~/bin/model").text == "pong"
+
+
+def test_a_stop_while_the_program_starts_ends_it_too(monkeypatch):
+    started, start = [], subprocess.Popen
+
+    def interrupted(*args, **options):
+        started.append(start(*args, **options))
+        signal.raise_signal(signal.SIGINT)
+        return started[0]
+
+    monkeypatch.setattr(subprocess, "Popen", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        complete(sys.executable, "-c", "import time; time.sleep(20)")
+    assert started[0].poll() == -signal.SIGKILL

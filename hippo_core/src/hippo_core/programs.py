@@ -112,7 +112,7 @@ class Program:
         argv, label = [self.locate(), *args], os.path.basename(self.name)
         # Files, because a pipe stays open for as long as any grandchild holds it.
         with (
-            _termination_unwinds(),
+            _endings_deferred() as endings,
             TemporaryDirectory(prefix=CALL_FOLDER_PREFIX, ignore_cleanup_errors=True) as folder,
             TemporaryFile() as stdin,
             TemporaryFile() as stdout,
@@ -135,15 +135,15 @@ class Program:
                     f"{label} could not be started ({error}); check the setting {self.setting}"
                 ) from None
             try:
-                code = self._wait(process, label, (stdout, stderr))
+                self._wait(process, label, (stdout, stderr), endings)
             finally:
                 _end_group(process)
             printed = _text(stdout)
-            return Output(label, code, printed, _text(stderr), _result(printed))
+            return Output(label, process.returncode, printed, _text(stderr), _result(printed))
 
-    def _wait(self, process: subprocess.Popen[bytes], label: str, out: Sequence[IO[bytes]]) -> int:
+    def _wait(self, process: subprocess.Popen[bytes], label: str, out: Sequence[IO[bytes]], endings: Sequence[int]) -> None:
         deadline = time.monotonic() + self.timeout
-        while True:
+        while not endings:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(timeout=0.05)
             if sum(os.fstat(file.fileno()).st_size for file in out) > _MAX_OUTPUT_MB << 20:
@@ -152,7 +152,7 @@ class Program:
                     f"check the setting {self.setting}"
                 )
             if process.returncode is not None:
-                return process.returncode
+                return
             if time.monotonic() > deadline:
                 raise ModelTimeoutError(
                     f"{label} timed out after {self.timeout:g} s and was stopped; "
@@ -170,19 +170,28 @@ def _child_environment(env: Mapping[str, str], folder: str) -> dict[str, str]:
 
 
 @contextmanager
-def _termination_unwinds() -> Iterator[None]:
-    """Make a `kill` or a closed terminal run clean-up code, as Ctrl-C does."""
-    numbers = []
+def _endings_deferred() -> Iterator[Sequence[int]]:
+    """Collect Ctrl-C, a `kill` or a closed terminal, and act on it once the block has cleaned up.
+
+    An exception raised at once could strike before `Popen` returns, and lose the running program.
+    """
+    received: list[int] = []
+    usual: dict[int, Any] = {}
     if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
-        endings = (signal.SIGTERM, signal.SIGHUP)
-        numbers = [number for number in endings if signal.getsignal(number) == signal.SIG_DFL]
+        usual = dict.fromkeys((signal.SIGTERM, signal.SIGHUP), signal.SIG_DFL)
+        usual[signal.SIGINT] = signal.default_int_handler
+    numbers = [number for number in usual if signal.getsignal(number) == usual[number]]
     for number in numbers:
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
+        signal.signal(number, lambda ending, _: received.append(ending))
     try:
-        yield
+        yield received
     finally:
         for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
+            signal.signal(number, usual[number])
+        if signal.SIGINT in received:
+            raise KeyboardInterrupt
+        if received:
+            sys.exit(128 + received[0])
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:
