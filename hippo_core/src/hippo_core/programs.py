@@ -141,7 +141,13 @@ class Program:
             printed = _text(stdout)
             return Output(label, process.returncode, printed, _text(stderr), _result(printed))
 
-    def _wait(self, process: subprocess.Popen[bytes], label: str, out: Sequence[IO[bytes]], endings: Sequence[int]) -> None:
+    def _wait(
+        self,
+        process: subprocess.Popen[bytes],
+        label: str,
+        out: Sequence[IO[bytes]],
+        endings: Sequence[int],
+    ) -> None:
         deadline = time.monotonic() + self.timeout
         while not endings:
             with suppress(subprocess.TimeoutExpired):
