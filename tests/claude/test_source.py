@@ -172,7 +172,7 @@ def test_usage_counts_once_and_the_first_folder_holds_across_reads(log):
 
 
 def test_unusable_lines_are_counted_between_good_turns(log):
-    deep = b'{"type": "user", "toolUseResult": ' + b"[" * 2**21 + b"]" * 2**21 + b"}\n"
+    deep = b'{"type": "user", "toolUseResult": ' + b"[" * 2**20 + b"]" * 2**20 + b"}\n"
     log.human("one").raw(b'{"type":"future"}\n[]\nnull\n{"type":"progress"}\n{"cut\n\0\0\n' + deep)
     chunk = read(log.human("two"))
     assert texts(chunk) == ["one", "two"]
