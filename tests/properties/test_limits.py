@@ -40,8 +40,18 @@ def capped(machine, *args):
     return output
 
 
-def make_huge(machine, path):
-    os.truncate(machine.write(path, ""), 8 << 30)
+@pytest.fixture
+def make_huge(machine):
+    """Make files twice the size of the memory cap, and remove them: pytest keeps its folders."""
+    made = []
+
+    def make(path):
+        made.append(machine.write(path, ""))
+        os.truncate(made[-1], 1 << 30)
+
+    yield make
+    for file in made:
+        file.unlink()
 
 
 @pytest.fixture
@@ -72,11 +82,11 @@ def test_ordinary_aliases_and_nesting_are_read():
         parse_toml(b"a = " + b"[" * 5000, "config.toml")
 
 
-def test_a_huge_note_or_record_is_named_and_the_rest_is_read(workspace):
+def test_a_huge_note_or_record_is_named_and_the_rest_is_read(workspace, make_huge):
     workspace.write("notes/Payments.md", "# Payments\n\nAmounts are cents.\n")
     huge = ["notes/Huge.md", f".hippo/receipts/{'0' * 26}.json", ".hippo/sessions/s.json"]
     for path in huge:
-        make_huge(workspace, path)
+        make_huge(path)
     found = capped(workspace, "recall", "cents")
     assert "Payments" in found and "notes/Huge.md is over" in found
     assert f"{huge[1]} is over" in capped(workspace, "review")
@@ -92,8 +102,8 @@ def test_a_huge_note_or_record_is_named_and_the_rest_is_read(workspace):
         ("export.jsonl", "import export.jsonl"),
     ],
 )
-def test_a_huge_file_of_settings_or_memories_is_refused(workspace, path, command):
-    make_huge(workspace, path)
+def test_a_huge_file_of_settings_or_memories_is_refused(workspace, make_huge, path, command):
+    make_huge(path)
     assert f"{os.path.basename(path)} is over" in capped(workspace, *command.split())
 
 
@@ -107,11 +117,11 @@ def test_a_transcript_of_600_mb_with_an_image_of_50_gives_its_next_turn(machine)
     log.path.unlink()
 
 
-def test_a_key_of_endless_parts_is_refused_in_settings_and_packs(workspace):
+def test_a_key_of_endless_parts_is_refused_in_settings_and_packs(workspace, make_huge):
     endless = "a." * 30_000 + "a = 1\n"
     pack = shutil.copytree(REPOSITORY / "packs/decision-log", workspace.project / "decision-log")
     (pack / "pack.toml").write_text(endless)
-    make_huge(workspace, pack / "README.md")
+    make_huge(pack / "README.md")
     output = capped(workspace, "packs", "check", pack)
     assert "over 64 parts" in output and "README.md: it is over 64 KiB" in output
     workspace.write(".hippo/hippo.toml", endless)
