@@ -1,5 +1,7 @@
 """Writes the reference pages that come from the code. `make docs` runs it; a test checks it."""
 
+import ast
+import inspect
 import json
 import os
 import re
@@ -9,13 +11,14 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-import attrs
 import click
 
 from hippo_cli.root import root
+from hippo_core import hookspecs
 from hippo_core.app import Hippo
 from hippo_core.plugins import KIND_NAMES
-from hippo_core.settings import PROVIDER_TABLES, Config, WorkspaceSettings
+from hippo_core.providers import OnFailure
+from hippo_core.settings import PROVIDER_TABLES
 
 DOCS = Path(__file__).parent
 _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -28,8 +31,9 @@ def pages() -> dict[Path, str]:
         top = click.Context(root, info_name="hippo", obj=app, **root.context_settings)
         parts = {
             "commands": "\n".join(_commands(top)),
-            "machine": _settings(Config),
-            "workspace": _settings(WorkspaceSettings),
+            "hooks": "\n".join(_hooks(app)),
+            "machine": _settings(app, shared=False),
+            "workspace": _settings(app, shared=True),
             "providers": _table(["Key", "Meaning"], _provider_settings(app)),
         }
     texts = {page: page.read_text(encoding="utf-8") for page in DOCS.glob("*.md")}
@@ -52,19 +56,42 @@ def _commands(context: click.Context) -> Iterator[str]:
                 )
 
 
-def _settings(kind: Any) -> str:
+def _hooks(app: Hippo) -> Iterator[str]:
+    for module in (hookspecs, *app.plugins.call(hookspecs.hippo_hookspecs)):
+        yield f"## Declared in `{module.__name__}`\n"
+        source = ast.parse(inspect.getsource(module))
+        for node in source.body:
+            if isinstance(node, ast.FunctionDef):
+                yield _hook(node, getattr(module, node.name))
+
+
+def _hook(node: ast.FunctionDef, spec: Any) -> str:
+    returned = ast.unparse(node.returns)
+    arguments = ", ".join(ast.unparse(argument) for argument in node.args.args)
+    if returned.endswith(" | None"):
+        asked = "The first answer that is not `None` is used."
+    else:
+        asked = "Every plugin is called."
+    failure = "**stops** the work" if spec.on_failure is OnFailure.STOP else "is a **warning**"
+    return (
+        f"### {node.name}\n\n```python\ndef {node.name}({arguments}) -> {returned}: ...\n```\n\n"
+        f"{inspect.getdoc(spec)}\n\n{asked} A failure {failure}.\n"
+    )
+
+
+def _settings(app: Hippo, *, shared: bool) -> str:
     rows = (
-        [f"`{f.name}`", f"`{json.dumps(f.default)}`".replace("`null`", ""), f.metadata["doc"]]
-        for f in attrs.fields(kind)
-        if f.metadata
+        [f"`{name}`", f"`{json.dumps(setting.default)}`".replace("`null`", ""), setting.doc]
+        for name, setting in app.declared_settings.items()
+        if setting.is_shared == shared
     )
     return _table(["Key", "Default", "Meaning"], rows)
 
 
 def _provider_settings(app: Hippo) -> Iterator[list[str]]:
     for kind in KIND_NAMES:
-        for name in app.plugins.names(kind):
-            schema = app.plugins.select(kind, name).settings_schema
+        for name in app.providers.names(kind):
+            schema = app.providers.select(kind, name).settings_schema
             for key, described in schema.get("properties", {}).items():
                 yield [f"`{PROVIDER_TABLES[kind]}.{name}.{key}`", described["description"]]
 

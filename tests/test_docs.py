@@ -21,9 +21,9 @@ def test_generated_pages_are_current(machine):
 
 
 def test_every_hook_is_documented():
-    page = (REPOSITORY / "docs/architecture.md").read_text()
+    page = (REPOSITORY / "docs/hooks.md").read_text()
     hooks = [name for name in vars(hookspecs) if name.startswith("hippo_")]
-    assert [hook for hook in hooks if f"`{hook}`" not in page] == []
+    assert [hook for hook in hooks if f"def {hook}(" not in page] == []
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():

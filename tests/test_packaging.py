@@ -118,6 +118,11 @@ def test_the_demo_runs_from_a_git_url(tmp_path, machine, source):
 
 def test_core_the_cli_and_storage_run_alone_and_say_what_dreaming_lacks(tmp_path, source):
     members = [source / name for name in ("hippo_core", "hippo_cli", "plugins/hippo_local")]
+    bare = installed(tmp_path / "bare", "--no-sources", *members)
+    assert "hippo dream" not in bare.hippo("init").stdout
+    assert "catch_all_note" not in bare.json("config", "show")[0]
+    assert not {row["check"] for row in bare.json("doctor")} & {"passes", "dream"}
+    members += [source / "plugins" / name for name in ("hippo_recall", "hippo_dream")]
     fresh = installed(tmp_path / "fresh", "--no-sources", *members)
     fresh.hippo("init")
     fresh.write("notes/Payments.md", "# Payments\n\nAmounts are cents.\n")

@@ -5,7 +5,7 @@ from PIL import Image
 
 from hippo_activity.days import Totals, daily
 from hippo_core.app import Hippo
-from hippo_core.scrubbing import scrub_history
+from hippo_core.history import erase_text
 from support.dreaming import PAYMENTS, append, dream, script, work
 from support.transcripts import ClaudeTranscript
 
@@ -109,7 +109,7 @@ def test_failures_and_collisions_need_two_unrelated_sessions(machine):
     later = {"HIPPO_NOW": "2026-03-15T12:00:00Z"}
     assert machine.json("incidents", "--days", "1", env=later) == []
 
-    scrub_history(Hippo(), lambda text: text.replace("refused", "[redacted]"))
+    erase_text(Hippo(), lambda text: text.replace("refused", "[redacted]"))
     assert len(list(machine.hippo_home.glob("derived/*/*"))) == 2
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from hippo_agents.codex.source import CodexSource
 from hippo_core.app import Hippo
-from hippo_core.history.discovery import discover
+from hippo_core.history import discover
 from support.growing import read_while_growing
 
 CAPTURES = Path(__file__).parent / "captures"

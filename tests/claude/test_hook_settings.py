@@ -8,8 +8,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from hippo_agent_kit.agent_settings import edit_settings, read_settings
 from hippo_claude.source import ClaudeSource
-from hippo_core.agent_settings import edit_settings, read_settings
 from hippo_core.errors import HippoError
 from hippo_core.sources import HookCall
 

@@ -14,15 +14,14 @@ from pathlib import Path
 from typing import Protocol
 from unittest.mock import patch
 
-import attrs
 import click
 
 from hippo_cli.root import root
 from hippo_core import hookspecs
 from hippo_core.app import Hippo
 from hippo_core.plugins import KIND_NAMES
-from hippo_core.settings import PROVIDER_TABLES, Config, WorkspaceSettings
-from hippo_core.toolbox import Toolbox
+from hippo_core.settings import PROVIDER_TABLES
+from hippo_mcp.toolbox import Toolbox
 from hippo_web.handling import Handler
 from hippo_web.pages import PAGES
 from hippo_web.serving import door
@@ -48,13 +47,19 @@ HANDED = {
     "Scratch": ("app", "workspace", "configure", "ingest", "declare", "context", "dream"),
 }
 """hippo builds these and hands them over. Only the members named here are promised."""
-FIRST_PARTY_HOOKS = ("hippo_lessons", "hippo_meaning", "hippo_note_texts")
 
 
 def offered():
     app = Hippo()
     context = click.Context(root, info_name="hippo", obj=app)
-    return {*_commands(context), *_routes(), *_tools(app), *_hooks(), *_settings(app), *_python()}
+    return {
+        *_commands(context),
+        *_routes(),
+        *_tools(app),
+        *_hooks(app),
+        *_settings(app),
+        *_python(),
+    }
 
 
 def _commands(context):
@@ -68,11 +73,16 @@ def _commands(context):
             names = [] if parameter.hidden else [*parameter.opts, *parameter.secondary_opts]
         for name in names:
             yield f"{path} {name}"
-            yield from (f"{path} {name}={c}" for c in getattr(parameter.type, "choices", ()))
+            yield from (f"{path} {name}={c}" for c in _choices(context, parameter))
     if isinstance(command, click.Group):
         for name in command.list_commands(context):
             if not (inner := command.get_command(context, name)).hidden:
                 yield from _commands(click.Context(inner, context, name))
+
+
+def _choices(context, parameter):
+    offered = (item.value for item in parameter.shell_complete(context, "") if item.type == "plain")
+    return getattr(parameter.type, "choices", None) or list(offered)
 
 
 def _routes():
@@ -89,20 +99,21 @@ def _tools(app):
         yield from (f"tool {name} {key}" for key in tool.parameters["properties"])
 
 
-def _hooks():
-    for name, hook in vars(hookspecs).items():
-        if name.startswith("hippo_") and name not in FIRST_PARTY_HOOKS:
-            yield f"hook {name}"
-            yield from (f"hook {name} {key}" for key in inspect.signature(hook).parameters)
+def _hooks(app):
+    for module in (hookspecs, *app.plugins.call(hookspecs.hippo_hookspecs)):
+        for name, hook in vars(module).items():
+            if name.startswith("hippo_"):
+                yield f"hook {name}"
+                yield from (f"hook {name} {key}" for key in inspect.signature(hook).parameters)
 
 
 def _settings(app):
-    for place, kind in (("machine", Config), ("workspace", WorkspaceSettings)):
-        yield from (f"setting {place} {f.name}" for f in attrs.fields(kind) if f.metadata)
+    for name, setting in app.declared_settings.items():
+        yield f"setting {'workspace' if setting.is_shared else 'machine'} {name}"
     for kind in KIND_NAMES:
-        for name in app.plugins.names(kind):
+        for name in app.providers.names(kind):
             yield f"provider {kind} {name}"
-            for key in app.plugins.select(kind, name).settings_schema.get("properties", {}):
+            for key in app.providers.select(kind, name).settings_schema.get("properties", {}):
                 yield f"setting machine {PROVIDER_TABLES[kind]}.{name}.{key}"
 
 

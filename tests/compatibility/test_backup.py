@@ -10,9 +10,9 @@ from contextlib import closing
 
 import pytest
 
-from hippo_backup import restoring
-from hippo_backup.moving import Moves
+from hippo_cli.backup import restoring
 from hippo_core.app import Hippo
+from hippo_core.stored_data import Moves
 from support.dreaming import files, work
 from support.frozen import FROZEN, LESSON, ORIGIN, SHARED_LESSON, thaw
 from support.machine import Machine

@@ -24,8 +24,10 @@ def test_every_installed_provider_has_a_contract_test():
         if title.startswith("Test") and issubclass(found, suite)
     }
     app = Hippo()
-    installed = {(kind, name) for kind in KIND_NAMES for name in app.plugins.names(kind)}
-    installed |= {("hooks", name) for name in app.plugins.names("sources") if app.agent_hooks(name)}
+    installed = {(kind, name) for kind in KIND_NAMES for name in app.providers.names(kind)}
+    installed |= {
+        ("hooks", name) for name in app.providers.names("sources") if app.agent_hooks(name)
+    }
     assert installed == tested, "add a class with the provider's `name` in tests/contracts"
 
 

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hippo_core.hidden import hidden_characters
-from hippo_core.redaction import redact
+from hippo_core.redaction import hidden_characters, redact
 
 # Tokens are put together here so that secret scanners find none in this file.
 NOISE = "q7Lm2Xc9Vb4Nz8Kd1Rt6Wp3Hs5Jy0Fg2Ae7Uo4Ti"

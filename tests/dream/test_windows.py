@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hippo_core.app import Hippo
-from hippo_core.sessions.record import SessionRecord, save_record
+from hippo_core.sessions import SessionRecord, save_record
 from support.dreaming import (
     PAYMENTS,
     append,

@@ -9,6 +9,7 @@ import pytest
 import zstandard
 
 from hippo_core.app import Hippo
+from hippo_core.hookspecs import hippo_tools
 from hippo_core.tools import ToolCall
 from hippo_facts.curator import curate
 from hippo_facts.vault import require_vault
@@ -56,7 +57,7 @@ def leaking_files(machine):
 
 def tool(machine, name, **arguments):
     app = Hippo()
-    offered = {each.name: each for _, each in app.plugins.collect("hippo_tools")}
+    offered = {each.name: each for each in app.plugins.call(hippo_tools)}
     return offered[name].run(ToolCall(app, arguments, machine.project, "codex", "s"))
 
 

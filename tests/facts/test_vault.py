@@ -6,10 +6,10 @@ import yaml
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.toolbox import Toolbox
 from hippo_facts.drafts import Draft
 from hippo_facts.rulings import apply_rulings
 from hippo_facts.vault import require_vault
+from hippo_mcp.toolbox import Toolbox
 
 AT = datetime(2026, 3, 14, 9, tzinfo=UTC)
 FLAT, DISPUTE = "notes/locations/flat.md", "notes/disputes/dispute-flat-monthly-rent.md"
@@ -83,7 +83,8 @@ def test_what_people_wrote_keeps_its_bytes(home, facts, newline):
     edits.add_aliases(flat, ["The flat"])
     edits.relate(flat, "near", edits.create("location", "Park"))
     changed = edits.set_summary(flat, "A flat.")
-    text = changed.note.text
+    assert edits.land(Hippo(home.project)).status == "applied"
+    text = home.read(FLAT)
     assert text.startswith(head)
     assert all(part.replace("\n", newline) in text for part in (tail, prose))
     assert text.count("mine") == flat.note.text.count("mine")

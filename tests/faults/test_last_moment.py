@@ -6,9 +6,7 @@ from itertools import count
 import pytest
 
 from hippo_core.app import Hippo
-from hippo_core.gate.changes import Change, Submission, digest
-from hippo_core.gate.gate import Gate
-from hippo_core.metering import Meter
+from hippo_core.gate import Change, Gate, Submission, digest
 from support.dreaming import PAYMENTS
 
 REFUNDS = "notes/Refunds.md"
@@ -43,10 +41,10 @@ def test_the_edit_is_kept_and_the_files_land_together_or_not_at_all(shop, save, 
             Change(REFUNDS, "create", "# Refunds\n", None),
             Change(PAYMENTS, "append", "See [[Refunds]].", digest(original)),
         )
-        gate, reviewer = Gate(app, app.workspace), Meter(app).reviewer
+        gate = Gate(app, app.workspace)
         sys.setprofile(watch)
         try:
-            outcome = gate.submit(Submission(changes, "test", "fixed"), reviewer)
+            outcome = gate.submit(Submission(changes, "test", "fixed"))
         finally:
             sys.setprofile(None)
         if left >= 0:

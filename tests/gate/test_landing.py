@@ -10,12 +10,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hippo_core.app import Hippo
-from hippo_core.dream.rehearsal import RehearsalStore
-from hippo_core.dream.run import dream
-from hippo_core.gate.changes import Change, Evidence, Submission, digest
-from hippo_core.gate.gate import Gate
+from hippo_core.gate import Change, Evidence, Gate, Submission, digest
 from hippo_core.gate.reverting import revert
-from hippo_core.metering import Meter
+from hippo_dream.dry_run import DryRunStore
+from hippo_dream.run import dream
 from support.dreaming import PAYMENTS, files, proposes, replace, script, work
 
 REFUNDS = "notes/Refunds.md"
@@ -25,7 +23,7 @@ class Crash(BaseException):
     pass
 
 
-class DyingStore(RehearsalStore):
+class DyingStore(DryRunStore):
     """Keeps its writes in memory, and dies at the one after the last that it has left."""
 
     left = float("inf")
@@ -75,7 +73,7 @@ def text(workspace, path=PAYMENTS):
 
 
 def submit(app, workspace, *changes, wording="fixed"):
-    return Gate(app, workspace).submit(Submission(changes, "test", wording), Meter(app).reviewer)
+    return Gate(app, workspace).submit(Submission(changes, "test", wording))
 
 
 def split_off(app, workspace, link="See [[Refunds]]."):
@@ -170,17 +168,15 @@ def test_after_a_crash_at_any_write_of_a_dream_the_next_makes_the_change_once(sh
 _APPENDER = """
 import sys
 from hippo_core.app import Hippo
-from hippo_core.gate.changes import Change, Submission, digest
-from hippo_core.gate.gate import Gate
-from hippo_core.metering import Meter
-
+from hippo_core.gate import Change, Submission, digest
+from hippo_core.gate import Gate
 app, note, name = Hippo(), *sys.argv[1:]
 gate = Gate(app, app.workspace)
 with gate.writing():
     seen = digest(app.workspace.store.read(note).decode())
 for number in range(20):
     change = Change(note, "append", f"- {name} {number}.", seen)
-    outcome = gate.submit(Submission((change,), "test", "fixed"), Meter(app).reviewer)
+    outcome = gate.submit(Submission((change,), "test", "fixed"))
     assert outcome.status == "applied", outcome
 """
 

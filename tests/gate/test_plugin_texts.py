@@ -1,7 +1,6 @@
 """`hippo_core.changes`: a plugin says what its files should become."""
 
 import shutil
-from types import SimpleNamespace
 
 import pytest
 from attrs import evolve
@@ -9,15 +8,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence, outcome_of, submit_texts
 from hippo_core.errors import HippoError
-from hippo_core.gate import pieces
-from hippo_core.gate.changes import Change, Submission, digest
-from hippo_core.gate.gate import Gate
+from hippo_core.gate import (
+    Change,
+    Evidence,
+    Gate,
+    Proposal,
+    Submission,
+    digest,
+    outcome_of,
+    pieces,
+    submit_texts,
+)
 from hippo_core.gate.held import waiting
-from hippo_core.gate.ledger import Proposal
 from hippo_core.gate.reverting import revert
-from hippo_core.testing.scripted import ScriptedModel
 from hippo_core.workspace import Reserved
 
 ADA, DAY = "notes/ada.md", "notes/chronicle/day.md"
@@ -46,7 +50,7 @@ def text(app, path=ADA):
     return None if data is None else data.decode()
 
 
-def submit(app, texts, wording="rendered", workspace=None, model=None, **options):
+def submit(app, texts, wording="rendered", workspace=None, **options):
     defaults = {"seen": {path: text(app, path) for path in texts}, "evidence": [EPISODE]}
     return submit_texts(
         app,
@@ -54,26 +58,25 @@ def submit(app, texts, wording="rendered", workspace=None, model=None, **options
         texts,
         pass_="facts",
         wording=wording,
-        meter=SimpleNamespace(reviewer=model),
         **defaults | options,
     )
 
 
 def test_one_review_covers_all_and_a_clone_reverts_after_other_edits(app, shop):
-    model = ScriptedModel({"verdict": "confirm"})
+    model, app = shop.script_model({"reply": {"verdict": "confirm"}}), Hippo()
     texts = {ADA: entity("2026-02-02", city="Porto"), DAY: "She moved.\n"}
-    outcome = submit(app, texts, "model", model=model)
+    outcome = submit(app, texts, "model")
     assert {path: text(app, path) for path in texts} == texts
-    [request] = model.requests
+    [prompt] = [call["prompt"] for call in model.calls]
     for part in ("city: {value: Porto}", "| city | Porto |", "She moved.", EPISODE.text):
-        assert part in request.prompt
+        assert part in prompt
     records = (app.workspace.root / ".hippo").glob("[pr]*/*.json")
-    assert "lovelace" not in request.prompt + "".join(file.read_text() for file in records)
+    assert "lovelace" not in prompt + "".join(file.read_text() for file in records)
     why = shop.hippo("why", ADA).stdout
     assert "| city | Porto |" in why and "ep-1" in why
 
     later = entity("2026-03-03", city="Porto", number="secret://ada/number")
-    assert submit(app, {ADA: later}, "model", model=model).status == "applied"
+    assert submit(app, {ADA: later}, "model").status == "applied"
     app.workspace.store.write(ADA, f"{later}More.\n".replace("\n", "\r\n").encode())
     shutil.rmtree(app.workspace.root / ".hippo/snapshots")
     revert(app, app.workspace, outcome.receipts[0])
@@ -125,7 +128,7 @@ def test_a_dream_may_change_only_the_prose_of_a_generated_note(app):
         ("replace", "the engine", "the loom", "applied"),
     ):
         change = Change(ADA, kind, new, digest(text(app)), old)
-        outcome = Gate(app, app.workspace).submit(Submission((change,), "p", "fixed"), None)
+        outcome = Gate(app, app.workspace).submit(Submission((change,), "p", "fixed"))
         assert outcome.status == status, outcome.detail
 
 
@@ -136,7 +139,7 @@ def test_reserved_paths_are_no_notes_and_only_gated_ones_can_be_changed(app):
     outcome = submit(app, {DAY: "A.\n", "notes/inboxes.md": "B.\n"}, workspace=workspace)
     assert {DAY, "notes/inboxes.md"} & set(workspace.note_paths()) == {"notes/inboxes.md"}
     dreamt = Submission((Change(DAY, "append", "C.", digest("A.\n")),), "p", "fixed")
-    assert "not a note" in Gate(app, workspace).submit(dreamt, None).detail
+    assert "not a note" in Gate(app, workspace).submit(dreamt).detail
     revert(app, workspace, outcome.receipts[0])
     assert text(app, DAY) is None
 

@@ -63,7 +63,7 @@ def test_only_missing_lines_are_added_in_the_files_own_style(machine):
         b"# caf\xe9\r\n*.log\r\n/notes/Session log.md\r\n.hippo-*.tmp\r\n",
         b"\xef\xbb\xbf/notes/**/*.md merge=union \r\n",
         b"\xef\xbb\xbfreports/\r\n\r\nmine\r\nsessions/\r\n"
-        b"snapshots/\r\ndream-state.json\r\nlocal/\r\ncatalog/\r\n",
+        b"snapshots/\r\nlocal/\r\ncatalog/\r\ndream-state.json\r\n",
     ]
     assert ".gitignore" not in machine.hippo("init").stdout
     assert [(machine.project / name).read_bytes() for name in RULE_FILES] == written

@@ -1,8 +1,8 @@
 import pytest
 
 from hippo_core.app import Hippo
-from hippo_core.history.ingest import ingest
-from hippo_core.recall import recall
+from hippo_core.history import ingest
+from hippo_recall.recall import recall
 
 
 def texts(query):

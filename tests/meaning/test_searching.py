@@ -7,11 +7,11 @@ import pytest
 
 from hippo_core.app import Hippo
 from hippo_core.providers import hookimpl
-from hippo_core.recall import asking_here, recall
 from hippo_core.recallable import Item
 from hippo_core.storage import Scope
-from hippo_core.toolbox import Toolbox
+from hippo_mcp.toolbox import Toolbox
 from hippo_meaning.encoder import encoder
+from hippo_recall.recall import asking_here, recall
 
 DOG = "dog destroyed furniture"
 

@@ -4,7 +4,7 @@ import json
 import sys
 
 from hippo_core.app import Hippo
-from hippo_core.recall import recall
+from hippo_recall.recall import recall
 from support.embedding import HUB_ENVIRONMENT, MODEL, require_hub
 
 LIBRARIES = {"numpy", "onnxruntime", "tokenizers", "huggingface_hub"}

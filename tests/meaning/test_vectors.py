@@ -6,9 +6,16 @@ from contextlib import closing
 import pytest
 
 from hippo_core.app import Hippo
-from hippo_core.history.ingest import ingest
-from hippo_core.recall import recall
+from hippo_core.history import ingest
 from hippo_meaning.encoder import Encoder
+from hippo_recall.catching_up import embed_what_is_new
+from hippo_recall.recall import recall
+
+
+def catch_up(full=False, progress=lambda *_: None):
+    app = Hippo()
+    ingest(app, full=full, progress=progress)
+    embed_what_is_new(app, progress)
 
 
 @pytest.fixture
@@ -36,11 +43,11 @@ def test_only_new_redacted_prose_is_embedded_and_an_interruption_loses_nothing(e
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        ingest(Hippo(), progress=interrupt)
+        catch_up(progress=interrupt)
     assert seen == ["People\nAsk [redacted:email] first.", "Write to [redacted:email]"]
     session.human("Thank you")
-    ingest(Hippo())
-    ingest(Hippo(), full=True)
+    catch_up()
+    catch_up(full=True)
     assert seen[2:] == ["It is sent.", "Thank you"]
 
 
@@ -72,5 +79,5 @@ def test_a_damaged_cache_names_its_cure(embedded):
     assert "delete it and run `hippo ingest`" in ran.stderr
     embedded.hippo("forget", "--session", "auth")
     assert not list((embedded.hippo_home / "meaning").iterdir())
-    ingest(Hippo())
+    catch_up()
     assert recall(Hippo(), "dog destroyed furniture").hits

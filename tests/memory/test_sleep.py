@@ -2,7 +2,7 @@ import pytest
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.toolbox import Toolbox
+from hippo_mcp.toolbox import Toolbox
 from hippo_memory import sleeping
 from support.sleeping import later, plant, store
 

@@ -2,9 +2,9 @@ import json
 
 from click.testing import CliRunner
 
-from hippo_cli.commands.recall import recall
 from hippo_core.app import Hippo
 from hippo_memory.commands.sleep import sleep
+from hippo_recall.commands.recall import recall
 from support.sleeping import later, plant, store
 
 

@@ -3,7 +3,6 @@ import json
 
 import pytest
 
-from hippo_core.dream.reply import REPLY_SCHEMA
 from hippo_core.models import (
     ModelAuthError,
     ModelContextError,
@@ -15,6 +14,7 @@ from hippo_core.models import (
     Reply,
     Request,
 )
+from hippo_dream.reply import REPLY_SCHEMA
 from hippo_models.openai import OpenAIBackend
 from support.openai_server import DROP, HANG, Answer, OpenAIServer, completion, refusal
 

@@ -2,9 +2,9 @@ import unicodedata
 
 import pytest
 
+from hippo_cli.lint import lint
 from hippo_core.app import Hippo
-from hippo_core.notes.links import NoteNames
-from hippo_core.notes.lint import lint
+from hippo_core.notes import NoteNames
 
 CAFE = unicodedata.normalize("NFD", "notes/Café.md")
 

@@ -4,9 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo_core.notes.front_matter import FrontMatter, front_matter
-from hippo_core.notes.links import link_targets
-from hippo_core.notes.note import Note
+from hippo_core.notes import FrontMatter, Note, decode_note, front_matter, link_targets
 
 CLEAN = """\
 ---
@@ -44,7 +42,8 @@ def keys(lines):
     ],
 )
 def test_a_note_reads_the_same_however_it_was_saved(text):
-    note = Note("notes/pay.md", text)
+    note = decode_note("notes/pay.md", text.encode())
+    assert note.data == text.encode()
     assert front_matter(note) == FrontMatter(
         type="policy",
         status="no",

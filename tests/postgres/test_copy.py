@@ -2,8 +2,8 @@ from support import dreaming
 from support.machine import Machine
 
 SCRUB = (
-    "from hippo_core.app import Hippo; from hippo_core.scrubbing import scrub_history\n"
-    "scrub_history(Hippo(), lambda text: text.replace('{}', '[redacted]'))"
+    "from hippo_core.app import Hippo; from hippo_core.history import erase_text\n"
+    "erase_text(Hippo(), lambda text: text.replace('{}', '[redacted]'))"
 )
 
 

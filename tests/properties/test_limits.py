@@ -7,11 +7,10 @@ import sys
 
 import pytest
 
+from hippo_cli.initialising import init_workspace
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.init import init_workspace
-from hippo_core.notes.front_matter import front_matter_values
-from hippo_core.notes.note import Note
+from hippo_core.notes import Note, front_matter_values
 from hippo_core.settings import parse_toml
 from support.machine import REPOSITORY
 
@@ -132,10 +131,10 @@ def test_a_key_of_endless_parts_is_refused_in_settings_and_packs(workspace, make
 LONG_RUNS = r"""
 from contextlib import suppress
 from hippo_agents.opencode.entries import _REMINDER
-from hippo_core.json_text import Json
-from hippo_core.merges.front_matter import front_matter_damage
-from hippo_core.notes.links import link_targets
-from hippo_core.notes.note import Note
+from hippo_agent_kit.json_text import Json
+from hippo_dream.merges.front_matter import front_matter_damage
+from hippo_core.notes import link_targets
+from hippo_core.notes import Note
 from hippo_facts.names import unlinked
 from hippo_memory.instructions import _POINTER, _blocks
 

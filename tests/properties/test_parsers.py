@@ -6,15 +6,12 @@ from contextlib import suppress
 import pytest
 from attrs import evolve
 
+from hippo_agent_kit.json_text import Json
 from hippo_core import clock, settings
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.json_text import Json
-from hippo_core.merges.front_matter import front_matter_damage
-from hippo_core.notes.front_matter import front_matter
-from hippo_core.notes.links import LinkResolver
-from hippo_core.notes.note import Note
-from hippo_core.search.query import parse_query
+from hippo_core.notes import LinkResolver, Note, front_matter
+from hippo_dream.merges.front_matter import front_matter_damage
 from hippo_facts.config import CONFIG_FILE, TEMPLATE, read_config
 from hippo_facts.entity import parse_entity
 from hippo_facts.episode import Episode, parse_episode
@@ -25,6 +22,7 @@ from hippo_memory.store import store_for
 from hippo_packs.checking import check
 from hippo_packs.contents import read_folder
 from hippo_packs.themes.stylesheet import read_theme
+from hippo_recall.search.query import parse_query
 from support.fuzzing import damaged_json, damaged_text, rounds
 from support.machine import REPOSITORY
 

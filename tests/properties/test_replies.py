@@ -3,7 +3,7 @@
 import json
 from datetime import datetime
 
-from hippo_core.gate.changes import digest
+from hippo_core.gate import digest
 from hippo_core.models import Reply
 from hippo_core.testing.scratch import scratch_machine
 from hippo_core.testing.scripted import ScriptedModel

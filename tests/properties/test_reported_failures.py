@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 import pytest
 
 from hippo_core.app import Hippo
-from hippo_core.dream.run import dream
-from hippo_core.history.ingest import ingest
+from hippo_core.history import ingest
 from hippo_core.records import dump
-from hippo_core.sessions.record import SessionRecord, record_path
+from hippo_core.sessions import SessionRecord, record_path
 from hippo_core.testing.scratch import scratch_machine
 from hippo_core.testing.scripted import ScriptedModel
+from hippo_dream.run import dream
 from support.dreaming import CONFIRM, PAYMENTS, append, cite
 from support.fuzzing import SCALE
 from support.machine import NOW

@@ -5,19 +5,17 @@ import unicodedata
 
 import pytest
 
+from hippo_cli.initialising import init_workspace
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.history.ingest import ingest
-from hippo_core.init import init_workspace
-from hippo_core.notes.front_matter import front_matter
-from hippo_core.notes.links import NoteNames
-from hippo_core.notes.note import read_note
-from hippo_core.recall import recall
+from hippo_core.history import ingest
+from hippo_core.notes import NoteNames, front_matter, read_note
 from hippo_facts.entity import parse_entity
 from hippo_facts.note_checks import check_notes
 from hippo_facts.splicing import put
 from hippo_packs.checking import check
 from hippo_packs.contents import content_hash, read_folder
+from hippo_recall.recall import recall
 from support.machine import REPOSITORY
 
 NOTE = "---\ntype: item\nfacts:\n  colour:\tred\n---\n# Till\n\nThe café opens at six.\n"

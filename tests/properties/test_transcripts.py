@@ -7,7 +7,7 @@ import pytest
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.history.ingest import ingest
+from hippo_core.history import ingest
 from hippo_core.testing.contracts import provided
 from hippo_core.testing.scratch import scratch_machine
 from support.databases import Store

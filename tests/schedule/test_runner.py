@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hippo_core.app import Hippo
-from hippo_schedule.environment import exactly
+from hippo_core.environment import only_variables
 from hippo_schedule.nights import is_due, night_of
 from hippo_schedule.steps import Outcome, log, run_step
 from support.dreaming import work
@@ -55,7 +55,7 @@ def test_each_night_once_and_one_catch_up(shop):
 @pytest.mark.parametrize("start", ["2026-03-06", "2026-10-30"])
 @pytest.mark.parametrize("dream_at", ["0:00", "01:30", "02:30", "23:50"])
 def test_summer_time_skips_and_repeats_no_night(start, dream_at):
-    with exactly({**os.environ, "TZ": "EST5EDT,M3.2.0,M11.1.0"}):
+    with only_variables({**os.environ, "TZ": "EST5EDT,M3.2.0,M11.1.0"}):
         first = datetime.fromisoformat(f"{start}T17:00Z")
         done, dreams = night_of(first, dream_at), []
         for moment in (first + timedelta(minutes=10 * tick) for tick in range(4 * 144)):

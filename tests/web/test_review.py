@@ -1,7 +1,7 @@
 import shutil
 
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence, submit_texts
+from hippo_core.gate import Evidence, submit_texts
 from support.dreaming import PAYMENTS, append, configure, dream, proposes, replace, script, work
 
 MARKUP = "<b onmouseover=alert(1)>bold</b>"

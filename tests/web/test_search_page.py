@@ -3,8 +3,8 @@ import re
 import time
 
 from hippo_core.app import Hippo
-from hippo_core.recall import recall
 from hippo_local.folder_store import FolderStore
+from hippo_recall.recall import recall
 from support.remembering import TOKEN, inspect, remember
 
 MARKUP = "<img src=x onerror=alert(1)>"

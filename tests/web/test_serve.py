@@ -10,8 +10,8 @@ from mcp.types import Implementation
 
 from hippo_core.app import Hippo
 from hippo_core.redaction import redact
-from hippo_core.toolbox import Toolbox
 from hippo_core.tools import Tool, parameters
+from hippo_mcp.toolbox import Toolbox
 from support.serving import connected, new_key, serving, signed_in
 
 READING = {
@@ -83,7 +83,7 @@ def test_a_key_fixes_the_name_and_the_tools_until_it_is_revoked(shop):
 
 def test_a_plugins_writing_tool_reaches_no_key_unless_it_says_so(shop):
     class Plugins:
-        def collect(self, hook):
+        def answers(self, hook):
             return [("pets", Tool("feed", "Writes.", parameters(), str, reads_only=False))]
 
     app = Hippo()

@@ -5,10 +5,10 @@ import json
 
 import pytest
 
-from hippo_core.confinement import ConfinedHippo
 from hippo_core.errors import HippoError
-from hippo_core.toolbox import Toolbox
 from hippo_facts import sitting
+from hippo_mcp.toolbox import Toolbox
+from hippo_web.serving.confinement import ConfinedHippo
 from support.curating import CONFIRM, claims, inbox, mentions, sent, summary
 from support.serving import connected, new_key, serving, signed_in
 

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hippo_agent_kit.programs import DEFAULT_TIMEOUT, Program
 from hippo_core.models import ModelAuthError, Reply, Request
-from hippo_core.programs import DEFAULT_TIMEOUT, Program
 from hippo_core.providers import Settings
 
 _ISOLATION = (

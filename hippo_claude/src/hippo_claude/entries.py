@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Any
 
+from hippo_agent_kit.call_text import absolute_paths, describe_call
 from hippo_claude.harness import typed_text, without_reminders
 from hippo_claude.records import Block, Record, shell_output
-from hippo_core.call_text import absolute_paths, describe_call
 from hippo_core.clock import parse_time
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin

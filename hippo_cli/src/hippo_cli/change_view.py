@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from hippo_cli.output import say, style
 from hippo_core import clock
-from hippo_core.gate.ledger import Proposal, Receipt
-from hippo_core.gate.provenance import Quoted
+from hippo_core.gate import Proposal, Quoted, Receipt
 from hippo_core.records import plain
 
 
@@ -19,7 +18,7 @@ def print_evidence(evidence: Sequence[Quoted]) -> None:
     for citation, origin, quote in evidence:
         number = "" if citation.ordinal is None else f" {citation.ordinal}"
         source = f"of session {citation.session}" if citation.session else citation.id
-        say(f"  evidence: {citation.kind}{number} {source}", f" ({origin})" * bool(origin))
+        say(f"  evidence: {citation.kind}{number} {source}", f" ({origin})" if origin else "")
         say(f'    "{quote}"' if quote else "    (its text is not on this machine)")
 
 

@@ -3,7 +3,7 @@
 import click
 
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
+from hippo_core.errors import HippoError, describe
 
 _GROUP = "hippo.commands"
 
@@ -25,8 +25,7 @@ def load_command(app: Hippo, name: str) -> click.Command | None:
             raise TypeError("it is not a click command")
     except (Exception, SystemExit) as error:
         raise HippoError(
-            f"the command {name} cannot load ({type(error).__name__}: {error}); "
-            f"update or remove {owners}"
+            f"the command {name} cannot load ({describe(error)}); update or remove {owners}"
         ) from error
     return loaded
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 import click
 
-__all__ = ["command", "group", "json_option"]
+__all__ = ["command", "group", "json_option", "own_command"]
 
 Section = Literal[
     "Set up",
@@ -84,13 +84,3 @@ def own_command() -> list[str]:
         if program.stem == "hippo" and program.is_file():
             return [str(program)]
     return [sys.executable, "-P", "-m", "hippo_cli"]
-
-
-def framing_option(function: _Function) -> _Function:
-    return click.option(
-        "--framing",
-        type=click.Choice(["observe", "suggest", "assert"]),
-        default="observe",
-        show_default=True,
-        help="Put memories as something once seen, as worth checking, or as simply so.",
-    )(function)

@@ -3,15 +3,15 @@
 import os
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
 from hippo_cli.hook_guard import prompt_marker
 from hippo_core.app import Hippo
-from hippo_core.context.parts import Context, Part, fit_most
 from hippo_core.home import PROBE_MARK
+from hippo_core.hookspecs import hippo_agent_context, hippo_tool_failed
 from hippo_core.sources import AgentHooks, Entry, HookCall, HookEvent
 from hippo_core.text import clip
 from hippo_core.workspace import Workspace
@@ -31,14 +31,10 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any]) -> str:
     if not (hooks and call and root):
         return ""
     workspace = app.open_workspace(root)
-    if event == "session-start":
-        output, context = _render(hooks, event, _opening(app, workspace, call), workspace)
-        context.record(app, call.session, event)
-        return output
-    if event == "prompt" and _is_first_prompt(call, payload):
-        return _brief(app, workspace, hooks, call)
+    if event == "session-start" or (event == "prompt" and _is_first_prompt(call, payload)):
+        return _context(app, workspace, hooks, event, call)
     if event == "tool-failure":
-        return _on_failure(app, workspace, hooks, call, app.plugins.select("sources", agent).name)
+        return _on_failure(app, workspace, hooks, call, app.providers.select("sources", agent).name)
     if event == "session-end":
         _ingest_later(app)
     return ""
@@ -53,52 +49,30 @@ def _is_first_prompt(call: HookCall, payload: Mapping[str, Any]) -> bool:
     return True
 
 
-def _brief(app: Hippo, workspace: Workspace, hooks: AgentHooks, call: HookCall) -> str:
-    from hippo_core.context.matches import briefing_for, matching_parts
+def _context(
+    app: Hippo, workspace: Workspace, hooks: AgentHooks, event: HookEvent, call: HookCall
+) -> str:
+    def fits(text: str) -> bool:
+        return len(hooks.render(event, text)) <= _MAX_OUTPUT_CHARACTERS
 
-    asking = briefing_for(app, workspace, call.cwd, call.session)
-    parts = _opening(app, workspace, call) if call.needs_opening else []
-    parts += matching_parts(app, asking, call.prompt or "")
-    output, context = _render(hooks, "prompt", parts, workspace)
-    context.record(app, call.session, "prompt")
-    context.delivered(app, asking)
-    return output
+    whole = ""
+    for text in app.plugins.call(hippo_agent_context, app, workspace, event, call, fits):
+        longer = f"{whole}\n\n{text}".strip()
+        if fits(longer):
+            whole = longer
+    return hooks.render(event, whole) if whole else ""
 
 
 def _on_failure(
     app: Hippo, workspace: Workspace, hooks: AgentHooks, call: HookCall, agent: str
 ) -> str:
-    from hippo_core.history.preparation import asks_hippo
+    from hippo_core.history import asks_hippo
 
     failure = call.failure
     if not failure or asks_hippo(Entry("", "tool_use", "agent", failure.call, None, failure.tool)):
         return ""
-    answers = app.plugins.collect(
-        "hippo_tool_failed", app=app, workspace=workspace, call=call, agent=agent
-    )
-    text = "\n\n".join(text for _, text in answers)
-    for plugin, cause in app.plugins.failures.items():
-        app.warn(f"{plugin}: {cause}")
+    text = "\n\n".join(app.plugins.call(hippo_tool_failed, app, workspace, call, agent))
     return hooks.render("tool-failure", clip(text, _MAX_OUTPUT_CHARACTERS // 2))
-
-
-def _opening(app: Hippo, workspace: Workspace, call: HookCall) -> list[Part]:
-    from hippo_core.context.opening import opening_parts
-
-    return opening_parts(app, workspace, call.session)
-
-
-def _render(
-    hooks: AgentHooks, event: HookEvent, parts: Sequence[Part], workspace: Workspace
-) -> tuple[str, Context]:
-    """What to print, and the parts that it holds."""
-    budget = min(workspace.settings.context_tokens, _MAX_OUTPUT_CHARACTERS // 4)
-    while parts and budget:
-        context = fit_most(parts, budget)
-        if len(output := hooks.render(event, context.text)) <= _MAX_OUTPUT_CHARACTERS:
-            return output, context
-        budget = budget * 4 // 5
-    return "", Context([])
 
 
 def _ingest_later(app: Hippo) -> None:

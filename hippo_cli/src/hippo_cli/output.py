@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-__all__ = ["emit", "say", "table", "warn"]
+__all__ = ["complain", "emit", "progress", "say", "show_diff", "style", "table", "warn"]
 
 _CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {9, 10}, "\ufffd") | {13: ""}
 

@@ -5,7 +5,7 @@ from typing import cast
 
 import click
 
-from hippo_cli.command_loading import load_command
+from hippo_cli.command_loading import command_names, load_command
 from hippo_cli.output import say, table
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
@@ -42,6 +42,8 @@ def _introduce(context: click.Context, app: Hippo) -> None:
         steps += [("hippo review", "read what dreams changed"), ("hippo doctor", "check the setup")]
     else:
         steps.append(("hippo init", "keep notes for the project in this folder"))
+    installed = command_names(app)
+    steps = [(step, purpose) for step, purpose in steps if step.split()[1] in installed]
     say("\nNext:")
     table(
         (f"  {step}", purpose) for step, purpose in [*steps, ("hippo --help", "list every command")]
@@ -50,7 +52,7 @@ def _introduce(context: click.Context, app: Hippo) -> None:
 
 def _offer_ingest(context: click.Context, app: Hippo) -> None:
     from hippo_cli.commands.history import ingest
-    from hippo_core.history.discovery import discover
+    from hippo_core.history import discover
 
     if not (found := discover(app)):
         say(

@@ -4,26 +4,47 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from hippo_core import entry_points, settings
-from hippo_core.errors import HippoError
+from hippo_core import hookspecs
+from hippo_core.errors import HippoError, describe
 from hippo_core.files import locked
 from hippo_core.home import home_folder
-from hippo_core.plugins import Plugins, ProviderKind, settings_errors
-from hippo_core.workspace import SETTINGS_FILE, Reserved, Workspace, settings_file
+from hippo_core.plugins import (
+    EntryPoint,
+    Plugins,
+    ProviderKind,
+    Providers,
+    installed_entry_points,
+    settings_errors,
+)
+from hippo_core.settings import (
+    NAME,
+    PROVIDER_TABLES,
+    Config,
+    Setting,
+    SettingsGroup,
+    WorkspaceSettings,
+    checking,
+    parse_toml,
+    read_toml,
+)
+from hippo_core.settings.toml_files import edit_toml
+from hippo_core.workspace import SETTINGS_FILE, Workspace, settings_file
 
 if TYPE_CHECKING:
+    from hippo_core.metering import Meter
     from hippo_core.models import ModelBackend
-    from hippo_core.recallable import Asking, Recallable
+    from hippo_core.providers import Checkout
     from hippo_core.review import Reviewer
-    from hippo_core.search.kept_notes import KeptNotes
     from hippo_core.sources import AgentHooks, SessionSource
     from hippo_core.storage import Index, Store
+
+_Kept = TypeVar("_Kept")
 
 
 class Hippo:
@@ -44,23 +65,34 @@ class Hippo:
         self._warn = warn
         self._warned: set[str] = set()
         self._owners: dict[Path, str] = {}
-        self.kept_notes: KeptNotes | None = None
+        self._checkouts: dict[Path, Checkout | None] = {}
+        self._models: dict[bool, ModelBackend] = {}
+        self._kept: dict[type[Any], Any] | None = None
 
     def next_run(self, warn: Callable[[str], None]) -> Hippo:
         """For a server's next request: reads the settings anew, and keeps what is slow to load."""
-        from hippo_core.search.kept_notes import KeptNotes
-
-        following = self._blank(warn)
-        following.kept_notes = self.kept_notes or KeptNotes()
-        following.entry_points, following.plugins = self.entry_points, self.plugins
+        following = self.fresh(warn)
+        following._kept = {} if self._kept is None else self._kept
+        following._checkouts = self._checkouts
+        following.entry_points = self.entry_points
+        following.plugins = self.plugins.warning_to(following.warn)
         if "index" in vars(self) and following.config == self.config:
             following.index = self.index
         return following
 
-    def _blank(self, warn: Callable[[str], None]) -> Hippo:
+    def fresh(self, warn: Callable[[str], None]) -> Hippo:
+        """A run like this one that has loaded nothing. A subclass returns one of its own kind."""
         return Hippo(self.workspace_option, warn)
 
-    def veil(self, text: str) -> str:
+    def kept(self, kind: type[_Kept]) -> _Kept | None:
+        """The one instance of `kind` that a server keeps between requests; None in a command."""
+        if self._kept is None:
+            return None
+        if kind not in self._kept:
+            self._kept[kind] = kind()
+        return cast(_Kept, self._kept[kind])
+
+    def hide_folders(self, text: str) -> str:
         """The text as a server may send it: if `confined`, without this machine's folders."""
         return text
 
@@ -78,19 +110,38 @@ class Hippo:
             self.warn(str(error))
 
     @cached_property
-    def config(self) -> settings.Config:
-        values = settings.read_toml(self.config_file)
-        for line in settings.unknown_keys(settings.Config, values, self.config_file):
-            self.warn(line)
-        return settings.config_from(values, self.config_file)
-
-    @cached_property
-    def entry_points(self) -> list[entry_points.EntryPoint]:
-        return entry_points.installed(self.home)
+    def entry_points(self) -> list[EntryPoint]:
+        return installed_entry_points(self.home)
 
     @cached_property
     def plugins(self) -> Plugins:
-        return Plugins(self.entry_points)
+        return Plugins(self.entry_points, self.warn)
+
+    @cached_property
+    def providers(self) -> Providers:
+        return Providers(self.plugins)
+
+    @cached_property
+    def config(self) -> Config:
+        config = Config(read_toml(self.config_file), self.config_file)
+        for line in self.unknown_keys(config):
+            self.warn(line)
+        return config
+
+    @cached_property
+    def declared_settings(self) -> Mapping[str, Setting[Any]]:
+        """Core's and every plugin's, by name."""
+        return checking.all_declared(self.plugins.answers(hookspecs.hippo_settings), self.warn)
+
+    def unknown_keys(self, settings: SettingsGroup) -> list[str]:
+        """A line for each key that has no effect. A value of the wrong shape raises."""
+        return checking.check_file(settings, lambda: self.declared_settings)
+
+    def edit_settings(self, change: Callable[[Any], object], root: Path | None = None) -> None:
+        """Have `change` alter the table of `config.toml`, or that of the workspace in `root`."""
+        with self.lock("settings"):
+            # A person's own config.toml may be a link into their dotfiles; a clone's file may not.
+            edit_toml(settings_file(root) if root else self.config_file.resolve(), change)
 
     @cached_property
     def index(self) -> Index:
@@ -107,14 +158,26 @@ class Hippo:
         offer = getattr(self.source(name), "agent_hooks", None)
         return cast("AgentHooks", offer()) if offer else None
 
-    def recallables(self, asking: Asking) -> list[Recallable]:
-        found = self.plugins.collect("hippo_recallables", app=self, asking=asking)
-        return [offered for _, offered in found]
-
     def reviewer(self, name: str) -> Reviewer:
         return cast("Reviewer", self._create("reviewers", name))
 
+    @cached_property
+    def meter(self) -> Meter:
+        from hippo_core.metering import Meter
+
+        return Meter(self)
+
     def model(self, *, reviewing: bool = False) -> ModelBackend:
+        """The chosen model. All that it is sent is redacted, and counts towards the caps."""
+        if reviewing not in self._models:
+            self._models[reviewing] = self.meter.around(partial(self._backend, reviewing))
+        return self._models[reviewing]
+
+    def unredacted_model(self) -> ModelBackend:
+        """Counted like `model`. Only for reading a secret that a person gave hippo to seal."""
+        return self.meter.around(partial(self._backend, False), redacting=False)
+
+    def _backend(self, reviewing: bool) -> ModelBackend:
         name, command = self.config.model, self.config.model_command
         if reviewing and (self.config.reviewer_model or self.config.reviewer_command_override):
             name = self.config.reviewer_model
@@ -126,13 +189,11 @@ class Hippo:
         return cast("ModelBackend", self._create("models", name))
 
     def _create(self, kind: ProviderKind, name: str | None, *place: Path, **overrides: Any) -> Any:
-        name = name or self.plugins.select(kind, None).name
-        provider, values = self.plugins.configured(kind, name, self.config.providers[kind])
+        name = name or self.providers.select(kind, None).name
+        provider, values = self.providers.configured(kind, name, self.config.providers[kind])
         values |= overrides
         if values or provider.settings_schema.get("required"):
-            for error in settings_errors(
-                f"{settings.PROVIDER_TABLES[kind]}.{name}", provider, values
-            ):
+            for error in settings_errors(f"{PROVIDER_TABLES[kind]}.{name}", provider, values):
                 raise HippoError(f"{error}; correct it in {self.config_file}")
         try:
             return provider.create(values, *place)
@@ -140,8 +201,7 @@ class Hippo:
             raise
         except Exception as error:
             raise HippoError(
-                f"{provider.name} cannot start: {type(error).__name__}: {error}; "
-                "reinstall or remove its plugin"
+                f"{provider.name} cannot start: {describe(error)}; reinstall or remove its plugin"
             ) from error
 
     @property
@@ -151,10 +211,10 @@ class Hippo:
     def owner_in(self, root: Path) -> str:
         """The name on this person's records in a workspace. Never an email address."""
         if root not in self._owners:
-            known = [] if self.config.owner else self.plugins.collect("hippo_owner", folder=root)
+            known = [] if self.config.owner else self.plugins.call(hookspecs.hippo_owner, root)
             login = os.environ.get("USER") or os.environ.get("LOGNAME") or ""
-            names = (self.config.owner, *(name for _, name in known), login.partition("@")[0])
-            self._owners[root] = next(filter(settings.NAME.accepts, names), None) or "unknown"
+            names = (self.config.owner, *known, login.partition("@")[0])
+            self._owners[root] = next(filter(NAME.accepts, names), None) or "unknown"
         return self._owners[root]
 
     def make_home(self) -> None:
@@ -169,6 +229,24 @@ class Hippo:
         busy = f"another hippo process holds the {name} lock; try again when it has finished"
         return locked(self.home / "locks" / f"{name}{suffix}.lock", wait=wait, busy=busy)
 
+    def checkout(self, path: Path) -> Checkout | None:
+        if path not in self._checkouts:
+            self._checkouts[path] = self.plugins.first(hookspecs.hippo_checkout, path)
+        return self._checkouts[path]
+
+    def project(self, path: Path) -> str:
+        """What identifies the project that a folder belongs to."""
+        checkout = self.checkout(path)
+        return str(checkout.project if checkout else path.resolve())
+
+    def in_main_checkout(self, path: Path) -> Path:
+        """The same place in the repository's main working copy."""
+        path = path.resolve()
+        checkout = self.checkout(path)
+        if checkout is None or not path.is_relative_to(checkout.root):
+            return path
+        return checkout.project / path.relative_to(checkout.root)
+
     @property
     def registered_roots(self) -> list[Path]:
         roots = (Path(folder).expanduser().resolve() for folder in self.config.workspaces)
@@ -176,7 +254,7 @@ class Hippo:
 
     def registered_root_for(self, folder: Path) -> Path | None:
         """The innermost registered workspace that holds `folder`, also by way of a worktree."""
-        for place in (folder.resolve(), self.plugins.in_main_checkout(folder)):
+        for place in (folder.resolve(), self.in_main_checkout(folder)):
             holders = [root for root in self.registered_roots if place.is_relative_to(root)]
             if holders:
                 return max(holders, key=lambda root: len(root.parts))
@@ -196,7 +274,7 @@ class Hippo:
         for folder in (here, *here.parents):
             if (folder / SETTINGS_FILE).is_file():
                 # A worktree has a copy of the workspace, but the records are in the original.
-                original = self.plugins.in_main_checkout(folder)
+                original = self.in_main_checkout(folder)
                 registered = self.registered_roots
                 return original if folder not in registered and original in registered else folder
         if not self.config.workspace:
@@ -226,26 +304,26 @@ class Hippo:
                 yield self.open_workspace(root)
 
     def open_workspace(self, root: Path) -> Workspace:
-        file = settings_file(root)
-        values = settings.read_toml(file)
+        values = read_toml(settings_file(root))
         return self._workspace(root, values, self._create("stores", self.config.store, root))
 
     def open_for_reading(self, root: Path, store: Store | None = None) -> Workspace:
         """The workspace in `store`, or in the folder `root`. Without settings, all is notes."""
         store = store or self._create("stores", self.config.store, root)
         data = store.read(SETTINGS_FILE) if store.exists(SETTINGS_FILE) else b'notes_dir = "."'
-        return self._workspace(root, settings.parse_toml(data or b"", root / SETTINGS_FILE), store)
+        return self._workspace(root, parse_toml(data or b"", root / SETTINGS_FILE), store)
 
     def _workspace(self, root: Path, values: dict[str, Any], store: Store) -> Workspace:
-        file = root / SETTINGS_FILE
-        for line in settings.unknown_keys(settings.WorkspaceSettings, values, file):
+        settings = WorkspaceSettings(values, root / SETTINGS_FILE, lambda: self.declared_settings)
+        for line in self.unknown_keys(settings):
             self.warn(line)
-        shared = settings.workspace_settings_from(values, file)
-        return Workspace(root, shared, store, self._reserved_paths)
-
-    def _reserved_paths(self, workspace: Workspace) -> list[Reserved]:
-        found = self.plugins.collect("hippo_reserved_paths", workspace=workspace)
-        return [reserved for _, reserved in found]
+        return Workspace(
+            root,
+            settings,
+            store,
+            reserve=lambda workspace: self.plugins.call(hookspecs.hippo_reserved_paths, workspace),
+            stored_data=lambda: self.plugins.call(hookspecs.hippo_stored_data),
+        )
 
 
 def _existing_workspace(folder: Path | str, remedy: str) -> Path:

@@ -6,8 +6,6 @@ from datetime import UTC, datetime, timedelta
 
 from hippo_core.errors import HippoError
 
-__all__ = ["format_time", "now", "parse_time"]
-
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 

@@ -11,3 +11,8 @@ class NotYoursError(HippoError):
 
 class BusyError(HippoError):
     """Another process holds a lock that this work needs."""
+
+
+def describe(error: BaseException) -> str:
+    """The cause, as a part of a message. An unexpected error also gives its type."""
+    return str(error) if isinstance(error, HippoError) else f"{type(error).__name__}: {error}"

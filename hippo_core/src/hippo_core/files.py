@@ -1,16 +1,15 @@
-"""The one bounded read, the one atomic write and the one lock."""
+"""The one bounded read, the one atomic write, the one lock and the one signature."""
 
 import os
 import stat
 import time
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 from hippo_core.errors import BusyError, HippoError
-
-__all__ = ["write_atomic"]
 
 DRAFTS = ".hippo-*.tmp"
 """What a killed write leaves beside its file."""
@@ -22,6 +21,11 @@ def read_within(path: Path, mebibytes: int) -> bytes:
     if path.stat().st_size > mebibytes << 20:
         raise HippoError(f"{path} is over {mebibytes} MiB; shorten it or move it away")
     return path.read_bytes()
+
+
+def encoding_of(data: bytes) -> str:
+    """The codec that writes an edited text back as its file was: with a BOM, or without."""
+    return "utf-8-sig" if data.startswith(BOM_UTF8) else "utf-8"
 
 
 def write_atomic(path: Path, data: bytes, *, mode: int = 0o666) -> None:
@@ -102,3 +106,20 @@ def locked(path: Path, *, wait: float, busy: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def signature(home: Path, purpose: str, data: bytes) -> str:
+    """Tells what this person's hippo wrote from what a clone or another program brought along.
+
+    It signs with the key `PURPOSE.key` in hippo's home, which the first use makes.
+    """
+    import hmac
+
+    key = home / f"{purpose}.key"
+    if not key.exists():
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        busy = f"another hippo process is making the {purpose}'s key; try again"
+        with locked(home / "locks" / f"{purpose}-key.lock", wait=30, busy=busy):
+            if not key.exists():
+                write_atomic(key, os.urandom(32), mode=0o600)
+    return hmac.new(key.read_bytes(), data, "sha256").hexdigest()

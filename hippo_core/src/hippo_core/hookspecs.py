@@ -1,142 +1,194 @@
-"""The hooks that plugins implement. All of them date from plugin API 1."""
+"""The hooks that core declares. `app.plugins.call(hippo_opening, app, workspace)` calls one."""
 
 # mypy: disable-error-code="empty-body"
 from __future__ import annotations
 
+from types import ModuleType
 from typing import TYPE_CHECKING
 
-import pluggy
+from hippo_core.providers import Check, Checkout, Finding, NextStep, OnFailure, Provider, hookspec
+from hippo_core.setup_steps import SetupStep
+from hippo_core.stored_data import StoredData
+from hippo_core.tools import Tool
+from hippo_core.workspace import Reserved
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
     from pathlib import Path
 
     from hippo_core.app import Hippo
-    from hippo_core.lessons import Lesson
-    from hippo_core.meaning import Meaning
+    from hippo_core.history import Progress
     from hippo_core.models import ModelBackend
-    from hippo_core.notebook import Note
-    from hippo_core.providers import Check, Checkout, Finding, Provider, Settings
+    from hippo_core.providers import Settings
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Reviewer
-    from hippo_core.setup_steps import SetupStep
-    from hippo_core.sources import HookCall, SessionSource
+    from hippo_core.settings import SettingsGroup
+    from hippo_core.sources import HookCall, HookEvent, SessionSource
     from hippo_core.storage import Index, Store
-    from hippo_core.tools import Tool
-    from hippo_core.workspace import Reserved, Workspace
-
-_hookspec = pluggy.HookspecMarker("hippo")
+    from hippo_core.workspace import Workspace
 
 
-@_hookspec
+@hookspec(Provider, OnFailure.WARN)
 def hippo_sources() -> Iterable[Provider[Callable[[Settings], SessionSource]]]:
     """Announce session sources. Ingest reads all of them; the name is the sessions' `agent`."""
 
 
-@_hookspec
+@hookspec(Provider, OnFailure.WARN)
 def hippo_models() -> Iterable[Provider[Callable[[Settings], ModelBackend]]]:
     """Announce model backends. The settings `model` and `reviewer_model` select by name."""
 
 
-@_hookspec
+@hookspec(Provider, OnFailure.WARN)
 def hippo_stores() -> Iterable[Provider[Callable[[Settings, Path], Store]]]:
     """Announce stores. The factory also gets the workspace's folder."""
 
 
-@_hookspec
+@hookspec(Provider, OnFailure.WARN)
 def hippo_indexes() -> Iterable[Provider[Callable[[Settings, Path], Index]]]:
     """Announce indexes. The factory also gets `$HIPPO_HOME`, which may not exist yet."""
 
 
-@_hookspec
+@hookspec(Provider, OnFailure.WARN)
 def hippo_reviewers() -> Iterable[Provider[Callable[[Settings], Reviewer]]]:
     """Announce reviewers. The settings `reviewers` and `extra_reviewers` select by name."""
 
 
-@_hookspec(firstresult=True)
+@hookspec(type, OnFailure.WARN)
+def hippo_settings() -> Iterable[type[SettingsGroup]]:
+    """Declare your settings, as subclasses of `MachineSettings` or `TeamSettings`.
+
+    hippo then checks their values, and `hippo config` shows and sets them. Agents' hooks wait.
+    """
+
+
+@hookspec(StoredData, OnFailure.STOP)
+def hippo_stored_data() -> Iterable[StoredData]:
+    """Declare what you store, so that it is erased, backed up and moved with everything else."""
+
+
+@hookspec(ModuleType, OnFailure.WARN)
+def hippo_hookspecs() -> Iterable[ModuleType]:
+    """Name the modules that declare hooks of your own with `hookspec`.
+
+    `hippo plugins` and `hippo doctor` check other plugins' implementations against them.
+    """
+
+
+@hookspec(Reserved, OnFailure.STOP)
+def hippo_reserved_paths(workspace: Workspace) -> Iterable[Reserved]:
+    """Name your files among the notes that are never searched, handed over or sent to a model.
+
+    Without every plugin's answer, no note is read. Agents' hooks wait for this.
+    """
+
+
+@hookspec(Checkout, OnFailure.WARN)
 def hippo_checkout(path: Path) -> Checkout | None:
-    """Name the working copy that holds `path`, which may be gone. Agents' hooks wait for this."""
+    """Name the working copy that holds `path`, which may be gone. Agents' hooks wait for this.
+
+    A failure does stop an ingest if `exclude` is set, since a worktree could slip past it.
+    """
 
 
-@_hookspec
+@hookspec(str, OnFailure.WARN)
 def hippo_current_work(folder: Path) -> Iterable[str]:
     """Describe what is being worked on in `folder`, in a few phrases, for `context --auto`."""
 
 
-@_hookspec
+@hookspec(str, OnFailure.WARN)
 def hippo_owner(folder: Path) -> Iterable[str]:
-    """Give the name that this person goes by in `folder`. Agents' hooks wait for this."""
+    """Give the name that this person goes by in `folder`, unless `owner` is set.
+
+    The first that is no email address is used. Agents' hooks wait for this.
+    """
 
 
-@_hookspec
-def hippo_opening(workspace: Workspace) -> Iterable[str]:
+@hookspec(object, OnFailure.WARN)
+def hippo_ingested(app: Hippo, full: bool, progress: Progress) -> None:
+    """Catch up with history at the end of `hippo ingest`; with `full`, start afresh."""
+
+
+@hookspec(str, OnFailure.WARN)
+def hippo_agent_context(
+    app: Hippo, workspace: Workspace, event: HookEvent, call: HookCall, fits: Callable[[str], bool]
+) -> Iterable[str]:
+    """Give a running agent a text at `session-start`, or at its first `prompt`. The agent waits.
+
+    The texts are joined, and one for which `fits` is false is left out. To add a line to hippo's
+    own text and within its budget, use `hippo_opening`.
+    """
+
+
+@hookspec(str, OnFailure.WARN)
+def hippo_opening(app: Hippo, workspace: Workspace) -> Iterable[str]:
     """Add a line to what every session is handed. Agents' hooks wait for this."""
 
 
-@_hookspec
-def hippo_dreams_off(app: Hippo) -> Iterable[str]:
-    """Say why nobody expects a dream each night, so that none is called overdue."""
+@hookspec(str, OnFailure.WARN)
+def hippo_warnings(app: Hippo, workspace: Workspace) -> Iterable[str]:
+    """Say what needs a person's attention, in a sentence that names the next step.
+
+    It opens every session's context, whatever the budget, and the dashboard's home page.
+    """
 
 
-@_hookspec
-def hippo_reserved_paths(workspace: Workspace) -> Iterable[Reserved]:
-    """Name your files among the notes that are no notes. Agents' hooks wait for this."""
+@hookspec(object, OnFailure.WARN)
+def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
+    """Offer records of your own to `recall`, `context` and `forget`. Agents' hooks wait."""
 
 
-@_hookspec
-def hippo_init(workspace: Workspace) -> Iterable[str]:
-    """Add what is missing to a workspace during `hippo init`, and say what changed, a line each."""
+@hookspec(str, OnFailure.WARN)
+def hippo_tool_failed(
+    app: Hippo, workspace: Workspace, call: HookCall, agent: str
+) -> Iterable[str]:
+    """Act on `call.failure`, and give any text that the agent should read. The agent waits.
+
+    It is not called for hippo's own tools.
+    """
 
 
-@_hookspec
-def hippo_init_global(app: Hippo) -> Iterable[str]:
-    """Add what is missing to `$HIPPO_HOME` during `hippo init --global`, and say what changed."""
-
-
-@_hookspec
-def hippo_setup(app: Hippo, program: Sequence[str]) -> Iterable[SetupStep]:
-    """Offer `hippo setup` the steps that apply to this machine. `program` runs this hippo."""
-
-
-@_hookspec
-def hippo_doctor(app: Hippo) -> Iterable[Check]:
-    """Add rows to `hippo doctor`. Change nothing and call no model."""
-
-
-@_hookspec
-def hippo_check(workspace: Workspace) -> Iterable[Finding]:
-    """Add findings to `hippo check`, which runs in a fresh clone with no home. Change nothing."""
-
-
-@_hookspec
+@hookspec(Tool, OnFailure.WARN)
 def hippo_tools() -> Iterable[Tool]:
     """Offer tools to agents. Only a server asks, so this may import what they need."""
 
 
-@_hookspec
-def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
-    """Offer records of your own to `recall` and `context`. Agents' hooks wait for this."""
+@hookspec(str, OnFailure.WARN)
+def hippo_init(app: Hippo, workspace: Workspace, blank: bool) -> Iterable[str]:
+    """Add what is missing to a workspace during `hippo init`, and say what changed, a line each.
+
+    `blank` says that the workspace is new, and that its notes folder was empty.
+    """
 
 
-@_hookspec
-def hippo_note_texts(
-    app: Hippo, workspace: Workspace, notes: Sequence[Note]
-) -> Iterable[tuple[str, str]]:
-    """For each found note whose source reads badly, give its path and the text to show instead."""
+@hookspec(str, OnFailure.WARN)
+def hippo_init_global(app: Hippo) -> Iterable[str]:
+    """Add what is missing to `$HIPPO_HOME` during `hippo init --global`, and say what changed."""
 
 
-@_hookspec
-def hippo_lessons(app: Hippo, workspace: Workspace) -> Iterable[Lesson]:
-    """Offer `dream` records for the catch-all note, best first. It skips those it has seen."""
+@hookspec(NextStep, OnFailure.WARN)
+def hippo_next_steps(workspace: Workspace) -> Iterable[NextStep]:
+    """Suggest what to run once `hippo init` has finished."""
 
 
-@_hookspec
-def hippo_meaning(app: Hippo) -> Iterable[Meaning]:
-    """Offer the search that `embedding_model` turns on. Load no model until it is used."""
+@hookspec(SetupStep, OnFailure.WARN)
+def hippo_setup(app: Hippo, program: Sequence[str]) -> Iterable[SetupStep]:
+    """Offer `hippo setup` the steps that apply to this machine. `program` runs this hippo.
+
+    After a failure the other steps run, and the command exits 1.
+    """
 
 
-@_hookspec
-def hippo_tool_failed(
-    app: Hippo, workspace: Workspace, call: HookCall, agent: str
-) -> Iterable[str]:
-    """Act on `call.failure`, and give any text that the agent should read. The agent waits."""
+@hookspec(Check, OnFailure.WARN)
+def hippo_doctor(app: Hippo) -> Iterable[Check]:
+    """Add rows to `hippo doctor`, or findings to a row. Change nothing and call no model.
+
+    A failure is a problem in the row `plugins`.
+    """
+
+
+@hookspec(Finding, OnFailure.WARN)
+def hippo_check(workspace: Workspace) -> Iterable[Finding]:
+    """Add findings to `hippo check`, which runs in a fresh clone with no home. Change nothing.
+
+    A failure is itself a finding, so the check does not pass.
+    """

@@ -1,12 +1,12 @@
 """Every model call goes through here: redacted, marked as hippo's own, counted and capped."""
 
+from collections.abc import Callable, Mapping
 from functools import cached_property
-
-from attrs import evolve
+from typing import Any
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
+from hippo_core.errors import HippoError, describe
 from hippo_core.files import write_atomic
 from hippo_core.home import REQUEST_MARK
 from hippo_core.models import (
@@ -17,8 +17,9 @@ from hippo_core.models import (
     Reply,
     Request,
 )
+from hippo_core.records import PROTOCOL
 from hippo_core.redaction import redact
-from hippo_core.settings import PROTOCOL, read_toml
+from hippo_core.settings import read_toml
 from hippo_core.text import estimate_tokens, one_line
 
 
@@ -27,16 +28,16 @@ class CapReachedError(HippoError):
 
 
 class Meter:
-    """One run's spending."""
+    """One run's spending, as `app.meter`."""
 
     def __init__(self, app: Hippo) -> None:
         self._app = app
         self._file = app.home / "usage.toml"
         self.calls = self.tokens = 0
-        self.proposer: ModelBackend = _Metered(app, self, reviewing=False)
-        self.reviewer: ModelBackend = _Metered(app, self, reviewing=True)
-        self.unredacted: ModelBackend = _Metered(app, self, reviewing=False, redacting=False)
-        """The proposer's model, sent the text as it is: a curator must read a secret to seal it."""
+
+    def around(self, create: Callable[[], ModelBackend], *, redacting: bool = True) -> ModelBackend:
+        """The backend behind this meter. It is created when it is first used."""
+        return _Metered(create, self, redact if redacting else str)
 
     def check_room(self, calls: int, tokens: int) -> None:
         config = self._app.config
@@ -66,14 +67,13 @@ def _today() -> str:
 
 class _Metered:
     def __init__(
-        self, app: Hippo, meter: Meter, *, reviewing: bool, redacting: bool = True
+        self, create: Callable[[], ModelBackend], meter: Meter, prepare: Callable[[str], str]
     ) -> None:
-        self._app, self._meter, self._reviewing = app, meter, reviewing
-        self._prepare = redact if redacting else str
+        self._create, self._meter, self._prepare = create, meter, prepare
 
     @cached_property
     def _backend(self) -> ModelBackend:
-        return self._app.model(reviewing=self._reviewing)
+        return self._create()
 
     def describe(self) -> str:
         return self._backend.describe()
@@ -90,7 +90,7 @@ class _Metered:
         self._meter.check_room(1, sent)
         self._meter.calls += 1
         try:
-            reply = backend.complete(evolve(request, system=system, prompt=prompt))
+            reply = backend.complete(Request(system, prompt, self._prepared(request.schema)))
             spent = (reply.input_tokens or sent) + (
                 reply.output_tokens or estimate_tokens(reply.text)
             )
@@ -99,7 +99,15 @@ class _Metered:
                 self._meter.spend(sent)  # The call was paid for all the same.
             raise type(error)(one_line(redact(str(error)), 500)) from None
         except Exception as error:
-            cause = one_line(redact(f"{type(error).__name__}: {error}"), 500)
+            cause = one_line(redact(describe(error)), 500)
             raise ModelUnavailableError(f"the model backend failed: {cause}") from error
         self._meter.spend(spent)
         return reply
+
+    def _prepared(self, schema: Any) -> Any:
+        """A schema's descriptions and choices are text that the model reads too."""
+        if isinstance(schema, Mapping):
+            return {self._prepare(key): self._prepared(value) for key, value in schema.items()}
+        if isinstance(schema, list | tuple):
+            return list(map(self._prepared, schema))
+        return self._prepare(schema) if isinstance(schema, str) else schema

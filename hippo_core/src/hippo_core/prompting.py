@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-__all__ = ["UnreadableReplyError", "read_json", "untrusted"]
-
 _MAX_REPLY_CHARACTERS = 1_000_000
 _JSON_START = re.compile(r'\[\s*\{|\[\]|\[\s*\n\s*\]|\{\s*"')
 _FENCES = re.compile(r"\s*(?:```\w*\s*```\s*)?")

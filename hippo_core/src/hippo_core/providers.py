@@ -1,8 +1,9 @@
 """What a plugin's entry module imports in order to announce what it offers."""
 
 from collections.abc import Callable, Mapping
+from enum import Enum
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import pluggy
 from attrs import field, frozen
@@ -14,6 +15,29 @@ hookimpl = pluggy.HookimplMarker("hippo")
 
 Settings = Mapping[str, Any]
 _Factory = TypeVar("_Factory", bound=Callable[..., object], covariant=True)
+_Spec = TypeVar("_Spec", bound=Callable[..., object])
+
+
+class OnFailure(Enum):
+    """What it means if a plugin raises in a hook, answers wrongly, or could not be loaded."""
+
+    STOP = "stop"
+    """The work that asked fails. For a hook that guards something."""
+    WARN = "warn"
+    """The work goes on with the other plugins' answers, and a warning names this one."""
+
+
+def hookspec(answer: type, on_failure: OnFailure) -> Callable[[_Spec], _Spec]:
+    """Declare a hook, to be called through `app.plugins`.
+
+    `answer` is the class of each item that it returns; for a protocol, give `object`.
+    """
+
+    def declare(spec: _Spec) -> _Spec:
+        vars(spec).update(answer=answer, on_failure=on_failure)
+        return pluggy.HookspecMarker("hippo")(spec)
+
+    return declare
 
 
 @frozen
@@ -45,7 +69,7 @@ class Checkout:
 
 @frozen
 class Check:
-    """One row of `hippo doctor`."""
+    """One row of `hippo doctor`. Several with one name are shown as one row."""
 
     check: str
     status: Literal["ok", "warn", "problem"]
@@ -62,3 +86,10 @@ class Finding:
     line: int
     status: Literal["warn", "problem"]
     detail: str
+
+
+class NextStep(NamedTuple):
+    """A command that `hippo init` suggests."""
+
+    command: str
+    purpose: str

@@ -1,19 +1,25 @@
-"""How frozen records become versioned JSON files, and back."""
+"""Stored records: frozen attrs classes as versioned JSON, and back."""
 
 import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 import attrs
 
 from hippo_core.clock import format_time, parse_time
 from hippo_core.errors import HippoError
-from hippo_core.settings import PROTOCOL
+from hippo_core.files import write_atomic
 from hippo_core.storage import Store
 
+PROTOCOL = "HIPPO_V1"
+Version = str | int
+"""A file gives `PROTOCOL` under the key `protocol`, or a number of its own under `version`."""
+
+_RESTORE = "restore it or remove it"
 _Record = TypeVar("_Record")
 
 
@@ -22,8 +28,26 @@ class ImpossibleError(ValueError):
 
 
 class DamagedError(HippoError):
-    def __init__(self, path: str, cause: str) -> None:
-        super().__init__(f"{path} is damaged ({cause}); restore it or remove it")
+    def __init__(self, name: object, cause: str, remedy: str = _RESTORE) -> None:
+        super().__init__(f"{name} is damaged ({cause}); {remedy}")
+
+
+class NewerFormatError(HippoError):
+    """What a later hippo stored. Leave it untouched."""
+
+
+def check_version(found: object, known: Version, name: object) -> None:
+    """The one version check, also for formats that are not JSON. `name` says what was read."""
+    if isinstance(known, str):
+        is_newer = found != known
+    elif isinstance(found, int):
+        is_newer = found > known
+    else:
+        raise ValueError("it has no version")
+    if is_newer:
+        raise NewerFormatError(
+            f"{name} is in the format {found!r:.40}, from a newer hippo; upgrade hippo"
+        )
 
 
 def plain(value: Any) -> Any:
@@ -39,47 +63,84 @@ def plain(value: Any) -> Any:
     return format_time(value) if isinstance(value, datetime) else value
 
 
-def dump(record: object) -> bytes:
-    values = {"protocol": PROTOCOL, **plain(record)}
+def dump(record: object, version: Version = PROTOCOL) -> bytes:
+    values = {_version_key(version): version, **plain(record)}
     return (json.dumps(values, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def read_record(
+    kind: type[_Record],
+    data: bytes,
+    name: object,
+    *,
+    version: Version = PROTOCOL,
+    remedy: str = _RESTORE,
+) -> _Record:
+    """The one reader. Raises `NewerFormatError`, or `DamagedError` with `name` and `remedy`."""
+    from cattrs import BaseValidationError, transform_error
+
+    values = read_values(data, name, version=version, remedy=remedy)
+    try:
+        record: _Record = _converter().structure(values, kind)
+    except BaseValidationError as error:
+        cause = transform_error(error, format_exception=_cause)[0]
+        raise DamagedError(name, cause, remedy) from None
+    except (ValueError, RecursionError) as error:
+        raise DamagedError(name, str(error), remedy) from None
+    return record
+
+
+def read_values(
+    data: bytes, name: object, *, version: Version = PROTOCOL, remedy: str = _RESTORE
+) -> dict[str, Any]:
+    """The first half of `read_record`, where a quick command cannot wait for cattrs."""
+    try:
+        values = json.loads(data)
+        if not isinstance(values, dict):
+            raise ValueError("not an object")
+        check_version(values.get(_version_key(version), PROTOCOL), version, name)
+    except (ValueError, RecursionError) as error:
+        raise DamagedError(name, str(error), remedy) from None
+    return values
+
+
+def _version_key(version: Version) -> str:
+    return "protocol" if isinstance(version, str) else "version"
+
+
+class RecordFile(Generic[_Record]):
+    """One record in `$HIPPO_HOME`. `remedy` says what a person should do if it is damaged."""
+
+    def __init__(self, kind: type[_Record], path: Path, version: Version, remedy: str) -> None:
+        self._kind, self.path, self._version, self._remedy = kind, path, version, remedy
+
+    def load(self) -> _Record | None:
+        try:
+            data = self.path.read_bytes()
+        except FileNotFoundError:
+            return None
+        return read_record(self._kind, data, self.path, version=self._version, remedy=self._remedy)
+
+    def save(self, record: _Record) -> None:
+        write_atomic(self.path, dump(record, self._version), mode=0o600)
 
 
 def load(
     kind: type[_Record], store: Store, path: str, *, max_bytes: int | None = None
 ) -> _Record | None:
-    """The record at `path`, or None if there is no file. A damaged one raises `HippoError`."""
+    """The record at a workspace's `path`, or None if there is no file."""
     data = store.read(path)
     if data is None:
         return None
     if max_bytes and len(data) > max_bytes:
         raise DamagedError(path, f"over {max_bytes >> 20} MiB")
-    from cattrs import BaseValidationError, transform_error
-
-    try:
-        values = json.loads(data)
-        if not isinstance(values, dict):
-            raise ValueError("not an object")
-        if values.get("protocol", PROTOCOL) != PROTOCOL:
-            raise HippoError(f"{path} is in the format {values['protocol']!r:.40}; upgrade hippo")
-        record: _Record = _converter().structure(values, kind)
-    except BaseValidationError as error:
-        cause = transform_error(error, format_exception=_cause)[0]
-    except (ValueError, RecursionError) as error:
-        cause = str(error)
-    else:
-        return record
-    raise DamagedError(path, cause)
-
-
-@attrs.frozen
-class _AnyRecord:
-    pass
+    return read_record(kind, data, path)
 
 
 def refuse_newer(store: Store, path: str) -> None:
     """Call this before replacing a record that you have not loaded."""
     with suppress(DamagedError):
-        load(_AnyRecord, store, path)
+        read_values(store.read(path) or b"", path)
 
 
 def load_all(

@@ -23,9 +23,9 @@ def clip(text: str, limit: int) -> str:
 def around(text: str, position: int, limit: int) -> str:
     """About `limit` characters that include `position`."""
     start = max(0, min(position - limit // 3, len(text) - limit))
-    return (
-        f"{'[…] ' * (start > 0)}{text[start : start + limit]}{' […]' * (start + limit < len(text))}"
-    )
+    opening = "[…] " if start else ""
+    closing = " […]" if start + limit < len(text) else ""
+    return f"{opening}{text[start : start + limit]}{closing}"
 
 
 def squash(text: str) -> str:

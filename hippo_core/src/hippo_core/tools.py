@@ -34,9 +34,7 @@ class ToolCall:
     def project(self) -> str:
         """That of the workspace which the server was given, or else of the agent's folder."""
         app = self.app
-        return app.plugins.project(
-            app.require_workspace_root() if app.chosen_workspace else self.cwd
-        )
+        return app.project(app.require_workspace_root() if app.chosen_workspace else self.cwd)
 
     @property
     def workspace(self) -> Workspace | None:

@@ -12,13 +12,14 @@ from attrs import evolve, field, frozen
 from hippo_core.errors import HippoError
 from hippo_core.settings import WorkspaceSettings
 from hippo_core.storage import Store
+from hippo_core.stored_data import StoredData
 
-__all__ = ["Reserved", "Workspace"]
+__all__ = ["SETTINGS_FILE", "Reserved", "Workspace", "settings_file"]
 
 SETTINGS_FILE = ".hippo/hippo.toml"
 
-PERSONAL = ("snapshots/", "sessions/", "reports/", "dream-state.json", "local/", "catalog/")
-"""What stays out of git, below `.hippo/`. Plugins keep a person's data in `local/`."""
+_PERSONAL = ("snapshots/", "sessions/", "local/")
+"""What core keeps out of git, below `.hippo/`. Plugins may keep a person's data in `local/`."""
 
 
 def settings_file(root: Path) -> Path:
@@ -36,7 +37,7 @@ class Reserved(NamedTuple):
     path: str
     """Relative to the notes folder."""
     gated: bool = False
-    """Whether the plugin changes it through `hippo_core.changes`."""
+    """Whether the plugin changes it through `hippo_core.gate`."""
     personal: bool = False
     """Whether it is a folder that stays out of git, which `hippo backup` then saves."""
 
@@ -47,6 +48,7 @@ class Workspace:
     settings: WorkspaceSettings
     store: Store
     reserve: Callable[["Workspace"], Iterable[Reserved]] = field(default=lambda _: (), eq=False)
+    stored_data: Callable[[], Iterable[StoredData]] = field(default=tuple, eq=False)
 
     @cached_property
     def _reserved(self) -> list[Reserved]:
@@ -64,10 +66,16 @@ class Workspace:
         return [Reserved("_hippo"), *inboxes]
 
     @cached_property
+    def personal_records(self) -> list[str]:
+        """What stays out of git below `.hippo/`, as paths from there. A folder ends in a slash."""
+        declared = (path for data in self.stored_data() for path in data.personal)
+        return list(dict.fromkeys([*_PERSONAL, *declared]))
+
+    @cached_property
     def personal_paths(self) -> list[str]:
         """What stays out of git. A folder ends in a slash."""
         folders = (f"{self.settings.notes_dir}/{r.path}" for r in self._reserved if r.personal)
-        own = (f".hippo/{path}" for path in PERSONAL)
+        own = (f".hippo/{path}" for path in self.personal_records)
         return [*own, *(f"{posixpath.normpath(folder)}/" for folder in folders)]
 
     @cached_property

@@ -4,12 +4,15 @@ import shlex
 
 from hippo_core.errors import HippoError
 from hippo_core.providers import Check
-from hippo_core.workspace import PERSONAL, Workspace
+from hippo_core.workspace import Workspace
 from hippo_git.exposure import exposure
 
 
 def check_sharing(workspace: Workspace) -> Check:
-    personal = [*(f".hippo/{name}" for name in PERSONAL), workspace.settings.log_path]
+    personal = [
+        *(f".hippo/{name}" for name in workspace.personal_records),
+        workspace.settings.log_path,
+    ]
     try:
         found = exposure(workspace.root, personal)
     except HippoError as error:

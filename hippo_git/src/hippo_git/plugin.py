@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 HIPPO_API = 1
 
 
-@hookimpl
+# Last, so that a plugin for another tool on top of git has the first say.
+@hookimpl(trylast=True)
 def hippo_checkout(path: Path) -> Checkout | None:
     from hippo_git.checkout import find_checkout
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from hippo_core.errors import HippoError
 from hippo_core.files import DRAFTS
 from hippo_core.storage import Store
-from hippo_core.workspace import PERSONAL, Workspace
+from hippo_core.workspace import Workspace
 
 
 def add_missing_rules(workspace: Workspace) -> list[str]:
@@ -15,7 +15,7 @@ def add_missing_rules(workspace: Workspace) -> list[str]:
     notes_dir = workspace.settings.notes_dir
     notes = "" if notes_dir == "." else f"/{_literal(notes_dir)}"
     rules = {
-        ".hippo/.gitignore": list(PERSONAL),
+        ".hippo/.gitignore": list(workspace.personal_records),
         ".gitignore": [f"/{_literal(workspace.settings.log_path)}", DRAFTS],
         ".gitattributes": [f"{_one_word(f'{notes}/**/*.md')} merge=union"],
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hippo_core.errors import HippoError
 from hippo_core.providers import Finding
-from hippo_core.workspace import PERSONAL, Workspace
+from hippo_core.workspace import Workspace
 from hippo_git.exposure import tracked_files
 
 _AGE_IDENTITY = re.compile(rb"AGE-SECRET-KEY-(?:PQ-)?1[0-9A-Z]{58}")
@@ -17,7 +17,7 @@ def check_tracked(workspace: Workspace) -> Iterator[Finding]:
         yield Finding(".", 1, "warn", "is in no git repository, so nothing is known to be tracked")
         return
     # Where case does not count, `.hippo/Local/` is checked out into `.hippo/local/`.
-    personal = tuple(f".hippo/{name}".rstrip("/") + "/" for name in PERSONAL)
+    personal = tuple(f".hippo/{name}".rstrip("/") + "/" for name in workspace.personal_records)
     for path in tracked:
         if f"{path.casefold()}/".startswith(personal) or path == workspace.settings.log_path:
             yield Finding(path, 1, "problem", "is personal; untrack it with `git rm --cached`")

@@ -12,7 +12,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 
 if TYPE_CHECKING:
-    from hippo_core.changes import Changes
+    from hippo_core.gate import Changes
 
 
 @command("Keep notes true")
@@ -29,7 +29,7 @@ def review(
     \b
     hippo review --approve 01KKP3
     """
-    from hippo_core.changes import Changes
+    from hippo_core.gate import Changes
 
     if sum(id is not None for id in (approve, reject, ok)) > 1:
         raise click.UsageError("give one of --approve, --reject and --ok")
@@ -99,7 +99,7 @@ def revert(app: Hippo, receipt: str, force: bool) -> None:
     \b
     hippo revert 01KKP3
     """
-    from hippo_core.changes import Changes
+    from hippo_core.gate import Changes
 
     outcome = Changes(app, app.require_workspace()).revert(receipt, force=force)
     show_diff(outcome.diff)
@@ -120,12 +120,12 @@ def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
     hippo why Payments --line 3
     """
     from hippo_cli import change_view
-    from hippo_core.changes import Changes
-    from hippo_core.notes.naming import require_note
+    from hippo_core.gate import Changes
+    from hippo_core.notes import require_note
 
     workspace = app.require_workspace()
     found = require_note(app, workspace, note)
-    texts = found.text.removeprefix("\ufeff").removesuffix("\n").split("\n")
+    texts = found.text.removesuffix("\n").split("\n")
     if line and line > len(texts):
         raise HippoError(f"{found.path} has no line {line}")
     changes = Changes(app, workspace)
@@ -154,7 +154,7 @@ def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
             )
             continue
         say(
-            "\n" * bool(number),
+            "\n" if number else "",
             style(f"{found.path}, written by the pass {proposal.pass_}", bold=True),
         )
         for at in [line] if line else lines:

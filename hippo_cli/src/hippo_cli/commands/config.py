@@ -9,10 +9,9 @@ import click
 
 from hippo_cli.commanding import group, json_option
 from hippo_cli.output import emit, say, style
-from hippo_core import settings
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.workspace import SETTINGS_FILE
+from hippo_core.settings import SettingsGroup
 
 
 @group("Set up")
@@ -28,29 +27,33 @@ def show(app: Hippo, as_json: bool) -> None:
     files = {app.config_file: dict(_machine(app))}
     with app.as_warning():
         if workspace := app.workspace:
-            keys = settings.shapes(settings.WorkspaceSettings)
-            files[workspace.root / SETTINGS_FILE] = {
-                k: getattr(workspace.settings, k) for k in keys
-            }
+            files[workspace.settings.file] = _in_effect(app, workspace.settings, shared=True)
     if as_json:
         emit({key: value for values in files.values() for key, value in values.items()})
         return
     for number, (file, values) in enumerate(files.items()):
-        say("\n" * bool(number), style(f"# {file}", bold=True))
+        say("\n" if number else "", style(f"# {file}", bold=True))
         for key, value in values.items():
             shown = json.dumps(value, ensure_ascii=False, default=str)
             say(style(f"# {key} is not set", dim=True) if value is None else f"{key} = {shown}")
 
 
+def _in_effect(app: Hippo, group: SettingsGroup, *, shared: bool) -> dict[str, Any]:
+    declared = app.declared_settings.items()
+    return {
+        key: group.value_of(setting) for key, setting in declared if setting.is_shared == shared
+    }
+
+
 def _machine(app: Hippo) -> Iterator[tuple[str, Any]]:
-    values = {key: getattr(app.config, key) for key in settings.shapes(settings.Config)}
+    values = _in_effect(app, app.config, shared=False)
     if values["model_command"]:
         values["model"] = "command"
     with suppress(HippoError):
-        values["model"] = values["model"] or app.plugins.select("models", None).name
+        values["model"] = values["model"] or app.providers.select("models", None).name
     yield from values.items()
     if any(app.config.providers.values()):
-        from hippo_core.settings_showing import provider_settings
+        from hippo_cli.settings_showing import provider_settings
 
         yield from provider_settings(app)
 
@@ -67,7 +70,7 @@ def set_(app: Hippo, key: str, value: tuple[str, ...]) -> None:
       hippo config set reviewers '["model", "human"]'
       hippo config set models.claude.model sonnet
     """
-    from hippo_core.settings_editing import set_setting
+    from hippo_cli.settings_editing import set_setting
 
     say(f"set {key} in {set_setting(app, key, value)}")
 
@@ -81,6 +84,6 @@ def unset(app: Hippo, key: str) -> None:
     \b
     hippo config unset max_model_calls
     """
-    from hippo_core.settings_editing import unset_setting
+    from hippo_cli.settings_editing import unset_setting
 
     say(f"unset {key} in {unset_setting(app, key)}")

@@ -19,9 +19,9 @@ def doctor(app: Hippo, call_model: bool, as_json: bool) -> int:
 
     Exits 1 if there is a problem.
     """
-    from hippo_core.doctor import examine
+    from hippo_cli.doctor import examine
 
-    checks = list(examine(app, call_model=call_model, broken_commands=broken_commands(app)))
+    checks = examine(app, call_model=call_model, broken_commands=broken_commands(app))
     if as_json:
         for check in checks:
             emit(check)

@@ -11,10 +11,11 @@ from hippo_cli.commanding import command, json_option
 from hippo_cli.output import complain, emit, progress, say, table, warn
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.hookspecs import hippo_ingested
 from hippo_core.text import count, one_line
 
 if TYPE_CHECKING:
-    from hippo_core.history.ingest import IngestReport
+    from hippo_core.history import IngestReport
 
 _FILES_NAMED = 5
 
@@ -30,20 +31,11 @@ def ingest(app: Hippo, full: bool, as_json: bool) -> None:
 
     Sessions stay in the archive after their transcripts are gone, even with --full.
     """
-    from hippo_core.history.ingest import ingest as read_history
-    from hippo_core.sessions.belonging import remove_foreign_records
-    from hippo_core.sessions.deriving import derive_records
+    from hippo_core.history import ingest as read_history
 
     with progress() as advance:
         report = read_history(app, full=full, progress=advance)
-    for workspace in app.all_workspaces():
-        with app.as_warning():
-            derive_records(app, workspace, full=full)
-            if removed := remove_foreign_records(app, workspace, full=full):
-                complain(
-                    f"removed {count(removed, 'session record')} from {workspace.root}: "
-                    "each session ran in another project and used none of these notes"
-                )
+        app.plugins.call(hippo_ingested, app, full, advance)
     _name_trouble(app, report)
     if as_json:
         skipped = sum(causes.total() for causes in report.skipped.values())
@@ -60,7 +52,7 @@ def ingest(app: Hippo, full: bool, as_json: bool) -> None:
         )
     elif report.transcripts:
         say(f"Nothing new in {count(report.transcripts, 'transcript')}.")
-    elif app.plugins.names("sources"):
+    elif app.providers.names("sources"):
         say("No transcripts found. If they are not in the usual folders, set transcript_roots.")
     else:
         say("No session source is installed; install one, such as hippo-claude.")
@@ -82,8 +74,7 @@ def _name_trouble(app: Hippo, report: IngestReport) -> None:
             f"left out {count(report.withheld, 'transcript')} of projects that you have not "
             f"opted in to the {app.config.index} index"
         )
-    for plugin, failure in app.plugins.failures.items():
-        warn(f"the plugin {plugin} failed: {failure}")
+    app.plugins.warn_of_failures()
 
 
 @command("Find past work")
@@ -108,7 +99,7 @@ def sessions(
     \b
     hippo sessions --project --since 3d
     """
-    project = app.plugins.project(Path.cwd()) if this_project else None
+    project = app.project(Path.cwd()) if this_project else None
     start = clock.parse_since(since) if since else None
     found = [
         session
@@ -150,7 +141,7 @@ def forget(app: Hippo, id: str | None, prefix: str | None) -> None:
     \b
     hippo forget --session 3f1c
     """
-    from hippo_core.history.forgetting import forget_item, forget_session
+    from hippo_core.history import forget_item, forget_session
 
     if (id is None) == (prefix is None):
         raise click.UsageError("give a memory's ID, or --session ID")

@@ -12,6 +12,7 @@ from hippo_cli.commanding import command, group, json_option, own_command
 from hippo_cli.output import emit, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.hookspecs import hippo_tool_failed
 
 if TYPE_CHECKING:
     from hippo_core.setup_steps import SetupStep, StepState
@@ -41,7 +42,9 @@ def install(app: Hippo, agent: str | None) -> None:
     present = {
         name: found for name, found in known.items() if agent or found.location.parent.exists()
     }
-    for name, found in (present or _agents(app, app.plugins.select("sources", None).name)).items():
+    for name, found in (
+        present or _agents(app, app.providers.select("sources", None).name)
+    ).items():
         state = "installed" if found.install(_commands(app, name)) else "already installed"
         say(f"{name}: {state} in {found.location}")
         if found.advice:
@@ -103,7 +106,7 @@ def _agents(app: Hippo, only: str | None) -> dict[str, AgentHooks]:
             return {only: named}
         raise HippoError(f"the source {only} has no hooks; see `hippo plugins`")
     found = {}
-    for name in app.plugins.names("sources"):
+    for name in app.providers.names("sources"):
         with app.as_warning():
             if offered := app.agent_hooks(name):
                 found[name] = offered
@@ -115,7 +118,7 @@ def _agents(app: Hippo, only: str | None) -> dict[str, AgentHooks]:
 def _commands(app: Hippo, agent: str) -> dict[HookEvent, list[str]]:
     events: list[HookEvent] = ["session-start", "prompt", "session-end"]
     # Some agents fire this one after every tool call, so it is there only if it has a use.
-    if app.plugins.implement("hippo_tool_failed"):
+    if app.plugins.implement(hippo_tool_failed):
         events.append("tool-failure")
     return {event: [*own_command(), "hook", event, "--agent", agent] for event in events}
 

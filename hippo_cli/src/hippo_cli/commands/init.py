@@ -8,6 +8,7 @@ import click
 from hippo_cli.commanding import command
 from hippo_cli.output import say, table
 from hippo_core.app import Hippo
+from hippo_core.hookspecs import hippo_next_steps
 
 
 @command("Set up")
@@ -28,17 +29,19 @@ def init(
     \b
     hippo init --notes-dir docs/notes
     """
-    from hippo_core.init import init_global, init_workspace
+    from hippo_cli.initialising import init_global, init_workspace
 
     if only_global:
         if notes_dir or entry_note:
             raise click.UsageError("--global makes no workspace, so it takes no other option")
         say("\n".join(init_global(app)) or "nothing to change")
+        app.plugins.warn_of_failures()
         return
     root = Path(app.workspace_option or ".").expanduser().resolve()
     changes = init_workspace(app, root, notes_dir=notes_dir, entry_note=entry_note)
     for change in changes or ["nothing to change"]:
         say(change)
+    app.plugins.warn_of_failures()
     if app.chosen_workspace and Path(app.chosen_workspace).expanduser().resolve() != root:
         app.warn(f"HIPPO_WORKSPACE makes commands use {app.chosen_workspace}; unset it")
     if not no_schedule and sys.stdin.isatty() and sys.stdout.isatty():
@@ -48,11 +51,6 @@ def init(
     say(f"\nThe workspace {root} is ready. Next:")
     steps = [
         ("hippo setup", "connect your agents, if you have not yet"),
-        ("hippo context", "see what each new session is handed"),
-        ("hippo dream --dry-run", "see what recent sessions would add to the notes"),
+        *app.plugins.call(hippo_next_steps, app.open_workspace(root)),
     ]
-    if not app.open_workspace(root).settings.catch_all_note:
-        steps.append(
-            ("hippo config set catch_all_note PATH", "learn from sessions that name no note")
-        )
     table((f"  {step}", purpose) for step, purpose in steps)

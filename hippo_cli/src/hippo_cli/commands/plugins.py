@@ -14,11 +14,12 @@ from hippo_core.plugins import KIND_NAMES
 @click.pass_obj
 def plugins(app: Hippo, as_json: bool) -> None:
     """List the installed plugins and what each offers."""
+    app.plugins.verify()
     offers = [
-        (noun, offer) for kind, noun in KIND_NAMES.items() for offer in app.plugins.offers(kind)
+        (noun, offer) for kind, noun in KIND_NAMES.items() for offer in app.providers.offers(kind)
     ]
     for point in app.plugins.entry_points:
-        own = [(noun, offer.provider) for noun, offer in offers if offer.plugin == point.name]
+        own = [(noun, offer.item) for noun, offer in offers if offer.plugin == point.name]
         error = app.plugins.failures.get(point.name)
         hooks = app.plugins.hooks_of(point.name)
         if as_json:
@@ -39,5 +40,5 @@ def plugins(app: Hippo, as_json: bool) -> None:
             say(f"  implements {', '.join(others)}")
         if error:
             say(style(f"  failed: {error}", fg="red"))
-    for trouble in (*app.plugins.clashes(), *broken_commands(app)):
+    for trouble in (*app.providers.clashes(), *broken_commands(app)):
         app.warn(trouble)

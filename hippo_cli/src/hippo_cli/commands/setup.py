@@ -14,7 +14,8 @@ from hippo_cli.commands.history import ingest
 from hippo_cli.commands.hooks import hook_steps
 from hippo_cli.output import complain, say, table
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
+from hippo_core.errors import HippoError, describe
+from hippo_core.hookspecs import hippo_setup
 from hippo_core.setup_steps import SetupStep
 from hippo_core.text import count
 
@@ -36,8 +37,7 @@ class _Failures(list[str]):
         except (click.Abort, BrokenPipeError):
             raise
         except Exception as error:
-            known = isinstance(error, HippoError)
-            self.report(name, str(error) if known else f"{type(error).__name__}: {error}")
+            self.report(name, describe(error))
 
     def report(self, name: str, cause: str) -> None:
         self.append(name)
@@ -86,8 +86,8 @@ def setup(context: click.Context, yes: bool, dry_run: bool, undo: bool, no_sched
 
 def offer_schedule(app: Hippo) -> None:
     """Ask for that one step, if a plugin offers it and the machine lacks it."""
-    for _, step in app.plugins.collect("hippo_setup", app=app, program=own_command()):
-        if isinstance(step, SetupStep) and step.name == _SCHEDULE:
+    for step in app.plugins.call(hippo_setup, app, own_command()):
+        if step.name == _SCHEDULE:
             with _Failures().kept(step.name):
                 question = f"\nKeep every workspace up to date with a job in {step.place}?"
                 if step.state() == "absent" and click.confirm(question, default=True):
@@ -99,16 +99,13 @@ def _plan(
     app: Hippo, actions: dict[StepState, str], failures: _Failures
 ) -> list[tuple[str, SetupStep]]:
     program, steps, plan = own_command(), [], []
-    for agent in app.plugins.names("sources"):
+    for agent in app.providers.names("sources"):
         with failures.kept(f"{agent} hooks"):
             steps += hook_steps(app, agent)
-    for plugin, offered in app.plugins.collect("hippo_setup", app=app, program=program):
-        if isinstance(offered, SetupStep):
-            steps.append(offered)
-        else:
-            failures.report(f"plugin {plugin}", "hippo_setup must return SetupStep objects")
-    for plugin, cause in app.plugins.failures.items():
-        failures.report(f"plugin {plugin}", cause)
+    steps += app.plugins.call(hippo_setup, app, program)
+    app.plugins.verify()
+    app.plugins.warn_of_failures()
+    failures.extend(f"plugin {plugin}" for plugin in app.plugins.failures)
     for step in sorted(steps, key=lambda step: step.name.lower()):
         with failures.kept(step.name):
             if action := actions.get(step.state()):

@@ -11,10 +11,10 @@ from hippo_cli.output import emit, say, style
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.history.lookup import find_session, unique_id
+from hippo_core.history import find_session, unique_id
 
 if TYPE_CHECKING:
-    from hippo_core.gate.ledger import Ledger, Proposal, Receipt
+    from hippo_core.gate import Ledger, Proposal, Receipt
 
 _NEARBY_TURNS = 5
 
@@ -56,8 +56,8 @@ def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
             turn.role,
             turn.tool_name,
             turn.origin,
-            "failed" * turn.failed,
-            "copied" * turn.copied,
+            "failed" if turn.failed else None,
+            "copied" if turn.copied else None,
         ]
         label = f"[{turn.ordinal}] {clock.local_time(turn.ts)} {' '.join(filter(None, facts))}"
         say("\n", style(label, fg="cyan"), "\n", turn.text)
@@ -96,7 +96,7 @@ def receipt(app: Hippo, id: str, as_json: bool) -> None:
 
 
 def _ledger(app: Hippo) -> Ledger:
-    from hippo_core.gate.ledger import Ledger
+    from hippo_core.gate import Ledger
 
     return Ledger(app.require_workspace().store, app.warn)
 
@@ -105,7 +105,7 @@ def _show_change(
     app: Hippo, ledger: Ledger, change: Proposal, asked: Proposal | Receipt, *, as_json: bool
 ) -> None:
     from hippo_cli import change_view
-    from hippo_core.gate.provenance import quoted_evidence
+    from hippo_core.gate import quoted_evidence
     from hippo_core.records import plain
 
     receipts = [receipt for receipt, other in ledger.history(change.note) if other is change]

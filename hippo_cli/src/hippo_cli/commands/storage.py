@@ -28,7 +28,7 @@ def copy(app: Hippo, source: str, target: str, as_json: bool) -> None:
     \b
       hippo storage copy local postgres
     """
-    from hippo_core.history.copying import copy_history
+    from hippo_cli.copying import copy_history
 
     if source == target:
         raise click.UsageError("name two different indexes; `hippo plugins` lists them")

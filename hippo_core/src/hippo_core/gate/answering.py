@@ -8,9 +8,11 @@ from hippo_core.errors import HippoError
 from hippo_core.gate import held, pieces, provenance, reverting, splicing
 from hippo_core.gate.changes import Change, Outcome, RefusedError, digest
 from hippo_core.gate.gate import Gate
+from hippo_core.gate.journal import note_text
 from hippo_core.gate.ledger import PROPOSALS, RECEIPTS, Ledger, Proposal, Receipt
-from hippo_core.history.lookup import unique_id
-from hippo_core.notes.note import Note, read_note
+from hippo_core.gate.splicing import without_bom
+from hippo_core.history import unique_id
+from hippo_core.notes import Note
 from hippo_core.review import Verdict
 from hippo_core.workspace import Workspace
 
@@ -92,12 +94,14 @@ class Changes:
         if proposal.kind == "create":
             return "", proposal.new
         with suppress(HippoError, RefusedError):
-            if note := read_note(self._workspace, proposal.note):
-                if receipt is None or change.state not in ("unread", "read"):
-                    return note.text, _with(note.text, proposal)
-                untouched = digest(note.text) == receipt.after_hash
-                before = pieces.unsplice(note.text, proposal, receipt.anchor, untouched=untouched)
-                return None if before is None else (before, note.text)
+            text = note_text(self._workspace, proposal.note)
+            if text is None or not self._workspace.is_note(proposal.note):
+                return None
+            if receipt is None or change.state not in ("unread", "read"):
+                return without_bom(text), without_bom(_with(text, proposal))
+            untouched = digest(text) == receipt.after_hash
+            before = pieces.unsplice(text, proposal, receipt.anchor, untouched=untouched)
+            return None if before is None else (without_bom(before), without_bom(text))
         return None
 
     def decide(self, prefix: str, *, approve: bool) -> Outcome:

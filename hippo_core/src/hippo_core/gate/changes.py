@@ -36,7 +36,7 @@ class Change:
     kind: Kind
     new: str
     seen: str | None
-    """`digest` of the note as the proposer saw it."""
+    """The `digest` of the `Note` as the proposer saw it; None for a new one."""
     old: str = ""
     evidence: tuple[Evidence, ...] = ()
     reason: str = ""
@@ -46,7 +46,7 @@ class Change:
 
 @frozen
 class Submission:
-    """Changes to different notes that land together or not at all."""
+    """Changes to different notes that are applied together or not at all."""
 
     changes: tuple[Change, ...]
     pass_: str
@@ -57,7 +57,7 @@ class Submission:
     criteria: Criteria | None = None
     """Without any, hippo's own persona for passes is used."""
     maintained: bool = False
-    """A plugin worked out the whole texts of files that it keeps; see `hippo_core.changes`."""
+    """A plugin worked out the whole texts of files that it keeps; see `submit_texts`."""
 
 
 @frozen

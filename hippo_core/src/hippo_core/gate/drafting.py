@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import landing, logs, pieces, rules, splicing
+from hippo_core.gate import journal, logs, pieces, rules, splicing
 from hippo_core.gate.changes import Change, RefusedError, StaleError, Submission, digest
-from hippo_core.gate.exhibits import exhibit
+from hippo_core.gate.evidence import exhibit
 from hippo_core.gate.held import waiting
 from hippo_core.gate.ledger import Anchor, Citation, Ledger
 from hippo_core.review import Exhibit
@@ -50,7 +50,7 @@ class Drafter:
     def _draft(self, change: Change, submission: Submission, approved: bool) -> Draft:
         if not self._workspace.is_note(change.note):
             raise RefusedError(f"{change.note} is not a note")
-        before = landing.note_text(self._workspace, change.note)
+        before = journal.note_text(self._workspace, change.note)
         if not (
             approved or self._ledger.only_gate_between(change.note, change.seen, digest(before))
         ):
@@ -69,7 +69,7 @@ class Drafter:
     def _maintained(self, change: Change, submission: Submission, approved: bool) -> Draft:
         if not self._workspace.gated.is_note(change.note):
             raise RefusedError(f"{change.note} is not a note")
-        before = landing.note_text(self._workspace, change.note)
+        before = journal.note_text(self._workspace, change.note)
         after = self._made(change, before) if approved or digest(before) == change.seen else None
         if after is None:
             raise StaleError(f"{change.note} was edited after the proposer read it")

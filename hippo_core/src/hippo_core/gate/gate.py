@@ -9,10 +9,10 @@ from attrs import evolve
 from hippo_core import clock, records
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import landing, panel, splicing
+from hippo_core.gate import journal, reviewing, splicing
 from hippo_core.gate.changes import Outcome, RefusedError, StaleError, Submission, digest
 from hippo_core.gate.drafting import Draft, Drafter
-from hippo_core.gate.exhibits import as_one, build_case
+from hippo_core.gate.evidence import as_one, build_case
 from hippo_core.gate.held import Held, waiting
 from hippo_core.gate.ledger import (
     PROPOSALS,
@@ -21,10 +21,8 @@ from hippo_core.gate.ledger import (
     Receipt,
     proposal_hash,
 )
-from hippo_core.models import ModelBackend
 from hippo_core.redaction import redact
-from hippo_core.review import Criteria, Verdict
-from hippo_core.shipped import persona
+from hippo_core.review import Verdict
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 
@@ -42,13 +40,13 @@ class Gate:
     def writing(self) -> Iterator[None]:
         """Keep other processes out, having finished whatever a crashed one left."""
         with self._app.lock("notes", self._workspace):
-            landing.recover(self._workspace, self._app.warn)
+            journal.recover(self._workspace, self._app.warn)
             self.ledger.refresh()
             yield
             self.ledger.refresh()
 
-    def submit(self, submission: Submission, model: ModelBackend) -> Outcome:
-        """Reviewers may call `model`. One that cannot run raises, and nothing is written."""
+    def submit(self, submission: Submission) -> Outcome:
+        """A reviewer that cannot run raises `HippoError`, and nothing is written."""
         try:
             with self.writing():
                 drafts = self._drafter.drafts(submission)
@@ -60,7 +58,7 @@ class Gate:
                 "stale" if isinstance(refusal, StaleError) else "refused"
             )
             return Outcome(status, one_line(redact(str(refusal)), 300))
-        criteria = submission.criteria or Criteria("pass-reviewer", persona("pass-reviewer.md"))
+        criteria = submission.criteria or reviewing.standard_criteria()
         cases = [
             build_case(
                 self._app.index, self._workspace, d.change, d.before or "", d.exhibits, criteria
@@ -69,7 +67,7 @@ class Gate:
         ]
         if submission.maintained:
             cases = [as_one(cases)]
-        verdict = panel.judge(self._app, self._workspace, submission, cases, model)
+        verdict = reviewing.judge(self._app, self._workspace, submission, cases)
         with self.writing():
             ids = tuple(self._propose(submission, draft) for draft in drafts)
             if verdict.decision == "hold":
@@ -95,7 +93,7 @@ class Gate:
                 raise HippoError(f"{held.proposals[0]} was decided meanwhile; see `hippo review`")
             if approve:
                 approval = Verdict("confirm", f"Approved by {self._app.owner}.", "human")
-                verdict = panel.joined([evolve(held.verdict, decision="confirm"), approval])
+                verdict = reviewing.joined([evolve(held.verdict, decision="confirm"), approval])
                 outcome = self._apply(held.proposals, verdict, self._drafts_now(held))
             else:
                 verdict = Verdict("reject", f"Rejected by {self._app.owner}.", "human")
@@ -158,7 +156,7 @@ class Gate:
     ) -> Outcome:
         receipts = [self._receipt(id, verdict) for id in ids]
         for receipt in receipts:
-            landing.save_receipt(self._workspace, receipt)
+            journal.save_receipt(self._workspace, receipt)
         return Outcome(status, detail, ids, tuple(r.id for r in receipts), _diff(drafts))
 
     def _apply(self, ids: tuple[str, ...], verdict: Verdict, drafts: Sequence[Draft]) -> Outcome:
@@ -169,14 +167,14 @@ class Gate:
                 self._receipt(id, verdict),
                 before_hash=digest(draft.before),
                 after_hash=digest(draft.after),
-                snapshot=landing.snapshot_path(id, draft.change.note),
+                snapshot=journal.snapshot_path(id, draft.change.note),
                 anchor=draft.anchor,
                 group=ids[0] if len(ids) > 1 else None,
                 quotes=tuple(quotes) if self._app.config.share_evidence else (),
             )
-            writes.append(landing.Write(draft.change.note, draft.after, receipt))
+            writes.append(journal.Write(draft.change.note, draft.after, receipt))
         receipts = tuple(write.receipt.id for write in writes)
-        if landing.land(self._workspace, writes):
+        if journal.write_all(self._workspace, writes):
             return Outcome("applied", verdict.notes, ids, receipts, _diff(drafts))
         return Outcome(
             "stale", "the note was edited at the last moment", ids, receipts, _diff(drafts)

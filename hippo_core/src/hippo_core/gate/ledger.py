@@ -11,7 +11,7 @@ from attrs import field, frozen, validators
 
 from hippo_core import records
 from hippo_core.errors import HippoError
-from hippo_core.history.lookup import unique_id
+from hippo_core.history import unique_id
 from hippo_core.review import Kind
 from hippo_core.storage import Store
 

@@ -1,7 +1,7 @@
 """A plugin's log: front matter, then an entry for each change. Whichever is first creates it."""
 
 from hippo_core.gate import splicing
-from hippo_core.notes.note import Note
+from hippo_core.notes import Note
 from hippo_core.workspace import Workspace
 
 

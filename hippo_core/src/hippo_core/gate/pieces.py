@@ -19,10 +19,10 @@ _STAMPS = re.compile(r"(?:updated(?:_by)?: .*\n)+")
 def change_between(note: str, before: str | None, after: str) -> Change | None:
     """The change that makes one text of the other. None if only line ends or a BOM differ."""
     if before is None:
-        return Change(note, "create", after.removeprefix("\ufeff").replace("\r\n", "\n"), None)
-    stored = _lines(before.removeprefix("\ufeff"))
+        return Change(note, "create", splicing.plain(after), None)
+    stored = _lines(splicing.without_bom(before))
     old = [line.replace("\r\n", "\n") for line in stored]
-    new = _lines(after.removeprefix("\ufeff").replace("\r\n", "\n"))
+    new = _lines(splicing.plain(after))
     text, pieces = before, []
     for first, last, written in _differences(old, new):
         # What follows a piece is still as it was, so places are counted from the end.

@@ -8,9 +8,10 @@ from hippo_core.errors import HippoError
 from hippo_core.gate import pieces, splicing
 from hippo_core.gate.changes import digest
 from hippo_core.gate.ledger import Anchor, Citation, Ledger, Proposal, Receipt
-from hippo_core.history.lookup import find_turn
-from hippo_core.notes.note import Note
-from hippo_core.sessions.sharing import all_shared, cited_record
+from hippo_core.history import find_turn
+from hippo_core.notes import Note
+from hippo_core.sessions import all_shared
+from hippo_core.sessions.sharing import cited_record
 from hippo_core.storage import Index
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace

@@ -5,7 +5,7 @@ from attrs import evolve
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import landing, logs, pieces, splicing
+from hippo_core.gate import journal, logs, pieces, splicing
 from hippo_core.gate.changes import Outcome, digest
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.ledger import Ledger, Proposal, Receipt
@@ -27,17 +27,17 @@ def revert(app: Hippo, workspace: Workspace, prefix: str, *, force: bool = False
         writes, diffs = [], []
         for other, proposal in together:
             _check_revertible(ledger, other)
-            present = landing.note_text(workspace, proposal.note)
+            present = journal.note_text(workspace, proposal.note)
             text, how = _log_without(workspace, ledger, proposal, present) or _without(
                 workspace, other, proposal, present, force=force
             )
             writes.append(
-                landing.Write(
+                journal.Write(
                     proposal.note, text, _undoing(app, other, proposal, present, text, how)
                 )
             )
             diffs.append(splicing.diff(proposal.note, present, text))
-        if not landing.land(workspace, writes):
+        if not journal.write_all(workspace, writes):
             raise HippoError("the note was edited just now; run the same command again")
     proposals, receipts = zip(*((w.receipt.proposal, w.receipt.id) for w in writes), strict=True)
     return Outcome("applied", writes[0].receipt.notes, proposals, receipts, "\n".join(diffs))
@@ -85,7 +85,7 @@ def _without(
             exact = pieces.unsplice(present, proposal, anchor, untouched=False)
         if exact is not None:
             return exact, "Applied the inverse of the change."
-    snapshot = workspace.store.read(landing.snapshot_path(proposal.id, proposal.note))
+    snapshot = workspace.store.read(journal.snapshot_path(proposal.id, proposal.note))
     text = snapshot.decode(errors="replace") if snapshot is not None else None
     if digest(text) != receipt.before_hash:
         raise HippoError(
@@ -122,7 +122,7 @@ def _undoing(
         reverts=receipt.id,
         before_hash=digest(present),
         after_hash=digest(text),
-        snapshot=landing.snapshot_path(id, proposal.note),
+        snapshot=journal.snapshot_path(id, proposal.note),
         reviewer="human",
         notes=how,
         owner=app.owner,

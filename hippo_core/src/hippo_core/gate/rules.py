@@ -7,8 +7,8 @@ from attrs import evolve
 
 from hippo_core.gate.changes import Change, RefusedError
 from hippo_core.gate.ledger import Proposal
-from hippo_core.hidden import hidden_characters
-from hippo_core.redaction import redact
+from hippo_core.gate.splicing import without_bom
+from hippo_core.redaction import hidden_characters, redact
 from hippo_core.review import Exhibit
 from hippo_core.text import squash
 
@@ -18,7 +18,7 @@ _URL = re.compile(
     r"""(?:\b[a-z][a-z0-9+.-]{0,20}://|\bwww\.|(?<=[("'<])//)[^\s<>()\[\]"'`]+""", re.I
 )
 _GENERATED = re.compile(r"%% hippo:begin .*?(?:%% hippo:end [^\n]*?%%|\Z)|%% hippo:end ", re.S)
-_FRONT_MATTER = re.compile(r"\A\ufeff?\s*---.*?\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)
+_FRONT_MATTER = re.compile(r"\A\s*---.*?\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)
 # A reference to a sealed value, and the brace that ends an inline YAML mapping.
 _NO_URL = re.compile(r"\bsecret://[\w.-]+/[\w.-]+|\}(?!\S)")
 
@@ -91,7 +91,8 @@ def check_generated(note: str, after: str) -> None:
     """A plugin generates regions from the front matter, so both are that plugin's to change."""
     regions = _GENERATED.findall(note)
     if regions != _GENERATED.findall(after) or (
-        regions and _FRONT_MATTER.findall(note) != _FRONT_MATTER.findall(after)
+        regions
+        and _FRONT_MATTER.findall(without_bom(note)) != _FRONT_MATTER.findall(without_bom(after))
     ):
         raise RefusedError("it changes a generated region, or the front matter behind one")
 

@@ -9,8 +9,18 @@ from hippo_core.gate.ledger import Anchor, Proposal
 from hippo_core.redaction import redact
 from hippo_core.review import Kind
 
+_BOM = "\ufeff"
 _CONTEXT_CHARACTERS = 40
 _ITEM = re.compile(r"\s*([-*+] |\d+[.)] |\|)")
+
+
+def without_bom(text: str) -> str:
+    return text.removeprefix(_BOM)
+
+
+def plain(text: str) -> str:
+    """Without a BOM, and with LF for every line end."""
+    return without_bom(text).replace("\r\n", "\n")
 
 
 def occurrences(text: str, wanted: str) -> list[tuple[int, int]]:
@@ -95,22 +105,23 @@ def locate(text: str, new: str, kind: Kind, anchor: Anchor) -> tuple[int, int] |
 
 
 def diff(path: str, before: str | None, after: str | None) -> str:
-    sides = [(text or "").removeprefix("\ufeff").splitlines() for text in (before, after)]
+    sides = [plain(text or "").splitlines() for text in (before, after)]
     lines = difflib.unified_diff(sides[0], sides[1], f"a/{path}", f"b/{path}", lineterm="", n=2)
     return redact("\n".join(lines))
 
 
 def _lead(text: str, new: str) -> str:
     """A blank line before the addition, unless it continues a list or a table."""
-    plain = text.removeprefix("\ufeff").replace("\r\n", "\n")
-    if not plain or plain.endswith("\n\n"):
+    text = plain(text)
+    if not text or text.endswith("\n\n"):
         return ""
-    last = plain.removesuffix("\n").rpartition("\n")[2]
+    last = text.removesuffix("\n").rpartition("\n")[2]
     item, following = _ITEM.match(last), _ITEM.match(new)
     continues = following and (
         last.startswith("  ") or (item and (item[1] == "|") == (following[1] == "|"))
     )
-    return "\n" * (not plain.endswith("\n")) + ("" if continues else "\n")
+    line_end = "" if text.endswith("\n") else "\n"
+    return line_end if continues else f"{line_end}\n"
 
 
 def _in_style_of(text: str, addition: str) -> str:
@@ -139,8 +150,5 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def _is_whole_lines(text: str, start: int, end: int) -> bool:
-    return text[start - 1 : start] in ("", "\n", "\ufeff") and text[end : end + 1] in (
-        "",
-        "\r",
-        "\n",
-    )
+    starts_a_line = text[start - 1 : start] in ("", "\n", _BOM)
+    return starts_a_line and text[end : end + 1] in ("", "\r", "\n")

@@ -1,1 +1,23 @@
-"""History: reading transcripts into the index."""
+"""Bringing transcripts into the index, finding sessions in it, and erasing from it."""
+
+from hippo_core.history.discovery import discover, is_excluded, unread
+from hippo_core.history.erasing import erase_text, forget_item, forget_session
+from hippo_core.history.ingesting import IngestReport, Progress, ingest
+from hippo_core.history.lookup import find_session, find_turn, unique_id
+from hippo_core.history.own_output import asks_hippo
+
+__all__ = [
+    "IngestReport",
+    "Progress",
+    "asks_hippo",
+    "discover",
+    "erase_text",
+    "find_session",
+    "find_turn",
+    "forget_item",
+    "forget_session",
+    "ingest",
+    "is_excluded",
+    "unique_id",
+    "unread",
+]

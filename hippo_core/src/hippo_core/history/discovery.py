@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
+from hippo_core.errors import describe
+from hippo_core.hookspecs import hippo_checkout
 from hippo_core.sources import SessionSource, Transcript
 from hippo_core.storage import Bookmark
 
@@ -23,11 +24,9 @@ class Found(NamedTuple):
 
 def discover(app: Hippo) -> list[Found]:
     found: dict[tuple[str, str], Found] = {}
-    defaults = {
-        offer.provider.name for offer in app.plugins.offers("sources") if offer.provider.default
-    }
+    defaults = {offer.item.name for offer in app.providers.offers("sources") if offer.item.default}
     # Where sources share a folder, the default one gets the files that no other claims.
-    for agent in sorted(app.plugins.names("sources"), key=lambda name: name in defaults):
+    for agent in sorted(app.providers.names("sources"), key=lambda name: name in defaults):
         try:
             source = app.source(agent)
             for root in _roots(app, agent, source):
@@ -59,13 +58,10 @@ def exclusion_stamp(app: Hippo) -> str:
 def is_excluded(app: Hippo, cwd: Path) -> bool:
     if not app.config.exclude:
         return False
-    places = (cwd.resolve(), app.plugins.in_main_checkout(cwd))
+    app.plugins.call_or_stop(hippo_checkout, cwd.resolve())
+    places = (cwd.resolve(), app.in_main_checkout(cwd))
     folders = [Path(folder).expanduser().resolve() for folder in app.config.exclude]
     return any(place.is_relative_to(folder) for place in places for folder in folders)
-
-
-def describe(error: Exception) -> str:
-    return str(error) if isinstance(error, HippoError) else f"{type(error).__name__}: {error}"
 
 
 def _roots(app: Hippo, agent: str, source: SessionSource) -> Iterator[Path]:

@@ -1,6 +1,5 @@
 """Turns a source's entries into turns that may be stored. Worker processes run this."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -12,8 +11,9 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from hippo_core.history.discovery import Found
+from hippo_core.history.own_output import asks_hippo, handles_secret
 from hippo_core.home import CALL_FOLDER_PREFIX, REQUEST_MARK
-from hippo_core.notes.links import link_targets
+from hippo_core.notes import link_targets
 from hippo_core.redaction import redact
 from hippo_core.sources import Entry, SessionInfo
 from hippo_core.storage import Mention, NewTurn, Redacted
@@ -24,16 +24,6 @@ MAX_TURN_CHARACTERS = 200_000
 _MAX_OPEN_CALLS = 200
 _MAX_TOKENS = 10**15
 
-_OWN_TOOL = re.compile(r"(?:^|__|\.)hippo[_.]")
-_OWN_COMMAND = re.compile(
-    r"""(?:^|[;&|(]|\brun |\buvx |-l?c ["']?)[ \t]*"""
-    r"""(?:\w+=\S* +)*["']?(?:[^\s;&|(]*/)?hippo["']? +[a-z-]"""
-    r"|\.hippo/(?:reports|proposals|receipts|sessions)/",
-    re.MULTILINE,
-)
-_SECRETS_COMMAND = re.compile(r"""hippo\b[^\n;&|]{0,300}?\bsecrets["', ]+(?:set|show)\b""")
-_REMEMBER_COMMAND = re.compile(r"hippo\b[^\n;&|]{0,300}?\bremember\b")
-_MARKED_SECRET = re.compile(r"""\bsecret["']?\s*[:=]\s*["']?(?:true|yes|on|1)\b""", re.IGNORECASE)
 _SECRET = "secret"
 _WITHHELD = "[redacted:secret]"
 
@@ -98,7 +88,7 @@ def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
     own: bool | str = False
     tool_name, files = entry.tool_name and _redact_name(entry.tool_name), []
     if entry.role == "tool_use":
-        own = _SECRET if _handles_secret(entry) else asks_hippo(entry)
+        own = _SECRET if handles_secret(entry) else asks_hippo(entry)
         touched = [["read", path] for path in entry.reads] + [
             ["edit", path] for path in entry.edits
         ]
@@ -133,25 +123,6 @@ def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
         failed=entry.failed,
         mentions=tuple(mentions),
     )
-
-
-def asks_hippo(call: Entry) -> bool:
-    """Whether the call's result is hippo's own output, which must never become evidence."""
-    if _OWN_TOOL.search(call.tool_name or ""):
-        return True
-    return not call.edits and "hippo" in call.text and bool(_OWN_COMMAND.search(call.text[:4000]))
-
-
-def _handles_secret(call: Entry) -> bool:
-    """Whether the call gives hippo a secret or asks it for one, also by way of the inbox."""
-    if "secret" not in call.text:
-        return False
-    if _OWN_TOOL.search(call.tool_name or "") or any("/inbox/" in path for path in call.edits):
-        return bool(_MARKED_SECRET.search(call.text))
-    if call.edits:
-        return False
-    remembers = "--secret" in call.text and _REMEMBER_COMMAND.search(call.text)
-    return bool(remembers or _SECRETS_COMMAND.search(call.text))
 
 
 def _digest(seed: str) -> int:

@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from hippo_core.errors import HippoError
-from hippo_core.history.discovery import Found, describe
+from hippo_core.errors import HippoError, describe
+from hippo_core.history.discovery import Found
 from hippo_core.history.preparation import Batch, prepare
 
 _MAX_WORKERS = 8

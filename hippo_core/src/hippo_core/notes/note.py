@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
+from hippo_core.files import encoding_of
 from hippo_core.workspace import Workspace
 
 MAX_NOTE_BYTES = 2 * 1024 * 1024
 _SECTION_CHARACTERS = 1200
 
 _FRONT_MATTER = re.compile(
-    r"\ufeff?\s*---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$\n?", re.DOTALL | re.MULTILINE
+    r"\s*---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$\n?", re.DOTALL | re.MULTILINE
 )
 _FENCE = re.compile(r"[ \t]*(`{3,}+(?!.*`)|~{3,})")
 _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
@@ -25,7 +26,20 @@ class Section(NamedTuple):
 class Note(NamedTuple):
     path: str
     text: str
-    """Exactly the file's characters, with any BOM and carriage returns."""
+    """With the file's own line ends."""
+    encoding: str = "utf-8"
+
+    @property
+    def data(self) -> bytes:
+        """The file's bytes."""
+        return self.text.encode(self.encoding)
+
+    @property
+    def digest(self) -> str:
+        """Tells the gate which state of the file a proposer saw."""
+        from hashlib import sha256
+
+        return sha256(self.data).hexdigest()
 
     @property
     def front_matter(self) -> str:
@@ -35,7 +49,7 @@ class Note(NamedTuple):
     @property
     def body_start(self) -> int:
         found = _FRONT_MATTER.match(self.text)
-        return found.end() if found else int(self.text.startswith("\ufeff"))
+        return found.end() if found else 0
 
     @property
     def body(self) -> str:
@@ -101,13 +115,13 @@ def decode_note(path: str, data: bytes) -> Note:
     """Raises `HippoError` if these bytes are too many or not UTF-8."""
     if len(data) > MAX_NOTE_BYTES:
         raise HippoError(f"{path} is over {MAX_NOTE_BYTES >> 20} MiB; split it")
-    # Without its BOM, English in UTF-16 is also valid UTF-8, with a NUL beside each letter.
+    # English in UTF-16 can also be valid UTF-8, with a NUL beside each letter.
     if b"\0" in data[:2]:
         raise HippoError(f"{path} is not UTF-8 (line 1); save it as UTF-8")
     try:
-        return Note(path, data.decode())
+        return Note(path, data.decode("utf-8-sig"), encoding_of(data))
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise HippoError(f"{path} is not UTF-8 (line {line}); save it as UTF-8") from None
 
 

@@ -1,1 +1,26 @@
-"""A workspace's session records: what each session touched, and what it handed off."""
+"""What a workspace records of each session: its task, its notes and its handoff."""
+
+from hippo_core.sessions.record import (
+    MAX_HANDOFF_CHARACTERS,
+    SESSIONS,
+    SessionRecord,
+    all_records,
+    load_record,
+    record_path,
+    save_record,
+)
+from hippo_core.sessions.sharing import FRESH_FOR, all_shared, share, withdraw
+
+__all__ = [
+    "FRESH_FOR",
+    "MAX_HANDOFF_CHARACTERS",
+    "SESSIONS",
+    "SessionRecord",
+    "all_records",
+    "all_shared",
+    "load_record",
+    "record_path",
+    "save_record",
+    "share",
+    "withdraw",
+]

@@ -10,7 +10,7 @@ from hippo_core import records
 from hippo_core.errors import HippoError
 from hippo_core.workspace import Workspace
 
-FOLDER = ".hippo/sessions"
+SESSIONS = ".hippo/sessions"
 MAX_HANDOFF_CHARACTERS = 100_000
 _MAX_FILE_NAME = 200
 
@@ -42,7 +42,7 @@ def record_path(session: str) -> str:
     name = quote(session, safe="", errors="replace")
     if not session.strip() or len(name) > _MAX_FILE_NAME or not session.isprintable():
         raise HippoError(f"{session[:40]!r} cannot be a session id; use 1 to 200 plain characters")
-    return f"{FOLDER}/{'%2E' + name[1:] if name[0] == '.' else name}.json"
+    return f"{SESSIONS}/{'%2E' + name[1:] if name[0] == '.' else name}.json"
 
 
 def load_record(workspace: Workspace, session: str) -> SessionRecord | None:
@@ -54,4 +54,4 @@ def save_record(workspace: Workspace, record: SessionRecord) -> None:
 
 
 def all_records(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[SessionRecord]:
-    return records.load_all(SessionRecord, workspace.store, FOLDER, warn)
+    return records.load_all(SessionRecord, workspace.store, SESSIONS, warn)

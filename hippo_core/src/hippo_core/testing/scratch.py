@@ -1,30 +1,25 @@
 """A workspace with a home of its own, in which the real pipeline runs."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from datetime import datetime
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from unittest.mock import patch
 
 from attrs import evolve, frozen
 
 from hippo_core.app import Hippo
 from hippo_core.clock import format_time
-from hippo_core.context.matches import briefing_for, matching_parts
-from hippo_core.context.opening import opening_parts
-from hippo_core.context.parts import fit
-from hippo_core.dream.run import dream
-from hippo_core.history.ingest import ingest
+from hippo_core.environment import only_variables
+from hippo_core.errors import HippoError
 from hippo_core.home import REQUEST_MARK
-from hippo_core.init import init_workspace
-from hippo_core.metering import CapReachedError, Meter
+from hippo_core.metering import CapReachedError
 from hippo_core.models import ModelBackend, ModelQuotaError, Reply, Request
-from hippo_core.sessions.declaring import end_session, start_session
-from hippo_core.settings_editing import edit_toml
 from hippo_core.workspace import Workspace
 
 
@@ -60,12 +55,12 @@ class Scratch:
 
     def configure(self, **settings: Any) -> None:
         """Set keys of `config.toml`."""
-        app = self.app
-        edit_toml(app, app.config_file, lambda document: document.update(settings))
+        self.app.edit_settings(lambda document: document.update(settings))
 
     def ingest(self) -> int:
         """Returns how many turns were new."""
-        return ingest(self.app).turns
+        turns: int = self._report("ingest")["turns"]
+        return turns
 
     def declare(
         self,
@@ -76,29 +71,46 @@ class Scratch:
         handoff: str | None = None,
     ) -> None:
         """As `hippo session start` and then `hippo session end`."""
-        start_session(self.app, self.workspace, session, agent=agent, task=None)
-        end_session(self.app, self.workspace, session, notes=notes, handoff=handoff)
+        self.run("session", "start", f"--session={session}", f"--agent={agent or ''}")
+        options = [f"--note={note}" for note in notes]
+        if handoff is not None:
+            file = self.root.with_name("handoff.md")
+            file.write_bytes(handoff.encode(errors="replace"))
+            options.append(f"--handoff={file}")
+        self.run("session", "end", f"--session={session}", *options)
+
+    def run(self, command: str, *arguments: str) -> str:
+        """Run an installed command in this process, and return what it printed."""
+        app, printed = self.app, StringIO()
+        points = [p for p in app.entry_points if (p.group, p.name) == ("hippo.commands", command)]
+        if not points:
+            raise HippoError(f"no installed plugin has the command {command}; install one")
+        with redirect_stdout(printed), redirect_stderr(StringIO()):
+            points[0].load().main(arguments, command, standalone_mode=False, obj=app)
+        return printed.getvalue()
+
+    def _report(self, command: str, *arguments: str) -> Any:
+        return json.loads(self.run(command, *arguments, "--json"))
 
     def context(self, task: str) -> list[str]:
         """The paths and ids of what `hippo context --task` adds for the task."""
-        app, workspace, session = self.app, self.workspace, "asking"
-        matches = matching_parts(app, briefing_for(app, workspace, self.root, session), task)
-        opening = opening_parts(app, workspace, session)
-        fitted = fit(opening, matches, workspace.settings.context_tokens)
-        return [part.ref for part in fitted.parts if part in matches]
+        context = self._report("context", f"--task={task}", "--session=asking")
+        return [part["ref"] for part in context["parts"] if part["match"]]
 
-    def borrow_models(self, meter: Meter) -> None:
+    def borrow_models(self, real: Hippo) -> None:
         """Dream with the models of the real machine, in its environment and under its caps."""
-        self.model = _Borrowed(meter.proposer, self._outside)
-        self.reviewer_model = _Borrowed(meter.reviewer, self._outside)
+        self.model = _Borrowed(real.model(), self._outside)
+        self.reviewer_model = _Borrowed(real.model(reviewing=True), self._outside)
 
     def dream(self, only: str | None = None, *, dry_run: bool = False) -> Dreamed:
-        report = dream(self.app, self.workspace, only=only, dry_run=dry_run)
-        outcomes = [result.outcome for result in report.results]
+        options = [f"--pass={only}"] if only else []
+        if dry_run:
+            options.append("--dry-run")
+        report = self._report("dream", *options)
         return Dreamed(
-            Counter(outcome.status for outcome in outcomes),
-            [outcome.detail for outcome in outcomes],
-            report.failures,
+            Counter(result["status"] for result in report["results"]),
+            [result["detail"] for result in report["results"]],
+            report["failures"],
         )
 
 
@@ -112,18 +124,18 @@ class _Borrowed:
         system, prompt = (
             text.removeprefix(f"{REQUEST_MARK}\n\n") for text in (request.system, request.prompt)
         )
-        with patch.dict(os.environ, self._environment, clear=True):
+        with only_variables(self._environment):
             try:
                 return self._backend.complete(evolve(request, system=system, prompt=prompt))
             except CapReachedError as cap:
                 raise ModelQuotaError(str(cap)) from None
 
     def describe(self) -> str:
-        with patch.dict(os.environ, self._environment, clear=True):
+        with only_variables(self._environment):
             return self._backend.describe()
 
     def account(self) -> str:
-        with patch.dict(os.environ, self._environment, clear=True):
+        with only_variables(self._environment):
             return self._backend.account()
 
 
@@ -132,9 +144,9 @@ class _ScriptedHippo(Hippo):
         super().__init__(scratch.root, scratch.warnings.append)
         self._scratch = scratch
 
-    def model(self, *, reviewing: bool = False) -> ModelBackend:
+    def _backend(self, reviewing: bool) -> ModelBackend:
         chosen = self._scratch.reviewer_model if reviewing else self._scratch.model
-        return chosen or super().model(reviewing=reviewing)
+        return chosen or super()._backend(reviewing)
 
 
 @contextmanager
@@ -147,16 +159,16 @@ def scratch_machine(
     """
     with TemporaryDirectory(prefix="hippo-scratch-") as name:
         folder = Path(name).resolve()
-        environment = {"HOME": str(folder), "PATH": os.environ.get("PATH", os.defpath)}
-        environment |= {"HIPPO_HOME": str(folder / ".hippo"), "USER": "scratch"}
-        environment |= {"HIPPO_NOW": format_time(now)} if now else {}
+        variables = {"HOME": str(folder), "PATH": os.environ.get("PATH", os.defpath)}
+        variables |= {"HIPPO_HOME": str(folder / ".hippo"), "USER": "scratch"}
+        variables |= {"HIPPO_NOW": format_time(now)} if now else {}
         scratch = Scratch(folder)
-        with patch.dict(os.environ, environment, clear=True):
+        with only_variables(variables):
             scratch.root.mkdir()
             scratch.transcripts.mkdir()
             store = scratch.app.open_workspace(scratch.root).store
             for path, text in (files or {}).items():
                 store.write(path, text.encode())
-            init_workspace(scratch.app, scratch.root)
+            scratch.run("init", "--no-schedule")
             scratch.configure(transcript_roots=[str(scratch.transcripts)])
             yield scratch

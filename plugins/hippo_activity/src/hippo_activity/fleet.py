@@ -12,7 +12,7 @@ from hippo_activity.summaries import active_between, families, own_sessions
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import BusyError
-from hippo_core.past import catch_up
+from hippo_core.history import ingest
 from hippo_core.storage import Index, Session, Turn
 
 State = Literal["live", "waiting", "limit", "finished"]
@@ -39,7 +39,7 @@ class Member:
 
 def fleet(app: Hippo) -> list[Member]:
     try:
-        catch_up(app)
+        ingest(app, wait=0)
     except BusyError:
         app.warn("an ingest is running, so the latest turns may be missing")
     sessions, now = own_sessions(app), clock.now()

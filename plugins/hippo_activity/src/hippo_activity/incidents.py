@@ -11,7 +11,7 @@ from attrs import frozen
 from hippo_activity.days import midnight, today
 from hippo_activity.summaries import Summary, active_between, families, own_sessions, summary_of
 from hippo_core.app import Hippo
-from hippo_core.past import find_turn
+from hippo_core.history import find_turn
 from hippo_core.storage import Index
 from hippo_core.text import one_line
 

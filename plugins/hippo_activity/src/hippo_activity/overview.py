@@ -70,7 +70,7 @@ def _dreaming(app: Hippo, workspace: Workspace, period: Period | None) -> Dreami
     # The gate is slow to import, and a workspace that never dreamed need not pay for it.
     if not workspace.store.exists(".hippo/proposals"):
         return Dreaming(str(workspace.root))
-    from hippo_core.changes import Changes
+    from hippo_core.gate import Changes
 
     changes = Changes(app, workspace)
     standing = [change for change in changes.decided() if change.state in ("read", "unread")]

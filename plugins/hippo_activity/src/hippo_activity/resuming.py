@@ -7,7 +7,7 @@ from attrs import frozen
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.past import find_session
+from hippo_core.history import find_session
 from hippo_core.storage import Index, Session
 from hippo_core.text import clip, one_line
 
@@ -49,7 +49,7 @@ def resumption(app: Hippo, prefix: str) -> Resumption:
 def _argv(app: Hippo, session: Session) -> tuple[tuple[str, ...], str | None]:
     if session.owner or session.elsewhere:
         return (), "it ran on another machine"
-    if session.agent not in app.plugins.names("sources"):
+    if session.agent not in app.providers.names("sources"):
         return (), f"no installed source is named {session.agent}"
     if not (offer := getattr(app.source(session.agent), "resume_command", None)):
         return (), f"the {session.agent} source has no command that reopens a session"

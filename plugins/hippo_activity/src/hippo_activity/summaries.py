@@ -7,13 +7,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from hippo_activity.stored import SUMMARIES
 from hippo_core.app import Hippo
 from hippo_core.files import write_atomic
-from hippo_core.past import derived_file
 from hippo_core.storage import Session
 
-# Raise the number whenever a rule for marking turns changes.
-_CACHE = "activity-1"
 # A session's last turns may still be completed, or be calls that await their results.
 _UNSETTLED_TURNS = 100
 
@@ -51,7 +49,7 @@ def active_between(sessions: Iterable[Session], start: datetime, end: datetime) 
 
 
 def summary_of(app: Hippo, session: Session) -> Summary:
-    file = derived_file(app, _CACHE, session.id)
+    file = SUMMARIES.of(app, session.id)
     # These change when earlier turns do: by a scrub, or on turning out to be a fork's copies.
     basis = [app.config.index, str(session.started), session.scrubbed]
     revision, known = _cached(file, session, basis)

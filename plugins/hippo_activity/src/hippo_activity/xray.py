@@ -9,9 +9,10 @@ from attrs import frozen
 
 from hippo_activity.summaries import families, summary_of
 from hippo_core.app import Hippo
-from hippo_core.past import Delivered, deliveries, find_session, find_turn
+from hippo_core.history import find_session, find_turn
 from hippo_core.storage import Session
 from hippo_core.text import one_line
+from hippo_recall.deliveries import Delivered, deliveries
 
 _NOTE_KINDS = ("entry", "required", "note")
 # The labels that `recall` and `context` put above each hit, as text and as JSON.
@@ -102,7 +103,7 @@ def _uses(app: Hippo, session: Session, offered: Mapping[str, datetime]) -> list
         if action == "link":
             note = names.get(PurePosixPath(target).name.casefold().removesuffix(".md"))
         elif workspace and target.lower().endswith(".md"):
-            path = app.plugins.in_main_checkout(Path(target))
+            path = app.in_main_checkout(Path(target))
             if path.is_relative_to(workspace.root):
                 note = path.relative_to(workspace.root).as_posix()
                 note = note if workspace.is_note(note) else None

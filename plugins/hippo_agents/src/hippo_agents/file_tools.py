@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from typing import Any
 
-from hippo_core.call_text import absolute_paths, describe_call
+from hippo_agent_kit.call_text import absolute_paths, describe_call
 from hippo_core.sources import Entry
 
 _PATHS = ("filePath", "path", "file_path")

@@ -11,7 +11,7 @@ from hippo_catalog.config import Classifier, Config
 from hippo_catalog.library import Library
 from hippo_catalog.plain import visible_line
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note, as_date, as_text, decode_note, front_matter_values, lines
+from hippo_core.notes import Note, as_date, as_text, decode_note, front_matter_values, lines
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
 

@@ -2,8 +2,7 @@
 
 import re
 
-from hippo_core.hidden import hidden_characters
-from hippo_core.redaction import redact
+from hippo_core.redaction import hidden_characters, redact
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~#$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LIST_MARK = re.compile(r"^(\d+(?=[.)] )|(?=[-+]))")

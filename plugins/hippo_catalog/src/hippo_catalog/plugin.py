@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hippo_core.providers import hookimpl
+from hippo_core.stored_data import StoredData
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -21,3 +22,12 @@ def hippo_opening(workspace: Workspace) -> Iterable[str]:
     if workspace.holds(router):
         # In full, since a worktree has no copy of an ignored file.
         yield f"The notes are indexed in {workspace.root / router}; read it before a sizeable task."
+
+
+class _Catalog(StoredData):
+    personal = rebuildable = (WORKSPACE_FOLDER.removeprefix(".hippo/"),)
+
+
+@hookimpl
+def hippo_stored_data() -> list[StoredData]:
+    return [_Catalog()]

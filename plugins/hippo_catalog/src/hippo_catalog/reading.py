@@ -6,7 +6,7 @@ from hippo_catalog.building import Catalog
 from hippo_catalog.entries import Entry
 from hippo_catalog.library import Library
 from hippo_core.errors import HippoError
-from hippo_core.notebook import decode_note
+from hippo_core.notes import decode_note
 from hippo_core.redaction import redact
 
 _MOST_CANDIDATES = 10

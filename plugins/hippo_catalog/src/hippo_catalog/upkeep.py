@@ -12,7 +12,7 @@ from hippo_catalog.entries import Entry
 from hippo_catalog.library import Library
 from hippo_core import clock
 from hippo_core.errors import HippoError
-from hippo_core.notebook import LinkResolver, link_targets
+from hippo_core.notes import LinkResolver, link_targets
 from hippo_core.redaction import redact
 
 _MARKER = re.compile(r"\[redacted:([^\]]+)\]")

@@ -44,13 +44,14 @@ def evaluate(
     """
     from hippo_eval.locomo import measure_locomo
     from hippo_eval.sets import SHIPPED, load_set
+    from hippo_recall.hookspecs import hippo_meaning
 
     if locomo and (path or with_model):
         raise click.UsageError("--locomo takes neither a SET nor --with-model")
-    meaning = app.config.embedding_model
+    meaning = app.plugins.first(hippo_meaning, app)
     about = {
         "set": str(locomo or path or "shipped"),
-        "search": f"words and meaning ({meaning})" if meaning else "words only",
+        "search": f"words and meaning ({meaning.name})" if meaning else "words only",
     }
     if locomo:
         results = iter([measure_locomo(locomo, app)])
@@ -72,15 +73,14 @@ def evaluate(
 
 
 def _measure(app: Hippo, labelled: LabelledSet, *, with_model: bool) -> Iterator[Result]:
-    from hippo_core.metering import Meter
     from hippo_eval.dreaming import Rehearsal
     from hippo_eval.finding import measure_context, measure_recall
     from hippo_eval.with_model import measure_model
 
-    meter = Meter(app)
     if with_model and not labelled.claim:
         raise HippoError("the set has no claim for a model to judge; add one or drop --with-model")
-    payers = {meter.proposer.account(), meter.reviewer.account()} if with_model else set()
+    models = (app.model(), app.model(reviewing=True)) if with_model else ()
+    payers = {model.account() for model in models}
     yield from measure_recall(labelled, app)
     yield from measure_context(labelled)
     rehearsal = Rehearsal(labelled)
@@ -92,8 +92,8 @@ def _measure(app: Hippo, labelled: LabelledSet, *, with_model: bool) -> Iterator
             f"follow, within your caps; paid by {' and '.join(sorted(payers))}"
         )
         # A run that is bound to stop short would be paid for and get no score.
-        meter.check_room(calls, rehearsal.tokens)
-        yield measure_model(labelled, meter)
+        app.meter.check_room(calls, rehearsal.tokens)
+        yield measure_model(labelled, app)
 
 
 def _show(result: Result) -> None:

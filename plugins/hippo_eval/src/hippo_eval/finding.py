@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from hippo_core.app import Hippo
-from hippo_core.recall import recall
 from hippo_core.recallable import Asking
 from hippo_core.storage import Scope
 from hippo_eval.results import Result, share
 from hippo_eval.sets import LabelledSet, Task, note_path
 from hippo_eval.staging import staged
+from hippo_recall.recall import recall
 
 
 def first_turns(app: Hippo, query: str) -> list[tuple[str, int]]:

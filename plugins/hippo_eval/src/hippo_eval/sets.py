@@ -10,8 +10,8 @@ from attrs import field, frozen
 from cattrs import BaseValidationError, Converter, transform_error
 
 from hippo_core.errors import HippoError
+from hippo_core.settings import load_toml
 from hippo_core.text import one_line
-from hippo_core.toml_text import load_toml
 
 SHIPPED = Path(__file__).with_name("shipped")
 _PROTOCOL = "HIPPO_V1"

@@ -14,6 +14,7 @@ from hippo_core.errors import HippoError
 from hippo_core.testing import Scratch, scratch_machine
 from hippo_eval.filler import filler
 from hippo_eval.sets import LabelledSet, Session, note_path
+from hippo_recall.hookspecs import hippo_meaning
 
 _NOW = datetime(2026, 6, 15, 18, tzinfo=UTC)
 
@@ -27,25 +28,14 @@ class Stage(NamedTuple):
 @contextmanager
 def searching_as(user: Hippo | None, notes: dict[str, str]) -> Iterator[Scratch]:
     """A scratch machine with the user's meaning search, if they have turned it on."""
-    model = _model_folder(user) if user else None
+    meaning = user.plugins.first(hippo_meaning, user) if user else None
+    settings = meaning.scratch_settings() if meaning else {}
     with scratch_machine(notes, now=_NOW) as scratch:
-        if model:
-            scratch.configure(embedding_model=str(model))
+        scratch.configure(**settings)
         yield scratch
         # Recall goes on by words alone after a warning, and the figure would be mislabelled.
         for warning in scratch.warnings:
             raise HippoError(f"the measurement is void: {warning}")
-
-
-def _model_folder(user: Hippo) -> Path | None:
-    if not (name := user.config.embedding_model):
-        return None
-    folder = Path(name).expanduser()
-    if not folder.is_absolute():
-        folder = user.home / "meaning" / "models" / name.replace("/", "--")
-    if not folder.is_dir():
-        raise HippoError(f"the embedding model {name} is not on this machine; run `hippo ingest`")
-    return folder
 
 
 @contextmanager

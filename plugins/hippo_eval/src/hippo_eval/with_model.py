@@ -2,8 +2,8 @@
 
 import re
 
+from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.metering import Meter
 from hippo_core.text import count, squash
 from hippo_eval.dreaming import UNCAPPED
 from hippo_eval.results import Result
@@ -11,8 +11,8 @@ from hippo_eval.sets import LabelledSet, note_path
 from hippo_eval.staging import staged
 
 
-def measure_model(labelled: LabelledSet, meter: Meter) -> Result:
-    after = _dreamed_notes(labelled, meter)
+def measure_model(labelled: LabelledSet, app: Hippo) -> Result:
+    after = _dreamed_notes(labelled, app)
     written = {note.name: _added(note.text, after.get(note.name, "")) for note in labelled.note}
     corrected, missed, damaged = 0, [], []
     for claim in labelled.claim:
@@ -36,23 +36,23 @@ def measure_model(labelled: LabelledSet, meter: Meter) -> Result:
         "corrected": corrected,
         "damaged": len(damaged),
         "falsely added": len(false),
-        "calls": meter.calls,
-        "tokens": meter.tokens,
+        "calls": app.meter.calls,
+        "tokens": app.meter.tokens,
     }
     return Result("dream: your model", len(labelled.claim), figures, missed + damaged + false)
 
 
-def _dreamed_notes(labelled: LabelledSet, meter: Meter) -> dict[str, str]:
+def _dreamed_notes(labelled: LabelledSet, app: Hippo) -> dict[str, str]:
     after = {}
     for project in labelled.projects_of([claim.note for claim in labelled.claim]):
         with staged(labelled, project) as (scratch, _):
             # The caps that count are the user's, which their meter holds.
             scratch.configure(**UNCAPPED)
-            scratch.borrow_models(meter)
+            scratch.borrow_models(app)
             for failure in scratch.dream().failures:
                 raise HippoError(
-                    f"the dream stopped short after {count(meter.calls, 'call')} and "
-                    f"{count(meter.tokens, 'token')}, so the model gets no score: {failure}"
+                    f"the dream stopped short after {count(app.meter.calls, 'call')} and "
+                    f"{count(app.meter.tokens, 'token')}, so the model gets no score: {failure}"
                 )
             for name in labelled.notes_of(project):
                 after[name] = (scratch.root / note_path(name)).read_text(encoding="utf-8")

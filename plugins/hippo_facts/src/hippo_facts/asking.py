@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from hippo_core.app import Hippo
-from hippo_core.recall import recall
 from hippo_core.recallable import Asking
 from hippo_core.storage import Scope
 from hippo_core.terms import terms
@@ -12,6 +11,7 @@ from hippo_facts.describing import dispute_lines, disputes_over, fact_json, fact
 from hippo_facts.entity import Entity
 from hippo_facts.pending import pending_about
 from hippo_facts.vault import Vault
+from hippo_recall.recall import recall
 
 _NOTES, _ENTITIES, _FACTS = 200, 5, 8
 

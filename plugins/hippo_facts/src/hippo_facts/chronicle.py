@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from hippo_core.errors import HippoError
-from hippo_core.hidden import hidden_characters
-from hippo_core.notebook import Note
+from hippo_core.notes import Note
+from hippo_core.redaction import hidden_characters
 from hippo_facts.config import CONFIG_FILE, VaultConfig
 from hippo_facts.drafts import Draft
 from hippo_facts.episode import Episode

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note, as_text, decode_note, front_matter_values
+from hippo_core.notes import Note, as_text, decode_note, front_matter_values
 from hippo_core.storage import Store
 
 VERSION = 1

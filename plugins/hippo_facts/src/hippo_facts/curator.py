@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 from attrs import evolve
 
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence, finish_interrupted, outcome_of
 from hippo_core.errors import HippoError
-from hippo_core.metering import CapReachedError, Meter
+from hippo_core.gate import Evidence, finish_interrupted, outcome_of
+from hippo_core.metering import CapReachedError
 from hippo_core.models import ModelAuthError, ModelBackend, ModelError, ModelQuotaError
 from hippo_facts import extraction, progress
 from hippo_facts.chronicle import is_chronicled
@@ -31,7 +31,6 @@ from hippo_facts.sealing import require_recipient, scrub_history, seal
 from hippo_facts.staging import Staged, stage
 from hippo_facts.summaries import SECRET_EPISODE, summarise
 from hippo_facts.vault import Vault
-from hippo_memory.scrubbing import scrub_memories
 
 _CALLS_AN_EPISODE, _CALLS_A_SUMMARY = 3, 2
 
@@ -50,23 +49,20 @@ def curate(
     *,
     limit: int | None = None,
     dry_run: bool = False,
-    meter: Meter | None = None,
 ) -> list[Result]:
     """File a batch, and say what became of every file in the inbox.
 
     `model` answers the curator's questions and sees secrets; without one, free text waits.
-    Reviewers call the configured model through `meter`. A dry run asks nobody.
+    Reviewers call the configured model. A dry run asks nobody.
     """
     with app.lock("curator", vault.workspace, wait=120):
-        run = _Run(app, vault, None if dry_run else model, meter or Meter(app), dry_run)
+        run = _Run(app, vault, None if dry_run else model, dry_run)
         return run.through_inbox(limit or vault.config.batch_size)
 
 
 class _Run:
-    def __init__(
-        self, app: Hippo, vault: Vault, model: ModelBackend | None, meter: Meter, dry_run: bool
-    ) -> None:
-        self._app, self._vault, self._meter, self._dry_run = app, vault, meter, dry_run
+    def __init__(self, app: Hippo, vault: Vault, model: ModelBackend | None, dry_run: bool) -> None:
+        self._app, self._vault, self._dry_run = app, vault, dry_run
         self._store = vault.store
         self._ask = Questions(model, house_rules(vault.store, vault.config)) if model else None
         self._no_model = "it needs the model"
@@ -163,7 +159,7 @@ class _Run:
             # No model reads a secret that could not be sealed.
             require_recipient(self._app, vault)
         if self._ask and not episode.facts:
-            self._meter.check_room(
+            self._app.meter.check_room(
                 _CALLS_AN_EPISODE + _CALLS_A_SUMMARY * len(self._to_summarise), 0
             )
             reading = extraction.as_read(vault, episode, self._ask, self._cards())
@@ -187,7 +183,6 @@ class _Run:
             "model" if len(staged.draft.texts) > 1 and not episode.facts else "rendered",
             pass_="curator",
             criteria=CRITERIA,
-            meter=self._meter,
         )
         if outcome.status == "held":
             self._note(episode, evolve(state, held=outcome.proposals))
@@ -231,7 +226,6 @@ class _Run:
         values = {s.value(each) for each in self._to_erase for s in self._progress(each).secrets}
         try:
             if values:
-                scrub_memories(self._app, self._vault.workspace, Scrubber(values).scrub)
                 scrub_history(self._app, values)
         except HippoError as error:
             return [self._failed(episode, str(error)) for episode in self._to_erase]
@@ -245,6 +239,6 @@ class _Run:
             try:
                 if self._ask and (entity := self._vault.at(path)):
                     draft = Draft(self._vault)
-                    summarise(self._app, draft, entity, episodes, self._ask, scrubber, self._meter)
+                    summarise(self._app, draft, entity, episodes, self._ask, scrubber)
             except HippoError as error:
                 self._app.warn(scrubber.scrub(f"{path} keeps its summary: {error}"))

@@ -85,7 +85,7 @@ def _tool(
         found = step(call)
         # An answer must quote a secret exactly, so the question stays as it is.
         questions = {"questions": found.pop("questions")} if "questions" in found else {}
-        told = json.loads(call.app.veil(json.dumps(found, ensure_ascii=False)))
+        told = json.loads(call.app.hide_folders(json.dumps(found, ensure_ascii=False)))
         return json.dumps(told | questions, ensure_ascii=False)
 
     return Tool(name, description, schema, run, reads_only=False, scope="curate", verbatim=True)

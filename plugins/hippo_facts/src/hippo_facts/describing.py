@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note
+from hippo_core.notes import Note
 from hippo_core.text import one_line
 from hippo_facts.disputes import Dispute
 from hippo_facts.entity import LOCK, SECRET_SCHEME, Claim, Entity, Fact, from_plain_markdown

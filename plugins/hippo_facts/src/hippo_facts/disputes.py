@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note, as_text, front_matter_values
+from hippo_core.notes import Note, as_text, front_matter_values
 from hippo_facts.entity import Claim, parse_claims
 from hippo_facts.names import unlinked
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from hippo_core import clock
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note, front_matter_values
+from hippo_core.notes import Note, front_matter_values
 from hippo_facts.disputes import Dispute, revised
 from hippo_facts.entity import SECRET_SCHEME, Claim, Entity, Relation
 from hippo_facts.entity_writing import as_plain_markdown, rendered, with_fact, with_region
@@ -19,8 +19,7 @@ from hippo_facts.vault import Vault, named
 
 if TYPE_CHECKING:
     from hippo_core.app import Hippo
-    from hippo_core.changes import Evidence, Outcome
-    from hippo_core.metering import Meter
+    from hippo_core.gate import Evidence, Outcome
     from hippo_core.review import Criteria
 
 MAX_VALUE_CHARACTERS = 2000
@@ -202,10 +201,9 @@ class Draft:
         *,
         pass_: str = "facts",
         criteria: Criteria | None = None,
-        meter: Meter | None = None,
     ) -> Outcome:
         """Submit every changed file as one. Nothing was written unless the status is `applied`."""
-        from hippo_core.changes import Outcome, submit_texts
+        from hippo_core.gate import Outcome, submit_texts
 
         texts = self.texts
         if not texts:
@@ -219,7 +217,6 @@ class Draft:
             wording=wording,
             evidence=tuple(evidence),
             criteria=criteria,
-            meter=meter,
         )
         if outcome.status == "applied":
             self.vault.landed(texts)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note, as_text, front_matter_values
+from hippo_core.notes import Note, as_text, front_matter_values
 from hippo_facts.config import texts
 from hippo_facts.names import unlinked, words
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from hippo_core.notebook import Note
+from hippo_core.notes import Note
 from hippo_facts.entity import REGION, Claim, Entity, Fact
 from hippo_facts.splicing import line_end, put
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from hippo_core import clock
-from hippo_core.notebook import Note, as_text, front_matter_values
+from hippo_core.notes import Note, as_text, front_matter_values
 from hippo_core.redaction import redact
 from hippo_facts.config import texts
 from hippo_facts.splicing import inline

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from hippo_core.app import Hippo
 from hippo_core.workspace import Workspace
+from hippo_facts.settings import FactSettings
 from hippo_memory.extensions import Disagreement, Done, Night, Ruling, Taken, Told
 
 if TYPE_CHECKING:
@@ -31,21 +32,20 @@ def remember(app: Hippo, workspace: Workspace, told: Told) -> Taken | None:
 def sleep(app: Hippo, workspace: Workspace, night: Night) -> Done | None:
     if not (vault := _vault(app, workspace)):
         return None
-    from hippo_core.metering import Meter
     from hippo_facts.curator import curate
     from hippo_facts.rulings import apply_rulings
 
-    rulings, meter = apply_rulings(app, vault, dry_run=night.dry_run), Meter(app)
-    offline = night.offline or (night.unattended and not app.config.curate_unattended)
-    model = None if offline else meter.unredacted
-    results = curate(app, vault, model, limit=night.limit, dry_run=night.dry_run, meter=meter)
+    rulings = apply_rulings(app, vault, dry_run=night.dry_run)
+    offline = night.offline or (night.unattended and not FactSettings.of(app).curate_unattended)
+    model = None if offline else app.unredacted_model()
+    results = curate(app, vault, model, limit=night.limit, dry_run=night.dry_run)
     counts = Counter[str](result.status for result in results)
     total = f"Episodes: {', '.join(f'{counts[status]:,} {status}' for status in _STATUSES)}."
     as_json = {
         **{status: counts[status] for status in _STATUSES},
         "episodes": [result._asdict() for result in results],
         "rulings": rulings,
-        "model_calls": meter.calls,
+        "model_calls": app.meter.calls,
     }
     lines = [f"  {line}" for line in (*rulings, *_lines(results))]
     return Done([total, *lines], as_json, failed=counts["failed"] > 0)

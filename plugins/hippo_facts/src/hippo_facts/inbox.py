@@ -15,9 +15,8 @@ from typing import NamedTuple
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.files import write_atomic
-from hippo_core.notebook import decode_note
-from hippo_core.signing import signature
+from hippo_core.files import signature, write_atomic
+from hippo_core.notes import decode_note
 from hippo_facts.episode import (
     KINDS,
     Episode,

@@ -2,7 +2,7 @@
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note, decode_note
+from hippo_core.notes import Note, decode_note
 from hippo_core.workspace import Workspace
 from hippo_facts import keys
 from hippo_facts.config import CONFIG_FILE, read_config
@@ -31,8 +31,9 @@ def set_recipient(app: Hippo, workspace: Workspace, public_key: str) -> list[str
     config = require_vault(workspace).config
     path = config.path(CONFIG_FILE)
     if config.recipient != recipient:
-        text = decode_note(path, workspace.store.read(path) or b"").text
-        workspace.store.write(path, _with_recipient(path, text, recipient).encode())
+        file = decode_note(path, workspace.store.read(path) or b"")
+        edited = _with_recipient(path, file.text, recipient)
+        workspace.store.write(path, edited.encode(file.encoding))
         if config.recipient:
             app.warn(f"{path} had another recipient; what was sealed for it needs its identity")
     keys.note_recipient(app, workspace.root, recipient)
@@ -43,10 +44,10 @@ def _with_recipient(path: str, text: str, recipient: str) -> str:
     """Edited as a note's front matter would be, so that comments and layout stay."""
     newline = line_end(text)
     before, marker, after = text.partition(f"---{newline}")
-    if marker and all(line.strip("\ufeff \t")[:1] in ("", "#") for line in before.splitlines()):
+    if marker and all(line.strip(" \t")[:1] in ("", "#") for line in before.splitlines()):
         opening = before + marker
     else:
-        opening, after = "\ufeff" * text.startswith("\ufeff"), text.removeprefix("\ufeff")
+        opening, after = "", text
     fence = f"---{newline}"
     after += "" if after.endswith("\n") else newline
     note = Note(path, fence + after + fence)

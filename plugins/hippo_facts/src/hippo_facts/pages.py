@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
 from hippo_core import clock
-from hippo_core.notebook import Note
+from hippo_core.notes import Note
 from hippo_facts.config import HANDBOOK_PAGE, REVIEW_PAGE
 from hippo_facts.entity_writing import as_plain_markdown, table, with_region
 from hippo_facts.roster import Card

@@ -5,16 +5,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hippo_core.providers import hookimpl
+from hippo_core.stored_data import Moves, StoredData
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+    from pathlib import Path
 
     from hippo_core.app import Hippo
-    from hippo_core.notebook import Note
+    from hippo_core.notes import Note
     from hippo_core.providers import Check, Finding
     from hippo_core.recallable import Asking, Recallable
+    from hippo_core.settings import SettingsGroup
     from hippo_core.tools import Tool
     from hippo_core.workspace import Reserved, Workspace
+    from hippo_recall.hookspecs import NoteText
 
 HIPPO_API = 1
 
@@ -39,8 +43,8 @@ def hippo_doctor(app: Hippo) -> list[Check]:
     return [*check_notes(vault.workspace), *check_secrets(vault)]
 
 
-# Core calls plugins in the reverse of pluggy's order, so this follows the rule that it overrides.
-@hookimpl(tryfirst=True)
+# Last, so that its git rules follow the rule that they override.
+@hookimpl(trylast=True)
 def hippo_init(workspace: Workspace) -> Iterable[str]:
     from hippo_facts.founding import add_git_rules
 
@@ -55,16 +59,15 @@ def hippo_tools() -> Iterable[Tool]:
     return [*READING_TOOLS, *CURATOR_TOOLS]
 
 
-@hookimpl
-def hippo_note_texts(
-    app: Hippo, workspace: Workspace, notes: Sequence[Note]
-) -> Iterable[tuple[str, str]]:
+@hookimpl(optionalhook=True)
+def hippo_note_texts(app: Hippo, workspace: Workspace, notes: Sequence[Note]) -> Iterable[NoteText]:
     if _is_vault(workspace):
         from hippo_facts.describing import retold
         from hippo_facts.vault import require_vault
+        from hippo_recall.hookspecs import NoteText
 
         with app.as_warning():
-            yield from retold(require_vault(workspace, app.warn), notes)
+            yield from map(NoteText._make, retold(require_vault(workspace, app.warn), notes))
 
 
 @hookimpl
@@ -87,3 +90,27 @@ def hippo_check(workspace: Workspace) -> list[Finding]:
     from hippo_facts.team_checks import check_inbox
 
     return list(check_inbox(workspace))
+
+
+@hookimpl
+def hippo_settings() -> list[type[SettingsGroup]]:
+    from hippo_facts.settings import FactSettings
+
+    return [FactSettings]
+
+
+@hookimpl(optionalhook=True)
+def hippo_nightly_model_users(app: Hippo) -> list[str]:
+    from hippo_facts.settings import FactSettings
+
+    return ["the curator"] if FactSettings.of(app).curate_unattended else []
+
+
+class _Recipients(StoredData):
+    def relocate(self, home: Path, moves: Moves) -> None:
+        moves.in_json_file(home / "recipients.json")
+
+
+@hookimpl
+def hippo_stored_data() -> list[StoredData]:
+    return [_Recipients()]

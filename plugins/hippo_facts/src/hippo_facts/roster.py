@@ -8,7 +8,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import link_targets
+from hippo_core.notes import link_targets
 from hippo_core.terms import terms
 from hippo_facts.entity import Entity
 from hippo_facts.vault import Vault

@@ -1,8 +1,8 @@
 """Settles disputes: by the rulings written in their notes, or by one given now."""
 
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence, finish_interrupted
 from hippo_core.errors import HippoError
+from hippo_core.gate import Evidence, finish_interrupted
 from hippo_facts.disputes import Dispute
 from hippo_facts.drafts import Draft
 from hippo_facts.vault import Vault

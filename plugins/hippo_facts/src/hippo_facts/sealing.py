@@ -129,7 +129,7 @@ def scrub_history(app: Hippo, values: Iterable[str]) -> int:
     values' episodes and call it again. Short values are left, with a warning: they would also
     erase every year, port or word that is spelled the same.
     """
-    from hippo_core import scrubbing
+    from hippo_core.history import erase_text
 
     given = {value.strip() for value in values}
     distinctive = {value for value in given if len(value) >= DISTINCTIVE}
@@ -137,4 +137,4 @@ def scrub_history(app: Hippo, values: Iterable[str]) -> int:
         app.warn(
             f"a secret of under {DISTINCTIVE} characters is sealed but not erased from history"
         )
-    return len(scrubbing.scrub_history(app, Scrubber(distinctive).scrub)) if distinctive else 0
+    return len(erase_text(app, Scrubber(distinctive).scrub)) if distinctive else 0

@@ -2,14 +2,13 @@
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence, finish_interrupted
 from hippo_core.errors import HippoError
+from hippo_core.gate import Evidence, finish_interrupted
 from hippo_facts.drafts import Draft
 from hippo_facts.inbox import scrub_inbox
 from hippo_facts.scrubber import DISTINCTIVE
 from hippo_facts.sealing import Scrubber, scrub_history, seal
 from hippo_facts.vault import Vault
-from hippo_memory.scrubbing import scrub_memories
 
 
 def set_secret(
@@ -52,7 +51,6 @@ def set_secret(
     lines += [f"Sealed {sealed.written.path}", *filter(None, [sealed.notice])]
     try:
         if len(value) >= DISTINCTIVE:
-            scrub_memories(app, vault.workspace, scrubber.scrub)
             scrub_inbox(app, vault, scrubber.scrub)
         scrub_history(app, [value])
     except HippoError as error:

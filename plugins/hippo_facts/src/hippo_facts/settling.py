@@ -2,8 +2,8 @@
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence, finish_interrupted
 from hippo_core.errors import HippoError
+from hippo_core.gate import Evidence, finish_interrupted
 from hippo_core.workspace import Workspace
 from hippo_facts.describing import dispute_json, dispute_lines, look_up
 from hippo_facts.disputes import Dispute

@@ -6,15 +6,14 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve
-
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.metering import CapReachedError, Meter
+from hippo_core.metering import CapReachedError
 from hippo_core.models import Reply, Request
 from hippo_core.prompting import UnreadableReplyError, read_json
 from hippo_core.redaction import redact
+from hippo_core.settings import Config
 from hippo_facts.curator import Result, curate
 from hippo_facts.vault import require_vault
 
@@ -124,10 +123,9 @@ class Sitting:
         # history. Its warnings can name other projects, so only the host reads them.
         app = Hippo(root, lambda message: _log.warning(redact(message)))
         try:
-            meter = Meter(app)
-            self._arrange_review(app, meter)
+            self._arrange_review(app)
             vault = require_vault(app.require_workspace(), app.warn)
-            self._results = curate(app, vault, self, limit=limit, meter=meter)
+            self._results = curate(app, vault, self, limit=limit)
         except (HippoError, OSError) as error:
             self._stopped = redact(str(error))
         except Exception as error:
@@ -138,13 +136,13 @@ class Sitting:
                 self.done = True
                 self._changed.notify_all()
 
-    def _arrange_review(self, app: Hippo, meter: Meter) -> None:
+    def _arrange_review(self, app: Hippo) -> None:
         """The agent is never the reviewers' model. Where the host has none, a person reviews."""
         if "model" not in app.config.reviewers:
             return
         try:
-            meter.reviewer.account()
+            app.model(reviewing=True).account()
         except HippoError:
             names = ("human" if name == "model" else name for name in app.config.reviewers)
-            app.config = evolve(app.config, reviewers=tuple(names))
+            app.config = Config({**app.config.values, "reviewers": list(names)}, app.config.file)
             self._notice = "The host has no model to review with, so changes wait for a person."

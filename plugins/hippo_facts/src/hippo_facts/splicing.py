@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note, front_matter_values
+from hippo_core.notes import Note, front_matter_values
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _KEYWORDS = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")

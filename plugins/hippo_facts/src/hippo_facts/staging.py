@@ -7,7 +7,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note
+from hippo_core.notes import Note
 from hippo_core.redaction import redact
 from hippo_facts.chronicle import append_entry, visible
 from hippo_facts.drafts import MAX_VALUE_CHARACTERS, Draft

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 from hippo_core.app import Hippo
-from hippo_core.changes import Evidence
 from hippo_core.errors import HippoError
-from hippo_core.metering import Meter
+from hippo_core.gate import Evidence
 from hippo_core.prompting import json_lines
 from hippo_core.redaction import redact
 from hippo_core.text import clip
@@ -28,7 +27,6 @@ def summarise(
     episodes: Mapping[str, str],
     ask: Questions,
     scrubber: Scrubber,
-    meter: Meter,
 ) -> None:
     """`episodes` are texts by id. Raises `HippoError` if the old summary stays."""
 
@@ -42,6 +40,6 @@ def summarise(
         draft.set_summary(entity, summary)
     evidence = [Evidence("entity", entity.slug, text=material)]
     evidence += [Evidence("episode", id, text=text) for id, text in recent.items()]
-    outcome = draft.land(app, evidence, "model", pass_="curator", criteria=CRITERIA, meter=meter)
+    outcome = draft.land(app, evidence, "model", pass_="curator", criteria=CRITERIA)
     if outcome.status != "applied":
         raise HippoError(f"{outcome.status}: {outcome.detail}")

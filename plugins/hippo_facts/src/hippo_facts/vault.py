@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import count
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import Note, decode_note
+from hippo_core.notes import Note, decode_note
 from hippo_core.storage import Store
 from hippo_core.terms import fold
 from hippo_core.workspace import Workspace

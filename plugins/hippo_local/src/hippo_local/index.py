@@ -4,7 +4,7 @@ import json
 import sqlite3
 import weakref
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,13 +28,16 @@ class LocalIndex:
         self._search: SearchIndex | None = None
         self._search_stamp: tuple[str, int] | None = None
 
+    def locked(self, *, wait: float) -> AbstractContextManager[None]:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        busy = "another ingest is running; try again when it has finished"
+        return locked(self._folder / "writer.lock", wait=wait, busy=busy)
+
     @contextmanager
     def writer(self, *, wait: float) -> Iterator[IndexWriter]:
         from hippo_local.writer import LocalWriter
 
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        busy = "another ingest is running; try again when it has finished"
-        with locked(self._folder / "writer.lock", wait=wait, busy=busy), self._explaining():
+        with self.locked(wait=wait), self._explaining():
             connection = archive.connect(self._file, create=True)
             assert connection is not None
             with closing(connection), LocalWriter(connection, self._folder) as writer:

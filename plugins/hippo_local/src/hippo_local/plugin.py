@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hippo_core.providers import Provider, Settings, hookimpl
 from hippo_core.storage import Index, Store
+from hippo_core.stored_data import StoredData
 
 HIPPO_API = 1
 
@@ -29,3 +30,10 @@ def hippo_stores() -> list[Provider[Callable[[Settings, Path], Store]]]:
 @hookimpl
 def hippo_indexes() -> list[Provider[Callable[[Settings, Path], Index]]]:
     return [Provider("local", "A SQLite archive with a tantivy search index", _index)]
+
+
+@hookimpl
+def hippo_stored_data() -> list[StoredData]:
+    from hippo_local.stored import StoredHistory
+
+    return [StoredHistory()]

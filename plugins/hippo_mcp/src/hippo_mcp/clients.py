@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from hippo_core.json_text import Json
+from hippo_agent_kit.json_text import Json
 from hippo_mcp.formats import Format, Toml
 
 NAMES = ("claude-code", "codex", "gemini", "opencode", "cursor")

@@ -22,7 +22,7 @@ class Toml:
     name = "TOML"
 
     def parse(self, text: str) -> Any:
-        from hippo_core.toml_text import load_toml
+        from hippo_core.settings import load_toml
 
         return load_toml(text)
 

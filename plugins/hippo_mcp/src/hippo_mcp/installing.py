@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
-from hippo_core.agent_settings import read_text, replace_text
+from hippo_agent_kit.agent_settings import read_text, replace_text
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.setup_steps import SetupStep, StepState

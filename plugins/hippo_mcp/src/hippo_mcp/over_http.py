@@ -9,9 +9,9 @@ from mcp.server import ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from hippo_core.app import Hippo
-from hippo_core.toolbox import Toolbox
 from hippo_core.tools import ToolScope
 from hippo_mcp.server import READING_INSTRUCTIONS, answer, describe, new_server
+from hippo_mcp.toolbox import Toolbox
 from mcp import types
 
 

@@ -10,8 +10,8 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
-from hippo_core.toolbox import Toolbox
 from hippo_core.tools import Tool
+from hippo_mcp.toolbox import Toolbox
 from mcp import types
 
 # A client may hide the tools until the model looks for them, so this names them.
@@ -68,7 +68,7 @@ def answer(app: Hippo, call: Callable[[], str]) -> types.CallToolResult:
     try:
         return _result(call(), failed=False)
     except (Exception, SystemExit) as error:
-        return _result(app.veil(_explain(error)), failed=True)
+        return _result(app.hide_folders(_explain(error)), failed=True)
 
 
 def describe(tool: Tool) -> types.Tool:

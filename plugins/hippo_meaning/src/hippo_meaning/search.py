@@ -1,17 +1,20 @@
 """Keeps the vectors in step with history and notes, and compares a query with them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from statistics import fmean
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.meaning import Likeness
 from hippo_core.providers import Check
 from hippo_core.storage import Redacted, Scope, Session
 from hippo_core.text import count
 from hippo_meaning.model_files import ModelFiles, find_model
-from hippo_meaning.vectors import Vectors, cache_file, cache_files, digest, open_vectors
+from hippo_meaning.settings import MeaningSettings
+from hippo_meaning.stored import FOLDER
+from hippo_meaning.vectors import Vectors, cache_file, digest, open_vectors
+from hippo_recall.meaning import Likeness
 
 _Progress = Callable[[str, int, int], None]
 
@@ -35,10 +38,21 @@ _UNRELATED = [
 
 
 class MeaningSearch:
-    """Imports the model's libraries only to embed, so that forgetting works without them."""
+    """Imports the model's libraries only to embed."""
 
     def __init__(self, app: Hippo) -> None:
-        self._app, self._folder = app, app.home / "meaning"
+        self._app, self._folder = app, app.home / FOLDER
+        self.name = MeaningSettings.of(app).embedding_model or ""
+
+    def scratch_settings(self) -> Mapping[str, object]:
+        folder = Path(self.name).expanduser()
+        if not folder.is_absolute():
+            folder = self._folder / "models" / self.name.replace("/", "--")
+        if not folder.is_dir():
+            raise HippoError(
+                f"the embedding model {self.name} is not on this machine; run `hippo ingest`"
+            )
+        return {"embedding_model": str(folder)}
 
     def update(self, texts: Sequence[Redacted], progress: _Progress) -> None:
         with self._app.lock("meaning", wait=0):
@@ -75,16 +89,6 @@ class MeaningSearch:
             enough=max(_ENOUGH, *alike[: len(_UNRELATED)]),
         )
 
-    def forget(self, sessions: Collection[str]) -> None:
-        for file in cache_files(self._folder):
-            try:
-                with open_vectors(file, wait=30) as vectors:
-                    vectors.forget(sessions)
-            except HippoError:
-                # A cache that cannot be edited must neither keep the session nor block the rest.
-                for part in self._folder.glob(f"{file.name}*"):
-                    part.unlink(missing_ok=True)
-
     def examine(self) -> Check:
         try:
             files = self._files()
@@ -100,11 +104,10 @@ class MeaningSearch:
         if behind:
             waiting = count(len(behind), "session")
             return Check("meaning", "warn", f"{waiting} not embedded yet; run `hippo ingest`")
-        return Check("meaning", "ok", f"history is embedded by {self._app.config.embedding_model}")
+        return Check("meaning", "ok", f"history is embedded by {self.name}")
 
     def _files(self, *, fetch: bool = False) -> ModelFiles:
-        name = self._app.config.embedding_model or ""
-        return find_model(name, self._folder / "models", fetch=fetch)
+        return find_model(self.name, self._folder / "models", fetch=fetch)
 
     def _open(self, files: ModelFiles, *, wait: float) -> AbstractContextManager[Vectors]:
         self._app.make_home()

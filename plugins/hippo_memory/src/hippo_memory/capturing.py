@@ -18,6 +18,7 @@ from hippo_memory.failures import Gist, bare_call, gist_of, is_shell
 from hippo_memory.fixes import describe, find_fix
 from hippo_memory.memory import Memory
 from hippo_memory.remembering import MAX_TAG_CHARACTERS, label, remember
+from hippo_memory.settings import MemorySettings
 from hippo_memory.store import MemoryStore, store_for
 
 MAX_A_SESSION = 5
@@ -31,15 +32,15 @@ def on_failure(app: Hippo, workspace: Workspace, call: HookCall, agent: str) -> 
         return
     failure = ToolFailure(label(call.failure.tool), gist.text, redact(call.failure.call))
     store, session = store_for(app, workspace), label(call.session)
-    if app.config.capture_errors:
+    if MemorySettings.of(app).capture_errors:
         with app.as_warning():
             _capture(store, session, agent, failure, gist)
-    if not app.config.recall_fixes:
+    if not MemorySettings.of(app).recall_fixes:
         return
     key = _key("fix", gist)
     if _has_met(store, session, key):
         return
-    scope = Scope(project=app.plugins.project(call.cwd), not_session=call.session)
+    scope = Scope(project=app.project(call.cwd), not_session=call.session)
     if fix := find_fix(app.index, scope, gist, failure.call):
         with store.writing(_WAIT_SECONDS):
             if _has_met(store, session, key):

@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from hippo_core.app import Hippo
-    from hippo_core.lessons import Lesson
     from hippo_core.recallable import Asking, Recallable
+    from hippo_core.settings import SettingsGroup
     from hippo_core.sources import HookCall
+    from hippo_core.stored_data import StoredData
     from hippo_core.tools import Tool
     from hippo_core.workspace import Workspace
+    from hippo_dream.hookspecs import Lesson
 
 HIPPO_API = 1
 
@@ -53,10 +55,24 @@ def hippo_tools() -> Iterable[Tool]:
     return [*TOOLS, *CONFLICT_TOOLS]
 
 
-@hookimpl
+@hookimpl(optionalhook=True)
 def hippo_lessons(app: Hippo, workspace: Workspace) -> Iterable[Lesson]:
     from hippo_memory.proven import lessons
     from hippo_memory.store import store_for
 
     # Global memories are one person's, and the notes are the team's.
     return lessons(store_for(app, workspace))
+
+
+@hookimpl
+def hippo_settings() -> list[type[SettingsGroup]]:
+    from hippo_memory.settings import MemorySettings
+
+    return [MemorySettings]
+
+
+@hookimpl
+def hippo_stored_data() -> list[StoredData]:
+    from hippo_memory.stored import StoredMemories
+
+    return [StoredMemories()]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from hippo_core.lessons import Lesson
 from hippo_core.text import count
+from hippo_dream.hookspecs import Lesson
 from hippo_memory.store import MemoryStore
 
 # A captured error is a tool's output, which nobody vouched for.

@@ -52,12 +52,12 @@ def share_one(app: Hippo, workspace: Workspace, id: str, *, force: bool) -> str:
             f"{memory.id} seems to hold only here (transfer score {score:.2f}, "
             f"below {_ON_REQUEST}); --force shares it anyway"
         )
-    copy, is_new = _copy(memory, stores[-1], app.plugins.project(workspace.root))
+    copy, is_new = _copy(memory, stores[-1], app.project(workspace.root))
     return _shared(memory, copy) if is_new else f"{memory.id} is global already, as {copy.id}."
 
 
 def share_portable(app: Hippo, workspace: Workspace) -> str:
-    shared, project = store_for(app, None), app.plugins.project(workspace.root)
+    shared, project = store_for(app, None), app.project(workspace.root)
     portable = [
         memory
         for memory in store_for(app, workspace).memories("active")

@@ -5,8 +5,8 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
+from hippo_agent_kit.programs import DEFAULT_TIMEOUT, Program
 from hippo_core.models import ModelUnavailableError, Reply, Request
-from hippo_core.programs import DEFAULT_TIMEOUT, Program
 from hippo_core.providers import Settings
 from hippo_core.redaction import redact
 

@@ -9,8 +9,8 @@ from typing import Any, Literal
 import anyio
 from anyio.from_thread import start_blocking_portal
 
+from hippo_agent_kit.programs import DEFAULT_TIMEOUT
 from hippo_core.models import ModelTimeoutError, Reply, Request
-from hippo_core.programs import DEFAULT_TIMEOUT
 from hippo_core.providers import Settings
 from hippo_core.redaction import redact
 from hippo_models.openai_errors import RejectedError

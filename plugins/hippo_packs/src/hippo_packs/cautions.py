@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hippo_core.packs import Pass
 from hippo_core.redaction import redact
+from hippo_dream.passes import Pass
 from hippo_packs.contents import Files, Finding, place
 
 _SECTIONS = ("Role", "What you receive", "Rules", "Reply")

@@ -9,9 +9,9 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.hidden import hidden_characters
-from hippo_core.packs import CORE_PASSES, BrokenPassError, Pass, read_pass
-from hippo_core.redaction import redact
+from hippo_core.redaction import hidden_characters, redact
+from hippo_dream.core_pack import CORE_PASSES
+from hippo_dream.passes import BrokenPassError, Pass, read_pass
 from hippo_packs import manifest
 from hippo_packs.cases import Case, read_cases
 from hippo_packs.cautions import cautions

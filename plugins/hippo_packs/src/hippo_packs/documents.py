@@ -6,7 +6,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
-from hippo_core.toml_text import load_toml
+from hippo_core.settings import load_toml
 from hippo_packs.contents import Finding, error
 
 PROTOCOL = "HIPPO_V1"

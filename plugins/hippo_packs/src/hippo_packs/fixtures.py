@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from hippo_core.errors import HippoError
-from hippo_core.packs import PACKS
 from hippo_core.testing import Dreamed, Scratch, ScriptedModel, scratch_machine
+from hippo_dream.core_pack import PACKS
 from hippo_packs.cases import COUNTS, Case
 from hippo_packs.checking import Pack
 

@@ -1,13 +1,12 @@
 """Has a model read a whole pack, in a fresh context, before any of it is written."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.metering import Meter
 from hippo_core.models import Request
-from hippo_core.packs import persona
 from hippo_core.prompting import UnreadableReplyError, json_lines, read_json, untrusted
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
@@ -39,8 +38,9 @@ class Review(NamedTuple):
 
 
 def review(app: Hippo, pack: Pack) -> Review:
-    model = Meter(app).reviewer
-    reply = model.complete(Request(persona("pack-reviewer.md"), _prompt(pack), _SCHEMA))
+    persona = Path(__file__).with_name("pack-reviewer.md").read_text(encoding="utf-8")
+    model = app.model(reviewing=True)
+    reply = model.complete(Request(persona, _prompt(pack), _SCHEMA))
     try:
         answer = read_json(reply.text, _OUTLINE, alone=True)
     except UnreadableReplyError as error:

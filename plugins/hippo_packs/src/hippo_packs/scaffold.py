@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
-from hippo_core.packs import CORE_PASSES
+from hippo_dream.core_pack import CORE_PASSES
 from hippo_packs.contents import read_folder
 from hippo_packs.documents import schema_problems
 from hippo_packs.manifest import NAME

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.packs import PACKS, pass_files
 from hippo_core.workspace import Workspace
+from hippo_dream.core_pack import PACKS
+from hippo_dream.passes import pass_files
 from hippo_packs.checking import Pack, RefusalError
 from hippo_packs.contents import ORIGIN_FILE, Contents, hashes, read_folder
 from hippo_packs.manifest import read_manifest

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from attrs import evolve
 
 from hippo_core.errors import HippoError
-from hippo_core.packs import Pass
+from hippo_dream.passes import Pass
 from hippo_packs.checking import Pack, RefusalError, check
 from hippo_packs.contents import ORIGIN_FILE, Contents, hashes
 from hippo_packs.manifest import read_manifest

@@ -41,7 +41,7 @@ def share(app: Hippo, folder: Path, name: str | None) -> None:
 
     if name is None and not folder.is_dir():
         raise HippoError(f"{folder} is not a folder; if the project is gone, add --name")
-    project = app.plugins.project(folder)
+    project = app.project(folder)
     with Machine(app.home).changing_projects() as shared:
         if name is not None:
             shared[project] = checked(name)
@@ -65,7 +65,7 @@ def unshare(app: Hippo, folder: Path) -> None:
     \b
     hippo postgres unshare ~/shop
     """
-    project = app.plugins.project(folder)
+    project = app.project(folder)
     with Machine(app.home).changing_projects() as shared:
         if shared.pop(project, None) is None:
             raise HippoError(f"{project} is not shared; see `hippo postgres projects`")

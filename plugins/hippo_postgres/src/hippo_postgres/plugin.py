@@ -6,6 +6,7 @@ from pathlib import Path
 from hippo_core.errors import HippoError
 from hippo_core.providers import Provider, Settings, hookimpl
 from hippo_core.storage import Index
+from hippo_core.stored_data import Moves, StoredData
 
 HIPPO_API = 1
 DSN_VARIABLE = "HIPPO_POSTGRES_DSN"
@@ -37,3 +38,13 @@ def _index(settings: Settings, home: Path) -> Index:
 @hookimpl
 def hippo_indexes() -> list[Provider[Callable[[Settings, Path], Index]]]:
     return [Provider("postgres", "A team's history on a PostgreSQL server", _index, _SETTINGS)]
+
+
+class _SharedProjects(StoredData):
+    def relocate(self, home: Path, moves: Moves) -> None:
+        moves.in_json_file(home / "postgres/machine.json")
+
+
+@hookimpl
+def hippo_stored_data() -> list[StoredData]:
+    return [_SharedProjects()]

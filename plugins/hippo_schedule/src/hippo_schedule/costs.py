@@ -4,22 +4,24 @@ import os
 import re
 
 from hippo_core.app import Hippo
+from hippo_core.environment import only_variables
 from hippo_core.errors import HippoError
-from hippo_schedule.environment import exactly
+from hippo_schedule.hookspecs import hippo_nightly_model_users
 from hippo_schedule.records import Job
+from hippo_schedule.settings import ScheduleSettings
 
 _FOR_MODELS = re.compile(r"(?i)(API_KEY|AUTH_TOKEN|BASE_URL|HTTPS_PROXY)$")
 
 
 def cost_lines(app: Hippo, job: Job) -> list[str]:
-    config = app.config
-    callers = "Dreams and the curator" if config.curate_unattended else "Dreams"
+    config, at = app.config, ScheduleSettings.of(app).dream_at
+    callers = " and ".join(["Dreams", *app.plugins.call(hippo_nightly_model_users, app)])
     here = _payers(app)
     # The job has none of this shell's keys, so another account may pay there, or none can.
-    with exactly(job.environment):
-        there = _payers(app)
+    with only_variables(job.environment):
+        there = _payers(app.next_run(app.warn))
     lines = [
-        f"{callers} call a model each night at {config.dream_at}, in every workspace.",
+        f"{callers} call a model each night at {at}, in every workspace.",
         there,
         f"Caps: {config.max_model_calls:,} calls a run (max_model_calls) and "
         f"{config.max_model_tokens:,} tokens a day on this machine (max_model_tokens).",

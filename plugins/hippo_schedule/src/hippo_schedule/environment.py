@@ -2,9 +2,7 @@
 
 import getpass
 import os
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 # Listed by name, so that no key is ever written down.
@@ -36,20 +34,3 @@ def carried_over() -> dict[str, str]:
         kept = dict.fromkeys(("USER", "LOGNAME"), getpass.getuser()) | kept
     search = dict.fromkeys(filter(os.path.isabs, os.get_exec_path()))
     return kept | {"HOME": str(Path.home()), "PATH": os.pathsep.join(search)}
-
-
-@contextmanager
-def exactly(variables: Mapping[str, str]) -> Iterator[None]:
-    """Give this process that environment, time zone included, for the block."""
-    before = dict(os.environ)
-    _become(variables)
-    try:
-        yield
-    finally:
-        _become(before)
-
-
-def _become(variables: Mapping[str, str]) -> None:
-    os.environ.clear()
-    os.environ.update(variables)
-    time.tzset()

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.dream_health import dream_warning
 from hippo_core.errors import HippoError
+from hippo_core.hookspecs import hippo_warnings
 from hippo_core.providers import Check
 from hippo_schedule.health import KNOWN_TO_DREAM, RETRY, failure, silence
 from hippo_schedule.nights import LONGEST_TICK
 from hippo_schedule.records import Job, Records, Runs
 from hippo_schedule.schedulers import SCHEDULERS
+from hippo_schedule.settings import ScheduleSettings
 
 _AGAIN = "run `hippo schedule install`"
 
@@ -29,9 +30,9 @@ def examine(app: Hippo) -> Check:
         problems += [*failures, f"see {records.log_file}, and {RETRY}"]
     if problems:
         return Check("schedule", "problem", "; ".join(problems))
-    if job.minutes != min(app.config.ingest_interval_minutes, LONGEST_TICK):
+    if job.minutes != min(ScheduleSettings.of(app).ingest_interval_minutes, LONGEST_TICK):
         return Check("schedule", "warn", f"ingest_interval_minutes has changed; {_AGAIN}")
-    dream = f"dreams at {app.config.dream_at}" if job.dream else "no dreams"
+    dream = f"dreams at {ScheduleSettings.of(app).dream_at}" if job.dream else "no dreams"
     ran = f"last ran {clock.local_time(clock.parse_time(runs.last))}" if runs.last else "no run yet"
     return Check("schedule", "ok", f"{job.scheduler}, every {job.minutes} min, {dream}; {ran}")
 
@@ -56,6 +57,7 @@ def _failures(app: Hippo, runs: Runs) -> list[str]:
 def _mended(app: Hippo, root: str) -> bool:
     """Whether a dream by hand has succeeded since."""
     try:
-        return dream_warning(app, app.open_workspace(Path(root))) is None
+        warnings = app.plugins.answers(hippo_warnings, app, app.open_workspace(Path(root)))
+        return all(warning.plugin != "dream" for warning in warnings)
     except (HippoError, OSError):
         return False

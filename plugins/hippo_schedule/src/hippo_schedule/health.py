@@ -18,8 +18,8 @@ _SILENCE_AWAKE = timedelta(hours=3)
 _SILENCE = timedelta(days=3)
 
 
-def opening_lines(workspace: Workspace) -> list[str]:
-    records = Records(Hippo().home)
+def opening_lines(app: Hippo, workspace: Workspace) -> list[str]:
+    records = Records(app.home)
     try:
         if (job := records.job()) is None:
             return []

@@ -10,6 +10,7 @@ from hippo_schedule.environment import carried_over
 from hippo_schedule.nights import LONGEST_TICK
 from hippo_schedule.records import Job, Records
 from hippo_schedule.schedulers import SCHEDULERS, usual_scheduler
+from hippo_schedule.settings import ScheduleSettings
 
 
 def planned_job(app: Hippo, program: Sequence[str], scheduler: str | None = None) -> Job | None:
@@ -21,7 +22,7 @@ def planned_job(app: Hippo, program: Sequence[str], scheduler: str | None = None
     return Job(
         scheduler,
         list(program),
-        minutes=min(app.config.ingest_interval_minutes, LONGEST_TICK),
+        minutes=min(ScheduleSettings.of(app).ingest_interval_minutes, LONGEST_TICK),
         dream=bool(old and old.dream),
         environment=carried_over(),
         installed=old.installed if old else clock.format_time(clock.now()),

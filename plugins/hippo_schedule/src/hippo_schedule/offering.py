@@ -11,6 +11,7 @@ from hippo_schedule import installing
 from hippo_schedule.costs import cost_lines
 from hippo_schedule.records import Job, Records
 from hippo_schedule.schedulers import SCHEDULERS
+from hippo_schedule.settings import ScheduleSettings
 
 
 def setup_steps(app: Hippo, program: Sequence[str]) -> list[SetupStep]:
@@ -39,9 +40,10 @@ def ask_about_dreams(app: Hippo, job: Job) -> Job:
 def announce(app: Hippo, job: Job) -> None:
     """Say what the job will do."""
     nightly = "learns from git, sleeps and dreams" if job.dream else "learns from git and sleeps"
+    at = ScheduleSettings.of(app).dream_at
     say(
         f"{job.scheduler} starts hippo every {job.minutes} min. It indexes new history, and once "
-        f"a day, at {app.config.dream_at}, {nightly}. {SCHEDULERS[job.scheduler].advice}".strip()
+        f"a day, at {at}, {nightly}. {SCHEDULERS[job.scheduler].advice}".strip()
     )
     if not job.dream:
         say("It calls no model; `hippo schedule install --dream` adds the dream.")

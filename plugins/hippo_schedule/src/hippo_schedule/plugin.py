@@ -8,8 +8,10 @@ from hippo_core.providers import Check, hookimpl
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from types import ModuleType
 
     from hippo_core.app import Hippo
+    from hippo_core.settings import SettingsGroup
     from hippo_core.setup_steps import SetupStep
     from hippo_core.workspace import Workspace
 
@@ -30,7 +32,7 @@ def hippo_doctor(app: Hippo) -> list[Check]:
     return [examine(app)]
 
 
-@hookimpl
+@hookimpl(optionalhook=True)
 def hippo_dreams_off(app: Hippo) -> list[str]:
     from hippo_schedule.health import dreams_off
 
@@ -38,7 +40,28 @@ def hippo_dreams_off(app: Hippo) -> list[str]:
 
 
 @hookimpl
-def hippo_opening(workspace: Workspace) -> list[str]:
+def hippo_opening(app: Hippo, workspace: Workspace) -> list[str]:
     from hippo_schedule.health import opening_lines
 
-    return opening_lines(workspace)
+    return opening_lines(app, workspace)
+
+
+@hookimpl
+def hippo_settings() -> list[type[SettingsGroup]]:
+    from hippo_schedule.settings import ScheduleSettings
+
+    return [ScheduleSettings]
+
+
+@hookimpl
+def hippo_hookspecs() -> list[ModuleType]:
+    from hippo_schedule import hookspecs
+
+    return [hookspecs]
+
+
+@hookimpl(optionalhook=True)
+def hippo_dream_time(app: Hippo) -> str:
+    from hippo_schedule.settings import ScheduleSettings
+
+    return f"{ScheduleSettings.of(app).dream_at} local time on the schedule"

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.environment import only_variables
 from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
 from hippo_core.workspace import SETTINGS_FILE
-from hippo_schedule.environment import exactly
 from hippo_schedule.nights import LONGEST_TICK, is_due, night_of
 from hippo_schedule.records import MACHINE, Attempt, Job, Records, Runs
+from hippo_schedule.settings import ScheduleSettings
 from hippo_schedule.steps import Outcome, log, run_step
 
 _MINUTES = {"ingest": 30, "learn": 10, "sleep": 30, "dream": 120}
@@ -45,7 +46,7 @@ class Sweep:
         runs = self._records.runs()
         self._attempts = runs.attempts
         self._previous = max(map(clock.parse_time, (runs.last or job.installed, job.installed)))
-        with exactly({**os.environ, **job.environment, "HIPPO_HOME": str(self._app.home)}):
+        with only_variables({**os.environ, **job.environment, "HIPPO_HOME": str(self._app.home)}):
             os.environ.pop("HIPPO_WORKSPACE", None)
             self._attempts.pop((MACHINE, "run"), None)
             try:
@@ -61,12 +62,13 @@ class Sweep:
         return not self._failed
 
     def _sweep(self, job: Job) -> None:
-        config = self._app.config
-        self._night = night_of(clock.now(), config.dream_at)
+        self._night = night_of(clock.now(), ScheduleSettings.of(self._app).dream_at)
         installed = {p.name for p in self._app.entry_points if p.group == "hippo.commands"}
         daily = [step for step in ("learn", "sleep") if step in installed]
         roots = list(
-            dict.fromkeys(os.path.realpath(Path(f).expanduser()) for f in config.workspaces)
+            dict.fromkeys(
+                os.path.realpath(Path(f).expanduser()) for f in self._app.config.workspaces
+            )
         )
         # They take turns to go first, or the day's cap would always stop the same one.
         first = self._night.toordinal() % max(len(roots), 1)
@@ -85,7 +87,7 @@ class Sweep:
                 self._attempt(root, step, [*self._options(job, root, step), "-w", root])
 
     def _ingest_is_due(self) -> bool:
-        minutes = self._app.config.ingest_interval_minutes
+        minutes = ScheduleSettings.of(self._app).ingest_interval_minutes
         last = self._attempts.get((MACHINE, "ingest"))
         if minutes <= LONGEST_TICK or not last or not last.succeeded or last.error:
             return True
@@ -95,11 +97,13 @@ class Sweep:
     def _is_due(self, root: str, step: str) -> bool:
         if step == "dream":
             # A first dream waits for its hour: installing at noon spends nothing at noon.
-            waited = night_of(min(self._previous, clock.now()), self._app.config.dream_at)
+            waited = night_of(
+                min(self._previous, clock.now()), ScheduleSettings.of(self._app).dream_at
+            )
             self._attempts.setdefault((root, step), Attempt(waited.isoformat()))
         last = self._attempts.get((root, step))
         due = not last or is_due(self._night, last.night) or bool(self._retry and last.error)
-        if due and step == "learn" and self._app.plugins.checkout(Path(root)) is None:
+        if due and step == "learn" and self._app.checkout(Path(root)) is None:
             self._attempts.pop((root, step), None)
             return False
         return due

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import LinkResolver, link_targets, read_note
+from hippo_core.notes import LinkResolver, link_targets, read_note
 from hippo_core.workspace import Workspace
 
 

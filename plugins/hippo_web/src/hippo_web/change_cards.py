@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from hippo_core.app import Hippo
-from hippo_core.changes import Changes, Recorded
+from hippo_core.gate import Changes, Recorded
 from hippo_core.redaction import redact
 
 _CONTEXT_LINES = 3

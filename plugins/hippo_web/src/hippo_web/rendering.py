@@ -9,7 +9,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from hippo_core.notebook import LinkResolver, Note
+from hippo_core.notes import LinkResolver, Note
 from hippo_web.templating import note_url, segment
 
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]{1,300})\]\]")

@@ -79,7 +79,7 @@ class Site:
             html = self._templates.get_template(template).render(
                 {**frame, "flash": message, "flash_failed": tone == "failed", **values}
             )
-            response = HTMLResponse(app.veil(html).encode(errors="replace"), status)
+            response = HTMLResponse(app.hide_folders(html).encode(errors="replace"), status)
             if message:
                 response.delete_cookie(_MESSAGE_COOKIE)
             return response
@@ -129,6 +129,6 @@ def _act(handler: Handler, visit: Visit, warnings: list[str]) -> Response:
     told = " ".join([message, *(templating.sentence(redact(line)) for line in warnings)])
     response = RedirectResponse(address, 303)
     # A browser drops a cookie of more than 4 KB, and quoting can triple the length.
-    value = quote(f"{tone}:{visit.app.veil(told)}".encode(errors="replace")[:1200], safe="")
+    value = quote(f"{tone}:{visit.app.hide_folders(told)}".encode(errors="replace")[:1200], safe="")
     response.set_cookie(_MESSAGE_COOKIE, value, max_age=60, httponly=True, samesite="strict")
     return response

@@ -34,7 +34,7 @@ def provided(kind: ProviderKind, name: str, /, *place: Path, **settings: Any) ->
 
     `place` is the folder that the factory of a store or an index takes.
     """
-    provider = Hippo().plugins.select(kind, name)
+    provider = Hippo().providers.select(kind, name)
     for error in settings_errors(kind, provider, settings):
         raise HippoError(error)
     return provider.create(settings, *place)

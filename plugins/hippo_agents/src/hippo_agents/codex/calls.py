@@ -7,9 +7,9 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from hippo_agent_kit.call_text import absolute_paths, describe_call
 from hippo_agents.codex.records import Payload, text_of, texts_of
 from hippo_agents.codex.thread import Thread
-from hippo_core.call_text import absolute_paths, describe_call
 from hippo_core.sources import Entry
 
 _SHELLS = frozenset({"container.exec", "exec_command", "local_shell", "shell", "shell_command"})

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from hippo_agent_kit.agent_settings import HookSettings, payload_text
 from hippo_agents.codex.harness import ID_PREFIX, typed_text
-from hippo_core.agent_settings import HookSettings, payload_text
 from hippo_core.sources import HookCall, HookEvent, ToolFailure
 
 _EVENTS: Mapping[HookEvent, str] = {

@@ -3,12 +3,12 @@
 from datetime import datetime
 from urllib.parse import unquote, urlsplit
 
+from hippo_agent_kit.call_text import absolute_paths, describe_call
 from hippo_agents.codex.calls import shell_line
 from hippo_agents.codex.harness import typed_text
 from hippo_agents.codex.records import Item, text_of, texts_of
 from hippo_agents.codex.thread import Thread
 from hippo_agents.json_records import UnusableRecordError
-from hippo_core.call_text import absolute_paths, describe_call
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin
 

@@ -3,9 +3,9 @@
 import re
 from datetime import datetime
 
+from hippo_agent_kit.call_text import absolute_paths, describe_call
 from hippo_agents.gemini.harness import command_failed, typed_text, without_hook_context
 from hippo_agents.gemini.records import Record, ToolCall, parts_of, text_of
-from hippo_core.call_text import absolute_paths, describe_call
 from hippo_core.sources import Entry
 
 _SUBJECTS = ("command", "file_path", "absolute_path")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from hippo_agent_kit.agent_settings import HookSettings, payload_text
 from hippo_agents.gemini.harness import ID_PREFIX, command_failed, typed_text
-from hippo_core.agent_settings import HookSettings, payload_text
 from hippo_core.sources import HookCall, HookEvent, ToolFailure
 
 # No SessionStart: on resume, Gemini CLI drops a prompt that its context was put in front of.

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from hippo_core.agent_settings import edit_settings, read_settings, read_text
+from hippo_agent_kit.agent_settings import edit_settings, read_settings, read_text
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
 from hippo_core.redaction import redact

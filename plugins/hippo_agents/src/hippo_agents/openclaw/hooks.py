@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from hippo_agent_kit.agent_settings import payload_text, read_settings
 from hippo_agents.file_tools import call_entry
 from hippo_agents.openclaw.config import PLUGIN_ID, Config, as_commands
-from hippo_core.agent_settings import payload_text, read_settings
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
 from hippo_core.sources import HookCall, HookEvent, ToolFailure

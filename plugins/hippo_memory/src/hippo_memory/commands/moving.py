@@ -65,7 +65,7 @@ def import_(app: Hippo, path: Path | None, claude: bool, everywhere: bool) -> No
     workspace = workspace_here(app) if claude or not everywhere else None
     store = store_for(app, None if everywhere else workspace)
     here = workspace.root if workspace else Path.cwd()
-    path = path or claude_memory_folder(app.plugins.project(here))
+    path = path or claude_memory_folder(app.project(here))
     if path.is_file() and is_export(text := _read(path)):
         added, known = import_export(store, text, str(path))
     elif path.is_dir() or (path.is_file() and path.suffix.lower() == ".md"):

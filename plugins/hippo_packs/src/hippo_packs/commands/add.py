@@ -12,10 +12,11 @@ from hippo_cli.commanding import command
 from hippo_cli.output import say
 from hippo_core.app import Hippo
 from hippo_core.text import count
+from hippo_dream.hookspecs import hippo_dream_time
 
 if TYPE_CHECKING:
-    from hippo_core.packs import Pass
     from hippo_core.workspace import Workspace
+    from hippo_dream.passes import Pass
     from hippo_packs.checking import Pack
     from hippo_packs.sources import Source
 
@@ -40,7 +41,7 @@ def add(app: Hippo, given: str, registry: Path | None, dry_run: bool, with_templ
       hippo add decision-log --with-templates
       hippo add ./my-pack --dry-run
     """
-    from hippo_core.packs import PACKS
+    from hippo_dream.core_pack import PACKS
     from hippo_packs.checking import RefusalError
     from hippo_packs.commands.steps import pass_review, refusals
     from hippo_packs.contents import hashes
@@ -65,8 +66,8 @@ def add(app: Hippo, given: str, registry: Path | None, dry_run: bool, with_templ
     if pack.theme:
         say(f"to use it on the dashboard, run `hippo config set theme {pack.name}`")
         return
-    when = f"{app.config.dream_at} local time on the schedule"
-    say(f"its passes first run at the next hippo dream ({when})")
+    when = app.plugins.first(hippo_dream_time, app)
+    say("its passes first run at the next hippo dream", f" ({when})" if when else "")
     _offer_templates(shelf.workspace, pack, wanted=with_templates)
     for pass_ in pack.passes:
         say(f"cost {pass_.name}: {_cost(shelf.workspace, pass_)}")
@@ -116,7 +117,7 @@ def _print_summary(pack: Pack, source: Source) -> None:
 
 
 def _offer_templates(workspace: Workspace, pack: Pack, *, wanted: bool) -> None:
-    from hippo_core.packs import PACKS
+    from hippo_dream.core_pack import PACKS
     from hippo_packs.templates import missing_templates
 
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
@@ -132,7 +133,7 @@ def _offer_templates(workspace: Workspace, pack: Pack, *, wanted: bool) -> None:
 
 
 def _cost(workspace: Workspace, pass_: Pass) -> str:
-    from hippo_core.packs import matching_notes
+    from hippo_dream.passes import matching_notes
 
     matching = len(matching_notes(workspace, pass_))
     calls = "1 call for each note" if pass_.per_note else "1 call for all the notes"

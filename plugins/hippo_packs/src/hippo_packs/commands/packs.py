@@ -106,7 +106,7 @@ def update(app: Hippo, name: str, ref: str | None, keep_local: bool, accept_read
     \b
     hippo packs update decision-log --keep-local
     """
-    from hippo_core.packs import PACKS
+    from hippo_dream.core_pack import PACKS
     from hippo_packs.checking import RefusalError
     from hippo_packs.commands.steps import pass_review, print_findings, refusals
     from hippo_packs.contents import hashes
@@ -153,7 +153,7 @@ def remove(app: Hippo, name: str, force: bool) -> None:
     \b
     hippo packs remove decision-log
     """
-    from hippo_core.packs import PACKS
+    from hippo_dream.core_pack import PACKS
     from hippo_packs.commands.steps import refusals
     from hippo_packs.shelf import open_shelf
 

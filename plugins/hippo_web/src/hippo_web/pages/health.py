@@ -45,11 +45,11 @@ class _Checkup:
 
 
 def _examine(workspace: Path | None, sender: Connection) -> None:
-    from hippo_core.checkup import checks
+    from hippo_cli.doctor import examine
 
     # The dashboard may be stopped before the checks end.
     with suppress(KeyboardInterrupt, BrokenPipeError):
-        sender.send(checks(Hippo(workspace)))
+        sender.send(examine(Hippo(workspace)))
 
 
 _latest = _Checkup()

@@ -1,6 +1,6 @@
 """What waits, what changed lately, and what to do next."""
 
-from hippo_core.dream_health import dream_warning
+from hippo_core.hookspecs import hippo_warnings
 from hippo_web.change_cards import grouped, open_changes
 from hippo_web.handling import Values, Visit, view
 
@@ -21,5 +21,5 @@ def home(visit: Visit) -> Values:
         "unread": sum(any(change.state == "unread" for change in group) for group in decided),
         "latest_changes": [group[0] for group in decided[: -_LATEST - 1 : -1]],
         "notes": len(workspace.note_paths()),
-        "dream_warning": dream_warning(visit.app, workspace),
+        "attention": visit.app.plugins.call(hippo_warnings, visit.app, workspace),
     }

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.notebook import LinkResolver, Note, as_text, front_matter_values, read_note
+from hippo_core.notes import LinkResolver, Note, as_text, front_matter_values, read_note
 from hippo_core.redaction import redact
 from hippo_core.terms import fold
 from hippo_core.workspace import Workspace

@@ -3,8 +3,9 @@
 from functools import cache
 
 from hippo_core.errors import HippoError
-from hippo_core.packs import pass_files
 from hippo_core.workspace import Workspace
+from hippo_dream.passes import pass_files
+from hippo_dream.settings import DreamSettings
 from hippo_packs.manifest import Manifest, read_manifest
 from hippo_packs.shelf import Shelf
 from hippo_packs.sources import Source, first_party_names
@@ -22,7 +23,11 @@ def packs(visit: Visit) -> Values:
 
 def _installed(workspace: Workspace) -> list[Values]:
     # Without the shelf's lock, which `hippo add` holds for as long as its review takes.
-    shelf, files, off = Shelf(workspace), list(pass_files(workspace)), workspace.settings.passes_off
+    shelf, files, off = (
+        Shelf(workspace),
+        list(pass_files(workspace)),
+        DreamSettings.of(workspace).passes_off,
+    )
     found: list[Values] = []
     for name in shelf.names():
         passes = [(pass_, pass_ not in off) for pack, pass_ in files if pack == name]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from hippo_core.changes import Changes, Recorded
+from hippo_core.gate import Changes, Recorded
 from hippo_web.change_cards import diff_rows, grouped, open_changes
 from hippo_web.handling import NotFoundError, Values, Visit, action, view
 

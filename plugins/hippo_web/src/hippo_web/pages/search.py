@@ -7,9 +7,10 @@ from urllib.parse import urlencode
 
 from hippo_core import clock
 from hippo_core.errors import HippoError
-from hippo_core.recall import KINDS, Hit, Results, asking_here, passage, recall
 from hippo_core.redaction import redact
 from hippo_core.storage import Scope
+from hippo_recall.recall import asking_here, passage, recall
+from hippo_recall.search.hits import Hit, Results
 from hippo_web.handling import Values, Visit, view
 from hippo_web.pages.sessions import choices, speaker, title_of
 from hippo_web.templating import note_url, segment, session_url
@@ -49,8 +50,6 @@ def search(visit: Visit) -> Values:
 
 def _results(visit: Visit, query: str, limit: int) -> Results:
     kind, since = visit.text("in"), visit.text("since")
-    if kind and kind not in KINDS:
-        raise HippoError(f"cannot search in {kind!r}; choose one of {', '.join(KINDS)}")
     scope = Scope(
         project=visit.text("project") or None,
         agent=visit.text("agent") or None,

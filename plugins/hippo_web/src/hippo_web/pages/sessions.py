@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.past import find_session
+from hippo_core.history import find_session
 from hippo_core.storage import Index, Session, Turn
 from hippo_core.terms import terms
 from hippo_core.text import one_line

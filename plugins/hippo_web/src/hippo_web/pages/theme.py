@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from hippo_core.errors import HippoError
-from hippo_core.preferences import set_theme
+from hippo_packs.settings import PackSettings
 from hippo_packs.themes.choosing import offered_themes, require_theme
 from hippo_packs.themes.stylesheet import Theme
 from hippo_web.handling import Values, Visit, action, view
@@ -12,7 +12,7 @@ from hippo_web.handling import Values, Visit, action, view
 @view("/theme.css")
 def stylesheet(visit: Visit) -> Response:
     try:
-        name = visit.app.config.theme
+        name = PackSettings.of(visit.app).theme
         css = require_theme(visit.app, name).css() if name else ""
     except (HippoError, OSError):
         css = "/* The chosen theme cannot be used. The page Themes says why. */\n"
@@ -22,11 +22,16 @@ def stylesheet(visit: Visit) -> Response:
 @view("/themes", "themes.html")
 def themes(visit: Visit) -> Values:
     app, in_use = visit.app, ""
-    if app.config.theme:
+    if chosen := PackSettings.of(app).theme:
         with app.as_warning():
-            require_theme(app, app.config.theme)
-            in_use = app.config.theme
-    return {"themes": offered_themes(app), "in_use": in_use, "plain": Theme({})}
+            require_theme(app, chosen)
+            in_use = chosen
+    return {
+        "themes": offered_themes(app),
+        "chosen": chosen,
+        "in_use": in_use,
+        "plain": Theme({}),
+    }
 
 
 @action("/themes", scope="curate", back="/themes")
@@ -35,5 +40,7 @@ def choose(visit: Visit) -> str:
         raise HippoError("the theme is the server's setting; run `hippo config set theme` there")
     if name := visit.text("name"):
         require_theme(visit.app, name)
-    set_theme(visit.app, name or None)
+        visit.app.edit_settings(lambda table: table.update(theme=name))
+    elif PackSettings.of(visit.app).theme:
+        visit.app.edit_settings(lambda table: table.pop("theme", None))
     return f"The theme is now {name or 'the default'}."

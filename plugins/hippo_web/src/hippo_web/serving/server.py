@@ -9,9 +9,9 @@ from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.routing import Route, Router
 
 from hippo_core.app import Hippo
-from hippo_core.confinement import ConfinedHippo
 from hippo_core.tools import ToolScope
 from hippo_web.guard import Guard
+from hippo_web.serving.confinement import ConfinedHippo
 from hippo_web.serving.door import MCP_PATH, SIGN_IN_PATH, SIGN_OUT_PATH, Door
 from hippo_web.serving.keys import Key, Keyring
 from hippo_web.site import Site

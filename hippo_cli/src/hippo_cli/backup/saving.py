@@ -1,0 +1,109 @@
+"""Writes a backup while hippo may be in use."""
+
+import hashlib
+import os
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO, NamedTuple
+
+from hippo_cli.backup import contents, manifest
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+
+_CHUNK = 1 << 20
+
+
+class Saved(NamedTuple):
+    files: int
+    workspaces: list[str]
+
+
+def save(app: Hippo, file: Path) -> Saved:
+    if os.path.lexists(file):
+        raise HippoError(f"{file} exists already; choose another name")
+    if file.resolve().is_relative_to(app.home.resolve()):
+        raise HippoError(f"{file} would be inside what it saves; choose a place outside {app.home}")
+    if not file.parent.is_dir():
+        raise HippoError(f"there is no folder {file.parent}; create it, or choose another")
+    saved = contents.Contents(app)
+    if not app.home.is_dir() or not any(saved.home_files(app.home)):
+        raise HippoError(f"{app.home} holds nothing to back up; check HIPPO_HOME")
+    roots = app.registered_roots
+    for folder in app.config.workspaces:
+        if Path(folder).expanduser().resolve() not in roots:
+            app.warn(f"left out {folder}, which is no workspace now")
+    with TemporaryDirectory(".tmp", ".hippo-", file.parent) as scratch:
+        draft = Path(scratch, "backup.zip")
+        draft.touch(mode=0o600)
+        with draft.open("wb") as out:
+            with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
+                listed = _fill(app, saved, roots, _Packer(bundle, Path(scratch)))
+                bundle.writestr(manifest.NAME, listed.dump())
+            out.flush()
+            os.fsync(out.fileno())
+        draft.replace(file)
+    return Saved(len(listed.files), list(listed.workspaces.values()))
+
+
+def _fill(
+    app: Hippo, saved: contents.Contents, roots: list[Path], packer: "_Packer"
+) -> manifest.Manifest:
+    """History goes last, so that it holds every turn that a workspace's records name."""
+    folders = {f"workspace-{n}": root for n, root in enumerate(dict.fromkeys(roots), 1)}
+    for folder, root in folders.items():
+        workspace = app.open_workspace(root)
+        with app.lock("notes", workspace):
+            for path in dict.fromkeys(saved.workspace_files(workspace)):
+                packer.add(f"{folder}/{path}", root / path)
+    for path in saved.home_files(app.home):
+        packer.add(f"{manifest.HOME}/{path}", app.home / path)
+    places = {folder: str(root) for folder, root in folders.items()}
+    return manifest.Manifest(clock.format_time(clock.now()), places, packer.entries)
+
+
+class _Packer:
+    def __init__(self, bundle: zipfile.ZipFile, scratch: Path) -> None:
+        self._bundle, self._scratch = bundle, scratch
+        self.entries: dict[str, manifest.Entry] = {}
+
+    def add(self, name: str, file: Path) -> None:
+        try:
+            source = file.open("rb")
+        except FileNotFoundError:
+            return  # Another process has finished with it since the folder was listed.
+        with source:
+            modified, head = os.fstat(source.fileno()).st_mtime_ns, source.read(4096)
+            if not contents.is_database(head):
+                if not (name.startswith(f"{manifest.HOME}/") and contents.is_identity(head)):
+                    self._write(name, source, modified)
+                return
+        copy = self._snapshot(file)
+        with copy.open("rb") as source:
+            self._write(name, source, modified)
+        copy.unlink()
+
+    def _write(self, name: str, source: BinaryIO, modified: int) -> None:
+        digest = hashlib.sha256()
+        source.seek(0)
+        with self._bundle.open(name, "w", force_zip64=True) as member:
+            while chunk := source.read(_CHUNK):
+                digest.update(chunk)
+                member.write(chunk)
+        self.entries[name] = manifest.Entry(digest.hexdigest(), modified)
+
+    def _snapshot(self, file: Path) -> Path:
+        """The database at one moment, with what is still in its log."""
+        copy = self._scratch / "database"
+        try:
+            with (
+                closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=rw", uri=True)) as live,
+                closing(sqlite3.connect(copy)) as still,
+            ):
+                live.backup(still)
+        except sqlite3.Error as error:
+            raise HippoError(f"cannot copy {file}: {error}; mend that and try again") from error
+        return copy

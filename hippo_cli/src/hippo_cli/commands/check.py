@@ -1,0 +1,30 @@
+"""`hippo check`."""
+
+import click
+
+from hippo_cli.commanding import command, json_option
+from hippo_cli.output import emit, say
+from hippo_core.app import Hippo
+
+
+@command("Keep notes true")
+@json_option
+@click.pass_obj
+def check(app: Hippo, as_json: bool) -> int:
+    """Check the notes and records that a team shares, as in CI.
+
+    Needs no setup, model or index, and writes nothing. Exits 1 if there is a problem.
+    """
+    from hippo_cli import checking
+    from hippo_core.text import count
+
+    found = checking.check(app, app.require_workspace())
+    for finding in found:
+        if as_json:
+            emit(finding)
+        else:
+            say(f"{finding.path}:{finding.line}: {finding.status}: {finding.detail}")
+    problems = sum(finding.status == "problem" for finding in found)
+    if not as_json:
+        say(f"{count(problems, 'problem')}, {count(len(found) - problems, 'warning')}.")
+    return int(problems > 0)

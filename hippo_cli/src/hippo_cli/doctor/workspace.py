@@ -1,0 +1,33 @@
+"""Checks a workspace's notes and receipts."""
+
+from hippo_cli.doctor.findings import Finding, summary
+from hippo_cli.lint import lint
+from hippo_core.gate import RECEIPTS, audit, is_interrupted
+from hippo_core.notes import NoteNames
+from hippo_core.text import count
+from hippo_core.workspace import Workspace
+
+
+def check_notes(workspace: Workspace) -> list[Finding]:
+    shared, names = workspace.settings, NoteNames(workspace)
+    warnings = []
+    if shared.entry_note not in names:
+        warnings.append(
+            f"entry_note names {shared.entry_note}, which is no note in {shared.notes_dir}/; "
+            "create it or change entry_note"
+        )
+    warnings += [
+        f"required_notes names {path}, which is missing; create it or change required_notes"
+        for path in shared.required_notes
+        if not workspace.holds(path)
+    ]
+    fine = count(len(workspace.note_paths()), "note")
+    return summary([], warnings + lint(workspace), fine)
+
+
+def check_receipts(workspace: Workspace) -> list[Finding]:
+    problems = [f"{path}: {what}" for path, what in audit(workspace)]
+    interrupted = "a change was interrupted; the next `hippo dream` completes it"
+    receipts = len(workspace.store.walk(RECEIPTS))
+    fine = f"{count(receipts, 'receipt')}, all sound" if receipts else "none yet"
+    return summary(problems, [interrupted] if is_interrupted(workspace) else [], fine)

@@ -1,0 +1,93 @@
+"""Creates a workspace or adopts one, overwriting nothing."""
+
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.hookspecs import hippo_init, hippo_init_global
+from hippo_core.records import PROTOCOL
+from hippo_core.settings import WorkspaceSettings
+from hippo_core.workspace import SETTINGS_FILE, Workspace
+
+_ENTRY_NOTE = """\
+# Start here
+
+This project keeps what it has learned as Markdown notes in `{notes_dir}`. Look there before you
+work something out afresh, and correct a note when you find it wrong.
+
+## Every session is handed the text above this heading; put a newcomer's essentials there
+"""
+
+
+def init_workspace(
+    app: Hippo, root: Path, *, notes_dir: str | None = None, entry_note: str | None = None
+) -> list[str]:
+    """Returns a line for each thing that changed."""
+    if (root / ".hippo").resolve() == app.home.resolve():
+        raise HippoError(
+            f"{root}/.hippo is this machine's own folder; run `hippo init` in a project"
+        )
+    repeated = root in app.registered_roots
+    options = {"notes_dir": notes_dir, "entry_note": entry_note}
+    given = {key: value for key, value in options.items() if value is not None}
+    for key, value in given.items():
+        shape = WorkspaceSettings.declared()[key].shape
+        if not shape.accepts(value):
+            raise HippoError(
+                f"--{key.replace('_', '-')} must be {shape.description}, not {value!r}"
+            )
+    changes: list[str] = []
+    blank = False
+    if (root / SETTINGS_FILE).exists():
+        _refuse_other_values(app.open_workspace(root).settings, given)
+    else:
+        settings = WorkspaceSettings(given, root / SETTINGS_FILE)
+        new = Workspace(root, settings, app.open_workspace(root).store)
+        blank = not new.store.walk(settings.notes_dir)
+        changes += _create(new)
+    changes += app.plugins.call(hippo_init, app, app.open_workspace(root), blank)
+    app.edit_settings(lambda document: _register(document, root))
+    return changes if repeated else [*changes, f"registered the workspace in {app.config_file}"]
+
+
+def init_global(app: Hippo) -> list[str]:
+    """Prepare what all workspaces share. Returns a line for each thing that changed."""
+    app.make_home()
+    return app.plugins.call(hippo_init_global, app)
+
+
+def _create(workspace: Workspace) -> Iterator[str]:
+    store, notes_dir = workspace.store, workspace.settings.notes_dir
+    entry_note = workspace.settings.entry_note
+    if not workspace.is_note(entry_note):
+        raise HippoError(f"--entry-note must be a path from here to a note in {notes_dir}/")
+    if not store.exists(entry_note):
+        store.write(entry_note, _ENTRY_NOTE.format(notes_dir=f"{notes_dir}/").encode())
+        yield f"created {entry_note}"
+    values = {"protocol": PROTOCOL, "notes_dir": notes_dir, "entry_note": entry_note}
+    comment = "# The team's settings for hippo. `hippo config show` lists them all.\n"
+    store.write(SETTINGS_FILE, (comment + tomlkit.dumps(values)).encode())
+    yield f"created {SETTINGS_FILE}"
+
+
+def _refuse_other_values(shared: WorkspaceSettings, given: dict[str, str]) -> None:
+    for key, value in given.items():
+        if posixpath.normpath(value) != getattr(shared, key):
+            raise HippoError(
+                f"{SETTINGS_FILE} already sets {key} to {getattr(shared, key)!r}; "
+                f"change it with `hippo config set {key} VALUE`"
+            )
+
+
+def _register(document: Any, root: Path) -> None:
+    default = document.get("workspace")
+    if not default or not (Path(default).expanduser() / SETTINGS_FILE).exists():
+        document["workspace"] = str(root)
+    known = document.setdefault("workspaces", [])
+    if root not in (Path(folder).expanduser().resolve() for folder in known):
+        known.append(str(root))

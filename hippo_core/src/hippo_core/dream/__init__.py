@@ -1,1 +1,0 @@
-"""Dreaming: passes propose changes to the notes that sessions pointed at."""

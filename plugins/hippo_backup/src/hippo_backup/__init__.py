@@ -1,1 +1,0 @@
-"""Backs up and restores what hippo keeps outside git."""

@@ -1,3 +1,0 @@
-"""Announces what this plugin offers."""
-
-HIPPO_API = 1

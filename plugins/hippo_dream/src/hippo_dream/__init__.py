@@ -1,0 +1,1 @@
+"""Folds sessions into the notes, and mends what merges did to them."""

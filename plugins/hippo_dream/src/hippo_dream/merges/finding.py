@@ -1,0 +1,49 @@
+"""Finds the merge damage in a workspace's notes."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+
+from hippo_core.gate import Ledger, Proposal, Receipt
+from hippo_core.notes import Note, read_notes
+from hippo_core.providers import Finding
+from hippo_core.workspace import Workspace
+from hippo_dream.merges.damage import REPAIR, Damage
+from hippo_dream.merges.front_matter import front_matter_damage
+from hippo_dream.merges.replacements import replacement_damage, twin_sentences
+
+
+class DamageFinder:
+    def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
+        self._workspace = workspace
+        self._standing: dict[str, list[tuple[Receipt, Proposal]]] = defaultdict(list)
+        for receipt, proposal in ledger.standing():
+            self._standing[proposal.note].append((receipt, proposal))
+
+    def everywhere(self) -> Iterator[tuple[Note, Damage]]:
+        # Lint names the notes that cannot be read.
+        for note in read_notes(self._workspace, lambda _: None):
+            yield from ((note, damage) for damage in self.within(note))
+
+    def within(self, note: Note) -> Iterator[Damage]:
+        rows, standing = note.text.split("\n"), self._standing[note.path]
+        kept = " ".join(proposal.reason for _, proposal in standing if proposal.pass_ == REPAIR)
+        named: set[int] = set()
+        for damage in front_matter_damage(note, rows):
+            named.update(damage.sides[1])
+            yield damage
+        for damage in (*replacement_damage(note, rows, standing), *twin_sentences(note, rows)):
+            if named.isdisjoint(damage.sides[1]) and damage.mark(rows) not in kept:
+                named.update(damage.sides[1])
+                yield damage._replace(may_be_meant=True)
+
+
+def advice(note: Note, damage: Damage) -> str:
+    return f"{damage}; run `hippo repair {shlex.quote(note.path)}`"
+
+
+def damage_findings(workspace: Workspace) -> Iterator[Finding]:
+    ledger = Ledger(workspace.store, lambda _: None)  # Core's own checks name damaged records.
+    for note, damage in DamageFinder(workspace, ledger).everywhere():
+        what = advice(note, damage)
+        yield Finding(note.path, damage.line, "problem" if damage.certain else "warn", what)

@@ -1,0 +1,63 @@
+"""Dreaming with no model: files each paragraph of a handoff under the notes that it links."""
+
+import re
+from collections.abc import Iterator
+
+from hippo_core.gate import Change, Evidence
+from hippo_core.notes import lines, read_note
+from hippo_core.text import find_quote
+from hippo_dream.planning import unfinished
+from hippo_dream.shared_work import OFFLINE
+from hippo_dream.state import Answer, DreamState
+from hippo_dream.window import SessionSoFar, Window
+
+
+def offline_answers(window: Window, state: DreamState) -> Iterator[Answer]:
+    for path, sessions in sorted(unfinished(window, state, OFFLINE, with_read=False).items()):
+        note = None
+        with window.app.as_warning():
+            note = read_note(window.workspace, path)
+        if note is None:
+            continue
+        changes = [
+            Change(
+                path,
+                "append",
+                paragraph,
+                note.digest,
+                evidence=_evidence(window, session, paragraph),
+                reason="The handoff links this note in this paragraph.",
+            )
+            for session in sessions
+            for paragraph in _paragraphs(session.record.handoff or "")
+            if path in window.names.linked_in(paragraph) and _says_something(paragraph)
+        ]
+        # A shared handoff with nothing to file here is still work for a model.
+        filed = {evidence.source for change in changes for evidence in change.evidence}
+        marks = {s.id: s.progress for s in sessions if s.id in filed or not s.record.shared_as}
+        yield Answer(OFFLINE, {path: marks}, tuple(changes))
+
+
+def _paragraphs(handoff: str) -> list[str]:
+    blocks: list[list[str]] = [[]]
+    for line, code in lines(handoff):
+        if code or line.strip():
+            blocks[-1].append(line)
+        else:
+            blocks.append([])
+    return ["\n".join(block).strip() for block in blocks if block]
+
+
+def _says_something(paragraph: str) -> bool:
+    """More than a link and a word such as "See"."""
+    return sum(map(str.isalnum, re.sub(r"\[\[[^\[\]\n]*\]\]", "", paragraph))) > 7
+
+
+def _evidence(window: Window, session: SessionSoFar, paragraph: str) -> tuple[Evidence, ...]:
+    handoff = Evidence("handoff", session.id, quote=paragraph)
+    # A turn lasts for good, while a handoff is replaced when its session goes on.
+    for turn in reversed(window.new_turns(session, None)):
+        if turn.role == "assistant" and find_quote(turn.text, paragraph):
+            said = Evidence("turn", session.id, turn.ordinal, paragraph)
+            return (said, handoff) if session.record.shared_as else (said,)
+    return (handoff,)

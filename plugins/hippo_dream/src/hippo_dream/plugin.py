@@ -1,0 +1,82 @@
+"""Joins dreaming to `init`, `doctor`, `check`, a session's start and `forget`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hippo_core.providers import NextStep, hookimpl
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from types import ModuleType
+
+    from hippo_core.app import Hippo
+    from hippo_core.providers import Check, Finding
+    from hippo_core.settings import SettingsGroup
+    from hippo_core.stored_data import StoredData
+    from hippo_core.workspace import Workspace
+
+HIPPO_API = 1
+
+
+@hookimpl
+def hippo_hookspecs() -> list[ModuleType]:
+    from hippo_dream import hookspecs
+
+    return [hookspecs]
+
+
+@hookimpl
+def hippo_settings() -> list[type[SettingsGroup]]:
+    from hippo_dream.settings import DreamSettings
+
+    return [DreamSettings]
+
+
+@hookimpl
+def hippo_stored_data() -> list[StoredData]:
+    from hippo_dream.stored import DreamRecords
+
+    return [DreamRecords()]
+
+
+@hookimpl
+def hippo_init(app: Hippo, workspace: Workspace, blank: bool) -> Iterable[str]:
+    from hippo_dream.catch_all import start_catch_all
+    from hippo_dream.core_pack import set_up_core_pack
+
+    if blank:
+        yield f"created {start_catch_all(app, workspace)}"
+    yield from set_up_core_pack(app, workspace)
+
+
+@hookimpl
+def hippo_next_steps(workspace: Workspace) -> Iterable[NextStep]:
+    from hippo_dream.settings import DreamSettings
+
+    yield NextStep("hippo dream --dry-run", "see what recent sessions would add to the notes")
+    if not DreamSettings.of(workspace).catch_all_note:
+        purpose = "learn from sessions that name no note"
+        yield NextStep("hippo config set catch_all_note PATH", purpose)
+
+
+@hookimpl
+def hippo_warnings(app: Hippo, workspace: Workspace) -> list[str]:
+    from hippo_dream.health import dream_warning
+
+    warning = dream_warning(app, workspace)
+    return [warning] if warning else []
+
+
+@hookimpl(tryfirst=True)
+def hippo_doctor(app: Hippo) -> Iterable[Check]:
+    from hippo_dream.doctor import examine
+
+    return examine(app)
+
+
+@hookimpl
+def hippo_check(workspace: Workspace) -> Iterable[Finding]:
+    from hippo_dream.merges.finding import damage_findings
+
+    return damage_findings(workspace)

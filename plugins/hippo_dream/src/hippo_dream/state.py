@@ -1,0 +1,122 @@
+"""What one person's dreams have finished in a workspace."""
+
+from collections.abc import Container
+from datetime import datetime
+
+from attrs import evolve, field, frozen
+
+from hippo_core import records
+from hippo_core.gate import Change
+from hippo_core.workspace import Workspace
+from hippo_dream.stored import STATE_FILE
+
+
+@frozen
+class Progress:
+    """How much of a session a pass has seen."""
+
+    turns: int
+    handoff: str | None
+    """Its hash."""
+
+
+Marks = dict[str, dict[str, Progress]]
+"""By note, then by session."""
+
+
+@frozen
+class Answer:
+    """A reply that was paid for, with the proposals that are still to be settled."""
+
+    pass_: str
+    marks: Marks
+    changes: tuple[Change, ...]
+    stale: tuple[str, ...] = ()
+    """Notes that someone edited meanwhile; their work is done again."""
+
+    def without_first(self, *, was_stale: bool) -> "Answer":
+        stale = (*self.stale, self.changes[0].note) if was_stale else self.stale
+        return evolve(self, changes=self.changes[1:], stale=stale)
+
+    @property
+    def finished(self) -> Marks:
+        return {note: sessions for note, sessions in self.marks.items() if note not in self.stale}
+
+    @property
+    def could_be_a_reply(self) -> bool:
+        return all(
+            not change.pieces and all(item.kind in ("turn", "handoff") for item in change.evidence)
+            for change in self.changes
+        )
+
+
+@frozen
+class Failure:
+    at: datetime
+    error: str
+    only: str | None = None
+    """The pass, if the run was for one."""
+
+
+@frozen
+class DreamState:
+    last_success: datetime | None = None
+    since: datetime | None = None
+    """Where the window starts while work in it is unfinished."""
+    finished: dict[str, Marks] = field(factory=dict)
+    """By pass."""
+    answers: tuple[Answer, ...] = ()
+    setbacks: dict[str, int] = field(factory=dict)
+    """How often each pass has failed on each note; that work goes last."""
+    failure: Failure | None = None
+    sound_at_merge: int | None = None
+    """The checkout's `merged` when all notes were last found free of merge damage."""
+    offered: tuple[str, ...] = ()
+    """The ids of the lessons that the gate has answered."""
+
+    @classmethod
+    def load(cls, workspace: Workspace) -> "DreamState":
+        state = records.load(cls, workspace.store, STATE_FILE) or cls()
+        # A clone can bring this file along, and the gate takes a plugin's evidence on trust.
+        return evolve(state, answers=tuple(a for a in state.answers if a.could_be_a_reply))
+
+    def save(self, workspace: Workspace) -> None:
+        workspace.store.write(STATE_FILE, records.dump(self))
+
+    def progress(self, pass_: str, note: str, session: str) -> Progress | None:
+        return self.finished.get(pass_, {}).get(note, {}).get(session)
+
+    def with_finished(self, pass_: str, marks: Marks) -> "DreamState":
+        known = self.finished.get(pass_, {})
+        added = {note: known.get(note, {}) | sessions for note, sessions in marks.items()}
+        return evolve(self, finished=self.finished | {pass_: known | added}) if added else self
+
+    def with_answer(self, old: Answer, new: Answer | None) -> "DreamState":
+        """`new` in the place of `old`, if that is stored. None removes it."""
+        answers = (new if answer is old else answer for answer in self.answers)
+        return evolve(self, answers=tuple(filter(None, answers)))
+
+    def with_setback(self, label: str) -> "DreamState":
+        return evolve(self, setbacks=self.setbacks | {label: self.setbacks.get(label, 0) + 1})
+
+    def carried_over(self, note: str, continuation: str) -> "DreamState":
+        """What is finished for a note need not be paid for again in the note that continues it."""
+        finished = {
+            pass_: notes | {continuation: notes[note]} if note in notes else notes
+            for pass_, notes in self.finished.items()
+        }
+        return evolve(self, finished=finished)
+
+    def with_window_at(self, start: datetime, going_on: Container[str]) -> "DreamState":
+        """Forget the work behind the window, except for the sessions that reach into the next."""
+        finished = {
+            pass_: {
+                note: kept
+                for note, sessions in notes.items()
+                if (kept := {id: seen for id, seen in sessions.items() if id in going_on})
+            }
+            for pass_, notes in self.finished.items()
+        }
+        return evolve(
+            self, last_success=start, since=None, finished=finished, answers=(), setbacks={}
+        )

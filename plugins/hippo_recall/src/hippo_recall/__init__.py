@@ -1,0 +1,1 @@
+"""Ranks history, notes and plugins' records, and hands sessions their context."""

@@ -1,0 +1,38 @@
+"""What follows an ingest: vectors for a search by meaning, and the sessions' records."""
+
+from hippo_cli.output import complain
+from hippo_core.app import Hippo
+from hippo_core.history import Progress
+from hippo_core.hookspecs import hippo_recallables
+from hippo_core.notes import read_notes
+from hippo_core.storage import Redacted, Scope
+from hippo_core.text import count
+from hippo_recall.hookspecs import hippo_meaning
+from hippo_recall.sessions.belonging import remove_foreign_records
+from hippo_recall.sessions.deriving import derive_records
+
+
+def embed_what_is_new(app: Hippo, progress: Progress = lambda *_: None) -> None:
+    if not (meaning := app.plugins.first(hippo_meaning, app)):
+        return
+    from hippo_core.recallable import Asking
+    from hippo_recall.search.embedded import passages
+
+    texts: list[Redacted] = []
+    with app.as_warning():
+        for workspace in [None, *app.all_workspaces()]:
+            notes = read_notes(workspace, app.warn) if workspace else ()
+            offered = app.plugins.call(hippo_recallables, app, Asking(workspace, Scope()))
+            texts += [text for text, _ in passages(notes, offered)]
+        meaning.update(texts, progress)
+
+
+def update_records(app: Hippo, *, full: bool) -> None:
+    for workspace in app.all_workspaces():
+        with app.as_warning():
+            derive_records(app, workspace, full=full)
+            if removed := remove_foreign_records(app, workspace, full=full):
+                complain(
+                    f"removed {count(removed, 'session record')} from {workspace.root}: "
+                    "each session ran in another project and used none of these notes"
+                )

@@ -1,0 +1,68 @@
+"""What each session was handed, as references. Transcripts' copies of it are never indexed."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from attrs import frozen
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.stored_data import SessionFiles
+
+DELIVERED = SessionFiles("delivered", "1")
+_MAX_FILE_BYTES = 32 * 1024
+_MAX_FILES = 5000
+
+
+@frozen
+class Delivered:
+    """One part of a context."""
+
+    at: datetime
+    by: str
+    """`session-start`, `prompt`, `context` or `tool`."""
+    kind: str
+    ref: str
+    tokens: int
+
+
+def record_delivery(
+    app: Hippo, session: str, by: str, parts: Iterable[tuple[str, str, int]]
+) -> None:
+    """Append each part's kind, reference and tokens. An agent waits: no lock and no sync."""
+    file = DELIVERED.of(app, session)
+    line = json.dumps({"at": clock.format_time(clock.now()), "by": by, "parts": list(parts)})
+    try:
+        app.make_home()
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with file.open("ab") as out:
+            if (size := out.tell()) + len(line) < _MAX_FILE_BYTES:
+                # The line end comes first, so that a torn line cannot spoil the next.
+                out.write(f"\n{line}".encode())
+        # Names are hashes, so one new session in sixteen pays for the tidying.
+        if not size and file.name[0] == "0":
+            _keep_newest(file.parent)
+    except OSError as error:
+        app.warn(f"cannot record the context in {file.parent}: {error.strerror}")
+
+
+def deliveries(app: Hippo, session: str) -> list[Delivered]:
+    """What the session was handed on this machine, oldest first."""
+    file = DELIVERED.of(app, session)
+    found: list[Delivered] = []
+    for line in file.read_bytes().splitlines() if file.exists() else ():
+        with suppress(ValueError, LookupError, TypeError):
+            entry = json.loads(line)
+            at = clock.parse_time(entry["at"])
+            found += [Delivered(at, entry["by"], *part) for part in entry["parts"]]
+    return found
+
+
+def _keep_newest(folder: Path) -> None:
+    if len(files := list(folder.iterdir())) > _MAX_FILES:
+        with suppress(FileNotFoundError):
+            for file in sorted(files, key=lambda file: file.stat().st_mtime)[:-_MAX_FILES]:
+                file.unlink()

@@ -1,0 +1,80 @@
+"""Gives agents their context and their tools."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hippo_core.providers import NextStep, hookimpl
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from types import ModuleType
+
+    from hippo_core.app import Hippo
+    from hippo_core.history import Progress
+    from hippo_core.providers import Check
+    from hippo_core.settings import SettingsGroup
+    from hippo_core.sources import HookCall, HookEvent
+    from hippo_core.stored_data import StoredData
+    from hippo_core.tools import Tool
+    from hippo_core.workspace import Workspace
+
+HIPPO_API = 1
+
+
+@hookimpl
+def hippo_hookspecs() -> list[ModuleType]:
+    from hippo_recall import hookspecs
+
+    return [hookspecs]
+
+
+@hookimpl
+def hippo_settings() -> list[type[SettingsGroup]]:
+    from hippo_recall.settings import ContextSettings
+
+    return [ContextSettings]
+
+
+@hookimpl
+def hippo_stored_data() -> list[StoredData]:
+    from hippo_recall.stored import SessionData
+
+    return [SessionData()]
+
+
+@hookimpl(tryfirst=True)
+def hippo_agent_context(
+    app: Hippo, workspace: Workspace, event: HookEvent, call: HookCall, fits: Callable[[str], bool]
+) -> list[str]:
+    from hippo_recall.context.for_agents import context_at
+
+    return [context_at(app, workspace, event, call, fits)]
+
+
+# First, so that no other plugin takes these names.
+@hookimpl(tryfirst=True)
+def hippo_tools() -> Iterable[Tool]:
+    from hippo_recall.tools import TOOLS
+
+    return TOOLS
+
+
+@hookimpl
+def hippo_ingested(app: Hippo, full: bool, progress: Progress) -> None:
+    from hippo_recall.catching_up import embed_what_is_new, update_records
+
+    embed_what_is_new(app, progress)
+    update_records(app, full=full)
+
+
+@hookimpl
+def hippo_doctor(app: Hippo) -> Iterable[Check]:
+    from hippo_recall.context.opening import check_opening
+
+    return check_opening(app, app.workspace) if app.workspace else []
+
+
+@hookimpl(tryfirst=True)
+def hippo_next_steps() -> list[NextStep]:
+    return [NextStep("hippo context", "see what each new session is handed")]

@@ -1,0 +1,144 @@
+"""The one search, as commands, tools and pages use it."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.hookspecs import hippo_recallables
+from hippo_core.notes import Note, read_notes
+from hippo_core.recallable import Asking, Recallable
+from hippo_core.storage import Scope
+from hippo_core.text import estimate_tokens
+from hippo_core.workspace import Workspace
+from hippo_recall.hookspecs import hippo_meaning, hippo_note_texts
+from hippo_recall.search.hits import Hit, Results
+from hippo_recall.search.kept_notes import KeptNotes
+from hippo_recall.search.query import parse_query
+from hippo_recall.search.ranking import rank
+from hippo_recall.search.snippets import Snippet, snippet
+
+_WIDTH, _ITEM_WIDTH = 240, 800
+
+
+class UnknownKindError(HippoError):
+    """Nothing that can be searched has this name."""
+
+
+def recall(
+    app: Hippo,
+    query: str,
+    asking: Asking | None = None,
+    *,
+    kinds: Collection[str] = (),
+    limit: int = 10,
+) -> Results:
+    """The best hits of the `kinds`. By default those are all that the scope can apply to."""
+    parsed = parse_query(query)
+    workspace, scope, *_ = asking = asking or asking_here(app)
+    offered = app.plugins.call(hippo_recallables, app, asking)
+    known = _kinds_with(offered)
+    for kind in kinds:
+        if kind not in known:
+            raise UnknownKindError(f"cannot search in {kind!r}; choose from {', '.join(known)}")
+    kinds = kinds or (["turns"] if scope.agent or scope.since else known)
+    offered = [found for found in offered if found.name in kinds]
+    index = app.index if "turns" in kinds else None
+    notes = _notes(app, workspace) if workspace and "notes" in kinds else ()
+    if meaning := app.plugins.first(hippo_meaning, app):
+        from hippo_recall.search.fusion import POOL, with_meaning
+
+        pool = max(limit, POOL)
+        with app.as_warning():
+            found = rank(parsed, index, notes, scope, pool, recallables=offered)
+            turns_in = scope if index else None
+            hits = with_meaning(app, meaning, query, parsed, found, list(notes), turns_in, pool)
+            return _with_note_texts(app, workspace, found._replace(hits=hits[:limit]))
+    found = rank(parsed, index, notes, scope, limit, recallables=offered)
+    return _with_note_texts(app, workspace, found)
+
+
+def searchable_kinds(app: Hippo, asking: Asking) -> list[str]:
+    """What `recall` takes as `kinds`: turns, notes, and the names of plugins' records."""
+    return _kinds_with(app.plugins.call(hippo_recallables, app, asking))
+
+
+def _kinds_with(offered: Iterable[Recallable]) -> list[str]:
+    return list(dict.fromkeys(["turns", "notes", *(found.name for found in offered)]))
+
+
+def _notes(app: Hippo, workspace: Workspace) -> Iterable[Note]:
+    """If it cannot be told which files are notes, the search goes on without any."""
+    with app.as_warning():
+        if kept := app.kept(KeptNotes):
+            return kept.current(workspace, app.warn)
+        return list(read_notes(workspace, app.warn))
+    return ()
+
+
+def _with_note_texts(app: Hippo, workspace: Workspace | None, results: Results) -> Results:
+    notes = [hit.note for hit in results.hits if hit.note]
+    if not (workspace and notes):
+        return results
+    texts = dict(app.plugins.call(hippo_note_texts, app, workspace, notes))
+    hits = [
+        hit._replace(text=texts[hit.note.path], heading="", is_plugins_text=True)
+        if hit.note and hit.note.path in texts
+        else hit
+        for hit in results.hits
+    ]
+    return results._replace(hits=hits)
+
+
+def asking_here(app: Hippo, scope: Scope | None = None) -> Asking:
+    """With the current workspace, unless the scope is another project."""
+    scope = scope or Scope()
+    # A workspace that was asked for by name must exist; any other may fail and leave the rest.
+    if app.chosen_workspace:
+        app.require_workspace_root()
+    with app.as_warning():
+        if app.workspace and (
+            scope.project is None or scope.project == app.project(app.workspace.root)
+        ):
+            return Asking(app.workspace, scope)
+    return Asking(None, scope)
+
+
+def within(results: Results, tokens: int | None) -> list[tuple[Hit, Snippet]]:
+    """The hits that fit a budget, each with its passage. One that is too long is passed over."""
+    shown = []
+    for hit in results.hits:
+        part = passage(hit, results, _ITEM_WIDTH if hit.item or hit.is_plugins_text else _WIDTH)
+        cost = estimate_tokens(label(hit) + (hit.item.lead if hit.item else "") + part.text) + 2
+        if tokens is None or cost <= tokens:
+            shown.append((hit, part))
+            tokens = tokens and tokens - cost
+    return shown
+
+
+def passage(hit: Hit, results: Results, width: int = _WIDTH) -> Snippet:
+    """The part of the hit that matches best, redacted."""
+    if hit.note is None:
+        return snippet(hit.text, results.weights, width)
+    from hippo_core.redaction import redact
+
+    return snippet(redact(hit.text), results.weights, width)
+
+
+def label(hit: Hit) -> str:
+    """Where the hit came from, in a line."""
+    if hit.note:
+        section = f" > {hit.heading}" if hit.heading not in ("", hit.note.title) else ""
+        return f"note {hit.note.path}{section}"
+    if hit.item:
+        return f"{hit.kind} {hit.item.id} ({hit.item.facts})".removesuffix(" ()")
+    assert hit.turn is not None
+    turn, session = hit.turn, hit.session
+    event = "call" if turn.role == "tool_use" else "error" if turn.failed else "output"
+    speaker = turn.origin if turn.is_prose else f"{turn.tool_name or 'tool'} {event}"
+    place = [session.agent, Path(session.project or "").name] if session else []
+    place += [f"{session.owner}'s session"] if session and session.owner else []
+    repeats = f"and {hit.repeats} alike" if hit.repeats else ""
+    facts = filter(None, [speaker, *place, clock.local_time(turn.ts), repeats])
+    return f"turn {turn.ordinal} of {turn.session} ({', '.join(facts)})"

@@ -1,0 +1,74 @@
+"""The part of a text that best matches a query."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from hippo_core.terms import is_unspaced, terms
+
+_MAX_MATCHES = 500
+
+
+class Snippet(NamedTuple):
+    text: str
+    marks: list[tuple[int, int]]
+    """Where the matching words stand in `text`."""
+    terms: set[str]
+
+
+class _Match(NamedTuple):
+    start: int
+    end: int
+    terms: set[str]
+
+
+def snippet(text: str, weights: Mapping[str, float], width: int = 240) -> Snippet:
+    """About `width` characters on one line."""
+    text = " ".join(text.split())
+    found = [match for match, _ in zip(_matches(text, weights), range(_MAX_MATCHES), strict=False)]
+    best: list[_Match] = []
+    best_weight = 0.0
+    for first, match in enumerate(found):
+        window = [
+            m for m in found[first : first + 40] if m is match or m.end <= match.start + width
+        ]
+        weight = sum(weights[term] for term in {term for m in window for term in m.terms})
+        if weight > best_weight:
+            best, best_weight = window, weight
+    start, end = _bounds(text, best[0].start if best else 0, best[-1].end if best else 0, width)
+    lead, tail = "…" if start else "", "…" if end < len(text) else ""
+    shown = [m for m in found if start <= m.start < end]
+    return Snippet(
+        text=f"{lead}{text[start:end]}{tail}",
+        marks=[(m.start - start + len(lead), min(m.end, end) - start + len(lead)) for m in shown],
+        terms={term for m in shown for term in m.terms},
+    )
+
+
+def _bounds(text: str, first: int, last: int, width: int) -> tuple[int, int]:
+    """Widen the matches' span to `width`, cutting between words."""
+    start = max(0, min(first - max(0, width - (last - first)) // 3, len(text) - width))
+    end = start + width
+    if start and (space := text.find(" ", start - 1, first)) >= 0:
+        start = space + 1
+    if end < len(text) and (space := text.rfind(" ", max(last, end - 30), end + 1)) >= 0:
+        end = space
+    return start, end
+
+
+def _matches(text: str, weights: Mapping[str, float]) -> Iterator[_Match]:
+    # Most of a long text matches nothing, and whole stretches are quicker to rule out than words.
+    for stretch in re.finditer(r".{1,300}\S*", text):
+        if weights.keys().isdisjoint(terms(stretch[0])):
+            continue
+        for word in re.finditer(r"[\w\u0300-\u036f]+", stretch[0]):
+            if held := weights.keys() & terms(word[0]):
+                yield from _marks(word[0], stretch.start() + word.start(), held)
+
+
+def _marks(word: str, start: int, held: set[str]) -> list[_Match]:
+    if not any(map(is_unspaced, word)):
+        return [_Match(start, start + len(word), held)]
+    # A whole sentence of such a script is one run of letters, so mark the terms themselves.
+    places = sorted((max(word.lower().find(term), 0), term) for term in held)
+    return [_Match(start + at, start + at + len(term), {term}) for at, term in places]

@@ -1,0 +1,7 @@
+"""This plugin's settings."""
+
+from hippo_core.settings import COUNT, Setting, TeamSettings
+
+
+class ContextSettings(TeamSettings):
+    context_tokens = Setting(1500, COUNT, "The budget for context, at four characters each.")

@@ -1,0 +1,42 @@
+"""How a session or a text is erased from what this plugin writes."""
+
+from collections.abc import Callable, Collection
+
+from hippo_core.app import Hippo
+from hippo_core.sessions import record_path
+from hippo_core.stored_data import StoredData, clean_file
+from hippo_core.workspace import Workspace
+from hippo_recall.deliveries import DELIVERED
+
+
+class SessionData(StoredData):
+    """Records and the log shorten text, and may cut a secret where `clean` no longer knows it."""
+
+    def knows_session(self, app: Hippo, session: str) -> bool:
+        return DELIVERED.of(app, session).exists()
+
+    def erase_sessions(self, app: Hippo, sessions: Collection[str]) -> None:
+        DELIVERED.erase(app, sessions)
+
+    def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        for workspace in app.all_workspaces():
+            _rewrite_log(app, workspace)
+            clean_file(workspace.store, workspace.settings.log_path, clean)
+
+    def erase_derived(self, app: Hippo, sessions: Collection[str]) -> None:
+        from hippo_recall.sessions.deriving import derive_record
+
+        for workspace in app.all_workspaces():
+            recorded = [id for id in sessions if workspace.store.exists(record_path(id))]
+            for id in recorded:
+                derive_record(app, workspace, id)
+            if recorded:
+                _rewrite_log(app, workspace)
+
+
+def _rewrite_log(app: Hippo, workspace: Workspace) -> None:
+    from hippo_recall.sessions.log import write_log
+
+    if workspace.store.exists(workspace.settings.log_path):
+        with app.as_warning():
+            write_log(app, workspace)
