@@ -59,22 +59,23 @@ def _commands(context: click.Context) -> Iterator[str]:
 def _hooks(app: Hippo) -> Iterator[str]:
     for module in (hookspecs, *app.plugins.call(hookspecs.hippo_hookspecs)):
         yield f"## Declared in `{module.__name__}`\n"
-        source = ast.parse(inspect.getsource(module))
-        for node in source.body:
+        source = inspect.getsource(module)
+        for node in ast.parse(source).body:
             if isinstance(node, ast.FunctionDef):
-                yield _hook(node, getattr(module, node.name))
+                signature = source.splitlines()[node.lineno - 1 : node.body[0].lineno - 1]
+                yield _hook(getattr(module, node.name), "\n".join(signature).removesuffix(":"))
 
 
-def _hook(node: ast.FunctionDef, spec: Any) -> str:
-    returned = ast.unparse(node.returns)
-    arguments = ", ".join(ast.unparse(argument) for argument in node.args.args)
-    if returned.endswith(" | None"):
-        asked = "The first answer that is not `None` is used."
-    else:
-        asked = "Every plugin is called."
+def _hook(spec: Any, signature: str) -> str:
+    is_first_only = signature.endswith(" | None")
+    asked = (
+        "The first answer that is not `None` is used."
+        if is_first_only
+        else "Every plugin is called."
+    )
     failure = "**stops** the work" if spec.on_failure is OnFailure.STOP else "is a **warning**"
     return (
-        f"### {node.name}\n\n```python\ndef {node.name}({arguments}) -> {returned}: ...\n```\n\n"
+        f"### {spec.__name__}\n\n```text\n{signature}\n```\n\n"
         f"{inspect.getdoc(spec)}\n\n{asked} A failure {failure}.\n"
     )
 

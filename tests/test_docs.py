@@ -17,7 +17,9 @@ def test_generated_pages_are_current(machine):
         "    print(page.name, page.read_text() == text)"
     )
     said = machine.run(sys.executable, "-c", compare, REPOSITORY / "docs/generate.py").stdout
-    assert sorted(said.splitlines()) == ["commands.md True", "settings.md True"], "run `make docs`"
+    assert sorted(said.splitlines()) == ["commands.md True", "hooks.md True", "settings.md True"], (
+        "run `make docs`"
+    )
 
 
 def test_every_hook_is_documented():

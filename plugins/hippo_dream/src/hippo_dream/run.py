@@ -74,7 +74,7 @@ def dream(
         state = evolve(state, since=usual if only else span.unfinished_since)
         so_far = SoFar(state, Report(span.since, until, dry_run, failures=tuple(problems)))
         try:
-            _check_providers(app, stage, offline=offline)
+            _check_needs(app, stage, offline=offline)
             ingest(app)
             embed_what_is_new(app)
             derive_records(app, stage)
@@ -190,7 +190,7 @@ def _chosen_passes(
     return [pass_ for pass_ in passes if pass_.name in wanted], problems
 
 
-def _check_providers(app: Hippo, workspace: Workspace, *, offline: bool) -> None:
+def _check_needs(app: Hippo, workspace: Workspace, *, offline: bool) -> None:
     """Say all that is missing before anything is spent."""
     needs: list[Callable[[], object]] = [
         partial(app.reviewer, name)
@@ -198,10 +198,12 @@ def _check_providers(app: Hippo, workspace: Workspace, *, offline: bool) -> None
     ]
     if not offline:
         needs[:0] = [app.model().describe, app.model(reviewing=True).describe]
+    # With reserved paths unknown, no session would point at a note, and all would count as done.
+    needs.append(lambda: workspace.note_rules)
     missing = []
-    for create in needs:
+    for need in needs:
         try:
-            create()
+            need()
         except HippoError as error:
             missing.append(str(error))
     if missing:
