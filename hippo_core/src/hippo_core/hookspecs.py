@@ -7,9 +7,6 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from hippo_core.providers import Check, Checkout, Finding, NextStep, OnFailure, Provider, hookspec
-from hippo_core.setup_steps import SetupStep
-from hippo_core.stored_data import StoredData
-from hippo_core.tools import Tool
 from hippo_core.workspace import Reserved
 
 if TYPE_CHECKING:
@@ -23,8 +20,11 @@ if TYPE_CHECKING:
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Reviewer
     from hippo_core.settings import SettingsGroup
+    from hippo_core.setup_steps import SetupStep
     from hippo_core.sources import HookCall, HookEvent, SessionSource
     from hippo_core.storage import Index, Store
+    from hippo_core.stored_data import StoredData
+    from hippo_core.tools import Tool
     from hippo_core.workspace import Workspace
 
 
@@ -61,7 +61,7 @@ def hippo_settings() -> Iterable[type[SettingsGroup]]:
     """
 
 
-@hookspec(StoredData, OnFailure.STOP)
+@hookspec("hippo_core.stored_data.StoredData", OnFailure.STOP)
 def hippo_stored_data() -> Iterable[StoredData]:
     """Declare what you store, so that it is erased, backed up and moved with everything else."""
 
@@ -147,7 +147,7 @@ def hippo_tool_failed(
     """
 
 
-@hookspec(Tool, OnFailure.WARN)
+@hookspec("hippo_core.tools.Tool", OnFailure.WARN)
 def hippo_tools() -> Iterable[Tool]:
     """Offer tools to agents. Only a server asks, so this may import what they need."""
 
@@ -170,7 +170,7 @@ def hippo_next_steps(workspace: Workspace) -> Iterable[NextStep]:
     """Suggest what to run once `hippo init` has finished."""
 
 
-@hookspec(SetupStep, OnFailure.WARN)
+@hookspec("hippo_core.setup_steps.SetupStep", OnFailure.WARN)
 def hippo_setup(app: Hippo, program: Sequence[str]) -> Iterable[SetupStep]:
     """Offer `hippo setup` the steps that apply to this machine. `program` runs this hippo.
 

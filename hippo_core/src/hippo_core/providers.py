@@ -27,10 +27,11 @@ class OnFailure(Enum):
     """The work goes on with the other plugins' answers, and a warning names this one."""
 
 
-def hookspec(answer: type, on_failure: OnFailure) -> Callable[[_Spec], _Spec]:
+def hookspec(answer: type | str, on_failure: OnFailure) -> Callable[[_Spec], _Spec]:
     """Declare a hook, to be called through `app.plugins`.
 
-    `answer` is the class of each item that it returns; for a protocol, give `object`.
+    `answer` is the class of each item that it returns; for a protocol, give `object`. A dotted
+    name spares a start the import.
     """
 
     def declare(spec: _Spec) -> _Spec:

@@ -1,19 +1,23 @@
 """Stored records: frozen attrs classes as versioned JSON, and back."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import attrs
 
 from hippo_core.clock import format_time, parse_time
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
-from hippo_core.storage import Store
+
+if TYPE_CHECKING:
+    from hippo_core.storage import Store
 
 PROTOCOL = "HIPPO_V1"
 Version = str | int

@@ -1,18 +1,22 @@
 """A workspace: a folder with `.hippo/hippo.toml` and notes."""
 
+from __future__ import annotations
+
 import posixpath
 import re
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve, field, frozen
 
 from hippo_core.errors import HippoError
 from hippo_core.settings import WorkspaceSettings
-from hippo_core.storage import Store
-from hippo_core.stored_data import StoredData
+
+if TYPE_CHECKING:
+    from hippo_core.storage import Store
+    from hippo_core.stored_data import StoredData
 
 __all__ = ["SETTINGS_FILE", "Reserved", "Workspace", "settings_file"]
 
@@ -47,7 +51,7 @@ class Workspace:
     root: Path
     settings: WorkspaceSettings
     store: Store
-    reserve: Callable[["Workspace"], Iterable[Reserved]] = field(default=lambda _: (), eq=False)
+    reserve: Callable[[Workspace], Iterable[Reserved]] = field(default=lambda _: (), eq=False)
     stored_data: Callable[[], Iterable[StoredData]] = field(default=tuple, eq=False)
 
     @cached_property
@@ -83,7 +87,7 @@ class Workspace:
         return tuple(f"{posixpath.normpath(item.path).casefold()}/" for item in self._reserved)
 
     @cached_property
-    def gated(self) -> "Workspace":
+    def gated(self) -> Workspace:
         """The workspace as the gate sees it, where the gated files of plugins count as notes."""
         closed = [item for item in self._reserved if not item.gated]
         return evolve(self, reserve=lambda _: closed)

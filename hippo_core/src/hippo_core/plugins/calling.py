@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+from importlib import import_module
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, cast
 
 import pluggy
 
@@ -136,7 +137,7 @@ class Plugins:
     def _items(
         self, spec: _Spec, implementation: pluggy.HookImpl, arguments: dict[str, Any]
     ) -> list[Any]:
-        hook, wanted = spec.__name__, vars(spec)["answer"]
+        hook, wanted = spec.__name__, _answer_class(spec)
         loading.refuse_wrapper(hook, implementation)
         everyone = getattr(self._manager.hook, hook).get_hookimpls()
         others = [other.plugin for other in everyone if other is not implementation]
@@ -157,6 +158,14 @@ class Plugins:
         if on_failure is OnFailure.STOP:
             raise HippoError(f"{message}; its {spec.__name__} must answer, so mend or remove it")
         self._warn(message)
+
+
+def _answer_class(spec: _Spec) -> type:
+    wanted: type | str = vars(spec)["answer"]
+    if isinstance(wanted, str):
+        module, _, name = wanted.rpartition(".")
+        return cast(type, getattr(import_module(module), name))
+    return wanted
 
 
 def _by_name(spec: _Spec, positional: Sequence[Any], named: dict[str, Any]) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import pluggy
 
@@ -14,9 +14,17 @@ from hippo_core.plugins.entry_points import EntryPoint
 from hippo_core.providers import API_VERSION
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        """pluggy inspects each name with a care that slows every start, and few are hooks."""
+        if isinstance(plugin, ModuleType) and not hasattr(getattr(plugin, name), "hippo_impl"):
+            return None
+        return super().parse_hookimpl_opts(plugin, name)
+
+
 def load(points: Sequence[EntryPoint]) -> tuple[pluggy.PluginManager, dict[EntryPoint, str]]:
     """The plugins that work, and why each other one does not."""
-    manager, broken = pluggy.PluginManager("hippo"), {}
+    manager, broken = _Manager("hippo"), {}
     # pluggy calls the last to register first.
     for point in reversed(points):
         try:
@@ -65,6 +73,8 @@ def refuse_wrapper(hook: str, implementation: pluggy.HookImpl) -> None:
 
 def hooks_in_source(point: EntryPoint) -> set[str]:
     """The hooks of a plugin that cannot be imported, read from its package's files."""
+    from importlib.util import find_spec
+
     hooks: set[str] = set()
     with suppress(ImportError, OSError, ValueError):
         spec = find_spec(re.split(r"[.:]", point.target)[0])

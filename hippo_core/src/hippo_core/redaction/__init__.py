@@ -1,14 +1,14 @@
 """The one redactor. All text passes it on the way to the index, a record, a report or a model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
-
-import re2
+from typing import TYPE_CHECKING, Any
 
 from hippo_core.redaction.hidden import hidden_characters
-from hippo_core.redaction.rules import RULES
 from hippo_core.storage import Redacted
+
+if TYPE_CHECKING:
+    from hippo_core.redaction.rules import Rule
 
 __all__ = ["hidden_characters", "redact", "secret_lines"]
 
@@ -40,15 +40,15 @@ def secret_lines(text: str) -> list[tuple[int, str]]:
     data = text.encode(errors="replace")
     found: dict[int, str] = {}
     for start, number, _ in sorted(_spans(data, _cues().Match(data) or [])):
-        if RULES[number].kind not in ("email", "binary"):
-            found.setdefault(data.count(b"\n", 0, start) + 1, RULES[number].kind)
+        if _rules()[number].kind not in ("email", "binary"):
+            found.setdefault(data.count(b"\n", 0, start) + 1, _rules()[number].kind)
     return list(found.items())
 
 
 def _spans(data: bytes, cued: list[int]) -> Iterator[tuple[int, int, int]]:
     """The start, rule number and end of each secret."""
     for number in cued:
-        is_secret = RULES[number].is_secret
+        is_secret = _rules()[number].is_secret
         for match in _pattern(number).finditer(data):
             if (span := _secret_in(match)) is None:
                 continue
@@ -73,16 +73,26 @@ def _overwrite(data: bytes, spans: list[tuple[int, int, int]]) -> bytes:
     parts, done = [], 0
     for start, number, end in spans:
         if start >= done:
-            parts += [data[done:start], f"[redacted:{RULES[number].kind}]".encode()]
+            parts += [data[done:start], f"[redacted:{_rules()[number].kind}]".encode()]
         done = max(done, end)
     return b"".join([*parts, data[done:]])
 
 
 @cache
+def _rules() -> "Sequence[Rule]":
+    """Loaded on first use, as RE2 is: many runs import this module and redact nothing."""
+    from hippo_core.redaction.rules import RULES
+
+    return RULES
+
+
+@cache
 def _cues() -> Any:
     """One pass that tells which rules are worth running. For most text, none is."""
+    import re2
+
     cues = re2.Set.SearchSet(_options())
-    for rule in RULES:
+    for rule in _rules():
         cues.Add(rule.cue or rule.pattern)
     cues.Compile()
     return cues
@@ -90,10 +100,14 @@ def _cues() -> Any:
 
 @cache
 def _pattern(number: int) -> Any:
-    return re2.compile(RULES[number].pattern.encode(), _options())
+    import re2
+
+    return re2.compile(_rules()[number].pattern.encode(), _options())
 
 
 def _options() -> Any:
+    import re2
+
     options = re2.Options()
     options.max_mem = _AUTOMATON_BYTES
     options.log_errors = False
