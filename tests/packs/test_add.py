@@ -73,7 +73,7 @@ def test_list_tells_builtin_clean_edited_and_local(shop, source, added):
     (added / "LICENSE").write_text("MIT")
     assert shop.json("packs", "list")[1]["state"] == "edited:3"
     (added / "origin.json").write_text("{")
-    assert "origin.json cannot be read" in shop.hippo("packs", "list").stderr
+    assert "origin.json is damaged" in shop.hippo("packs", "list").stderr
     (added / "origin.json").unlink()
     assert lines(shop.hippo("packs", "list"))[1] == "decision-log 1.0.0 local -"
 

@@ -22,7 +22,7 @@ def test_an_index_moves_with_its_packs_and_pins_their_content(shop, source, mode
     edit(index, '"name": "decision-log"', '"name": "gotchas"')
     assert "holds decision-log" in shop.hippo("add", "gotchas", "--registry", index, code=1).stderr
     index.write_text("[]")
-    assert "cannot be read" in shop.hippo("add", "gotchas", "--registry", index, code=1).stderr
+    assert "is damaged" in shop.hippo("add", "gotchas", "--registry", index, code=1).stderr
     assert (len(model.calls), len(shop.json("packs", "list"))) == (1, 1)
 
 

@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from hippo_core.clock import parse_time
+from hippo_core.records import PROTOCOL
 from hippo_packs.contents import Files, Finding, error
-from hippo_packs.documents import PROTOCOL, TEXT, TEXTS, read_toml, table
+from hippo_packs.documents import TEXT, TEXTS, read_toml, table
 
 COUNTS = ("calls", "proposals", "validation_failures", "confirmed", "rejected", "applied")
 _MAX_SPAN = timedelta(hours=23)

@@ -66,7 +66,7 @@ class Pack(NamedTuple):
 
 def check(contents: Contents) -> Pack:
     files = contents.files
-    described, errors = manifest.read_manifest(files)
+    described = manifest.read_manifest(files)
     if not contents.complete:
         return Pack(described, files, [], [], contents.findings)
     names = [found[1] for path in files if (found := re.fullmatch(r"passes/([^/]+)\.toml", path))]
@@ -74,8 +74,8 @@ def check(contents: Contents) -> Pack:
     cases, case_errors = read_cases(files, names)
     is_theme = manifest.is_theme(files)
     theme, theme_errors = _read_theme(files) if is_theme else (None, [])
-    errors += [*_layout_errors(contents, is_theme=is_theme), *size_errors(files)]
-    errors += [*pass_errors, *case_errors, *theme_errors]
+    errors = [*manifest.manifest_errors(files), *_layout_errors(contents, is_theme=is_theme)]
+    errors += [*size_errors(files), *pass_errors, *case_errors, *theme_errors]
     errors += [error(path, fault) for path in files for fault in _text_faults(path, files[path])]
     findings = [
         *contents.findings,

@@ -4,12 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from jsonschema import Draft202012Validator
-
+from hippo_core.records import PROTOCOL, NewerFormatError, check_version
 from hippo_core.settings import load_toml
 from hippo_packs.contents import Finding, error
 
-PROTOCOL = "HIPPO_V1"
 TEXT = {"type": "string"}
 TEXTS = {"type": "array", "items": TEXT}
 
@@ -29,6 +27,11 @@ def read_toml(
 ) -> tuple[dict[str, Any], list[Finding]]:
     try:
         values = load_toml(text)
+        # A misspelt protocol is left to the schema, which says what to write.
+        if re.fullmatch(r"HIPPO_V[1-9]\d*", str(values.get("protocol"))):
+            check_version(values["protocol"], PROTOCOL, "it")
+    except NewerFormatError as fault:
+        return {}, [error(file, str(fault))]
     except ValueError as fault:
         return {}, [error(file, f"it is not valid TOML: {fault}")]
     return values, [error(file, problem) for problem in schema_problems(values, schema)]
@@ -36,9 +39,8 @@ def read_toml(
 
 def schema_problems(values: object, schema: Mapping[str, Any]) -> list[str]:
     """A schema's `description`, where it has one, says what a value must be."""
-    named = values.get("protocol") if isinstance(values, dict) else None
-    if isinstance(named, str) and re.fullmatch(r"HIPPO_V[1-9]\d*", named) and named != PROTOCOL:
-        return [f"it is in the format {named:.20}; upgrade hippo"]
+    from jsonschema import Draft202012Validator
+
     problems = []
     for fault in Draft202012Validator(schema).iter_errors(values):
         wanted = fault.schema.get("description") if isinstance(fault.schema, dict) else None

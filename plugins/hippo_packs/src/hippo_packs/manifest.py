@@ -1,9 +1,11 @@
 """`pack.toml`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from hippo_core.records import PROTOCOL
+from hippo_core.settings import load_toml
 from hippo_packs.contents import Files, Finding
-from hippo_packs.documents import PROTOCOL, read_toml, table
+from hippo_packs.documents import read_toml, table
 
 FILE = "pack.toml"
 THEME_FILE = "theme.css"
@@ -45,11 +47,22 @@ class Manifest(NamedTuple):
     description: str
 
 
-def read_manifest(files: Files) -> tuple[Manifest, list[Finding]]:
-    """What can be read of it, with `-` for the rest, and what is wrong with it."""
-    values, errors = read_toml(FILE, files[FILE], _SCHEMA) if FILE in files else ({}, [])
-    return Manifest(*(str(values.get(key, "-")) for key in Manifest._fields)), errors
+def read_manifest(files: Files) -> Manifest:
+    """What can be read of it, valid or not, with `-` for the rest."""
+    values = _values(files)
+    return Manifest(*(str(values.get(key, "-")) for key in Manifest._fields))
 
 
 def is_theme(files: Files) -> bool:
-    return read_toml(FILE, files.get(FILE, ""), {})[0].get("kind") == "theme"
+    return _values(files).get("kind") == "theme"
+
+
+def manifest_errors(files: Files) -> list[Finding]:
+    return read_toml(FILE, files[FILE], _SCHEMA)[1] if FILE in files else []
+
+
+def _values(files: Files) -> dict[str, Any]:
+    try:
+        return load_toml(files.get(FILE, ""))
+    except ValueError:
+        return {}

@@ -1,8 +1,9 @@
 """Has a model read a whole pack, in a fresh context, before any of it is written."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from attrs import frozen
 
 from hippo_core import clock
 from hippo_core.app import Hippo
@@ -27,11 +28,12 @@ _SCHEMA = _OUTLINE | {
 }
 
 
-class Review(NamedTuple):
+@frozen
+class Review:
     id: str
     verdict: str
     notes: str
-    findings: Sequence[str]
+    findings: list[str]
     reviewer: str
     invocation: str
     at: str

@@ -6,18 +6,32 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from attrs import frozen
+
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.records import dump, read_record
 from hippo_core.workspace import Workspace
 from hippo_dream.core_pack import PACKS
 from hippo_dream.passes import pass_files
 from hippo_packs.checking import Pack, RefusalError
 from hippo_packs.contents import ORIGIN_FILE, Contents, hashes, read_folder
 from hippo_packs.manifest import read_manifest
-from hippo_packs.origin import Origin, parse_origin
+from hippo_packs.review import Review
+from hippo_packs.sources import Source
 
 # Ignored by git, and on the same file system as the packs.
 _STAGE = ".hippo/local/packs"
+
+
+@frozen
+class Origin:
+    """`origin.json`: where a copy came from, and what it looked like when it arrived."""
+
+    source: Source
+    files: dict[str, str]
+    """The SHA-256 of each of the source's files, which later comparisons start from."""
+    review: Review
 
 
 class Listing(NamedTuple):
@@ -44,14 +58,15 @@ class Shelf:
 
     def origin(self, name: str) -> Origin | None:
         file = f"{PACKS}/{name}/{ORIGIN_FILE}"
-        data = self.workspace.store.read(file)
-        return None if data is None else parse_origin(data, file)
+        if (data := self.workspace.store.read(file)) is None:
+            return None
+        return read_record(Origin, data, file, remedy="restore it from git, or remove it")
 
     def listing(self, name: str) -> Listing:
         if name == "core":
             return Listing(name, "-", "builtin", "-")
         contents, origin = self.contents(name), self.origin(name)
-        version = read_manifest(contents.files)[0].version
+        version = read_manifest(contents.files).version
         if origin is None:
             return Listing(name, version, "local", "-")
         present = hashes(contents.files) | dict.fromkeys(contents.unread, "")
@@ -78,7 +93,7 @@ class Shelf:
             for path, text in changes.items():
                 if text is not None:
                     store.write(f"{staged}/{path}", text.encode())
-            store.write(f"{staged}/{ORIGIN_FILE}", origin.dump())
+            store.write(f"{staged}/{ORIGIN_FILE}", dump(origin))
             if target.exists():
                 self._move(target, f"{_STAGE}/old/{name}")
             self._move(self._path(staged), f"{PACKS}/{name}")

@@ -12,8 +12,7 @@ from hippo_dream.passes import Pass
 from hippo_packs.checking import Pack, RefusalError, check
 from hippo_packs.contents import ORIGIN_FILE, Contents, hashes
 from hippo_packs.manifest import read_manifest
-from hippo_packs.origin import Origin
-from hippo_packs.shelf import Shelf
+from hippo_packs.shelf import Origin, Shelf
 from hippo_packs.sources import Source
 
 Word = Literal["take", "keep", "conflict"]
@@ -33,7 +32,7 @@ class Comparison(NamedTuple):
 
     @property
     def heading(self) -> str:
-        old, new = (read_manifest(side.files)[0].version for side in (self.local, self.upstream))
+        old, new = (read_manifest(side.files).version for side in (self.local, self.upstream))
         commits = f"{self.origin.source.commit or '-'} -> {self.source.commit or '-'}"
         return f"{self.name} {old} -> {new}, commit {commits}"
 
@@ -89,7 +88,7 @@ def _require_same_pack(name: str, upstream: Contents, source: Source) -> None:
     for finding in upstream.findings:
         if finding.level == "error":
             raise RefusalError(f"the source cannot be read ({finding.file}: {finding.problem})")
-    if read_manifest(upstream.files)[0].name != name:
+    if read_manifest(upstream.files).name != name:
         raise RefusalError(f"{source} has no valid pack.toml that names the pack {name}")
 
 

@@ -45,8 +45,7 @@ def add(app: Hippo, given: str, registry: Path | None, dry_run: bool, with_templ
     from hippo_packs.checking import RefusalError
     from hippo_packs.commands.steps import pass_review, refusals
     from hippo_packs.contents import hashes
-    from hippo_packs.origin import Origin
-    from hippo_packs.shelf import open_shelf
+    from hippo_packs.shelf import Origin, open_shelf
 
     with refusals(), open_shelf(app) as shelf:
         pack, source = _read(given, registry)

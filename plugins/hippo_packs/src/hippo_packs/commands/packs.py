@@ -62,10 +62,10 @@ def search(word: str, registry: Path | None, as_json: bool) -> None:
     from hippo_packs.sources import Source, first_party_names
 
     if registry:
-        offered = [Manifest(*entry[:3]) for entry in read_index(registry)]
+        offered = [Manifest(e.name, e.version, e.description) for e in read_index(registry)]
     else:
         fetched = (Source("first-party", name).fetch()[0] for name in first_party_names())
-        offered = [read_manifest(contents.files)[0] for contents in fetched]
+        offered = [read_manifest(contents.files) for contents in fetched]
     found = [pack for pack in offered if word.casefold() in " ".join(pack).casefold()]
     if as_json:
         for pack in found:
@@ -110,8 +110,7 @@ def update(app: Hippo, name: str, ref: str | None, keep_local: bool, accept_read
     from hippo_packs.checking import RefusalError
     from hippo_packs.commands.steps import pass_review, print_findings, refusals
     from hippo_packs.contents import hashes
-    from hippo_packs.origin import Origin
-    from hippo_packs.shelf import open_shelf
+    from hippo_packs.shelf import Origin, open_shelf
     from hippo_packs.updating import check_update, compare
 
     with refusals(), open_shelf(app) as shelf:

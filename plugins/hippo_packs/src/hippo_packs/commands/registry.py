@@ -50,5 +50,5 @@ def build(sources: tuple[str, ...], out: Path) -> None:
         run_cases(pack, pack.cases)
         entries[pack.name] = listed(pack, source)
         say(f"listed {pack.name} {pack.manifest.version}")
-    write_index(out, list(entries.values()))
+    write_index(out, entries.values())
     say(f"wrote {out} with {count(len(entries), 'pack')}")

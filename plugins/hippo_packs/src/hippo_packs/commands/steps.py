@@ -10,6 +10,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_packs.cases import Case
 from hippo_packs.checking import Pack, RefusalError
+from hippo_packs.review import Review, review
 
 _COLOURS = {"skipped": None, "error": "red", "warning": "yellow"}
 
@@ -28,17 +29,15 @@ def print_findings(pack: Pack) -> None:
         say(style(" ".join(str(finding).splitlines()), fg=_COLOURS[finding.level]))
 
 
-def pass_review(app: Hippo, pack: Pack) -> dict[str, object]:
-    """The record of a review that confirmed the pack."""
-    from hippo_packs.review import review
-
+def pass_review(app: Hippo, pack: Pack) -> Review:
+    """Raises `RefusalError` unless the review confirms the pack."""
     result = review(app, pack)
     say(f"review {result.id} {result.verdict}: {result.notes}")
     for finding in result.findings:
         say(f"finding {finding}")
     if result.verdict != "confirm":
         raise RefusalError("the review rejected the pack; nothing was written")
-    return result._asdict()
+    return result
 
 
 def run_cases(pack: Pack, cases: Sequence[Case]) -> None:

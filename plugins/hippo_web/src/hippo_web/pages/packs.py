@@ -42,10 +42,10 @@ def _installed(workspace: Workspace) -> list[Values]:
 def _description(shelf: Shelf, name: str) -> str:
     if name == "core":
         return "The passes that every workspace starts with."
-    return read_manifest(shelf.contents(name).files)[0].description
+    return read_manifest(shelf.contents(name).files).description
 
 
 @cache
 def _first_party() -> list[Manifest]:
     fetched = (Source("first-party", name).fetch()[0] for name in first_party_names())
-    return [read_manifest(contents.files)[0] for contents in fetched]
+    return [read_manifest(contents.files) for contents in fetched]
