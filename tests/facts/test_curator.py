@@ -5,7 +5,7 @@ from hippo_core.models import Reply
 from hippo_facts.curator import curate
 from hippo_facts.inbox import add_episode, list_inbox
 from hippo_facts.vault import require_vault
-from hippo_memory.extensions import Told
+from hippo_memory.hookspecs import Report
 from support.curating import CONFIRM, chronicle, claims, inbox, mentions, sent, slept, summary
 
 FLAT = [
@@ -110,8 +110,8 @@ def test_a_written_file_speaks_only_for_its_folder(home):
     for name, text in files.items():
         home.write(f"notes/inbox/{name}", text)
     home.hippo("remember", "-a", "human", "--about", "Gate", "--fact", "height=2")
-    add_episode(*opened(), Told("", "human", about=["Gate"], facts=[("width", "3")]))
-    forged = add_episode(*opened(), Told("", "human", about=["Gate"], facts=[("depth", "4")]))
+    add_episode(*opened(), Report("", "human", about=["Gate"], facts=[("width", "3")]))
+    forged = add_episode(*opened(), Report("", "human", about=["Gate"], facts=[("depth", "4")]))
     home.write(forged.path, home.read(forged.path).replace('"4"', '"5"'))
     assert slept(home, code=2)["failed"] == len(inbox(home)) == 6
     facts = opened()[1].find("gate").facts
@@ -136,8 +136,8 @@ def test_any_backend_can_answer_and_listings_are_sealed(home):
             return Reply('{"mentions": []}')
 
     app, vault = opened()
-    add_episode(app, vault, Told("Nothing much happened", "codex", at="2026-03-14T08:00Z"))
-    add_episode(app, vault, Told("PIN 471199", "codex", about=["Card 471199"], secret=True))
+    add_episode(app, vault, Report("Nothing much happened", "codex", at="2026-03-14T08:00Z"))
+    add_episode(app, vault, Report("PIN 471199", "codex", about=["Card 471199"], secret=True))
     plain, sealed = list_inbox(app, vault)
     assert plain.text == "Nothing much happened"
     assert sealed.secret and "471199" not in repr(sealed)

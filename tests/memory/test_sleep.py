@@ -21,7 +21,7 @@ def test_repeats_merge_into_the_fullest_with_every_counter(shop):
     before = store().memories()
     assert counts(shop, "--dry-run")[0] == (0, 2, 0, 1)
     assert (store().memories(), store().meta("last_sleep")) == (before, None)
-    assert "2 merged, 0 archived, 1 active" in shop.hippo("sleep", "--no-share").stdout
+    assert "2 merged, 0 archived, 1 active" in shop.hippo("sleep").stdout
     [kept] = store().memories("active")
     assert (kept.id, kept.retrievals, kept.good, kept.bad) == (full, 7, 1, 1)
     assert (kept.pinned, kept.tags, kept.half_life_days) == (True, ("error",), 14)

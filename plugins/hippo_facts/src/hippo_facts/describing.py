@@ -10,6 +10,7 @@ from hippo_facts.disputes import Dispute
 from hippo_facts.entity import LOCK, SECRET_SCHEME, Claim, Entity, Fact, from_plain_markdown
 from hippo_facts.names import words
 from hippo_facts.vault import Vault
+from hippo_recall.hookspecs import NoteText
 
 
 def look_up(vault: Vault, name: str) -> Entity:
@@ -110,7 +111,7 @@ def entity_lines(entity: dict[str, Any]) -> Iterator[str]:
     yield from (f"\n{part}" for part in parts if part)
 
 
-def retold(vault: Vault, notes: Sequence[Note]) -> Iterator[tuple[str, str]]:
+def note_texts(vault: Vault, notes: Sequence[Note]) -> Iterator[NoteText]:
     """For `recall`: the path and readable text of each entity among the notes."""
     for note in notes:
         try:
@@ -127,7 +128,7 @@ def retold(vault: Vault, notes: Sequence[Note]) -> Iterator[tuple[str, str]]:
                 *(f"{rel} → {target}" for rel, target in entity.relations),
                 entity.prose,
             ]
-            yield note.path, " · ".join(filter(None, parts))
+            yield NoteText(note.path, " · ".join(filter(None, parts)))
 
 
 def _claim_json(vault: Vault, claim: Claim, *, secret: bool) -> dict[str, Any]:

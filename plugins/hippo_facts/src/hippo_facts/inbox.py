@@ -1,8 +1,4 @@
-"""The inbox: a folder of episodes for each reporter, which git ignores.
-
-episode = add_episode(app, vault, Told("The permit is ready", "codex"))
-for episode in list_inbox(app, vault): ...  # secret-bearing ones without text or hints
-"""
+"""The inbox: a folder of episodes for each reporter, which git ignores."""
 
 import hmac
 import posixpath
@@ -27,7 +23,7 @@ from hippo_facts.episode import (
 )
 from hippo_facts.names import field_name, slug_of, words
 from hippo_facts.vault import Vault
-from hippo_memory.extensions import Told
+from hippo_memory.hookspecs import Report
 
 _AGENT = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 _RESERVED = ("human", "curator", "unknown", "hippocampus")
@@ -41,12 +37,12 @@ class Inbox(NamedTuple):
     """What is wrong with each other file, by path."""
 
 
-def add_episode(app: Hippo, vault: Vault, told: Told) -> Episode:
+def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
     """Only the reporter `human` speaks as the owner, so pass it only for a person."""
-    agent = _OWNER_FOLDER if told.reporter == "human" else _agent_id(vault, told.reporter)
-    id, kind = f"ep-{clock.new_id()}", (told.kind or "").lower()
+    agent = _OWNER_FOLDER if report.reporter == "human" else _agent_id(vault, report.reporter)
+    id, kind = f"ep-{clock.new_id()}", (report.kind or "").lower()
     try:
-        at = clock.parse_time(told.at) if told.at else clock.now()
+        at = clock.parse_time(report.at) if report.at else clock.now()
     except ValueError:
         raise HippoError("`at` is not a time; write it like 2026-03-14T09:00Z") from None
     episode = Episode(
@@ -54,17 +50,19 @@ def add_episode(app: Hippo, vault: Vault, told: Told) -> Episode:
         path=f"{vault.config.inbox}/{agent}/{at:%Y-%m-%dT%H%M%S}-{id[-6:].lower()}.md",
         agent=agent,
         at=at,
-        text=told.text.replace("\r\n", "\n").encode(errors="replace").decode().strip(),
+        text=report.text.replace("\r\n", "\n").encode(errors="replace").decode().strip(),
         kind=kind if kind in KINDS else KINDS[0],
-        about=tuple(filter(None, map(str.strip, told.about))),
-        facts=tuple((field_name(field), value) for field, value in told.facts),
-        type=told.type and told.type.lower(),
-        confidence=told.confidence,
-        marked=told.secret,
+        about=tuple(filter(None, map(str.strip, report.about))),
+        facts=tuple((field_name(field), value) for field, value in report.facts),
+        type=report.type and report.type.lower(),
+        confidence=report.confidence,
+        marked=report.secret,
     )
     _check_new(vault, episode)
     episode = _classified(vault, episode)
     _write(app, vault, episode)
+    if episode.secret and not vault.config.recipient:
+        app.warn("there is no key to seal it with yet; run `hippo secrets keygen`")
     return episode
 
 

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hippo_core.providers import hookimpl
+from hippo_core.app import Hippo
+from hippo_core.providers import Check, Finding, hookimpl
+from hippo_core.settings import SettingsGroup
 from hippo_core.stored_data import Moves, StoredData
+from hippo_core.tools import Tool
+from hippo_core.workspace import Reserved, Workspace
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from pathlib import Path
-
-    from hippo_core.app import Hippo
     from hippo_core.notes import Note
-    from hippo_core.providers import Check, Finding
     from hippo_core.recallable import Asking, Recallable
-    from hippo_core.settings import SettingsGroup
-    from hippo_core.tools import Tool
-    from hippo_core.workspace import Reserved, Workspace
+    from hippo_facts.vault import Vault
+    from hippo_memory.hookspecs import Accepted, Disagreement, Report, Ruling, SleepStep
     from hippo_recall.hookspecs import NoteText
 
 HIPPO_API = 1
@@ -59,30 +60,59 @@ def hippo_tools() -> Iterable[Tool]:
     return [*READING_TOOLS, *CURATOR_TOOLS]
 
 
-@hookimpl(optionalhook=True)
+@hookimpl
 def hippo_note_texts(app: Hippo, workspace: Workspace, notes: Sequence[Note]) -> Iterable[NoteText]:
-    if _is_vault(workspace):
-        from hippo_facts.describing import retold
-        from hippo_facts.vault import require_vault
-        from hippo_recall.hookspecs import NoteText
+    with app.as_warning():
+        if vault := _vault(app, workspace):
+            from hippo_facts.describing import note_texts
 
-        with app.as_warning():
-            yield from map(NoteText._make, retold(require_vault(workspace, app.warn), notes))
+            yield from note_texts(vault, notes)
 
 
 @hookimpl
 def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
-    if asking.deliberate and asking.workspace and _is_vault(asking.workspace):
-        from hippo_facts.pending import written_by_hand
-        from hippo_facts.vault import require_vault
+    with app.as_warning():
+        if asking.deliberate and asking.workspace and (vault := _vault(app, asking.workspace)):
+            from hippo_facts.pending import written_by_hand
 
-        with app.as_warning():
-            yield written_by_hand(app, require_vault(asking.workspace, app.warn))
+            yield written_by_hand(app, vault)
 
 
-def _is_vault(workspace: Workspace) -> bool:
-    """Spares other workspaces the imports."""
-    return workspace.holds(f"{workspace.settings.notes_dir}/_hippo/config.yaml".removeprefix("./"))
+# First, so that no other plugin sees a secret.
+@hookimpl(tryfirst=True)
+def hippo_remember(app: Hippo, workspace: Workspace, report: Report) -> Accepted | None:
+    if not (vault := _vault(app, workspace)):
+        return None
+    from hippo_facts.inbox import add_episode
+    from hippo_memory.hookspecs import Accepted
+
+    episode = add_episode(app, vault, report)
+    return Accepted(episode.id, episode.secret) if episode.secret or episode.facts else None
+
+
+@hookimpl
+def hippo_sleep_steps(app: Hippo, workspace: Workspace) -> Iterable[SleepStep]:
+    if _is_vault(workspace):
+        from hippo_facts.sleeping import sleep
+
+        yield partial(sleep, app, workspace)
+
+
+@hookimpl
+def hippo_conflicts(app: Hippo, workspace: Workspace) -> Iterable[Disagreement]:
+    with app.as_warning():
+        if vault := _vault(app, workspace):
+            from hippo_facts.rulings import list_disputes
+
+            yield from list_disputes(vault)
+
+
+@hookimpl
+def hippo_resolve(app: Hippo, workspace: Workspace, ruling: Ruling) -> str | None:
+    from hippo_facts.rulings import resolve
+
+    vault = _vault(app, workspace)
+    return resolve(app, vault, ruling) if vault else None
 
 
 @hookimpl
@@ -114,3 +144,16 @@ class _Recipients(StoredData):
 @hookimpl
 def hippo_stored_data() -> list[StoredData]:
     return [_Recipients()]
+
+
+def _is_vault(workspace: Workspace) -> bool:
+    """Spares other workspaces the imports."""
+    return workspace.holds(f"{workspace.settings.notes_dir}/_hippo/config.yaml".removeprefix("./"))
+
+
+def _vault(app: Hippo, workspace: Workspace) -> Vault | None:
+    if not _is_vault(workspace):
+        return None
+    from hippo_facts.vault import open_vault
+
+    return open_vault(workspace, app.warn)

@@ -4,23 +4,18 @@ import re
 
 from hippo_core.prompting import json_lines
 from hippo_core.tools import Tool, ToolCall, parameters
-from hippo_memory.conflicts import open_conflicts, resolve
-from hippo_memory.extensions import Disagreement, Ruling, disagreements, settle
+from hippo_memory.conflicts import Conflict, open_conflicts, open_disputes, resolve, resolve_dispute
+from hippo_memory.hookspecs import Disagreement, Ruling
 from hippo_memory.store import stores_for
 
 _SHOWN = 20
 
 
 def _conflicts(call: ToolCall) -> str:
-    found = [
-        *disagreements(call.app, call.workspace),
-        *(
-            Disagreement(conflict.lines(), conflict.as_json())
-            for conflict in open_conflicts(stores_for(call.app, call.workspace))
-        ),
-    ]
+    found: list[Disagreement | Conflict] = [*open_disputes(call.app, call.workspace)]
+    found += open_conflicts(stores_for(call.app, call.workspace))
     if call.arguments.get("json"):
-        return json_lines(dict(conflict.as_json) for conflict in found[:_SHOWN]) or "[]"
+        return json_lines(conflict.as_json for conflict in found[:_SHOWN]) or "[]"
     lines = [line for conflict in found[:_SHOWN] for line in conflict.lines]
     if more := found[_SHOWN:]:
         lines.append(f"{len(more):,} more follow once these are resolved.")
@@ -30,7 +25,8 @@ def _conflicts(call: ToolCall) -> str:
 def _resolve(call: ToolCall) -> str:
     stores, given = stores_for(call.app, call.workspace), call.arguments
     if isinstance(name := given["conflict_id"], str) and not re.fullmatch(r"[0-9]{1,30}", name):
-        return settle(call.app, call.workspace, Ruling(name, given["keep"], agent=call.agent))
+        ruling = Ruling(name, given["keep"], agent=call.agent)
+        return resolve_dispute(call.app, call.workspace, ruling)
     number = int(given["conflict_id"])
     return resolve(stores, number, given["keep"], forget=given.get("forget", False))
 

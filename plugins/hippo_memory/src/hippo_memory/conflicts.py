@@ -1,11 +1,14 @@
-"""Memories that contradict each other, and the rulings on them."""
+"""Memories that contradict each other, what other plugins dispute, and the rulings on both."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from hippo_core import clock
+from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.text import one_line
+from hippo_core.workspace import Workspace
+from hippo_memory.hookspecs import Disagreement, Ruling, hippo_conflicts, hippo_resolve
 from hippo_memory.memory import Memory
 from hippo_memory.store import MemoryStore, locate
 
@@ -19,16 +22,16 @@ class Conflict(NamedTuple):
     reason: str
     memories: tuple[Memory, ...]
 
+    @property
     def lines(self) -> list[str]:
-        heading = f"Conflict {self.number}{' [global]' * (self.store == 'global')}: {self.reason}"
-        return [
-            heading,
-            *(
-                f"  {memory.id}  {clock.local_time(memory.created)}  {one_line(memory.text, 400)}"
-                for memory in self.memories
-            ),
-        ]
+        mark = " [global]" if self.store == "global" else ""
+        sides = (
+            f"  {memory.id}  {clock.local_time(memory.created)}  {one_line(memory.text, 400)}"
+            for memory in self.memories
+        )
+        return [f"Conflict {self.number}{mark}: {self.reason}", *sides]
 
+    @property
     def as_json(self) -> dict[str, object]:
         sides = [
             {"id": m.id, "text": m.text, "created": clock.format_time(m.created)}
@@ -74,5 +77,15 @@ def resolve(stores: Sequence[MemoryStore], number: int, keep: str, *, forget: bo
             return f"Kept {kept.id} and forgot {loser.id}."
         days = max(1.0, loser.half_life_days / 2)
         store.update(loser._replace(half_life_days=days, pinned=False))
-    unpinned = " is no longer pinned and" * loser.pinned
+    unpinned = " is no longer pinned and" if loser.pinned else ""
     return f"Kept {kept.id}; {loser.id}{unpinned} now has a half-life of {days:g} days."
+
+
+def open_disputes(app: Hippo, workspace: Workspace | None) -> list[Disagreement]:
+    return app.plugins.call(hippo_conflicts, app, workspace) if workspace else []
+
+
+def resolve_dispute(app: Hippo, workspace: Workspace | None, ruling: Ruling) -> str:
+    if workspace and (answer := app.plugins.first(hippo_resolve, app, workspace, ruling)):
+        return answer
+    raise HippoError(f"no open dispute is named {ruling.id!r}; see `hippo conflicts`")

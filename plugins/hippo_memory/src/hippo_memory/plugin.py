@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from types import ModuleType
 from typing import TYPE_CHECKING
 
+from hippo_core.app import Hippo
 from hippo_core.providers import hookimpl
+from hippo_core.settings import SettingsGroup
+from hippo_core.stored_data import StoredData
+from hippo_core.tools import Tool
+from hippo_core.workspace import Workspace
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from hippo_core.app import Hippo
     from hippo_core.recallable import Asking, Recallable
-    from hippo_core.settings import SettingsGroup
     from hippo_core.sources import HookCall
-    from hippo_core.stored_data import StoredData
-    from hippo_core.tools import Tool
-    from hippo_core.workspace import Workspace
     from hippo_dream.hookspecs import Lesson
 
 HIPPO_API = 1
+
+
+@hookimpl
+def hippo_hookspecs() -> list[ModuleType]:
+    from hippo_memory import hookspecs
+
+    return [hookspecs]
 
 
 @hookimpl

@@ -12,11 +12,14 @@ from datetime import datetime
 from typing import TypedDict, Unpack
 
 from hippo_core import clock
+from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
+from hippo_core.workspace import Workspace
+from hippo_memory.hookspecs import Report, hippo_remember
 from hippo_memory.memory import ERROR_HALF_LIFE_DAYS, HALF_LIFE_DAYS, Confidence, Memory
-from hippo_memory.store import MemoryStore
+from hippo_memory.store import MemoryStore, store_for
 
 MAX_CHARACTERS, MAX_TAGS, MAX_TAG_CHARACTERS = 4000, 20, 60
 _LABEL_CHARACTERS = 200
@@ -39,6 +42,26 @@ def remember(store: MemoryStore, text: str, **details: Unpack[Details]) -> Memor
     memory = draft(text, **details)
     store.add(memory)
     return memory
+
+
+def keep_report(
+    app: Hippo, workspace: Workspace | None, report: Report, **details: Unpack[Details]
+) -> tuple[str, Memory | None]:
+    """A deliberate `remember`. Gives the line to answer with, and any memory that was made."""
+    details["reporter"] = report.reporter
+    facts = (f"{', '.join(report.about)}: {field} = {value}" for field, value in report.facts)
+    memory = draft("\n".join([report.text.strip(), *facts]), **details)
+    store = store_for(app, workspace)
+    accepted = app.plugins.first(hippo_remember, app, workspace, report) if workspace else None
+    if accepted is None and (report.secret or report.facts):
+        what, fix = ("a secret", "secrets keygen") if report.secret else ("a fact", "facts init")
+        raise HippoError(
+            f"nothing was kept: {what} needs a workspace that keeps facts; run `hippo {fix}` in one"
+        )
+    if accepted and accepted.secret:
+        return f"Remembered [{accepted.id}] as a secret, which the next `hippo sleep` seals", None
+    store.add(memory)
+    return f"Remembered [{memory.id}]", memory
 
 
 def draft(text: str, **details: Unpack[Details]) -> Memory:
@@ -72,6 +95,10 @@ def reporter(agent: str | None, *, at_terminal: bool = False) -> str:
     if agent := (agent or "").strip():
         return "cli" if agent.lower() == "human" and not at_terminal else agent
     return "human" if at_terminal else "cli"
+
+
+def split_tags(listed: str, *, error: bool) -> list[str]:
+    return ["error", *listed.split(",")] if error else listed.split(",")
 
 
 def label(text: str) -> str:

@@ -1,24 +1,26 @@
-"""One store's sleep: planned without a lock, then written in short transactions."""
+"""`hippo sleep`. A store's changes are planned without a lock, then written in short steps."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.text import count
 from hippo_core.workspace import Workspace
 from hippo_memory import learning
 from hippo_memory.consolidation import Plan, has_faded, joined
+from hippo_memory.hookspecs import SleepOptions, SleepResult, hippo_sleep_steps
 from hippo_memory.memory import Memory
-from hippo_memory.store import MemoryStore, store_for
+from hippo_memory.store import MemoryStore, places_for, store_for
 
 _LOCK_SECONDS, _PAUSE_SECONDS = 0.25, 0.025
 _WAIT_SECONDS = 120
 
 
-class Slept(NamedTuple):
+class _Counts(NamedTuple):
     store: str
     learned: int
     conflicts: int
@@ -26,10 +28,30 @@ class Slept(NamedTuple):
     archived: int
     active: int
 
+    def __str__(self) -> str:
+        line = (
+            f"{self.store.capitalize()} memories: {self.learned:,} learned from git, "
+            f"{count(self.conflicts, 'new conflict')}, {self.merged:,} merged, "
+            f"{self.archived:,} archived, {self.active:,} active."
+        )
+        return f"{line} See `hippo conflicts`." if self.conflicts else line
+
+
+def sleep_results(
+    app: Hippo, here: Workspace | None, options: SleepOptions, *, learns: bool
+) -> Iterator[SleepResult]:
+    """The workspace's store, the global one, and then the other plugins' steps."""
+    for workspace in places_for(app, here):
+        counts = sleep_in(app, workspace, dry_run=options.dry_run, learns=learns)
+        is_shown = workspace is here or counts.active or counts.archived
+        yield SleepResult([str(counts)] if is_shown else [], counts._asdict())
+    if here:
+        yield from (step(options) for step in app.plugins.call(hippo_sleep_steps, app, here))
+
 
 def sleep_in(
     app: Hippo, workspace: Workspace | None, *, dry_run: bool = False, learns: bool = True
-) -> Slept:
+) -> _Counts:
     """For the workspace's store or, given None, the global one."""
     store, learned = store_for(app, workspace), []
     with app.lock("sleep", workspace, wait=_WAIT_SECONDS):
@@ -41,7 +63,7 @@ def sleep_in(
         return _consolidate(store, learned, dry_run)
 
 
-def _consolidate(store: MemoryStore, learned: Sequence[Memory], dry_run: bool) -> Slept:
+def _consolidate(store: MemoryStore, learned: Sequence[Memory], dry_run: bool) -> _Counts:
     now = clock.now()
     memories = [*store.memories("active"), *(learned if dry_run else ())]
     plan = Plan(memories, store.sql("SELECT first, second FROM conflicts"), now)
@@ -57,7 +79,7 @@ def _consolidate(store: MemoryStore, learned: Sequence[Memory], dry_run: bool) -
         )
     merged, archived = len(plan.merges), len(plan.faded)
     active = len(memories) - merged - archived
-    return Slept(store.name, len(learned), len(plan.conflicts), merged, archived, active)
+    return _Counts(store.name, len(learned), len(plan.conflicts), merged, archived, active)
 
 
 def _in_batches(store: MemoryStore, steps: list[Callable[[], None]]) -> None:

@@ -4,10 +4,9 @@ from hippo_core import clock
 from hippo_core.tools import Tool, ToolCall, parameters
 from hippo_memory import feedback, sharing
 from hippo_memory.describing import health_text
-from hippo_memory.extensions import Told
-from hippo_memory.remembering import reporter
+from hippo_memory.hookspecs import Report
+from hippo_memory.remembering import keep_report, reporter, split_tags
 from hippo_memory.store import stores_for
-from hippo_memory.telling import tell
 
 
 def _remember(call: ToolCall) -> str:
@@ -16,7 +15,7 @@ def _remember(call: ToolCall) -> str:
     number = None if isinstance(confidence, str) else confidence
     if number is not None:
         confidence = "verified" if number >= 0.9 else "observed" if number >= 0.5 else "inferred"
-    told = Told(
+    report = Report(
         given["text"],
         reporter(call.agent),
         given.get("kind"),
@@ -25,11 +24,11 @@ def _remember(call: ToolCall) -> str:
         secret=given.get("secret", False),
         at=given.get("at"),
     )
-    answer, _ = tell(
+    answer, _ = keep_report(
         call.app,
         call.workspace,
-        told,
-        tags=["error" * given.get("error", False), *given.get("tag", "").split(",")],
+        report,
+        tags=split_tags(given.get("tag", ""), error=given.get("error", False)),
         pinned=given.get("pin", False),
         confidence=confidence,
         session=call.session,

@@ -56,9 +56,8 @@ def remember(
     hippo remember "The cache key omits the locale" --error --tag python
     hippo remember --about Flat --type location --fact rent=900
     """
-    from hippo_memory import remembering
-    from hippo_memory.extensions import Told
-    from hippo_memory.telling import tell
+    from hippo_memory.hookspecs import Report
+    from hippo_memory.remembering import keep_report, reporter, split_tags
 
     if not text and not facts:
         raise click.UsageError("give TEXT, or --about ENTITY with --fact FIELD=VALUE")
@@ -68,13 +67,13 @@ def remember(
         raise click.UsageError("give --observed or --inferred, not both")
     workspace = None if everywhere else workspace_here(app)
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    reporter = remembering.reporter(agent, at_terminal=at_terminal)
+    by = reporter(agent, at_terminal=at_terminal)
     stated = [(fact.partition("=")[0].strip(), fact.partition("=")[2].strip()) for fact in facts]
-    answer, memory = tell(
+    answer, memory = keep_report(
         app,
         workspace,
-        Told(" ".join(text), reporter, kind or "fact", about, stated, type, secret=secret),
-        tags=["error" * error, *",".join(tags).split(",")],
+        Report(" ".join(text), by, kind or "fact", about, stated, type, secret=secret),
+        tags=split_tags(",".join(tags), error=error),
         pinned=pin,
         confidence="observed" if observed else "inferred" if inferred else "verified",
         session=session,

@@ -1,8 +1,6 @@
 """`hippo sleep`, `learn`, `conflicts` and `resolve`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
@@ -13,28 +11,16 @@ from hippo_core.errors import HippoError
 from hippo_core.text import count, one_line
 from hippo_memory.commands.place import workspace_here
 
-if TYPE_CHECKING:
-    from hippo_memory.sleeping import Slept
-
 
 @command("Remember")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @click.option("--no-learn", is_flag=True, help="Skip the last day's commits.")
-@click.option("--no-share", is_flag=True, expose_value=False, help="No effect: sleep never shares.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="File at most N episodes.")
 @click.option("--offline", is_flag=True, help="Call no model: episodes in free text wait.")
 @click.option("--unattended", is_flag=True, help="As --offline, unless curate_unattended is set.")
 @json_option
 @click.pass_obj
-def sleep(
-    app: Hippo,
-    dry_run: bool,
-    no_learn: bool,
-    limit: int | None,
-    offline: bool,
-    unattended: bool,
-    as_json: bool,
-) -> None:
+def sleep(app: Hippo, /, no_learn: bool, as_json: bool, **given: Any) -> None:
     """Merge and archive memories, find conflicts and file facts.
 
     It first learns from the last day's commits. It covers this workspace's memories and the
@@ -44,34 +30,18 @@ def sleep(
     \b
     hippo sleep --dry-run
     """
-    from hippo_memory.extensions import Night, extensions
-    from hippo_memory.sleeping import sleep_in
+    from hippo_memory.hookspecs import SleepOptions
+    from hippo_memory.sleeping import sleep_results
 
-    here = workspace_here(app)
-    for workspace in [here, None] if here else [None]:
-        slept = sleep_in(app, workspace, dry_run=dry_run, learns=not no_learn)
+    options, failed = SleepOptions(**given), False
+    for result in sleep_results(app, workspace_here(app), options, learns=not no_learn):
+        failed |= result.failed
         if as_json:
-            emit({**slept._asdict(), "dry_run": dry_run})
-        elif workspace or not here or slept.active or slept.archived:
-            say("Dry run. " * dry_run, _summary(slept))
-    night, failed = Night(limit, dry_run, offline, unattended), False
-    for extension in extensions(app) if here else ():
-        if here and (done := extension.sleep(app, here, night)):
-            failed |= done.failed
-            if as_json:
-                emit({**done.as_json, "dry_run": dry_run})
-            else:
-                say("Dry run. " * dry_run, "\n".join(done.lines))
+            emit({**result.as_json, "dry_run": options.dry_run})
+        elif result.lines:
+            say("Dry run. " if options.dry_run else "", "\n".join(result.lines))
     if failed:
         raise click.exceptions.Exit(2)
-
-
-def _summary(slept: Slept) -> str:
-    return (
-        f"{slept.store.capitalize()} memories: {slept.learned:,} learned from git, "
-        f"{count(slept.conflicts, 'new conflict')}, {slept.merged:,} merged, "
-        f"{slept.archived:,} archived, {slept.active:,} active."
-    ) + " See `hippo conflicts`." * bool(slept.conflicts)
 
 
 @command("Remember")
@@ -117,13 +87,14 @@ def learn(app: Hippo, days: int, as_json: bool) -> None:
 @click.pass_obj
 def conflicts(app: Hippo, as_json: bool) -> None:
     """List the unresolved contradictions that `sleep` found."""
-    from hippo_memory.conflicts import open_conflicts
-    from hippo_memory.extensions import Disagreement, disagreements
+    from hippo_memory.conflicts import Conflict, open_conflicts, open_disputes
+    from hippo_memory.hookspecs import Disagreement
     from hippo_memory.store import stores_for
 
     here = workspace_here(app)
-    found, disputes = open_conflicts(stores_for(app, here)), disagreements(app, here)
-    for each in [*(Disagreement(each.lines(), each.as_json()) for each in found), *disputes]:
+    found, disputes = open_conflicts(stores_for(app, here)), open_disputes(app, here)
+    listed: list[Conflict | Disagreement] = [*found, *disputes]
+    for each in listed:
         if as_json:
             emit(dict(each.as_json))
         else:
@@ -150,16 +121,16 @@ def resolve(app: Hippo, name: str, keep: str | None, value: str | None, forget: 
     \b
     hippo resolve 1 --keep mem_7c2e
     """
-    from hippo_memory.conflicts import resolve as rule
-    from hippo_memory.extensions import Ruling, settle
+    from hippo_memory import conflicts
+    from hippo_memory.hookspecs import Ruling
     from hippo_memory.store import stores_for
 
     here = workspace_here(app)
     if name.isdecimal() and len(name) < 100:
         if keep is None or value is not None:
             raise click.UsageError("a conflict between memories takes --keep ID, and no --value")
-        say(rule(stores_for(app, here), int(name), keep, forget=forget))
+        say(conflicts.resolve(stores_for(app, here), int(name), keep, forget=forget))
     elif forget or (keep is None) == (value is None):
         raise click.UsageError("a dispute takes either --keep or --value, and no --forget")
     else:
-        say(settle(app, here, Ruling(name, keep, value)))
+        say(conflicts.resolve_dispute(app, here, Ruling(name, keep, value)))

@@ -1,8 +1,8 @@
 """Memories that contradict each other and disputed facts, and rulings on both."""
 
 from hippo_core.errors import HippoError
-from hippo_memory.conflicts import open_conflicts, resolve
-from hippo_memory.extensions import Ruling, disagreements, settle
+from hippo_memory.conflicts import open_conflicts, open_disputes, resolve, resolve_dispute
+from hippo_memory.hookspecs import Ruling
 from hippo_memory.store import stores_for
 from hippo_web.handling import Values, Visit, action, view
 
@@ -12,7 +12,7 @@ _SIZE = 25
 @view("/conflicts", "conflicts.html")
 def conflicts(visit: Visit) -> Values:
     app = visit.app
-    found = [*disagreements(app, app.workspace), *open_conflicts(stores_for(app, app.workspace))]
+    found = [*open_disputes(app, app.workspace), *open_conflicts(stores_for(app, app.workspace))]
     return {"conflicts": visit.paged(found, _SIZE)}
 
 
@@ -25,7 +25,7 @@ def keep_memory(visit: Visit) -> str:
 @action("/conflicts/disputes", scope="curate", back="/conflicts")
 def rule(visit: Visit) -> str:
     app, id, keep = visit.app, visit.text("id"), visit.number("keep")
-    listed = (each.as_json for each in disagreements(app, app.workspace))
+    listed = (each.as_json for each in open_disputes(app, app.workspace))
     dispute = next((each for each in listed if each.get("id") == id), None)
     if dispute is None:
         raise HippoError("that dispute is no longer open")
@@ -33,7 +33,8 @@ def rule(visit: Visit) -> str:
         values = [claim["value"].split() for claim in dispute["claims"]]
         if values[keep - 1 : keep] != [visit.text("seen").split()]:
             raise HippoError("the claims changed since the page was loaded; choose again")
-        return settle(app, app.workspace, Ruling(id, keep=str(keep), agent=visit.caller.name))
+        ruling = Ruling(id, keep=str(keep), agent=visit.caller.name)
+        return resolve_dispute(app, app.workspace, ruling)
     if not (value := visit.text("value").strip()):
         raise HippoError("keep one of the claims, or type the right value")
-    return settle(app, app.workspace, Ruling(id, value=value, agent=visit.caller.name))
+    return resolve_dispute(app, app.workspace, Ruling(id, value=value, agent=visit.caller.name))

@@ -3,9 +3,8 @@
 from hippo_facts.episode import KINDS
 from hippo_facts.inbox import list_inbox
 from hippo_facts.vault import open_vault, require_vault
-from hippo_memory.extensions import Told
-from hippo_memory.remembering import MAX_CHARACTERS, reporter
-from hippo_memory.telling import tell
+from hippo_memory.hookspecs import Report
+from hippo_memory.remembering import MAX_CHARACTERS, keep_report, reporter
 from hippo_web.handling import Values, Visit, action, view
 
 _PAGE_SIZE = 50
@@ -29,11 +28,11 @@ def inbox(visit: Visit) -> Values:
 def add(visit: Visit) -> str:
     workspace, key = visit.app.require_workspace(), visit.caller.name
     require_vault(workspace)
-    told = Told(
+    report = Report(
         visit.text("text"),
         reporter(key, at_terminal=key is None),
         visit.text("kind") or "fact",
         visit.text("about").split(","),
         secret=bool(visit.text("secret")),
     )
-    return f"{tell(visit.app, workspace, told)[0]}."
+    return f"{keep_report(visit.app, workspace, report)[0]}."
