@@ -10,7 +10,7 @@ from hippo_core.records import PROTOCOL
 from hippo_packs.contents import Files, Finding, error
 from hippo_packs.documents import TEXT, TEXTS, read_toml, table
 
-COUNTS = ("calls", "proposals", "validation_failures", "confirmed", "rejected", "applied")
+_COUNTS = ("calls", "proposals", "validation_failures", "confirmed", "rejected", "applied")
 _MAX_SPAN = timedelta(hours=23)
 _LINE_KEYS = ("type", "sessionId", "timestamp", "message")
 
@@ -21,7 +21,7 @@ _SCHEMA = table(
     model=table({}, reply=TEXT, verdict={"enum": ["confirm", "reject"]}),
     expect=table(
         {},
-        **{count: {"type": "integer", "minimum": 0} for count in COUNTS},
+        **{count: {"type": "integer", "minimum": 0} for count in _COUNTS},
         prompt_contains=TEXTS,
         prompt_excludes=TEXTS,
         note={"type": "array", "items": table({"path": TEXT}, contains=TEXTS, excludes=TEXTS)},

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,8 +14,8 @@ from hippo_dream.core_pack import CORE_PASSES
 from hippo_dream.passes import BrokenPassError, Pass, read_pass
 from hippo_packs import manifest
 from hippo_packs.cases import Case, read_cases
-from hippo_packs.cautions import cautions
 from hippo_packs.contents import Contents, Files, Finding, error, place, size_errors
+from hippo_packs.warnings import find_warnings
 
 if TYPE_CHECKING:
     from hippo_packs.themes.stylesheet import Theme
@@ -60,8 +60,8 @@ class Pack(NamedTuple):
 
     def require_valid(self, subject: str = "the pack is not valid") -> None:
         if errors := self.errors:
-            more = f", and {len(errors) - 1} more" * (len(errors) > 1)
-            raise RefusalError(f"{subject} ({str(errors[0]).removeprefix('error ')}{more})")
+            first = str(errors[0]).removeprefix("error ")
+            raise RefusalError(f"{subject} ({first}{_and_the_rest(errors)})")
 
 
 def check(contents: Contents) -> Pack:
@@ -73,27 +73,23 @@ def check(contents: Contents) -> Pack:
     passes, pass_errors = _read_passes(described.name, names, files)
     cases, case_errors = read_cases(files, names)
     is_theme = manifest.is_theme(files)
-    theme, theme_errors = _read_theme(files) if is_theme else (None, [])
     errors = [*manifest.manifest_errors(files), *_layout_errors(contents, is_theme=is_theme)]
-    errors += [*size_errors(files), *pass_errors, *case_errors, *theme_errors]
+    errors += [*size_errors(files), *pass_errors, *case_errors]
+    theme = None
+    if is_theme and manifest.THEME_FILE in files:
+        from hippo_packs.themes.stylesheet import read_theme
+
+        theme, problems = read_theme(files[manifest.THEME_FILE])
+        errors += [error(manifest.THEME_FILE, problem) for problem in problems]
     errors += [error(path, fault) for path in files for fault in _text_faults(path, files[path])]
     findings = [
         *contents.findings,
         *dict.fromkeys(errors),
-        *cautions(files, passes, all_read=not pass_errors),
+        *find_warnings(files, passes, all_read=not pass_errors),
     ]
     order = ("skipped", "error", "warning")
     findings.sort(key=lambda finding: (order.index(finding.level), finding.file))
     return Pack(described, files, passes, cases, findings, theme)
-
-
-def _read_theme(files: Files) -> tuple[Theme | None, list[Finding]]:
-    from hippo_packs.themes.stylesheet import read_theme
-
-    if manifest.THEME_FILE not in files:
-        return None, []
-    theme, problems = read_theme(files[manifest.THEME_FILE])
-    return theme, [error(manifest.THEME_FILE, problem) for problem in problems]
 
 
 def _read_passes(pack: str, names: Sequence[str], files: Files) -> tuple[list[Pass], list[Finding]]:
@@ -116,11 +112,14 @@ def _read_passes(pack: str, names: Sequence[str], files: Files) -> tuple[list[Pa
 
 def _layout_errors(contents: Contents, *, is_theme: bool) -> Iterator[Finding]:
     present = {*contents.files, *contents.unread}
-    for path in (manifest.FILE, "README.md", *[manifest.THEME_FILE] * is_theme):
+    required = [manifest.FILE, "README.md"]
+    if is_theme:
+        required.append(manifest.THEME_FILE)
+    elif not any(path.startswith("passes/") for path in present):
+        yield error("passes", "the pack has no pass")
+    for path in required:
         if path not in present:
             yield error(path, "it is missing")
-    if not is_theme and not any(path.startswith("passes/") for path in present):
-        yield error("passes", "the pack has no pass")
     spellings: dict[str, str] = {}
     for path in contents.files:
         if path == manifest.THEME_FILE and not is_theme:
@@ -136,10 +135,13 @@ def _text_faults(path: str, text: str) -> Iterator[str]:
     if hidden := list(hidden_characters(text)):
         character = text[hidden[0]]
         name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
-        more = f", and {len(hidden) - 1:,} more" * (len(hidden) > 1)
-        yield f"{place(text, hidden[0])}: a hidden character, {name}{more}"
+        yield f"{place(text, hidden[0])}: a hidden character, {name}{_and_the_rest(hidden)}"
     if path.startswith("tests/"):
         if redact(text) != text:
             yield "redaction would change it; take out the secret, address or encoded data"
     elif path != "README.md" and (forged := _FORGED_MARKER.search(text)):
         yield f"{place(text, forged.start())}: it forges one of hippo's block markers"
+
+
+def _and_the_rest(items: Sized) -> str:
+    return f", and {len(items) - 1:,} more" if len(items) > 1 else ""

@@ -1,21 +1,36 @@
-"""Runs a fixture case through the real dream, with a stand-in model and reviewer."""
+"""Runs fixture cases through the real dream, with a stand-in model and reviewer."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from pathlib import PurePosixPath
 from typing import Any
 
+from hippo_cli.output import say, style
 from hippo_core.errors import HippoError
 from hippo_core.testing import Dreamed, Scratch, ScriptedModel, scratch_machine
 from hippo_dream.core_pack import PACKS
-from hippo_packs.cases import COUNTS, Case
+from hippo_packs.cases import Case
 from hippo_packs.checking import Pack
 
 # No cap of a real run should decide how a fixture ends.
 _UNCAPPED = {"max_model_calls": 10_000, "max_model_tokens": 10**9}
 
 
-def run_case(pack: Pack, case: Case) -> list[str]:
+def run_cases(pack: Pack, cases: Sequence[Case]) -> None:
+    """Prints how each ends, and raises `HippoError` if any fails."""
+    failed = 0
+    for case in cases:
+        if faults := _run_case(pack, case):
+            failed += 1
+            for fault in faults:
+                say(style(f"fail {case.name}: {fault}", fg="red"))
+        else:
+            say(f"ok {case.name}")
+    if failed:
+        raise HippoError(f"{failed} of the {len(cases)} cases of {pack.name} failed")
+
+
+def _run_case(pack: Pack, case: Case) -> list[str]:
     """How the run differs from what the case expects."""
     script, expected = case.settings.get("model", {}), case.settings.get("expect", {})
     model = ScriptedModel(script.get("reply", "[]"))
@@ -66,10 +81,10 @@ def _count_faults(
         "rejected": outcomes["rejected"],
         "applied": outcomes["applied"],
     }
-    for key in COUNTS:
-        if expected.get(key, found[key]) != found[key]:
-            why = f" ({'; '.join(dreamed.details)})" * bool(dreamed.details and key != "calls")
-            yield f"{key} is {found[key]}, not {expected[key]}{why}"
+    for key, number in found.items():
+        if expected.get(key, number) != number:
+            why = f" ({'; '.join(dreamed.details)})" if dreamed.details and key != "calls" else ""
+            yield f"{key} is {number}, not {expected[key]}{why}"
 
 
 def _text_faults(

@@ -1,19 +1,15 @@
-"""Announces what this plugin offers."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""Announces this plugin's settings."""
 
 from hippo_core.providers import hookimpl
-
-if TYPE_CHECKING:
-    from hippo_core.settings import SettingsGroup
+from hippo_core.settings import TEXT, MachineSettings, Setting
 
 HIPPO_API = 1
 
 
-@hookimpl
-def hippo_settings() -> list[type[SettingsGroup]]:
-    from hippo_packs.settings import PackSettings
+class PackSettings(MachineSettings):
+    theme = Setting[str | None](None, TEXT, "The theme pack that styles the dashboard.")
 
+
+@hookimpl
+def hippo_settings() -> list[type[MachineSettings]]:
     return [PackSettings]

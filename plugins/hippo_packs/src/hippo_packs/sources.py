@@ -1,22 +1,17 @@
 """Where a pack comes from: a folder, a git repository, or hippo itself."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Self
 
 from attrs import evolve, frozen
 
 from hippo_core.errors import HippoError
 from hippo_packs import manifest
 from hippo_packs.contents import Contents, Node, read_folder, read_tree
-
-if TYPE_CHECKING:
-    from hippo_git.remote import Entry, RemoteTree
 
 _FIRST_PARTY = Path(__file__).with_name("data")
 _GIT_URL = re.compile(
@@ -44,17 +39,14 @@ class Source:
     def __str__(self) -> str:
         return f"{self.kind}:{self.address}"
 
-    def fetch(self) -> tuple[Contents, Source]:
+    def fetch(self) -> tuple[Contents, Self]:
         """The files as they are now, and this source with the commit that they came from."""
         if self.kind == "path":
             return read_folder(Path(self.location)), self
         if self.kind == "first-party":
-            return read_folder(_first_party_folder(self.location)), self
-        from hippo_git.remote import remote_tree
-
-        with remote_tree(self.location, self.ref) as tree:
-            contents = read_tree(_nodes(tree, tree.folder(self.folder)))
-            return contents, evolve(self, commit=tree.commit)
+            return read_first_party(self.location), self
+        contents, commit = _read_repository(self)
+        return contents, evolve(self, commit=commit)
 
 
 def is_bare_name(given: str) -> bool:
@@ -77,20 +69,24 @@ def first_party_names() -> list[str]:
     return sorted(file.parent.name for file in _FIRST_PARTY.glob(f"*/{manifest.FILE}"))
 
 
-def _first_party_folder(name: str) -> Path:
+def read_first_party(name: str) -> Contents:
     if name not in first_party_names():
-        folder = f"write ./{name} for the folder, " * Path(name).is_dir()
+        folder = f"write ./{name} for the folder, " if Path(name).is_dir() else ""
         raise HippoError(
             f"no first-party pack is named {name!r}; {folder}see `hippo packs search`, "
             "or name an index with --registry"
         )
-    return _FIRST_PARTY / name
+    return read_folder(_FIRST_PARTY / name)
 
 
-def _nodes(tree: RemoteTree, folder: Entry) -> Iterator[Node]:
-    for entry in tree.entries(folder):
-        yield Node(
-            entry.name,
-            read=partial(tree.read, entry) if entry.kind == "file" else None,
-            children=partial(_nodes, tree, entry) if entry.kind == "folder" else None,
-        )
+def _read_repository(source: Source) -> tuple[Contents, str]:
+    from hippo_git.remote import Entry, remote_tree
+
+    def nodes(folder: Entry) -> Iterator[Node]:
+        for entry in tree.entries(folder):
+            read = partial(tree.read, entry) if entry.kind == "file" else None
+            children = partial(nodes, entry) if entry.kind == "folder" else None
+            yield Node(entry.name, read, children)
+
+    with remote_tree(source.location, source.ref) as tree:
+        return read_tree(nodes(tree.folder(source.folder))), tree.commit

@@ -1,4 +1,4 @@
-"""Compares three versions of a pack: the one that was written, yours, and the source's now."""
+"""Updates a pack from three versions: the one that was written, yours, and the source's now."""
 
 import difflib
 from collections.abc import Iterator, Sequence
@@ -7,15 +7,19 @@ from typing import Literal, NamedTuple
 
 from attrs import evolve
 
+from hippo_cli.output import say, show_diff
+from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_dream.core_pack import PACKS
 from hippo_dream.passes import Pass
 from hippo_packs.checking import Pack, RefusalError, check
 from hippo_packs.contents import ORIGIN_FILE, Contents, hashes
+from hippo_packs.installed import InstalledPacks, Origin
 from hippo_packs.manifest import read_manifest
-from hippo_packs.shelf import Origin, Shelf
 from hippo_packs.sources import Source
+from hippo_packs.steps import check_and_print, locked_packs, require_review
 
-Word = Literal["take", "keep", "conflict"]
+Outcome = Literal["take", "keep", "conflict"]
 
 
 class Comparison(NamedTuple):
@@ -25,22 +29,27 @@ class Comparison(NamedTuple):
     upstream: Contents
     source: Source
     """With the commit that was read just now."""
-    words: dict[str, Word]
+    outcomes: dict[str, Outcome]
 
-    def paths(self, *words: Word) -> list[str]:
-        return [path for path, word in self.words.items() if word in words]
-
-    @property
-    def heading(self) -> str:
-        old, new = (read_manifest(side.files).version for side in (self.local, self.upstream))
-        commits = f"{self.origin.source.commit or '-'} -> {self.source.commit or '-'}"
-        return f"{self.name} {old} -> {new}, commit {commits}"
+    def paths(self, *outcomes: Outcome) -> list[str]:
+        return [path for path, outcome in self.outcomes.items() if outcome in outcomes]
 
     @property
     def taken(self) -> dict[str, str | None]:
         return {path: self.upstream.files.get(path) for path in self.paths("take")}
 
-    def diff(self) -> Iterator[str]:
+    def show(self) -> None:
+        if not self.paths("take", "conflict"):
+            say(f"{self.name} is up to date")
+            return
+        old, new = (read_manifest(side.files).version for side in (self.local, self.upstream))
+        commits = f"{self.origin.source.commit or '-'} -> {self.source.commit or '-'}"
+        say(f"{self.name} {old} -> {new}, commit {commits}")
+        for path, outcome in self.outcomes.items():
+            say(f"{outcome} {path}")
+        show_diff("\n".join(self._diff()))
+
+    def _diff(self) -> Iterator[str]:
         for path in self.paths("take", "conflict"):
             old, new = self.local.files.get(path), self.upstream.files.get(path)
             yield f"diff --git local/{path} upstream/{path}"
@@ -53,34 +62,34 @@ class Comparison(NamedTuple):
                 lineterm="",
             )
 
-    def result(self) -> Pack:
+    def result(self) -> Contents:
         """The pack as the update would leave it, with your side of any conflict."""
         merged = {**self.local.files, **self.taken}
         files = {path: text for path, text in sorted(merged.items()) if text is not None}
         unreadable = [found for found in self.local.findings if found.level == "error"]
-        return check(Contents(files, unreadable, self.local.unread, self.local.complete))
+        return evolve(self.local, files=files, findings=unreadable)
 
 
-def compare(shelf: Shelf, name: str, ref: str | None) -> Comparison:
-    shelf.require(name)
-    origin = shelf.origin(name)
+def compare(installed: InstalledPacks, name: str, ref: str | None) -> Comparison:
+    installed.require(name)
+    origin = installed.origin(name)
     if origin is None:
         raise HippoError(f"{name} has no {ORIGIN_FILE}, so there is no source to read")
     if ref and origin.source.kind != "git":
         raise HippoError(f"--ref needs a git source, and {name} came from {origin.source}")
     upstream, source = evolve(origin.source, ref=ref or origin.source.ref).fetch()
     _require_same_pack(name, upstream, source)
-    local = shelf.contents(name)
+    local = installed.contents(name)
     base, yours, theirs = origin.files, hashes(local.files), hashes(upstream.files)
-    words: dict[str, Word] = {}
+    outcomes: dict[str, Outcome] = {}
     for path in sorted({*yours, *theirs}):
         if yours.get(path) == theirs.get(path):
             continue
         if theirs.get(path) == base.get(path):
-            words[path] = "keep"
+            outcomes[path] = "keep"
         else:
-            words[path] = "take" if yours.get(path) == base.get(path) else "conflict"
-    return Comparison(name, origin, local, upstream, source, words)
+            outcomes[path] = "take" if yours.get(path) == base.get(path) else "conflict"
+    return Comparison(name, origin, local, upstream, source, outcomes)
 
 
 def _require_same_pack(name: str, upstream: Contents, source: Source) -> None:
@@ -92,11 +101,33 @@ def _require_same_pack(name: str, upstream: Contents, source: Source) -> None:
         raise RefusalError(f"{source} has no valid pack.toml that names the pack {name}")
 
 
-def check_update(
-    shelf: Shelf, comparison: Comparison, result: Pack, *, accept_reads: bool, keep_local: bool
+def update_pack(
+    app: Hippo, name: str, ref: str | None, *, keep_local: bool, accept_reads: bool
 ) -> None:
-    result.require_valid("the result would not validate")
-    shelf.refuse_clashes(result)
+    with locked_packs(app) as installed:
+        comparison = compare(installed, name, ref)
+        comparison.show()
+        files = hashes(comparison.upstream.files)
+        origin = evolve(comparison.origin, source=comparison.source, files=files)
+        if not comparison.paths("take", "conflict"):
+            # The same text may have come by another ref, or by an edit that both sides made.
+            if origin != comparison.origin:
+                installed.put(name, {}, origin)
+            return
+        result = check_and_print(comparison.result())
+        result.require_valid("the result would not validate")
+        installed.refuse_clashes(result)
+        _require_consent(comparison, result, accept_reads=accept_reads, keep_local=keep_local)
+        origin = evolve(origin, review=require_review(app, result))
+        if installed.contents(name).files != comparison.local.files:
+            raise RefusalError(f"{name} was edited during the review; run the update again")
+        installed.put(name, comparison.taken, origin)
+    say(f"updated {PACKS}/{name}/")
+
+
+def _require_consent(
+    comparison: Comparison, result: Pack, *, accept_reads: bool, keep_local: bool
+) -> None:
     wider = list(_widenings(check(comparison.local).passes, result.passes))
     if wider and not accept_reads:
         raise RefusalError(

@@ -1,24 +1,11 @@
 """`hippo add`."""
 
-from __future__ import annotations
-
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from hippo_cli.commanding import command
-from hippo_cli.output import say
 from hippo_core.app import Hippo
-from hippo_core.text import count
-from hippo_dream.hookspecs import hippo_dream_time
-
-if TYPE_CHECKING:
-    from hippo_core.workspace import Workspace
-    from hippo_dream.passes import Pass
-    from hippo_packs.checking import Pack
-    from hippo_packs.sources import Source
 
 
 @command("Keep notes true")
@@ -41,102 +28,6 @@ def add(app: Hippo, given: str, registry: Path | None, dry_run: bool, with_templ
       hippo add decision-log --with-templates
       hippo add ./my-pack --dry-run
     """
-    from hippo_dream.core_pack import PACKS
-    from hippo_packs.checking import RefusalError
-    from hippo_packs.commands.steps import pass_review, refusals
-    from hippo_packs.contents import hashes
-    from hippo_packs.shelf import Origin, open_shelf
+    from hippo_packs.adding import add_pack
 
-    with refusals(), open_shelf(app) as shelf:
-        pack, source = _read(given, registry)
-        if pack.name in map(str.casefold, shelf.names()):
-            # An add that was cut short may have brought the pack and not its templates.
-            origin = shelf.origin(pack.name) if with_templates else None
-            if origin and origin.files == hashes(pack.files):
-                _offer_templates(shelf.workspace, pack, wanted=True)
-            raise RefusalError(f"{pack.name} is already in {PACKS}/; see `hippo packs update`")
-        shelf.refuse_clashes(pack)
-        _print_summary(pack, source)
-        if dry_run:
-            say("dry run: nothing written")
-            return
-        shelf.put(pack.name, pack.files, Origin(source, hashes(pack.files), pass_review(app, pack)))
-    say(f"wrote {PACKS}/{pack.name}/")
-    if pack.theme:
-        say(f"to use it on the dashboard, run `hippo config set theme {pack.name}`")
-        return
-    when = app.plugins.first(hippo_dream_time, app)
-    say("its passes first run at the next hippo dream", f" ({when})" if when else "")
-    _offer_templates(shelf.workspace, pack, wanted=with_templates)
-    for pass_ in pack.passes:
-        say(f"cost {pass_.name}: {_cost(shelf.workspace, pass_)}")
-
-
-def _read(given: str, registry: Path | None) -> tuple[Pack, Source]:
-    from hippo_packs.checking import check
-    from hippo_packs.commands.steps import print_findings
-    from hippo_packs.registry import find_listed
-    from hippo_packs.sources import Source, is_bare_name, parse_source
-
-    if registry and not is_bare_name(given):
-        raise click.UsageError("--registry goes with a pack's name, not a path or a URL")
-    entry = find_listed(registry, given) if registry else None
-    if entry:
-        source = entry.source
-    else:
-        source = Source("first-party", given) if is_bare_name(given) else parse_source(given)
-    contents, source = source.fetch()
-    pack = check(contents)
-    print_findings(pack)
-    pack.require_valid()
-    if entry:
-        entry.verify(pack)
-    return pack, source
-
-
-def _print_summary(pack: Pack, source: Source) -> None:
-    from hippo_packs.contents import size
-
-    say(f"pack {pack.name} {pack.manifest.version}: {pack.manifest.description}")
-    say(f"source {source if source.kind == 'first-party' else source.address}")
-    for pass_ in pack.passes:
-        calls = "one call per note" if pass_.per_note else "one call per chunk"
-        filters = [
-            f"{label} {', '.join(values)}"
-            for label, values in (("of type", pass_.note_types), ("matching", pass_.note_paths))
-            if values
-        ]
-        notes = f"notes {' and '.join(filters)}" if filters else "every touched or cited note"
-        say(f"pass {pass_.name}: reads {', '.join(pass_.reads)}; {calls}; works on {notes}")
-    if pack.theme:
-        say(f"theme: sets {', '.join(pack.theme.properties)}; has no pass and reads nothing")
-    for path in pack.templates:
-        say(f"template {path}")
-    say(f"files {len(pack.files)}, {size(pack.files)} bytes")
-
-
-def _offer_templates(workspace: Workspace, pack: Pack, *, wanted: bool) -> None:
-    from hippo_dream.core_pack import PACKS
-    from hippo_packs.templates import missing_templates
-
-    at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    missing = missing_templates(workspace, pack)
-    for note, text in missing.items():
-        if wanted or (at_terminal and click.confirm(f"Create {note} from its template?", True)):
-            workspace.store.write(note, text.encode())
-            say(f"copied {note}")
-        else:
-            say(f"to start {note}, copy it from {PACKS}/{pack.name}/templates/")
-    if wanted and len(missing) < len(pack.templates):
-        say("kept the notes that already have a template's name")
-
-
-def _cost(workspace: Workspace, pass_: Pass) -> str:
-    from hippo_dream.passes import matching_notes
-
-    matching = len(matching_notes(workspace, pass_))
-    calls = "1 call for each note" if pass_.per_note else "1 call for all the notes"
-    return (
-        f"{calls} that a dream's sessions touched or cited, and 1 to review each proposal; "
-        f"it could work on {count(matching, 'note')} now"
-    )
+    add_pack(app, given, registry, dry_run=dry_run, with_templates=with_templates)

@@ -1,20 +1,13 @@
 """`hippo packs`."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from hippo_cli.commanding import group, json_option
-from hippo_cli.output import complain, emit, say, show_diff, table
+from hippo_cli.output import complain, emit, say, table
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-
-if TYPE_CHECKING:
-    from hippo_packs.checking import Pack
-    from hippo_packs.updating import Comparison
 
 _folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 _ref_option = click.option("--ref", help="Another branch, tag or commit of a git source.")
@@ -30,12 +23,12 @@ def packs() -> None:
 @click.pass_obj
 def list_(app: Hippo, as_json: bool) -> None:
     """Print each installed pack's name, version, state and source."""
-    from hippo_packs.shelf import open_shelf
+    from hippo_packs.steps import locked_packs
 
-    with open_shelf(app) as shelf:
-        for name in shelf.names():
+    with locked_packs(app) as installed:
+        for name in installed.names():
             with app.as_warning():
-                listing = shelf.listing(name)
+                listing = installed.listing(name)
                 if as_json:
                     emit(listing._asdict())
                 else:
@@ -59,13 +52,12 @@ def search(word: str, registry: Path | None, as_json: bool) -> None:
     """
     from hippo_packs.manifest import Manifest, read_manifest
     from hippo_packs.registry import read_index
-    from hippo_packs.sources import Source, first_party_names
+    from hippo_packs.sources import first_party_names, read_first_party
 
     if registry:
         offered = [Manifest(e.name, e.version, e.description) for e in read_index(registry)]
     else:
-        fetched = (Source("first-party", name).fetch()[0] for name in first_party_names())
-        offered = [read_manifest(contents.files) for contents in fetched]
+        offered = [read_manifest(read_first_party(name).files) for name in first_party_names()]
     found = [pack for pack in offered if word.casefold() in " ".join(pack).casefold()]
     if as_json:
         for pack in found:
@@ -86,12 +78,11 @@ def diff(app: Hippo, name: str, ref: str | None) -> None:
     \b
     hippo packs diff decision-log
     """
-    from hippo_packs.commands.steps import refusals
-    from hippo_packs.shelf import open_shelf
+    from hippo_packs.steps import locked_packs
     from hippo_packs.updating import compare
 
-    with refusals(), open_shelf(app) as shelf:
-        _print_comparison(compare(shelf, name, ref))
+    with locked_packs(app) as installed:
+        compare(installed, name, ref).show()
 
 
 @packs.command()
@@ -106,40 +97,9 @@ def update(app: Hippo, name: str, ref: str | None, keep_local: bool, accept_read
     \b
     hippo packs update decision-log --keep-local
     """
-    from hippo_dream.core_pack import PACKS
-    from hippo_packs.checking import RefusalError
-    from hippo_packs.commands.steps import pass_review, print_findings, refusals
-    from hippo_packs.contents import hashes
-    from hippo_packs.shelf import Origin, open_shelf
-    from hippo_packs.updating import check_update, compare
+    from hippo_packs.updating import update_pack
 
-    with refusals(), open_shelf(app) as shelf:
-        comparison = compare(shelf, name, ref)
-        _print_comparison(comparison)
-        source, files = comparison.source, hashes(comparison.upstream.files)
-        if not comparison.paths("take", "conflict"):
-            # The same text may have come by another ref, or by an edit that both sides made.
-            if (origin := Origin(source, files, comparison.origin.review)) != comparison.origin:
-                shelf.put(name, {}, origin)
-            return
-        result = comparison.result()
-        print_findings(result)
-        check_update(shelf, comparison, result, accept_reads=accept_reads, keep_local=keep_local)
-        origin = Origin(source, files, pass_review(app, result))
-        if shelf.contents(name).files != comparison.local.files:
-            raise RefusalError(f"{name} was edited during the review; run the update again")
-        shelf.put(name, comparison.taken, origin)
-    say(f"updated {PACKS}/{name}/")
-
-
-def _print_comparison(comparison: Comparison) -> None:
-    if not comparison.paths("take", "conflict"):
-        say(f"{comparison.name} is up to date")
-        return
-    say(comparison.heading)
-    for path, word in comparison.words.items():
-        say(f"{word} {path}")
-    show_diff("\n".join(comparison.diff()))
+    update_pack(app, name, ref, keep_local=keep_local, accept_reads=accept_reads)
 
 
 @packs.command()
@@ -153,11 +113,10 @@ def remove(app: Hippo, name: str, force: bool) -> None:
     hippo packs remove decision-log
     """
     from hippo_dream.core_pack import PACKS
-    from hippo_packs.commands.steps import refusals
-    from hippo_packs.shelf import open_shelf
+    from hippo_packs.steps import locked_packs
 
-    with refusals(), open_shelf(app) as shelf:
-        shelf.remove(name, force=force)
+    with locked_packs(app) as installed:
+        installed.remove(name, force=force)
     say(f"removed {PACKS}/{name}/")
 
 
@@ -178,16 +137,19 @@ def new(name: str) -> None:
 
 @packs.command()
 @_folder_argument
-def check(folder: Path) -> int:
+def check(folder: Path) -> None:
     """Validate a pack. Needs no workspace and no model; exits 1 on an error.
 
     \b
     hippo packs check ./my-pack
     """
-    pack = _checked(folder)
-    if not pack.errors:
-        say(f"ok {pack.name} {pack.manifest.version}")
-    return int(bool(pack.errors))
+    from hippo_packs.contents import read_folder
+    from hippo_packs.steps import check_and_print
+
+    pack = check_and_print(read_folder(folder.expanduser()))
+    if pack.errors:
+        raise click.exceptions.Exit(1)
+    say(f"ok {pack.name} {pack.manifest.version}")
 
 
 @packs.command()
@@ -201,9 +163,11 @@ def test(folder: Path, only: str | None) -> None:
     \b
     hippo packs test ./my-pack
     """
-    from hippo_packs.commands.steps import run_cases
+    from hippo_packs.contents import read_folder
+    from hippo_packs.fixtures import run_cases
+    from hippo_packs.steps import check_and_print
 
-    pack = _checked(folder)
+    pack = check_and_print(read_folder(folder.expanduser()))
     pack.require_valid()
     cases = [case for case in pack.cases if only in (None, case.name)]
     if only and not cases:
@@ -211,13 +175,3 @@ def test(folder: Path, only: str | None) -> None:
         raise HippoError(f"no case is named {only!r}; the pack has {names}")
     run_cases(pack, cases)
     say(f"{len(cases)} passed" if cases else "the pack has no cases in tests/")
-
-
-def _checked(folder: Path) -> Pack:
-    from hippo_packs.checking import check as validate
-    from hippo_packs.commands.steps import print_findings
-    from hippo_packs.contents import read_folder
-
-    pack = validate(read_folder(folder.expanduser()))
-    print_findings(pack)
-    return pack

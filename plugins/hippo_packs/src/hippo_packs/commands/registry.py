@@ -33,16 +33,15 @@ def build(sources: tuple[str, ...], out: Path) -> None:
     \b
     hippo registry build ./my-pack ./other-pack --out index.json
     """
-    from hippo_packs.checking import check
-    from hippo_packs.commands.steps import print_findings, run_cases
+    from hippo_packs.fixtures import run_cases
     from hippo_packs.registry import Listed, listed, write_index
     from hippo_packs.sources import parse_source
+    from hippo_packs.steps import check_and_print
 
     entries: dict[str, Listed] = {}
     for given in sources:
         contents, source = parse_source(given).fetch()
-        pack = check(contents)
-        print_findings(pack)
+        pack = check_and_print(contents)
         pack.require_valid(f"{source.address} is not valid")
         if pack.name in entries:
             first = entries[pack.name].source.address

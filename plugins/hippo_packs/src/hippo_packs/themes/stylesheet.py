@@ -61,7 +61,8 @@ def _read_rules(theme: Theme, rules: Tokens, schemes: Sequence[str]) -> Iterator
         if rule.type == "error":
             yield rule, "this is not valid CSS"
         elif rule.type == "qualified-rule":
-            if _spelling(rule.prelude) == [":", "root"] and _is_unbroken(rule.prelude):
+            # With white space after its colon, it is no selector.
+            if _spelling(rule.prelude) == [":", "root"] and rule.prelude[1].type == "ident":
                 yield from _read_block(theme, rule.content, schemes)
             else:
                 yield rule, "the only selector allowed is :root"
@@ -113,10 +114,6 @@ def _spelling(tokens: Tokens) -> list[str]:
         token.lower_value if token.type == "ident" else token.value if token == ":" else ""
         for token in _significant(tokens)
     ]
-
-
-def _is_unbroken(selector: Tokens) -> bool:
-    return bool(selector[1].type == "ident")
 
 
 def _shown(name: str) -> str:

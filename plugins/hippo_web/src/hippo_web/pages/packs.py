@@ -6,8 +6,8 @@ from hippo_core.errors import HippoError
 from hippo_core.workspace import Workspace
 from hippo_dream.passes import pass_files
 from hippo_dream.settings import DreamSettings
+from hippo_packs.installed import InstalledPacks
 from hippo_packs.manifest import Manifest, read_manifest
-from hippo_packs.shelf import Shelf
 from hippo_packs.sources import Source, first_party_names
 from hippo_web.handling import Values, Visit, view
 
@@ -22,27 +22,27 @@ def packs(visit: Visit) -> Values:
 
 
 def _installed(workspace: Workspace) -> list[Values]:
-    # Without the shelf's lock, which `hippo add` holds for as long as its review takes.
-    shelf, files, off = (
-        Shelf(workspace),
+    # Without the packs' lock, which `hippo add` holds for as long as its review takes.
+    installed, files, off = (
+        InstalledPacks(workspace),
         list(pass_files(workspace)),
         DreamSettings.of(workspace).passes_off,
     )
     found: list[Values] = []
-    for name in shelf.names():
+    for name in installed.names():
         passes = [(pass_, pass_ not in off) for pack, pass_ in files if pack == name]
         try:
-            listing, about = shelf.listing(name)._asdict(), _description(shelf, name)
+            listing, about = installed.listing(name)._asdict(), _description(installed, name)
         except HippoError as error:
             listing, about = {"version": "-", "state": "broken", "source": "-"}, str(error)
         found.append({**listing, "name": name, "description": about, "passes": passes})
     return found
 
 
-def _description(shelf: Shelf, name: str) -> str:
+def _description(installed: InstalledPacks, name: str) -> str:
     if name == "core":
         return "The passes that every workspace starts with."
-    return read_manifest(shelf.contents(name).files).description
+    return read_manifest(installed.contents(name).files).description
 
 
 @cache

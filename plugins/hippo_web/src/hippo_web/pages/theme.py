@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from hippo_core.errors import HippoError
-from hippo_packs.settings import PackSettings
+from hippo_packs.plugin import PackSettings
 from hippo_packs.themes.choosing import offered_themes, require_theme
 from hippo_packs.themes.stylesheet import Theme
 from hippo_web.handling import Values, Visit, action, view

@@ -29,7 +29,7 @@ _URL = re.compile(r"\b[a-z][a-z0-9+]{1,15}://\S|\bwww\.\w", re.IGNORECASE)
 _ENCODED = re.compile(r"[A-Za-z0-9+/=_-]{120}")
 
 
-def cautions(files: Files, passes: Sequence[Pass], *, all_read: bool) -> Iterator[Finding]:
+def find_warnings(files: Files, passes: Sequence[Pass], *, all_read: bool) -> Iterator[Finding]:
     """`all_read` says that no pass is broken, so that a file which none names is unused."""
     used = {path for pass_ in passes for path in pass_.files}
     for path, text in files.items():

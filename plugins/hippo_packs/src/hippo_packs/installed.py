@@ -1,14 +1,12 @@
 """A workspace's `.hippo/packs/`. A pack there is replaced whole, by renaming folders."""
 
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from attrs import frozen
 
-from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.records import dump, read_record
 from hippo_core.workspace import Workspace
@@ -21,7 +19,7 @@ from hippo_packs.review import Review
 from hippo_packs.sources import Source
 
 # Ignored by git, and on the same file system as the packs.
-_STAGE = ".hippo/local/packs"
+_TEMPORARY = ".hippo/local/packs"
 
 
 @frozen
@@ -41,7 +39,7 @@ class Listing(NamedTuple):
     source: str
 
 
-class Shelf:
+class InstalledPacks:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
 
@@ -83,20 +81,20 @@ class Shelf:
 
     def put(self, name: str, changes: Mapping[str, str | None], origin: Origin) -> None:
         """Write each file, or delete it if its text is None. Other files keep their bytes."""
-        target, staged = self._path(f"{PACKS}/{name}"), f"{_STAGE}/new/{name}"
+        target, draft = self._path(f"{PACKS}/{name}"), f"{_TEMPORARY}/new/{name}"
         store = self.workspace.store
         try:
             if target.exists():
-                shutil.copytree(target, self._path(staged), symlinks=True)
+                shutil.copytree(target, self._path(draft), symlinks=True)
             for path in (path for path, text in changes.items() if text is None):
-                store.delete(f"{staged}/{path}")
+                store.delete(f"{draft}/{path}")
             for path, text in changes.items():
                 if text is not None:
-                    store.write(f"{staged}/{path}", text.encode())
-            store.write(f"{staged}/{ORIGIN_FILE}", dump(origin))
+                    store.write(f"{draft}/{path}", text.encode())
+            store.write(f"{draft}/{ORIGIN_FILE}", dump(origin))
             if target.exists():
-                self._move(target, f"{_STAGE}/old/{name}")
-            self._move(self._path(staged), f"{PACKS}/{name}")
+                self._move(target, f"{_TEMPORARY}/old/{name}")
+            self._move(self._path(draft), f"{PACKS}/{name}")
         finally:
             self.recover()
 
@@ -108,17 +106,17 @@ class Shelf:
             raise RefusalError(
                 f"{name} has no {ORIGIN_FILE} and may exist nowhere else; rerun with --force"
             )
-        self._move(self._path(PACKS) / name, f"{_STAGE}/removed/{name}")
+        self._move(self._path(PACKS) / name, f"{_TEMPORARY}/removed/{name}")
         self.recover()
 
     def recover(self) -> None:
-        """Put back a pack whose successor never arrived, and clear the stage."""
-        stage = self._path(_STAGE)
-        for old in self._path(f"{_STAGE}/old").glob("*"):
+        """Put back a pack whose successor never arrived, and delete the temporary copies."""
+        temporary = self._path(_TEMPORARY)
+        for old in self._path(f"{_TEMPORARY}/old").glob("*"):
             if old.name not in self.names():
                 self._move(old, f"{PACKS}/{old.name}")
-        if stage.exists():
-            shutil.rmtree(stage)
+        if temporary.exists():
+            shutil.rmtree(temporary)
 
     def _move(self, folder: Path, to: str) -> None:
         target = self._path(to)
@@ -128,12 +126,3 @@ class Shelf:
     def _path(self, path: str) -> Path:
         self.workspace.store.exists(path)  # Raises if the way there leads through a link.
         return self.workspace.root / path
-
-
-@contextmanager
-def open_shelf(app: Hippo) -> Iterator[Shelf]:
-    """The current workspace's packs, for this process alone."""
-    shelf = Shelf(app.require_workspace())
-    with app.lock("packs", shelf.workspace):
-        shelf.recover()
-        yield shelf
