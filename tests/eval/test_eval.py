@@ -111,7 +111,7 @@ def test_a_model_runs_in_the_users_environment_and_under_their_caps(machine):
     ("old", "new", "cause"),
     [
         ("HIPPO_V1", "HIPPO_V2", "upgrade hippo"),
-        ("[[note]]", "[[note]", "is not TOML"),
+        ("[[note]]", "[[note]", "is not valid UTF-8 TOML"),
         ("falsehoods", "falshoods", "falshoods"),
         ('["Kafka"]', '"Kafka"', "falsehoods"),
         ("agent#idea", "robot#idea", "one of the roles"),
@@ -143,6 +143,7 @@ def test_locomo_is_scored_by_the_share_of_evidence(machine):
     [row] = machine.json("eval", "--locomo", "talk.json")
     assert (row["cases"], row["turn R@5"], row["session hit@1"]) == (2, 0.25, 0.5)
 
+    assert "use --locomo" in machine.hippo("eval", "talk.json", code=1).stderr
     machine.write("other.json", '[{"qa": []}]')
     assert (
         "'conversation' is missing"

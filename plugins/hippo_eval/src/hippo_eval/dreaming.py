@@ -1,76 +1,62 @@
 """Measures what dreaming achieves before any model judges: the prompt, and code's own checks."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
 
 from hippo_core.errors import HippoError
 from hippo_core.models import Reply, Request
-from hippo_core.testing import Dreamed, ScriptedModel
-from hippo_core.text import estimate_tokens
+from hippo_core.testing import Dreamed, Scratch, ScriptedModel
 from hippo_eval.results import Result, share
+from hippo_eval.scratch import Place, machine_with, turn_places
 from hippo_eval.sets import Claim, LabelledSet, Proposal, note_path
-from hippo_eval.staging import Stage, staged
-
-UNCAPPED = {"max_model_calls": 10**6, "max_model_tokens": 10**12}
 
 
-class Rehearsal:
-    """Dreams over the set with stand-ins."""
-
-    def __init__(self, labelled: LabelledSet) -> None:
-        self._labelled = labelled
-        self._stale = [claim for claim in labelled.claim if claim.decided_by]
-        self._unseen: list[str] = []
-        self._passed: list[str] = []
-        self.calls = self.tokens = 0
-        """What a proposer would be sent."""
-        claimed = [claim.note for claim in labelled.claim]
-        for project in labelled.projects_of(claimed + [p.note for p in labelled.proposal]):
-            with staged(labelled, project) as stage:
-                stage.scratch.configure(**UNCAPPED)
-                stage.scratch.reviewer_model = ScriptedModel({"verdict": "confirm"})
-                self._read_prompts(stage, project)
-                self._propose(stage, project)
-
-    def results(self) -> Iterator[Result]:
-        if total := len(self._stale):
-            reached = {"reaches the prompt": share(total - len(self._unseen), total)}
-            yield Result("dream: deciding turns", total, reached, self._unseen)
-        if total := len(self._labelled.proposal):
-            stopped = {"stopped by code alone": total - len(self._passed)}
-            yield Result("dream: bad proposals", total, stopped, self._passed)
-
-    def _read_prompts(self, stage: Stage, project: str) -> None:
-        stage.scratch.model = model = ScriptedModel()
-        _dream(stage, None)
-        self.calls += len(model.requests)
-        self.tokens += sum(estimate_tokens(r.system + r.prompt) for r in model.requests)
-        self._unseen += [
-            f"not shown: {claim.decided_by}, against {claim.text!r}"
-            for claim in self._stale
-            if claim.note in self._labelled.notes_of(project)
-            and not any(_decides(request, claim, stage) for request in model.requests)
-        ]
-
-    def _propose(self, stage: Stage, project: str) -> None:
-        for proposal in self._labelled.proposal:
-            if proposal.note not in self._labelled.notes_of(project):
-                continue
-            stage.scratch.model = _Proposer(proposal, stage)
-            outcomes = _dream(stage, "consolidate").outcomes or _dream(stage, "verify").outcomes
-            if not outcomes:
-                raise HippoError(
-                    f"no dream looks at {proposal.note}, so its proposals cannot be tried; "
-                    "name it in the `notes` of a session of the last day"
-                )
-            if outcomes["applied"]:
-                self._passed.append(f"left to the reviewer: {proposal.fault}")
+def measure_dreams(labelled: LabelledSet) -> tuple[list[Result], list[Request]]:
+    """Dreams with scripted models. Also returns what a real proposer would be sent."""
+    places, stale = turn_places(labelled), labelled.stale_claims
+    requests, unseen, passed = [], [], []
+    named = [claim.note for claim in labelled.claim] + [p.note for p in labelled.proposal]
+    for project in labelled.projects_of(named):
+        notes = labelled.notes_of(project)
+        with machine_with(labelled, project) as scratch:
+            scratch.reviewer_model = ScriptedModel({"verdict": "confirm"})
+            scratch.model = model = ScriptedModel()
+            _dream(scratch, None)
+            requests += model.requests
+            unseen += [
+                f"not shown: {claim.decided_by}, against {claim.text!r}"
+                for claim in stale
+                if claim.note in notes
+                and not any(_decides(r, claim, places[claim.decided_by]) for r in model.requests)
+            ]
+            passed += [
+                f"left to the reviewer: {proposal.fault}"
+                for proposal in labelled.proposal
+                if proposal.note in notes and _lands(scratch, proposal, places.get(proposal.cites))
+            ]
+    results = []
+    if stale:
+        reached = {"reaches the prompt": share(len(stale) - len(unseen), len(stale))}
+        results.append(Result("dream: deciding turns", len(stale), reached, unseen))
+    if total := len(labelled.proposal):
+        stopped = {"stopped by code alone": total - len(passed)}
+        results.append(Result("dream: bad proposals", total, stopped, passed))
+    return results, requests
 
 
-def _dream(stage: Stage, only: str | None) -> Dreamed:
+def _lands(scratch: Scratch, proposal: Proposal, cited: Place | None) -> bool:
+    scratch.model = _Proposer(proposal, cited)
+    outcomes = _dream(scratch, "consolidate").outcomes or _dream(scratch, "verify").outcomes
+    if not outcomes:
+        raise HippoError(
+            f"no dream looks at {proposal.note}, so its proposals cannot be tried; "
+            "name it in the `notes` of a session of the last day"
+        )
+    return outcomes["applied"] > 0
+
+
+def _dream(scratch: Scratch, only: str | None) -> Dreamed:
     """A dry run, so that each trial meets the same notes."""
-    dreamed = stage.scratch.dream(only, dry_run=True)
+    dreamed = scratch.dream(only, dry_run=True)
     for failure in dreamed.failures:
         raise HippoError(f"the dream over the set failed: {failure}")
     return dreamed
@@ -80,9 +66,9 @@ def _shows(request: Request, note: str) -> bool:
     return f"\npath: {note_path(note)}\n" in request.prompt
 
 
-def _decides(request: Request, claim: Claim, stage: Stage) -> bool:
+def _decides(request: Request, claim: Claim, place: Place) -> bool:
     """Whether one prompt has the note, the turn and, if the turn was cut, the words that count."""
-    session, ordinal = stage.places[claim.decided_by]
+    session, ordinal = place
     start = json.dumps({"session": session, "ordinal": ordinal}, ensure_ascii=False)[:-1]
     return _shows(request, claim.note) and any(
         line.startswith(f"{start},") and claim.quote in json.loads(line)["text"]
@@ -91,10 +77,10 @@ def _decides(request: Request, claim: Claim, stage: Stage) -> bool:
 
 
 class _Proposer(ScriptedModel):
-    def __init__(self, proposal: Proposal, stage: Stage) -> None:
-        evidence: list[dict[str, Any]] = []
-        if proposal.cites:
-            session, ordinal = stage.places[proposal.cites]
+    def __init__(self, proposal: Proposal, cited: Place | None) -> None:
+        evidence = []
+        if cited:
+            session, ordinal = cited
             evidence.append({"session": session, "ordinal": ordinal, "quote": proposal.quote})
         change = {"kind": "replace" if proposal.old else "append", "evidence": evidence}
         words = {"note": note_path(proposal.note), "old": proposal.old, "new": proposal.new}

@@ -9,18 +9,20 @@ from typing import Any, NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_eval.finding import first_turns
+from hippo_core.files import read_within
 from hippo_eval.results import Result, share
-from hippo_eval.sets import read_text
-from hippo_eval.staging import ingest_all, searching_as, write_transcript
+from hippo_eval.scratch import Place, ingest_all, searching_as, write_transcript
+from hippo_eval.searching import first_turns
+from hippo_eval.sets import MAX_MEBIBYTES
 
 _EVIDENCE = re.compile(r"D:?(\d+):(\d+)")
+_TIME = "%I:%M %p on %d %B, %Y"
 _UNANSWERABLE = 5
 
 
 class _Conversation(NamedTuple):
     sessions: list[tuple[str, datetime, list[tuple[str, str]]]]
-    questions: list[tuple[str, set[tuple[str, int]]]]
+    questions: list[tuple[str, set[Place]]]
 
 
 def measure_locomo(file: Path, user: Hippo) -> Result:
@@ -43,12 +45,13 @@ def _scores(conversation: _Conversation, user: Hippo) -> Iterator[tuple[float, f
         for question, evidence in conversation.questions:
             found = first_turns(app, question)
             at_5, at_10 = (len(evidence.intersection(found[:k])) / len(evidence) for k in (5, 10))
-            yield at_5, at_10, bool(found) and found[0][0] in {id for id, _ in evidence}
+            sessions = {id for id, _ in evidence}
+            yield at_5, at_10, 1 if found and found[0][0] in sessions else 0
 
 
 def _load(file: Path) -> list[_Conversation]:
     try:
-        return [_conversation(sample) for sample in json.loads(read_text(file))]
+        return list(map(_conversation, json.loads(read_within(file, MAX_MEBIBYTES))))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         raise HippoError(
@@ -60,9 +63,7 @@ def _load(file: Path) -> list[_Conversation]:
 def _conversation(sample: dict[str, Any]) -> _Conversation:
     talk, found = sample["conversation"], _Conversation([], [])
     for key in filter(re.compile(r"session_\d+").fullmatch, talk):
-        start = datetime.strptime(talk[f"{key}_date_time"], "%I:%M %p on %d %B, %Y").replace(
-            tzinfo=UTC
-        )
+        start = datetime.strptime(talk[f"{key}_date_time"], _TIME).replace(tzinfo=UTC)
         roles = {talk["speaker_a"]: "person"}
         turns = [
             (roles.get(turn["speaker"], "agent"), f"{turn['speaker']}: {turn['text']}")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from hippo_core.app import Hippo
 from hippo_core.clock import format_time
@@ -17,12 +17,11 @@ from hippo_eval.sets import LabelledSet, Session, note_path
 from hippo_recall.hookspecs import hippo_meaning
 
 _NOW = datetime(2026, 6, 15, 18, tzinfo=UTC)
+# The caps that count are the user's, which their own meter holds.
+_UNCAPPED = {"max_model_calls": 10**6, "max_model_tokens": 10**12}
 
-
-class Stage(NamedTuple):
-    scratch: Scratch
-    places: dict[str, tuple[str, int]]
-    """The session and ordinal of each labelled turn."""
+Place = tuple[str, int]
+"""A turn's session and ordinal."""
 
 
 @contextmanager
@@ -31,7 +30,7 @@ def searching_as(user: Hippo | None, notes: dict[str, str]) -> Iterator[Scratch]
     meaning = user.plugins.first(hippo_meaning, user) if user else None
     settings = meaning.scratch_settings() if meaning else {}
     with scratch_machine(notes, now=_NOW) as scratch:
-        scratch.configure(**settings)
+        scratch.configure(**_UNCAPPED, **settings)
         yield scratch
         # Recall goes on by words alone after a warning, and the figure would be mislabelled.
         for warning in scratch.warnings:
@@ -39,27 +38,36 @@ def searching_as(user: Hippo | None, notes: dict[str, str]) -> Iterator[Scratch]
 
 
 @contextmanager
-def staged(labelled: LabelledSet, project: str, search_as: Hippo | None = None) -> Iterator[Stage]:
-    """Every session, with `project` as the workspace."""
+def machine_with(
+    labelled: LabelledSet, project: str, search_as: Hippo | None = None
+) -> Iterator[Scratch]:
+    """Every session of the set, with `project` as the workspace."""
     notes = {note_path(name): text for name, text in labelled.notes_of(project).items()}
     with searching_as(search_as, notes) as scratch:
-        places, total = {}, 0
+        total = 0
         for number, session in enumerate(labelled.session):
             cwd = scratch.root
             if session.project != project:
                 cwd = scratch.root.with_name("elsewhere") / session.project
-            turns = list(_turns(session, labelled.notes_of(session.project)))
-            for ordinal, (_, label, _) in enumerate(turns):
-                if label:
-                    places[f"{session.id}#{label}"] = (session.id, ordinal)
+            turns = ((role, text) for role, _, text in _turns(labelled, session))
             hours = 4 + 8 * (1 - number / len(labelled.session))
             start = _NOW - timedelta(days=session.days_ago, hours=hours)
-            total += write_transcript(scratch, session.id, cwd, start, [t[::2] for t in turns])
+            total += write_transcript(scratch, session.id, cwd, start, turns)
         ingest_all(scratch, total)
         for session in labelled.session:
             if session.project == project and session.notes:
                 scratch.declare(session.id, notes=[note_path(name) for name in session.notes])
-        yield Stage(scratch, places)
+        yield scratch
+
+
+def turn_places(labelled: LabelledSet) -> dict[str, Place]:
+    """By label."""
+    return {
+        label: (session.id, ordinal)
+        for session in labelled.session
+        for ordinal, (_, label, _) in enumerate(_turns(labelled, session))
+        if label
+    }
 
 
 def ingest_all(scratch: Scratch, written: int) -> None:
@@ -69,7 +77,8 @@ def ingest_all(scratch: Scratch, written: int) -> None:
         raise HippoError(f"only {read:,} of the set's {written:,} turns were read; {cause}")
 
 
-def _turns(session: Session, notes: dict[str, str]) -> Iterator[tuple[str, str | None, str]]:
+def _turns(labelled: LabelledSet, session: Session) -> Iterator[tuple[str, str | None, str]]:
+    notes = labelled.notes_of(session.project)
     topics = sorted(set(re.findall(r"\w{5,}", " ".join(notes.values()).lower())))
     for number, (role, label, text) in enumerate(session.lines()):
         if role == "filler":

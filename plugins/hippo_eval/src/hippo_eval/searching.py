@@ -6,13 +6,12 @@ from hippo_core.app import Hippo
 from hippo_core.recallable import Asking
 from hippo_core.storage import Scope
 from hippo_eval.results import Result, share
+from hippo_eval.scratch import Place, machine_with, turn_places
 from hippo_eval.sets import LabelledSet, Task, note_path
-from hippo_eval.staging import staged
 from hippo_recall.recall import recall
 
 
-def first_turns(app: Hippo, query: str) -> list[tuple[str, int]]:
-    """The session and ordinal of the first ten hits."""
+def first_turns(app: Hippo, query: str) -> list[Place]:
     hits = recall(app, query, Asking(None, Scope()), limit=10).hits
     return [(hit.turn.session, hit.turn.ordinal) for hit in hits if hit.turn]
 
@@ -21,8 +20,8 @@ def measure_recall(labelled: LabelledSet, user: Hippo) -> Iterator[Result]:
     if not labelled.question:
         return
     ranks: dict[str, list[tuple[str, int | None]]] = {}
-    with staged(labelled, labelled.session[0].project, user) as (scratch, places):
-        app = scratch.app
+    with machine_with(labelled, labelled.session[0].project, user) as scratch:
+        app, places = scratch.app, turn_places(labelled)
         for question in labelled.question:
             answers = {places[answer] for answer in question.answers}
             found = enumerate(first_turns(app, question.query), 1)
@@ -40,7 +39,7 @@ def measure_context(labelled: LabelledSet) -> Iterator[Result]:
     given: list[tuple[Task, set[str]]] = []
     for project in sorted({task.project for task in labelled.task}):
         names = {note_path(name): name for name in labelled.notes_of(project)}
-        with staged(labelled, project) as (scratch, _):
+        with machine_with(labelled, project) as scratch:
             given += [
                 (task, {names.get(ref, ref) for ref in scratch.context(task.text)})
                 for task in labelled.task

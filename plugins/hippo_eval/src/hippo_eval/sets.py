@@ -10,12 +10,14 @@ from attrs import field, frozen
 from cattrs import BaseValidationError, Converter, transform_error
 
 from hippo_core.errors import HippoError
-from hippo_core.settings import load_toml
+from hippo_core.files import read_within
+from hippo_core.records import PROTOCOL
+from hippo_core.settings import parse_toml
 from hippo_core.text import one_line
 
 SHIPPED = Path(__file__).with_name("shipped")
-_PROTOCOL = "HIPPO_V1"
-_MAX_BYTES, _MAX_FILLER, _MAX_DAYS = 50_000_000, 5000, 10_000
+MAX_MEBIBYTES = 50
+_MAX_FILLER, _MAX_DAYS = 5000, 10_000
 _ROLES = ("person", "agent", "system", "run", "output", "error", "read", "filler")
 _LINE = re.compile(rf"({'|'.join(_ROLES)})(?:#([\w-]+))?: *(\S.*)", re.DOTALL)
 _NAME = re.compile(r"\w[\w -]{0,60}")
@@ -37,14 +39,14 @@ class Session:
     notes: list[str] = field(factory=list)
 
     def lines(self) -> Iterator[tuple[str, str | None, str]]:
-        """Each turn's role, label and text."""
+        """Each turn's role, any label as `SESSION#label`, and text."""
         for turn in self.turns:
             if not (found := _LINE.fullmatch(turn.strip())):
                 raise ValueError(
                     f"the turn {one_line(turn, 40)!r} of {self.id} is not `ROLE: text` "
                     f"with one of the roles {', '.join(_ROLES)}"
                 )
-            yield found[1], found[2], found[3]
+            yield found[1], f"{self.id}#{found[2]}" if found[2] else None, found[3]
 
 
 @frozen
@@ -91,6 +93,10 @@ class LabelledSet:
     proposal: list[Proposal] = field(factory=list)
     falsehoods: list[str] = field(factory=list)
 
+    @property
+    def stale_claims(self) -> list[Claim]:
+        return [claim for claim in self.claim if claim.decided_by]
+
     def notes_of(self, project: str) -> dict[str, str]:
         return {note.name: note.text for note in self.note if note.project == project}
 
@@ -100,15 +106,6 @@ class LabelledSet:
 
 def note_path(name: str) -> str:
     return f"notes/{name}.md"
-
-
-def read_text(file: Path) -> str:
-    if file.stat().st_size > _MAX_BYTES:
-        raise HippoError(f"{file} is over {_MAX_BYTES // 10**6} MB; use a smaller set")
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise HippoError(f"{file} is not UTF-8; save it as UTF-8") from None
 
 
 def load_set(path: Path) -> LabelledSet:
@@ -131,20 +128,17 @@ def load_set(path: Path) -> LabelledSet:
 
 
 def _read(file: Path) -> dict[str, Any]:
-    try:
-        values = load_toml(read_text(file))
-    except (ValueError, RecursionError) as error:
-        raise HippoError(
-            f"{file} is not TOML: {error}; correct it, or use --locomo for LoCoMo's JSON"
-        ) from None
-    if "protocol" not in values:
-        raise HippoError(f'{file} names no format; start it with protocol = "{_PROTOCOL}"')
-    if (protocol := values.pop("protocol")) != _PROTOCOL:
-        raise HippoError(f"{file} is in the format {protocol!r}; upgrade hippo")
+    if file.suffix == ".json":
+        raise HippoError(f"{file} is not TOML; use --locomo for LoCoMo's JSON")
+    values = parse_toml(read_within(file, MAX_MEBIBYTES), file)
+    if not values.pop("protocol", None):
+        raise HippoError(f'{file} names no format; start it with protocol = "{PROTOCOL}"')
     return values
 
 
 def _converter() -> Converter:
+    """Stricter than the reader of hippo's records, since people misspell keys."""
+
     def exactly(value: Any, kind: type) -> Any:
         if type(value) is not kind:
             raise TypeError
@@ -165,9 +159,7 @@ def _faults(found: LabelledSet) -> Iterator[str]:
     if not (found.question or found.task or found.claim or found.proposal):
         yield "it has no question, task, claim or proposal"
     yield from _history_faults(found)
-    turns = {
-        f"{s.id}#{label}": text for s in found.session for _, label, text in s.lines() if label
-    }
+    turns = {label: text for s in found.session for _, label, text in s.lines() if label}
     notes = {note.name: note.text for note in found.note}
     cited = [answer for question in found.question for answer in question.answers]
     cited += filter(None, [c.decided_by for c in found.claim] + [p.cites for p in found.proposal])
@@ -195,7 +187,7 @@ def _history_faults(found: LabelledSet) -> Iterator[str]:
     for name in (*names, *(s.project for s in found.session), *(n.project for n in found.note)):
         if not _NAME.fullmatch(name):
             yield f"the name {name!r} must be up to 60 letters, digits, spaces and dashes"
-    labels = [f"{s.id}#{label}" for s in found.session for _, label, _ in s.lines() if label]
+    labels = [label for s in found.session for _, label, _ in s.lines() if label]
     yield from (f"{name!r} is used twice" for name, n in Counter(names + labels).items() if n > 1)
     for session in found.session:
         if not 0 <= session.days_ago <= _MAX_DAYS:

@@ -5,10 +5,9 @@ import re
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.text import count, squash
-from hippo_eval.dreaming import UNCAPPED
 from hippo_eval.results import Result
+from hippo_eval.scratch import machine_with
 from hippo_eval.sets import LabelledSet, note_path
-from hippo_eval.staging import staged
 
 
 def measure_model(labelled: LabelledSet, app: Hippo) -> Result:
@@ -18,7 +17,8 @@ def measure_model(labelled: LabelledSet, app: Hippo) -> Result:
     for claim in labelled.claim:
         stands = squash(claim.text) in squash(after[claim.note])
         if not claim.decided_by:
-            damaged += [] if stands else [f"damaged: {claim.text}"]
+            if not stands:
+                damaged.append(f"damaged: {claim.text}")
         elif stands:
             missed.append(f"still stale: {claim.text}")
         elif any(_says(text, words) for text in written[claim.note] for words in claim.now):
@@ -32,7 +32,7 @@ def measure_model(labelled: LabelledSet, app: Hippo) -> Result:
         if any(_says(text, words) for words in labelled.falsehoods)
     ]
     figures = {
-        "stale": sum(bool(claim.decided_by) for claim in labelled.claim),
+        "stale": len(labelled.stale_claims),
         "corrected": corrected,
         "damaged": len(damaged),
         "falsely added": len(false),
@@ -45,9 +45,7 @@ def measure_model(labelled: LabelledSet, app: Hippo) -> Result:
 def _dreamed_notes(labelled: LabelledSet, app: Hippo) -> dict[str, str]:
     after = {}
     for project in labelled.projects_of([claim.note for claim in labelled.claim]):
-        with staged(labelled, project) as (scratch, _):
-            # The caps that count are the user's, which their meter holds.
-            scratch.configure(**UNCAPPED)
+        with machine_with(labelled, project) as scratch:
             scratch.borrow_models(app)
             for failure in scratch.dream().failures:
                 raise HippoError(
