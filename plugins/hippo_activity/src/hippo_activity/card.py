@@ -16,7 +16,7 @@ from hippo_core.errors import HippoError
 SIZE = (1200, 675)
 _LEFT, _RIGHT = 72, 1128
 _CHART_LEFT, _CHART_TOP, _CHART_FLOOR = 660, 170, 388
-_GROUND, _PANEL, _RULE = (17, 21, 38), (27, 33, 56), (48, 56, 88)
+_BACKGROUND, _PANEL, _RULE = (17, 21, 38), (27, 33, 56), (48, 56, 88)
 _TEXT, _MUTED, _BAR, _PEAK = (244, 242, 250), (152, 160, 192), (139, 128, 249), (255, 184, 108)
 
 _font = cache(ImageFont.load_default)
@@ -47,7 +47,7 @@ def card_for(app: Hippo, *, week: bool) -> Card:
 
 
 def png(card: Card) -> bytes:
-    image = Image.new("RGB", SIZE, _GROUND)
+    image = Image.new("RGB", SIZE, _BACKGROUND)
     draw = ImageDraw.Draw(image)
     draw.rectangle((0, 0, SIZE[0], 7), _BAR)
     draw.text((_LEFT, 96), "hippo", _BAR, _font(40), "ls")
@@ -91,4 +91,4 @@ def _draw_figures(draw: ImageDraw.ImageDraw, total: Totals) -> None:
         left = _LEFT + place * (width + gap)
         draw.rounded_rectangle((left, 468, left + width, 611), 14, _PANEL)
         draw.text((left + 28, 542), f"{number:,}", _TEXT, _font(52), "ls")
-        draw.text((left + 28, 582), noun + "s" * (number != 1), _MUTED, _font(24), "ls")
+        draw.text((left + 28, 582), noun if number == 1 else f"{noun}s", _MUTED, _font(24), "ls")

@@ -9,6 +9,7 @@ from hippo_cli.commanding import command, json_option
 from hippo_cli.output import complain, emit, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.files import write_atomic
 from hippo_core.text import count
 
 
@@ -17,9 +18,9 @@ from hippo_core.text import count
 @click.pass_obj
 def overview(app: Hippo, as_json: bool) -> None:
     """Sum up the last active day. Bare `hippo` does the same."""
-    from hippo_activity.overview import overview as work_out
+    from hippo_activity.overview import sum_up
 
-    found = work_out(app)
+    found = sum_up(app)
     if not as_json:
         printing.overview(found)
         return
@@ -43,14 +44,14 @@ def fleet(app: Hippo, as_json: bool) -> None:
 
     It first indexes what is new.
     """
-    from hippo_activity.fleet import fleet as work_out
+    from hippo_activity.fleet import todays_sessions
 
-    members = work_out(app)
+    found = todays_sessions(app)
     if as_json:
-        for member in members:
-            emit(member)
-    elif members:
-        printing.fleet(members)
+        for session in found:
+            emit(session)
+    elif found:
+        printing.fleet(found)
     else:
         complain("no session today; `hippo sessions` lists earlier ones")
 
@@ -98,9 +99,9 @@ def xray(app: Hippo, session: str, as_json: bool) -> None:
     \b
     hippo xray 3f1c
     """
-    from hippo_activity.xray import xray as work_out
+    from hippo_activity.xray import examine
 
-    (emit if as_json else printing.xray)(work_out(app, session))
+    (emit if as_json else printing.xray)(examine(app, session))
 
 
 @command("Hand over between sessions")
@@ -141,7 +142,6 @@ def card(app: Hippo, week: bool, out: Path, as_json: bool) -> None:
     hippo card --week --out week.png
     """
     from hippo_activity.card import card_for, png
-    from hippo_core.files import write_atomic
 
     if out.suffix.lower() != ".png":
         raise HippoError(f"the card is a PNG and {out} is not named so; end --out in .png")

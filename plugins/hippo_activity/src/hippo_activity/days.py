@@ -1,12 +1,13 @@
 """What the agents did on each day, in local time."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from hippo_activity.summaries import Summary, active_between, families, own_sessions, summary_of
+from hippo_activity.summaries import Summary, active_between, own_sessions, summary_of, top_sessions
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.storage import Session
@@ -57,56 +58,65 @@ def duration(seconds: int) -> str:
     return f"{hours} h {minutes} min" if hours else f"{minutes} min" if minutes else f"{seconds} s"
 
 
-class Period:
-    """The `length` days that end with `last`."""
-
-    def __init__(self, app: Hippo, sessions: Sequence[Session], last: date, length: int) -> None:
-        self.dates = [last - timedelta(days=back) for back in reversed(range(length))]
-        self.start, self.end = midnight(self.dates[0]), midnight(last + timedelta(days=1))
-        self._families: Mapping[str, str] = families(sessions)
-        summaries = (summary_of(app, s) for s in active_between(sessions, self.start, self.end))
-        self._timelines = [_Timeline.of(summary) for summary in summaries if any(summary.times)]
-
-    def days(self) -> list[Day]:
-        edges = [*map(midnight, self.dates), self.end]
-        return [
-            Day(day, self.totals(*span), self.by_agent(*span))
-            for day, span in zip(self.dates, pairwise(edges), strict=True)
-        ]
-
-    def by_agent(self, start: datetime, end: datetime) -> dict[str, Totals]:
-        agents = sorted({line.summary.session.agent for line in self._timelines})
-        found = {agent: self.totals(start, end, agent) for agent in agents}
-        return {agent: totals for agent, totals in found.items() if totals.turns}
-
-    def totals(self, start: datetime, end: datetime, agent: str | None = None) -> Totals:
-        low, high = int(start.timestamp()), int(end.timestamp())
-        heads, spans = set(), []
-        turns = edits = corrections = 0
-        for summary, times, stretches in self._timelines:
-            if times[-1] < low or times[0] >= high or agent not in (None, summary.session.agent):
-                continue
-            spans += [(max(a, low), min(b, high)) for a, b in stretches if b > low and a < high]
-            if inside := bisect_left(times, high) - bisect_left(times, low):
-                heads.add(self._families[summary.session.id])
-                turns += inside
-                edits += len(summary.marked("edit", low, high))
-                corrections += len(summary.marked("correction", low, high))
-        return Totals(len(heads), turns, edits, corrections, _covered(spans))
-
-
 class _Timeline(NamedTuple):
     summary: Summary
     times: list[int]
     stretches: list[tuple[int, int]]
     """From when to when it ran without a break."""
 
-    @classmethod
-    def of(cls, summary: Summary) -> "_Timeline":
-        times = sorted(filter(None, summary.times))
-        breaks = [pair for pair in pairwise(times) if pair[1] - pair[0] > _BREAK_SECONDS]
-        edges = [times[0], *(edge for pair in breaks for edge in pair), times[-1]]
-        return cls(summary, times, list(zip(edges[::2], edges[1::2], strict=True)))
+
+def _timeline(summary: Summary) -> _Timeline:
+    times = sorted(filter(None, summary.times))
+    breaks = [pair for pair in pairwise(times) if pair[1] - pair[0] > _BREAK_SECONDS]
+    edges = [times[0], *(edge for pair in breaks for edge in pair), times[-1]]
+    return _Timeline(summary, times, list(zip(edges[::2], edges[1::2], strict=True)))
+
+
+class Period:
+    """The `length` days that end with `last`."""
+
+    def __init__(self, app: Hippo, sessions: Sequence[Session], last: date, length: int) -> None:
+        self.dates = [last - timedelta(days=back) for back in reversed(range(length))]
+        self.start, self.end = midnight(self.dates[0]), midnight(last + timedelta(days=1))
+        self.tops = top_sessions(sessions)
+        active = active_between(sessions, self.start, self.end)
+        self.summaries = [summary_of(app, session) for session in active]
+
+    @cached_property
+    def _timelines(self) -> list[_Timeline]:
+        return [_timeline(summary) for summary in self.summaries if any(summary.times)]
+
+    def marks(self, kind: str) -> Iterator[tuple[Summary, list[int]]]:
+        for summary in self.summaries:
+            for mark in summary.marked(kind, self.start.timestamp(), self.end.timestamp()):
+                yield summary, mark
+
+    def days(self) -> list[Day]:
+        edges = [*map(midnight, self.dates), self.end]
+        return [
+            Day(day, self.totals(*span), self._by_agent(*span))
+            for day, span in zip(self.dates, pairwise(edges), strict=True)
+        ]
+
+    def _by_agent(self, start: datetime, end: datetime) -> dict[str, Totals]:
+        agents = sorted({line.summary.session.agent for line in self._timelines})
+        found = {agent: self.totals(start, end, agent) for agent in agents}
+        return {agent: totals for agent, totals in found.items() if totals.turns}
+
+    def totals(self, start: datetime, end: datetime, agent: str | None = None) -> Totals:
+        low, high = int(start.timestamp()), int(end.timestamp())
+        tops, spans = set(), []
+        turns = edits = corrections = 0
+        for summary, times, stretches in self._timelines:
+            if times[-1] < low or times[0] >= high or agent not in (None, summary.session.agent):
+                continue
+            spans += [(max(a, low), min(b, high)) for a, b in stretches if b > low and a < high]
+            if inside := bisect_left(times, high) - bisect_left(times, low):
+                tops.add(self.tops[summary.session.id])
+                turns += inside
+                edits += len(summary.marked("edit", low, high))
+                corrections += len(summary.marked("correction", low, high))
+        return Totals(len(tops), turns, edits, corrections, _covered(spans))
 
 
 def _covered(spans: Iterable[tuple[int, int]]) -> int:

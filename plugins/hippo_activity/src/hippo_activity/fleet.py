@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from attrs import frozen
 
 from hippo_activity.days import midnight, today
-from hippo_activity.summaries import active_between, families, own_sessions
+from hippo_activity.summaries import active_between, own_sessions, top_sessions
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import BusyError
@@ -27,7 +27,7 @@ _LIMIT = re.compile(
 
 
 @frozen
-class Member:
+class ActiveSession:
     session: str
     state: State
     agent: str
@@ -37,7 +37,7 @@ class Member:
     sub_agents: int
 
 
-def fleet(app: Hippo) -> list[Member]:
+def todays_sessions(app: Hippo) -> list[ActiveSession]:
     try:
         ingest(app, wait=0)
     except BusyError:
@@ -45,27 +45,27 @@ def fleet(app: Hippo) -> list[Member]:
     sessions, now = own_sessions(app), clock.now()
     # Midnight must not hide a session that was at work a moment ago.
     start, end = min(midnight(today()), now - _WAITING), midnight(today() + timedelta(days=1))
-    heads, by_id = families(sessions), {session.id: session for session in sessions}
+    tops, by_id = top_sessions(sessions), {session.id: session for session in sessions}
     active: dict[str, list[Session]] = defaultdict(list)
     for session in active_between(sessions, start, end):
-        active[heads[session.id]].append(session)
-    members = []
-    for id, family in active.items():
-        head = by_id.get(id, family[0])
-        sub_agents = [session for session in family if session is not head]
-        state = _state(app.index, head, now)
+        active[tops[session.id]].append(session)
+    found = []
+    for id, group in active.items():
+        top = by_id.get(id, group[0])
+        sub_agents = [session for session in group if session is not top]
+        state = _state(app.index, top, now)
         if state != "limit" and any(_state(app.index, s, now) == "live" for s in sub_agents):
             state = "live"
-        last, task = max(s.ended for s in family if s.ended), head.title or head.task
-        members.append(
-            Member(head.id, state, head.agent, head.project, task, last, len(sub_agents))
+        last, task = max(s.ended for s in group if s.ended), top.title or top.task
+        found.append(
+            ActiveSession(top.id, state, top.agent, top.project, task, last, len(sub_agents))
         )
-    return sorted(members, key=lambda m: (get_args(State).index(m.state), now - m.last_active))
+    return sorted(found, key=lambda s: (get_args(State).index(s.state), now - s.last_active))
 
 
 def _state(index: Index, session: Session, now: datetime) -> State:
     turns = index.turns(session.id, max(0, session.turns - _LAST_TURNS))
-    last = next(filter(_is_telling, reversed(list(turns))), None)
+    last = next(filter(_shows_state, reversed(list(turns))), None)
     if last is None:
         return "finished"
     is_notice = last.origin == "system" and last.is_prose
@@ -78,7 +78,7 @@ def _state(index: Index, session: Session, now: datetime) -> State:
     return "waiting" if asks or idle <= _WAITING else "finished"
 
 
-def _is_telling(turn: Turn) -> bool:
+def _shows_state(turn: Turn) -> bool:
     """A harness's reminders and fillers say nothing about whose move it is."""
     if turn.origin != "system" or not turn.is_prose:
         return True

@@ -1,15 +1,15 @@
 """The few moments in recent sessions that a person should look at."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Literal
 
 from attrs import frozen
 
-from hippo_activity.days import midnight, today
-from hippo_activity.summaries import Summary, active_between, families, own_sessions, summary_of
+from hippo_activity.days import Period, today
+from hippo_activity.summaries import Summary, own_sessions
 from hippo_core.app import Hippo
 from hippo_core.history import find_turn
 from hippo_core.storage import Index
@@ -41,16 +41,9 @@ class Incident:
 
 def find_incidents(app: Hippo, days: int) -> list[Incident]:
     """Those of today and the days before it, newest first."""
-    sessions, last = own_sessions(app), today()
-    start, end = midnight(last - timedelta(days=days - 1)), midnight(last + timedelta(days=1))
-    span, heads = (start.timestamp(), end.timestamp()), families(sessions)
-    summaries = [summary_of(app, session) for session in active_between(sessions, start, end)]
-    found = [
-        *_corrections(app.index, summaries, span),
-        *_destructive(app.index, summaries, span),
-        *_repeated_failures(app.index, summaries, span, heads),
-        *_collisions(app.index, summaries, span, heads),
-    ]
+    period = Period(app, own_sessions(app), today(), days)
+    finders = (_corrections, _destructive, _repeated_failures, _collisions)
+    found = [incident for find in finders for incident in find(app.index, period)]
     return sorted(found, key=lambda incident: incident.ts, reverse=True)
 
 
@@ -63,36 +56,27 @@ def _incident(kind: Kind, place: Place, text: str, others: Sequence[Place] = ())
     return Incident(kind, place.ts, place.session, place.turn, text, tuple(others))
 
 
-def _corrections(
-    index: Index, summaries: Sequence[Summary], span: tuple[float, float]
-) -> Iterator[Incident]:
-    for summary in summaries:
-        for (ordinal,) in summary.marked("correction", *span):
-            if turn := find_turn(index, summary.session.id, ordinal):
-                yield _incident("correction", _place(summary, ordinal), turn.text)
+def _corrections(index: Index, period: Period) -> Iterator[Incident]:
+    for summary, (ordinal,) in period.marks("correction"):
+        if turn := find_turn(index, summary.session.id, ordinal):
+            yield _incident("correction", _place(summary, ordinal), turn.text)
 
 
-def _destructive(
-    index: Index, summaries: Sequence[Summary], span: tuple[float, float]
-) -> Iterator[Incident]:
-    for summary in summaries:
-        for _, ordinal in summary.marked("destructive", *span):
-            from hippo_activity.destruction import destructive_part
+def _destructive(index: Index, period: Period) -> Iterator[Incident]:
+    for summary, (_, ordinal) in period.marks("destructive"):
+        from hippo_activity.destruction import destructive_part
 
-            call = find_turn(index, summary.session.id, ordinal)
-            if call and (part := destructive_part(call, summary.session.cwd)):
-                yield _incident("destructive", _place(summary, ordinal), part)
+        call = find_turn(index, summary.session.id, ordinal)
+        if call and (part := destructive_part(call, summary.session.cwd)):
+            yield _incident("destructive", _place(summary, ordinal), part)
 
 
-def _repeated_failures(
-    index: Index, summaries: Sequence[Summary], span: tuple[float, float], heads: Mapping[str, str]
-) -> Iterator[Incident]:
+def _repeated_failures(index: Index, period: Period) -> Iterator[Incident]:
     latest: dict[tuple[str | None, int], dict[str, Place]] = defaultdict(dict)
-    for summary in summaries:
-        for ordinal, checksum in summary.marked("failure", *span):
-            places, head = latest[summary.session.project, checksum], heads[summary.session.id]
-            place = _place(summary, ordinal)
-            places[head] = max(place, places.get(head, place))
+    for summary, (ordinal, checksum) in period.marks("failure"):
+        places, top = latest[summary.session.project, checksum], period.tops[summary.session.id]
+        place = _place(summary, ordinal)
+        places[top] = max(place, places.get(top, place))
     for places in latest.values():
         last, *others = sorted(places.values(), reverse=True)
         if others and (turn := find_turn(index, last.session, last.turn)):
@@ -101,9 +85,8 @@ def _repeated_failures(
             yield _incident("repeated-failure", last, error_line(turn.text) or turn.text, others)
 
 
-def _collisions(
-    index: Index, summaries: Sequence[Summary], span: tuple[float, float], heads: Mapping[str, str]
-) -> Iterator[Incident]:
+def _collisions(index: Index, period: Period) -> Iterator[Incident]:
+    summaries, span = period.summaries, (period.start.timestamp(), period.end.timestamp())
     edits: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
     for number, summary in enumerate(summaries):
         wanted = {ordinal for (ordinal,) in summary.marked("edit", *span)}
@@ -116,7 +99,7 @@ def _collisions(
         reported: set[frozenset[str]] = set()
         for (before, one, its_turn), (after, other, turn) in pairwise(sorted(made)):
             first, second = summaries[one], summaries[other]
-            pair = frozenset((heads[first.session.id], heads[second.session.id]))
+            pair = frozenset((period.tops[first.session.id], period.tops[second.session.id]))
             if len(pair) == 1 or pair in reported or after - before > _AT_ONCE_SECONDS:
                 continue
             # If one had stopped before the other began, the second merely took over.

@@ -53,7 +53,7 @@ class Overview:
         ]
 
 
-def overview(app: Hippo) -> Overview:
+def sum_up(app: Hippo) -> Overview:
     sessions = own_sessions(app)
     total, period, dreaming = Totals(0, 0, 0, 0, 0), None, None
     agents: dict[str, Totals] = {}

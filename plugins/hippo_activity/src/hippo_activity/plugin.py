@@ -1,19 +1,23 @@
-"""Announces what this plugin offers."""
+"""Declares what this plugin stores: a summary of each session, worked out from its turns."""
 
-from __future__ import annotations
+from collections.abc import Collection
 
-from typing import TYPE_CHECKING
-
+from hippo_core.app import Hippo
 from hippo_core.providers import hookimpl
-
-if TYPE_CHECKING:
-    from hippo_core.stored_data import StoredData
+from hippo_core.stored_data import SessionFiles, StoredData
 
 HIPPO_API = 1
+# Raise the number whenever a rule for marking turns changes.
+SUMMARIES = SessionFiles("derived", "activity-1")
+
+
+class _Summaries(StoredData):
+    rebuildable_in_home = ("derived",)
+
+    def erase_derived(self, app: Hippo, sessions: Collection[str]) -> None:
+        SUMMARIES.erase(app, sessions)
 
 
 @hookimpl
 def hippo_stored_data() -> list[StoredData]:
-    from hippo_activity.stored import Summaries
-
-    return [Summaries()]
+    return [_Summaries()]

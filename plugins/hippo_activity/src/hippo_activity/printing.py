@@ -12,7 +12,7 @@ from hippo_core.text import count, one_line
 
 if TYPE_CHECKING:
     from hippo_activity.days import Totals
-    from hippo_activity.fleet import Member
+    from hippo_activity.fleet import ActiveSession
     from hippo_activity.incidents import Incident
     from hippo_activity.overview import Dreaming, Overview
     from hippo_activity.resuming import Resumption
@@ -33,7 +33,8 @@ def overview(found: Overview) -> None:
     if found.date:
         say(style(f"Last active {found.date:%A} {found.date}", bold=True))
         rows = list(found.agents.items())
-        rows += [("together", found.total)] if rows[1:] else []
+        if len(rows) > 1:
+            rows.append(("together", found.total))
         table((f"  {name}", *_figures(totals)) for name, totals in rows)
         sessions, turns = found.indexed_sessions, found.indexed_turns
         say(f"\nhippo holds {count(sessions, 'session')} with {count(turns, 'turn')}.")
@@ -71,17 +72,17 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def fleet(members: Sequence[Member]) -> None:
+def fleet(sessions: Sequence[ActiveSession]) -> None:
     rows = [
         (
-            style(member.state, fg=_COLOURS[member.state]),
-            member.session,
-            member.agent + (f" +{member.sub_agents}" if member.sub_agents else ""),
-            Path(member.project or "-").name,
-            f"{member.last_active.astimezone():%H:%M}",
-            one_line(member.task or "", 50),
+            style(active.state, fg=_COLOURS[active.state]),
+            active.session,
+            active.agent + (f" +{active.sub_agents}" if active.sub_agents else ""),
+            Path(active.project or "-").name,
+            f"{active.last_active.astimezone():%H:%M}",
+            one_line(active.task or "", 50),
         )
-        for member in members
+        for active in sessions
     ]
     table([("STATE", "ID", "AGENT", "PROJECT", "LAST", "TASK"), *rows])
 
@@ -119,8 +120,8 @@ def xray(found: Xray) -> None:
         lookups += [("", f"  {hit.kind} {hit.ref}") for hit in lookup.found]
     _section("Recalled", lookups, "it never called hippo")
     uses = [
-        (f"turn {use.turn}", _ACTIONS[use.action], use.note, "offered by hippo" * use.offered)
-        for use in found.used
+        (f"turn {u.turn}", _ACTIONS[u.action], u.note, "offered by hippo" if u.offered else "")
+        for u in found.used
     ]
     _section("Notes used", uses, "none")
     tokens = found.tokens

@@ -12,7 +12,7 @@ _REFUSAL = re.compile(
       | stop\s*(?:[,.!]|$) )""",
     re.VERBOSE,
 )
-_REPROACH = re.compile(
+_COMPLAINT = re.compile(
     r"""^\W*wrong\b
     | (?<!if\ )(?<!whether\ )\b(?:that|this)(?:'s|\ is|\ was)\ (?:still\ |just\ |an?\ |the\ )?
         (?:wrong|incorrect|outdated|obsolete|ancient|not\ (?:right|correct|true|what|how))\b
@@ -45,7 +45,7 @@ def is_correction(said: str, answer: str) -> bool:
     opening = _QUOTED.sub(" ", opening).strip()
     # A "no" that follows a question is only its answer.
     was_asked = "?" in answer.rstrip().rpartition("\n")[2]
-    return bool(_REPROACH.search(opening) or (not was_asked and _REFUSAL.match(opening)))
+    return bool(_COMPLAINT.search(opening) or (not was_asked and _REFUSAL.match(opening)))
 
 
 def error_line(output: str) -> str | None:
@@ -53,8 +53,8 @@ def error_line(output: str) -> str | None:
     for line in reversed(output[-_ERROR_END_CHARACTERS:].splitlines()):
         line = line.strip()[:_LINE_CHARACTERS]
         lowered = line.lower()
-        is_telling = _ERROR_WORDS.search(lowered) and not _UNINFORMATIVE.search(lowered)
-        if is_telling and len(line.split()) >= _FEWEST_WORDS:
+        is_informative = _ERROR_WORDS.search(lowered) and not _UNINFORMATIVE.search(lowered)
+        if is_informative and len(line.split()) >= _FEWEST_WORDS:
             return line
     return None
 

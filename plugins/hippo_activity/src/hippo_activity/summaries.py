@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from hippo_activity.stored import SUMMARIES
+from hippo_activity.plugin import SUMMARIES
 from hippo_core.app import Hippo
 from hippo_core.files import write_atomic
 from hippo_core.storage import Session
@@ -32,16 +32,16 @@ def own_sessions(app: Hippo) -> list[Session]:
     return [session for session in app.index.sessions() if session.ended and not session.owner]
 
 
-def families(sessions: Iterable[Session]) -> dict[str, str]:
+def top_sessions(sessions: Iterable[Session]) -> dict[str, str]:
     """For each session, the one that a person started: itself, unless it is a sub-agent."""
     parents = {session.id: session.parent for session in sessions}
-    heads = {}
+    tops = {}
     for id in parents:
-        line = [id]
-        while (parent := parents.get(line[-1])) and parent not in line:
-            line.append(parent)
-        heads[id] = line[-1]
-    return heads
+        chain = [id]
+        while (parent := parents.get(chain[-1])) and parent not in chain:
+            chain.append(parent)
+        tops[id] = chain[-1]
+    return tops
 
 
 def active_between(sessions: Iterable[Session], start: datetime, end: datetime) -> list[Session]:

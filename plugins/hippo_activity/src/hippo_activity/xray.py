@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from attrs import frozen
 
-from hippo_activity.summaries import families, summary_of
+from hippo_activity.summaries import summary_of, top_sessions
 from hippo_core.app import Hippo
 from hippo_core.history import find_session, find_turn
 from hippo_core.storage import Session
@@ -65,7 +65,7 @@ class Xray:
     tokens: Tokens
 
 
-def xray(app: Hippo, prefix: str) -> Xray:
+def examine(app: Hippo, prefix: str) -> Xray:
     # A session that only `hippo context` knows has no transcript.
     if (given := deliveries(app, prefix)) and not app.index.session(prefix):
         return Xray(prefix, None, given, [], [], Tokens())
@@ -109,15 +109,16 @@ def _uses(app: Hippo, session: Session, offered: Mapping[str, datetime]) -> list
                 note = note if workspace.is_note(note) else None
         if note and (turn := find_turn(app.index, session.id, ordinal)):
             use = Use(note, action, ordinal, note in offered and offered[note] <= turn.ts)
-            if (note, action) not in uses or use.offered > uses[note, action].offered:
+            first = uses.setdefault((note, action), use)
+            if use.offered and not first.offered:
                 uses[note, action] = use
     return sorted(uses.values(), key=lambda use: use.turn)
 
 
 def _tokens(app: Hippo, session: Session) -> Tokens:
     others = [other for other in app.index.sessions() if other.parent and other.id != session.id]
-    heads = families(others)
-    sub_agents = [other for other in others if heads[other.id] == session.id]
+    tops = top_sessions(others)
+    sub_agents = [other for other in others if tops[other.id] == session.id]
     return Tokens(
         session.input_tokens,
         session.output_tokens,

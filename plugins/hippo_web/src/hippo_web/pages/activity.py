@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from hippo_activity.days import Day, daily, duration
-from hippo_activity.fleet import fleet
+from hippo_activity.fleet import todays_sessions
 from hippo_activity.incidents import find_incidents
 from hippo_core.errors import HippoError
 from hippo_web.handling import Values, Visit, view
@@ -36,7 +36,7 @@ def activity(visit: Visit) -> Values:
     if measure not in _MEASURES:
         raise HippoError(f"cannot chart {measure!r}; choose one of {', '.join(_MEASURES)}")
     # The fleet reads what is new in the transcripts, which the rest should then include.
-    members, days = fleet(visit.app), daily(visit.app, length)
+    members, days = todays_sessions(visit.app), daily(visit.app, length)
     amounts: list[int] = [getattr(day.total, measure) for day in days]
     top = _top(amounts, measure)
     bars = [Bar(d, n / top, _written(n, measure)) for d, n in zip(days, amounts, strict=True)]
