@@ -49,8 +49,11 @@ def test_a_faulty_export_is_refused_whole_and_a_secret_in_one_is_redacted(shop):
     text = shop.hippo("export").stdout
     faults = {
         "upgrade hippo": text.replace('"version": 1', '"version": 2'),
-        "line 3: not JSON": text[:-20],
-        "line 2: `half_life_days`": text.replace("7.0", "NaN"),
+        "line 3 is damaged (Unterminated string": text[:-20],
+        "line 2 is damaged (`half_life_days`": text.replace("7.0", "NaN"),
+        "line 2 is damaged (`pinned`": text.replace("false", '"false"'),
+        "line 2 is damaged (`tags`": text.replace("[]", '"python"'),
+        "line 2: there is nothing to remember": text.replace("First", " "),
     }
     for cause, faulty in faults.items():
         assert cause in shop.hippo("import", shop.write("in", faulty), "--global", code=1).stderr

@@ -41,7 +41,7 @@ class Plan:
         """The keeper's id and the other's, in the order to make them."""
         self.faded: list[str] = []
         self._active = {memory.id: memory for memory in memories}
-        self._said = {memory.id: read_statement(memory.text) for memory in memories}
+        self._statements = {memory.id: read_statement(memory.text) for memory in memories}
         self._known = set(map(frozenset, known))
         self._disputed = {id for pair in known for id in pair}
         self._merge_repeats()
@@ -55,14 +55,14 @@ class Plan:
         """The very same words can hide no contradiction, and would raise each one twice."""
         first: dict[tuple[str, ...], str] = {}
         for id in sorted(self._active, key=lambda id: id not in self._disputed):
-            words = self._said[id].words
+            words = self._statements[id].words
             keeper = first.setdefault(words if len(words) > 1 else (self._active[id].text,), id)
             if keeper != id:
                 self._merge(keeper, id)
 
     def _round(self, now: datetime) -> bool:
         ids = list(self._active)
-        said = [self._said[id] for id in ids]
+        said = [self._statements[id] for id in ids]
         repeats = []
         for one, other in alike(said):
             if opposes(said[one], said[other]):

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from hippo_core.errors import HippoError
 from hippo_core.files import locked
+from hippo_core.records import check_version
 
+FILE = "memories.db"
 VERSION = 1
 WAIT_SECONDS = 30.0
 
@@ -61,8 +63,7 @@ def connect(path: Path) -> sqlite3.Connection:
     )
     try:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > VERSION:
-            raise HippoError(f"a newer hippo wrote {path}; upgrade hippo")
+        check_version(version, VERSION, path)
         if version < VERSION:
             raise HippoError(f"{path} is not a store of memories; move it away")
         connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")

@@ -16,11 +16,11 @@ def as_json(store: MemoryStore, memory: Memory, now: datetime) -> dict[str, obje
 def facts(store: MemoryStore, memory: Memory, now: datetime) -> str:
     words = (
         memory.standing(now),
-        "global" * store.is_global,
-        memory.status * (memory.status != "active"),
+        "global" if store.is_global else None,
+        memory.status if memory.status != "active" else None,
         "pinned" if memory.pinned else f"strength {memory.strength(now):.0%}",
         clock.age(memory.created),
-        f"tags: {' '.join(memory.tags)}" * bool(memory.tags),
+        f"tags: {' '.join(memory.tags)}" if memory.tags else None,
     )
     return ", ".join(filter(None, words))
 

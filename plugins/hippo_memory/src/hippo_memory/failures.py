@@ -20,7 +20,7 @@ _FRAME = re.compile(
     |(?:\S+\ )?warn(?:ing)?\b|\[…\ \d+\ characters|>\ |\W*$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_TELLING = re.compile(
+_ERROR_WORD = re.compile(
     r"(?i)(?:error|exception)\b(?![./-]\w)|\b(?:err!|fatal|panic|fail(?:ed|ure)?\b|cannot|can't"
     r"|could not|unable to|not found|no such|no matches|denied|refused|invalid|unknown|missing)"
 )
@@ -74,11 +74,11 @@ class Gist(NamedTuple):
 def gist_of(error: str) -> Gist | None:
     """None for noise, and for a failure that says nothing. `error` must be redacted already."""
     lines = _lines(error)
-    telling = [line for line in lines if _TELLING.search(line) and not _TEST_REPORT.search(line)]
-    if not telling and any(map(_TEST_REPORT.search, lines)):
+    errors = [line for line in lines if _ERROR_WORD.search(line) and not _TEST_REPORT.search(line)]
+    if not errors and any(map(_TEST_REPORT.search, lines)):
         return None
-    # Without a telling line, only a short output is a message: a long one is a diff or a listing.
-    chosen = telling or (lines if len(lines) <= _GIST_LINES else [])
+    # With no error line, only a short output is a message: a long one is a diff or a listing.
+    chosen = errors or (lines if len(lines) <= _GIST_LINES else [])
     distinct = list({_masked(line): line for line in chosen}.items())[:_GIST_LINES]
     gist = Gist(" ".join(line for _, line in distinct), "\n".join(mask for mask, _ in distinct))
     says_something = len(gist.words) > 1 or (len(gist.signature) > 5 and not gist.text.isascii())

@@ -56,10 +56,9 @@ def hippo_init_global(app: Hippo) -> Iterable[str]:
 
 @hookimpl
 def hippo_tools() -> Iterable[Tool]:
-    from hippo_memory.conflict_tools import CONFLICT_TOOLS
     from hippo_memory.tools import TOOLS
 
-    return [*TOOLS, *CONFLICT_TOOLS]
+    return TOOLS
 
 
 @hookimpl(optionalhook=True)

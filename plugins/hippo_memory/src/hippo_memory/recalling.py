@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -43,18 +43,12 @@ class Memories:
     def search(
         self, weights: Mapping[str, float], *, require: Collection[str], limit: int
     ) -> Iterable[Item]:
-        found: list[tuple[MemoryStore, Memory]] = []
-        for index in self._indexes:
-            with self._or_without(index):
-                found += ((index.store, each) for each in index.search(weights, require, limit))
-        return [self._item(*pair) for pair in _distinct(found)]
+        found = self._gather(lambda index: index.search(weights, require, limit))
+        return [self._item(*pair) for pair in found]
 
     def foremost(self, limit: int) -> Iterable[Item]:
-        found: list[tuple[MemoryStore, Memory]] = []
-        for index in self._indexes:
-            with self._or_without(index):
-                found += ((index.store, each) for each in index.likely_strongest(limit * 5))
-        strong = [pair for pair in _distinct(found) if pair[1].strength(self._now) >= FADED]
+        found = self._gather(lambda index: index.likely_strongest(limit * 5))
+        strong = [pair for pair in found if pair[1].strength(self._now) >= FADED]
         strong.sort(key=lambda pair: (pair[1].pinned, pair[1].strength(self._now)), reverse=True)
         return [self._item(*pair) for pair in strong[:limit]]
 
@@ -81,6 +75,17 @@ class Memories:
                 store.sql("PRAGMA wal_checkpoint(TRUNCATE)")
         return found[1].id
 
+    def _gather(
+        self, read: Callable[[TermIndex], list[Memory]]
+    ) -> list[tuple[MemoryStore, Memory]]:
+        """A shared memory is in both stores. The first with a text speaks for the others."""
+        first: dict[str, tuple[MemoryStore, Memory]] = {}
+        for index in self._indexes:
+            with self._or_without(index):
+                for memory in read(index):
+                    first.setdefault(memory.text, (index.store, memory))
+        return list(first.values())
+
     @contextmanager
     def _or_without(self, index: TermIndex) -> Iterator[None]:
         """A store that cannot be read is a warning, and the search goes on."""
@@ -106,11 +111,3 @@ class Memories:
         if self._asking.framing == "observe" and memory.confidence != "verified":
             return f"Previously observed ({memory.created.astimezone():%Y-%m-%d}): "
         return ""
-
-
-def _distinct(found: Iterable[tuple[MemoryStore, Memory]]) -> list[tuple[MemoryStore, Memory]]:
-    """A shared memory is in both stores. The first with a text speaks for the others."""
-    first: dict[str, tuple[MemoryStore, Memory]] = {}
-    for store, memory in found:
-        first.setdefault(memory.text, (store, memory))
-    return list(first.values())

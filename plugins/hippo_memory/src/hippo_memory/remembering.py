@@ -1,10 +1,4 @@
-"""The one way in: whatever becomes a memory is redacted and bounded here.
-
-    memory = remember(store, "The cache key omits the locale", tags=["error"], reporter="codex")
-
-`draft` makes the same record without storing it, for a caller that sets counters before
-`store.add`. Wrap many calls in one `store.writing()`.
-"""
+"""The one way in: whatever becomes a memory is redacted and bounded here."""
 
 import os
 from collections.abc import Iterable
@@ -65,6 +59,7 @@ def keep_report(
 
 
 def draft(text: str, **details: Unpack[Details]) -> Memory:
+    """The memory, not yet stored."""
     text = text.replace("\r\n", "\n").removeprefix("\ufeff").strip()
     if not text:
         raise HippoError("there is nothing to remember; give some text")

@@ -33,8 +33,12 @@ class Peer(NamedTuple):
 
 def transfer_score(memory: Memory) -> float:
     score = 0.5 + sum(_TAG_SCORES.get(tag, 0) for tag in memory.tags)
-    score += 0.1 * (memory.retrievals >= 3) + 0.1 * memory.pinned
-    score += 0.05 * (memory.is_error or "critical" in memory.tags)
+    if memory.retrievals >= 3:
+        score += 0.1
+    if memory.pinned:
+        score += 0.1
+    if memory.is_error or "critical" in memory.tags:
+        score += 0.05
     return round(min(1.0, max(0.0, score)), 2)
 
 

@@ -1,23 +1,8 @@
 """Where memories are kept: one store for each workspace, and a global one.
 
-    store = store_for(app, workspace)         # the global store if workspace is None
-    stores = stores_for(app, workspace)       # the workspace's, then the global one
-    remembering.remember(store, text, ...)    # the way in; see there
-    store, memory = locate(stores, "mem_3f")  # or store.get(prefix), which may give None
-    for memory in store.memories("active"): ...
-    with store.writing():                     # one transaction; these nest
-        store.update(memory._replace(half_life_days=3.5))
-        store.update(memory._replace(status="merged", merged_into=other.id))
-        store.delete(memory.id)
-        store.set_meta("last_sleep", clock.format_time(now))
-        store.sql("INSERT INTO captures VALUES (?, ?, ?, ?)", session, key, memory.id, at)
-    store.sql("SELECT first, second FROM conflicts WHERE status = 'open'"); store.meta("last_sleep")
-
 Reading creates nothing: a store without a file has no rows. `writing` creates it. Read a memory
 inside the transaction that updates it. The tables are in `database`.
 """
-
-from __future__ import annotations
 
 import json
 import sqlite3
@@ -27,18 +12,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from hippo_core.app import Hippo
 from hippo_core.errors import BusyError, HippoError
 from hippo_core.terms import terms
+from hippo_core.workspace import SETTINGS_FILE, Workspace
 from hippo_memory import database
 from hippo_memory.memory import Memory, Status
 
-if TYPE_CHECKING:
-    from hippo_core.app import Hippo
-    from hippo_core.workspace import Workspace
-
-_FILE = "memories.db"
 _COLUMNS = ", ".join(Memory._fields)
 _WRITTEN = f"{_COLUMNS}, fades, checksum"
 _POST = "INSERT INTO postings SELECT value, ?2, ?3 FROM json_each(?1)"
@@ -72,7 +54,7 @@ class MemoryStore:
 
     @contextmanager
     def writing(self, wait: float = database.WAIT_SECONDS) -> Iterator[None]:
-        """All of the block's changes or none. Raises `BusyError` after `wait` seconds."""
+        """One transaction; these nest. Raises `BusyError` after `wait` seconds."""
         if self._connection and self._connection.in_transaction:
             yield
             return
@@ -166,12 +148,21 @@ class MemoryStore:
         return HippoError(f"cannot use {self.path}: {error}; {remedy}")
 
 
+def workspace_here(app: Hippo) -> Workspace | None:
+    """Unlike `app.workspace`, never the machine's default, which is some other project's."""
+    here = Path.cwd()
+    if app.chosen_workspace or any((up / SETTINGS_FILE).is_file() for up in (here, *here.parents)):
+        return app.workspace
+    root = app.registered_root_for(here)
+    return app.open_workspace(root) if root else None
+
+
 def store_for(app: Hippo, workspace: Workspace | None) -> MemoryStore:
     if workspace is None:
         if app.confined:
             raise HippoError("a key does not reach the host's global memories")
-        return MemoryStore(app.home / _FILE, is_global=True)
-    path = workspace.root / ".hippo" / "local" / _FILE
+        return MemoryStore(app.home / database.FILE, is_global=True)
+    path = workspace.root / ".hippo" / "local" / database.FILE
     # A cloned repository could aim a link anywhere.
     beside = (path.with_suffix(suffix) for suffix in (".db", ".db-wal", ".db-shm", ".lock"))
     for place in (path.parent.parent, path.parent, *beside):

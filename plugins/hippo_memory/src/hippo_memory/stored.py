@@ -10,7 +10,7 @@ from hippo_core.errors import BusyError
 from hippo_core.records import check_version
 from hippo_core.storage import Redacted
 from hippo_core.stored_data import Moves, StoredData
-from hippo_memory.database import VERSION
+from hippo_memory.database import FILE, VERSION
 from hippo_memory.store import MemoryStore, store_for
 
 
@@ -22,7 +22,7 @@ class StoredMemories(StoredData):
 
     def relocate(self, home: Path, moves: Moves) -> None:
         """A shared memory names the project that it came from."""
-        if not (file := home / "memories.db").exists():
+        if not (file := home / FILE).exists():
             return
         try:
             with closing(sqlite3.connect(file)) as database, database:

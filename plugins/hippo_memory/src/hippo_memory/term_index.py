@@ -18,7 +18,7 @@ class TermIndex:
     def __init__(self, store: MemoryStore, *, archived: bool) -> None:
         self.store = store
         self._statuses = "('active', 'archived')" if archived else "('active')"
-        self._shelves = "archived IN (0, 1)" if archived else "archived = 0"
+        self._in_scope = "archived IN (0, 1)" if archived else "archived = 0"
         self._held: dict[str, int] = {}
 
     @cached_property
@@ -27,7 +27,7 @@ class TermIndex:
         return rows[0][0] if rows else 0
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
-        holders = f"SELECT count(*) FROM postings WHERE term = value AND {self._shelves}"
+        holders = f"SELECT count(*) FROM postings WHERE term = value AND {self._in_scope}"
         unknown = json.dumps([term for term in terms if term not in self._held])
         self._held.update(self.store.sql(f"SELECT value, ({holders}) FROM json_each(?)", unknown))
         return {term: self._held.get(term, 0) for term in terms}
@@ -49,7 +49,7 @@ class TermIndex:
             candidates = set(nlargest(_CANDIDATES, scores, key=lambda n: (scores[n], n)))
             for together in {*((term,) for term in common), tuple(common[:2]), tuple(common)}:
                 candidates.update(self._holding(together, limit) if together else ())
-        among = f"term = ? AND {self._shelves} AND number IN (SELECT value FROM json_each(?))"
+        among = f"term = ? AND {self._in_scope} AND number IN (SELECT value FROM json_each(?))"
         numbers = json.dumps(list(candidates))
         for term in common:
             for (number,) in self.store.sql(
@@ -78,7 +78,7 @@ class TermIndex:
         # SQLite bounds a statement's depth. Core checks the whole phrase afterwards.
         terms = terms[:50]
         rows = self.store.sql(
-            f"SELECT number FROM postings AS first WHERE term = ? AND {self._shelves}"
+            f"SELECT number FROM postings AS first WHERE term = ? AND {self._in_scope}"
             f"{also * (len(terms) - 1)} ORDER BY number DESC LIMIT ?",
             *terms,
             limit,

@@ -1,12 +1,18 @@
-"""The tools with which an agent keeps, judges and shares memories."""
+"""The tools with which an agent keeps, judges and shares memories, and settles conflicts."""
+
+import re
 
 from hippo_core import clock
+from hippo_core.prompting import json_lines
 from hippo_core.tools import Tool, ToolCall, parameters
 from hippo_memory import feedback, sharing
+from hippo_memory.conflicts import Conflict, open_conflicts, open_disputes, resolve, resolve_dispute
 from hippo_memory.describing import health_text
-from hippo_memory.hookspecs import Report
+from hippo_memory.hookspecs import Disagreement, Report, Ruling
 from hippo_memory.remembering import keep_report, reporter, split_tags
 from hippo_memory.store import stores_for
+
+_CONFLICTS_SHOWN = 20
 
 
 def _remember(call: ToolCall) -> str:
@@ -59,7 +65,27 @@ def _peers(call: ToolCall) -> str:
     return "\n".join(map(str, sharing.peers(call.app))) or "No project has shared a memory."
 
 
-def _typed(kind: str, description: str) -> dict[str, str]:
+def _conflicts(call: ToolCall) -> str:
+    found: list[Disagreement | Conflict] = [*open_disputes(call.app, call.workspace)]
+    found += open_conflicts(stores_for(call.app, call.workspace))
+    if call.arguments.get("json"):
+        return json_lines(conflict.as_json for conflict in found[:_CONFLICTS_SHOWN]) or "[]"
+    lines = [line for conflict in found[:_CONFLICTS_SHOWN] for line in conflict.lines]
+    if more := found[_CONFLICTS_SHOWN:]:
+        lines.append(f"{len(more):,} more follow once these are resolved.")
+    return "\n".join(lines) or "No open conflicts."
+
+
+def _resolve(call: ToolCall) -> str:
+    stores, given = stores_for(call.app, call.workspace), call.arguments
+    if isinstance(name := given["conflict_id"], str) and not re.fullmatch(r"[0-9]{1,30}", name):
+        ruling = Ruling(name, given["keep"], agent=call.agent)
+        return resolve_dispute(call.app, call.workspace, ruling)
+    number = int(given["conflict_id"])
+    return resolve(stores, number, given["keep"], forget=given.get("forget", False))
+
+
+def _typed(kind: str | list[str], description: str) -> dict[str, object]:
     return {"type": kind, "description": description}
 
 
@@ -116,5 +142,27 @@ TOOLS = (
     ),
     Tool(
         "peers", "List the projects that have shared memories.", parameters(), _peers, scope="local"
+    ),
+    Tool(
+        "conflicts",
+        "List the contradicting memories and disputed facts that await a ruling.",
+        parameters(json=_typed("boolean", "One JSON object a line.")),
+        _conflicts,
+    ),
+    Tool(
+        "resolve",
+        "Settle a conflict once you have checked which memory is right. The other fades sooner. "
+        "On a disputed fact this adds your claim, and a person rules.",
+        parameters(
+            {
+                "conflict_id": _typed(["integer", "string"], "Its number or name in `conflicts`."),
+                "keep": _typed(
+                    "string", "The id of the memory, or number of the claim, that is right."
+                ),
+            },
+            forget=_typed("boolean", "Erase the other memory for good."),
+        ),
+        _resolve,
+        reads_only=False,
     ),
 )

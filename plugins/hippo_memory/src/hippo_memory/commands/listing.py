@@ -48,14 +48,11 @@ def memories(
     from hippo_memory.store import stores_for
 
     now = clock.now()
+    wanted = "WHERE (?1 = '' OR session = ?1) AND (?2 OR status = 'active') ORDER BY number"
     found = [
         (store, memory)
         for store in stores_for(app, None if only_global else app.workspace)
-        for memory in (
-            store.select("WHERE session = ? AND (? OR status = 'active')", session, everything)
-            if session
-            else store.memories(None if everything else "active")
-        )
+        for memory in store.select(wanted, session or "", everything)
         if not tag or tag.lower() in memory.tags
     ]
     found.sort(key=lambda pair: -pair[1].strength(now))
@@ -68,7 +65,7 @@ def memories(
                 memory.id,
                 "pinned" if memory.pinned else f"{memory.strength(now):.0%}",
                 store.name,
-                *[memory.status] * everything,
+                *([memory.status] if everything else []),
                 one_line(memory.text, 80),
             )
             for store, memory in found

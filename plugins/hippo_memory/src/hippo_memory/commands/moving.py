@@ -9,8 +9,7 @@ from hippo_cli.commanding import command
 from hippo_cli.output import say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.files import write_atomic
-from hippo_memory.commands.place import workspace_here
+from hippo_core.files import read_within, write_atomic
 
 _MAX_MEBIBYTES = 256
 _MAX_MARKDOWN_MEBIBYTES = 1
@@ -27,7 +26,7 @@ def export(app: Hippo, file: Path | None, everywhere: bool) -> None:
     hippo export memories.jsonl
     """
     from hippo_memory.exporting import export_text, is_export
-    from hippo_memory.store import store_for
+    from hippo_memory.store import store_for, workspace_here
 
     store = store_for(app, None if everywhere else workspace_here(app))
     data = export_text(store).encode()
@@ -58,7 +57,7 @@ def import_(app: Hippo, path: Path | None, claude: bool, everywhere: bool) -> No
     """
     from hippo_memory.exporting import import_export, is_export
     from hippo_memory.instructions import claude_memory_folder, import_markdown
-    from hippo_memory.store import store_for
+    from hippo_memory.store import store_for, workspace_here
 
     if claude == bool(path):
         raise click.UsageError("give either a PATH or --claude")
@@ -85,9 +84,7 @@ def _markdown(path: Path) -> dict[str, str]:
 
 
 def _read(file: Path, mebibytes: int = _MAX_MEBIBYTES) -> str:
-    if file.stat().st_size > mebibytes << 20:
-        raise HippoError(f"{file} is over {mebibytes} MiB; split it")
-    data = file.read_bytes()
+    data = read_within(file, mebibytes)
     # PowerShell's `>` writes UTF-16.
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:

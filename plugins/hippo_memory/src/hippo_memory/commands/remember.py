@@ -1,4 +1,4 @@
-"""`hippo remember` and `hippo outcome`."""
+"""`hippo remember`, `outcome` and `pin`."""
 
 import sys
 
@@ -7,7 +7,6 @@ import click
 from hippo_cli.commanding import command
 from hippo_cli.output import complain, say
 from hippo_core.app import Hippo
-from hippo_memory.commands.place import workspace_here
 
 
 @command("Remember")
@@ -58,6 +57,7 @@ def remember(
     """
     from hippo_memory.hookspecs import Report
     from hippo_memory.remembering import keep_report, reporter, split_tags
+    from hippo_memory.store import workspace_here
 
     if not text and not facts:
         raise click.UsageError("give TEXT, or --about ENTITY with --fact FIELD=VALUE")
@@ -104,3 +104,21 @@ def outcome(app: Hippo, good: bool, bad: bool, id: str | None, session: str | No
         raise click.UsageError("give either --good or --bad")
     asker = feedback.asker(session, app.workspace)
     say(feedback.report_outcome(stores_for(app, app.workspace), asker, good=good, id=id))
+
+
+@command("Remember")
+@click.argument("id")
+@click.option("--off", is_flag=True, help="Let it fade again, starting now.")
+@click.pass_obj
+def pin(app: Hippo, id: str, off: bool) -> None:
+    """Keep a memory from fading.
+
+    An archived memory becomes active again.
+
+    \b
+    hippo pin mem_7c2e
+    """
+    from hippo_memory.feedback import set_pinned
+    from hippo_memory.store import stores_for
+
+    say(set_pinned(stores_for(app, app.workspace), id, pinned=not off))

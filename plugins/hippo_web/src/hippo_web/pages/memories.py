@@ -8,8 +8,8 @@ from hippo_core.errors import HippoError
 from hippo_core.recallable import Asking
 from hippo_core.storage import Scope
 from hippo_memory.describing import explanation
+from hippo_memory.feedback import set_pinned
 from hippo_memory.memory import AT_RISK, Memory
-from hippo_memory.pinning import set_pinned
 from hippo_memory.recalling import Memories
 from hippo_memory.store import find, stores_for
 from hippo_web.handling import NotFoundError, Values, Visit, action, view
