@@ -144,3 +144,15 @@ def test_any_backend_can_answer_and_listings_are_sealed(home):
     filed, failed = curate(app, vault, Agent())
     assert (filed.status, failed.status) == ("filed", "failed")
     assert "secrets keygen" in failed.details[0]
+
+
+def test_a_bom_stays_on_the_handbook_and_counts_as_an_edit_of_a_signed_episode(shop):
+    shop.hippo("facts", "init"), slept(shop)
+    saved = "\ufeff" + shop.read("notes/HANDBOOK.md")
+    shop.write("notes/HANDBOOK.md", saved.replace("Canon is settled", "Outdated"))
+    app = Hippo()
+    report = Report("", "human", about=["Gate"], facts=[("width", "3")])
+    path = add_episode(app, require_vault(app.require_workspace()), report).path
+    shop.write(path, "\ufeff" + shop.read(path))
+    assert "no agent may report as human" in shop.hippo("sleep", code=2).stdout
+    assert shop.read("notes/HANDBOOK.md") == saved

@@ -146,6 +146,46 @@ def test_a_password_is_sealed_only_once_a_person_approves(home):
     assert "backup code [redacted]" in chronicle(home)
 
 
+def test_a_sealed_value_leaves_waiting_episodes_other_vaults_and_the_cache_of_names(home):
+    (other := home.root / "other").mkdir()
+    home.hippo("init", cwd=other), home.hippo("facts", "init", cwd=other)
+    home.hippo("remember", f"Bring {PASSPORT} along", cwd=other)
+    home.write("notes/items/passport.md", f"---\naliases: [{PASSPORT}]\n---\n")
+    slept(home)
+    assert leaks(home.read(".hippo/local/roster.json"))
+    home.hippo("secrets", "set", "passport", "number", stdin=PASSPORT)
+    assert not [file for file in leaking_files(home) if "local" in file.parts]
+    [waiting] = (other / "notes/inbox").rglob("*.md")
+    assert "Bring [redacted] along" in waiting.read_text()
+
+    home.hippo("remember", f"Savings is still {IBAN[5:]}")
+    home.hippo("remember", "--about", "Savings", "--fact", f"iban={IBAN[5:]}")
+    assert slept(home, "--offline")["waiting"] == 1
+    assert "still [redacted]" in inbox(home)[0].read_text()
+    stated = claims("", ("savings", "iban", "[redacted]", True))
+    home.script_model(CONFIRM, mentions("", {"name": "Savings"}), stated, summary("An account."))
+    assert slept(home)["filed"] == 1
+    assert home.hippo("secrets", "show", "savings", "iban").stdout == f"{IBAN[5:]}\n"
+
+
+def test_erasing_spoils_no_episode_that_waits_for_review(home):
+    home.script_model(
+        mentions("", {"name": "Locker"}),
+        claims("opens", ("locker", "phrase", PHRASE, True)),
+        claims("", ("locker", "colour", "green", False)),
+        summary("A locker."),
+    )
+    home.hippo("config", "set", "reviewers", '["human"]')
+    for text in (f"The locker opens with {PHRASE}", f"The green locker has {PHRASE} on it"):
+        home.hippo("remember", text)
+        assert slept(home)["held"] == 1
+        [held] = (home.project / ".hippo/local/held").iterdir()
+        home.hippo("secrets", "set", "shed", "phrase", stdin=PHRASE)
+        home.hippo("review", "--approve", held.stem)
+        assert slept(home)["filed"] == 1
+    assert home.hippo("secrets", "show", "locker", "phrase").stdout == f"{PHRASE}\n"
+
+
 class Crash(BaseException):
     pass
 

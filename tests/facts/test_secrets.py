@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hippo_core.app import Hippo
-from hippo_facts.sealing import Scrubber, is_secret
+from hippo_facts.scrubber import Scrubber
+from hippo_facts.sealing import is_secret
 from hippo_facts.vault import require_vault
 
 # Read now: the `machine` fixture clears the environment.
@@ -115,7 +116,7 @@ def test_a_refused_change_puts_the_files_back(keyed):
     app = Hippo()
     vault = require_vault(app.require_workspace())
     for field in ("number", "pin"):
-        seal(vault, vault.find("passport"), field, "new", "bot", app=app, at=clock.now()).withdraw()
+        seal(app, vault, vault.find("passport"), field, "new", "bot", clock.now()).withdraw()
     assert show(keyed, "--previous").stdout.count("\n") == 1
     assert (show(keyed).stdout, findings(keyed)) == ("number: X1234567\n", "")
 

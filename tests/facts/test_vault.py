@@ -31,7 +31,7 @@ def draft(machine):
 def tell(machine, name, field, value, by):
     edits = draft(machine)
     edits.report(edits.entity(name) or edits.create("location", name), field, value, by, AT, [by])
-    outcome = edits.land(Hippo(machine.project))
+    outcome = edits.submit(Hippo(machine.project))
     assert outcome.status == "applied", outcome.detail
     return outcome
 
@@ -83,7 +83,7 @@ def test_what_people_wrote_keeps_its_bytes(home, facts, newline):
     edits.add_aliases(flat, ["The flat"])
     edits.relate(flat, "near", edits.create("location", "Park"))
     changed = edits.set_summary(flat, "A flat.")
-    assert edits.land(Hippo(home.project)).status == "applied"
+    assert edits.submit(Hippo(home.project)).status == "applied"
     text = home.read(FLAT)
     assert text.startswith(head)
     assert all(part.replace("\n", newline) in text for part in (tail, prose))
@@ -165,7 +165,7 @@ def test_every_reader_shows_a_lock_and_provenance(home):
     edits.report(passport, "expiry date", "2031-03-14", "human", AT)
     with pytest.raises(HippoError, match="takes no typed value"):
         edits.report(passport, "number", "X1234567", "human", AT)
-    assert edits.land(Hippo(home.project)).status == "applied"
+    assert edits.submit(Hippo(home.project)).status == "applied"
     assert "| password | 🔒 secret | rumor | clerk |" in home.read(passport.path)
     question = "when is the passport's expiry?"
     for text in (

@@ -10,8 +10,8 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.history import ingest
 from hippo_core.notes import NoteNames, front_matter, read_note
+from hippo_facts.checks import check_notes
 from hippo_facts.entity import parse_entity
-from hippo_facts.note_checks import check_notes
 from hippo_facts.splicing import put
 from hippo_packs.checking import check
 from hippo_packs.contents import content_hash, read_folder

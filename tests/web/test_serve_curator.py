@@ -6,7 +6,7 @@ import json
 import pytest
 
 from hippo_core.errors import HippoError
-from hippo_facts import sitting
+from hippo_facts import agent_run
 from hippo_mcp.toolbox import Toolbox
 from hippo_web.serving.confinement import ConfinedHippo
 from support.curating import CONFIRM, claims, inbox, mentions, sent, summary
@@ -101,7 +101,7 @@ def test_skipping_aborting_and_a_lapsed_lease_lose_nothing(home, monkeypatch):
     aborted = call("sleep_abort", run=call("sleep_start", model="m")["run"])
     assert (aborted["state"], aborted["episodes"][0]["status"]) == ("done", "waiting")
 
-    monkeypatch.setattr(sitting, "LEASE_SECONDS", 0)
+    monkeypatch.setattr(agent_run, "LEASE_SECONDS", 0)
     lapsed = call("sleep_start", model="m")
     while lapsed["state"] != "done":
         lapsed = call("sleep_status")

@@ -16,7 +16,7 @@ from hippo_facts.vault import Vault
 
 
 def is_chronicled(vault: Vault, episode: Episode) -> bool:
-    """The entry lands together with the episode's facts, so it tells whether those did."""
+    """The entry is written together with the episode's facts, so it tells whether those were."""
     page = vault.note(_path(vault.config, episode))
     return bool(page and re.search(rf"(?m)^\^{episode.id}[ \t]*\r?$", page.text))
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note, as_text, decode_note, front_matter_values
+from hippo_core.records import check_version
 from hippo_core.storage import Store
 
 VERSION = 1
@@ -102,7 +103,7 @@ def house_rules(store: Store, config: VaultConfig) -> str:
 
 
 def _load(text: str) -> dict[str, Any]:
-    text = re.sub(r"(?m)^---[ \t]*(?=\r?$)", "", text.removeprefix("\ufeff"))
+    text = re.sub(r"(?m)^---[ \t]*(?=\r?$)", "", text)
     try:
         return front_matter_values(Note("", f"---\n{text}\n---\n"))
     except ValueError as error:
@@ -111,8 +112,7 @@ def _load(text: str) -> dict[str, Any]:
 
 
 def _config(values: dict[str, Any], notes_dir: str) -> VaultConfig:
-    if (version := _number(values, "version", VERSION)) > VERSION:
-        raise ValueError(f"version {version} is newer than this hippo reads; upgrade hippo")
+    check_version(_number(values, "version", VERSION), VERSION, vault_path(notes_dir, CONFIG_FILE))
     folders, curator = _table(values, "folders"), _table(values, "curator")
     listed = _table(values, "types") or _load(TEMPLATE)["types"]
     inbox, chronicle, disputes, secrets = (

@@ -1,7 +1,7 @@
 """Files the inbox's episodes into the vault.
 
-An episode's notes and its entry in the chronicle land as one. Then its secrets are sealed and
-erased elsewhere, and only then is its file removed, so a crash at any step loses nothing.
+An episode's notes and its entry in the chronicle are written as one. Then its secrets are sealed
+and erased elsewhere, and only then is its file removed, so a crash at any step loses nothing.
 """
 
 from collections import defaultdict
@@ -16,18 +16,16 @@ from hippo_core.gate import Evidence, finish_interrupted, outcome_of
 from hippo_core.metering import CapReachedError
 from hippo_core.models import ModelAuthError, ModelBackend, ModelError, ModelQuotaError
 from hippo_facts import extraction, progress
+from hippo_facts.cards import Card, all_cards, card_of
 from hippo_facts.chronicle import is_chronicled
 from hippo_facts.config import house_rules
-from hippo_facts.criteria import CRITERIA
-from hippo_facts.drafts import Draft
 from hippo_facts.episode import Episode
 from hippo_facts.inbox import keep_out_of_git, read_inbox, stamp
 from hippo_facts.pages import write_pages
 from hippo_facts.progress import Progress
-from hippo_facts.questions import Questions
-from hippo_facts.roster import Card, card_of, roster
+from hippo_facts.questions import CRITERIA, Questions
 from hippo_facts.scrubber import DISTINCTIVE, Scrubber
-from hippo_facts.sealing import require_recipient, scrub_history, seal
+from hippo_facts.sealing import erase_everywhere, require_recipient, seal
 from hippo_facts.staging import Staged, stage
 from hippo_facts.summaries import SECRET_EPISODE, summarise
 from hippo_facts.vault import Vault
@@ -68,7 +66,7 @@ class _Run:
         self._no_model = "it needs the model"
         self._values: set[str] = set()
         """The secrets that this run has seen."""
-        self._landed: dict[str, Card] = {}
+        self._written: dict[str, Card] = {}
         self._to_erase: list[Episode] = []
         self._to_summarise: dict[str, dict[str, str]] = defaultdict(dict)
 
@@ -81,7 +79,8 @@ class _Run:
         # Those that keep failing go last, or they would fill every batch.
         for episode in sorted(episodes, key=lambda each: self._progress(each).attempts):
             result = results[episode.path] = self._attempt(episode, has_room=room > 0)
-            room -= result.status in ("filed", "failed")
+            if result.status in ("filed", "failed"):
+                room -= 1
         if not self._dry_run:
             results |= {each.path: each for each in self._erase()}
             self._summarise()
@@ -92,23 +91,23 @@ class _Run:
             failures |= {
                 f"unreadable file {n}": why for n, why in enumerate(unreadable.values(), 1)
             }
-            write_pages(self._vault, roster(self._vault), failures)
+            write_pages(self._vault, all_cards(self._vault), failures)
         return list(results.values())
 
     @cached_property
-    def _roster(self) -> list[Card]:
-        return roster(self._vault)
+    def _cards_at_start(self) -> list[Card]:
+        return all_cards(self._vault)
 
     def _cards(self) -> list[Card]:
-        unchanged = (card for card in self._roster if card.path not in self._landed)
-        return [*unchanged, *self._landed.values()]
+        unchanged = (card for card in self._cards_at_start if card.path not in self._written)
+        return [*unchanged, *self._written.values()]
 
     def _progress(self, episode: Episode) -> Progress:
         with self._app.as_warning():
-            return progress.load(self._store, episode.id) or Progress("")
+            return progress.load(self._store, episode.id)
         return Progress("")
 
-    def _note(self, episode: Episode, state: Progress) -> Progress:
+    def _save(self, episode: Episode, state: Progress) -> Progress:
         if not self._dry_run:
             progress.save(self._store, episode.id, state)
         return state
@@ -130,14 +129,14 @@ class _Run:
 
     def _failed(self, episode: Episode, why: str, in_private: str | None = None) -> Result:
         scrub, state = Scrubber(self._values).scrub, self._progress(episode)
-        self._note(episode, evolve(state, failure=scrub(why), attempts=state.attempts + 1))
+        self._save(episode, evolve(state, failure=scrub(why), attempts=state.attempts + 1))
         return Result(episode.path, "failed", (scrub(in_private or why),))
 
     def _file(self, episode: Episode, has_room: bool) -> Result:
         app, vault = self._app, self._vault
         if episode.secret and not self._dry_run:
             (vault.workspace.root / episode.path).chmod(0o600)
-        state = progress.load(self._store, episode.id) or Progress("")
+        state = progress.load(self._store, episode.id)
         if is_chronicled(vault, episode):
             if state.stamp != stamp(vault, episode.path):
                 raise HippoError("the chronicle has its id already; delete it, or its `id` line")
@@ -145,13 +144,12 @@ class _Run:
         if state.held and outcome_of(app, vault.workspace, state.held).status == "held":
             return Result(episode.path, "held", ("it waits for `hippo review`",))
         if not has_room or not (episode.facts or self._ask):
-            return Result(
-                episode.path, "waiting", (self._no_model if has_room else "its turn is later",)
-            )
+            why = self._no_model if has_room else "its turn is later"
+            return Result(episode.path, "waiting", (why,))
         staged = self._stage(episode)
         fresh = Progress(stamp(vault, episode.path), tuple(staged.secrets), attempts=state.attempts)
-        state = self._note(episode, fresh)
-        return self._land(episode, staged, state)
+        state = self._save(episode, fresh)
+        return self._submit(episode, staged, state)
 
     def _stage(self, episode: Episode) -> Staged:
         vault = self._vault
@@ -171,12 +169,12 @@ class _Run:
             require_recipient(self._app, vault)
         return staged
 
-    def _land(self, episode: Episode, staged: Staged, state: Progress) -> Result:
+    def _submit(self, episode: Episode, staged: Staged, state: Progress) -> Result:
         if self._dry_run:
             return Result(episode.path, "filed", tuple(staged.changes))
         touched = staged.draft.touched
         origin = "human" if self._vault.config.is_human(episode.agent) else "agent"
-        outcome = staged.draft.land(
+        outcome = staged.draft.submit(
             self._app,
             [Evidence("episode", episode.id, text=staged.text, origin=origin)],
             # A lone entry in the chronicle only quotes its episode.
@@ -185,11 +183,11 @@ class _Run:
             criteria=CRITERIA,
         )
         if outcome.status == "held":
-            self._note(episode, evolve(state, held=outcome.proposals))
+            self._save(episode, evolve(state, held=outcome.proposals))
             return Result(episode.path, "held", ("it waits for `hippo review`",))
         if outcome.status != "applied":
             raise HippoError(f"{outcome.status}: {outcome.detail}")
-        self._landed |= {entity.path: card_of(entity) for entity in touched}
+        self._written |= {entity.path: card_of(entity) for entity in touched}
         if self._vault.config.summaries and not episode.facts:
             for entity in touched:
                 text = SECRET_EPISODE if staged.secrets else staged.text
@@ -205,16 +203,11 @@ class _Run:
             if entity is None:
                 raise HippoError(f"{secret.note} is gone before its secret was sealed; restore it")
             sealed = seal(
-                self._vault,
-                entity,
-                secret.field,
-                value,
-                episode.agent,
-                app=self._app,
-                at=episode.at,
+                self._app, self._vault, entity, secret.field, value, episode.agent, episode.at
             )
-            state = self._note(episode, evolve(state, sealed=state.sealed + 1))
-            changes += (sealed.notice,) if sealed.notice else ()
+            state = self._save(episode, evolve(state, sealed=state.sealed + 1))
+            if sealed.notice:
+                changes += (sealed.notice,)
         if state.secrets:
             self._to_erase.append(episode)
         else:
@@ -226,7 +219,7 @@ class _Run:
         values = {s.value(each) for each in self._to_erase for s in self._progress(each).secrets}
         try:
             if values:
-                scrub_history(self._app, values)
+                erase_everywhere(self._app, values)
         except HippoError as error:
             return [self._failed(episode, str(error)) for episode in self._to_erase]
         for episode in self._to_erase:
@@ -238,7 +231,6 @@ class _Run:
         for path, episodes in self._to_summarise.items():
             try:
                 if self._ask and (entity := self._vault.at(path)):
-                    draft = Draft(self._vault)
-                    summarise(self._app, draft, entity, episodes, self._ask, scrubber)
+                    summarise(self._app, self._vault, entity, episodes, self._ask, scrubber)
             except HippoError as error:
                 self._app.warn(scrubber.scrub(f"{path} keeps its summary: {error}"))

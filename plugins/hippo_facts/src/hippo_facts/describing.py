@@ -5,6 +5,7 @@ from typing import Any
 
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note
+from hippo_core.redaction import redact
 from hippo_core.text import one_line
 from hippo_facts.disputes import Dispute
 from hippo_facts.entity import LOCK, SECRET_SCHEME, Claim, Entity, Fact, from_plain_markdown
@@ -69,8 +70,6 @@ def disputes_over(vault: Vault, entity: Entity, fields: Iterable[str]) -> list[d
 
 
 def entity_json(vault: Vault, entity: Entity) -> dict[str, Any]:
-    from hippo_core.redaction import redact
-
     return {
         "slug": entity.slug,
         "title": entity.title,

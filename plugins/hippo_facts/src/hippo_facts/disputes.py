@@ -6,7 +6,9 @@ from typing import NamedTuple
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note, as_text, front_matter_values
 from hippo_facts.entity import Claim, parse_claims
+from hippo_facts.entity_writing import claim_values, table, with_region
 from hippo_facts.names import unlinked
+from hippo_facts.splicing import inline, put
 
 
 class Dispute(NamedTuple):
@@ -38,8 +40,6 @@ def parse_dispute(note: Note) -> Dispute:
 
 
 def new_dispute(path: str, slug: str, field: str) -> Dispute:
-    from hippo_facts.splicing import inline
-
     text = (
         f"---\ntype: dispute\nentity: {inline(f'[[{slug}]]')}\nfield: {inline(field)}\n"
         'status: resolved\nruling: ""\n---\n'
@@ -51,9 +51,6 @@ def new_dispute(path: str, slug: str, field: str) -> Dispute:
 
 def revised(dispute: Dispute, claims: Sequence[Claim], **keys: str) -> Note:
     """The dispute's note with these claims and front matter values."""
-    from hippo_facts.entity_writing import claim_values, table, with_region
-    from hippo_facts.splicing import put
-
     note = dispute.note
     for key, value in keys.items():
         note = put(note, [key], value)

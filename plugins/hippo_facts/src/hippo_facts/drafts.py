@@ -1,14 +1,15 @@
 """Edits to a vault, collected in memory and then submitted to the gate as one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from hippo_core import clock
+from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.gate import Evidence, Outcome, submit_texts
 from hippo_core.notes import Note, front_matter_values
+from hippo_core.review import Criteria
 from hippo_facts.disputes import Dispute, revised
 from hippo_facts.entity import SECRET_SCHEME, Claim, Entity, Relation
 from hippo_facts.entity_writing import as_plain_markdown, rendered, with_fact, with_region
@@ -17,16 +18,11 @@ from hippo_facts.precedence import Decision, decide, decide_secret
 from hippo_facts.splicing import put
 from hippo_facts.vault import Vault, named
 
-if TYPE_CHECKING:
-    from hippo_core.app import Hippo
-    from hippo_core.gate import Evidence, Outcome
-    from hippo_core.review import Criteria
-
 MAX_VALUE_CHARACTERS = 2000
 
 
 class Draft:
-    """Nothing is written before `land`, so dropping a draft undoes it.
+    """Nothing is written before `submit`, so dropping a draft undoes it.
 
     An `Entity` never changes. Methods accept an outdated one and work on its present state.
     """
@@ -56,7 +52,7 @@ class Draft:
         return None if text is None else Note(path, text)
 
     def write(self, note: Note) -> None:
-        """Have any note, such as a page of the chronicle, land with the rest."""
+        """Have any note, such as a page of the chronicle, submitted with the rest."""
         self.read(note.path)
         self._edited[note.path] = note.text
 
@@ -119,7 +115,7 @@ class Draft:
         threshold = self.vault.config.canon_threshold
         decision = decide(stored, claim, lambda by: self.vault.rank(by, entity), threshold)
         if stored and decision.action == "disputed":
-            self._contest(dispute, stored.claim, claim)
+            self._add_to_dispute(dispute, stored.claim, claim)
         elif dispute.is_open and self.vault.config.is_human(reporter):
             self.write(revised(dispute, dispute.claims, ruling=value, **_resolved()))
         if decision.fact != stored:
@@ -175,25 +171,18 @@ class Draft:
         note = self.current(entity).note
         return self._save(with_region(note, "summary", as_plain_markdown(summary)))
 
-    def rename(
-        self, entity: Entity, title: str | None = None, aliases: Sequence[str] | None = None
-    ) -> Entity:
-        """Replace the title, the aliases or both. The slug stays."""
+    def scrub(self, entity: Entity, redact: Callable[[str], str]) -> Entity:
+        """Redact the title, and drop each alias that `redact` would change. The slug stays."""
         entity = self.current(entity)
         note = entity.note
-        if title is not None and title != entity.title:
+        if (title := redact(entity.title)) != entity.title:
             note = put(note, ["title"], title)
-        if aliases is not None and tuple(aliases) != entity.aliases:
-            note = put(note, ["aliases"], list(aliases))
+        kept = [alias for alias in entity.aliases if redact(alias) == alias]
+        if tuple(kept) != entity.aliases:
+            note = put(note, ["aliases"], kept)
         return entity if note == entity.note else self._save(note)
 
-    def scrub(self, entity: Entity, redact: Callable[[str], str]) -> Entity:
-        """Redact the title, and drop each alias that `redact` would change."""
-        entity = self.current(entity)
-        kept = [alias for alias in entity.aliases if redact(alias) == alias]
-        return self.rename(entity, redact(entity.title), kept)
-
-    def land(
+    def submit(
         self,
         app: Hippo,
         evidence: Sequence[Evidence] = (),
@@ -203,11 +192,7 @@ class Draft:
         criteria: Criteria | None = None,
     ) -> Outcome:
         """Submit every changed file as one. Nothing was written unless the status is `applied`."""
-        from hippo_core.gate import Outcome, submit_texts
-
         texts = self.texts
-        if not texts:
-            return Outcome("applied")
         outcome = submit_texts(
             app,
             self.vault.workspace,
@@ -215,11 +200,11 @@ class Draft:
             seen={path: self._seen[path] for path in texts},
             pass_=pass_,
             wording=wording,
-            evidence=tuple(evidence),
+            evidence=evidence,
             criteria=criteria,
         )
         if outcome.status == "applied":
-            self.vault.landed(texts)
+            self.vault.add_written(texts)
             self._seen.update(texts)
         return outcome
 
@@ -230,7 +215,7 @@ class Draft:
     def _dispute(self, entity: Entity, field: str) -> Dispute:
         return self.vault.dispute(entity, field, self.read)
 
-    def _contest(self, dispute: Dispute, stored: Claim, claim: Claim) -> None:
+    def _add_to_dispute(self, dispute: Dispute, stored: Claim, claim: Claim) -> None:
         if not dispute.is_open:
             opened = clock.format_time(clock.now().replace(microsecond=0))
             keys = {"status": "open", "ruling": "", "opened": opened, "resolved": ""}

@@ -62,11 +62,11 @@ def with_region(note: Note, name: str, content: str) -> Note:
     for found in regions:
         if found[1] == name:
             inside = inside.replace("\n", newline)
-            return Note(note.path, text[: found.start(2)] + inside + text[found.end(2) :])
+            return note._replace(text=text[: found.start(2)] + inside + text[found.end(2) :])
     if not content:
         return note
     region = f"%% hippo:begin {name} %%\n{inside}%% hippo:end {name} %%\n".replace("\n", newline)
     if regions and name == "summary":
         place = regions[0].start()
-        return Note(note.path, text[:place] + region + newline + text[place:])
-    return Note(note.path, text + newline * (1 if text.endswith("\n") else 2) + region)
+        return note._replace(text=text[:place] + region + newline + text[place:])
+    return note._replace(text=text + newline * (1 if text.endswith("\n") else 2) + region)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from hippo_core import clock
 from hippo_core.notes import Note, as_text, front_matter_values
+from hippo_core.records import check_version
 from hippo_core.redaction import redact
 from hippo_facts.config import texts
 from hippo_facts.splicing import inline
@@ -76,19 +77,21 @@ def episode_text(episode: Episode) -> str:
         "facts": dict(episode.facts),
     }
     lines = [f"{key}: {inline(value)}" for key, value in values.items() if value]
-    lines += [f"confidence: {episode.confidence}"] * (episode.confidence is not None)
-    lines += ["secret: true"] * episode.marked
+    if episode.confidence is not None:
+        lines.append(f"confidence: {episode.confidence}")
+    if episode.marked:
+        lines.append("secret: true")
     return "\n".join(["---", f"version: {VERSION}", *lines, "---", episode.text, ""])
 
 
 def parse_episode(note: Note, defaults: Episode) -> Episode:
-    """Raises `ValueError`, quoting nothing: even a broken file may hold a secret."""
+    """Raises `ValueError` or `NewerFormatError`, quoting nothing: it may hold a secret."""
     try:
         values = front_matter_values(note)
     except ValueError:
         raise ValueError("its front matter is not valid YAML; correct it") from None
-    if (as_text(values.get("version")) or str(VERSION)) != str(VERSION):
-        raise ValueError("it is in a newer format; upgrade hippo")
+    version = as_text(values.get("version")) or str(VERSION)
+    check_version(int(version) if version.isdecimal() else None, VERSION, "it")
     id, kind, at, confidence, secret = (
         as_text(values.get(key)) or "" for key in ("id", "kind", "at", "confidence", "secret")
     )

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.prompting import json_lines
+from hippo_facts.cards import Card, alike
 from hippo_facts.entity import Entity
 from hippo_facts.episode import Episode
 from hippo_facts.names import comparable, unlinked, words
 from hippo_facts.questions import Questions
-from hippo_facts.roster import Card, alike
 from hippo_facts.vault import AmbiguousNameError, Vault
 
 _NO_VALUE = ("", "unknown", "n/a", "none", "null")
@@ -29,7 +29,7 @@ class Subject(NamedTuple):
     domains: Sequence[str] = ()
 
 
-class Stated(NamedTuple):
+class StatedFact(NamedTuple):
     subject: str
     field: str
     value: str
@@ -39,7 +39,7 @@ class Stated(NamedTuple):
 class Reading(NamedTuple):
     subjects: dict[str, Subject]
     """By the key with which facts and relations refer to them."""
-    facts: Sequence[Stated]
+    facts: Sequence[StatedFact]
     relations: Sequence[tuple[str, str, str]] = ()
 
 
@@ -49,7 +49,7 @@ def as_listed(vault: Vault, episode: Episode) -> Reading:
     # A secret field must not become a plain one for want of a type.
     guarding = (t for t in types if any(words(f) in fields for f in types[t].secret_fields))
     kind = episode.type or next(guarding, "lore" if "lore" in types else next(iter(types)))
-    facts = [Stated("about", field, value) for field, value in episode.facts]
+    facts = [StatedFact("about", field, value) for field, value in episode.facts]
     return Reading({"about": Subject(vault.find(name), name, kind.lower())}, facts)
 
 
@@ -78,7 +78,7 @@ def as_read(vault: Vault, episode: Episode, ask: Questions, cards: Sequence[Card
     ]
     claims = ask.claims(shown, rows, config.relations)
     facts = [
-        Stated(fact["entity"], fact["field"], value, fact["secret"])
+        StatedFact(fact["entity"], fact["field"], value, fact["secret"])
         for fact in claims["facts"]
         if comparable(value := _text(fact["value"])) not in _NO_VALUE
     ]

@@ -3,7 +3,6 @@
 import hmac
 import posixpath
 import re
-from collections.abc import Callable
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
@@ -27,7 +26,7 @@ from hippo_memory.hookspecs import Report
 
 _AGENT = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 _RESERVED = ("human", "curator", "unknown", "hippocampus")
-_OWNER_FOLDER = "human"
+OWNER_FOLDER = "human"
 
 
 class Inbox(NamedTuple):
@@ -39,7 +38,7 @@ class Inbox(NamedTuple):
 
 def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
     """Only the reporter `human` speaks as the owner, so pass it only for a person."""
-    agent = _OWNER_FOLDER if report.reporter == "human" else _agent_id(vault, report.reporter)
+    agent = OWNER_FOLDER if report.reporter == "human" else _agent_id(vault, report.reporter)
     id, kind = f"ep-{clock.new_id()}", (report.kind or "").lower()
     try:
         at = clock.parse_time(report.at) if report.at else clock.now()
@@ -60,32 +59,19 @@ def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
     )
     _check_new(vault, episode)
     episode = _classified(vault, episode)
-    _write(app, vault, episode)
+    write_episode(app, vault, episode)
     if episode.secret and not vault.config.recipient:
         app.warn("there is no key to seal it with yet; run `hippo secrets keygen`")
     return episode
 
 
-def _write(app: Hippo, vault: Vault, episode: Episode) -> None:
+def write_episode(app: Hippo, vault: Vault, episode: Episode) -> None:
     text = episode_text(episode)
-    if episode.agent == _OWNER_FOLDER:
-        text = f"---\nsignature: {_signature(app, text)}\n{text[4:]}"
+    if episode.agent == OWNER_FOLDER:
+        text = f"---\nsignature: {_signature(app, text.encode())}\n{text[4:]}"
     keep_out_of_git(vault)
     vault.store.exists(episode.path)  # Refuses a path that passes through a link.
     write_atomic(vault.workspace.root / episode.path, text.encode(), mode=0o600)
-
-
-def scrub_inbox(app: Hippo, vault: Vault, scrub: Callable[[str], str]) -> None:
-    """Take a sealed value out of the episodes that a sleep would file as they are."""
-    for episode in read_inbox(app, vault).episodes:
-        clean = episode._replace(
-            text=scrub(episode.text),
-            about=tuple(map(scrub, episode.about)),
-            facts=tuple((field, scrub(value)) for field, value in episode.facts),
-        )
-        if clean != episode and not episode.secret:
-            owners = vault.config.is_human(episode.agent)
-            _write(app, vault, clean._replace(agent=_OWNER_FOLDER) if owners else clean)
 
 
 def list_inbox(app: Hippo, vault: Vault) -> list[Episode]:
@@ -164,7 +150,7 @@ def _read(app: Hippo, vault: Vault, path: str) -> Episode | None:
     folder = posixpath.relpath(posixpath.dirname(path), vault.config.inbox).lower()
     if not _AGENT.fullmatch(folder):
         raise ValueError(f"it lies in no agent's folder; move it to {vault.config.inbox}/AGENT/")
-    if _is_reserved(vault, folder) and not _is_signed(app, note.text):
+    if _is_reserved(vault, folder) and not _is_signed(app, data):
         raise ValueError(
             f"no agent may report as {folder}; move it to the agent's own folder, "
             "or run `hippo remember` at a terminal"
@@ -174,17 +160,17 @@ def _read(app: Hippo, vault: Vault, path: str) -> Episode | None:
     episode = parse_episode(note, Episode(id, path, folder, written, ""))
     if episode.agent != folder:
         raise ValueError("its `agent` is not its folder's name; correct one of them")
-    agent = vault.config.human if folder == _OWNER_FOLDER else folder
+    agent = vault.config.human if folder == OWNER_FOLDER else folder
     return _classified(vault, episode._replace(agent=agent))
 
 
-def _is_signed(app: Hippo, text: str) -> bool:
-    signed = re.match(r"---\nsignature: ([0-9a-f]+)\n", text)
+def _is_signed(app: Hippo, data: bytes) -> bool:
+    signed = re.match(rb"---\nsignature: ([0-9a-f]+)\n", data)
     return signed is not None and hmac.compare_digest(
-        signed[1], _signature(app, f"---\n{text[signed.end() :]}")
+        signed[1].decode(), _signature(app, b"---\n" + data[signed.end() :])
     )
 
 
-def _signature(app: Hippo, text: str) -> str:
+def _signature(app: Hippo, data: bytes) -> str:
     """Anyone can write a file into the owner's folder, so the owner's episodes are signed."""
-    return signature(app.home, "inbox", text.encode())
+    return signature(app.home, "inbox", data)

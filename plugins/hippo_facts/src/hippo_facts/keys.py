@@ -3,14 +3,20 @@
 import os
 from pathlib import Path
 
+from attrs import frozen
 from pyrage import IdentityError, RecipientError, x25519
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.versioned import VersionedFile
+from hippo_core.records import RecordFile
 
 _DEFAULT_IDENTITY = "~/.config/hippocampus/age-identity.txt"
-_KNOWN_FORMAT = 1
+
+
+@frozen
+class _Recipients:
+    workspaces: dict[str, str]
+    """The public key that each last sealed with, by its folder."""
 
 
 def identity_file() -> Path:
@@ -75,11 +81,11 @@ def parse_recipient(text: str) -> x25519.Recipient:
         ) from None
 
 
-def note_recipient(app: Hippo, root: Path, recipient: str) -> str | None:
+def record_recipient(app: Hippo, root: Path, recipient: str) -> str | None:
     """Record the key that a workspace seals with, and return the one recorded before."""
-    file = VersionedFile(app.home / "recipients.json", _KNOWN_FORMAT, "remove it")
+    file = RecordFile(_Recipients, app.home / "recipients.json", version=1, remedy="remove it")
     with app.lock("recipients"):
-        workspaces: dict[str, str] = file.load(lambda known: dict(known["workspaces"])) or {}
+        workspaces = known.workspaces if (known := file.load()) else {}
         if (before := workspaces.get(str(root))) != recipient:
-            file.save(workspaces={**workspaces, str(root): recipient})
+            file.save(_Recipients({**workspaces, str(root): recipient}))
     return before

@@ -6,9 +6,9 @@ from datetime import timedelta
 
 from hippo_core import clock
 from hippo_core.notes import Note
+from hippo_facts.cards import Card
 from hippo_facts.config import HANDBOOK_PAGE, REVIEW_PAGE
 from hippo_facts.entity_writing import as_plain_markdown, table, with_region
-from hippo_facts.roster import Card
 from hippo_facts.vault import Vault
 
 _LISTED = 100
@@ -37,7 +37,7 @@ def _write(vault: Vault, name: str, region: str, content: str) -> None:
         return
     new = with_region(old or Note(path, f"# {region.capitalize()}\n"), region, content)
     if new != old:
-        vault.store.write(path, new.text.encode())
+        vault.store.write(path, new.data)
 
 
 def _handbook(vault: Vault, cards: Sequence[Card]) -> str:
@@ -87,6 +87,7 @@ def _review(vault: Vault, cards: Sequence[Card], failures: Mapping[str, str]) ->
 
 
 def _section(title: str, items: Sequence[str]) -> str:
-    more = [f"and {len(items) - _LISTED:,} more"] * (len(items) > _LISTED)
-    lines = "\n".join(f"- {item}" for item in (*items[:_LISTED], *more))
+    if len(items) > _LISTED:
+        items = [*items[:_LISTED], f"and {len(items) - _LISTED:,} more"]
+    lines = "\n".join(f"- {item}" for item in items)
     return f"## {title}\n\n{lines or 'None.'}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,32 +32,40 @@ def hippo_reserved_paths(workspace: Workspace) -> list[Reserved]:
 
 
 @hookimpl
-def hippo_doctor(app: Hippo) -> list[Check]:
+def hippo_doctor(app: Hippo) -> Iterable[Check]:
     from hippo_facts.vault import open_vault
 
-    vault = open_vault(app.workspace) if app.workspace else None
-    if vault is None:
-        return []
-    from hippo_facts.note_checks import check_notes
-    from hippo_facts.secret_checks import check_secrets
+    if app.workspace and (vault := open_vault(app.workspace)):
+        from hippo_facts.checks import check_notes, check_secrets
 
-    return [*check_notes(vault.workspace), *check_secrets(vault)]
+        yield from check_notes(vault.workspace)
+        yield from check_secrets(vault)
+
+
+@hookimpl
+def hippo_check(workspace: Workspace) -> Iterable[Finding]:
+    from hippo_facts.vault import open_vault
+
+    if vault := open_vault(workspace):
+        from hippo_facts.checks import check_inbox
+
+        yield from check_inbox(vault)
 
 
 # Last, so that its git rules follow the rule that they override.
 @hookimpl(trylast=True)
-def hippo_init(workspace: Workspace) -> Iterable[str]:
-    from hippo_facts.founding import add_git_rules
+def hippo_init(app: Hippo, workspace: Workspace) -> Iterable[str]:
+    if vault := _vault(app, workspace):
+        from hippo_facts.initialising import add_git_rules
 
-    return add_git_rules(workspace)
+        yield from add_git_rules(vault)
 
 
 @hookimpl
 def hippo_tools() -> Iterable[Tool]:
-    from hippo_facts.curator_tools import CURATOR_TOOLS
-    from hippo_facts.reading_tools import READING_TOOLS
+    from hippo_facts.tools import TOOLS
 
-    return [*READING_TOOLS, *CURATOR_TOOLS]
+    return TOOLS
 
 
 @hookimpl
@@ -116,13 +124,6 @@ def hippo_resolve(app: Hippo, workspace: Workspace, ruling: Ruling) -> str | Non
 
 
 @hookimpl
-def hippo_check(workspace: Workspace) -> list[Finding]:
-    from hippo_facts.team_checks import check_inbox
-
-    return list(check_inbox(workspace))
-
-
-@hookimpl
 def hippo_settings() -> list[type[SettingsGroup]]:
     from hippo_facts.settings import FactSettings
 
@@ -136,14 +137,24 @@ def hippo_nightly_model_users(app: Hippo) -> list[str]:
     return ["the curator"] if FactSettings.of(app).curate_unattended else []
 
 
-class _Recipients(StoredData):
+class _StoredFacts(StoredData):
+    def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        from hippo_facts.erasing import erase_text
+
+        for workspace in app.all_workspaces():
+            vault = None
+            with app.as_warning():  # Another project's damaged config must not stop this.
+                vault = _vault(app, workspace)
+            if vault:
+                erase_text(app, vault, clean)
+
     def relocate(self, home: Path, moves: Moves) -> None:
         moves.in_json_file(home / "recipients.json")
 
 
 @hookimpl
 def hippo_stored_data() -> list[StoredData]:
-    return [_Recipients()]
+    return [_StoredFacts()]
 
 
 def _is_vault(workspace: Workspace) -> bool:

@@ -4,9 +4,22 @@ from attrs import frozen
 
 from hippo_core import records
 from hippo_core.storage import Store
-from hippo_facts.staging import Secret
+from hippo_facts.episode import Episode
 
 _FOLDER = ".hippo/local/filing"
+
+
+@frozen
+class Secret:
+    """Where a value stands in its episode, which stays the only place that has it."""
+
+    note: str
+    field: str
+    start: int
+    end: int
+
+    def value(self, episode: Episode) -> str:
+        return episode.statement[self.start : self.end]
 
 
 @frozen
@@ -24,8 +37,8 @@ class Progress:
     attempts: int = 0
 
 
-def load(store: Store, id: str) -> Progress | None:
-    return records.load(Progress, store, f"{_FOLDER}/{id}.json")
+def load(store: Store, id: str) -> Progress:
+    return records.load(Progress, store, f"{_FOLDER}/{id}.json") or Progress("")
 
 
 def save(store: Store, id: str, progress: Progress) -> None:

@@ -9,7 +9,7 @@ from hippo_core.errors import HippoError
 from hippo_facts.entity import SECRET_SCHEME, Entity
 from hippo_facts.keys import read_identities
 from hippo_facts.names import field_name
-from hippo_facts.sealed_files import Ciphertext, at_odds, path_of, previous_paths
+from hippo_facts.sealed_files import Ciphertext, mismatch_warning, path_of, previous_paths
 from hippo_facts.vault import Vault
 
 
@@ -42,18 +42,17 @@ def reveal(vault: Vault, name: str, field: str | None, *, previous: bool) -> Ite
         except HippoError as error:
             yield Revealed(key, problem=str(error))
             continue
-        held = Ciphertext.read(vault.store, path)
-        if held is None:
+        ciphertext = Ciphertext.read(vault.store, path)
+        if ciphertext is None:
             yield Revealed(key, problem=f"{path} is missing; restore it from git, or set it again")
         else:
-            if not held.describes(entity.fact(key) if entity else None):
-                vault.warn(at_odds(held))
-            yield _opened(key, held, identities)
-        for number, older in reversed(
-            previous_paths(vault.store, path).items() if previous else ()
-        ):
-            if held := Ciphertext.read(vault.store, older):
-                yield _opened(key, held, identities)._replace(previous=number)
+            if not ciphertext.describes(entity.fact(key) if entity else None):
+                vault.warn(mismatch_warning(ciphertext))
+            yield _opened(key, ciphertext, identities)
+        earlier = previous_paths(vault.store, path) if previous else {}
+        for number, older in reversed(earlier.items()):
+            if ciphertext := Ciphertext.read(vault.store, older):
+                yield _opened(key, ciphertext, identities)._replace(previous=number)
 
 
 def _references(vault: Vault, entity: Entity | None, name: str) -> dict[str, str]:
@@ -70,8 +69,8 @@ def _references(vault: Vault, entity: Entity | None, name: str) -> dict[str, str
     return references
 
 
-def _opened(field: str, held: Ciphertext, identities: list[x25519.Identity]) -> Revealed:
+def _opened(field: str, ciphertext: Ciphertext, identities: list[x25519.Identity]) -> Revealed:
     try:
-        return Revealed(field, held.open(identities), held.by, held.at)
+        return Revealed(field, ciphertext.open(identities), ciphertext.by, ciphertext.at)
     except HippoError as error:
         return Revealed(field, problem=str(error))

@@ -44,7 +44,7 @@ def _rule(app: Hippo, vault: Vault, dispute: Dispute, value: str, *, dry_run: bo
     draft = Draft(vault)
     fact = draft.rule(dispute, value).fact
     cited = [Evidence("ruling", dispute.id, text=value, origin="human")]
-    outcome = None if dry_run else draft.land(app, cited, "rendered", pass_="ruling")
+    outcome = None if dry_run else draft.submit(app, cited, "rendered", pass_="ruling")
     if outcome and outcome.status != "applied":
         raise HippoError(f"the ruling on {dispute.id} was not applied: {outcome.detail}")
     return f"Ruled on {dispute.field} of {dispute.entity}: {fact.value}"
@@ -67,6 +67,6 @@ def _add_claim(app: Hippo, vault: Vault, dispute: Dispute, value: str, agent: st
     draft = Draft(vault)
     draft.report(look_up(vault, dispute.entity), dispute.field, value, reporter, clock.now())
     evidence = Evidence("claim", dispute.id, text=f"{reporter}: {dispute.field} = {value}")
-    if (outcome := draft.land(app, [evidence], "rendered")).status != "applied":
+    if (outcome := draft.submit(app, [evidence], "rendered")).status != "applied":
         raise HippoError(f"the claim was not added to {dispute.id}: {outcome.detail}")
     return f"Added your claim. It stays open until a person runs `hippo resolve {dispute.id}`."

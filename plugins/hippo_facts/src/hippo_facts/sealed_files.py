@@ -1,19 +1,29 @@
 """A secret field's files: its ciphertext, the earlier ones, and who reported each."""
 
-import json
 import re
+from codecs import BOM_UTF8
+from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple, Self
 
 import pyrage
+from attrs import frozen
 
 from hippo_core.errors import HippoError
+from hippo_core.records import DamagedError, dump, read_record
 from hippo_core.storage import Store
 from hippo_facts.entity import SECRET_SCHEME, Fact
 from hippo_facts.keys import identity_file
 from hippo_facts.vault import Vault
 
-_LABEL_FORMAT = 1
+_LABEL_VERSION = 1
+
+
+@frozen
+class _Label:
+    by: str
+    at: str
+    sha256: str
 
 
 class Ciphertext(NamedTuple):
@@ -29,22 +39,18 @@ class Ciphertext(NamedTuple):
         data = store.read(path)
         if data is None:
             return None
-        try:
-            label = json.loads(store.read(_label_path(path)) or b"")
-            if label["version"] > _LABEL_FORMAT:
-                raise HippoError(f"{_label_path(path)} is from a newer hippo; upgrade hippo")
-            if label["sha256"] == _digest(data):
-                return cls(path, data, str(label["by"]), str(label["at"]))
-        except (ValueError, LookupError, TypeError):
-            pass
+        with suppress(DamagedError):
+            file = _label_path(path)
+            label = read_record(_Label, store.read(file) or b"", file, version=_LABEL_VERSION)
+            if label.sha256 == _digest(data):
+                return cls(path, data, label.by, label.at)
         return cls(path, data)
 
     def write(self, store: Store) -> None:
         # The label goes first, so that a crash cannot leave a new value without one.
-        if self.by:
-            label = {"version": _LABEL_FORMAT, "by": self.by, "at": self.at}
-            text = json.dumps({**label, "sha256": _digest(self.data)}, indent=2)
-            store.write(_label_path(self.path), f"{text}\n".encode())
+        if self.by and self.at:
+            label = _Label(self.by, self.at, _digest(self.data))
+            store.write(_label_path(self.path), dump(label, _LABEL_VERSION))
         store.write(self.path, self.data)
 
     def delete(self, store: Store) -> None:
@@ -53,7 +59,7 @@ class Ciphertext(NamedTuple):
 
     def open(self, identities: list[pyrage.x25519.Identity]) -> str:
         try:
-            return str(pyrage.decrypt(self.data.removeprefix(b"\xef\xbb\xbf"), identities).decode())
+            return str(pyrage.decrypt(self.data.removeprefix(BOM_UTF8), identities).decode())
         except UnicodeDecodeError:
             raise HippoError(f"{self.path} holds no text; open it with `age -d`") from None
         except (pyrage.DecryptError, OSError) as error:
@@ -92,9 +98,10 @@ def previous_folder(path: str) -> str:
     return f"{path.removesuffix('.age')}.previous"
 
 
-def at_odds(held: Ciphertext) -> str:
+def mismatch_warning(ciphertext: Ciphertext) -> str:
+    by = ciphertext.by or "an unknown reporter"
     return (
-        f"{held.path} holds a value from {held.by or 'an unknown reporter'} that its note does not "
+        f"{ciphertext.path} holds a value from {by} that its note does not "
         "record, as after a reverted or held change; compare `hippo secrets show --previous`, "
         "and `hippo secrets set` the right one"
     )

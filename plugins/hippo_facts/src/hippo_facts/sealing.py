@@ -10,16 +10,16 @@ import pyrage
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.gate import Evidence, finish_interrupted
+from hippo_core.history import erase_text
 from hippo_facts import keys
 from hippo_facts.config import CONFIG_FILE
-from hippo_facts.drafts import MAX_VALUE_CHARACTERS
+from hippo_facts.drafts import MAX_VALUE_CHARACTERS, Draft
 from hippo_facts.entity import SECRET_SCHEME, Entity
 from hippo_facts.names import field_name
 from hippo_facts.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts.sealed_files import Ciphertext, path_of, previous_folder, previous_paths
 from hippo_facts.vault import Vault
-
-__all__ = ["Scrubber", "Sealed", "is_secret", "require_recipient", "scrub_history", "seal"]
 
 _IDENTIFIER = re.compile(r"(?=.*[0-9])[A-Za-z0-9-]{6,}")
 
@@ -69,19 +69,12 @@ class Sealed(NamedTuple):
 
 
 def seal(
-    vault: Vault,
-    entity: Entity,
-    field: str,
-    value: str,
-    reporter: str,
-    *,
-    app: Hippo,
-    at: datetime,
+    app: Hippo, vault: Vault, entity: Entity, field: str, value: str, reporter: str, at: datetime
 ) -> Sealed:
     """Encrypt the value into `secrets/<slug>/<field>.age`, keeping what was there.
 
     Give `Draft.report_secret` the same reporter and time. Unless an episode still holds the value,
-    seal before the draft lands, so that a crash loses nothing, and `withdraw` if it is refused.
+    seal before `Draft.submit`, so that a crash loses nothing, and `withdraw` if it is refused.
     Print the result's `notice`. While note and file tell of different reports, `secrets show` and
     doctor say so.
     """
@@ -109,7 +102,7 @@ def require_recipient(app: Hippo, vault: Vault) -> pyrage.x25519.Recipient:
     if not vault.config.recipient:
         raise HippoError(f"{file} has no recipient to seal secrets for; run `hippo secrets keygen`")
     recipient = keys.parse_recipient(vault.config.recipient)
-    before = keys.note_recipient(app, vault.workspace.root, str(recipient))
+    before = keys.record_recipient(app, vault.workspace.root, str(recipient))
     if before not in (None, str(recipient)):
         app.warn(
             f"the recipient in {file} changed from {before} to {recipient}; check who did that"
@@ -122,19 +115,63 @@ def require_recipient(app: Hippo, vault: Vault) -> pyrage.x25519.Recipient:
     return recipient
 
 
-def scrub_history(app: Hippo, values: Iterable[str]) -> int:
-    """Erase the values from history for good, and say how many sessions held one.
+def erase_everywhere(app: Hippo, values: Iterable[str]) -> None:
+    """Erase the values for good from history, and from all else that hippo and its plugins store.
 
     It reads all of history, so call it once for many values. If it raises `HippoError`, keep the
     values' episodes and call it again. Short values are left, with a warning: they would also
     erase every year, port or word that is spelled the same.
     """
-    from hippo_core.history import erase_text
-
     given = {value.strip() for value in values}
     distinctive = {value for value in given if len(value) >= DISTINCTIVE}
     if given - distinctive:
         app.warn(
             f"a secret of under {DISTINCTIVE} characters is sealed but not erased from history"
         )
-    return len(erase_text(app, Scrubber(distinctive).scrub)) if distinctive else 0
+    if distinctive:
+        erase_text(app, Scrubber(distinctive).scrub)
+
+
+def set_secret(
+    app: Hippo, vault: Vault, name: str, field: str, value: str, reporter: str, type: str
+) -> list[str]:
+    """Seal a value at once, on a new entity of `type` if none has the name. Says what changed."""
+    finish_interrupted(app, vault.workspace)
+    draft, now, scrubber = Draft(vault), clock.now(), Scrubber([value])
+    found = draft.entity(name)
+    if found is None and scrubber.finds(name):
+        raise HippoError(
+            "the entity's name holds the value, and names stay readable; choose another"
+        )
+    entity = found or draft.create(type, name)
+    plain = (stored := entity.fact(field)) and not stored.is_secret
+    draft.report_secret(entity, field, reporter, now)
+    draft.scrub(entity, scrubber.scrub)
+    sealed = seal(app, vault, entity, field, value, reporter, now)
+    origin = "human" if vault.config.is_human(reporter) else "agent"
+    stated = Evidence("secret", sealed.written.path, text=f"{reporter} sealed it", origin=origin)
+    try:
+        outcome = draft.submit(app, [stated], "rendered", pass_="secrets")
+        if outcome.status not in ("applied", "held"):
+            raise HippoError(
+                f"nothing was sealed, as {entity.path} was not changed: {outcome.detail}"
+            )
+    except HippoError:
+        # A change that a full disk cut short is still made, and its note will record this value.
+        if not finish_interrupted(app, vault.workspace):
+            sealed.withdraw()
+        raise
+    if outcome.status == "held":
+        app.warn(f"the change to {entity.path} waits for `hippo review`")
+    if plain or scrubber.finds(entity.note.text):
+        app.warn(
+            f"{entity.path} held a value in plain text, which its other text, git, and "
+            ".hippo/proposals and snapshots may still have; treat it as exposed"
+        )
+    lines = [] if found else [f"Created {entity.path}"]
+    lines += [f"Sealed {sealed.written.path}", *filter(None, [sealed.notice])]
+    try:
+        erase_everywhere(app, [value])
+    except HippoError as error:
+        raise HippoError(f"the value is sealed, but history may still hold it: {error}") from None
+    return lines

@@ -66,8 +66,8 @@ def put(note: Note, keys: Sequence[str], value: object) -> Note:
         return note
     table[keys[-1]] = value
     text, newline, front = note.text, line_end(note.text), note.front_matter
-    if not text[: note.body_start].strip("\ufeff"):
-        text = f"{text[: note.body_start]}---{newline}---{newline}{text[note.body_start :]}"
+    if not note.body_start:
+        text = f"---{newline}---{newline}{text}"
     offset = text.index("\n", text.index("---")) + 1
     try:
         start, end, new = _edit(front, compose(front), keys, old, value, depth=0)
@@ -115,7 +115,8 @@ def _edit(
     if rest.startswith("\n"):
         # A comment beside the key stays beside it.
         stop = text.index("\n", end)
-        stop -= text[stop - 1] == "\r"
+        if text[stop - 1] == "\r":
+            stop -= 1
         return start, stop, text[end:stop] + rest
     return start, end, rest
 

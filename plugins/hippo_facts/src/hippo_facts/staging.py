@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from attrs import frozen
-
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note
 from hippo_core.redaction import redact
@@ -13,8 +11,9 @@ from hippo_facts.chronicle import append_entry, visible
 from hippo_facts.drafts import MAX_VALUE_CHARACTERS, Draft
 from hippo_facts.entity import Entity
 from hippo_facts.episode import Episode, holds_credential
-from hippo_facts.extraction import Reading, Stated, Subject
+from hippo_facts.extraction import Reading, StatedFact, Subject
 from hippo_facts.names import field_name, words
+from hippo_facts.progress import Secret
 from hippo_facts.scrubber import MARK, Scrubber
 from hippo_facts.sealing import is_secret
 from hippo_facts.vault import Vault
@@ -24,19 +23,6 @@ Clean = Callable[[str], str]
 _MARKS = re.compile(r"\[redacted[^\]]*\]")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _IDENTIFIER = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{6,}")
-
-
-@frozen
-class Secret:
-    """Where a value stands in its episode, which stays the only place that has it."""
-
-    note: str
-    field: str
-    start: int
-    end: int
-
-    def value(self, episode: Episode) -> str:
-        return episode.statement[self.start : self.end]
 
 
 class Staged(NamedTuple):
@@ -69,7 +55,7 @@ def stage(vault: Vault, episode: Episode, reading: Reading, sealed: Iterable[str
             made = draft.report(entity, field, value, episode.agent, episode.at, [episode.id])
         else:
             continue
-        status = f"{made.fact.status}{', sealed' * (fact in hidden)}"
+        status = f"{made.fact.status}, sealed" if fact in hidden else made.fact.status
         changes.append(f"{entity.slug} {field}: {made.action} ({status})")
     for source, rel, target in reading.relations:
         if name := _name(rel, clean):
@@ -79,10 +65,12 @@ def stage(vault: Vault, episode: Episode, reading: Reading, sealed: Iterable[str
     return Staged(draft, secrets, text, changes)
 
 
-def _secret_values(vault: Vault, episode: Episode, reading: Reading) -> dict[Stated, str]:
+def _secret_values(vault: Vault, episode: Episode, reading: Reading) -> dict[StatedFact, str]:
     """The facts to seal, each with its value as the episode spells it."""
     hidden = {}
     for fact in reading.facts:
+        if fact.value == MARK:
+            continue  # Erased while its episode waited. It must not replace the sealed value.
         subject = reading.subjects[fact.subject]
         entity = subject.entity or _blank(vault, subject.type)
         # No note may hold what the redactor would remove, such as an email address.
@@ -116,7 +104,7 @@ def _as_spelled(text: str, value: str) -> str | None:
     for line in text.splitlines():
         before, found, after = Scrubber([value]).scrub(line.replace(MARK, "")).partition(MARK)
         if found:
-            following = re.escape(after.partition(MARK)[0]) + "$" * (MARK not in after)
+            following = re.escape(after.partition(MARK)[0]) + ("" if MARK in after else "$")
             if spelled := re.match(f"{re.escape(before)}(.+?){following}", line):
                 return spelled[1]
     return None
@@ -135,7 +123,7 @@ def _cleaner(episode: Episode, reading: Reading, scrubber: Scrubber) -> Clean:
     """In a marked episode, an identifier that no fact accounts for may be a missed secret."""
     rest = scrubber.scrub(episode.statement) if episode.marked else ""
     names = (each.entity.slug for each in reading.subjects.values() if each.entity)
-    known = {*(tuple(words(name)) for name in (*names, *episode.about[: len(episode.facts)]))}
+    known = {tuple(words(name)) for name in (*names, *(episode.about if episode.facts else ()))}
     doubtful = Scrubber(
         each
         for each in _IDENTIFIER.findall(rest)
@@ -156,8 +144,9 @@ def _note_for(
     if entity := subject.entity:
         if scrubber.finds(entity.slug):
             raise HippoError("the file name of its entity's note holds the secret; rename the note")
-        named = [subject.name] * (clean(subject.name) == subject.name and not episode.facts)
-        return draft.add_aliases(draft.scrub(entity, scrubber.scrub), [*named, *aliases])
+        if clean(subject.name) == subject.name and not episode.facts:
+            aliases.insert(0, subject.name)
+        return draft.add_aliases(draft.scrub(entity, scrubber.scrub), aliases)
     party = draft.vault.party(episode.agent)
     domains = [each for each in subject.domains if words(each) and clean(each) == each]
     title = _name(subject.name, clean) or subject.type.capitalize()

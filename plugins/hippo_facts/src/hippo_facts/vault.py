@@ -42,7 +42,7 @@ class Vault:
     def __init__(self, workspace: Workspace, config: VaultConfig, warn: Warn) -> None:
         self.workspace, self.config, self.warn = workspace, config, warn
         self.store: Store = workspace.store
-        self._landed: set[str] = set()
+        self._written: set[str] = set()
 
     def find(self, name: str) -> Entity | None:
         """By slug, id, then title or alias. An ambiguous name or a bad note raises `HippoError`."""
@@ -56,7 +56,7 @@ class Vault:
                 if found := [each for path in dict.fromkeys(paths) if (each := self.at(path))]:
                     return _only(name, found)
         longest = max(words(name), key=len)
-        likely = {path for path, head in self._heads.items() if longest in head} | self._landed
+        likely = {path for path, head in self._heads.items() if longest in head} | self._written
         for path in sorted(likely):
             if path == self.config.path(f"{name.removesuffix('.md')}.md") or path == name:
                 return self.at(path)
@@ -92,9 +92,9 @@ class Vault:
         """All that can be read, with a warning for each of the rest."""
         return self._readable(self.paths())
 
-    def landed(self, paths: Iterable[str]) -> None:
+    def add_written(self, paths: Iterable[str]) -> None:
         """Take notice of notes written since the vault was opened."""
-        self._landed.update(filter(self.type_at, paths))
+        self._written.update(filter(self.type_at, paths))
 
     def party(self, agent: str) -> Entity | None:
         """The agent's own note, by its exact id."""
@@ -113,10 +113,8 @@ class Vault:
 
     def is_secret_field(self, entity: Entity, field: str) -> bool:
         """Whether the type lists the field as secret, or it already holds a secret."""
-        kind, stored = (
-            self.config.types.get(entity.type),
-            entity.facts.get(entity.field(field) or ""),
-        )
+        kind = self.config.types.get(entity.type)
+        stored = entity.facts.get(entity.field(field) or "")
         listed = kind is not None and words(field) in map(words, kind.secret_fields)
         return listed or bool(stored and stored.is_secret)
 
@@ -138,7 +136,8 @@ class Vault:
         name = "-".join(["dispute", *words(entity.slug), *words(field)])
         # The names of two disputes can coincide: `a-b` with `c`, and `a` with `b_c`.
         for number in count(1):
-            path = f"{self.config.disputes}/{name}{f'-{number}' * (number > 1)}.md"
+            stem = f"{name}-{number}" if number > 1 else name
+            path = f"{self.config.disputes}/{stem}.md"
             note = (read or self.note)(path)
             found = parse_dispute(note) if note else new_dispute(path, entity.slug, field)
             if (words(found.entity), words(found.field)) == (words(entity.slug), words(field)):

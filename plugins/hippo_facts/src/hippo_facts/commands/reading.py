@@ -17,7 +17,7 @@ def facts() -> None:
 @click.pass_obj
 def init(app: Hippo) -> None:
     """Make this workspace's notes a vault of facts. It overwrites nothing."""
-    from hippo_facts.founding import init_vault
+    from hippo_facts.initialising import init_vault
 
     say("\n".join(init_vault(app.require_workspace())) or "The vault is already set up.")
 

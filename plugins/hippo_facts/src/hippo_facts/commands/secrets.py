@@ -27,9 +27,9 @@ def keygen(app: Hippo, reuse: bool) -> None:
     The private half goes to ~/.config/hippocampus/age-identity.txt, or to the file that
     HIPPO_AGE_IDENTITY_FILE names. An existing one is never overwritten.
     """
-    from hippo_facts import keygen
+    from hippo_facts import initialising
 
-    say("\n".join(keygen.keygen(app, app.require_workspace(), reuse=reuse)))
+    say("\n".join(initialising.keygen(app, app.require_workspace(), reuse=reuse)))
 
 
 @secrets.command("set", context_settings={"allow_extra_args": True})
@@ -43,8 +43,7 @@ def set_(app: Hippo, entity: str, field: str, type: str) -> None:
     \b
     hippo secrets set router password
     """
-    from hippo_facts.sealing import require_recipient
-    from hippo_facts.secret_setting import set_secret
+    from hippo_facts.sealing import require_recipient, set_secret
     from hippo_facts.vault import open_vault
     from hippo_memory.remembering import reporter
 

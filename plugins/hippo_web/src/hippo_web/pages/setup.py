@@ -1,7 +1,7 @@
 """Gives the vault a public key. `static/keygen.js` makes the pair, and keeps the private half."""
 
 from hippo_core.errors import HippoError
-from hippo_facts.keygen import keygen, set_recipient
+from hippo_facts.initialising import keygen, set_recipient
 from hippo_facts.keys import identity_file, own_recipients
 from hippo_facts.vault import open_vault
 from hippo_web.handling import Values, Visit, action, view

@@ -1,14 +1,46 @@
-"""Gives a vault the public key that it seals with."""
+"""Makes a workspace's notes a vault, and gives it the public key that it seals with."""
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note, decode_note
 from hippo_core.workspace import Workspace
 from hippo_facts import keys
-from hippo_facts.config import CONFIG_FILE, read_config
-from hippo_facts.founding import init_vault
+from hippo_facts.config import (
+    CONFIG_FILE,
+    HANDBOOK_PAGE,
+    HOUSE_RULES_FILE,
+    REVIEW_PAGE,
+    TEMPLATE,
+    read_config,
+    vault_path,
+)
+from hippo_facts.inbox import keep_out_of_git
 from hippo_facts.splicing import line_end, put
-from hippo_facts.vault import require_vault
+from hippo_facts.vault import Vault, require_vault
+from hippo_git.rules import exempt_from_union
+
+_HOUSE_RULES = "<!-- House rules: what you write outside comments is in every curator prompt. -->\n"
+
+
+def init_vault(workspace: Workspace) -> list[str]:
+    """Create what is missing, and say what changed."""
+    store, notes_dir, changes = workspace.store, workspace.settings.notes_dir, []
+    # A config that is damaged or newer stops this before anything is written.
+    read_config(store, notes_dir)
+    for name, text in ((CONFIG_FILE, TEMPLATE), (HOUSE_RULES_FILE, _HOUSE_RULES)):
+        if not store.exists(path := vault_path(notes_dir, name)):
+            store.write(path, text.encode())
+            changes.append(f"created {path}")
+    return changes + add_git_rules(require_vault(workspace))
+
+
+def add_git_rules(vault: Vault) -> list[str]:
+    """Keeping both sides of a merge would give a fact two values, and hide one of them."""
+    keep_out_of_git(vault)
+    config = vault.config
+    folders = [*(kind.folder for kind in config.types.values()), config.disputes]
+    pages = [config.path(HANDBOOK_PAGE), config.path(REVIEW_PAGE)]
+    return exempt_from_union(vault.store, folders, pages)
 
 
 def keygen(app: Hippo, workspace: Workspace, *, reuse: bool) -> list[str]:
@@ -36,7 +68,7 @@ def set_recipient(app: Hippo, workspace: Workspace, public_key: str) -> list[str
         workspace.store.write(path, edited.encode(file.encoding))
         if config.recipient:
             app.warn(f"{path} had another recipient; what was sealed for it needs its identity")
-    keys.note_recipient(app, workspace.root, recipient)
+    keys.record_recipient(app, workspace.root, recipient)
     return [*changes, f"secrets are sealed for {recipient}"]
 
 

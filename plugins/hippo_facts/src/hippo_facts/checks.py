@@ -1,19 +1,60 @@
-"""Doctor's `secrets` rows."""
+"""A vault's part of `hippo doctor` and `hippo check`."""
 
 import shlex
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
+import yaml
+
 from hippo_core.errors import HippoError
-from hippo_core.providers import Check
+from hippo_core.providers import Check, Finding
+from hippo_core.text import count
+from hippo_core.workspace import Workspace
 from hippo_facts import keys
 from hippo_facts.config import CONFIG_FILE
-from hippo_facts.entity import SECRET_SCHEME
-from hippo_facts.sealed_files import Ciphertext, at_odds, path_of
-from hippo_facts.vault import Vault
-from hippo_git.exposure import exposure
+from hippo_facts.entity import SECRET_SCHEME, Entity
+from hippo_facts.names import words
+from hippo_facts.sealed_files import Ciphertext, mismatch_warning, path_of
+from hippo_facts.splicing import compose
+from hippo_facts.vault import Vault, require_vault
+from hippo_git.exposure import exposure, tracked_files
 
-_Finding = tuple[Literal["warn", "problem"], str]
+_SHOWN = 5
+_Row = tuple[Literal["warn", "problem"], str]
+
+
+def check_notes(workspace: Workspace) -> Iterator[Check]:
+    problems: list[str] = []
+    try:
+        vault = require_vault(workspace, problems.append)
+        entities = list(vault.entities())
+    except HippoError as error:
+        yield Check("facts", "problem", str(error))
+        return
+    disputes = list(vault.disputes())
+    for entity in entities:
+        problems += (f"{entity.path} gives {name} twice; keep one" for name in _repeated(entity))
+    if len(problems) > _SHOWN:
+        problems = [*problems[:_SHOWN], f"and {len(problems) - _SHOWN:,} more"]
+    if problems:
+        yield Check("facts", "problem", "; ".join(problems))
+    else:
+        notes = count(len(entities), "entity note")
+        yield Check("facts", "ok", f"{notes}, {count(len(disputes), 'open dispute')}")
+
+
+def _repeated(entity: Entity) -> list[str]:
+    root = compose(entity.note.front_matter)
+    blocks = [node for key, node in (root.value if root else ()) if key.value.lower() == "facts"]
+    fields = Counter(
+        "_".join(words(key.value)) or key.value
+        for block in blocks
+        if isinstance(block, yaml.MappingNode)
+        for key, _ in block.value
+    )
+    repeated = [name for name, times in fields.items() if times > 1]
+    return ["`facts:`", *repeated] if len(blocks) > 1 else repeated
 
 
 def check_secrets(vault: Vault) -> list[Check]:
@@ -28,7 +69,7 @@ def check_secrets(vault: Vault) -> list[Check]:
     return rows or [Check("secrets", "ok", f"Secrets are sealed for {vault.config.recipient}.")]
 
 
-def _recipient(vault: Vault) -> Iterator[_Finding]:
+def _recipient(vault: Vault) -> Iterator[_Row]:
     file = vault.config.path(CONFIG_FILE)
     if not vault.config.recipient:
         yield "warn", f"{file} has no recipient, so secrets wait; run `hippo secrets keygen`."
@@ -39,7 +80,7 @@ def _recipient(vault: Vault) -> Iterator[_Finding]:
         yield "warn", f"The recipient in {file} is not this machine's identity; {advice}."
 
 
-def _identity(vault: Vault) -> Iterator[_Finding]:
+def _identity(vault: Vault) -> Iterator[_Row]:
     file = keys.identity_file()
     if not file.exists():
         return
@@ -50,7 +91,7 @@ def _identity(vault: Vault) -> Iterator[_Finding]:
     keys.read_identities()
 
 
-def _files(vault: Vault, files: list[str]) -> Iterator[_Finding]:
+def _files(vault: Vault, files: list[str]) -> Iterator[_Row]:
     unclaimed = {path for path in files if ".previous/" not in path}
     for note in vault.paths():
         if SECRET_SCHEME.encode() not in (vault.store.read(note) or b""):
@@ -61,19 +102,19 @@ def _files(vault: Vault, files: list[str]) -> Iterator[_Finding]:
                 if not fact.is_secret:
                     continue
                 unclaimed.discard(path := path_of(vault, fact.value))
-                held = Ciphertext.read(vault.store, path)
-                if held is None:
+                ciphertext = Ciphertext.read(vault.store, path)
+                if ciphertext is None:
                     advice = "restore it from git, or run `hippo secrets set`"
                     yield "problem", f"{note} refers to {path}, which is missing; {advice}."
-                elif not held.describes(fact):
-                    yield "warn", at_odds(held)
+                elif not ciphertext.describes(fact):
+                    yield "warn", mismatch_warning(ciphertext)
         except HippoError as error:
             yield "warn", str(error)
     for path in sorted(unclaimed):
         yield "warn", f"No note refers to {path}; `hippo secrets show` opens it, or delete it."
 
 
-def _git(vault: Vault, files: list[str]) -> Iterator[_Finding]:
+def _git(vault: Vault, files: list[str]) -> Iterator[_Row]:
     inbox = f"{vault.config.inbox}/"
     found = exposure(vault.workspace.root, [inbox, *files])
     if found is None:
@@ -86,3 +127,11 @@ def _git(vault: Vault, files: list[str]) -> Iterator[_Finding]:
         yield "problem", f"Git tracks the inbox, which holds plain text; {advice}."
     if inbox not in found.ignored:
         yield "problem", "Git does not ignore the inbox; run `hippo facts init`."
+
+
+def check_inbox(vault: Vault) -> Iterator[Finding]:
+    what = "is in the inbox, which is personal; untrack it with `git rm --cached`"
+    for path in tracked_files(vault.workspace.root) or ():
+        is_placeholder = path.endswith(("/.gitignore", "/.gitkeep"))
+        if path.startswith(f"{vault.config.inbox}/") and not is_placeholder:
+            yield Finding(path, 1, "problem", what)

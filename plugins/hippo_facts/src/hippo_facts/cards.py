@@ -7,13 +7,16 @@ from contextlib import suppress
 from heapq import nlargest
 from typing import NamedTuple
 
+from attrs import frozen
+
 from hippo_core.errors import HippoError
 from hippo_core.notes import link_targets
+from hippo_core.records import read_record
 from hippo_core.terms import terms
 from hippo_facts.entity import Entity
 from hippo_facts.vault import Vault
 
-_CACHE, _VERSION = ".hippo/local/roster.json", 1
+CACHE, _VERSION = ".hippo/local/roster.json", 1
 
 
 class Card(NamedTuple):
@@ -23,15 +26,20 @@ class Card(NamedTuple):
     stamp: str
     slug: str
     type: str
-    terms: Sequence[str]
+    terms: list[str]
     """Of its slug, title and aliases."""
-    links: Sequence[str]
-    rumors: Sequence[str]
+    links: list[str]
+    rumors: list[str]
     confirmed: dict[str, str]
     """When each canon field was last confirmed."""
 
 
-def roster(vault: Vault) -> list[Card]:
+@frozen
+class _Cache:
+    cards: list[Card]
+
+
+def all_cards(vault: Vault) -> list[Card]:
     cached, cards, root = _cached(vault), [], str(vault.workspace.root)
     for path in vault.paths():
         try:
@@ -44,7 +52,7 @@ def roster(vault: Vault) -> list[Card]:
         except (HippoError, OSError) as error:
             vault.warn(str(error))
     if cards != list(cached.values()):
-        vault.store.write(_CACHE, json.dumps({"version": _VERSION, "cards": cards}).encode())
+        vault.store.write(CACHE, json.dumps({"version": _VERSION, "cards": cards}).encode())
     return cards
 
 
@@ -56,10 +64,9 @@ def alike(cards: Sequence[Card], text: str, limit: int) -> list[Card]:
 
 
 def _cached(vault: Vault) -> dict[str, Card]:
-    with suppress(ValueError, LookupError, TypeError, HippoError):
-        stored = json.loads(vault.store.read(_CACHE) or b"")
-        if stored["version"] == _VERSION:
-            return {row[0]: Card(*row) for row in stored["cards"]}
+    with suppress(HippoError):
+        cache = read_record(_Cache, vault.store.read(CACHE) or b"", CACHE, version=_VERSION)
+        return {card.path: card for card in cache.cards}
     return {}
 
 

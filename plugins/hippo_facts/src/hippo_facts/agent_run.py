@@ -18,13 +18,13 @@ from hippo_facts.curator import Result, curate
 from hippo_facts.vault import require_vault
 
 LEASE_SECONDS: float = 15 * 60
-_PATIENCE_SECONDS = 25
+_WAIT_SECONDS = 25
 """How long a call waits for the next question. Clients and proxies give up after a minute."""
 
 _log = logging.getLogger(__name__)
 
 
-class Sitting:
+class AgentRun:
     """The curator runs in a thread, with this as its `ModelBackend`, and waits for each answer."""
 
     def __init__(self, root: Path, agent: str, model: str, limit: int) -> None:
@@ -86,7 +86,7 @@ class Sitting:
     def next_step(self) -> dict[str, Any]:
         """The open question or the results, once there is either."""
         with self._changed:
-            self._changed.wait_for(lambda: self._question or self.done, _PATIENCE_SECONDS)
+            self._changed.wait_for(lambda: self._question or self.done, _WAIT_SECONDS)
             question = self._question
             step = {
                 "run": self.id,
