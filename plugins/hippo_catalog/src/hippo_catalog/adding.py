@@ -2,8 +2,8 @@
 
 import re
 
-from hippo_catalog.library import Library
-from hippo_catalog.plain import visible_line
+from hippo_catalog.escaping import visible_line
+from hippo_catalog.roots import Root
 from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
@@ -19,7 +19,7 @@ TEMPLATE_HEADINGS = re.compile(
 )
 
 
-def add_note(library: Library, slug: str, kind: str, pack: str | None, title: str | None) -> str:
+def add_note(root: Root, slug: str, kind: str, pack: str | None, title: str | None) -> str:
     """Returns the new file's full path."""
     name = re.sub(r"[^0-9A-Za-z\u4e00-\u9fff._-]+", "-", slug.removesuffix(".md")).strip("-")
     name = name.lstrip(".-")  # A dotfile would never be listed.
@@ -33,7 +33,7 @@ def add_note(library: Library, slug: str, kind: str, pack: str | None, title: st
     if pack:
         keys.append(f"  pack: {pack}")
     headings = [f"# {redact(visible_line(title or '')) or name}", *(f"## {s}" for s in _SECTIONS)]
-    file = library.place(library.path_of(f"{name}.md"))
+    file = root.place(root.path_of(f"{name}.md"))
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
         with file.open("x", encoding="utf-8", newline="\n") as out:

@@ -1,36 +1,29 @@
 """The commands, offered both as `mem` and as `hippo catalog`."""
 
-from __future__ import annotations
-
 import gc
 import io
-import json
 import os
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from hippo_catalog.roots import MemoryRoot, Root, WorkspaceRoot
 from hippo_cli.commanding import Command, group, json_option
 from hippo_cli.output import emit, say, style
 from hippo_core.errors import HippoError
+from hippo_core.records import dump
 from hippo_core.text import count, one_line
-
-if TYPE_CHECKING:
-    from hippo_catalog.library import Library
 
 _GUIDES = ("usage", "maintain", "review", "rules", "hooks", "packs")
 
 
-def _library() -> Library:
-    from hippo_catalog.library import MemoryRoot, WorkspaceLibrary
-
+def _root() -> Root:
     given = click.get_current_context().obj
     if isinstance(given, Path):
         return MemoryRoot(given, lambda message: _complain(f"warning: {message}"))
-    return WorkspaceLibrary(given.require_workspace(), given.warn)
+    return WorkspaceRoot(given.require_workspace(), given.warn)
 
 
 def _complain(message: str) -> None:
@@ -93,23 +86,24 @@ def add(slug: str, kind: str, pack: str | None, title: str | None) -> None:
     from hippo_catalog.adding import add_note
     from hippo_catalog.config import read_config
 
-    library = _library()
-    if pack is not None and pack not in (packs := read_config(library).all_packs):
-        advice = f"choose from {', '.join(packs)}, or add it to {library.config_file}"
+    root = _root()
+    if pack is not None and pack not in (packs := read_config(root).all_packs):
+        advice = f"choose from {', '.join(packs)}, or add it to {root.config_file}"
         raise click.BadParameter(f"no pack is named {pack!r}; {advice}", param_hint="--pack")
-    say(add_note(library, slug, kind, pack, title))
+    say(add_note(root, slug, kind, pack, title))
 
 
 @mem.command()
 def build() -> None:
     """Generate MEMORY.md, the pack pages and catalog.tsv from the notes."""
     from hippo_catalog.building import Catalog
+    from hippo_catalog.config import VERSION
 
-    built = Catalog(_library())
+    built = Catalog(_root())
     statistics = built.save()
     for line in (*built.problems, *built.shortenings()):
-        built.library.warn(line)
-    say(json.dumps(statistics, ensure_ascii=False, indent=2))
+        built.root.warn(line)
+    say(dump(statistics, VERSION).decode().rstrip())
 
 
 @mem.command()
@@ -132,14 +126,15 @@ def find(words: tuple[str, ...], pack: str | None, limit: int, as_json: bool) ->
     """
     from hippo_catalog.reading import matches, no_such_pack, refreshed
 
-    built = refreshed(_library())
+    built = refreshed(_root())
     if pack and pack not in built.pages:
         raise HippoError(no_such_pack(built, pack))
     if not (hits := matches(built, words, pack)):
-        advice = f"try a shorter word, or `{built.library.program} ls`"
+        advice = f"try a shorter word, or `{built.root.program} ls`"
         raise HippoError(f"no hit for {' '.join(words)}; {advice}")
     if not as_json:
-        say("# ", count(len(hits), "hit"), f", of which the first {limit}" * (len(hits) > limit))
+        shown = f", of which the first {limit}" if len(hits) > limit else ""
+        say("# ", count(len(hits), "hit"), shown)
     for hit in hits[:limit]:
         if as_json:
             emit(hit.row)
@@ -159,7 +154,7 @@ def list_(pack: str | None, as_json: bool) -> None:
     """
     from hippo_catalog.reading import no_such_pack, refreshed
 
-    built = refreshed(_library())
+    built = refreshed(_root())
     if pack is None:
         sizes = Counter(entry.pack for entry in built.entries).most_common()
         rows = [{"pack": name, "notes": size} for name, size in sizes]
@@ -170,7 +165,7 @@ def list_(pack: str | None, as_json: bool) -> None:
             if entry.pack == pack
         ]
         if not rows:
-            built.library.warn(no_such_pack(built, pack))
+            built.root.warn(no_such_pack(built, pack))
     for row in rows:
         if as_json:
             emit(row)
@@ -188,7 +183,7 @@ def pack_(name: str) -> None:
     """
     from hippo_catalog.reading import no_such_pack, refreshed
 
-    built = refreshed(_library())
+    built = refreshed(_root())
     if name not in built.pages:
         raise HippoError(no_such_pack(built, name))
     say(built.pages[name].text.removesuffix("\n"))
@@ -204,7 +199,7 @@ def show(name: str) -> None:
     """
     from hippo_catalog.reading import note_text
 
-    say(note_text(_library(), name).removesuffix("\n"))
+    say(note_text(_root(), name).removesuffix("\n"))
 
 
 @mem.command()
@@ -214,16 +209,16 @@ def doctor(context: click.Context) -> None:
     from hippo_catalog.building import Catalog
     from hippo_catalog.upkeep import examine
 
-    built = Catalog(_library())
+    built = Catalog(_root())
     state, findings = built.save(), list(examine(built))
-    notes, packs = count(state["notes"], "note"), count(state["packs"], "pack")
-    say(f"{notes} in {packs}, {state['unclassified']:,} unclassified")
+    notes, packs = count(state.notes, "note"), count(state.packs, "pack")
+    say(f"{notes} in {packs}, {state.unclassified:,} unclassified")
     say(f"MEMORY.md takes {built.router.size} of {built.config.router_budget_bytes} bytes")
     for finding in sorted(findings, key=lambda finding: (finding.fails, finding.check)):
-        say("FIX " * finding.fails, f"{finding.check}: {finding.text}")
+        say("FIX " if finding.fails else "", f"{finding.check}: {finding.text}")
     failed = any(finding.fails for finding in findings)
     say("VERDICT: ", "NEEDS FIX" if failed else "OK")
-    context.exit(int(failed))
+    context.exit(1 if failed else 0)
 
 
 @mem.command()
@@ -231,7 +226,7 @@ def sweep() -> None:
     """Move other tools' index files from the notes to the archive."""
     from hippo_catalog.upkeep import sweep_strays
 
-    moved = sweep_strays(_library())
+    moved = sweep_strays(_root())
     for old, new in moved:
         say(f"{old} -> {new}")
     say(f"swept {len(moved)}")
@@ -246,9 +241,9 @@ def guide(name: str) -> None:
     hippo catalog guide usage
     """
     [file] = Path(__file__).with_name("guides").glob(f"{name}.*")
-    library = _library()
-    text = file.read_text(encoding="utf-8").replace("{mem}", library.program)
-    say(text.replace("{config}", str(library.root / library.config_file)).removesuffix("\n"))
+    root = _root()
+    text = file.read_text(encoding="utf-8").replace("{mem}", root.program)
+    say(text.replace("{config}", str(root.folder / root.config_file)).removesuffix("\n"))
 
 
 @group("Find past work")

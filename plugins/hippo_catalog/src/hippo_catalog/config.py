@@ -7,8 +7,9 @@ from typing import Annotated
 
 import msgspec
 
-from hippo_catalog.library import Library
+from hippo_catalog.roots import Root
 from hippo_core.errors import HippoError
+from hippo_core.records import check_version
 
 VERSION = 1
 _ID = re.compile(r"\w[\w.-]{0,59}")
@@ -52,12 +53,14 @@ class Config(msgspec.Struct, frozen=True):
         return packs
 
 
-def read_config(library: Library) -> Config:
-    file = library.root / library.config_file
-    data = library.read(library.config_file) or b""
+def read_config(root: Root) -> Config:
+    """People write this file, so unlike in a record its version may be left out."""
+    file = root.folder / root.config_file
+    data = root.read(root.config_file) or b""
     try:
         values = json.loads(data) if data.strip() else {}
-        refuse_newer(values, library.config_file)
+        if isinstance(values, dict) and isinstance(values.get("version"), int):
+            check_version(values["version"], VERSION, root.config_file)
         config = msgspec.convert(values, Config, strict=False)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise HippoError(f"cannot use {file}: {error}; correct it") from None
@@ -71,12 +74,6 @@ def read_config(library: Library) -> Config:
     if repeated := [name for name in ids if ids.count(name) > 1]:
         raise HippoError(f"{file} has the pack {repeated[0]} twice; merge or rename them")
     return config
-
-
-def refuse_newer(values: object, path: str) -> None:
-    version = values.get("version") if isinstance(values, dict) else None
-    if isinstance(version, int) and version > VERSION:
-        raise HippoError(f"{path} has version {version} and {VERSION} is known; upgrade hippo")
 
 
 class Classifier:

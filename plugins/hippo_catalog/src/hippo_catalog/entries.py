@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from hippo_catalog.adding import PLACEHOLDER, TEMPLATE_HEADINGS
 from hippo_catalog.config import Classifier, Config
-from hippo_catalog.library import Library
-from hippo_catalog.plain import visible_line
+from hippo_catalog.escaping import visible_line
+from hippo_catalog.roots import Root
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note, as_date, as_text, decode_note, front_matter_values, lines
 from hippo_core.redaction import redact
@@ -45,10 +45,10 @@ class Entry(NamedTuple):
 COLUMNS = Entry._fields[:7]
 
 
-def read_entries(library: Library, config: Config, report: Callable[[str], None]) -> list[Entry]:
+def read_entries(root: Root, config: Config, report: Callable[[str], None]) -> list[Entry]:
     """Newest first. `report` gets a line for each note that is skipped or only partly read."""
-    reader, entries = _Reader(library, config, report), []
-    for path in library.note_paths():
+    reader, entries = _Reader(root, config, report), []
+    for path in root.note_paths():
         try:
             entries.append(reader.entry(path))
         except HippoError as error:
@@ -57,8 +57,8 @@ def read_entries(library: Library, config: Config, report: Callable[[str], None]
 
 
 class _Reader:
-    def __init__(self, library: Library, config: Config, report: Callable[[str], None]) -> None:
-        self._library, self._config, self._report = library, config, report
+    def __init__(self, root: Root, config: Config, report: Callable[[str], None]) -> None:
+        self._root, self._config, self._report = root, config, report
         self._packs, self._classifier = config.all_packs, Classifier(config)
 
     def entry(self, path: str) -> Entry:
@@ -68,7 +68,7 @@ class _Reader:
             raise HippoError(
                 f"{path} has a secret or bytes that are no text in its name; rename it"
             )
-        if (data := self._library.read(path)) is None:
+        if (data := self._root.read(path)) is None:
             raise HippoError(f"{path} is no file; remove it")
         note = decode_note(path, data)
         try:
@@ -78,7 +78,7 @@ class _Reader:
             self._report(redact(f"{path}: {error}"))
         metadata = keys["metadata"] if isinstance(keys.get("metadata"), dict) else {}
         # As a whole and before any cut, since part of a secret no longer looks like one.
-        name, body = self._library.name_of(path), redact(note.body)
+        name, body = self._root.name_of(path), redact(note.body)
         description = _clean(keys.get("description"))
         state = "written" if description else "missing"
         if PLACEHOLDER.match(description):
@@ -102,7 +102,7 @@ class _Reader:
         for key in ("date", "updated", "created"):
             if (written := as_text(keys.get(key))) and (day := as_date(written)):
                 return day
-        seconds = (self._library.root / note.path).stat().st_mtime
+        seconds = (self._root.folder / note.path).stat().st_mtime
         changed = datetime.fromtimestamp(seconds, UTC).astimezone().date()
         for month, day_of_month in reversed(_MONTH_AND_DAY.findall(note.name)):
             with suppress(ValueError):

@@ -1,16 +1,10 @@
 """Points each session at the workspace's catalog, once one has been built."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from hippo_core.providers import hookimpl
 from hippo_core.stored_data import StoredData
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from hippo_core.workspace import Workspace
+from hippo_core.workspace import Workspace
 
 HIPPO_API = 1
 WORKSPACE_FOLDER = ".hippo/catalog/"

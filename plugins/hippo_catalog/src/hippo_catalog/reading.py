@@ -4,7 +4,7 @@ import posixpath
 
 from hippo_catalog.building import Catalog
 from hippo_catalog.entries import Entry
-from hippo_catalog.library import Library
+from hippo_catalog.roots import Root
 from hippo_core.errors import HippoError
 from hippo_core.notes import decode_note
 from hippo_core.redaction import redact
@@ -12,15 +12,15 @@ from hippo_core.redaction import redact
 _MOST_CANDIDATES = 10
 
 
-def refreshed(library: Library) -> Catalog:
+def refreshed(root: Root) -> Catalog:
     """Answers come from the notes, so a root that cannot be written can still be searched."""
-    catalog = Catalog(library)
+    catalog = Catalog(root)
     try:
         catalog.save()
     except OSError as error:
-        library.warn(f"cannot refresh the generated files: {error.strerror}")
+        root.warn(f"cannot refresh the generated files: {error.strerror}")
     for problem in catalog.problems:
-        library.warn(problem)
+        root.warn(problem)
     return catalog
 
 
@@ -40,27 +40,27 @@ def no_such_pack(catalog: Catalog, pack: str) -> str:
     return f"no note is in a pack named {pack!r}; {advice}"
 
 
-def note_text(library: Library, name: str) -> str:
-    if name.startswith("/") and name.startswith(f"{library.root}/"):
-        name = name.removeprefix(f"{library.root}/")
+def note_text(root: Root, name: str) -> str:
+    name = name.removeprefix(f"{root.folder}/")
     if not name.strip() or name.startswith("/") or ".." in name.split("/"):
-        raise HippoError(f"{name!r} is no name inside {library.root}; give a note's file name")
-    name, paths = posixpath.normpath(name), library.note_paths()
-    for path in (library.path_of(name), library.generated + name, library.path_of(f"{name}.md")):
+        raise HippoError(f"{name!r} is no name inside {root.folder}; give a note's file name")
+    name, paths = posixpath.normpath(name), root.note_paths()
+    for path in (root.path_of(name), root.generated + name, root.path_of(f"{name}.md")):
         # With notes all over a workspace, its other files are still not the catalog's to print.
-        may_show = path.startswith(library.generated) or path in paths
-        if may_show and (data := library.read(path)) is not None:
+        may_show = path.startswith(root.generated) or path in paths
+        if may_show and (data := root.read(path)) is not None:
             return _text(path, data)
     part = name.casefold()
-    found = [name] if name in paths else [p for p in paths if part in library.name_of(p).casefold()]
+    found = [name] if name in paths else [p for p in paths if part in root.name_of(p).casefold()]
     if len(found) == 1:
-        return _text(found[0], library.read(found[0]) or b"")
+        return _text(found[0], root.read(found[0]) or b"")
     if not found:
-        raise HippoError(f"no note is named like {name!r}; try `{library.program} find`")
-    some = redact(", ".join(map(library.name_of, found[:_MOST_CANDIDATES])))
+        raise HippoError(f"no note is named like {name!r}; try `{root.program} find`")
+    some = redact(", ".join(map(root.name_of, found[:_MOST_CANDIDATES])))
     raise HippoError(f"{len(found)} notes are named like {name!r}; choose one, such as {some}")
 
 
 def _text(path: str, data: bytes) -> str:
-    text = data.decode(errors="replace") if path.endswith(".tsv") else decode_note(path, data).text
-    return redact(text.removeprefix("\ufeff"))
+    if path.endswith(".tsv"):
+        return redact(data.decode("utf-8-sig", "replace"))
+    return redact(decode_note(path, data).text)

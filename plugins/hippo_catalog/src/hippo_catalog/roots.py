@@ -8,17 +8,16 @@ from pathlib import Path
 
 from hippo_catalog.plugin import WORKSPACE_FOLDER
 from hippo_core.errors import HippoError
-from hippo_core.files import write_atomic
 from hippo_core.workspace import Workspace
 
 _MAX_FILE_BYTES = 64 << 20
 _INDEX_NAMES = frozenset({"MEMORY.md", "memory_summary.md", "raw_memories.md", "instructions.md"})
 
 
-class Library(ABC):
-    """Every path is relative to `root`, with forward slashes."""
+class Root(ABC):
+    """Every path is relative to `folder`, with forward slashes."""
 
-    root: Path
+    folder: Path
     warn: Callable[[str], None]
     program: str
     notes_dir: str
@@ -55,24 +54,19 @@ class Library(ABC):
     def name_of(self, path: str) -> str:
         return path.removeprefix(f"{self.notes_dir}/")
 
-    def write(self, path: str, text: str) -> None:
-        """Leaves a file that already says this untouched."""
-        if self.read(path) != (data := text.encode()):
-            write_atomic(self.place(path), data)
 
-
-class MemoryRoot(Library):
+class MemoryRoot(Root):
     """One person's folder. It and its `notes/` may be links; no other link may lead out."""
 
     program, notes_dir, generated, archive = "mem", "notes", "", "archive/superseded"
     config_file, state_file = ".memorypack/packs.json", ".memorypack/state.json"
     strays = frozenset(f"notes/{name}" for name in (*_INDEX_NAMES, "README.md"))
 
-    def __init__(self, root: Path, warn: Callable[[str], None]) -> None:
-        self.root, self.warn = root.expanduser().absolute(), warn
-        if self.root.exists() and not self.root.is_dir():
-            raise HippoError(f"{self.root} is not a folder; correct --root or MEM_HOME")
-        self._bounds = [os.path.realpath(self.root / folder) for folder in (".", "notes")]
+    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
+        self.folder, self.warn = folder.expanduser().absolute(), warn
+        if self.folder.exists() and not self.folder.is_dir():
+            raise HippoError(f"{self.folder} is not a folder; correct --root or MEM_HOME")
+        self._bounds = [os.path.realpath(self.folder / part) for part in (".", "notes")]
         self._plain_files: set[str] = set()
 
     def walk(self, folder: str) -> list[str]:
@@ -96,7 +90,7 @@ class MemoryRoot(Library):
 
     def read(self, path: str) -> bytes | None:
         # Resolving links costs more than reading a note, and the walk has already seen most files.
-        file = f"{self.root}/{path}" if path in self._plain_files else self.place(path)
+        file = f"{self.folder}/{path}" if path in self._plain_files else self.place(path)
         try:
             status = os.stat(file)
             if not stat.S_ISREG(status.st_mode):
@@ -111,18 +105,18 @@ class MemoryRoot(Library):
             raise HippoError(f"cannot read {path}: {error.strerror}") from None
 
     def place(self, path: str) -> Path:
-        real = Path(os.path.realpath(self.root / path))
+        real = Path(os.path.realpath(self.folder / path))
         if not any(map(real.is_relative_to, self._bounds)):
-            raise HippoError(f"{path} leads outside {self.root}; keep the file itself there")
-        return self.root / path
+            raise HippoError(f"{path} leads outside {self.folder}; keep the file itself there")
+        return self.folder / path
 
 
-class WorkspaceLibrary(Library):
+class WorkspaceRoot(Root):
     program, generated, archive = "hippo catalog", WORKSPACE_FOLDER, ".hippo/archive/superseded"
     config_file, state_file = ".hippo/catalog.json", f"{WORKSPACE_FOLDER}state.json"
 
     def __init__(self, workspace: Workspace, warn: Callable[[str], None]) -> None:
-        self._workspace, self.root, self.warn = workspace, workspace.root, warn
+        self._workspace, self.folder, self.warn = workspace, workspace.root, warn
         settings = workspace.settings
         self.notes_dir = settings.notes_dir
         named = {settings.entry_note, *settings.required_notes}
@@ -139,4 +133,4 @@ class WorkspaceLibrary(Library):
 
     def place(self, path: str) -> Path:
         self._workspace.store.exists(path)  # The store refuses a path that leaves it.
-        return self.root / path
+        return self.folder / path

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hippo_catalog.building import Catalog
 from hippo_catalog.entries import Entry
-from hippo_catalog.library import Library
+from hippo_catalog.roots import Root
 from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.notes import LinkResolver, link_targets
@@ -25,14 +25,14 @@ class Finding(NamedTuple):
 
 
 def examine(catalog: Catalog) -> Iterator[Finding]:
-    library, budget = catalog.library, catalog.config.router_budget_bytes
+    root, budget = catalog.root, catalog.config.router_budget_bytes
     yield from (Finding("file", problem, True) for problem in catalog.problems)
     if catalog.router.size > budget:
         advice = f"MEMORY.md needs {catalog.router.size} bytes at least; raise router_budget_bytes"
         yield Finding("budget", advice, True)
     yield from (Finding("budget", line) for line in catalog.shortenings())
-    for path in library.stray_paths():
-        yield Finding("stray", f"{path} is no note; run `{library.program} sweep`", True)
+    for path in root.stray_paths():
+        yield Finding("stray", f"{path} is no note; run `{root.program} sweep`", True)
     yield from _broken_links(catalog)
     yield from _legacy_links(catalog)
     first_with: dict[str, str] = {}
@@ -59,9 +59,9 @@ def _secrets(entry: Entry) -> Iterator[Finding]:
 
 
 def _broken_links(catalog: Catalog) -> Iterator[Finding]:
-    library = catalog.library
+    root = catalog.root
     # Among all files, since a link may be to an attachment.
-    files = LinkResolver(library.notes_dir, lambda: library.walk(library.notes_dir))
+    files = LinkResolver(root.notes_dir, lambda: root.walk(root.notes_dir))
     for entry in catalog.entries:
         for target in link_targets(redact(entry.note.body)):
             if not files.resolve(target, entry.note.path):
@@ -70,9 +70,9 @@ def _broken_links(catalog: Catalog) -> Iterator[Finding]:
 
 
 def _legacy_links(catalog: Catalog) -> Iterator[Finding]:
-    root = catalog.library.root
+    folder = catalog.root.folder
     for link in catalog.config.legacy_links:
-        old, target = root / os.path.expanduser(link.path), os.path.realpath(root / link.target)
+        old, target = folder / os.path.expanduser(link.path), os.path.realpath(folder / link.target)
         if not os.path.lexists(old):
             yield Finding("legacy", f"{link.path} does not exist")
         elif os.path.realpath(old) != target:
@@ -80,14 +80,14 @@ def _legacy_links(catalog: Catalog) -> Iterator[Finding]:
             yield Finding("legacy", f"{link.path} {fault}; make it a link to {target}", True)
 
 
-def sweep_strays(library: Library) -> list[tuple[str, str]]:
+def sweep_strays(root: Root) -> list[tuple[str, str]]:
     """Returns where each stray was, and where it is now."""
     moved, stamp = [], f"{clock.now().astimezone():%Y%m%d-%H%M%S}"
-    for path in library.stray_paths():
-        archived = f"{library.archive}/stray-{stamp}__{posixpath.basename(path)}"
-        if os.path.lexists(place := library.place(archived)):
+    for path in root.stray_paths():
+        archived = f"{root.archive}/stray-{stamp}__{posixpath.basename(path)}"
+        if os.path.lexists(place := root.place(archived)):
             raise HippoError(f"{archived} exists; sweep again in a second")
         place.parent.mkdir(parents=True, exist_ok=True)
-        (library.root / path).rename(place)
+        (root.folder / path).rename(place)
         moved.append((path, archived))
     return moved
