@@ -23,8 +23,8 @@ from hippo_core.plugins import KIND_NAMES
 from hippo_core.settings import PROVIDER_TABLES
 from hippo_mcp.toolbox import Toolbox
 from hippo_web.handling import Handler
-from hippo_web.pages import PAGES
-from hippo_web.serving import door
+from hippo_web.hookspecs import hippo_pages
+from hippo_web.serving import authentication as keys
 
 LIST = Path(__file__).with_name("surface.txt")
 MODULES = [
@@ -54,7 +54,7 @@ def offered():
     context = click.Context(root, info_name="hippo", obj=app)
     return {
         *_commands(context),
-        *_routes(),
+        *_routes(app),
         *_tools(app),
         *_hooks(app),
         *_settings(app),
@@ -85,12 +85,12 @@ def _choices(context, parameter):
     return getattr(parameter.type, "choices", None) or list(offered)
 
 
-def _routes():
-    for page in PAGES:
-        found = vars(import_module(f"hippo_web.pages.{page.module}")).values()
+def _routes(app):
+    for page in app.plugins.call(hippo_pages):
+        found = vars(import_module(page.module)).values()
         yield from (f"route {h.method} {h.path}" for h in found if isinstance(h, Handler))
-    yield f"route GET {door.SIGN_IN_PATH}"
-    yield from (f"route POST {p}" for p in (door.MCP_PATH, door.SIGN_IN_PATH, door.SIGN_OUT_PATH))
+    yield f"route GET {keys.SIGN_IN_PATH}"
+    yield from (f"route POST {p}" for p in (keys.MCP_PATH, keys.SIGN_IN_PATH, keys.SIGN_OUT_PATH))
 
 
 def _tools(app):

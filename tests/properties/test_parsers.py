@@ -96,8 +96,8 @@ def read_vault_config(text):
 
 def read_settings(text):
     values = settings.parse_toml(text.encode(), "config.toml")
-    settings.config_from(values, "config.toml")
-    settings.workspace_settings_from(values, "hippo.toml")
+    for kind in (settings.Config, settings.WorkspaceSettings):
+        Hippo().unknown_keys(kind(values, "settings.toml"))
 
 
 def read_agent_settings(text):

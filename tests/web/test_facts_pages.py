@@ -10,8 +10,8 @@ from attrs import evolve
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_facts.pages import inbox, setup
 from hippo_web.handling import OWNER, Visit
-from hippo_web.pages import inbox, setup
 
 AGE = shutil.which("age")
 REQUIRED = os.environ.get("HIPPO_REQUIRE_AGENTS") == "1"

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_origin
 
 import attrs
 
@@ -176,6 +176,13 @@ def _exactly(value: Any, kind: type) -> Any:
     return value
 
 
+def _list_hook(kind: Any) -> Callable[[Any, Any], Any] | None:
+    """Left alone, cattrs would make a list of a text's letters."""
+    if get_origin(kind) not in (list, tuple):
+        return None
+    return lambda value, _: _converter().structure(_exactly(value, list), kind)
+
+
 @cache
 def _converter() -> Any:
     from cattrs import Converter
@@ -188,7 +195,8 @@ def _converter() -> Any:
 
     def renaming(kind: type[Any]) -> Any:
         renames: dict[str, Any] = {
-            f.name: override(rename=f.name.rstrip("_")) for f in attrs.fields(kind)
+            f.name: override(rename=f.name.rstrip("_"), struct_hook=_list_hook(f.type))
+            for f in attrs.fields(attrs.resolve_types(kind))
         }
         return make_dict_structure_fn(kind, converter, **renames)
 

@@ -5,6 +5,7 @@ import json
 from hippo_core.errors import HippoError
 from hippo_core.models import Reply, Request
 from hippo_core.testing import Dreamed, Scratch, ScriptedModel
+from hippo_dream.core_pack import CORE_PASSES
 from hippo_eval.results import Result, share
 from hippo_eval.scratch import Place, machine_with, turn_places
 from hippo_eval.sets import Claim, LabelledSet, Proposal, note_path
@@ -45,8 +46,8 @@ def measure_dreams(labelled: LabelledSet) -> tuple[list[Result], list[Request]]:
 
 def _lands(scratch: Scratch, proposal: Proposal, cited: Place | None) -> bool:
     scratch.model = _Proposer(proposal, cited)
-    outcomes = _dream(scratch, "consolidate").outcomes or _dream(scratch, "verify").outcomes
-    if not outcomes:
+    tried = (_dream(scratch, name).outcomes for name in reversed(CORE_PASSES))
+    if not (outcomes := next(filter(None, tried), None)):
         raise HippoError(
             f"no dream looks at {proposal.note}, so its proposals cannot be tried; "
             "name it in the `notes` of a session of the last day"

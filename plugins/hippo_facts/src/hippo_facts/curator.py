@@ -21,7 +21,7 @@ from hippo_facts.chronicle import is_chronicled
 from hippo_facts.config import house_rules
 from hippo_facts.episode import Episode
 from hippo_facts.inbox import keep_out_of_git, read_inbox, stamp
-from hippo_facts.pages import write_pages
+from hippo_facts.overviews import write_pages
 from hippo_facts.progress import Progress
 from hippo_facts.questions import CRITERIA, Questions
 from hippo_facts.scrubber import DISTINCTIVE, Scrubber

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hippo_facts.vault import Vault
     from hippo_memory.hookspecs import Accepted, Disagreement, Report, Ruling, SleepStep
     from hippo_recall.hookspecs import NoteText
+    from hippo_web.hookspecs import Page
 
 HIPPO_API = 1
 
@@ -168,3 +169,21 @@ def _vault(app: Hippo, workspace: Workspace) -> Vault | None:
     from hippo_facts.vault import open_vault
 
     return open_vault(workspace, app.warn)
+
+
+@hookimpl(optionalhook=True)
+def hippo_pages() -> list[Page]:
+    from hippo_web.hookspecs import Page
+
+    return [
+        Page("Facts", "/facts", "hippo_facts.pages.facts", "Memory", 23, served=True),
+        Page("Inbox", "/inbox", "hippo_facts.pages.inbox", "Memory", 24, served=True),
+        Page("Setup", "/setup", "hippo_facts.pages.setup", "System", 36, "curate"),
+    ]
+
+
+@hookimpl(optionalhook=True)
+def hippo_human_names(workspace: Workspace) -> list[str]:
+    from hippo_facts.vault import open_vault
+
+    return [vault.config.human] if (vault := open_vault(workspace)) else []

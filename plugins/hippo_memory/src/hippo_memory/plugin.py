@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.sources import HookCall
     from hippo_dream.hookspecs import Lesson
+    from hippo_web.hookspecs import Page
 
 HIPPO_API = 1
 
@@ -82,3 +83,16 @@ def hippo_stored_data() -> list[StoredData]:
     from hippo_memory.stored import StoredMemories
 
     return [StoredMemories()]
+
+
+@hookimpl(optionalhook=True)
+def hippo_pages() -> list[Page]:
+    from hippo_web.hookspecs import Page
+
+    at = "hippo_memory.pages"
+    return [
+        Page(
+            "Memories", "/memories", f"{at}.memories", "Memory", 21, served=True, item_kind="memory"
+        ),
+        Page("Conflicts", "/conflicts", f"{at}.conflicts", "Memory", 22, served=True),
+    ]

@@ -1,7 +1,12 @@
-"""Announces this plugin's settings."""
+"""Announces this plugin's settings and pages."""
+
+from typing import TYPE_CHECKING
 
 from hippo_core.providers import hookimpl
 from hippo_core.settings import TEXT, MachineSettings, Setting
+
+if TYPE_CHECKING:
+    from hippo_web.hookspecs import Page
 
 HIPPO_API = 1
 
@@ -13,3 +18,14 @@ class PackSettings(MachineSettings):
 @hookimpl
 def hippo_settings() -> list[type[MachineSettings]]:
     return [PackSettings]
+
+
+@hookimpl(optionalhook=True)
+def hippo_pages() -> "list[Page]":
+    from hippo_web.hookspecs import Page
+
+    return [
+        Page("Packs", "/packs", "hippo_packs.pages.packs", "System", 30, served=True),
+        Page("Themes", "/themes", "hippo_packs.pages.theme", "System", 31),
+        Page("Theme", "/theme.css", "hippo_packs.pages.theme", served=True),
+    ]

@@ -40,8 +40,7 @@ def diff_rows(changes: Changes, change: Recorded) -> list[Row]:
     texts = changes.in_note(change)
     # Whole texts are redacted, because a secret can span lines.
     old, new = (
-        redact(text).removeprefix("\ufeff").splitlines()
-        for text in texts or (change.proposal.old, change.proposal.new)
+        redact(text).splitlines() for text in texts or (change.proposal.old, change.proposal.new)
     )
     rows = [row if texts else row._replace(number=None) for row in _rows(old, new)]
     if len(rows) > _MAX_ROWS:

@@ -1,42 +1,16 @@
-"""How to write a page.
-
-Add a row to `pages.PAGES`, and put plain functions in its module:
-
-    @view("/pets", "pets.html")
-    def pets(visit: Visit) -> Values:
-        return {"pets": visit.paged(all_pets(visit.app), 50)}
-
-    @action("/pets/{name}/feed", scope="remember", back="/pets")
-    def feed(visit: Visit) -> str:
-        feed_pet(visit.app, visit.text("name"))  # The function that the command calls.
-        return "Fed."
-
-The template extends `base.html` and imports from `macros.html`:
-
-    {% extends "base.html" %}{% from "macros.html" import button, empty, pager %}
-    {% block content %}<h1>Pets</h1>
-      {% for pet in pets.items %}{{ button("Feed", "/pets/" ~ pet|segment ~ "/feed") }}
-      {% else %}{% call empty("No pets") %}Run <code>hippo adopt</code>.{% endcall %}{% endfor %}
-      {{ pager(pets) }}
-    {% endblock %}
-
-Templates escape every value. They also get `visit`, `page` and `installed` (the pages' paths), and
-the filters in `templating.FILTERS`. A `HippoError` is shown as a message. The content policy allows
-no inline script and no `style` attribute: use the classes in `static/hippo.css`, draw charts as SVG
-with attributes, and name a file of your own in `static/` in the block `head`.
-"""
+"""What a page's module is written with. `docs/plugins.md` shows a whole page."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 from urllib.parse import quote, urlencode
 
-from attrs import frozen
-from starlette.responses import Response
+from attrs import field, frozen
+from starlette.responses import Response as Response
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_web.hookspecs import Page, Scope
 
-Scope = Literal["read", "remember", "curate"]
 Values = Mapping[str, Any]
 
 _Item = TypeVar("_Item")
@@ -78,6 +52,8 @@ class Visit:
     params: Mapping[str, str]
     """From the query, the form and the path; the later of these wins."""
     query: Mapping[str, str]
+    pages: Mapping[str, Page] = field(factory=dict)
+    """Those on offer, by path, in the menu's order."""
 
     def text(self, name: str, default: str = "") -> str:
         return self.params.get(name, default)
@@ -97,7 +73,7 @@ class Visit:
     def link(self, **changed: object) -> str:
         """This address with some of its query changed. None removes a parameter."""
         query = {k: v for k, v in {**self.query, **changed}.items() if v is not None}
-        return quote(self.path) + f"?{urlencode(query)}" * bool(query)
+        return f"{quote(self.path)}?{urlencode(query)}" if query else quote(self.path)
 
 
 class Done(NamedTuple):

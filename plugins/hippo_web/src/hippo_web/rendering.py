@@ -78,7 +78,8 @@ def _address(href: str, path: str, names: LinkResolver) -> str | None:
         return href
     target, _, heading = unquote(href).partition("#")
     found = names.resolve(target.strip(), path) if target else path
-    return found and note_url(found) + f"#{segment(_anchor(heading))}" * bool(heading)
+    fragment = f"#{segment(_anchor(heading))}" if heading else ""
+    return found and note_url(found) + fragment
 
 
 def _anchor(heading: str) -> str:

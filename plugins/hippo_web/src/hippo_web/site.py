@@ -2,10 +2,12 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TypeVar
 from urllib.parse import parse_qsl, quote, unquote
 
@@ -17,11 +19,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
+from hippo_core.errors import HippoError, describe
 from hippo_core.redaction import redact
 from hippo_web import templating
 from hippo_web.handling import Done, Handler, NotFoundError, Values, Visit
-from hippo_web.pages import Page, installed_pages
+from hippo_web.hookspecs import Page, hippo_pages
 
 _MESSAGE_COOKIE = "hippo_message"
 _OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
@@ -30,17 +32,14 @@ _Result = TypeVar("_Result")
 
 
 class Site:
-    def __init__(self, app: Hippo, only: Collection[str] | None = None) -> None:
-        """`only` names the paths of the pages to offer, if not all."""
-        self._app = app
-        self._pages = {
-            page.path: page for page in installed_pages() if only is None or page.path in only
-        }
-        self._templates = templating.environment()
+    def __init__(self, app: Hippo, *, for_keys: bool = False) -> None:
+        self._app, offered = app, _installed_pages(app)
+        self._pages = {page.path: page for page in offered if page.served or not for_keys}
         # One thread, because the open index and the pages' caches are shared between requests.
         self._worker = ThreadPoolExecutor(1)
-        static = Mount("/static", StaticFiles(packages=[("hippo_web", "static")]))
-        router = Router([static], redirect_slashes=False, default=self._serve_page)
+        files = StaticFiles(packages=[("hippo_web", "static")])
+        files.all_directories += {_folder(page) / "static" for page in self._pages.values()}
+        router = Router([Mount("/static", files)], redirect_slashes=False, default=self._serve_page)
         self._router = ExceptionMiddleware(router)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -69,15 +68,21 @@ class Site:
     ) -> Response:
         path, query = request.scope["path"], dict(request.query_params)
         page = self._pages.get("/" + path[1:].partition("/")[0])
-        handler, in_path = _handler_for(page, request.scope)
-        visit = Visit(app, request.user, path, {**query, **form, **in_path}, query)
+        try:
+            handler, in_path = _handler_for(page, request.scope)
+        except Exception as error:  # A plugin's module that cannot be imported costs only its page.
+            warnings.append(f"this page cannot be loaded: {describe(error)}")
+            handler, in_path = None, {}
+        visit = Visit(app, request.user, path, {**query, **form, **in_path}, query, self._pages)
 
         def render(template: str, values: Values, status: int = 200) -> Response:
             tone, _, message = unquote(request.cookies.get(_MESSAGE_COOKIE, "")).partition(":")
             frame = {"visit": visit, "page": page, "installed": self._pages, "warnings": warnings}
             templating.rendering.set(visit)
-            html = self._templates.get_template(template).render(
-                {**frame, "flash": message, "flash_failed": tone == "failed", **values}
+            html = (
+                templating.environment(page and _folder(page))
+                .get_template(template)
+                .render({**frame, "flash": message, "flash_failed": tone == "failed", **values})
             )
             response = HTMLResponse(app.hide_folders(html).encode(errors="replace"), status)
             if message:
@@ -99,9 +104,28 @@ class Site:
             return render("problem.html", {"problem": redact(str(error))}, status)
 
 
+def _installed_pages(app: Hippo) -> list[Page]:
+    """In the menu's order."""
+    found: dict[str, Page] = {}
+    for plugin, page in app.plugins.answers(hippo_pages):
+        if found.setdefault(page.path, page) is not page:
+            app.warn(f"the plugin {plugin} offers the page {page.path}, whose address is taken")
+    pages = sorted(found.values(), key=lambda page: page.position)
+    sections = [page.section for page in pages]
+    return sorted(pages, key=lambda page: sections.index(page.section))
+
+
+@cache
+def _folder(page: Page) -> Path:
+    """Where its module is, found without importing it."""
+    top, *inner = page.module.split(".")
+    spec = find_spec(top)
+    return Path(spec.origin if spec and spec.origin else __file__).parent.joinpath(*inner[:-1])
+
+
 @cache
 def _routes(page: Page) -> list[tuple[Route, Handler]]:
-    found = vars(import_module(f"hippo_web.pages.{page.module}")).values()
+    found = vars(import_module(page.module)).values()
     return [
         (Route(handler.path, handler.function, methods=[handler.method]), handler)
         for handler in found

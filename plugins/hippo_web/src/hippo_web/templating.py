@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from hippo_core import clock
 from hippo_core.redaction import redact
@@ -53,9 +55,12 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 
 
-def environment() -> Environment:
+@cache
+def environment(folder: Path | None = None) -> Environment:
+    """With the dashboard's templates and, given a page's folder, that page's."""
+    folders = filter(None, (Path(__file__).parent, folder))
     templates = Environment(
-        loader=PackageLoader("hippo_web"),
+        loader=FileSystemLoader([each / "templates" for each in folders]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -9,7 +9,7 @@ from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
 from hippo_core.storage import Scope
-from hippo_recall.recall import asking_here, passage, recall
+from hippo_recall.recall import asking_here, passage, recall, searchable_kinds
 from hippo_recall.search.hits import Hit, Results
 from hippo_web.handling import Values, Visit, view
 from hippo_web.pages.sessions import choices, speaker, title_of
@@ -33,6 +33,8 @@ def search(visit: Visit) -> Values:
     query, limit = visit.text("q").strip(), min(visit.number("limit") or _STEP, _MOST)
     values = choices(visit.app.index.sessions())
     values |= {"query": query, "found": [], "corrections": {}, "more": None, "problem": None}
+    kinds = searchable_kinds(visit.app, asking_here(visit.app)._replace(deliberate=False))
+    values["kinds"] = [(k, "Sessions" if k == "turns" else k.capitalize()) for k in kinds]
     if not query:
         return values
     try:
@@ -42,7 +44,7 @@ def search(visit: Visit) -> Values:
     # Nothing is reported as delivered: looking at a memory must not strengthen it.
     return {
         **values,
-        "found": [_found(hit, results, query) for hit in results.hits[:limit]],
+        "found": [_found(visit, hit, results, query) for hit in results.hits[:limit]],
         "corrections": results.corrections,
         "more": visit.link(limit=limit + _STEP) if limit < min(len(results.hits), _MOST) else None,
     }
@@ -59,7 +61,7 @@ def _results(visit: Visit, query: str, limit: int) -> Results:
     return recall(visit.app, query, asking, kinds=[kind] if kind else (), limit=limit)
 
 
-def _found(hit: Hit, results: Results, query: str) -> Found:
+def _found(visit: Visit, hit: Hit, results: Results, query: str) -> Found:
     shown = passage(hit, results, _WIDTH)
     parts = list(_parts(shown.text, shown.marks))
     if hit.note:
@@ -67,7 +69,8 @@ def _found(hit: Hit, results: Results, query: str) -> Found:
         heading = f" · {hit.heading}" if hit.heading not in ("", title) else ""
         return Found("note", redact(title + heading), note_url(hit.note.path), hit.note.path, parts)
     if hit.item:
-        address = f"/memories/{segment(hit.item.id)}" if hit.kind == "memory" else None
+        page = next((page for page in visit.pages.values() if page.item_kind == hit.kind), None)
+        address = f"{page.path}/{segment(hit.item.id)}" if page else None
         return Found(hit.kind, hit.item.id, address, hit.item.facts, parts)
     assert hit.turn is not None
     turn, session = hit.turn, hit.session

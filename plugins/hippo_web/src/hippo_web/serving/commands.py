@@ -9,6 +9,7 @@ from hippo_cli.output import emit, say, table
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_web.hookspecs import Scope
 
 
 @command("Work as a team")
@@ -69,7 +70,7 @@ def keys() -> None:
     help="Each can read. `remember` also reports; `curate` also files the inbox, secrets included.",
 )
 @click.pass_obj
-def add(app: Hippo, name: str, scope: str) -> None:
+def add(app: Hippo, name: str, scope: Scope) -> None:
     """Make a key and print it, once. What its holder reports carries NAME.
 
     \b

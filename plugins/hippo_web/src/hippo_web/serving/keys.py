@@ -3,13 +3,15 @@
 import re
 import secrets
 from hashlib import sha256
-from importlib.util import find_spec
-from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from attrs import frozen
 
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.versioned import VersionedFile
+from hippo_core.records import RecordFile
+from hippo_web.hookspecs import Scope, hippo_human_names
 
 _FORMAT = 1
 _PREFIX = "hippo_key_"
@@ -17,13 +19,19 @@ _NAME = re.compile(r"(?=.{1,40}\Z)[a-z0-9]+(-[a-z0-9]+)*")
 _RESERVED = ("human", "owner", "curator", "unknown", "hippo", "hippocampus", "cli", "mcp")
 
 
-class Key(NamedTuple):
+@frozen
+class Key:
     name: str
-    scope: str
+    scope: Scope
     workspace: str
     created: str
     sha256: str
     """A key is 256 random bits, so a slow hash would add nothing."""
+
+
+@frozen
+class _Keys:
+    keys: list[Key]
 
 
 def digest(secret: str) -> str:
@@ -36,7 +44,7 @@ class Keyring:
     def __init__(self, app: Hippo) -> None:
         self._app = app
         remedy = "remove it and add the keys again"
-        self._file = VersionedFile(app.home / "keys.json", _FORMAT, remedy)
+        self._file = RecordFile(_Keys, app.home / "keys.json", _FORMAT, remedy)
         self._workspace = str(app.require_workspace_root())
 
     def held(self) -> list[Key]:
@@ -48,14 +56,15 @@ class Keyring:
         ]
         return found[0] if found else None
 
-    def add(self, name: str, scope: str) -> str:
+    def add(self, name: str, scope: Scope) -> str:
         """Returns the key, which nothing can show again."""
         self._check_name(name)
         secret, now = _PREFIX + secrets.token_hex(32), clock.format_time(clock.now())
         with self._app.lock("keys"):
             if any(key.name == name for key in self.held()):
                 raise HippoError(f"{name} has a key already; run `hippo keys revoke {name}` first")
-            self._write([*self._read(), Key(name, scope, self._workspace, now, digest(secret))])
+            added = Key(name, scope, self._workspace, now, digest(secret))
+            self._file.save(_Keys([*self._read(), added]))
         return secret
 
     def revoke(self, name: str) -> None:
@@ -63,7 +72,7 @@ class Keyring:
             named = [key for key in self.held() if key.name == name]
             if not named:
                 raise HippoError("this workspace has no key of that name; see `hippo keys list`")
-            self._write([key for key in self._read() if key not in named])
+            self._file.save(_Keys([key for key in self._read() if key not in named]))
 
     def _check_name(self, name: str) -> None:
         if not _NAME.fullmatch(name):
@@ -72,33 +81,14 @@ class Keyring:
             )
         if name in _RESERVED:
             raise HippoError(f"the name {name} is reserved; choose another, such as {name}-agent")
-        if _letters(name) in map(_letters, self._human_names()):
+        people = self._app.plugins.call(hippo_human_names, self._app.require_workspace())
+        if _letters(name) in map(_letters, [self._app.owner, *people]):
             raise HippoError(f"{name} is your own name, which no key may take; try {name}-remote")
 
-    def _human_names(self) -> list[str]:
-        names = [self._app.owner]
-        if find_spec("hippo_facts"):
-            from hippo_facts.vault import open_vault
-
-            if vault := open_vault(self._app.require_workspace()):
-                names.append(vault.config.human)
-        return names
-
     def _read(self) -> list[Key]:
-        return self._file.load(_keys) or []
-
-    def _write(self, keys: list[Key]) -> None:
-        self._file.save(keys=[key._asdict() for key in keys])
-
-
-def _keys(stored: dict[str, Any]) -> list[Key]:
-    keys = [Key(**row) for row in stored["keys"]]
-    if any(key.scope not in ("read", "remember", "curate") for key in keys):
-        raise ValueError
-    return [Key(*map(str, key)) for key in keys]
+        stored = self._file.load()
+        return stored.keys if stored else []
 
 
 def _letters(name: str) -> str:
-    from unicodedata import normalize
-
     return re.sub(r"[^a-z0-9]", "", normalize("NFKD", name).casefold())

@@ -11,30 +11,13 @@ from starlette.routing import Route, Router
 from hippo_core.app import Hippo
 from hippo_core.tools import ToolScope
 from hippo_web.guard import Guard
+from hippo_web.serving.authentication import MCP_PATH, SIGN_IN_PATH, SIGN_OUT_PATH, Authentication
 from hippo_web.serving.confinement import ConfinedHippo
-from hippo_web.serving.door import MCP_PATH, SIGN_IN_PATH, SIGN_OUT_PATH, Door
 from hippo_web.serving.keys import Key, Keyring
 from hippo_web.site import Site
 
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-
-# Named one by one, so that a new page is not served until someone has thought about it.
-# Health and Setup are about the host.
-_SERVED_PAGES = (
-    "/",
-    "/review",
-    "/search",
-    "/sessions",
-    "/activity",
-    "/notes",
-    "/memories",
-    "/conflicts",
-    "/facts",
-    "/inbox",
-    "/packs",
-    "/theme.css",
-)
 
 
 def has_mcp() -> bool:
@@ -43,19 +26,19 @@ def has_mcp() -> bool:
 
 def application(app: Hippo, origins: list[str], port: int) -> Guard:
     root = app.require_workspace_root()
-    door = Door(Keyring(app), secure=origins[0].startswith("https:"), port=port)
+    keys = Authentication(Keyring(app), secure=origins[0].startswith("https:"), port=port)
     routes = [
-        Route(SIGN_IN_PATH, door.sign_in, methods=["GET", "POST"]),
-        Route(SIGN_OUT_PATH, door.sign_out, methods=["POST"]),
+        Route(SIGN_IN_PATH, keys.sign_in, methods=["GET", "POST"]),
+        Route(SIGN_OUT_PATH, keys.sign_out, methods=["POST"]),
     ]
-    site = Site(ConfinedHippo(root, "dashboard"), only=_SERVED_PAGES)
+    site = Site(ConfinedHippo(root, "dashboard"), for_keys=True)
     if has_mcp():
         mcp = _mcp(app, root)
         routes.append(Route(MCP_PATH, mcp.asgi_app))
         router = Router(routes, redirect_slashes=False, default=site, lifespan=lambda _: mcp.run())
     else:
         router = Router(routes, redirect_slashes=False, default=site)
-    return Guard(ExceptionMiddleware(router), origins=origins, identify=door)
+    return Guard(ExceptionMiddleware(router), origins=origins, identify=keys)
 
 
 def _mcp(app: Hippo, root: Path) -> "StreamableHTTPSessionManager":

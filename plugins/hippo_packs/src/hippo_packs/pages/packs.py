@@ -8,7 +8,7 @@ from hippo_dream.passes import pass_files
 from hippo_dream.settings import DreamSettings
 from hippo_packs.installed import InstalledPacks
 from hippo_packs.manifest import Manifest, read_manifest
-from hippo_packs.sources import Source, first_party_names
+from hippo_packs.sources import first_party_names, read_first_party
 from hippo_web.handling import Values, Visit, view
 
 
@@ -23,11 +23,8 @@ def packs(visit: Visit) -> Values:
 
 def _installed(workspace: Workspace) -> list[Values]:
     # Without the packs' lock, which `hippo add` holds for as long as its review takes.
-    installed, files, off = (
-        InstalledPacks(workspace),
-        list(pass_files(workspace)),
-        DreamSettings.of(workspace).passes_off,
-    )
+    installed, files = InstalledPacks(workspace), list(pass_files(workspace))
+    off = DreamSettings.of(workspace).passes_off
     found: list[Values] = []
     for name in installed.names():
         passes = [(pass_, pass_ not in off) for pack, pass_ in files if pack == name]
@@ -47,5 +44,4 @@ def _description(installed: InstalledPacks, name: str) -> str:
 
 @cache
 def _first_party() -> list[Manifest]:
-    fetched = (Source("first-party", name).fetch()[0] for name in first_party_names())
-    return [read_manifest(contents.files) for contents in fetched]
+    return [read_manifest(read_first_party(name).files) for name in first_party_names()]

@@ -1,12 +1,10 @@
 """Choosing a theme, and `/theme.css`, which overrides every page's `--hp-*` properties."""
 
-from starlette.responses import Response
-
 from hippo_core.errors import HippoError
 from hippo_packs.plugin import PackSettings
 from hippo_packs.themes.choosing import offered_themes, require_theme
 from hippo_packs.themes.stylesheet import Theme
-from hippo_web.handling import Values, Visit, action, view
+from hippo_web.handling import Response, Values, Visit, action, view
 
 
 @view("/theme.css")

@@ -13,7 +13,8 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 
 from hippo_core.errors import HippoError
 from hippo_web import templating
-from hippo_web.handling import Caller, Scope
+from hippo_web.handling import Caller
+from hippo_web.hookspecs import Scope
 from hippo_web.serving.keys import Key, Keyring, digest
 
 MCP_PATH, SIGN_IN_PATH, SIGN_OUT_PATH = "/mcp", "/sign-in", "/sign-out"
@@ -32,7 +33,7 @@ class _Browser(NamedTuple):
     until: float
 
 
-class Door:
+class Authentication:
     """An `Identify` for the guard. Sign-ins end with the process."""
 
     def __init__(self, keyring: Keyring, *, secure: bool, port: int) -> None:

@@ -7,6 +7,7 @@ from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.recallable import Asking
 from hippo_core.storage import Scope
+from hippo_core.text import count
 from hippo_memory.describing import explanation
 from hippo_memory.feedback import set_pinned
 from hippo_memory.memory import AT_RISK, Memory
@@ -81,7 +82,7 @@ def forget(visit: Visit) -> str:
 
 def _row(memory: Memory, now: datetime) -> Row:
     strength, left = memory.strength(now), round(memory.days_to_fade - memory.idle_days(now))
-    fading = f"fades in {left:,} day{'s' * (left != 1)}" if left > 0 else "faded"
+    fading = f"fades in {count(left, 'day')}" if left > 0 else "faded"
     outlook = "never fades" if memory.pinned else fading
     curve = _curve(memory, now)
     return Row(memory, strength, memory.standing(now), outlook, strength < AT_RISK, curve)

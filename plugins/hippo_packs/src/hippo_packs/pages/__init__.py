@@ -1,0 +1,1 @@
+"""This plugin's pages on the dashboard."""
