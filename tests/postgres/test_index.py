@@ -6,7 +6,8 @@ from hippo_core.storage import Session
 from hippo_core.testing.contracts import provided
 from hippo_core.testing.contracts.index_samples import add, find, new_turn, texts
 from hippo_postgres import searching
-from hippo_postgres.appending import append
+from hippo_postgres.machine import Machine
+from hippo_postgres.tables import PostgresTables
 from support.postgres import VARIABLE
 
 
@@ -33,10 +34,10 @@ def test_four_writers_lose_nothing(index_on):
     assert len(set(texts(index, "common"))) == 50 and index.bookmarks() == {}
 
 
-def test_a_late_commit_blocks_nobody_and_is_not_skipped(index_on):
+def test_a_late_commit_blocks_nobody_and_is_not_skipped(index_on, tmp_path):
     index = index_on("quick")
     with index_on("slow").server.talking() as db, db.transaction():
-        append(db, "slow", Session("early", "quill"), None, [new_turn("fox")])
+        PostgresTables(db, Machine(tmp_path)).append(Session("early", "quill"), [new_turn("fox")])
         add(index, "later", new_turn("fox owl"))
         [seen] = index.sessions()
     assert "early" in [session.id for session in index.sessions(after_revision=seen.revision)]

@@ -135,6 +135,10 @@ class NewTurn(NamedTuple):
     """Known to be a fork's copy. Only `Index.export` sets this and `scrubbed`."""
     scrubbed: bool = False
 
+    @property
+    def is_original(self) -> bool:
+        return self.origin != "system" and not self.copied
+
 
 def could_be_scrubbed_to(text: str, scrubbed: str) -> bool:
     """Whether `text` has all that stands between the other's redaction marks, in order."""
@@ -168,6 +172,8 @@ class Scope:
 
 
 class IndexWriter(Protocol):
+    """`hippo_core.indexing` has the rules of `append` and `scrub`, ready to call."""
+
     def append(
         self, bookmark: Bookmark | None, session: Session | None, turns: Sequence[NewTurn]
     ) -> int:

@@ -97,8 +97,9 @@ def session_from(row: Any) -> Session:
 
 
 def turn_from(row: Any) -> Turn:
-    session, ordinal, role, origin, ts, text, tool_name, failed, copied = row
-    moment = _EPOCH + ts * _MILLISECOND
-    return Turn(
-        session, ordinal, role, origin, moment, unpack(text), tool_name, bool(failed), bool(copied)
-    )
+    return Turn(*turn_fields(row))
+
+
+def turn_fields(row: Any) -> tuple[Any, ...]:
+    *start, ts, text, tool_name, failed, copied = row
+    return *start, _EPOCH + ts * _MILLISECOND, unpack(text), tool_name, bool(failed), bool(copied)

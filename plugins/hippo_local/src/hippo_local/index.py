@@ -51,16 +51,9 @@ class LocalIndex:
         return {id for (id,) in self._rows("SELECT id FROM forgotten")}
 
     def export(self, session: str) -> Iterator[NewTurn]:
-        mentions: dict[int, list[Mention]] = {}
-        for ordinal, mention in self.mentions(session):
-            mentions.setdefault(ordinal, []).append(mention)
-        for identity, slot, scrubbed, *row in self._rows(
-            f"SELECT identity, slot, scrubbed, {TURN_COLUMNS} FROM turns "
-            "WHERE session = ? ORDER BY ordinal",
-            session,
-        ):
-            turn = archive.turn_from(row)
-            yield turn.exported(identity, slot, mentions.get(turn.ordinal, ()), bool(scrubbed))
+        from hippo_local.tables import TURNS_OF_SESSION, stored_turn_from
+
+        return (stored_turn_from(row).as_new() for row in self._rows(TURNS_OF_SESSION, session))
 
     def session(self, id: str) -> Session | None:
         rows = self._rows(f"SELECT {SESSION_COLUMNS} FROM sessions WHERE id = ?", id)

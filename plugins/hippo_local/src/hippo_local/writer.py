@@ -9,13 +9,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
+from hippo_core import indexing
 from hippo_core.errors import HippoError
 from hippo_core.storage import Bookmark, NewTurn, Session
 from hippo_core.terms import index_terms
-from hippo_local import archive, scrubbing
-from hippo_local.appender import Appender
+from hippo_local import archive
 from hippo_local.archive import ORIGINAL
 from hippo_local.search_index import FOLDER_PREFIX, SearchIndex, document
+from hippo_local.tables import LocalTables
 
 
 @contextmanager
@@ -33,7 +34,6 @@ class LocalWriter:
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         self._db = connection
         self._folder = folder
-        self._appender = Appender(connection)
         self._must_empty_log = False
         self._db.execute("PRAGMA synchronous = NORMAL")
         self._db.execute("PRAGMA cache_size = -16000")
@@ -78,25 +78,22 @@ class LocalWriter:
     def append(
         self, bookmark: Bookmark | None, session: Session | None, turns: Sequence[NewTurn]
     ) -> int:
+        tables = LocalTables(self._db)
         with self._transaction():
             if bookmark:
                 self._db.execute(
                     "INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)",
                     (bookmark.key, bookmark.stamp, json.dumps(bookmark.state)),
                 )
-            appended = self._appender.append(session, turns) if session else None
-        if appended is None:
-            return 0
-        place = (appended.session.id, appended.session.agent, appended.session.project)
-        documents = [
-            document(id, turn.role, archive.milliseconds(turn.ts), turn.terms, *place)
-            for id, turn in appended.searchable.items()
-        ]
+            forgotten = "SELECT 1 FROM forgotten WHERE id = ?"
+            if session is None or self._db.execute(forgotten, (session.id,)).fetchone():
+                return 0
+            new = indexing.append(tables, session, turns)
         # In one burst, since each pause would put tantivy's thread to sleep and wake it again.
         with _writing_index():
-            for built in documents:
+            for built in tables.documents:
                 self._search.add_document(built)
-        return appended.new
+        return new
 
     def forget(self, session: str) -> None:
         with self._transaction():
@@ -109,9 +106,8 @@ class LocalWriter:
 
     def scrub(self, clean: Callable[[str], str]) -> Collection[str]:
         with self._transaction():
-            sessions = scrubbing.scrub(self._db, clean)
-            for session in sessions:
-                self._appender.summarise_anew(session)
+            ids = [id for (id,) in self._db.execute("SELECT id FROM sessions")]
+            sessions = indexing.scrub(LocalTables(self._db), ids, clean)
             if sessions:
                 self._db.execute("UPDATE search SET stale = 1")
         # Even if nothing changed now: an earlier run may have been killed just here.

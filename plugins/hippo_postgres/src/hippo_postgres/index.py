@@ -11,7 +11,7 @@ from hippo_core.errors import HippoError
 from hippo_core.storage import Bookmark, IndexWriter, Mention, NewTurn, Scope, Session, Turn
 from hippo_postgres import rows, searching
 from hippo_postgres.machine import Machine
-from hippo_postgres.rows import ORIGINAL, PROSE, TURN, WHOLE_TURN
+from hippo_postgres.rows import ORIGINAL, PROSE, TURN, TURNS_OF_SESSION
 from hippo_postgres.server import Server
 from hippo_postgres.team import PostgresTeam
 
@@ -59,8 +59,8 @@ class PostgresIndex:
         return {id for (id,) in self.server.rows(gone)}
 
     def export(self, session: str) -> Iterator[NewTurn]:
-        whole = f"SELECT {WHOLE_TURN} FROM turns WHERE session = %s ORDER BY ordinal"
-        return map(rows.new_turn_from, self.server.rows(whole, session))
+        found = self.server.rows(TURNS_OF_SESSION, session)
+        return (rows.stored_turn_from(row).as_new() for row in found)
 
     def session(self, id: str) -> Session | None:
         return next(iter(self._sessions("id = %s", id)), None)

@@ -6,10 +6,12 @@ from datetime import UTC
 from hashlib import blake2b
 from typing import Any
 
-from hippo_core.storage import Mention, NewTurn, Redacted, Turn
+from hippo_core.indexing import StoredTurn
+from hippo_core.storage import Mention, NewTurn, Turn
 
 TURN = "session, ordinal, role, origin, ts, text, tool_name, failed, copied"
 WHOLE_TURN = f"{TURN}, identity, slot, scrubbed, mentions"
+TURNS_OF_SESSION = f"SELECT {WHOLE_TURN} FROM turns WHERE session = %s ORDER BY ordinal"
 ORIGINAL = "origin != 'system' AND NOT copied"
 PROSE = "role IN ('user', 'assistant')"
 
@@ -18,29 +20,32 @@ _MAX_TERMS, _MAX_TERM_BYTES = 80_000, 2000
 
 
 def turn_from(row: Any) -> Turn:
-    session, ordinal, role, origin, ts, text, *rest = row[:9]
-    return Turn(session, ordinal, role, origin, ts.astimezone(UTC), Redacted(text.decode()), *rest)
+    return Turn(*_turn_fields(row))
 
 
-def new_turn_from(row: Any) -> NewTurn:
-    identity, slot, scrubbed, mentions = row[9:]
-    return turn_from(row).exported(identity, slot, mentions_from(mentions), scrubbed)
+def stored_turn_from(row: Any) -> StoredTurn:
+    fields: tuple[Any, ...] = (*_turn_fields(row[:-1]), mentions_from(row[-1]))
+    return StoredTurn(*fields)
 
 
-def mentions_from(stored: str | None) -> list[Mention]:
-    return [Mention(*pair) for pair in json.loads(stored or "[]")]
+def _turn_fields(row: Any) -> tuple[Any, ...]:
+    session, ordinal, role, origin, ts, text, *rest = row
+    return session, ordinal, role, origin, ts.astimezone(UTC), text.decode(), *rest
+
+
+def mentions_from(stored: str | None) -> tuple[Mention, ...]:
+    return tuple(Mention(*pair) for pair in json.loads(stored or "[]"))
 
 
 def row_of(session: str, ordinal: int, turn: NewTurn, labels: Iterable[str]) -> tuple[Any, ...]:
     """The columns of `WHOLE_TURN`, and the terms if the turn is searchable."""
-    original = turn.origin != "system" and not turn.copied
-    mentions = list(dict.fromkeys(turn.mentions)) if original else None
+    mentions = list(dict.fromkeys(turn.mentions)) if turn.is_original else None
     terms = [*labels, *dict.fromkeys(turn.terms.split())][:_MAX_TERMS]
     return (
         *(session, ordinal, turn.role, turn.origin, turn.ts, turn.text.encode()),
         *(storable(turn.tool_name), turn.failed, turn.copied, turn.identity, turn.slot),
         *(turn.scrubbed, json.dumps(mentions) if mentions else None),
-        " ".join(map(lexeme, terms)) if original else None,
+        " ".join(map(lexeme, terms)) if turn.is_original else None,
     )
 
 

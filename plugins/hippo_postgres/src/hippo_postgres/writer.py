@@ -3,12 +3,11 @@
 import json
 from collections.abc import Callable, Collection, Sequence
 
+from hippo_core import indexing
 from hippo_core.storage import Bookmark, NewTurn, Session
-from hippo_postgres import scrubbing
-from hippo_postgres.appending import append, claim
 from hippo_postgres.machine import Machine
 from hippo_postgres.server import LONG_PATIENCE_SECONDS, Server
-from hippo_postgres.storing import delete_turns, rewrite
+from hippo_postgres.tables import PostgresTables
 
 _TURNS_A_FOLD = 50_000
 
@@ -31,8 +30,7 @@ class PostgresWriter:
         new = 0
         with self._server.talking() as db, db.transaction():
             if session:
-                name = self._machine.projects.get(session.project or "", session.project)
-                new = append(db, self._id, session, name, turns)
+                new = PostgresTables(db, self._machine).append(session, turns)
             if bookmark:
                 db.execute(
                     "INSERT INTO bookmarks VALUES (current_user, %s, %s, %s, %s) "
@@ -49,21 +47,18 @@ class PostgresWriter:
 
     def forget(self, session: str) -> None:
         with self._server.talking() as db, db.transaction():
-            claim(db, session)
-            db.execute("INSERT INTO forgotten VALUES (%s) ON CONFLICT DO NOTHING", (session,))
-            delete_turns(db, session)
-            db.execute("DELETE FROM dreamt WHERE session = %s", (session,))
-            db.execute("DELETE FROM sessions WHERE id = %s", (session,))
+            PostgresTables(db, self._machine).forget(session)
 
     def scrub(self, clean: Callable[[str], str]) -> Collection[str]:
         with self._server.talking(LONG_PATIENCE_SECONDS) as db, db.transaction():
-            return scrubbing.scrub(db, self._own_sessions(), clean)
+            return indexing.scrub(PostgresTables(db, self._machine), self._own_sessions(), clean)
 
     def rebuild(self) -> None:
-        for session in self._own_sessions():
+        for id in self._own_sessions():
             with self._server.talking() as db, db.transaction():
-                claim(db, session)
-                rewrite(db, session, lambda turn: turn, everything=True)
+                tables = PostgresTables(db, self._machine)
+                if session := tables.session(id):
+                    tables.save(session, tables.turns(id), {})
 
     def finish(self) -> None:
         if self._kept_here:
