@@ -36,7 +36,7 @@ def test_four_writers_lose_nothing(index_on):
 
 def test_a_late_commit_blocks_nobody_and_is_not_skipped(index_on, tmp_path):
     index = index_on("quick")
-    with index_on("slow").server.talking() as db, db.transaction():
+    with index_on("slow").server.transaction() as db:
         PostgresTables(db, Machine(tmp_path)).append(Session("early", "quill"), [new_turn("fox")])
         add(index, "later", new_turn("fox owl"))
         [seen] = index.sessions()

@@ -49,7 +49,7 @@ def test_each_failure_is_named_without_the_dsn(database, monkeypatch):
     assert "password is wrong" in failure(database.dsn("dev").replace("@", "x@"))
     assert "hippo postgres init" in failure(database.sibling(set_up=False).dsn("dev"))
     with proxy(database.port, at=b"marker", fault="silent") as port, monkeypatch.context() as patch:
-        patch.setattr(server, "PATIENCE_SECONDS", 0.3)
+        patch.setattr(server, "TIMEOUT_SECONDS", 0.3)
         assert "did not answer" in failure(database.dsn("dev", port))
     database.sql("UPDATE hippo.format SET version = 2")
     assert "newer hippo" in failure(database.dsn("dev"))

@@ -7,7 +7,7 @@ from typing import Any
 
 import zstandard
 
-from hippo_core.errors import HippoError
+from hippo_core.records import NewerFormatError, check_version
 from hippo_core.storage import Redacted, Session, Turn
 
 FORMAT = 1
@@ -65,9 +65,11 @@ def connect(file: Path, *, create: bool = False) -> sqlite3.Connection | None:
         return None
     connection = sqlite3.connect(file, isolation_level=None, check_same_thread=False)
     found = connection.execute("PRAGMA user_version").fetchone()[0]
-    if found > FORMAT:
+    try:
+        check_version(found, FORMAT, file)
+    except NewerFormatError:
         connection.close()
-        raise HippoError(f"{file} is in format {found}, from a newer hippo; upgrade hippo")
+        raise
     if found == 0 and not create:
         connection.close()
         return None

@@ -101,11 +101,9 @@ class LocalIndex:
         limit: int,
     ) -> list[Turn]:
         with self._searching() as search:
-            ids = (
-                search.search(weights, scope, prose=prose, require=require, limit=limit)
-                if search
-                else []
-            )
+            if search is None:
+                return []
+            ids = search.search(weights, scope, prose=prose, require=require, limit=limit)
         rows = self._rows(
             f"SELECT {TURN_COLUMNS} FROM json_each(?) AS hit JOIN turns ON turns.id = hit.value "
             f"WHERE {ORIGINAL} ORDER BY hit.key",

@@ -4,15 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from tantivy import (
-    Document,
-    FieldType,
-    Index,
-    IndexWriter,
-    Occur,
-    Query,
-    SchemaBuilder,
-)
+from tantivy import Document, FieldType, Index, IndexWriter, Occur, Query, SchemaBuilder
 
 from hippo_core.storage import Scope
 from hippo_local.archive import milliseconds

@@ -1,16 +1,34 @@
 """What stays on this machine: its id, the projects opted in, and bookmarks of all the others."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from hippo_core.files import locked
+from attrs import AttrsInstance, field, fields_dict, frozen
+from attrs.validators import instance_of
+
+from hippo_core.files import locked, write_atomic
+from hippo_core.records import DamagedError, plain, read_values
 from hippo_core.storage import Bookmark
-from hippo_core.versioned import VersionedFile
 
 _VERSION = 1
+_REMEDY = "delete it and check `hippo postgres projects`"
+_Record = TypeVar("_Record", bound=AttrsInstance)
+
+
+@frozen
+class _Sharing:
+    id: str | None = None
+    projects: dict[str, str] = field(factory=dict, validator=instance_of(dict))
+
+
+@frozen
+class _Bookmarks:
+    bookmarks: dict[str, tuple[str, Any]] = field(factory=dict, validator=instance_of(dict))
+    """Each one's stamp and state."""
 
 
 class Machine:
@@ -20,19 +38,19 @@ class Machine:
     @property
     def id(self) -> str | None:
         """None until something is written."""
-        return self._load("machine.json").get("id")
+        return self._load(_Sharing, "machine.json").id
 
     @property
     def projects(self) -> dict[str, str]:
         """Read each time, so that an ingest or a server sees at once what was opted out."""
-        return dict(self._load("machine.json").get("projects", {}))
+        return self._load(_Sharing, "machine.json").projects
 
     @contextmanager
     def changing_projects(self) -> Iterator[dict[str, str]]:
         with self.lock("machine", 30, "the shared projects are being changed; try again"):
             projects = self.projects
             yield projects
-            self._file("machine.json").save(id=self.id or os.urandom(16).hex(), projects=projects)
+            self._save(_Sharing(self.id or os.urandom(16).hex(), projects), "machine.json")
 
     def require_id(self) -> str:
         if self.id is None:
@@ -46,16 +64,25 @@ class Machine:
         return locked(self._folder / f"{name}.lock", wait=wait, busy=busy)
 
     def bookmarks(self) -> dict[str, Bookmark]:
-        kept = self._load("bookmarks.json").get("bookmarks", {})
+        kept = self._load(_Bookmarks, "bookmarks.json").bookmarks
         return {key: Bookmark(key, *rest) for key, rest in kept.items()}
 
     def keep(self, bookmarks: dict[str, Bookmark]) -> None:
-        rows = {key: [b.stamp, b.state] for key, b in (self.bookmarks() | bookmarks).items()}
-        self._file("bookmarks.json").save(bookmarks=rows)
+        rows = {key: (b.stamp, b.state) for key, b in (self.bookmarks() | bookmarks).items()}
+        self._save(_Bookmarks(rows), "bookmarks.json")
 
-    def _load(self, name: str) -> dict[str, Any]:
-        return self._file(name).load(dict) or {}
+    def _load(self, kind: type[_Record], name: str) -> _Record:
+        """Without cattrs, since agents' hooks and `recall` wait for this."""
+        file = self._folder / name
+        try:
+            values = read_values(file.read_bytes(), file, version=_VERSION, remedy=_REMEDY)
+            return kind(**{key: values[key] for key in fields_dict(kind) if key in values})
+        except FileNotFoundError:
+            return kind()
+        except TypeError:
+            raise DamagedError(file, "a value is of the wrong kind", _REMEDY) from None
 
-    def _file(self, name: str) -> VersionedFile:
-        remedy = "delete it and check `hippo postgres projects`"
-        return VersionedFile(self._folder / name, _VERSION, remedy)
+    def _save(self, record: object, name: str) -> None:
+        # In ASCII, unlike `records.dump`, since a path need not be UTF-8.
+        text = json.dumps({"version": _VERSION, **plain(record)}, indent=2)
+        write_atomic(self._folder / name, f"{text}\n".encode(), mode=0o600)

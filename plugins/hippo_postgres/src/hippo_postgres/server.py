@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hippo_core.errors import HippoError
+from hippo_core.records import NewerFormatError, check_version
 
 if TYPE_CHECKING:
     import psycopg
@@ -18,8 +19,8 @@ if TYPE_CHECKING:
     Connection = psycopg.Connection[Any]
 
 FORMAT = 1
-PATIENCE_SECONDS = 60
-LONG_PATIENCE_SECONDS = 3600
+TIMEOUT_SECONDS = 60
+LONG_TIMEOUT_SECONDS = 3600
 """For work on all of a person's history."""
 
 _DEFAULTS = {"connect_timeout": 5, "keepalives_idle": 30, "application_name": "hippo"}
@@ -50,7 +51,7 @@ class Server:
     def __init__(self, variable: str) -> None:
         self._variable = variable
         self._connection: Connection | None = None
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
 
     def another(self) -> Server:
         """For work that needs a connection of its own."""
@@ -63,19 +64,24 @@ class Server:
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         """Read. A connection that was kept may have died meanwhile, so that gets a second try."""
-        with self._turn:
+        with self._lock:
             if self._connection:
-                with suppress(_CutError), self.talking() as db:
+                with suppress(_CutError), self._connected() as db:
                     return db.execute(sql, values).fetchall()
-            with self.talking() as db:
+            with self._connected() as db:
                 return db.execute(sql, values).fetchall()
 
     @contextmanager
-    def talking(self, seconds: float | None = None) -> Iterator[Connection]:
-        with self._turn:
+    def transaction(self, seconds: float | None = None) -> Iterator[Connection]:
+        with self._connected(seconds) as db, db.transaction():
+            yield db
+
+    @contextmanager
+    def _connected(self, seconds: float | None = None) -> Iterator[Connection]:
+        with self._lock:
             fresh = self._connection is None
             db = self._connection = self._connection or self._connect()
-            with self._watching(db, seconds or PATIENCE_SECONDS):
+            with self._time_limit(db, seconds or TIMEOUT_SECONDS):
                 if fresh and not self._is_set_up(db):
                     self.close()
                     raise HippoError(
@@ -85,7 +91,7 @@ class Server:
 
     def set_up(self) -> bool:
         """Create the schema, and say whether it was missing."""
-        with self._connect() as db, self._watching(db, PATIENCE_SECONDS):
+        with self._connect() as db, self._time_limit(db, TIMEOUT_SECONDS):
             if self._is_set_up(db):
                 return False
             if db.info.parameter_status("server_encoding") != "UTF8":
@@ -101,13 +107,12 @@ class Server:
 
         try:
             answers = db.execute(f"SELECT version FROM hippo.format; {_SESSION}")
+            check_version(answers.fetchall()[0][0], FORMAT, "the database")
         except UndefinedTable:
             return False
-        if (found := answers.fetchall()[0][0]) > FORMAT:
+        except NewerFormatError:
             self.close()
-            raise HippoError(
-                f"the database is in format {found}, from a newer hippo; upgrade hippo"
-            )
+            raise
         return True
 
     def _connect(self) -> Connection:
@@ -132,16 +137,16 @@ class Server:
         )
 
     @contextmanager
-    def _watching(self, db: Connection, seconds: float) -> Iterator[None]:
+    def _time_limit(self, db: Connection, seconds: float) -> Iterator[None]:
         import psycopg
 
         # libpq has no time limit on an answer, but it notices a socket that is shut.
-        line, late = socket.socket(fileno=os.dup(db.fileno())), threading.Event()
+        duplicate, late = socket.socket(fileno=os.dup(db.fileno())), threading.Event()
 
         def hang_up() -> None:
             late.set()
             with suppress(OSError):
-                line.shutdown(socket.SHUT_RDWR)
+                duplicate.shutdown(socket.SHUT_RDWR)
 
         timer = threading.Timer(seconds, hang_up)
         timer.daemon = True
@@ -163,7 +168,7 @@ class Server:
             raise HippoError(f"PostgreSQL refused: {str(error).splitlines()[0]}; {hint}") from None
         finally:
             timer.cancel()
-            line.close()
+            duplicate.close()
 
 
 class _CutError(HippoError):

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Sequence
 from hippo_core import indexing
 from hippo_core.storage import Bookmark, NewTurn, Session
 from hippo_postgres.machine import Machine
-from hippo_postgres.server import LONG_PATIENCE_SECONDS, Server
+from hippo_postgres.server import LONG_TIMEOUT_SECONDS, Server
 from hippo_postgres.tables import PostgresTables
 
-_TURNS_A_FOLD = 50_000
+_TURNS_BETWEEN_FOLDS = 50_000
 
 
 class PostgresWriter:
@@ -28,7 +28,7 @@ class PostgresWriter:
             self._kept_here[bookmark.key] = bookmark
             return 0
         new = 0
-        with self._server.talking() as db, db.transaction():
+        with self._server.transaction() as db:
             if session:
                 new = PostgresTables(db, self._machine).append(session, turns)
             if bookmark:
@@ -41,21 +41,21 @@ class PostgresWriter:
         if bookmark:
             self._uploaded.add(bookmark.key)
         self._unfolded += new
-        if self._unfolded > _TURNS_A_FOLD:
+        if self._unfolded > _TURNS_BETWEEN_FOLDS:
             self._fold()
         return new
 
     def forget(self, session: str) -> None:
-        with self._server.talking() as db, db.transaction():
+        with self._server.transaction() as db:
             PostgresTables(db, self._machine).forget(session)
 
     def scrub(self, clean: Callable[[str], str]) -> Collection[str]:
-        with self._server.talking(LONG_PATIENCE_SECONDS) as db, db.transaction():
+        with self._server.transaction(LONG_TIMEOUT_SECONDS) as db:
             return indexing.scrub(PostgresTables(db, self._machine), self._own_sessions(), clean)
 
     def rebuild(self) -> None:
         for id in self._own_sessions():
-            with self._server.talking() as db, db.transaction():
+            with self._server.transaction() as db:
                 tables = PostgresTables(db, self._machine)
                 if session := tables.session(id):
                     tables.save(session, tables.turns(id), {})
@@ -66,7 +66,7 @@ class PostgresWriter:
         self._fold()
 
     def _fold(self) -> None:
-        with self._server.talking() as db:
+        with self._server.transaction() as db:
             db.execute("SELECT fold_counts()")
         self._unfolded = 0
 
