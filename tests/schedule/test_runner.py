@@ -130,6 +130,18 @@ def test_without_dreams_one_at_a_time_and_with_bad_files(shop):
         assert runs.read_text() == text
 
 
+def test_a_session_starts_without_cattrs_and_is_told_of_a_wrong_value(shop):
+    schedule(shop, "--no-dream", env={"XDG_DATA_HOME": "/caf\udce9"})
+    payload = json.dumps({"session_id": "first", "cwd": str(shop.project)})
+    ran = shop.hippo("hook", "session-start", stdin=payload, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "hippo_schedule.records" in ran.stderr and "cattrs" not in ran.stderr
+    file = shop.hippo_home / "schedule/job.json"
+    job = json.loads(file.read_text())
+    for wrong in ({"installed": 3}, {"scheduler": "at"}, {"dream": "no"}, {"environment": 1}):
+        file.write_text(json.dumps(job | wrong))
+        assert "job.json is damaged" in opening(shop, NIGHT)
+
+
 def test_the_log_is_redacted_and_bounded(tmp_path):
     file, key = tmp_path / "logs/run.log", "ghp_" + "a1B2c3D4e5F6" * 3
     log(file, "step", run_step(["sh", "-c", f"echo {key}; echo {key} >&2; exit 3"], 60))

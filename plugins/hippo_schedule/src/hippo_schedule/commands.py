@@ -4,6 +4,7 @@ import sys
 from contextlib import ExitStack
 
 import click
+from attrs import evolve
 
 from hippo_cli.commanding import group, json_option, own_command
 from hippo_cli.output import emit, say, table
@@ -50,8 +51,9 @@ def install(app: Hippo, scheduler: str | None, dream: bool | None) -> None:
     if dream is None and sys.stdin.isatty():
         job = ask_about_dreams(app, job)
     else:
-        usual = job.dream or Records(app.home).job() is None
-        job = job._replace(dream=usual if dream is None else dream)
+        if dream is None:
+            dream = job.dream or Records(app.home).job() is None
+        job = evolve(job, dream=dream)
         if job.dream:
             say("\n".join(cost_lines(app, job)))
     changed, place = installing.install(app, job), SCHEDULERS[job.scheduler](app.home).place
@@ -65,28 +67,20 @@ def install(app: Hippo, scheduler: str | None, dream: bool | None) -> None:
 def status(app: Hippo, as_json: bool) -> int:
     """Show the job, and how each step last went. Exits 1 if there is a problem."""
     from hippo_schedule.examining import examine
-    from hippo_schedule.records import Records, attempt_rows
+    from hippo_schedule.records import Records
 
     records, check = Records(app.home), examine(app)
     job = records.job()
-    steps = [row for row in attempt_rows(records.runs()) if row["at"]]
+    steps = [attempt for attempt in records.runs().attempts if attempt.at]
     if as_json:
         summary = {"status": check.status, "detail": check.detail, "log": str(records.log_file)}
-        emit({**summary, "job": job._asdict() if job else None, "steps": steps})
+        emit({**summary, "job": job, "steps": steps})
     else:
         say(f"Schedule: {check.detail}")
-        table(
-            (
-                f"  {row['step']}",
-                clock.local_time(clock.parse_time(row["at"])),
-                "failed" if row["error"] else "ok" if row["succeeded"] == row["at"] else "started",
-                row["workspace"],
-            )
-            for row in steps
-        )
+        table((f"  {a.step}", clock.local_time(a.at), a.state, a.workspace) for a in steps if a.at)
         if steps:
             say(f"Log: {records.log_file}")
-    return int(check.status == "problem")
+    return 1 if check.status == "problem" else 0
 
 
 @schedule.command()
@@ -115,7 +109,7 @@ def run(app: Hippo, retry: bool, timeout: int | None) -> int:
     """
     import signal
 
-    from hippo_schedule.runner import Sweep
+    from hippo_schedule.runner import Runner
 
     # A scheduler that stops the job should leave no child behind, and a record of it.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
@@ -125,4 +119,4 @@ def run(app: Hippo, retry: bool, timeout: int | None) -> int:
         except BusyError:
             say("Another run is still going, so this one does nothing.")
             return 0
-        return 0 if Sweep(app, own_command(), say, retry=retry, timeout=timeout).run() else 1
+        return 0 if Runner(app, own_command(), retry=retry, timeout=timeout).run() else 1

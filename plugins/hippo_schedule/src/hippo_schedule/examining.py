@@ -8,9 +8,8 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.hookspecs import hippo_warnings
 from hippo_core.providers import Check
-from hippo_schedule.health import KNOWN_TO_DREAM, RETRY, failure, silence
-from hippo_schedule.nights import LONGEST_TICK
-from hippo_schedule.records import Job, Records, Runs
+from hippo_schedule.health import DREAM_FAILED, RETRY, failure, overdue
+from hippo_schedule.records import Attempt, Job, Records
 from hippo_schedule.schedulers import SCHEDULERS
 from hippo_schedule.settings import ScheduleSettings
 
@@ -23,17 +22,19 @@ def examine(app: Hippo) -> Check:
         if (job := records.job()) is None:
             return Check("schedule", "ok", "none; `hippo schedule install` adds one")
         runs = records.runs()
-        problems = list(filter(None, [_fault(app, job) or silence(job, runs)]))
+        problem = _fault(app, job) or overdue(job, runs)
     except (HippoError, OSError) as error:
         return Check("schedule", "problem", str(error))
-    if failures := _failures(app, runs):
+    problems = [problem] if problem else []
+    if failures := [failure(a, a.workspace) for a in runs.attempts if _still_fails(app, a)]:
         problems += [*failures, f"see {records.log_file}, and {RETRY}"]
     if problems:
         return Check("schedule", "problem", "; ".join(problems))
-    if job.minutes != min(ScheduleSettings.of(app).ingest_interval_minutes, LONGEST_TICK):
+    settings = ScheduleSettings.of(app)
+    if job.minutes != settings.minutes_between_runs:
         return Check("schedule", "warn", f"ingest_interval_minutes has changed; {_AGAIN}")
-    dream = f"dreams at {ScheduleSettings.of(app).dream_at}" if job.dream else "no dreams"
-    ran = f"last ran {clock.local_time(clock.parse_time(runs.last))}" if runs.last else "no run yet"
+    dream = f"dreams at {settings.dream_at}" if job.dream else "no dreams"
+    ran = f"last ran {clock.local_time(runs.last)}" if runs.last else "no run yet"
     return Check("schedule", "ok", f"{job.scheduler}, every {job.minutes} min, {dream}; {ran}")
 
 
@@ -46,18 +47,12 @@ def _fault(app: Hippo, job: Job) -> str | None:
     return None
 
 
-def _failures(app: Hippo, runs: Runs) -> list[str]:
-    return [
-        failure(root, step, attempt)
-        for (root, step), attempt in runs.attempts.items()
-        if attempt.error and not (attempt.error.startswith(KNOWN_TO_DREAM) and _mended(app, root))
-    ]
-
-
-def _mended(app: Hippo, root: str) -> bool:
-    """Whether a dream by hand has succeeded since."""
+def _still_fails(app: Hippo, attempt: Attempt) -> bool:
+    if not (attempt.error or "").startswith(DREAM_FAILED):
+        return bool(attempt.error)
+    # A dream by hand may have succeeded since.
     try:
-        warnings = app.plugins.answers(hippo_warnings, app, app.open_workspace(Path(root)))
-        return all(warning.plugin != "dream" for warning in warnings)
+        workspace = app.open_workspace(Path(attempt.workspace))
+        return any(w.plugin == "dream" for w in app.plugins.answers(hippo_warnings, app, workspace))
     except (HippoError, OSError):
-        return False
+        return True

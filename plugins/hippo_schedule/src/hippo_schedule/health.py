@@ -10,12 +10,12 @@ from hippo_core.workspace import Workspace
 from hippo_schedule.records import MACHINE, Attempt, Job, Records, Runs
 
 RETRY = "once that is mended, run `hippo schedule run --retry`"
-KNOWN_TO_DREAM = "dream failed: "
+DREAM_FAILED = "dream failed: "
 """Starts the failures that a dream records and reports itself, until one succeeds."""
 
 # Longer than any step may take; and longer than a weekend with the lid shut.
-_SILENCE_AWAKE = timedelta(hours=3)
-_SILENCE = timedelta(days=3)
+_OVERDUE_AWAKE = timedelta(hours=3)
+_OVERDUE = timedelta(days=3)
 
 
 def opening_lines(app: Hippo, workspace: Workspace) -> list[str]:
@@ -27,14 +27,14 @@ def opening_lines(app: Hippo, workspace: Workspace) -> list[str]:
     except HippoError as error:
         return [f"Warning from hippo: {error}."]
     failures = [
-        f"{failure(MACHINE, step, attempt)}; {RETRY}"
-        for (root, step), attempt in runs.attempts.items()
-        if root in (MACHINE, str(workspace.root))
+        f"{failure(attempt)}; {RETRY}"
+        for attempt in runs.attempts
+        if attempt.workspace in (MACHINE, str(workspace.root))
         and attempt.error
-        and not attempt.error.startswith(KNOWN_TO_DREAM)
+        and not attempt.error.startswith(DREAM_FAILED)
     ]
     # One line at most, since it comes out of the session's budget.
-    trouble = silence(job, runs) or next(iter(failures), None)
+    trouble = overdue(job, runs) or next(iter(failures), None)
     return [f"Warning from hippo: {trouble}."] if trouble else []
 
 
@@ -46,18 +46,17 @@ def dreams_off(app: Hippo) -> list[str]:
     return ["the schedule was installed with --no-dream"] if job and not job.dream else []
 
 
-def failure(root: str, step: str, attempt: Attempt) -> str:
-    cause = (attempt.error or "").removeprefix(KNOWN_TO_DREAM).rstrip(".")
-    return f"the scheduled {step} failed{f' in {root}' if root else ''} ({cause})"
+def failure(attempt: Attempt, place: str = "") -> str:
+    cause = (attempt.error or "").removeprefix(DREAM_FAILED).rstrip(".")
+    return f"the scheduled {attempt.step} failed{f' in {place}' if place else ''} ({cause})"
 
 
-def silence(job: Job, runs: Runs) -> str | None:
-    installed = clock.parse_time(job.installed)
-    last = clock.parse_time(runs.last) if runs.last else installed
-    quiet, running = clock.now() - max(last, installed), time.monotonic()
+def overdue(job: Job, runs: Runs) -> str | None:
+    last = runs.last or job.installed
+    quiet, running = clock.now() - max(last, job.installed), time.monotonic()
     # That clock stands still while the machine sleeps, and starts again from zero at boot.
     awake = timedelta(seconds=running - runs.awake if running >= runs.awake else running)
-    if quiet <= _SILENCE and min(quiet, awake) <= _SILENCE_AWAKE:
+    if quiet <= _OVERDUE and min(quiet, awake) <= _OVERDUE_AWAKE:
         return None
     when = "last ran" if runs.last else "has never run, though it was installed"
     return (

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from attrs import evolve
+
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_schedule.environment import carried_over
-from hippo_schedule.nights import LONGEST_TICK
 from hippo_schedule.records import Job, Records
 from hippo_schedule.schedulers import SCHEDULERS, usual_scheduler
 from hippo_schedule.settings import ScheduleSettings
@@ -22,10 +23,10 @@ def planned_job(app: Hippo, program: Sequence[str], scheduler: str | None = None
     return Job(
         scheduler,
         list(program),
-        minutes=min(ScheduleSettings.of(app).ingest_interval_minutes, LONGEST_TICK),
+        minutes=ScheduleSettings.of(app).minutes_between_runs,
         dream=bool(old and old.dream),
         environment=carried_over(),
-        installed=old.installed if old else clock.format_time(clock.now()),
+        installed=old.installed if old else clock.now(),
     )
 
 
@@ -42,13 +43,13 @@ def install(app: Hippo, job: Job) -> bool:
         if in_place and old == job:
             return False
         # First, because a scheduler may start the job at once.
-        records.save_job(job._replace(installed=clock.format_time(clock.now())))
+        records.save(evolve(job, installed=clock.now()))
         try:
             if not in_place:
                 scheduler.install(job)
         except (HippoError, OSError):
             if old:
-                records.save_job(old)
+                records.save(old)
             else:
                 records.job_file.unlink()
             if not old or old.scheduler != job.scheduler:

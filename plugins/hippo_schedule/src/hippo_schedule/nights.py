@@ -2,9 +2,6 @@
 
 from datetime import date, datetime, timedelta
 
-LONGEST_TICK = 60
-"""In minutes. However rare the ingests, a dream starts within an hour of its time."""
-
 _DAY = timedelta(days=1)
 
 

@@ -1,8 +1,9 @@
 """The schedule as a step of `hippo setup` and `hippo init`."""
 
-from collections.abc import Sequence
+from functools import partial
 
 import click
+from attrs import evolve
 
 from hippo_cli.output import say
 from hippo_core.app import Hippo
@@ -14,27 +15,30 @@ from hippo_schedule.schedulers import SCHEDULERS
 from hippo_schedule.settings import ScheduleSettings
 
 
-def setup_steps(app: Hippo, program: Sequence[str]) -> list[SetupStep]:
-    job = installing.planned_job(app, program)
-    if job is None:
-        return []
-    offer = _Offer(app, job)
-    return [
-        SetupStep(
-            "schedule",
-            offer.scheduler.place,
-            offer.state,
-            offer.install,
-            lambda: installing.uninstall(app),
-            advice="See what runs, and when, with `hippo schedule status`.",
-            ask=offer.ask,
-        )
-    ]
+def setup_step(app: Hippo, job: Job) -> SetupStep:
+    scheduler = SCHEDULERS[job.scheduler](app.home)
+
+    def state() -> StepState:
+        if Records(app.home).job() is None:
+            return "absent"
+        return "current" if scheduler.holds(job) else "outdated"
+
+    def ask() -> None:
+        nonlocal job
+        job = ask_about_dreams(app, job)
+
+    def install() -> None:
+        installing.install(app, job)
+        announce(app, job)
+
+    advice = "See what runs, and when, with `hippo schedule status`."
+    uninstall = partial(installing.uninstall, app)
+    return SetupStep("schedule", scheduler.place, state, install, uninstall, advice, ask)
 
 
 def ask_about_dreams(app: Hippo, job: Job) -> Job:
     say("\n".join(cost_lines(app, job)))
-    return job._replace(dream=click.confirm("Dream each night?", default=job.dream))
+    return evolve(job, dream=click.confirm("Dream each night?", default=job.dream))
 
 
 def announce(app: Hippo, job: Job) -> None:
@@ -52,21 +56,3 @@ def announce(app: Hippo, job: Job) -> None:
             f"the job gets no password or address from this shell; if the index "
             f"{app.config.index} needs a variable, set it in {job.scheduler}'s own environment"
         )
-
-
-class _Offer:
-    def __init__(self, app: Hippo, job: Job) -> None:
-        self._app, self._job = app, job
-        self.scheduler = SCHEDULERS[job.scheduler](app.home)
-
-    def state(self) -> StepState:
-        if Records(self._app.home).job() is None:
-            return "absent"
-        return "current" if self.scheduler.holds(self._job) else "outdated"
-
-    def ask(self) -> None:
-        self._job = ask_about_dreams(self._app, self._job)
-
-    def install(self) -> None:
-        installing.install(self._app, self._job)
-        announce(self._app, self._job)

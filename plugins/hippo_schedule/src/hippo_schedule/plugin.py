@@ -1,28 +1,25 @@
 """Offers the schedule to `hippo setup`, and reports on it to `doctor` and to new sessions."""
 
-from __future__ import annotations
+from collections.abc import Sequence
+from types import ModuleType
 
-from typing import TYPE_CHECKING
-
+from hippo_core.app import Hippo
 from hippo_core.providers import Check, hookimpl
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from types import ModuleType
-
-    from hippo_core.app import Hippo
-    from hippo_core.settings import SettingsGroup
-    from hippo_core.setup_steps import SetupStep
-    from hippo_core.workspace import Workspace
+from hippo_core.settings import SettingsGroup
+from hippo_core.setup_steps import SetupStep
+from hippo_core.workspace import Workspace
+from hippo_schedule.settings import ScheduleSettings
 
 HIPPO_API = 1
 
 
 @hookimpl
 def hippo_setup(app: Hippo, program: Sequence[str]) -> list[SetupStep]:
-    from hippo_schedule.offering import setup_steps
+    from hippo_schedule.installing import planned_job
+    from hippo_schedule.offering import setup_step
 
-    return setup_steps(app, program)
+    job = planned_job(app, program)
+    return [setup_step(app, job)] if job else []
 
 
 @hookimpl
@@ -48,8 +45,6 @@ def hippo_opening(app: Hippo, workspace: Workspace) -> list[str]:
 
 @hookimpl
 def hippo_settings() -> list[type[SettingsGroup]]:
-    from hippo_schedule.settings import ScheduleSettings
-
     return [ScheduleSettings]
 
 
@@ -62,6 +57,4 @@ def hippo_hookspecs() -> list[ModuleType]:
 
 @hookimpl(optionalhook=True)
 def hippo_dream_time(app: Hippo) -> str:
-    from hippo_schedule.settings import ScheduleSettings
-
     return f"{ScheduleSettings.of(app).dream_at} local time on the schedule"

@@ -1,86 +1,103 @@
-"""What was installed, and how its runs went. Every session's start reads these."""
+"""What was installed, and how its runs went.
 
+Every session's start reads these and cannot wait for cattrs, so the fields check their own values.
+"""
+
+import json
+from datetime import date, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
+
+from attrs import field, frozen
+from attrs.converters import optional
+from attrs.validators import in_, instance_of
 
 from hippo_core import clock
-from hippo_core.versioned import VersionedFile
+from hippo_core.files import write_atomic
+from hippo_core.records import DamagedError, plain, read_values
 
 _VERSION = 1
+_REMEDY = "remove it and run `hippo schedule install`"
+_Record = TypeVar("_Record")
 
 MACHINE = ""
 """In place of a workspace, for the steps that belong to none."""
 
 
-class Job(NamedTuple):
-    scheduler: str
+def _time(value: datetime | str) -> datetime:
+    return value if isinstance(value, datetime) else clock.parse_time(value)
+
+
+def _date(value: date | str) -> str:
+    return date.fromisoformat(str(value)).isoformat()
+
+
+@frozen
+class Job:
+    scheduler: str = field(validator=in_(("launchd", "systemd", "cron")))
     program: list[str]
-    minutes: int
-    dream: bool
-    environment: dict[str, str]
-    installed: str
+    minutes: int = field(converter=int)
+    dream: bool = field(validator=instance_of(bool))
+    environment: dict[str, str] = field(validator=instance_of(dict))
+    installed: datetime = field(converter=_time)
 
 
-class Attempt(NamedTuple):
+@frozen
+class Attempt:
     """The latest try of one step in one workspace."""
 
-    night: str
+    workspace: str
+    step: str
+    night: str = field(converter=_date)
     """The local date of the last `dream_at` that is dealt with."""
-    at: str | None = None
-    succeeded: str | None = None
+    at: datetime | None = field(default=None, converter=optional(_time))
+    succeeded: datetime | None = field(default=None, converter=optional(_time))
     error: str | None = None
 
+    @property
+    def state(self) -> str:
+        if self.error:
+            return "failed"
+        return "ok" if self.succeeded == self.at else "started"
 
-class Runs(NamedTuple):
-    attempts: dict[tuple[str, str], Attempt]
-    """By workspace and step."""
-    last: str | None = None
-    awake: float = 0
+
+def _attempts(values: list[Any]) -> list[Attempt]:
+    return [each if isinstance(each, Attempt) else Attempt(**each) for each in values]
+
+
+@frozen
+class Runs:
+    attempts: list[Attempt] = field(converter=_attempts)
+    last: datetime | None = field(converter=optional(_time))
+    awake: float = field(converter=float)
     """`time.monotonic()` at `last`."""
 
 
 class Records:
     def __init__(self, home: Path) -> None:
-        self.folder = home / "schedule"
-        self.job_file = self.folder / "job.json"
-        self.runs_file = self.folder / "runs.json"
-        self.log_file = self.folder / "run.log"
+        self.job_file = home / "schedule/job.json"
+        self.runs_file = home / "schedule/runs.json"
+        self.log_file = home / "schedule/run.log"
 
     def job(self) -> Job | None:
-        return _versioned(self.job_file).load(_job)
+        return _load(Job, self.job_file)
 
     def runs(self) -> Runs:
-        return _versioned(self.runs_file).load(_runs) or Runs({})
+        return _load(Runs, self.runs_file) or Runs([], None, 0)
 
-    def save_job(self, job: Job) -> None:
-        _versioned(self.job_file).save(**job._asdict())
-
-    def save_runs(self, runs: Runs) -> None:
-        _versioned(self.runs_file).save(**runs._asdict() | {"attempts": attempt_rows(runs)})
-
-
-def attempt_rows(runs: Runs) -> list[dict[str, Any]]:
-    return [
-        {"workspace": root, "step": step, **attempt._asdict()}
-        for (root, step), attempt in runs.attempts.items()
-    ]
+    def save(self, record: Job | Runs) -> None:
+        file = self.job_file if isinstance(record, Job) else self.runs_file
+        # In ASCII, unlike `records.dump`, since a path or a variable need not be UTF-8.
+        text = json.dumps({"version": _VERSION, **plain(record)}, indent=2)
+        write_atomic(file, f"{text}\n".encode(), mode=0o600)
 
 
-def _job(values: dict[str, Any]) -> Job:
-    job = Job(**values)
-    clock.parse_time(job.installed)
-    if job.scheduler not in ("launchd", "systemd", "cron") or not isinstance(job.dream, bool):
-        raise ValueError
-    return job._replace(minutes=int(job.minutes), environment=dict(job.environment))
-
-
-def _runs(values: dict[str, Any]) -> Runs:
-    keyed = {(row.pop("workspace"), row.pop("step")): Attempt(**row) for row in values["attempts"]}
-    times = [values["last"], *(t for a in keyed.values() for t in (a.night, a.at, a.succeeded))]
-    for time in filter(None, times):
-        clock.parse_time(time)
-    return Runs(keyed, values["last"], float(values["awake"]))
-
-
-def _versioned(file: Path) -> VersionedFile:
-    return VersionedFile(file, _VERSION, "remove it and run `hippo schedule install`")
+def _load(kind: type[_Record], file: Path) -> _Record | None:
+    try:
+        values = read_values(file.read_bytes(), file, version=_VERSION, remedy=_REMEDY)
+        del values["version"]
+        return kind(**values)
+    except FileNotFoundError:
+        return None
+    except (AttributeError, TypeError, ValueError):
+        raise DamagedError(file, "a value is wrong or missing", _REMEDY) from None

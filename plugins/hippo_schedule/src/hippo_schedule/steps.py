@@ -20,6 +20,10 @@ class Outcome(NamedTuple):
     output: str
     error: str | None
 
+    @property
+    def verdict(self) -> str:
+        return f"failed: {self.error}" if self.error else "ok"
+
 
 def run_step(argv: Sequence[str], timeout: float) -> Outcome:
     # Files, because a pipe stays open for as long as any grandchild holds it.
@@ -43,8 +47,7 @@ def log(file: Path, heading: str, outcome: Outcome) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     if file.exists() and file.stat().st_size > _LOG_BYTES:
         file.replace(file.with_suffix(".log.1"))
-    verdict = f"failed: {outcome.error}" if outcome.error else "ok"
-    lines = [f"{clock.format_time(clock.now())} {redact(heading)}: {verdict}"]
+    lines = [f"{clock.format_time(clock.now())} {redact(heading)}: {outcome.verdict}"]
     lines += [f"  {line}" for line in clip(outcome.output, _ENTRY_CHARACTERS).splitlines()]
     with file.open("a", encoding="utf-8") as out:
         out.write("\n".join(lines) + "\n")

@@ -11,11 +11,8 @@ _LONGEST_LINE = 990
 
 class Cron(Scheduler):
     program = "crontab"
+    place = "your crontab"
     advice = "It runs only while the cron service does."
-
-    @property
-    def place(self) -> str:
-        return "your crontab"
 
     def holds(self, job: Job) -> bool:
         return self.usable() and list(filter(self._is_ours, self._lines())) == [self._line(job)]

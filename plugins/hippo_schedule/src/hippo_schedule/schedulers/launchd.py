@@ -25,11 +25,10 @@ class Launchd(Scheduler):
         self.call("bootstrap", self._service.rpartition("/")[0], self.place)
 
     def uninstall(self) -> bool:
-        if not os.path.exists(self.place):
-            return self._unload()
-        self._unload()
-        os.unlink(self.place)
-        return True
+        loaded, written = self._unload(), os.path.exists(self.place)
+        if written:
+            os.unlink(self.place)
+        return loaded or written
 
     @property
     def _service(self) -> str:
