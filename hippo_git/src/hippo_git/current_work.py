@@ -26,7 +26,8 @@ def describe_work(folder: Path) -> list[str]:
     with suppress(KeyError, *UNREADABLE), Repo(str(checkout.root)) as repo:
         head = os.fsdecode(repo.refs.read_ref(b"HEAD") or b"")  # type: ignore[arg-type]
         branch = head.partition("ref: refs/heads/")[2]
-        phrases += [PurePosixPath(branch).name] if branch not in ("", *_TRUNKS) else []
+        if branch and branch not in _TRUNKS:
+            phrases.append(PurePosixPath(branch).name)
         commit = repo[repo.head()]
         if isinstance(commit, Commit):
             subject = commit.message.decode(errors="replace").partition("\n")[0]

@@ -44,7 +44,7 @@ class HttpsClient(Urllib3HttpGitClient):
     def explain(self, error: Exception) -> HippoError:
         """What a failed fetch means to the person who asked for it."""
         said = str(error).replace(self._token, "[token]") if self._token else str(error)
-        detail = one_line(said or type(error).__name__)
+        detail = printable(said or type(error).__name__)
         match error:
             case exceptions.ProxyError():
                 problem = "the proxy does not connect; check https_proxy and git's http.proxy"
@@ -158,7 +158,7 @@ class HttpsClient(Urllib3HttpGitClient):
         return HippoError(f"cannot fetch {self._url}: {problem}")
 
 
-def one_line(text: str) -> str:
+def printable(text: str) -> str:
     """Outside text, made short and safe for a terminal."""
     return "".join(each if each.isprintable() else " " for each in text[:200]).strip()
 

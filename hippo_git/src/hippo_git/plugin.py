@@ -1,18 +1,11 @@
 """Git for hippo: which repository a folder belongs to, and what a team shares."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from pathlib import Path
 
-from typing import TYPE_CHECKING
-
-from hippo_core.providers import hookimpl
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from pathlib import Path
-
-    from hippo_core.app import Hippo
-    from hippo_core.providers import Check, Checkout, Finding
-    from hippo_core.workspace import Workspace
+from hippo_core.app import Hippo
+from hippo_core.providers import Check, Checkout, Finding, hookimpl
+from hippo_core.workspace import Workspace
 
 HIPPO_API = 1
 
@@ -36,7 +29,7 @@ def hippo_current_work(folder: Path) -> Iterable[str]:
 def hippo_owner(folder: Path) -> Iterable[str]:
     from hippo_git.identity import user_name
 
-    return list(user_name(folder))
+    return user_name(folder)
 
 
 @hookimpl

@@ -15,7 +15,7 @@ from dulwich.pack import Pack
 from dulwich.refs import Ref
 
 from hippo_core.errors import HippoError
-from hippo_git.https import HttpsClient, one_line
+from hippo_git.https import HttpsClient, printable
 from hippo_git.packfile import MIB, open_pack
 
 FOLDER_LIMIT = 8 * MIB  # of one folder's listing, which is about 150,000 names
@@ -161,7 +161,7 @@ def _unknown(url: str, ref: str | None) -> HippoError:
     advice = "check the name with git ls-remote"
     if SHORT_ID.fullmatch(ref):
         advice = "if that is a commit, give all 40 digits of its id"
-    return HippoError(f"{url} has no branch, tag or commit {one_line(ref)}; {advice}")
+    return HippoError(f"{url} has no branch, tag or commit {printable(ref)}; {advice}")
 
 
 def _kind(mode: int) -> Kind:

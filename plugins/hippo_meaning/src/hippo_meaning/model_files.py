@@ -25,6 +25,11 @@ class ModelFiles(NamedTuple):
     """Follows the content, so that a replaced model never meets the old one's vectors."""
 
 
+def model_folder(name: str, downloads: Path) -> Path:
+    given = Path(name).expanduser()
+    return given if given.is_absolute() else downloads / name.replace("/", "--")
+
+
 def find_model(name: str, downloads: Path, *, fetch: bool = False) -> ModelFiles:
     # The bundle has this plugin even without the extra that brings its libraries.
     if not all(map(find_spec, _LIBRARIES)):
@@ -32,7 +37,8 @@ def find_model(name: str, downloads: Path, *, fetch: bool = False) -> ModelFiles
             "embedding_model is set, but its libraries are missing; install hippo with its "
             "extra, as `hippo-brain[meaning]`, or run `hippo config unset embedding_model`"
         )
-    if (folder := Path(name).expanduser()).is_absolute():
+    folder = model_folder(name, downloads)
+    if Path(name).expanduser().is_absolute():
         if files := _files_in(folder):
             return files
         raise HippoError(
@@ -43,7 +49,6 @@ def find_model(name: str, downloads: Path, *, fetch: bool = False) -> ModelFiles
             f"{name!r} is neither OWNER/NAME on the model hub nor a folder's full path; "
             "correct embedding_model"
         )
-    folder = downloads / name.replace("/", "--")
     if fetch and not _files_in(folder):
         _download(name, folder)
     if files := _files_in(folder):
@@ -71,9 +76,9 @@ def _download(name: str, folder: Path) -> None:
 
     try:
         offered = list_repo_files(name)
-        wanted = [_TOKENIZER, *[file for file in _NETWORKS if file in offered][:1]]
-        usable = len(wanted) == 2 and _TOKENIZER in offered
-        fetched = {file: Path(hf_hub_download(name, file)) for file in wanted if usable}
+        network = next((file for file in _NETWORKS if file in offered), None)
+        wanted = [_TOKENIZER, network] if network and _TOKENIZER in offered else []
+        fetched = {file: Path(hf_hub_download(name, file)) for file in wanted}
     except Exception as error:  # the client passes on those of its HTTP library
         raise HippoError(
             f"cannot download the embedding model {name} ({one_line(str(error), 160)}); "

@@ -1,23 +1,21 @@
 """Announces the search by meaning."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
+from hippo_core.app import Hippo
 from hippo_core.providers import Check, hookimpl
+from hippo_core.settings import SettingsGroup
+from hippo_core.stored_data import StoredData
 from hippo_meaning.settings import MeaningSettings
 
 if TYPE_CHECKING:
-    from hippo_core.app import Hippo
-    from hippo_core.settings import SettingsGroup
-    from hippo_core.stored_data import StoredData
     from hippo_recall.meaning import Meaning
 
 HIPPO_API = 1
 
 
 @hookimpl
-def hippo_meaning(app: Hippo) -> Meaning | None:
+def hippo_meaning(app: Hippo) -> "Meaning | None":
     if not MeaningSettings.of(app).embedding_model:
         return None
     from hippo_meaning.search import MeaningSearch

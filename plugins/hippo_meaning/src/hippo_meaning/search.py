@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 from statistics import fmean
 
 from hippo_core.app import Hippo
@@ -10,7 +9,7 @@ from hippo_core.errors import HippoError
 from hippo_core.providers import Check
 from hippo_core.storage import Redacted, Scope, Session
 from hippo_core.text import count
-from hippo_meaning.model_files import ModelFiles, find_model
+from hippo_meaning.model_files import ModelFiles, find_model, model_folder
 from hippo_meaning.settings import MeaningSettings
 from hippo_meaning.stored import FOLDER
 from hippo_meaning.vectors import Vectors, cache_file, digest, open_vectors
@@ -45,9 +44,7 @@ class MeaningSearch:
         self.name = MeaningSettings.of(app).embedding_model or ""
 
     def scratch_settings(self) -> Mapping[str, object]:
-        folder = Path(self.name).expanduser()
-        if not folder.is_absolute():
-            folder = self._folder / "models" / self.name.replace("/", "--")
+        folder = model_folder(self.name, self._folder / "models")
         if not folder.is_dir():
             raise HippoError(
                 f"the embedding model {self.name} is not on this machine; run `hippo ingest`"
