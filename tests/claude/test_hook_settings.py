@@ -8,7 +8,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hippo_agent_kit.agent_settings import edit_settings, read_settings
+from hippo_agent_kit.json_text import Json
+from hippo_agent_kit.settings_file import SettingsFile
 from hippo_claude.source import ClaudeSource
 from hippo_core.errors import HippoError
 from hippo_core.sources import HookCall
@@ -39,6 +40,10 @@ def hooks(machine):
 def commands(*program, events=("session-start", "prompt", "session-end")):
     start = program or ["/opt/bin/hippo"]
     return {event: [*start, "hook", event, "--agent", "claude-code"] for event in events}
+
+
+def read_settings(path):
+    return json.loads(path.read_bytes())
 
 
 def payload(name):
@@ -96,7 +101,9 @@ def test_install_adds_hippos_entries_and_changes_nothing_else(hooks):
 def test_a_moved_hippo_updates_its_entry_in_place(hooks, old):
     hooks.install(commands(*old))
     mine = {"type": "command", "command": "notify"}
-    edit_settings(hooks.location, lambda s: s["hooks"]["SessionStart"][0]["hooks"].append(mine))
+    edited = read_settings(hooks.location)
+    edited["hooks"]["SessionStart"][0]["hooks"].append(mine)
+    hooks.location.write_text(json.dumps(edited, indent=2))
     assert hooks.install(commands("/new/hippo", events=["session-start"]))
     [group] = read_settings(hooks.location)["hooks"]["SessionStart"]
     assert [entry["command"].split()[0] for entry in group["hooks"]] == ["/new/hippo", "notify"]
@@ -131,11 +138,12 @@ OBJECTS = st.dictionaries(st.sampled_from("ab"), VALUES)
 
 
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(old=OBJECTS, new=OBJECTS, indent=st.sampled_from([None, 0, 2, "\t"]))
-def test_any_edit_reads_back(hooks, old, new, indent):
+@given(old=OBJECTS, new=OBJECTS, indent=st.sampled_from([None, 0, 2, "\t"]), append=st.booleans())
+def test_any_edit_reads_back(hooks, old, new, indent, append):
     hooks.location.write_text(json.dumps(old, indent=indent))
-    edit_settings(hooks.location, lambda settings: settings.update(new))
-    assert json.loads(hooks.location.read_bytes()) == old | new
+    SettingsFile(hooks.location, Json(append=append)).change({(k,): v for k, v in new.items()})
+    removed = [key for key in new if new[key] is None]
+    assert dict.fromkeys(removed) | read_settings(hooks.location) == old | new
 
 
 def test_the_command_survives_bash(machine, hooks):

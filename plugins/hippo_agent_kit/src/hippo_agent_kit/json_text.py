@@ -1,67 +1,83 @@
-"""Changes one entry of a JSON text that may have comments. All other text stays as it is."""
+"""JSON as a `settings_file.Format`: changes one value, and leaves all other text as it is."""
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from attrs import frozen
+
+from hippo_agent_kit.settings_file import Keys
 
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?\*/)|/\*[\s\S]*")
 _STRING_OR_LAST_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[}}\]])")
 _PUNCTUATION = re.compile(r"[\s,:]*")
+_EMPTY_OBJECT = re.compile(r"\{\s*\}")
 
 
-class _Member(NamedTuple):
+class _Part(NamedTuple):
+    """A key or a value, and where it stands."""
+
+    value: Any
     start: int
-    value: int
     end: int
+
+
+_Members = dict[str, tuple[_Part, _Part]]
 
 
 @frozen
 class Json:
+    """The dialect that an agent reads. New text takes the file's indentation and line ends."""
+
     comments: bool = False
     trailing_commas: bool = False
+    append: bool = False
+    """In a file without comments, a new key goes last in its object. Otherwise it goes first."""
     name = "JSON"
 
     def parse(self, text: str) -> Any:
-        bare = self._bare(text)
-        if self.trailing_commas:
-            bare = _blank(_STRING_OR_LAST_COMMA, bare)
-        return json.loads(bare) if text.strip() else {}
+        return json.loads(self._strict(text)) if text.strip() else {}
+
+    def change(self, text: str, keys: Keys, value: Any) -> str:
+        """Comments inside the old value go with it. Items that stay in a list keep their text."""
+        if value is None:
+            return self._remove(text, keys)
+        return self._put(text if text.strip() else "{}\n", keys, value)
 
     def comments_in(self, text: str) -> list[str]:
         return list(filter(None, _STRING_OR_COMMENT.findall(text))) if self.comments else []
 
-    def put(self, text: str, section: str, key: str, entry: object) -> str:
-        text = text if text.strip() else "{}\n"
-        root = self._bare(text).index("{")
-        if found := self._members(text, root).get(section):
-            return self._put(text, found.value, key, entry, depth=2)
-        return self._put(text, root, section, {key: entry}, depth=1)
-
-    def remove(self, text: str, section: str, key: str) -> str:
-        root = self._bare(text).index("{")
-        text = self._remove(text, self._members(text, root)[section].value, key)
-        left = self._members(text, root)[section]
-        emptied = not text[left.value + 1 : left.end - 1].strip()
-        return self._remove(text, root, section) if emptied else text
-
-    def _put(self, text: str, brace: int, key: str, value: object, depth: int) -> str:
+    def _put(self, text: str, keys: Keys, value: Any) -> str:
+        strict = self._strict(text)
+        brace, members, depth = _innermost_object(strict, keys)
+        key = keys[depth]
+        for missing in reversed(keys[depth + 1 :]):
+            value = {missing: value}
         indented = re.search(r'\n([ \t]+)"', text)
-        indent, newline = indented[1] if indented else "  ", "\r\n" if "\r\n" in text else "\n"
-        margin = newline + indent * depth
-        written = json.dumps(value, indent=indent, ensure_ascii=False).replace("\n", margin)
-        members = self._members(text, brace)
-        if old := members.get(key):
-            return text[: old.value] + written + text[old.end :]
+        indent = indented[1] if indented else "  "
+        outer = ("\r\n" if "\r\n" in text else "\n") + indent * depth
+        margin = outer + indent
+        if key in members:
+            _, old = members[key]
+            written = _render(value, margin, indent, strict[old.start : old.end])
+            return text[: old.start] + written + text[old.end :]
+        member = f"{margin}{json.dumps(key)}: {_render(value, margin, indent)}"
+        if members and self.append and not self.comments_in(text):
+            end = max(last.end for _, last in members.values())
+            return f"{text[:end]},{member}{text[end:]}"
         # At the front, no comment is parted from the line that it is about.
-        closing = newline + indent * (depth - 1) if text[brace + 1] == "}" else ""
-        member = f"{margin}{json.dumps(key)}: {written}{',' if members else closing}"
+        if members:
+            member += ","
+        elif text[brace + 1] == "}":
+            member += outer
         return text[: brace + 1] + member + text[brace + 1 :]
 
-    def _remove(self, text: str, brace: int, key: str) -> str:
-        bare, (start, _, end) = self._bare(text), self._members(text, brace)[key]
+    def _remove(self, text: str, keys: Keys) -> str:
+        brace, members, _ = _innermost_object(self._strict(text), keys)
+        key, value = members[keys[-1]]
+        bare, start, end = self._without_comments(text), key.start, value.end
         before, after = text[:start], text[end:]
         previous, following = len(bare[:start].rstrip()), len(bare) - len(bare[end:].lstrip())
         if not text[previous:start].strip():
@@ -70,22 +86,18 @@ class Json:
             after = text[end:following] + text[following + 1 :]
         elif bare[previous - 1] == ",":
             before = before[: previous - 1] + before[previous:]
-        return before + after
+        text = before + after
+        if not (empty := _EMPTY_OBJECT.match(text, brace)):
+            return text
+        text = text[:brace] + "{}" + text[empty.end() :]
+        return self._remove(text, keys[:-1]) if keys[:-1] else text
 
-    def _members(self, text: str, brace: int) -> dict[str, _Member]:
-        """Where each key and value stands in the valid object that opens at `brace`."""
-        bare, decode = self._bare(text), json.JSONDecoder().raw_decode
-        if self.trailing_commas:
-            bare = _blank(_STRING_OR_LAST_COMMA, bare)
-        members, end = {}, brace + 1
-        while bare[start := _skip(bare, end)] != "}":
-            key, end = decode(bare, start)
-            _, end = decode(bare, value := _skip(bare, end))
-            members[key] = _Member(start, value, end)
-        return members
-
-    def _bare(self, text: str) -> str:
+    def _without_comments(self, text: str) -> str:
         return _blank(_STRING_OR_COMMENT, text) if self.comments else text
+
+    def _strict(self, text: str) -> str:
+        bare = self._without_comments(text)
+        return _blank(_STRING_OR_LAST_COMMA, bare) if self.trailing_commas else bare
 
 
 def _blank(pattern: re.Pattern[str], text: str) -> str:
@@ -93,6 +105,32 @@ def _blank(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda found: re.sub(".", " ", found[1]) if found[1] else found[0], text)
 
 
-def _skip(text: str, position: int) -> int:
-    gap = _PUNCTUATION.match(text, position)
-    return gap.end() if gap else position
+def _innermost_object(text: str, keys: Keys) -> tuple[int, _Members, int]:
+    """The last object that exists on the way to `keys`: its brace, its members and its depth."""
+    brace, depth = text.index("{"), 0
+    while True:
+        parts = list(_parts(text, brace))
+        pairs = zip(parts[::2], parts[1::2], strict=True)
+        members = {key.value: (key, value) for key, value in pairs}
+        if depth == len(keys) - 1 or keys[depth] not in members:
+            return brace, members, depth
+        brace, depth = members[keys[depth]][1].start, depth + 1
+
+
+def _parts(text: str, bracket: int) -> Iterator[_Part]:
+    """Each item of the valid array that opens at `bracket`, or each key and value of an object."""
+    decode, end = json.JSONDecoder().raw_decode, bracket + 1
+    while (gap := _PUNCTUATION.match(text, end)) and text[gap.end()] not in "]}":
+        value, end = decode(text, gap.end())
+        yield _Part(value, gap.end(), end)
+
+
+def _render(value: Any, margin: str, indent: str, old: str = "") -> str:
+    """`value` as JSON. A list reuses the text of every item that the list `old` has."""
+    if not (value and isinstance(value, list) and old.startswith("[")):
+        return json.dumps(value, indent=indent, ensure_ascii=False).replace("\n", margin)
+    inner, parts, items = margin + indent, list(_parts(old, 0)), []
+    for item in value:
+        kept = next((old[part.start : part.end] for part in parts if part.value == item), "")
+        items.append(inner + (kept or _render(item, inner, indent)))
+    return f"[{','.join(items)}{margin}]"

@@ -8,7 +8,8 @@ from typing import Any
 from attrs import field, frozen
 
 from hippo_agent_kit.json_text import Json
-from hippo_mcp.formats import Format, Toml
+from hippo_agent_kit.settings_file import Format
+from hippo_mcp.toml_text import Toml
 
 NAMES = ("claude-code", "codex", "gemini", "opencode", "cursor")
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from attrs import frozen
 
-from hippo_agent_kit.agent_settings import read_text, replace_text
+from hippo_agent_kit.json_values import as_object
+from hippo_agent_kit.settings_file import SettingsFile
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.setup_steps import SetupStep, StepState
 from hippo_mcp.clients import Client, known_clients
 
 _KEY = "hippo"
-_BOM = "\ufeff"
 # They say where transcripts are. Codex gives a server none of the person's variables.
 _AGENT_HOMES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME")
 
@@ -34,7 +34,7 @@ class Registration:
 
     def home(self) -> str | None:
         """The `HIPPO_HOME` that the entry passes on."""
-        return self._variables(self._entry()).get("HIPPO_HOME")
+        return as_object(self._entry().get(self.client.env_key)).get("HIPPO_HOME")
 
     def state(self, program: Sequence[str]) -> StepState:
         entry = self._entry()
@@ -49,16 +49,10 @@ class Registration:
             raise HippoError(
                 f"{self.client.file} has another server named {_KEY}; rename it and try again"
             )
-        wanted = self._wanted(old, program)
-        if wanted != old:
-            self._write(wanted)
-        return wanted != old
+        return self._write(self._wanted(old, program))
 
     def uninstall(self) -> bool:
-        installed = bool(self.command())
-        if installed:
-            self._write(None)
-        return installed
+        return self._write(None) if self.command() else False
 
     def _wanted(self, old: dict[str, Any], program: Sequence[str]) -> dict[str, Any]:
         """The entry for this installation, with all that the person added to the old one."""
@@ -69,7 +63,7 @@ class Registration:
             entry |= {"command": words[0], client.args_key: words[1:]}
         else:
             entry["command"] = words
-        variables = self._variables(old)
+        variables = dict(as_object(old.get(client.env_key)))
         variables |= {name: os.environ[name] for name in _AGENT_HOMES if os.environ.get(name)}
         variables["HIPPO_HOME"] = str(self.app.home)
         if self.app.home == Path.home() / ".hippo":
@@ -77,10 +71,6 @@ class Registration:
         if variables or client.env_key in entry:
             entry[client.env_key] = variables
         return entry
-
-    def _variables(self, entry: dict[str, Any]) -> dict[str, str]:
-        variables = entry.get(self.client.env_key)
-        return dict(variables) if isinstance(variables, dict) else {}
 
     def _words(self, entry: dict[str, Any]) -> list[str]:
         parts = entry.get("command", []), entry.get("args", [])
@@ -98,45 +88,19 @@ class Registration:
         return rest if "mcp" in rest else []
 
     def _entry(self) -> dict[str, Any]:
-        return self._parse(read_text(self.client.file).removeprefix(_BOM))[0]
-
-    def _parse(self, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The entry, and everything else."""
-        file, format, section = self.client.file, self.client.format, self.client.section
-        try:
-            settings = format.parse(text)
-        except (ValueError, RecursionError) as error:
-            raise HippoError(
-                f"{file} is not valid {format.name} ({error}); correct it and try again"
-            ) from None
-        servers = settings.setdefault(section, {}) if isinstance(settings, dict) else None
-        entry = servers.pop(_KEY, {}) if isinstance(servers, dict) else None
+        file, section = self.client.file, self.client.section
+        settings = SettingsFile(file, self.client.format).values
+        servers = settings.get(section, {}) if isinstance(settings, dict) else None
+        entry = servers.get(_KEY, {}) if isinstance(servers, dict) else None
         if not isinstance(entry, dict):
             raise HippoError(
                 f'{file} must hold "{section}" as a table of servers; correct it and try again'
             )
-        return entry, settings
+        return entry
 
-    def _write(self, entry: dict[str, Any] | None) -> None:
-        file, format, section = self.client.file, self.client.format, self.client.section
-        stored = read_text(file)
-        old = stored.removeprefix(_BOM)
-        expected = (entry or {}, self._parse(old)[1])
-        try:
-            new = (
-                format.put(old, section, _KEY, entry)
-                if entry
-                else format.remove(old, section, _KEY)
-            )
-            harmless = self._parse(new) == expected
-        except (HippoError, ValueError):
-            harmless = False
-        if not harmless:
-            raise HippoError(
-                f"cannot change {file} without touching other settings; "
-                f"edit {section}.{_KEY} in it by hand"
-            )
-        replace_text(file, stored, stored.removesuffix(old) + new)
+    def _write(self, entry: dict[str, Any] | None) -> bool:
+        client = self.client
+        return SettingsFile(client.file, client.format).change({(client.section, _KEY): entry})
 
 
 def setup_steps(app: Hippo, program: Sequence[str]) -> Iterator[SetupStep]:

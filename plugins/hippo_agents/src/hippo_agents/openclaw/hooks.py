@@ -7,28 +7,42 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hippo_agent_kit.agent_settings import payload_text, read_settings
+from attrs import field, frozen
+
+from hippo_agent_kit.hooks import Hooks
+from hippo_agent_kit.json_values import text_at
+from hippo_agent_kit.settings_file import read_file
 from hippo_agents.file_tools import call_entry
 from hippo_agents.openclaw.config import PLUGIN_ID, Config, as_commands
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
-from hippo_core.sources import HookCall, HookEvent, ToolFailure
+from hippo_core.records import plain, read_record
+from hippo_core.sources import HookEvent, ToolFailure
 
 _SHIPPED = Path(__file__).with_name("extension")
 _RECORD = "hippo.json"
 _RECORD_VERSION = 1
 
 
-class OpenClawHooks:
+@frozen
+class _Record:
+    """Tells the JavaScript how to run hippo."""
+
+    program: list[str]
+    commands: dict[HookEvent, list[str]] = field(factory=dict)
+
+
+class OpenClawHooks(Hooks):
     # At a session's start the plugin runs `hippo context`, which takes its budget and framing.
     events: Mapping[HookEvent, str] = {
         "session-start": "before_prompt_build",
         "tool-failure": "after_tool_call",
         "session-end": "session_end",
     }
+    id_prefix = "openclaw-"
 
     def __init__(self, state_folder: Path, location: Path) -> None:
-        self.location = location
+        super().__init__(location)
         self._folder = state_folder / "extensions" / PLUGIN_ID
 
     @property
@@ -62,7 +76,7 @@ class OpenClawHooks:
         own = {event: list(commands[event]) for event in self.events if event in commands}
         start = own["session-start"]
         program = start[: start.index("session-start") - 1]
-        record = {"version": _RECORD_VERSION, "program": program, "commands": own}
+        record = {"version": _RECORD_VERSION, **plain(_Record(program, own))}
         files = self._differing({_RECORD: json.dumps(record).encode(), **_shipped_files()})
         # The files go first: OpenClaw complains of settings for a plugin that it cannot find.
         try:
@@ -89,25 +103,29 @@ class OpenClawHooks:
         return True
 
     def installed(self) -> Mapping[HookEvent, str]:
-        commands = self._record().get("commands", {})
+        record = self._record()
+        commands = record.commands if record else {}
         return {event: shlex.join(commands[event]) for event in self.events if event in commands}
 
-    def parse(self, event: HookEvent, payload: Mapping[str, Any]) -> HookCall | None:
-        session = payload_text(payload, "session_id")
-        failure = _failure(payload) if event == "tool-failure" else None
-        if not session or event not in self.events or (event == "tool-failure" and not failure):
+    def failure_in(self, payload: Mapping[str, Any]) -> ToolFailure | None:
+        tool, error = text_at(payload, "tool_name"), text_at(payload, "error")
+        if not error and (code := payload.get("exit_code")):
+            error = f"Exit code {code}\n{text_at(payload, 'output')}".strip()
+        # A call through `tool_call` is reported twice, once under the real tool's name.
+        if not (tool and error) or tool == "tool_call" or tool.startswith("hippo_"):
             return None
-        cwd = Path(payload_text(payload, "cwd")).absolute()
-        return HookCall(f"openclaw-{session}", cwd, failure=failure)
+        call = call_entry("", tool, "", payload.get("tool_input"), None, None)
+        return ToolFailure(tool, error, call.text)
 
     def render(self, event: HookEvent, text: str) -> str:
         return text
 
-    def _record(self) -> dict[str, Any]:
-        record = read_settings(self._folder / _RECORD)
-        if record and record.get("version") != _RECORD_VERSION:
-            raise HippoError(f"a newer hippo installed {self._folder}; upgrade this one")
-        return record
+    def _record(self) -> _Record | None:
+        path = self._folder / _RECORD
+        if not (data := read_file(path)):
+            return None
+        remedy = "remove its folder and install again"
+        return read_record(_Record, data, path, version=_RECORD_VERSION, remedy=remedy)
 
     def _differing(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
         return {
@@ -119,14 +137,3 @@ class OpenClawHooks:
 
 def _shipped_files() -> dict[str, bytes]:
     return {file.name: file.read_bytes() for file in _SHIPPED.iterdir() if file.name != _RECORD}
-
-
-def _failure(payload: Mapping[str, Any]) -> ToolFailure | None:
-    tool, error = payload_text(payload, "tool_name"), payload_text(payload, "error")
-    if not error and (code := payload.get("exit_code")):
-        error = f"Exit code {code}\n{payload_text(payload, 'output')}".strip()
-    # A call through `tool_call` is reported twice, once under the real tool's name.
-    if not (tool and error) or tool == "tool_call" or tool.startswith("hippo_"):
-        return None
-    call = call_entry("", tool, "", payload.get("tool_input"), None, None)
-    return ToolFailure(tool, error, call.text)

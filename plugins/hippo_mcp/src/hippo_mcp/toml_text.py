@@ -1,32 +1,24 @@
-"""Reads and changes one server's entry in a settings text. All other text stays as it is."""
+"""TOML as a `Format` of settings, for one server's table in a section."""
 
 import re
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Any
 
-
-class Format(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    def parse(self, text: str) -> Any:
-        """Raises `ValueError`."""
-
-    def put(self, text: str, section: str, key: str, entry: Mapping[str, Any]) -> str: ...
-
-    def remove(self, text: str, section: str, key: str) -> str:
-        """Take out the entry, and its section if that leaves it empty."""
+from hippo_agent_kit.settings_file import Keys
+from hippo_core.settings import load_toml
 
 
 class Toml:
     name = "TOML"
+    parse = staticmethod(load_toml)
 
-    def parse(self, text: str) -> Any:
-        from hippo_core.settings import load_toml
+    def change(self, text: str, keys: Keys, value: Any) -> str:
+        section, key = keys
+        if value is None:
+            return self._remove(text, section, key)
+        return self._put(text, section, key, value)
 
-        return load_toml(text)
-
-    def put(self, text: str, section: str, key: str, entry: Mapping[str, Any]) -> str:
+    def _put(self, text: str, section: str, key: str, entry: Mapping[str, Any]) -> str:
         import tomlkit
 
         document = tomlkit.parse(text)
@@ -41,11 +33,11 @@ class Toml:
             changed = tomlkit.dumps(document)
         else:
             # At the end, since tomlkit would come between a table and the comment above it.
-            gap = "\n" if text.endswith("\n") else "\n\n" * bool(text)
-            changed = text + gap + tomlkit.dumps({section: {key: entry}})
+            above = text.removesuffix("\n") + "\n\n" if text else ""
+            changed = above + tomlkit.dumps({section: {key: entry}})
         return re.sub(r"\r?\n", "\r\n", changed) if "\r\n" in text else changed
 
-    def remove(self, text: str, section: str, key: str) -> str:
+    def _remove(self, text: str, section: str, key: str) -> str:
         import tomlkit
 
         # By lines, since tomlkit would also take the comment above the next table.
