@@ -22,9 +22,9 @@ class ClaudeHooks(HookSettings):
     typed_text = staticmethod(typed_text)
 
     def failure_in(self, payload: Mapping[str, Any]) -> ToolFailure | None:
-        from hippo_claude.entries import call_text
+        from hippo_claude.entries import TOOLS
 
         tool, error = text_at(payload, "tool_name"), text_at(payload, "error")
         if not (tool and error) or payload.get("is_interrupt"):
             return None
-        return ToolFailure(tool, error, call_text(as_object(payload.get("tool_input"))))
+        return ToolFailure(tool, error, TOOLS.text(as_object(payload.get("tool_input"))))

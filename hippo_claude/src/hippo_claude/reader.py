@@ -3,17 +3,17 @@
 import os
 import re
 import zlib
-from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
-from attrs import asdict, define, field
+from attrs import define, field
 
+from hippo_agent_kit.decoding import UnusableRecordError
+from hippo_agent_kit.reading import Reader
 from hippo_claude.entries import entries_of
-from hippo_claude.records import Message, Record, UnusableLineError, parse
-from hippo_core.jsonl import read_lines
-from hippo_core.sources import Chunk, Cursor, Entry, SessionInfo
+from hippo_claude.records import Message, Record, RecordDecoder
+from hippo_core.sources import Entry, SessionInfo, Transcript
 
-_CURSOR_VERSION = 1
 _RECENT_MESSAGES = 16
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _BOOKKEEPING = frozenset(
@@ -91,45 +91,40 @@ class _Session:
             del self.recent[_RECENT_MESSAGES:]
 
 
-def read_chunk(path: Path, cursor: Cursor | None) -> Chunk:
-    if cursor and cursor.get("version") != _CURSOR_VERSION:
-        cursor = None
-    batch = read_lines(path, cursor["position"] if cursor else None)
-    session = _Session(**cursor["session"]) if cursor and not batch.restarted else _Session()
-    session.recent = list(session.recent)
-    entries: list[Entry] = []
-    skipped = Counter(batch.skipped)
-    title = None
-    for number, line in batch.lines:
-        try:
-            record = parse(line)
-            if _is_conversation(record):
-                session.observe(record, path)
-                # With the time in the key, a line of another file cannot take this one's place.
-                key = record.uuid or f"{session.id}:{number}:{record.timestamp}"
-                entries += entries_of(record, key)
-            elif record.type in _BOOKKEEPING:
-                session.renamed |= bool(record.custom_title)
-                title = (record.custom_title if session.renamed else record.ai_title) or title
-                session.cwd = session.cwd or record.cwd
-            elif not record.synthetic:
-                skipped["unknown record"] += 1
-        except UnusableLineError as error:
-            skipped[str(error)] += 1
-        except RecursionError:
-            skipped["nested too deeply"] += 1
-    info = SessionInfo(
-        session.id or _identify(Record(), path)[0],
-        cwd=session.cwd,
-        branch=session.branch,
-        title=title,
-        parent=session.parent,
-        forked_from=session.forked_from,
-        input_tokens=session.input_tokens,
-        output_tokens=session.output_tokens,
-    )
-    reached = {"version": _CURSOR_VERSION, "position": batch.position, "session": asdict(session)}
-    return Chunk(info, entries, reached, batch.more, dict(skipped))
+class ClaudeReader(Reader):
+    decoder = RecordDecoder(Record)
+    remembered = ("session",)
+
+    def __init__(self, transcript: Transcript) -> None:
+        super().__init__(transcript)
+        self.session = _Session()
+
+    def entries_of(self, record: Record, number: int) -> Iterable[Entry]:
+        session = self.session
+        if _is_conversation(record):
+            session.observe(record, self.path)
+            # With the time in the key, a line of another file cannot take this one's place.
+            return entries_of(record, record.uuid or f"{session.id}:{number}:{record.timestamp}")
+        if record.type in _BOOKKEEPING:
+            session.renamed |= bool(record.custom_title)
+            self.title = (record.custom_title if session.renamed else record.ai_title) or self.title
+            session.cwd = session.cwd or record.cwd
+        elif not record.synthetic:
+            raise UnusableRecordError
+        return []
+
+    def info(self) -> SessionInfo:
+        session = self.session
+        return SessionInfo(
+            session.id or _identify(Record(), self.path)[0],
+            cwd=session.cwd,
+            branch=session.branch,
+            title=self.title,
+            parent=session.parent,
+            forked_from=session.forked_from,
+            input_tokens=session.input_tokens,
+            output_tokens=session.output_tokens,
+        )
 
 
 def _is_conversation(record: Record) -> bool:

@@ -1,15 +1,12 @@
 """The parts of a transcript's lines that hippo uses. The decoder passes over all the rest."""
 
-import json
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
 
-
-class UnusableLineError(Exception):
-    """Its message is the cause under which the line is counted."""
+from hippo_agent_kit.decoding import Decoder, UnusableRecordError
 
 
 class Part(msgspec.Struct, gc=False):
@@ -84,7 +81,6 @@ class _ShellOutput(msgspec.Struct):
     stderr: str = ""
 
 
-_decode = msgspec.json.Decoder(Record).decode
 _Struct = TypeVar("_Struct", bound=msgspec.Struct)
 _fields = cache(msgspec.structs.fields)
 _CHILDREN: dict[tuple[type, str], type[msgspec.Struct]] = {
@@ -96,20 +92,13 @@ _CHILDREN: dict[tuple[type, str], type[msgspec.Struct]] = {
 }
 
 
-def parse(line: bytes) -> Record:
-    """Raises `UnusableLineError`, or `RecursionError` for absurd nesting."""
-    try:
-        return _decode(line)
-    except (msgspec.DecodeError, UnicodeError):
-        pass
-    # Output cut in the middle of a character is common, and msgspec refuses the whole line for it.
-    try:
-        data = json.loads(line.decode("utf-8-sig", errors="replace"), strict=False)
-    except ValueError:
-        raise UnusableLineError("not JSON") from None
-    if not isinstance(data, dict):
-        raise UnusableLineError("unknown record")
-    return _salvage(Record, data)
+class RecordDecoder(Decoder[Record]):
+    """A field of an unexpected type costs that field, and not the whole line."""
+
+    def convert(self, value: object) -> Record:
+        if not isinstance(value, dict):
+            raise UnusableRecordError
+        return _salvage(Record, value)
 
 
 def shell_output(record: Record) -> str | None:

@@ -3,10 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from hippo_core.jsonl import transcript_at
+from hippo_agent_kit.discovery import Listing, agent_folder, find_transcripts
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
 _OTHER_LOGS = re.compile(
@@ -27,15 +26,15 @@ class ClaudeSource:
 
     def discover(self, root: Path) -> Iterator[Transcript]:
         # Beside projects/, Claude Code keeps caches and plugins with JSON lines of their own.
-        is_config_folder = root.name != "projects" and (root / "projects").is_dir()
-        yield from _transcripts(root, recurse=not is_config_folder)
-        if is_config_folder:
-            yield from _transcripts(root / "projects")
+        if root.name != "projects" and (root / "projects").is_dir():
+            yield from find_transcripts(root, _is_transcript, _files)
+            root /= "projects"
+        yield from find_transcripts(root, _is_transcript, never_entered=_OTHER_FOLDERS)
 
     def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
-        from hippo_claude.reader import read_chunk
+        from hippo_claude.reader import ClaudeReader
 
-        return read_chunk(transcript.path, cursor)
+        return ClaudeReader(transcript).read(cursor)
 
     def resume_command(self, session: str) -> list[str]:
         return ["claude", "--resume", session]
@@ -47,22 +46,12 @@ class ClaudeSource:
 
 
 def _config_folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+    return agent_folder("CLAUDE_CONFIG_DIR", "~/.claude")
 
 
-def _transcripts(folder: Path | str, *, recurse: bool = True) -> Iterator[Transcript]:
-    # Claude Code deletes old sessions at any moment.
-    with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as listing:
-        for entry in sorted(listing, key=lambda entry: entry.name):
-            if entry.is_dir():
-                if recurse and entry.name not in _OTHER_FOLDERS and not _leads_back(entry):
-                    yield from _transcripts(entry.path)
-            elif entry.name.lower().endswith(".jsonl") and not _OTHER_LOGS.match(entry.name):
-                with suppress(FileNotFoundError):
-                    if entry.is_file():
-                        yield transcript_at(entry)
+def _is_transcript(file: os.DirEntry[str]) -> bool:
+    return file.name.lower().endswith(".jsonl") and not _OTHER_LOGS.match(file.name)
 
 
-def _leads_back(folder: os.DirEntry[str]) -> bool:
-    """Whether this is a link to a folder that the walk has passed through."""
-    return folder.is_symlink() and any(above.samefile(folder) for above in Path(folder).parents)
+def _files(entries: Listing) -> Listing:
+    return [entry for entry in entries if not entry.is_dir()]

@@ -1,1 +1,1 @@
-"""A library for plugins that read an agent's calls, edit its settings or run it."""
+"""A library for plugins that read an agent's history, edit its settings or run it."""

@@ -1,12 +1,12 @@
 """The MCP clients that hippo knows: where each lists its servers, and in what shape."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from attrs import field, frozen
 
+from hippo_agent_kit.discovery import agent_folder
 from hippo_agent_kit.json_text import Json
 from hippo_agent_kit.settings_file import Format
 from hippo_mcp.toml_text import Toml
@@ -70,4 +70,4 @@ def known_clients() -> list[Client]:
 
 
 def _folder(variable: str, default: Path) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser().absolute()
+    return agent_folder(variable, default).absolute()

@@ -7,7 +7,8 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from hippo_agent_kit.call_text import absolute_paths, describe_call
+from hippo_agent_kit.calls import absolute_paths, describe_call, patched_files, refusal_entry
+from hippo_agent_kit.json_values import as_object, parse_json
 from hippo_agents.codex.records import Payload, text_of, texts_of
 from hippo_agents.codex.thread import Thread
 from hippo_core.sources import Entry
@@ -16,7 +17,6 @@ _SHELLS = frozenset({"container.exec", "exec_command", "local_shell", "shell", "
 _SCRIPTS = frozenset({"exec", "wait"})
 _DESCRIBED_BY_ITEMS = _SHELLS | _SCRIPTS | {"apply_patch", "write_stdin"}
 _MAX_OPEN_CALLS = 200
-_PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.MULTILINE)
 _READ = re.compile(
     r"""(?:cat|nl(?: -ba)?|(?:head|tail)(?: -n ?\+?\d+| -\d+)?|sed -n ['"]?[\d,]+p['"]?)"""
     r""" +(?:([\w./][\w./@+-]*)|'([^']+)'|"([^"$]+)") *(?:$|\||&&|;)"""
@@ -71,9 +71,7 @@ def call_entries(call: Payload, thread: Thread, key: str, ts: datetime | None) -
     else:
         steps, text = [], describe_call("", arguments)
     read = [found[found.lastindex or 0] for step in steps if (found := _READ.match(step))]
-    patched = [
-        path for step in steps if "*** Begin Patch" in step for path in _PATCHED.findall(step)
-    ]
+    patched = [path for step in steps if "*** Begin Patch" in step for path in patched_files(step)]
     reads, edits = absolute_paths(read, folder), absolute_paths(patched, folder)
     return [Entry(key, "tool_use", "agent", text, ts, tool, call_id, reads=reads, edits=edits)]
 
@@ -93,7 +91,7 @@ def output_entries(result: Payload, thread: Thread, key: str, ts: datetime | Non
         unseen = failed and tool != "write_stdin"
         return [Entry(key, "tool_result", "tool", text, ts, tool, failed=True)] if unseen else []
     if _REFUSAL.match(text):
-        return [Entry(key, "tool_result", "system", text, ts)]
+        return [refusal_entry(key, text, ts)]
     return [Entry(key, "tool_result", "tool", text, ts, call_id=call_id, failed=failed)]
 
 
@@ -118,13 +116,12 @@ def _outcome(output: Any) -> tuple[str, bool]:
     """The output without Codex's wrapping, and whether it tells of a failure."""
     text = text_of(output)
     if text.startswith('{"output":'):
-        with suppress(ValueError, RecursionError):
-            match json.loads(text):
-                case {"output": str(printed), "metadata": {"exit_code": code}}:
-                    return printed or f"Exit code {code}", bool(code)
+        match parse_json(text):
+            case {"output": str(printed), "metadata": {"exit_code": code}}:
+                return printed or f"Exit code {code}", bool(code)
     if header := _HEADER.match(text):
         return text[header.end() :] or text, bool(_BAD_EXIT.search(header[0]))
     if text.startswith("Script completed"):
         return text, bool(_SCRIPT_BAD_EXIT.search(text))
-    unsuccessful = isinstance(output, dict) and output.get("success") is False
+    unsuccessful = as_object(output).get("success") is False
     return text, unsuccessful or bool(_FAILURE.match(text))

@@ -31,10 +31,10 @@ class CodexHooks(HookSettings):
 
     def failure_in(self, payload: Mapping[str, Any]) -> ToolFailure | None:
         """Codex reports every call and omits its exit code, which the rollout has by then."""
+        from hippo_agent_kit.decoding import Decoder, UnusableRecordError
         from hippo_agents.codex.items import has_failed, item_entries
         from hippo_agents.codex.records import Record
         from hippo_agents.codex.thread import Thread
-        from hippo_agents.json_records import Decoder, UnusableRecordError
 
         call, rollout = text_at(payload, "tool_use_id"), text_at(payload, "transcript_path")
         if not (call and os.path.isfile(rollout)):

@@ -3,12 +3,13 @@
 from datetime import datetime
 from urllib.parse import unquote, urlsplit
 
-from hippo_agent_kit.call_text import absolute_paths, describe_call
+from hippo_agent_kit.calls import absolute_paths, describe_call, refusal_entry
+from hippo_agent_kit.decoding import UnusableRecordError
+from hippo_agent_kit.json_values import as_object
 from hippo_agents.codex.calls import shell_line
 from hippo_agents.codex.harness import typed_text
 from hippo_agents.codex.records import Item, text_of, texts_of
 from hippo_agents.codex.thread import Thread
-from hippo_agents.json_records import UnusableRecordError
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin
 
@@ -52,11 +53,8 @@ def item_entries(item: Item, thread: Thread, key: str, ts: datetime | None) -> l
         text = "\n".join(f"{p}\n{c.unified_diff or c.content or ''}" for p, c in changes.items())
         edits = absolute_paths([*changes, *(c.move_path for c in changes.values())], thread.cwd)
     elif item.type == "McpToolCall":
-        arguments = item.arguments if isinstance(item.arguments, dict) else {}
-        tool, text = (
-            f"mcp__{item.server}__{item.tool}",
-            describe_call("", arguments),
-        )
+        tool = f"mcp__{item.server}__{item.tool}"
+        text = describe_call("", as_object(item.arguments))
         error = item.error.get("message") if isinstance(item.error, dict) else item.error
         output = text_of(item.result) or text_of(error)
     else:
@@ -67,8 +65,7 @@ def item_entries(item: Item, thread: Thread, key: str, ts: datetime | None) -> l
     answerer: Origin = "system" if aside else "tool"
     call = Entry(key, "tool_use", asker, text, ts, tool, key, reads=reads, edits=edits)
     if item.status == "declined":
-        # The tool neither failed nor ran, so this answers no call and the call's files never count.
-        return [call, Entry(f"{key}:result", "tool_result", "system", output or "Declined.", ts)]
+        return [call, refusal_entry(f"{key}:result", output or "Declined.", ts)]
     failed = has_failed(item)
     if not output:
         output = f"Exit code {item.exit_code}" if item.exit_code else item.status or "completed"
@@ -84,7 +81,7 @@ def prompt_entries(texts: list[str], thread: Thread, key: str, ts: datetime | No
 def has_failed(item: Item) -> bool:
     if item.status == "declined":
         return False
-    refused = isinstance(item.result, dict) and item.result.get("isError")
+    refused = as_object(item.result).get("isError")
     return bool(item.status == "failed" or item.exit_code or item.error or refused)
 
 

@@ -1,30 +1,19 @@
 """Reads a rollout a chunk at a time, and decides which line speaks for each turn."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
-from attrs import asdict
-
+from hippo_agent_kit.decoding import Decoder, UnusableRecordError
+from hippo_agent_kit.json_values import time_of
+from hippo_agent_kit.reading import DocumentReader
 from hippo_agents.codex.calls import call_entries, output_entries
+from hippo_agents.codex.harness import ID_PREFIX
 from hippo_agents.codex.items import item_entries, prompt_entries
 from hippo_agents.codex.records import Document, Payload, Record, text_of, texts_of
 from hippo_agents.codex.thread import Thread
-from hippo_agents.json_records import (
-    Decoder,
-    UnusableRecordError,
-    read_document,
-    time_of,
-    unread_entries,
-)
-from hippo_core.jsonl import read_lines
-from hippo_core.sources import Chunk, Cursor, Entry
+from hippo_core.sources import Entry, SessionInfo, Transcript
 
-_CURSOR_VERSION = 1
-_RECORDS = Decoder(Record)
 _NAME = re.compile(r"rollout-[\d-]{10}(?:T[\d-]{8})?-")
 _FOLDER = re.compile(r"<environment_context>.*?(?:<cwd>|working directory: )([^<\n]+)", re.DOTALL)
 _CALLS = frozenset({"custom_tool_call", "function_call", "local_shell_call", "web_search_call"})
@@ -46,42 +35,58 @@ _BOOKKEEPING = frozenset(
 )
 
 
-def read_chunk(path: Path, cursor: Cursor | None) -> Chunk:
-    if cursor and cursor.get("version") != _CURSOR_VERSION:
-        cursor = None
-    thread = Thread(_NAME.sub("", path.stem))
-    if path.suffix == ".json":
-        return _read_document(path, thread, cursor)
-    batch = read_lines(path, cursor["position"] if cursor else None)
-    if cursor and not batch.restarted:
-        thread = Thread(**cursor["thread"])
-        thread.open_calls = dict(thread.open_calls)
-    entries, skipped = _read(batch.lines, _RECORDS.decode, thread)
-    reached = {"version": _CURSOR_VERSION, "position": batch.position, "thread": asdict(thread)}
-    return Chunk(thread.info(), entries, reached, batch.more, {**batch.skipped, **skipped})
+class CodexReader(DocumentReader):
+    decoder = Decoder(Record)
+    remembered = ("thread",)
 
+    def __init__(self, transcript: Transcript) -> None:
+        super().__init__(transcript)
+        self.thread = Thread(_NAME.sub("", self.path.stem))
 
-def _read_document(path: Path, thread: Thread, cursor: Cursor | None) -> Chunk:
-    try:
-        document = Decoder(Document).decode(read_document(path))
-    except UnusableRecordError as error:
-        return Chunk(thread.info(), [], cursor or {}, skipped={str(error): 1})
-    thread.read_header(document.session, None)
-    entries, skipped = _read(enumerate(document.items), _RECORDS.convert, thread)
-    return Chunk(thread.info(), *unread_entries(entries, cursor), skipped=skipped)
+    def records_in(self, document: bytes) -> list[Any]:
+        rollout = Decoder(Document).decode(document)
+        self.thread.read_header(rollout.session, None)
+        return rollout.items
 
+    def entries_of(self, record: Record, number: int) -> list[Entry]:
+        thread, key = self.thread, f"{self.thread.id}:{number}"
+        payload, kind = record.payload or record, _kind(record)
+        if kind == "session_meta":
+            thread.read_header(payload, record.timestamp)
+            return []
+        copied = thread.is_copy(record, payload)
+        if payload.info:
+            thread.count(payload.info, copied=copied)
+        if copied or kind in _BOOKKEEPING:
+            return []
+        if kind == "turn_context":
+            thread.cwd, thread.turn_cwd = thread.cwd or payload.cwd, payload.cwd
+            return []
+        if kind in ("event_msg", "response_item") and payload.type in _BOOKKEEPING:
+            return []
+        ts = time_of(record.timestamp or thread.started)
+        if kind == "event_msg":
+            return _event(payload, thread, key, ts)
+        if kind == "response_item":
+            summary = record.metadata and record.metadata.compaction_output
+            return [] if summary else _response(payload, thread, key, ts)
+        if kind == "compacted":
+            text = text_of(payload.message)
+            return [Entry(key, "user", "system", text, ts)] if text else []
+        raise UnusableRecordError
 
-def _read(
-    lines: Iterable[tuple[int, Any]], decode: Callable[[Any], Record], thread: Thread
-) -> tuple[list[Entry], dict[str, int]]:
-    entries: list[Entry] = []
-    skipped: Counter[str] = Counter()
-    for number, line in lines:
-        try:
-            entries += _entries(decode(line), thread, f"{thread.id}:{number}")
-        except UnusableRecordError as error:
-            skipped[str(error)] += 1
-    return entries, dict(skipped)
+    def info(self) -> SessionInfo:
+        thread = self.thread
+        original = None if thread.parent else thread.forked_from
+        return SessionInfo(
+            ID_PREFIX + thread.id,
+            cwd=thread.cwd,
+            branch=thread.branch,
+            parent=thread.parent and ID_PREFIX + thread.parent,
+            forked_from=ID_PREFIX + original if original else None,
+            input_tokens=thread.input_tokens,
+            output_tokens=thread.output_tokens,
+        )
 
 
 def _kind(record: Record) -> str | None:
@@ -91,33 +96,6 @@ def _kind(record: Record) -> str | None:
     if record.type:
         return "response_item"
     return "session_meta" if record.id else record.record_type
-
-
-def _entries(record: Record, thread: Thread, key: str) -> list[Entry]:
-    payload, kind = record.payload or record, _kind(record)
-    if kind == "session_meta":
-        thread.read_header(payload, record.timestamp)
-        return []
-    copied = thread.is_copy(record, payload)
-    if payload.info:
-        thread.count(payload.info, copied=copied)
-    if copied or kind in _BOOKKEEPING:
-        return []
-    if kind == "turn_context":
-        thread.cwd, thread.turn_cwd = thread.cwd or payload.cwd, payload.cwd
-        return []
-    if kind in ("event_msg", "response_item") and payload.type in _BOOKKEEPING:
-        return []
-    ts = time_of(record.timestamp or thread.started)
-    if kind == "event_msg":
-        return _event(payload, thread, key, ts)
-    if kind == "response_item":
-        summary = record.metadata and record.metadata.compaction_output
-        return [] if summary else _response(payload, thread, key, ts)
-    if kind == "compacted":
-        text = text_of(payload.message)
-        return [Entry(key, "user", "system", text, ts)] if text else []
-    raise UnusableRecordError
 
 
 def _event(event: Payload, thread: Thread, key: str, ts: datetime | None) -> list[Entry]:

@@ -1,11 +1,10 @@
 """Finds Codex's rollouts. Hooks load this module, so parsing is imported on use."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hippo_agents.walking import find_transcripts
+from hippo_agent_kit.discovery import agent_folder, find_transcripts
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
 _ROLLOUT = re.compile(r"rollout-\d{4}-\d\d-\d\d.*\.jsonl?")
@@ -19,9 +18,9 @@ class CodexSource:
         return find_transcripts(root, lambda file: _ROLLOUT.fullmatch(file.name))
 
     def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
-        from hippo_agents.codex.reader import read_chunk
+        from hippo_agents.codex.reader import CodexReader
 
-        return read_chunk(transcript.path, cursor)
+        return CodexReader(transcript).read(cursor)
 
     def resume_command(self, session: str) -> list[str]:
         return ["codex", "resume", session.removeprefix("codex-")]
@@ -33,4 +32,4 @@ class CodexSource:
 
 
 def _home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()
+    return agent_folder("CODEX_HOME", "~/.codex")

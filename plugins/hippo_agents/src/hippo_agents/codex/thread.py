@@ -4,10 +4,8 @@ from datetime import timedelta
 
 from attrs import define, field
 
-from hippo_agents.codex.harness import ID_PREFIX
+from hippo_agent_kit.json_values import as_object, time_of
 from hippo_agents.codex.records import Payload, Record, TokenInfo
-from hippo_agents.json_records import time_of
-from hippo_core.sources import SessionInfo
 
 _COPYING_PAUSE = timedelta(seconds=1)
 _UUID_CLOCK = slice(13)
@@ -41,19 +39,6 @@ class Thread:
     open_calls: dict[str, str] = field(factory=dict)
     """Calls that are left to items to describe: each one's tool, or "" once an item has."""
 
-    def info(self) -> SessionInfo:
-        return SessionInfo(
-            ID_PREFIX + self.id,
-            cwd=self.cwd,
-            branch=self.branch,
-            parent=self.parent and ID_PREFIX + self.parent,
-            forked_from=ID_PREFIX + self.forked_from
-            if self.forked_from and not self.parent
-            else None,
-            input_tokens=self.input_tokens,
-            output_tokens=self.output_tokens,
-        )
-
     def read_header(self, header: Payload, written: str | None) -> None:
         """The first header owns the file; another session's begins a copy of its history."""
         if self.has_header:
@@ -72,9 +57,8 @@ class Thread:
             case {"subagent": {"thread_spawn": {"parent_thread_id": str(parent)}}}:
                 self.parent = parent
         self.parent = header.parent_thread_id or self.parent
-        self.delegated = bool(self.parent) or (
-            isinstance(header.source, dict) and bool({"subagent", "internal"} & set(header.source))
-        )
+        source = as_object(header.source)
+        self.delegated = bool(self.parent) or "subagent" in source or "internal" in source
 
     def is_copy(self, record: Record, payload: Payload) -> bool:
         """Whether the line repeats the parent's history."""

@@ -3,13 +3,18 @@
 import re
 from datetime import datetime
 
-from hippo_agent_kit.call_text import absolute_paths, describe_call
+from attrs import evolve
+
+from hippo_agent_kit.calls import FileTools, refusal_entry, result_entry
 from hippo_agents.gemini.harness import command_failed, typed_text, without_hook_context
 from hippo_agents.gemini.records import Record, ToolCall, parts_of, text_of
 from hippo_core.sources import Entry
 
-_SUBJECTS = ("command", "file_path", "absolute_path")
-_EDITING_TOOLS = frozenset({"edit", "replace", "write_file"})
+TOOLS = FileTools(
+    path_arguments=("file_path", "absolute_path"),
+    reading={"read_file"},
+    editing={"edit", "replace", "write_file"},
+)
 _MCP_TITLE = re.compile(r"(\S+) \((.+) MCP Server\)")
 _WRAPPING = ("<untrusted_context>\n", "\n</untrusted_context>")
 
@@ -27,35 +32,20 @@ def prose_entry(message: Record, key: str, ts: datetime | None, *, delegated: bo
 
 
 def call_entries(call: ToolCall, key: str, ts: datetime | None, cwd: str | None) -> list[Entry]:
-    others = dict(call.args or {})
-    name = next((name for name in _SUBJECTS if isinstance(others.get(name), str)), None)
-    subject = others.pop(name) if name else ""
-    paths = absolute_paths([subject], cwd) if name != "command" else ()
-    asked = Entry(
-        key,
-        "tool_use",
-        "agent",
-        describe_call(subject, others),
-        ts,
-        tool_name=_tool_name(call),
-        call_id=key,
-        reads=paths if call.name == "read_file" else (),
-        edits=paths if call.name in _EDITING_TOOLS else (),
-    )
+    asked = TOOLS.entry(key, call.name, key, call.args, ts, cwd)
+    asked = evolve(asked, tool_name=tool_name(call))
     output, has_error = _output(call)
     if call.status == "cancelled":
-        # The tool neither failed nor ran, so this answers no call and the call's files never count.
-        return [asked, Entry(f"{key}:result", "tool_result", "system", output, ts)]
+        return [asked, refusal_entry(f"{key}:result", output, ts)]
     failed = has_error or call.status == "error" or command_failed(call.name, output)
-    result = Entry(f"{key}:result", "tool_result", "tool", output, ts, call_id=key, failed=failed)
-    return [asked, result]
+    return [asked, result_entry(f"{key}:result", key, output, ts, failed)]
 
 
 def unwrapped(output: str) -> str:
     return output.removeprefix(_WRAPPING[0]).removesuffix(_WRAPPING[1])
 
 
-def _tool_name(call: ToolCall) -> str:
+def tool_name(call: ToolCall) -> str:
     """With its server, which older versions name only in the title."""
     if found := _MCP_TITLE.fullmatch(call.display_name or ""):
         return f"mcp__{found[2]}__{found[1]}"

@@ -24,14 +24,13 @@ class GeminiHooks(HookSettings):
     typed_text = staticmethod(typed_text)
 
     def failure_in(self, payload: Mapping[str, Any]) -> ToolFailure | None:
-        from hippo_agents.gemini.entries import call_entries, unwrapped
+        from hippo_agents.gemini.entries import TOOLS, tool_name, unwrapped
         from hippo_agents.gemini.records import ToolCall
 
         tool, response = text_at(payload, "tool_name"), as_object(payload.get("tool_response"))
         output, error = text_at(response, "llmContent"), response.get("error")
         if not (error or command_failed(tool, output)):
             return None
-        call = ToolCall(name=tool, args=as_object(payload.get("tool_input")))
-        asked = call_entries(call, "", None, None)[0]
         message = text_at(error, "message") or unwrapped(output)
-        return ToolFailure(asked.tool_name or tool, message, asked.text)
+        call = TOOLS.text(as_object(payload.get("tool_input")))
+        return ToolFailure(tool_name(ToolCall(name=tool)), message, call)

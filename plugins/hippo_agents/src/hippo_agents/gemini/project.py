@@ -1,11 +1,11 @@
 """Finds the folder that a chat was held in. The chat itself has only the SHA-256 of its path."""
 
-import json
 import os
 from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path, PurePath
 
+from hippo_agent_kit.json_values import as_object, parse_json
 from hippo_core.errors import HippoError
 from hippo_core.files import read_within
 
@@ -18,7 +18,7 @@ def recorded_folder(chat: Path, project_hash: str | None) -> str | None:
     if folder := _text(project / ".project_root").strip():
         return folder
     home = project.parent.parent
-    names = _object(_json(home / "projects.json").get("projects"))
+    names = as_object(_json(home / "projects.json").get("projects"))
     named = next((folder for folder, name in names.items() if name == project.name), None)
     return named or folder_among([*names, *_json(home / "trustedFolders.json")], project_hash)
 
@@ -41,11 +41,4 @@ def _text(path: Path) -> str:
 
 
 def _json(path: Path) -> dict[str, object]:
-    try:
-        return _object(json.loads(_text(path)))
-    except (ValueError, RecursionError):
-        return {}
-
-
-def _object(value: object) -> dict[str, object]:
-    return value if isinstance(value, dict) else {}
+    return as_object(parse_json(_text(path)))

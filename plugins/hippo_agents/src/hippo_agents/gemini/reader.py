@@ -1,28 +1,20 @@
 """Reads a chat, in which a message is written again each time that it grows."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
-from attrs import asdict, define, field
+from attrs import define, field
 
+from hippo_agent_kit.decoding import Decoder, UnusableRecordError
+from hippo_agent_kit.json_values import time_of
+from hippo_agent_kit.reading import DocumentReader
 from hippo_agents.gemini.entries import call_entries, prose_entry
 from hippo_agents.gemini.harness import ID_PREFIX
 from hippo_agents.gemini.project import folder_among, recorded_folder
 from hippo_agents.gemini.records import Document, Header, Record
-from hippo_agents.json_records import (
-    Decoder,
-    UnusableRecordError,
-    read_document,
-    time_of,
-    unread_entries,
-)
-from hippo_core.jsonl import read_lines
-from hippo_core.sources import Chunk, Cursor, Entry, SessionInfo
+from hippo_core.sources import Entry, SessionInfo, Transcript
 
-_CURSOR_VERSION = 1
-_RECORDS = Decoder(Record)
 _RECENT_KEYS = 128
 _MESSAGE_TYPES = frozenset({"user", "gemini", "info", "warning", "error"})
 _FINISHED = frozenset({"success", "error", "cancelled"})
@@ -42,29 +34,33 @@ class _Chat:
     """The latest texts, calls and token counts that were taken."""
 
 
-class _Reading:
-    def __init__(self, path: Path, chat: _Chat) -> None:
-        self.path, self.chat = path, chat
-        self.title: str | None = None
-        self.entries: list[Entry] = []
-        self.skipped: Counter[str] = Counter()
-        self._taken = dict.fromkeys(chat.recent)
+class GeminiReader(DocumentReader):
+    decoder = Decoder(Record)
+    remembered = ("chat",)
 
-    def read(self, lines: Iterable[Any], decode: Callable[[Any], Record]) -> None:
-        for line in lines:
-            try:
-                self._record(decode(line))
-            except UnusableRecordError as error:
-                self.skipped[str(error)] += 1
-        self.chat.recent = list(self._taken)[-_RECENT_KEYS:]
+    def __init__(self, transcript: Transcript) -> None:
+        super().__init__(transcript)
+        self.chat = _Chat()
 
-    def header(self, header: Header) -> None:
-        chat = self.chat
-        chat.id = chat.id or header.session_id
-        chat.project_hash = chat.project_hash or header.project_hash
-        chat.delegated |= header.kind == "subagent"
-        chat.cwd = chat.cwd or recorded_folder(self.path, chat.project_hash)
-        self.title = header.summary or self.title
+    @cached_property
+    def _taken(self) -> set[str]:
+        return set(self.chat.recent)
+
+    def records_in(self, document: bytes) -> list[Any]:
+        chat = Decoder(Document).decode(document)
+        self._header(chat)
+        return chat.messages
+
+    def entries_of(self, record: Record, number: int) -> Iterable[Entry]:
+        if record.id and record.type in _MESSAGE_TYPES:
+            return self._message(record)
+        if record.update:
+            self.title = record.update.summary or self.title
+        elif record.session_id:
+            self._header(record)
+        elif not (record.patch or record.rewind_to):
+            raise UnusableRecordError
+        return []
 
     def info(self) -> SessionInfo:
         chat, folder = self.chat, self.path.parent
@@ -78,22 +74,20 @@ class _Reading:
             output_tokens=chat.output_tokens,
         )
 
-    def _record(self, record: Record) -> None:
-        if record.id and record.type in _MESSAGE_TYPES:
-            self._message(record)
-        elif record.update:
-            self.title = record.update.summary or self.title
-        elif record.session_id:
-            self.header(record)
-        elif not (record.patch or record.rewind_to):
-            raise UnusableRecordError
+    def _header(self, header: Header) -> None:
+        chat = self.chat
+        chat.id = chat.id or header.session_id
+        chat.project_hash = chat.project_hash or header.project_hash
+        chat.delegated |= header.kind == "subagent"
+        chat.cwd = chat.cwd or recorded_folder(self.path, chat.project_hash)
+        self.title = header.summary or self.title
 
-    def _message(self, message: Record) -> None:
+    def _message(self, message: Record) -> Iterator[Entry]:
         chat, ts = self.chat, time_of(message.timestamp)
         key = f"{message.id}:text"
         prose = key not in self._taken and prose_entry(message, key, ts, delegated=chat.delegated)
         if prose and self._take(key):
-            self.entries.append(prose)
+            yield prose
         if (tokens := message.tokens) and self._take(f"{message.id}:tokens"):
             chat.input_tokens += (tokens.input or 0) + (tokens.tool or 0)
             chat.output_tokens += (tokens.output or 0) + (tokens.thoughts or 0)
@@ -101,35 +95,13 @@ class _Reading:
             chat.cwd = chat.cwd or folder_among((call.args or {}).values(), chat.project_hash)
             key = f"{message.id}:{call.id or index}"
             if call.status in _FINISHED and self._take(key):
-                self.entries += call_entries(call, key, ts, chat.cwd)
+                yield from call_entries(call, key, ts, chat.cwd)
 
     def _take(self, key: str) -> bool:
         """Whether this is its first appearance."""
-        new = key not in self._taken
-        self._taken[key] = None
-        return new
-
-
-def read_chunk(path: Path, cursor: Cursor | None) -> Chunk:
-    if cursor and cursor.get("version") != _CURSOR_VERSION:
-        cursor = None
-    if path.suffix == ".json":
-        return _read_document(path, cursor)
-    batch = read_lines(path, cursor["position"] if cursor else None)
-    reading = _Reading(path, _Chat(**cursor["chat"]) if cursor and not batch.restarted else _Chat())
-    reading.read((line for _, line in batch.lines), _RECORDS.decode)
-    reached = {"version": _CURSOR_VERSION, "position": batch.position, "chat": asdict(reading.chat)}
-    skipped = {**batch.skipped, **reading.skipped}
-    return Chunk(reading.info(), reading.entries, reached, batch.more, skipped)
-
-
-def _read_document(path: Path, cursor: Cursor | None) -> Chunk:
-    reading = _Reading(path, _Chat())
-    try:
-        document = Decoder(Document).decode(read_document(path))
-    except UnusableRecordError as error:
-        return Chunk(reading.info(), [], cursor or {}, skipped={str(error): 1})
-    reading.header(document)
-    reading.read(document.messages, _RECORDS.convert)
-    unread, reached = unread_entries(reading.entries, cursor)
-    return Chunk(reading.info(), unread, reached, skipped=dict(reading.skipped))
+        if key in self._taken:
+            return False
+        self._taken.add(key)
+        self.chat.recent.append(key)
+        del self.chat.recent[:-_RECENT_KEYS]
+        return True

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hippo_agents.walking import find_transcripts
+from hippo_agent_kit.discovery import agent_folder, find_transcripts
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
 _CHAT = re.compile(r"session-\d{4}-\d\d-\d\dT.*\.jsonl?")
@@ -20,9 +20,9 @@ class GeminiSource:
         return find_transcripts(root, _is_chat)
 
     def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
-        from hippo_agents.gemini.reader import read_chunk
+        from hippo_agents.gemini.reader import GeminiReader
 
-        return read_chunk(transcript.path, cursor)
+        return GeminiReader(transcript).read(cursor)
 
     def resume_command(self, session: str) -> list[str]:
         return ["gemini", "--resume", session.removeprefix("gemini-")]
@@ -35,7 +35,7 @@ class GeminiSource:
 
 def _folder() -> Path:
     """The variable stands in for the home folder, not for `.gemini`."""
-    return Path(os.environ.get("GEMINI_CLI_HOME") or "~").expanduser() / ".gemini"
+    return agent_folder("GEMINI_CLI_HOME", "~") / ".gemini"
 
 
 def _is_chat(file: os.DirEntry[str]) -> bool:

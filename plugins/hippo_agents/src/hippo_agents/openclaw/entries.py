@@ -5,8 +5,10 @@ from typing import Any
 
 from attrs import define, field
 
-from hippo_agents.file_tools import call_entry
-from hippo_agents.json_records import UnusableRecordError
+from hippo_agent_kit.calls import result_entry
+from hippo_agent_kit.decoding import UnusableRecordError
+from hippo_agent_kit.json_values import as_object
+from hippo_agents.file_tools import TOOLS
 from hippo_agents.openclaw.prompts import typed_text
 from hippo_agents.openclaw.records import Block, Message
 from hippo_core.sources import Entry
@@ -20,9 +22,9 @@ _UNUSED_ROLES = frozenset({"bashExecution", "branchSummary", "compactionSummary"
 class Calls:
     """Ids of recent calls that stand for other calls."""
 
-    wrappers: list[str] = field(factory=list, converter=list)
+    wrappers: list[str] = field(factory=list)
     """Calls of `tool_call`, which are stored as calls of the tool that they name."""
-    echoes: list[str] = field(factory=list, converter=list)
+    echoes: list[str] = field(factory=list)
     """Scripts that called hippo, so that their output may be hippo's."""
 
 
@@ -48,10 +50,10 @@ def entries_of(
     if message.role == "toolResult":
         return [_result(message, text, key, ts, calls)]
     if message.custom_type == "openclaw.nested-tool.v1":
-        return _nested(_object(message.details), key, ts, cwd, calls)
+        return _nested(as_object(message.details), key, ts, cwd, calls)
     if message.role == "custom" or message.role in _UNUSED_ROLES:
         return []
-    raise UnusableRecordError("unknown record")
+    raise UnusableRecordError
 
 
 def _prompt(message: Message, text: str, key: str, ts: datetime | None, user: Origin) -> Entry:
@@ -66,16 +68,16 @@ def _prompt(message: Message, text: str, key: str, ts: datetime | None, user: Or
 
 def _call(block: Block, key: str, ts: datetime | None, cwd: str | None, calls: Calls) -> Entry:
     name, arguments, id = block.name or "", block.arguments, block.id or ""
-    if name == "tool_call" and isinstance(inner := _object(arguments).get("id"), str):
+    if name == "tool_call" and isinstance(inner := as_object(arguments).get("id"), str):
         name, arguments = inner.rpartition(":")[2], arguments.get("args")
         _remember(calls.wrappers, id)
-    return call_entry(key, name, id, arguments, ts, cwd)
+    return TOOLS.entry(key, name, id, arguments, ts, cwd)
 
 
 def _result(message: Message, text: str, key: str, ts: datetime | None, calls: Calls) -> Entry:
-    id, details = message.tool_call_id, _object(message.details)
-    if id in calls.wrappers and (inner := _object(details.get("result"))):
-        text, details = _text(inner) or text, _object(inner.get("details"))
+    id, details = message.tool_call_id, as_object(message.details)
+    if id in calls.wrappers and (inner := as_object(details.get("result"))):
+        text, details = _text(inner) or text, as_object(inner.get("details"))
     origin: Origin = "system" if id in calls.echoes else "tool"
     failed = bool(message.is_error) or _failed(details)
     return Entry(key, "tool_result", origin, text, ts, call_id=id, failed=failed)
@@ -90,13 +92,11 @@ def _nested(
         return []
     if name.startswith("hippo_"):
         _remember(calls.echoes, parent)
-    result = _object(call.get("result"))
-    failed = bool(call.get("isError")) or _failed(_object(result.get("details")))
+    result = as_object(call.get("result"))
+    failed = bool(call.get("isError")) or _failed(as_object(result.get("details")))
     return [
-        call_entry(key, name, key, call.get("input"), ts, cwd),
-        Entry(
-            f"{key}:result", "tool_result", "tool", _text(result), ts, call_id=key, failed=failed
-        ),
+        TOOLS.entry(key, name, key, call.get("input"), ts, cwd),
+        result_entry(f"{key}:result", key, _text(result), ts, failed),
     ]
 
 
@@ -107,12 +107,8 @@ def _failed(details: dict[str, Any]) -> bool:
 
 def _text(result: dict[str, Any]) -> str:
     blocks = result.get("content")
-    texts = (_object(block).get("text") for block in blocks) if isinstance(blocks, list) else ()
+    texts = (as_object(block).get("text") for block in blocks) if isinstance(blocks, list) else ()
     return "\n".join(text for text in texts if isinstance(text, str))
-
-
-def _object(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def _remember(ids: list[str], id: str) -> None:

@@ -12,7 +12,7 @@ from attrs import field, frozen
 from hippo_agent_kit.hooks import Hooks
 from hippo_agent_kit.json_values import text_at
 from hippo_agent_kit.settings_file import read_file
-from hippo_agents.file_tools import call_entry
+from hippo_agents.file_tools import TOOLS
 from hippo_agents.openclaw.config import PLUGIN_ID, Config, as_commands
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
@@ -114,8 +114,7 @@ class OpenClawHooks(Hooks):
         # A call through `tool_call` is reported twice, once under the real tool's name.
         if not (tool and error) or tool == "tool_call" or tool.startswith("hippo_"):
             return None
-        call = call_entry("", tool, "", payload.get("tool_input"), None, None)
-        return ToolFailure(tool, error, call.text)
+        return ToolFailure(tool, error, TOOLS.text(payload.get("tool_input")))
 
     def render(self, event: HookEvent, text: str) -> str:
         return text

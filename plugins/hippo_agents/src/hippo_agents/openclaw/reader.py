@@ -6,24 +6,24 @@ An event has the same key in every store, so a session that is in several is kep
 import re
 from datetime import datetime
 
-from attrs import asdict, define
+from attrs import define
 
-from hippo_agents.json_records import UnusableRecordError, from_milliseconds, time_of
+from hippo_agent_kit.decoding import UnusableRecordError
+from hippo_agent_kit.json_values import time_of
+from hippo_agent_kit.reading import Reader
 from hippo_agents.openclaw import stores
 from hippo_agents.openclaw.entries import Calls, entries_of
-from hippo_agents.openclaw.records import EVENT, Event, Usage
+from hippo_agents.openclaw.records import ARCHIVE_BOOKKEEPING, Event, EventDecoder, Usage
 from hippo_core.errors import HippoError
-from hippo_core.jsonl import Position
-from hippo_core.sources import Chunk, Cursor, Entry, SessionInfo, Transcript
-from hippo_core.storage import Origin
+from hippo_core.jsonl import Batch, Position
+from hippo_core.sources import Entry, SessionInfo, Transcript
 
-_CURSOR_VERSION = 1
 _NEWEST_FORMAT = 4
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SUMMARIES = frozenset({"compaction", "branch_summary"})
 _BOOKKEEPING = frozenset(
     {"custom", "custom_message", "label", "leaf", "model_change", "reset"}
-    | {"session_info", "thinking_level_change"}
+    | {"thinking_level_change", ARCHIVE_BOOKKEEPING}
 )
 
 
@@ -56,78 +56,49 @@ class _Session:
         self.output_tokens += int(usage.output or 0)
 
 
-def read_chunk(transcript: Transcript, cursor: Cursor | None) -> Chunk:
-    if cursor and cursor.get("version") != _CURSOR_VERSION:
-        cursor = None
-    fetched = _fetch(transcript, cursor["position"] if cursor else None)
-    session, calls = _Session(), Calls()
-    if cursor and not fetched.restarted:
-        session, calls = _Session(**cursor["session"]), Calls(**cursor["calls"])
-    session.forked_from = session.forked_from or fetched.forked_from
-    user: Origin = "system" if fetched.unattended else "human"
-    if fetched.parent or ":subagent:" in fetched.key:
-        user = "agent"
-    entries: list[Entry] = []
-    title = fetched.title
-    for data in fetched.events:
-        try:
-            if not (event := _event(data)):
-                continue
-            if event.type == "session_info":
-                title = event.name or title
-            entries += _entries(event, session, user, calls)
-        except UnusableRecordError as error:
-            fetched.skipped[str(error)] += 1
-    id = transcript.part or session.id or transcript.path.name.partition(".jsonl")[0]
-    info = SessionInfo(
-        f"openclaw-{id}",
-        cwd=session.cwd,
-        title=title,
-        parent=fetched.parent and f"openclaw-{fetched.parent}",
-        forked_from=session.forked_from and f"openclaw-{session.forked_from}",
-        input_tokens=session.input_tokens,
-        output_tokens=session.output_tokens,
-    )
-    reached = {
-        "version": _CURSOR_VERSION,
-        "position": fetched.position,
-        "session": asdict(session),
-        "calls": asdict(calls),
-    }
-    return Chunk(info, entries, reached, fetched.more, dict(fetched.skipped))
+class OpenClawReader(Reader):
+    decoder = EventDecoder(Event)
+    remembered = ("session", "calls")
 
+    def __init__(self, transcript: Transcript) -> None:
+        super().__init__(transcript)
+        self.session, self.calls, self._details = _Session(), Calls(), stores.Details()
 
-def _entries(event: Event, session: _Session, user: Origin, calls: Calls) -> list[Entry]:
-    ts, key = _time(event.timestamp), f"openclaw:{event.id or event.timestamp}"
-    if event.type == "message" and (message := event.message):
-        if message.usage:
-            session.count(message.usage, ts)
-        return entries_of(message, key, ts, session.cwd, user, calls)
-    if event.type in _SUMMARIES:
-        return [Entry(key, "user", "system", event.summary or "", ts)]
-    if event.type == "session":
-        session.open(event, ts)
-    elif event.type not in _BOOKKEEPING:
-        raise UnusableRecordError("unknown record")
-    return []
+    def fetch(self, position: Position | None) -> Batch:
+        if self.transcript.part:
+            batch, self._details = stores.from_database(self.path, self.transcript.part, position)
+        elif self.path.suffix == ".zst":
+            batch = stores.from_archive(self.path, position)
+        else:
+            batch, self._details = super().fetch(position), stores.listed_details(self.path)
+        self.session.forked_from = self.session.forked_from or self._details.forked_from
+        return batch
 
+    def entries_of(self, event: Event, number: int) -> list[Entry]:
+        ts, key = time_of(event.timestamp), f"openclaw:{event.id or event.timestamp}"
+        if event.type == "message" and (message := event.message):
+            if message.usage:
+                self.session.count(message.usage, ts)
+            return entries_of(message, key, ts, self.session.cwd, self._details.user, self.calls)
+        if event.type in _SUMMARIES:
+            return [Entry(key, "user", "system", event.summary or "", ts)]
+        if event.type == "session":
+            self.session.open(event, ts)
+        elif event.type == "session_info":
+            self.title = event.name or self.title
+        elif event.type not in _BOOKKEEPING:
+            raise UnusableRecordError
+        return []
 
-def _fetch(transcript: Transcript, position: Position | None) -> stores.Fetched:
-    if transcript.part:
-        return stores.from_database(transcript.path, transcript.part, position)
-    if transcript.path.suffix == ".zst":
-        return stores.from_archive(transcript.path, position)
-    return stores.from_log(transcript.path, position)
-
-
-def _event(data: bytes) -> Event | None:
-    if not data.startswith(b'{"kind":'):
-        return EVENT.decode(data)
-    inner = stores.unwrapped(data)
-    return EVENT.decode(inner) if inner else None
-
-
-def _time(timestamp: str | float | None) -> datetime | None:
-    return (
-        from_milliseconds(timestamp) if isinstance(timestamp, int | float) else time_of(timestamp)
-    )
+    def info(self) -> SessionInfo:
+        session, details = self.session, self._details
+        id = self.transcript.part or session.id or self.path.name.partition(".jsonl")[0]
+        return SessionInfo(
+            f"openclaw-{id}",
+            cwd=session.cwd,
+            title=self.title or details.title,
+            parent=details.parent and f"openclaw-{details.parent}",
+            forked_from=session.forked_from and f"openclaw-{session.forked_from}",
+            input_tokens=session.input_tokens,
+            output_tokens=session.output_tokens,
+        )

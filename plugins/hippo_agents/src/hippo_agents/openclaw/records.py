@@ -4,7 +4,10 @@ from typing import Any
 
 import msgspec
 
-from hippo_agents.json_records import Decoder
+from hippo_agent_kit.decoding import Decoder
+
+ARCHIVE_BOOKKEEPING = "archive bookkeeping"
+"""The type given to a line of a cold archive that holds no event."""
 
 
 class Block(msgspec.Struct, gc=False):
@@ -74,5 +77,15 @@ class Listed(msgspec.Struct, rename="camel", gc=False):
     label: str | None = None
 
 
-EVENT = Decoder(Event)
-ARCHIVED = Decoder(Archived)
+class EventDecoder(Decoder[Event]):
+    """Also takes the event out of a line of a cold archive."""
+
+    _archived = Decoder(Archived)
+
+    def decode(self, data: bytes) -> Event:
+        if data.startswith(b'{"kind":'):
+            row = self._archived.decode(data).row
+            if not (row and row.event_json):
+                return Event(type=ARCHIVE_BOOKKEEPING)
+            data = row.event_json.encode(errors="replace")
+        return super().decode(data)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from hippo_agents.database import sessions_in
-from hippo_agents.walking import Listing, find_transcripts
+from hippo_agent_kit.databases import sessions_in
+from hippo_agent_kit.discovery import Listing, find_transcripts
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
 _DATABASE = "openclaw-agent.sqlite"
@@ -36,9 +36,9 @@ class OpenClawSource:
             )
 
     def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
-        from hippo_agents.openclaw.reader import read_chunk
+        from hippo_agents.openclaw.reader import OpenClawReader
 
-        return read_chunk(transcript, cursor)
+        return OpenClawReader(transcript).read(cursor)
 
     def agent_hooks(self) -> AgentHooks:
         from hippo_agents.openclaw.hooks import OpenClawHooks

@@ -4,22 +4,22 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from sqlite3 import Connection
 
 import msgspec
 import zstandard
-from attrs import define, field
+from attrs import define
 
-from hippo_agents.database import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, columns, reading
-from hippo_agents.json_records import UnusableRecordError
-from hippo_agents.openclaw.records import ARCHIVED, Listed
+from hippo_agent_kit.databases import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, columns, reading
+from hippo_agent_kit.decoding import UnusableRecordError
+from hippo_agents.openclaw.records import Listed
 from hippo_core.errors import HippoError
 from hippo_core.files import read_within
-from hippo_core.jsonl import Position, read_lines
+from hippo_core.jsonl import Batch, Position
+from hippo_core.storage import Origin
 
 _MAX_ARCHIVE_BYTES = 256 << 20
 _BLOCK_BYTES = 1 << 16
@@ -31,27 +31,29 @@ ORDER BY created_at <= ? DESC, created_at DESC
 
 
 @define
-class Fetched:
-    events: list[bytes] = field(factory=list)
-    position: Position = field(factory=dict)
-    more: bool = False
-    restarted: bool = False
-    skipped: Counter[str] = field(factory=Counter)
+class Details:
+    """What OpenClaw records of a session apart from its events."""
+
     key: str = ""
     """OpenClaw's name for the conversation, such as `agent:main:cron:nightly`."""
+    title: str | None = None
     parent: str | None = None
     forked_from: str | None = None
-    title: str | None = None
 
-    @property
-    def unattended(self) -> bool:
-        return bool(_UNATTENDED.search(self.key))
+    @cached_property
+    def user(self) -> Origin:
+        """Who writes the session's prompts."""
+        if self.parent or ":subagent:" in self.key:
+            return "agent"
+        return "system" if _UNATTENDED.search(self.key) else "human"
 
 
-def from_database(path: Path, id: str, position: Position | None) -> Fetched:
-    fetched, decompressor = Fetched(), zstandard.ZstdDecompressor()
+def from_database(path: Path, id: str, position: Position | None) -> tuple[Batch, Details]:
+    decompressor = zstandard.ZstdDecompressor()
+    events: list[tuple[int, bytes]] = []
+    skipped: Counter[str] = Counter()
     with reading(path) as db:
-        _describe(db, id, fetched)
+        details = _stored_details(db, id)
         packed = "event_zstd" if "event_zstd" in columns(db, "transcript_events") else "NULL"
         query = (
             f"SELECT seq, substr(CAST(event_json AS BLOB), 1, {MAX_RECORD_BYTES + 1}), {packed} "
@@ -59,23 +61,21 @@ def from_database(path: Path, id: str, position: Position | None) -> Fetched:
         )
         rows = db.execute(query, (id, position["seq"] if position else 0))
         if position and _position(rows.fetchone()) != position:
-            fetched.restarted, rows = True, db.execute(query, (id, 0))
+            return Batch([], {}, more=True, restarted=True, skipped={}), details
         size, last = 0, None
-        for row in rows:
-            if size >= CHUNK_BYTES:
-                fetched.more = True
-                break
+        while size < CHUNK_BYTES and (row := rows.fetchone()):
             last = row
             try:
                 event = row[1] or _unpack(decompressor, row[2] or b"")
                 if len(event) > MAX_RECORD_BYTES:
                     raise UnusableRecordError(TOO_LARGE)
-                fetched.events.append(event)
+                events.append((row[0], event))
                 size += len(event)
             except UnusableRecordError as error:
-                fetched.skipped[str(error)] += 1
-    fetched.position = _position(last) if last or fetched.restarted else position or {}
-    return fetched
+                skipped[str(error)] += 1
+        more = rows.fetchone() is not None
+    reached = _position(last) or position or {}
+    return Batch(events, reached, more, restarted=False, skipped=skipped), details
 
 
 def _position(row: tuple[int, bytes | None, bytes | None] | None) -> Position:
@@ -95,59 +95,52 @@ def _unpack(decompressor: zstandard.ZstdDecompressor, packed: bytes) -> bytes:
     return bytes(event)
 
 
-def _describe(db: Connection, id: str, fetched: Fetched) -> None:
+def _stored_details(db: Connection, id: str) -> Details:
     found = db.execute("SELECT * FROM session_windows WHERE session_id = ?", (id,))
     window = dict(zip((c[0] for c in found.description), found.fetchone() or (), strict=False))
-    fetched.key, fetched.title = window.get("session_key") or "", window.get("display_name")
+    details = Details(window.get("session_key") or "", window.get("display_name"))
     if window.get("reason") in ("fork", "rewind"):
-        fetched.forked_from = window.get("previous_session_id")
+        details.forked_from = window.get("previous_session_id")
     if spawner := window.get("spawned_by"):
         parent = db.execute(_PARENT, (spawner, window["created_at"])).fetchone()
-        fetched.parent = parent and parent[0]
+        details.parent = parent and parent[0]
+    return details
 
 
-def from_log(path: Path, position: Position | None) -> Fetched:
-    batch = read_lines(path, position)
-    events = [line for _, line in batch.lines]
-    fetched = Fetched(events, batch.position, batch.more, batch.restarted, Counter(batch.skipped))
+def listed_details(log: Path) -> Details:
+    """From the sessions.json beside a session's file."""
     with suppress(OSError, HippoError, msgspec.DecodeError, UnicodeError, RecursionError):
-        index = path.with_name("sessions.json")
+        index = log.with_name("sessions.json")
         listing = _listing(index, index.stat().st_mtime_ns)
-        for key, listed in listing.items():
-            if listed.session_id and path.name.startswith(listed.session_id):
-                fetched.key, fetched.title = key, listed.label
-                fetched.parent = listing.get(listed.spawned_by or "", Listed()).session_id
-    return fetched
+        for key, listed in reversed(listing.items()):
+            if listed.session_id and log.name.startswith(listed.session_id):
+                spawner = listing.get(listed.spawned_by or "", Listed())
+                return Details(key, listed.label, spawner.session_id)
+    return Details()
 
 
 @lru_cache(maxsize=4)
-def _listing(index: Path, _modified: int) -> Mapping[str, Listed]:
+def _listing(index: Path, _modified: int) -> dict[str, Listed]:
     return msgspec.json.decode(read_within(index, 256), type=dict[str, Listed])
 
 
-def from_archive(path: Path, position: Position | None) -> Fetched:
+def from_archive(path: Path, position: Position | None) -> Batch:
     """An archive never grows, but each chunk has to unpack what precedes it: hence the limit."""
     start = offset = position["offset"] if position else 0
-    fetched = Fetched()
+    events: list[bytes] = []
+    more = False
     try:
         with zstandard.ZstdDecompressor().stream_reader(
             path.open("rb"), read_across_frames=True
         ) as stream:
             stream.seek(start)
             lines = io.BufferedReader(stream)
-            while not fetched.more and (line := lines.readline(MAX_RECORD_BYTES + 1)):
+            while not more and (line := lines.readline(MAX_RECORD_BYTES + 1)):
                 offset += len(line)
                 if len(line) > MAX_RECORD_BYTES or offset > _MAX_ARCHIVE_BYTES:
                     raise HippoError("the archive is too large; unpack it with `zstd -d`")
-                fetched.events.append(line)
-                fetched.more = offset - start >= 4 * CHUNK_BYTES
+                events.append(line)
+                more = offset - start >= 4 * CHUNK_BYTES
     except zstandard.ZstdError:
         raise HippoError("the archive is damaged; restore it from a backup") from None
-    fetched.position = {"offset": offset}
-    return fetched
-
-
-def unwrapped(line: bytes) -> bytes | None:
-    """The event in a line of a cold archive, or None if the line is bookkeeping."""
-    row = ARCHIVED.decode(line).row
-    return row.event_json.encode(errors="replace") if row and row.event_json else None
+    return Batch(list(enumerate(events)), {"offset": offset}, more, restarted=False, skipped={})

@@ -3,8 +3,9 @@
 import re
 from datetime import datetime
 
-from hippo_agents.file_tools import call_entry
-from hippo_agents.json_records import UnusableRecordError
+from hippo_agent_kit.calls import refusal_entry, result_entry
+from hippo_agent_kit.decoding import UnusableRecordError
+from hippo_agents.file_tools import TOOLS
 from hippo_agents.opencode.records import Message, Part, State
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin
@@ -37,14 +38,14 @@ def entries_of(
     if part.type == "tool":
         if part.state.status == "pending":
             return []
-        call = call_entry(key, part.tool, key, part.state.input, ts, cwd)
+        call = TOOLS.entry(key, part.tool, key, part.state.input, ts, cwd)
         return [call] if part.state.status == "running" else [call, _result(part.state, key, ts)]
     if part.type == "subtask":
         return [Entry(key, "user", "system", part.prompt or "", ts)]
     if part.type in _UNUSED:
         return []
     if part.type != "text":
-        raise UnusableRecordError("unknown record")
+        raise UnusableRecordError
     if not part.text:
         return []
     injected = part.synthetic or part.ignored or message.summary is True
@@ -63,7 +64,6 @@ def _result(state: State, call: str, ts: datetime | None) -> Entry:
     if state.status == "error" and (
         interrupted or text.removeprefix("Error: ").startswith(_NEVER_RAN)
     ):
-        # The tool neither failed nor ran, so this answers no call and the call's files never count.
-        return Entry(key, "tool_result", "tool" if "feedback:" in text else "system", text, ts)
+        return refusal_entry(key, text, ts, has_reason="feedback:" in text)
     failed = state.status == "error" or bool(state.metadata and state.metadata.exit != 0)
-    return Entry(key, "tool_result", "tool", text, ts, call_id=call, failed=failed)
+    return result_entry(key, call, text, ts, failed)

@@ -10,15 +10,16 @@ from sqlite3 import Connection
 
 from attrs import asdict, define, field
 
-from hippo_agents.database import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, columns, reading
-from hippo_agents.json_records import UnusableRecordError, from_milliseconds
+from hippo_agent_kit.databases import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, columns, reading
+from hippo_agent_kit.decoding import UnusableRecordError
+from hippo_agent_kit.json_values import time_of
+from hippo_agent_kit.reading import CURSOR_VERSION, resumable
 from hippo_agents.opencode.entries import entries_of, is_unfinished
 from hippo_agents.opencode.records import MESSAGE, PART, Message
 from hippo_core.errors import HippoError
 from hippo_core.sources import Chunk, Cursor, Entry, SessionInfo
 from hippo_core.storage import Origin
 
-_CURSOR_VERSION = 1
 _UNTITLED = ("New session - ", "Child session - ")
 _DATA = f"substr(CAST(data AS BLOB), 1, {MAX_RECORD_BYTES + 1})"
 _SESSION = "SELECT parent_id, directory, title, time_created FROM session WHERE id = ?"
@@ -50,7 +51,7 @@ AND NOT EXISTS (SELECT 1 FROM message WHERE session_id = :id)
 class _Progress:
     """What one chunk hands to the next."""
 
-    version: int = _CURSOR_VERSION
+    version: int = CURSOR_VERSION
     created: int = -1
     message: str = ""
     input_tokens: int = 0
@@ -87,9 +88,9 @@ class _Reader:
     def _message(self, id: str, created: int, message: Message) -> bool:
         """Returns whether the message is settled."""
         if message.role not in ("user", "assistant"):
-            raise UnusableRecordError("unknown record")
+            raise UnusableRecordError
         settled = message.time.completed is not None or self._is_left(id, created, message)
-        ts = from_milliseconds(created)
+        ts = time_of(created)
         for index, (data,) in enumerate(self.db.execute(_PARTS, (id,))):
             try:
                 part = PART.decode(self._bounded(data))
@@ -122,8 +123,7 @@ class _Reader:
 
 
 def read_chunk(path: Path, id: str, cursor: Cursor | None) -> Chunk:
-    resumes = cursor and cursor.get("version") == _CURSOR_VERSION
-    progress = _Progress(**cursor) if cursor and resumes else _Progress()
+    progress = _Progress(**resumable(cursor))
     with reading(path) as db:
         if not (row := db.execute(_SESSION, (id,)).fetchone()):
             return Chunk(SessionInfo(f"opencode-{id}"), [], asdict(progress))

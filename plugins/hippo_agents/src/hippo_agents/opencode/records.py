@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from hippo_agents.json_records import Decoder
+from hippo_agent_kit.decoding import Decoder
 
 
 class Times(msgspec.Struct, gc=False, frozen=True):

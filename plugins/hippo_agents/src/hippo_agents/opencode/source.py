@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hippo_agents.database import sessions_in
-from hippo_agents.walking import Listing, find_transcripts
+from hippo_agent_kit.databases import sessions_in
+from hippo_agent_kit.discovery import Listing, agent_folder, find_transcripts
 from hippo_core.sources import Chunk, Cursor, Transcript
 
 # Builds from other release channels add the channel's name.
@@ -48,7 +48,7 @@ class OpenCodeSource:
 
 
 def _data_folder() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser() / "opencode"
+    return agent_folder("XDG_DATA_HOME", "~/.local/share") / "opencode"
 
 
 def _chosen_database() -> Path:

@@ -1,30 +1,37 @@
-"""Finds transcripts by their names, at any depth."""
+"""Finds an agent's folder, and the transcripts in it."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from hippo_core.jsonl import transcript_at
 from hippo_core.sources import Transcript
 
-_NEVER_ENTERED = frozenset({".git", "node_modules"})
-
 Listing = Sequence[os.DirEntry[str]]
+
+
+def agent_folder(variable: str, default: Path | str) -> Path:
+    """The folder that an environment variable names, or else `default`, with `~` expanded."""
+    return Path(os.environ.get(variable) or default).expanduser()
 
 
 def find_transcripts(
     folder: Path | str,
     wanted: Callable[[os.DirEntry[str]], object],
     narrow: Callable[[Listing], Listing] = list,
+    never_entered: Collection[str] = (".git", "node_modules"),
 ) -> Iterator[Transcript]:
-    """`narrow` picks those entries of each folder that are worth a look."""
+    """The `wanted` files at any depth, in the order of their names.
+
+    `narrow` picks those entries of each folder that are worth a look.
+    """
     # Agents delete and archive sessions at any moment.
     with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as listing:
         for entry in narrow(sorted(listing, key=lambda entry: entry.name)):
             if entry.is_dir():
-                if entry.name not in _NEVER_ENTERED and not _is_loop(entry):
-                    yield from find_transcripts(entry.path, wanted, narrow)
+                if entry.name not in never_entered and not _is_loop(entry):
+                    yield from find_transcripts(entry.path, wanted, narrow, never_entered)
             elif wanted(entry) and entry.is_file():
                 with suppress(FileNotFoundError):
                     yield transcript_at(entry)

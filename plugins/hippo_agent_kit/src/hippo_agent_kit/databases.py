@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
 CHUNK_BYTES = 4 << 20
+"""End a chunk once its records have this many."""
 MAX_RECORD_BYTES = 32 << 20
 TOO_LARGE = f"record over {MAX_RECORD_BYTES >> 20} MiB"
+"""The cause under which to count a larger one."""
 _LOCK_SECONDS = 0.2
 _WAL_FLAG_AT = 18
 
@@ -24,7 +26,7 @@ _WAL_FLAG_AT = 18
 @contextmanager
 def reading(path: Path) -> Iterator[Connection]:
     """One consistent view of the database. Raises `HippoError` with the cause."""
-    import sqlite3  # Most machines have neither agent, and every ingest loads this module.
+    import sqlite3  # Most machines have no such database, and every ingest loads this module.
 
     path = path.resolve()
     before, options = _state(path), _options(path)
@@ -56,6 +58,7 @@ def sessions_in(path: Path, query: str) -> list[Transcript]:
 
 
 def columns(db: Connection, table: str) -> set[str]:
+    """Empty if there is no such table."""
     return {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
 
 
