@@ -1,11 +1,12 @@
 """Claude Code's `claude -p` as a model with no tools, files, hooks or transcript."""
 
-import json
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hippo_agent_kit.json_values import as_object, parse_json
 from hippo_agent_kit.programs import DEFAULT_TIMEOUT, Program
+from hippo_claude.source import config_folder
 from hippo_core.models import ModelAuthError, Reply, Request
 from hippo_core.providers import Settings
 
@@ -122,15 +123,13 @@ class ClaudeBackend:
 
 
 def _paying(variables: object) -> list[str]:
-    if not isinstance(variables, dict):
-        return []
-    return [name for name in _PAYERS if str(variables.get(name, "")) not in ("", "0", "false")]
+    values = as_object(variables)
+    return [name for name in _PAYERS if str(values.get(name, "")) not in ("", "0", "false")]
 
 
 def _claude_settings() -> dict[str, object]:
-    folder = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    """`claude -p` too ignores settings that it cannot read."""
     try:
-        settings = json.loads((folder / "settings.json").read_bytes())
-    except (OSError, ValueError):  # `claude -p` too ignores settings that it cannot read
+        return as_object(parse_json((config_folder() / "settings.json").read_bytes()))
+    except OSError:
         return {}
-    return settings if isinstance(settings, dict) else {}

@@ -22,7 +22,7 @@ _OTHER_FOLDERS = ("tool-results", ".openclaw")
 
 class ClaudeSource:
     def default_roots(self) -> list[Path]:
-        return [_config_folder() / "projects"]
+        return [config_folder() / "projects"]
 
     def discover(self, root: Path) -> Iterator[Transcript]:
         # Beside projects/, Claude Code keeps caches and plugins with JSON lines of their own.
@@ -42,10 +42,10 @@ class ClaudeSource:
     def agent_hooks(self) -> AgentHooks:
         from hippo_claude.hooks import ClaudeHooks
 
-        return ClaudeHooks(_config_folder() / "settings.json")
+        return ClaudeHooks(config_folder() / "settings.json")
 
 
-def _config_folder() -> Path:
+def config_folder() -> Path:
     return agent_folder("CLAUDE_CONFIG_DIR", "~/.claude")
 
 

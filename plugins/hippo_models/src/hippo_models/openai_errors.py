@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
+from hippo_agent_kit.json_values import as_object
 from hippo_core.models import (
     ModelAuthError,
     ModelContextError,
@@ -103,7 +104,7 @@ def failure_in(status: int, document: Any, data: bytes) -> Failure | None:
     """What went wrong, if anything. A gateway may report it under the status 200."""
     # Gemini puts its error into a list.
     body = document[0] if isinstance(document, list) and document else document
-    error = body.get("error") if isinstance(body, dict) else None
+    error = as_object(body).get("error")
     if status in range(200, 300) and not error:
         return None
     # LM Studio's error is a string, and older vLLM has the fields at the top.

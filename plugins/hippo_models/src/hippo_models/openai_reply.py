@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from hippo_agent_kit.json_values import count_at
 from hippo_core.models import (
     ModelContextError,
     ModelTruncatedError,
@@ -30,7 +31,7 @@ def read_reply(document: Any, request: Request, server: str, key: str) -> Reply:
             "check base_url in the model's settings; it usually ends in /v1"
         ) from None
     usage = document.get("usage")
-    read = _count(usage, "prompt_tokens")
+    read = count_at(usage, "prompt_tokens")
     # Ollama drops what does not fit, and only its count shows it: a word is at least a token.
     words = len(_WORD.findall(f"{request.system} {request.prompt}"))
     if _SMALLEST_CUT <= read < words * 0.9:
@@ -53,7 +54,7 @@ def read_reply(document: Any, request: Request, server: str, key: str) -> Reply:
         raise ModelUnavailableError(
             f"the reply from {server} held the key, so it was dropped; check base_url"
         )
-    return Reply(text, read, _count(usage, "completion_tokens"))
+    return Reply(text, read, count_at(usage, "completion_tokens"))
 
 
 def _text(content: Any) -> str:
@@ -71,8 +72,3 @@ def _after_thinking(text: str) -> str | None:
     # Some chat templates put the opening tag into the prompt.
     _, closed, answer = text.partition("\n</think>\n")
     return answer.strip() if closed and not text.startswith(("[", "{", "```")) else text
-
-
-def _count(usage: Any, name: str) -> int:
-    value = usage.get(name) if isinstance(usage, dict) else None
-    return value if type(value) is int and value > 0 else 0

@@ -12,6 +12,7 @@ from typing import Any
 import anyio
 import httpx
 
+from hippo_agent_kit.json_values import parse_json
 from hippo_core import clock
 from hippo_core.models import ModelAuthError, ModelQuotaError, ModelUnavailableError
 from hippo_core.providers import Settings
@@ -71,7 +72,7 @@ class Server:
                 # The last three come from a certificate file or a proxy in the environment.
                 raise self._unreachable(error, secrets) from None
             else:
-                document = _parsed(data)
+                document = parse_json(data.decode("utf-8-sig", "replace"))
                 if not (found := failure_in(response.status_code, document, data)):
                     return document
                 failure, wait = found, _retry_after(response.headers.get("retry-after", ""))
@@ -117,12 +118,6 @@ class Server:
             f"{self.name} cannot be reached ({cause}); "
             "start the server, or correct base_url in the model's settings"
         )
-
-
-def _parsed(data: bytes) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(data.decode("utf-8-sig", "replace"))
-    return None
 
 
 def _retry_after(header: str) -> float | None:
