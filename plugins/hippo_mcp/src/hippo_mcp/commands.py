@@ -114,15 +114,10 @@ def status(app: Hippo, names: tuple[str, ...], as_json: bool) -> None:
     """
 
     def report(registration: Registration) -> None:
-        name, file, command = (
-            registration.client.name,
-            registration.client.file,
-            registration.command(),
-        )
+        name, file = registration.client.name, str(registration.client.file)
+        command = registration.command()
         if as_json:
-            emit(
-                {"client": name, "installed": bool(command), "command": command, "file": str(file)}
-            )
+            emit({"client": name, "installed": bool(command), "command": command, "file": file})
         else:
             say(f"{name}: ", f"installed in {file}" if command else "not installed")
 

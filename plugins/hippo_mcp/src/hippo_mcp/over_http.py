@@ -5,12 +5,11 @@ from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from mcp.server import ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from hippo_core.app import Hippo
 from hippo_core.tools import ToolScope
-from hippo_mcp.server import READING_INSTRUCTIONS, answer, describe, new_server
+from hippo_mcp.server import READING_INSTRUCTIONS, Context, answer, new_server
 from hippo_mcp.toolbox import Toolbox
 from mcp import types
 
@@ -34,16 +33,8 @@ class Guest:
 def transport(app: Hippo, guest_of: Callable[[Any], Guest]) -> StreamableHTTPSessionManager:
     """`guest_of` gets the HTTP request. No session is kept, so none outlives a caller's key."""
 
-    async def list_tools(
-        context: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
-    ) -> types.ListToolsResult:
-        tools = guest_of(context.request).toolbox.tools
-        return types.ListToolsResult(tools=[describe(tool) for tool in tools.values()])
-
-    async def call_tool(
-        context: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    async def call(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         return await guest_of(context.request).call(params.name, params.arguments or {})
 
-    server = new_server(app, READING_INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)
+    server = new_server(app, READING_INSTRUCTIONS, lambda c: guest_of(c.request).toolbox, call)
     return StreamableHTTPSessionManager(server, json_response=True, stateless=True)

@@ -1,6 +1,6 @@
 """hippo's tools as an MCP server, for any transport."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
@@ -31,36 +31,39 @@ READING_INSTRUCTIONS = f"{_READING}\n{_CAUTION}"
 
 _MAX_ERROR_CHARACTERS = 600
 
+Context = ServerRequestContext[Any]
+
 
 def build_server(app: Hippo, cwd: Path) -> Server[Any]:
     """A server for an agent that works in `cwd`."""
     toolbox = Toolbox(app)
-    listing = [describe(tool) for tool in toolbox.tools.values()]
 
-    async def list_tools(
-        context: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
-    ) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=listing)
-
-    async def call_tool(
-        context: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    async def call(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         client = context.session.client_params
         agent = client.client_info.name if client else "mcp"
         arguments = params.arguments or {}
         # Not in a thread: calls share one index, and a write must not be cancelled halfway.
         return answer(app, lambda: toolbox.call(params.name, arguments, cwd=cwd, agent=agent))
 
-    instructions = f"{_READING}\n{_ENDING}\n{_CAUTION}"
-    return new_server(app, instructions, on_list_tools=list_tools, on_call_tool=call_tool)
+    return new_server(app, f"{_READING}\n{_ENDING}\n{_CAUTION}", lambda _: toolbox, call)
 
 
-def new_server(app: Hippo, instructions: str, **handlers: Any) -> Server[Any]:
+def new_server(
+    app: Hippo,
+    instructions: str,
+    toolbox_of: Callable[[Context], Toolbox],
+    call: Callable[[Context, types.CallToolRequestParams], Awaitable[types.CallToolResult]],
+) -> Server[Any]:
+    async def list_tools(context: Context, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list(map(_describe, toolbox_of(context).tools.values())))
+
+    version = next(p.version for p in app.entry_points if p.target.startswith("hippo_mcp."))
     return Server(
         "hippo",
-        version=next(p.version for p in app.entry_points if p.target.startswith("hippo_mcp.")),
+        version=version,
         instructions=instructions,
-        **handlers,
+        on_list_tools=list_tools,
+        on_call_tool=call,
     )
 
 
@@ -71,7 +74,7 @@ def answer(app: Hippo, call: Callable[[], str]) -> types.CallToolResult:
         return _result(app.hide_folders(_explain(error)), failed=True)
 
 
-def describe(tool: Tool) -> types.Tool:
+def _describe(tool: Tool) -> types.Tool:
     return types.Tool(
         name=tool.name,
         description=tool.description,
