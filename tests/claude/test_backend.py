@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from hippo_claude.backend import ClaudeBackend
-from hippo_claude.backend_settings import SETTINGS_SCHEMA
+from hippo_claude.plugin import SETTINGS_SCHEMA
 from hippo_core.models import (
     ModelAuthError,
     ModelQuotaError,

@@ -2,19 +2,45 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from hippo_claude.backend_settings import SETTINGS_SCHEMA
-from hippo_core.providers import Provider, hookimpl
+from hippo_core.providers import Provider, Settings, hookimpl
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from hippo_core.models import ModelBackend
-    from hippo_core.providers import Settings
     from hippo_core.sources import SessionSource
 
 HIPPO_API = 1
+
+SETTINGS_SCHEMA = {
+    "type": "object",
+    "additionalProperties": False,
+    "properties": {
+        "program": {
+            "type": "string",
+            "minLength": 1,
+            "description": "Claude Code's program: a name on PATH or an absolute path. "
+            "Default: claude.",
+        },
+        "model": {
+            "type": "string",
+            "minLength": 1,
+            "description": "A model name or alias, such as sonnet. Default: Claude Code's own.",
+        },
+        "use_api_key": {
+            "type": "boolean",
+            "description": "Pass on the environment's ANTHROPIC_API_KEY and other credentials that "
+            "are billed by use. Default: false, so that Claude Code's own login pays.",
+        },
+        "timeout": {
+            "type": "number",
+            "exclusiveMinimum": 0,
+            "maximum": 86400,
+            "description": "Seconds to wait for a reply. Default: 600.",
+        },
+    },
+}
 
 
 @hookimpl

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from hippo_core.providers import Provider, hookimpl
+from hippo_core.providers import Provider, Settings, hookimpl
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from hippo_core.providers import Settings
     from hippo_core.sources import SessionSource
 
 HIPPO_API = 1

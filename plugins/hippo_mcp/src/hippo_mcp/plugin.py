@@ -1,17 +1,10 @@
 """Adds the MCP server to `hippo setup` and `hippo doctor`."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Sequence
 
-from typing import TYPE_CHECKING
-
-from hippo_core.providers import hookimpl
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from hippo_core.app import Hippo
-    from hippo_core.providers import Check
-    from hippo_core.setup_steps import SetupStep
+from hippo_core.app import Hippo
+from hippo_core.providers import Check, hookimpl
+from hippo_core.setup_steps import SetupStep
 
 HIPPO_API = 1
 

@@ -17,7 +17,7 @@ from hippo_core import clock
 from hippo_core.models import ModelAuthError, ModelQuotaError, ModelUnavailableError
 from hippo_core.providers import Settings
 from hippo_models.openai_errors import Failure, failure_in, without_secrets
-from hippo_models.openai_settings import DEFAULT_RETRIES
+from hippo_models.settings import DEFAULT_RETRIES
 
 _MAX_RESPONSE_MB = 16
 _LONGEST_WAIT = 60

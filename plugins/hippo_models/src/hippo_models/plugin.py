@@ -2,38 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from hippo_core.providers import Provider, hookimpl
-from hippo_models.openai_settings import SETTINGS_SCHEMA
+from hippo_core.providers import Provider, Settings, hookimpl
+from hippo_models.settings import COMMAND_SETTINGS, OPENAI_SETTINGS
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
     from hippo_core.models import ModelBackend
-    from hippo_core.providers import Settings
 
 HIPPO_API = 1
-
-_COMMAND_SETTINGS = {
-    "type": "object",
-    "additionalProperties": False,
-    "properties": {
-        "command": {
-            "type": "array",
-            "items": {"type": "string"},
-            "minItems": 1,
-            "description": "The program, as a name on PATH or an absolute path, and its arguments. "
-            "{system_prompt} in an argument stands for the system text.",
-        },
-        "timeout": {
-            "type": "number",
-            "exclusiveMinimum": 0,
-            "maximum": 86400,
-            "description": "Seconds to wait for a reply. Default: 600.",
-        },
-    },
-}
 
 
 def _command(settings: Settings) -> ModelBackend:
@@ -53,6 +31,6 @@ def hippo_models() -> Iterable[Provider[Callable[[Settings], ModelBackend]]]:
     program = "Any program that reads a prompt and prints a reply."
     server = "Any local or hosted server with OpenAI's chat API."
     return [
-        Provider("command", program, _command, _COMMAND_SETTINGS),
-        Provider("openai", server, _openai, SETTINGS_SCHEMA),
+        Provider("command", program, _command, COMMAND_SETTINGS),
+        Provider("openai", server, _openai, OPENAI_SETTINGS),
     ]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hippo_core.providers import Provider, Settings, hookimpl
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from hippo_core.review import Reviewer
 
 HIPPO_API = 1

@@ -1,8 +1,28 @@
-"""The `[models.openai]` table. Every command loads this module, so it imports nothing."""
+"""The backends' tables in `config.toml`. Every command loads this module, so it imports nothing."""
 
 DEFAULT_RETRIES = 2
 
-SETTINGS_SCHEMA = {
+_SECONDS = {"type": "number", "exclusiveMinimum": 0, "maximum": 86400}
+
+COMMAND_SETTINGS = {
+    "type": "object",
+    "additionalProperties": False,
+    "properties": {
+        "command": {
+            "type": "array",
+            "items": {"type": "string"},
+            "minItems": 1,
+            "description": "The program, as a name on PATH or an absolute path, and its arguments. "
+            "{system_prompt} in an argument stands for the system text.",
+        },
+        "timeout": {
+            **_SECONDS,
+            "description": "Seconds to wait for a reply. Default: 600.",
+        },
+    },
+}
+
+OPENAI_SETTINGS = {
     "type": "object",
     "additionalProperties": False,
     "required": ["base_url", "model"],
@@ -26,9 +46,7 @@ SETTINGS_SCHEMA = {
             "key, such as OPENAI_API_KEY; never the key itself. Default: no key is sent.",
         },
         "timeout": {
-            "type": "number",
-            "exclusiveMinimum": 0,
-            "maximum": 86400,
+            **_SECONDS,
             "description": "Seconds to wait for a reply, retries included. Default: 600.",
         },
         "max_output_tokens": {
