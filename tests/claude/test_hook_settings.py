@@ -69,8 +69,14 @@ def test_install_creates_only_the_given_events(machine, monkeypatch):
 
 @pytest.mark.parametrize(
     "text",
-    [FOREIGN, "\ufeff" + FOREIGN.replace("\n", "\r\n"), FOREIGN.replace("    ", "\t").rstrip()],
-    ids=["plain", "bom-crlf", "tabs"],
+    [
+        FOREIGN,
+        "\ufeff" + FOREIGN.replace("\n", "\r\n"),
+        FOREIGN.replace("    ", "\t").rstrip(),
+        '{"model": "opus", "hooks": {"Stop": []}}',
+        FOREIGN.replace("true,\n", "true,\n\n"),
+    ],
+    ids=["plain", "bom-crlf", "tabs", "one-line", "blank-line"],
 )
 def test_install_twice_then_uninstall_restores_every_byte(machine, hooks, text):
     target = machine.write("dotfiles/claude.json", text)
@@ -85,6 +91,12 @@ def test_install_twice_then_uninstall_restores_every_byte(machine, hooks, text):
     assert target.read_bytes() == text.encode()
     assert hooks.location.is_symlink()
     assert stat.S_IMODE(target.stat().st_mode) == 0o640
+
+
+def test_a_file_on_one_line_gets_the_default_indentation(hooks):
+    hooks.location.write_text('{"hooks": {"SessionStart": [{"hooks": []}]}}')
+    hooks.install(commands())
+    assert '\n    "SessionEnd": [\n      {' in hooks.location.read_text()
 
 
 def test_install_adds_hippos_entries_and_changes_nothing_else(hooks):

@@ -9,7 +9,7 @@ from typing import Any
 from hippo_agent_kit.hooks import Hooks
 from hippo_agent_kit.json_text import Json
 from hippo_agent_kit.json_values import as_object, text_at
-from hippo_agent_kit.settings_file import Keys, SettingsFile
+from hippo_agent_kit.settings_file import Changes, SettingsFile
 from hippo_core.errors import HippoError
 from hippo_core.sources import HookEvent
 
@@ -32,7 +32,7 @@ class HookSettings(Hooks):
     def install(self, commands: Mapping[HookEvent, Sequence[str]]) -> bool:
         """Leave hippo with one entry for each of these events and none for any other."""
         file = SettingsFile(self.location, self.format)
-        changes: dict[Keys, Any] = {}
+        changes: Changes = {}
         for event, name in self.events.items():
             keys, groups = ("hooks", name), _groups(file, name)
             merged = self._merged(groups, event, _shell_command(commands.get(event, ())))

@@ -13,6 +13,7 @@ _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?\*/)|/\*[\s\S]*")
 _STRING_OR_LAST_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[}}\]])")
 _PUNCTUATION = re.compile(r"[\s,:]*")
+_FIRST_INDENT = re.compile(r'\s*\{\s*\n([ \t]+)"')
 _EMPTY_OBJECT = re.compile(r"\{\s*\}")
 
 
@@ -55,7 +56,7 @@ class Json:
         key = keys[depth]
         for missing in reversed(keys[depth + 1 :]):
             value = {missing: value}
-        indented = re.search(r'\n([ \t]+)"', text)
+        indented = _FIRST_INDENT.match(strict)
         indent = indented[1] if indented else "  "
         outer = ("\r\n" if "\r\n" in text else "\n") + indent * depth
         margin = outer + indent

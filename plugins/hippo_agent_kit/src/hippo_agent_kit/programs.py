@@ -17,10 +17,7 @@ from attrs import frozen
 
 from hippo_agent_kit.program_output import Output
 from hippo_core.home import CALL_FOLDER_PREFIX, CHILD_MARK
-from hippo_core.models import (
-    ModelTimeoutError,
-    ModelUnavailableError,
-)
+from hippo_core.models import ModelTimeoutError, ModelUnavailableError
 
 DEFAULT_TIMEOUT = 600
 

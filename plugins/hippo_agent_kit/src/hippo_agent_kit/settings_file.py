@@ -1,6 +1,5 @@
 """Reads an agent's settings file, and changes values in it without harming what else it holds."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,7 +11,7 @@ _MAX_MEBIBYTES = 256
 
 Keys = tuple[str, ...]
 """The way to a value, from the top level."""
-Changes = Mapping[Keys, Any]
+Changes = dict[Keys, Any]
 """The new value at each place. None removes it, and each object that this leaves empty."""
 
 

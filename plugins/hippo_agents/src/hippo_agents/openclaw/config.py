@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hippo_agent_kit.json_text import Json
-from hippo_agent_kit.settings_file import Changes, Keys, SettingsFile
+from hippo_agent_kit.settings_file import Changes, SettingsFile
 from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
@@ -42,14 +42,14 @@ class Config:
             self._file, self.is_plain_json = SettingsFile(path, _Json5()), False
 
     def to_enable(self) -> Changes:
-        changes: dict[Keys, Any] = {k: True for k in _SWITCHES if self._file.get(k) is not True}
+        changes: Changes = {path: True for path in _SWITCHES if self._file.get(path) is not True}
         # An empty list allows every plugin, so starting one would shut the others out.
         if (allowed := self._allowed()) and PLUGIN_ID not in allowed:
             changes[_ALLOW] = [*allowed, PLUGIN_ID]
         return changes
 
     def to_remove(self) -> Changes:
-        changes: dict[Keys, Any] = {} if self._file.get(_ENTRY) is None else {_ENTRY: None}
+        changes: Changes = {} if self._file.get(_ENTRY) is None else {_ENTRY: None}
         # Emptying the list would let every plugin in.
         others = [name for name in self._allowed() if name != PLUGIN_ID]
         if others and PLUGIN_ID in self._allowed():
