@@ -16,6 +16,7 @@ TOOLS = FileTools(
     editing={"edit", "replace", "write_file"},
 )
 _MCP_TITLE = re.compile(r"(\S+) \((.+) MCP Server\)")
+_MCP_NAME = re.compile(r"^mcp_([^_]+)_")
 _WRAPPING = ("<untrusted_context>\n", "\n</untrusted_context>")
 
 
@@ -33,7 +34,8 @@ def prose_entry(message: Record, key: str, ts: datetime | None, *, delegated: bo
 
 def call_entries(call: ToolCall, key: str, ts: datetime | None, cwd: str | None) -> list[Entry]:
     asked = TOOLS.entry(key, call.name, key, call.args, ts, cwd)
-    asked = evolve(asked, tool_name=tool_name(call))
+    if (name := tool_name(call)) != call.name:
+        asked = evolve(asked, tool_name=name)
     output, has_error = _output(call)
     if call.status == "cancelled":
         return [asked, refusal_entry(f"{key}:result", output, ts)]
@@ -49,7 +51,7 @@ def tool_name(call: ToolCall) -> str:
     """With its server, which older versions name only in the title."""
     if found := _MCP_TITLE.fullmatch(call.display_name or ""):
         return f"mcp__{found[2]}__{found[1]}"
-    return re.sub(r"^mcp_([^_]+)_", r"mcp__\1__", call.name)
+    return _MCP_NAME.sub(r"mcp__\1__", call.name)
 
 
 def _output(call: ToolCall) -> tuple[str, bool]:
