@@ -3,19 +3,18 @@
 import ast
 import inspect
 import json
-import os
 import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import click
 
 from hippo_cli.root import root
 from hippo_core import hookspecs
 from hippo_core.app import Hippo
+from hippo_core.environment import only_variables
 from hippo_core.plugins import KIND_NAMES
 from hippo_core.providers import OnFailure
 from hippo_core.settings import PROVIDER_TABLES
@@ -26,7 +25,7 @@ _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DO
 
 def pages() -> dict[Path, str]:
     """Each page that has generated parts, with those parts up to date."""
-    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, HIPPO_HOME=home):
+    with tempfile.TemporaryDirectory() as home, only_variables({"HOME": home, "HIPPO_HOME": home}):
         app = Hippo()
         top = click.Context(root, info_name="hippo", obj=app, **root.context_settings)
         parts = {

@@ -1,5 +1,6 @@
 import os
 import signal
+import textwrap
 
 import pytest
 from hypothesis import settings
@@ -33,3 +34,22 @@ def shop(machine):
     machine.hippo("init")
     machine.write("notes/Payments.md", "# Payments\n\nRetries: 3 attempts.\n\nAmounts are cents.\n")
     return machine
+
+
+@pytest.fixture
+def install(machine):
+    """Installs a distribution of one module, as a stranger's would arrive."""
+    site = machine.root / "site"
+    site.mkdir()
+    machine.env["PYTHONPATH"] = str(site)
+
+    def install(name, source, group="hippo.plugins", attribute=""):
+        preamble = "from hippo_core.providers import Check, Provider, hookimpl\n"
+        (site / f"outside_{name}.py").write_text(preamble + textwrap.dedent(source))
+        info = site / f"outside_{name}-1.0.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Name: outside-{name}\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text(f"[{group}]\n{name} = outside_{name}{attribute}\n")
+        return info
+
+    return install

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from hippo_web.pages import PAGES
 from support.installing import installed, uv
 from support.machine import REPOSITORY
 
@@ -23,26 +22,28 @@ MEMBERS = {
 }
 BASE = ("cli", "local")
 # Tests write Claude Code's transcripts, keep notes in git, script the model and review its changes.
-DREAMING = ("claude", "git", "models", "review")
-# A member's paths under tests/, and the further members that those use as fixtures.
+DREAMING = ("claude", "dream", "git", "models", "review")
+# A member's paths under tests/, and the members beside `recall` that those use as fixtures.
 TESTS = {
     "activity": (["activity"], DREAMING),
+    "agent_kit": ([], ()),
     "agents": (["agents"], ("claude", "memory")),
-    "backup": (["compatibility/test_backup.py"], (*DREAMING, "facts", "packs")),
     "catalog": (["catalog"], ("claude", "git")),
     "claude": (["claude"], ("git",)),
-    "cli": (["cli"], DREAMING),
-    "core": (["core", "dream", "notes"], DREAMING),
+    "cli": (["cli", "compatibility/test_backup.py"], (*DREAMING, "facts", "packs")),
+    "core": (["core", "notes"], DREAMING),
+    "dream": (["dream", "team"], DREAMING),
     "eval": (["eval"], DREAMING),
     "facts": (["facts"], (*DREAMING, "meaning")),
     "git": (["git"], ("claude",)),
-    "local": (["history"], ("claude", "git")),
+    "local": (["history/test_ingest.py", "history/test_recovery.py"], ("claude", "git")),
     "mcp": (["mcp"], ("claude", "git", "memory")),
     "meaning": (["meaning"], ("claude", "git")),
     "memory": (["memory"], DREAMING),
     "models": (["models"], DREAMING),
     "packs": (["packs"], DREAMING),
     "postgres": (["postgres"], ("claude", "git")),
+    "recall": (["history/test_recall.py"], ("claude", "git")),
     "review": (["gate"], DREAMING),
     "schedule": (["schedule"], (*DREAMING, "memory")),
     "web": (["web"], (*DREAMING, "activity", "facts", "mcp", "packs")),
@@ -51,7 +52,12 @@ TEST_LIBRARIES = ("hypothesis", "playwright", "pytest", "pytest-timeout", "trust
 # Modules that load only beside one of their member's extras.
 NEED_AN_EXTRA = [
     "hippo_core.testing.contracts",
-    *(f"hippo_web.pages.{page.module}" for page in PAGES if page.needs),
+    *(
+        f"{folder.name}.pages.{page.stem}"
+        for member, folder in MEMBERS.items()
+        if member != "web"
+        for page in folder.glob("src/*/pages/*.py")
+    ),
 ]
 
 IMPORT_ALL = """
@@ -82,7 +88,7 @@ def with_siblings(*members):
     for member in members:
         for need in map(Requirement, project(member)["dependencies"]):
             if need.name.startswith("hippo-"):
-                folders |= with_siblings(need.name.removeprefix("hippo-"))
+                folders |= with_siblings(need.name.removeprefix("hippo-").replace("-", "_"))
     return folders
 
 
@@ -102,7 +108,7 @@ def use(member, machine):
 def run_tests(member, machine):
     own, fixtures = TESTS[member]
     python = machine.program.with_name("python")
-    needs = ["--no-sources", *with_siblings(member, *BASE, *fixtures), *TEST_LIBRARIES]
+    needs = ["--no-sources", *with_siblings(member, *BASE, "recall", *fixtures), *TEST_LIBRARIES]
     uv("pip", "install", "--python", python, "-c", REPOSITORY / "constraints.txt", *needs)
     paths = [REPOSITORY / "tests" / path for path in own]
     options = ["-q", "-p", "no:cacheprovider", "--basetemp", machine.root / "tests"]
@@ -125,7 +131,7 @@ def main():
                 # Tests' scripts name this interpreter after `#!`, where a space cannot stand.
                 machine = installed(Path(folder), "--no-sources", *members, name="venv")
                 use(member, machine)
-                if not options.no_tests:
+                if TESTS[member][0] and not options.no_tests:
                     run_tests(member, machine)
             except AssertionError as error:
                 failures += 1

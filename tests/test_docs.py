@@ -1,8 +1,10 @@
 """The manual stays in step with the code."""
 
+import pkgutil
 import re
 import sys
 
+import hippo_core
 from hippo_core import hookspecs
 from support.machine import REPOSITORY
 
@@ -38,3 +40,10 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     }
     assert [target for found in links.values() for target in found if not target.exists()] == []
     assert set((REPOSITORY / "docs").resolve().glob("*.md")) <= links[PAGES[0]]
+
+
+def test_every_public_module_of_core_is_in_the_table_of_the_public_api():
+    page = (REPOSITORY / "docs/architecture.md").read_text()
+    table = page.partition("## Public API")[2].partition("\n## ")[0]
+    modules = [found.name for found in pkgutil.iter_modules(hippo_core.__path__)]
+    assert [name for name in modules if f"`{name}`" not in table] == []

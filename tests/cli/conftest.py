@@ -1,26 +1,6 @@
 import json
-import textwrap
 
 import pytest
-
-
-@pytest.fixture
-def install(machine):
-    """Installs a distribution of one module, as a stranger's would arrive."""
-    site = machine.root / "site"
-    site.mkdir()
-    machine.env["PYTHONPATH"] = str(site)
-
-    def install(name, source, group="hippo.plugins", attribute=""):
-        preamble = "from hippo_core.providers import Check, Provider, hookimpl\n"
-        (site / f"outside_{name}.py").write_text(preamble + textwrap.dedent(source))
-        info = site / f"outside_{name}-1.0.dist-info"
-        info.mkdir()
-        (info / "METADATA").write_text(f"Name: outside-{name}\nVersion: 1.0\n")
-        (info / "entry_points.txt").write_text(f"[{group}]\n{name} = outside_{name}{attribute}\n")
-        return info
-
-    return install
 
 
 @pytest.fixture

@@ -7,18 +7,20 @@ adds the new lines to surface.txt. It removes none: a line that is there is a pr
 
 import ast
 import inspect
-import os
+import pkgutil
 import tempfile
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol
-from unittest.mock import patch
 
 import click
 
+import hippo_core
+from hippo_activity.days import daily
 from hippo_cli.root import root
 from hippo_core import hookspecs
 from hippo_core.app import Hippo
+from hippo_core.environment import only_variables
 from hippo_core.plugins import KIND_NAMES
 from hippo_core.settings import PROVIDER_TABLES
 from hippo_mcp.toolbox import Toolbox
@@ -27,26 +29,15 @@ from hippo_web.hookspecs import hippo_pages
 from hippo_web.serving import authentication as keys
 
 LIST = Path(__file__).with_name("surface.txt")
+# All that the top of core shows is public. The hooks have lines of their own.
+CORE = [found.name for found in pkgutil.iter_modules(hippo_core.__path__)]
 MODULES = [
-    *("hippo_cli.commanding", "hippo_cli.output"),
-    *(
-        f"hippo_core.{name}"
-        for name in (
-            *("providers", "errors", "sources", "models", "storage", "review", "app", "workspace"),
-            *("tools", "recallable", "setup_steps", "testing", "testing.contracts"),
-            *("clock", "files", "jsonl", "prompting", "redaction"),
-        )
-    ),
+    *(f"hippo_core.{name}" for name in (*CORE, "testing.contracts") if name != "hookspecs"),
+    *("hippo_cli.commanding", "hippo_cli.doctor", "hippo_cli.output"),
+    *("hippo_web.handling", "hippo_web.hookspecs"),
 ]
-HANDED = {
-    "Hippo": (
-        *("home", "confined", "owner", "index", "workspace"),
-        *("require_workspace", "warn", "lock"),
-    ),
-    "Workspace": ("root", "store", "settings", "is_note", "note_paths"),
-    "Scratch": ("app", "workspace", "configure", "ingest", "declare", "context", "dream"),
-}
-"""hippo builds these and hands them over. Only the members named here are promised."""
+HANDED = ("Hippo", "Workspace", "Scratch", "Plugins", "Providers", "Meter", "Visit")
+"""hippo builds these and hands them over, so how they are built is not promised."""
 
 
 def offered():
@@ -129,6 +120,7 @@ def public_names(module):
 
 
 def _python():
+    yield from _function("python hippo_activity.days.daily", daily)
     for module in map(import_module, MODULES):
         for name in public_names(module):
             path, value = f"python {module.__name__}.{name}", getattr(module, name)
@@ -142,8 +134,8 @@ def _class(path, kind):
     yield path
     if kind.__name__.endswith("Contract"):
         return
-    if names := HANDED.get(kind.__name__):
-        names = [name for name in names if name in dir(Hippo() if kind is Hippo else kind)]
+    if kind.__name__ in HANDED:
+        names = [n for n in dir(Hippo() if kind is Hippo else kind) if not n.startswith("_")]
     else:
         names = [n for n in (*vars(kind), *inspect.get_annotations(kind)) if not n.startswith("_")]
         if issubclass(kind, Exception):
@@ -174,7 +166,7 @@ def _function(path, function):
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as home,
-        patch.dict(os.environ, {"HOME": home, "HIPPO_HOME": home}, clear=True),
+        only_variables({"HOME": home, "HIPPO_HOME": home}),
     ):
         lines = offered() | set(LIST.read_text().splitlines() if LIST.exists() else ())
     LIST.write_text("".join(f"{line}\n" for line in sorted(lines)))

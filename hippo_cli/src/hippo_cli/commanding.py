@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 import click
 
-__all__ = ["command", "group", "json_option", "own_command"]
+__all__ = ["Command", "command", "group", "json_option", "own_command", "workspace_option"]
 
 Section = Literal[
     "Set up",

@@ -13,6 +13,8 @@ from hippo_core.hookspecs import hippo_doctor
 from hippo_core.providers import Check
 from hippo_core.workspace import Workspace
 
+__all__ = ["examine"]
+
 
 def examine(
     app: Hippo, *, call_model: bool = False, broken_commands: Sequence[str] = ()

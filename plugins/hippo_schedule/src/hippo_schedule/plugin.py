@@ -1,12 +1,14 @@
 """Offers the schedule to `hippo setup`, and reports on it to `doctor` and to new sessions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import ModuleType
 
 from hippo_core.app import Hippo
+from hippo_core.files import write_atomic
 from hippo_core.providers import Check, hookimpl
 from hippo_core.settings import SettingsGroup
 from hippo_core.setup_steps import SetupStep
+from hippo_core.stored_data import StoredData
 from hippo_core.workspace import Workspace
 from hippo_schedule.settings import ScheduleSettings
 
@@ -58,3 +60,17 @@ def hippo_hookspecs() -> list[ModuleType]:
 @hookimpl(optionalhook=True)
 def hippo_dream_time(app: Hippo) -> str:
     return f"{ScheduleSettings.of(app).dream_at} local time on the schedule"
+
+
+class _Logs(StoredData):
+    def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        """The log holds what the commands printed."""
+        for file in (app.home / "schedule").glob("run.log*"):
+            text = file.read_text(encoding="utf-8", errors="replace")
+            if (kept := clean(text)) != text:
+                write_atomic(file, kept.encode())
+
+
+@hookimpl
+def hippo_stored_data() -> list[StoredData]:
+    return [_Logs()]

@@ -1,1 +1,0 @@
-from cli.conftest import install  # noqa: F401
