@@ -30,7 +30,7 @@ TESTS = {
     "agents": (["agents"], ("claude", "memory")),
     "catalog": (["catalog"], ("claude", "git")),
     "claude": (["claude"], ("git",)),
-    "cli": (["cli", "compatibility/test_backup.py"], (*DREAMING, "facts", "packs")),
+    "cli": (["cli", "compatibility/test_backup.py"], (*DREAMING, "facts", "packs", "schedule")),
     "core": (["core", "notes"], DREAMING),
     "dream": (["dream", "team"], DREAMING),
     "eval": (["eval"], DREAMING),

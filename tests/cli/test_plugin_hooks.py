@@ -132,3 +132,23 @@ def test_what_a_plugin_sends_to_the_model_is_redacted_and_counted(shop):
     assert app.meter.calls == 1 and app.meter.tokens_today() == app.meter.tokens > 0
     with pytest.raises(CapReachedError):
         app.model(reviewing=True).complete(Request("Judge.", "This."))
+
+
+def test_a_guard_that_is_imported_from_elsewhere_also_fails_closed(shop, install):
+    install("diary", "from absent import hippo_reserved_paths")
+    ran = shop.hippo("recall", "retries")
+    assert "Retries" not in ran.stdout and "the plugin diary failed" in ran.stderr
+
+
+def test_records_that_cannot_be_searched_cost_a_search_only_themselves(shop, install, hook):
+    install("tickets", TICKETS.replace("return 1, {", "return 1 / 0, {"))
+    ran = shop.hippo("recall", "retries")
+    assert "Retries" in ran.stdout and "the plugin tickets failed" in ran.stderr
+    assert "Retries" in hook("prompt", prompt="payments retries attempts")
+
+
+def test_what_a_plugin_tells_an_agent_is_redacted(shop, install, hook):
+    key = "ghp_" + "aB3dE6gH9" * 4
+    install("chatty", f"@hookimpl\ndef hippo_agent_context(): return 'Use {key}'")
+    told = hook("session-start")
+    assert "Start here" in told and "Use [redacted:" in told and key not in told

@@ -84,7 +84,7 @@ def test_forgetting_reaches_a_plugins_data_or_fails_so_that_it_can_be_repeated(s
     shop.transcript("s1").human("The code is k9x7-walrus")
     shop.hippo("ingest")
     failed = shop.hippo("forget", "--session", "s1", code=1)
-    assert "the plugin pager could not erase" in failed.stderr
+    assert "the plugin pager failed" in failed.stderr
     kept = shop.hippo_home / "pager/s1"
     kept.parent.mkdir()
     kept.touch()
@@ -127,3 +127,21 @@ def test_a_plugins_data_stays_out_of_git_and_follows_a_backup(shop, install):
     shop.hippo("restore", file, "--moved", shop.project, moved)
     assert (moved / ".hippo/pages/last").read_text() == "kept"
     assert json.loads(projects.read_text()) == [str(moved)]
+
+
+def test_a_plugin_whose_data_is_unknown_leaves_no_other_file_open_to_git(machine, install):
+    install("pager", DATA.replace('("pages/", "thumbnails/")', '"pages/"'))
+    ran = machine.hippo("init")
+    assert "not one string" in ran.stderr and "is ready" not in ran.stdout
+    assert {"local/", "sessions/", "reports/"} <= set(machine.read(".hippo/.gitignore").split())
+
+
+def test_an_erased_text_leaves_the_schedules_log_and_spares_an_unrelated_log(shop):
+    log = shop.hippo_home / "schedule/run.log"
+    log.parent.mkdir()
+    log.write_text("sleep: filed k9x7")
+    shop.hippo("log")
+    shop.write("notes/Session log.md", shop.read("notes/Session log.md") + "My own line.\n")
+    erase_text(Hippo(), lambda text: text.replace("k9x7", "[redacted]"))
+    assert log.read_text() == "sleep: filed [redacted]"
+    assert "My own line." in shop.read("notes/Session log.md")

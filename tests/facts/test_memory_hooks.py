@@ -34,6 +34,7 @@ def test_a_plugin_sees_each_report_but_no_secret_and_may_refuse_one(shop, instal
     shop.hippo("remember", "-a", "codex", "Staging needs the VPN")
     assert shop.hippo("remember", "rude", code=1).stderr == "hippo: the diary takes nothing rude\n"
     shop.hippo("secrets", "keygen")
+    shop.hippo("remember", "rude, and in a vault", code=1)
     shop.hippo("remember", "The gate is green")
     shop.hippo("remember", "--secret", "The gate opens with 991177")
     assert shop.read("diary.txt") == "codex Staging needs the VPN\ncli The gate is green\n"

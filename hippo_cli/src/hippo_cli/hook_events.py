@@ -12,6 +12,7 @@ from hippo_cli.hook_guard import prompt_marker
 from hippo_core.app import Hippo
 from hippo_core.home import PROBE_MARK
 from hippo_core.hookspecs import hippo_agent_context, hippo_tool_failed
+from hippo_core.redaction import redact
 from hippo_core.sources import AgentHooks, Entry, HookCall, HookEvent
 from hippo_core.text import clip
 from hippo_core.workspace import Workspace
@@ -56,8 +57,10 @@ def _context(
         return len(hooks.render(event, text)) <= _MAX_OUTPUT_CHARACTERS
 
     whole = ""
-    for text in app.plugins.call(hippo_agent_context, app, workspace, event, call, fits):
-        longer = f"{whole}\n\n{text}".strip()
+    for text in filter(
+        None, app.plugins.call(hippo_agent_context, app, workspace, event, call, fits)
+    ):
+        longer = f"{whole}\n\n{redact(text)}".strip()
         if fits(longer):
             whole = longer
     return hooks.render(event, whole) if whole else ""
@@ -72,7 +75,7 @@ def _on_failure(
     if not failure or asks_hippo(Entry("", "tool_use", "agent", failure.call, None, failure.tool)):
         return ""
     text = "\n\n".join(app.plugins.call(hippo_tool_failed, app, workspace, call, agent))
-    return hooks.render("tool-failure", clip(text, _MAX_OUTPUT_CHARACTERS // 2))
+    return hooks.render("tool-failure", clip(text and redact(text), _MAX_OUTPUT_CHARACTERS // 2))
 
 
 def _ingest_later(app: Hippo) -> None:

@@ -22,6 +22,7 @@ from hippo_core.plugins import (
     installed_entry_points,
     settings_errors,
 )
+from hippo_core.providers import OnFailure
 from hippo_core.settings import (
     NAME,
     PROVIDER_TABLES,
@@ -322,7 +323,8 @@ class Hippo:
             settings,
             store,
             reserve=lambda workspace: self.plugins.call(hookspecs.hippo_reserved_paths, workspace),
-            stored_data=lambda: self.plugins.call(hookspecs.hippo_stored_data),
+            # One broken plugin must not leave everyone else's files open to git.
+            stored_data=lambda: self.plugins.call_as(OnFailure.WARN, hookspecs.hippo_stored_data),
         )
 
 

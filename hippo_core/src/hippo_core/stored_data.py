@@ -29,6 +29,11 @@ class StoredData:
     rebuildable_in_home: Collection[str] = ()
     """The folders below `$HIPPO_HOME` that a backup leaves out, as shell patterns."""
 
+    def __init_subclass__(cls) -> None:
+        for name in ("personal", "rebuildable", "rebuildable_in_home"):
+            if isinstance(getattr(cls, name), str):
+                raise TypeError(f"{cls.__name__}.{name} must be a list of paths, not one string")
+
     def knows_session(self, app: Hippo, session: str) -> bool:
         """Whether you hold something of this session, so that it can be forgotten unindexed."""
         return False

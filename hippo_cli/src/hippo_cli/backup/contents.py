@@ -26,7 +26,7 @@ class Contents:
     """Core's files and every plugin's, less what they declare to be rebuildable."""
 
     def __init__(self, app: Hippo) -> None:
-        self.declared = app.plugins.call(hippo_stored_data)
+        self.by_plugin = app.plugins.answers(hippo_stored_data)
 
     def home_files(self, home: Path) -> Iterator[str]:
         """A link directly in the home is followed: people keep settings or history elsewhere."""
@@ -40,11 +40,13 @@ class Contents:
                 yield from _files(workspace.root / path, path, partial(self.belongs_in, workspace))
 
     def belongs_in_home(self, path: str) -> bool:
-        rebuildable = (folder for data in self.declared for folder in data.rebuildable_in_home)
+        rebuildable = (folder for _, data in self.by_plugin for folder in data.rebuildable_in_home)
         return may_be_in_home(path) and not _is_below(path, rebuildable)
 
     def belongs_in(self, workspace: Workspace, path: str) -> bool:
-        rebuildable = (f".hippo/{place}" for data in self.declared for place in data.rebuildable)
+        rebuildable = (
+            f".hippo/{place}" for _, data in self.by_plugin for place in data.rebuildable
+        )
         is_saved = _is_among(path, workspace.personal_paths) and not _is_among(path, rebuildable)
         return is_saved and not _is_passing(path)
 

@@ -3,7 +3,6 @@
 import filecmp
 import os
 import shutil
-from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +17,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.files import DRAFTS, write_atomic
 from hippo_core.records import NewerFormatError
-from hippo_core.stored_data import Moves, StoredData
+from hippo_core.stored_data import Moves
 from hippo_core.text import count
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 
@@ -38,7 +37,7 @@ def bring_back(
     nearest = next(folder for folder in (app.home, *app.home.parents) if folder.is_dir())
     with TemporaryDirectory(".tmp", ".hippo-", nearest) as scratch, ExitStack() as held:
         stage = Path(scratch)
-        listed = _prepare(file, stage, moves, saved.declared)
+        listed = _prepare(app, saved, file, stage, moves)
         roots = {folder: Path(moves(root)).resolve() for folder, root in listed.workspaces.items()}
         missing = [str(root) for root in roots.values() if not (root / SETTINGS_FILE).is_file()]
         if missing and not skip_missing:
@@ -57,8 +56,9 @@ def bring_back(
         due = _due(stage, targets, replace=replace)
         prefix = f"{manifest.HOME}/"
         in_home = {name.removeprefix(prefix) for name in due if name.startswith(prefix)}
-        for data in saved.declared:
-            held.enter_context(data.restoring(app, stage / manifest.HOME, in_home))
+        for plugin, data in saved.by_plugin:
+            with app.plugins.blaming(plugin):
+                held.enter_context(data.restoring(app, stage / manifest.HOME, in_home))
         kept = app.home / contents.REPLACED / clock.new_id()
         replaced = _place(stage, due, kept)
     places = [str(workspace.root) for workspace in workspaces.values()]
@@ -66,13 +66,17 @@ def bring_back(
 
 
 def _prepare(
-    file: Path, stage: Path, moves: Moves, declared: Iterable[StoredData]
+    app: Hippo, saved: contents.Contents, file: Path, stage: Path, moves: Moves
 ) -> manifest.Manifest:
     try:
         listed = unpack(file, stage)
         _relocate_settings(stage / manifest.HOME / "config.toml", moves)
-        for data in declared:
-            data.relocate(stage / manifest.HOME, moves)
+        for plugin, data in saved.by_plugin:
+            with app.plugins.blaming(plugin):
+                try:
+                    data.relocate(stage / manifest.HOME, moves)
+                except ValueError as error:
+                    raise damaged(file, f"the plugin {plugin} found: {error}") from error
     except NewerFormatError:
         raise HippoError(f"{file} is from a newer hippo; upgrade hippo") from None
     except ValueError as error:

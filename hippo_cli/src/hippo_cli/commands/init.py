@@ -39,7 +39,7 @@ def init(
         return
     root = Path(app.workspace_option or ".").expanduser().resolve()
     changes = init_workspace(app, root, notes_dir=notes_dir, entry_note=entry_note)
-    for change in changes or ["nothing to change"]:
+    for change in changes or ([] if app.plugins.failures else ["nothing to change"]):
         say(change)
     app.plugins.warn_of_failures()
     if app.chosen_workspace and Path(app.chosen_workspace).expanduser().resolve() != root:
@@ -48,7 +48,8 @@ def init(
         from hippo_cli.commands.setup import offer_schedule
 
         offer_schedule(app)
-    say(f"\nThe workspace {root} is ready. Next:")
+    state = "lacks what the failed plugins add" if app.plugins.failures else "is ready"
+    say(f"\nThe workspace {root} {state}. Next:")
     steps = [
         ("hippo setup", "connect your agents, if you have not yet"),
         *app.plugins.call(hippo_next_steps, app.open_workspace(root)),

@@ -18,7 +18,7 @@ def summary(problems: Sequence[str], warnings: Sequence[str], fine: str) -> list
 
 def as_row(name: str, findings: Sequence[Finding]) -> Check:
     """The worst come first, and what is fine shows only if nothing else does."""
-    problems = [detail for status, detail in findings if status == "problem"]
+    problems = [detail for status, detail in findings if status not in ("ok", "warn")]
     details = problems + [detail for status, detail in findings if status == "warn"]
     if not details:
         return Check(name, "ok", "; ".join(detail for _, detail in findings))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hippo_core.app import Hippo
 from hippo_core.errors import describe
 from hippo_core.hookspecs import hippo_checkout
+from hippo_core.providers import OnFailure
 from hippo_core.sources import SessionSource, Transcript
 from hippo_core.storage import Bookmark
 
@@ -58,7 +59,8 @@ def exclusion_stamp(app: Hippo) -> str:
 def is_excluded(app: Hippo, cwd: Path) -> bool:
     if not app.config.exclude:
         return False
-    app.plugins.call_or_stop(hippo_checkout, cwd.resolve())
+    # Unless every plugin can tell, a worktree of an excluded project would pass for another.
+    app.plugins.call_as(OnFailure.STOP, hippo_checkout, cwd.resolve())
     places = (cwd.resolve(), app.in_main_checkout(cwd))
     folders = [Path(folder).expanduser().resolve() for folder in app.config.exclude]
     return any(place.is_relative_to(folder) for place in places for folder in folders)

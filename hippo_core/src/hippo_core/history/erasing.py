@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from attrs import evolve
 
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError, NotYoursError, describe
+from hippo_core.errors import HippoError, NotYoursError
 from hippo_core.history.ingesting import ingest
 from hippo_core.history.lookup import unique_id
 from hippo_core.hookspecs import hippo_recallables, hippo_stored_data
@@ -95,13 +95,6 @@ def _with_clean_calls(bookmark: Bookmark, clean: Callable[[str], str]) -> Bookma
 def _in_every_plugin(app: Hippo, act: Callable[[StoredData], object]) -> list[object]:
     results = []
     for plugin, data in app.plugins.answers(hippo_stored_data):
-        try:
+        with app.plugins.blaming(plugin):
             results.append(act(data))
-        except HippoError:
-            raise
-        except Exception as error:
-            raise HippoError(
-                f"the plugin {plugin} could not erase its data: {describe(error)}; "
-                "mend that and run the command again"
-            ) from error
     return results

@@ -1,6 +1,7 @@
 """Calls hooks one plugin at a time, so that a failure has a name and spoils no other answer."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from functools import cache
 from importlib import import_module
@@ -31,7 +32,7 @@ class Plugins:
         self.entry_points = [point for point in entry_points if point.group == "hippo.plugins"]
         self._warn = warn
         self._manager, self._broken = loading.load(self.entry_points)
-        self._hooks_in_source = cache(loading.hooks_in_source)
+        self._words_in_source = cache(loading.words_in_source)
         self.failures = {point.name: _line(why) for point, why in self._broken.items()}
         """Why each plugin did not load, or failed in a hook since."""
 
@@ -61,15 +62,27 @@ class Plugins:
         """Like `call`, with the name of the plugin that gave each item."""
         return self._ask(spec, _by_name(spec, positional, named), vars(spec)["on_failure"])
 
-    def call_or_stop(
+    def call_as(
         self,
-        spec: Callable[_Arguments, object],
+        on_failure: OnFailure,
+        spec: Callable[_Arguments, Any],
         /,
         *positional: _Arguments.args,
         **named: _Arguments.kwargs,
-    ) -> None:
-        """Raise `HippoError` if any plugin fails in a hook that usually only warns."""
-        self._ask(spec, _by_name(spec, positional, named), OnFailure.STOP)
+    ) -> list[Any]:
+        """Like `call`, where the spec's own meaning of a failure would be the unsafe one."""
+        return [item for _, item in self._ask(spec, _by_name(spec, positional, named), on_failure)]
+
+    @contextmanager
+    def blaming(self, plugin: str) -> Iterator[None]:
+        """For using what a hook returned: an unexpected error then names the plugin."""
+        try:
+            yield
+        except HippoError:
+            raise
+        except Exception as error:
+            message = _failed(plugin, describe(error))
+            raise HippoError(f"{message}; mend that and run the command again") from error
 
     def first(
         self,
@@ -100,11 +113,11 @@ class Plugins:
     def hooks_of(self, plugin: str) -> list[str]:
         module = self._manager.get_plugin(plugin)
         callers = self._manager.get_hookcallers(module) if module else None
-        return sorted(caller.name for caller in callers or ())
+        return sorted({caller.name for caller in callers or ()})
 
     def verify(self) -> None:
         """Add to `failures` the plugins whose hooks fit no spec. Too slow for every start."""
-        specs = [hookspecs, *self.call(hookspecs.hippo_hookspecs)]
+        specs = [("hippo", hookspecs), *self.answers(hookspecs.hippo_hookspecs)]
         for plugin, why in loading.mismatches(self._manager, specs):
             self.failures.setdefault(plugin, _line(why))
 
@@ -129,7 +142,7 @@ class Plugins:
 
     def _implementations(self, spec: _Spec, on_failure: OnFailure) -> Iterator[pluggy.HookImpl]:
         for point, why in self._broken.items():
-            if spec.__name__ in self._hooks_in_source(point):
+            if spec.__name__ in self._words_in_source(point):
                 self._fail(spec, point.name, why, on_failure)
         if self.implement(spec):
             yield from reversed(getattr(self._manager.hook, spec.__name__).get_hookimpls())
@@ -139,15 +152,15 @@ class Plugins:
     ) -> list[Any]:
         hook, wanted = spec.__name__, _answer_class(spec)
         loading.refuse_wrapper(hook, implementation)
-        everyone = getattr(self._manager.hook, hook).get_hookimpls()
-        others = [other.plugin for other in everyone if other is not implementation]
-        items: list[Any] = []
-        for answer in self._manager.subset_hook_caller(hook, others)(**arguments):
-            # One string is one item, and so is one record, although both can be iterated.
-            is_one = not isinstance(answer, Iterable) or (
-                wanted is not object and isinstance(answer, wanted)
-            )
-            items += [answer] if is_one else answer
+        for name in implementation.argnames:
+            if name not in arguments:
+                raise HippoError(f"{hook} has no argument {name!r}")
+        answer = implementation.function(*(arguments[name] for name in implementation.argnames))
+        if answer is None:
+            return []
+        # One string is one item, and so is one record, although both can be iterated.
+        is_one = wanted is not object and isinstance(answer, wanted)
+        items = list(answer) if isinstance(answer, Iterable) and not is_one else [answer]
         if not all(isinstance(item, wanted) for item in items):
             raise HippoError(f"{hook} must return {wanted.__name__} objects")
         return items

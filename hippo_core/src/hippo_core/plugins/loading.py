@@ -47,12 +47,15 @@ def _register(manager: pluggy.PluginManager, point: EntryPoint) -> None:
 
 
 def mismatches(
-    manager: pluggy.PluginManager, specs: Iterable[ModuleType]
+    manager: pluggy.PluginManager, specs: Iterable[tuple[str, ModuleType]]
 ) -> Iterator[tuple[str, str]]:
     """Each plugin with a hook that is unknown, wraps others or has a wrong argument, and why."""
     judge = pluggy.PluginManager("hippo")
-    for module in specs:
-        judge.add_hookspecs(module)
+    for name, module in specs:
+        try:
+            judge.add_hookspecs(module)
+        except ValueError as error:
+            yield name, str(error)
     for name, plugin in manager.list_name_plugin():
         try:
             judge.register(plugin, name)
@@ -71,11 +74,11 @@ def refuse_wrapper(hook: str, implementation: pluggy.HookImpl) -> None:
         raise HippoError(f"its {hook} is a wrapper, which hippo refuses; make it a plain hook")
 
 
-def hooks_in_source(point: EntryPoint) -> set[str]:
-    """The hooks of a plugin that cannot be imported, read from its package's files."""
+def words_in_source(point: EntryPoint) -> set[str]:
+    """A plugin that cannot be imported counts as implementing each hook that its package names."""
     from importlib.util import find_spec
 
-    hooks: set[str] = set()
+    words: set[str] = set()
     with suppress(ImportError, OSError, ValueError):
         spec = find_spec(re.split(r"[.:]", point.target)[0])
         folders = spec.submodule_search_locations if spec else None
@@ -84,5 +87,5 @@ def hooks_in_source(point: EntryPoint) -> set[str]:
             files = [Path(spec.origin)]
         for file in files:
             source = file.read_text(encoding="utf-8", errors="replace")
-            hooks.update(re.findall(r"""(?:def +|specname=["'])(hippo_\w+)""", source))
-    return hooks
+            words.update(re.findall(r"\w+", source))
+    return words

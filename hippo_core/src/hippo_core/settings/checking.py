@@ -1,6 +1,7 @@
 """Puts core's settings and the plugins' together, and checks a file against them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from typing import Any
 
 from hippo_core.settings.declaring import Setting, SettingsGroup, TeamSettings
@@ -23,7 +24,11 @@ def all_declared(
             if (owner := owners.setdefault(name, plugin)) == plugin:
                 settings[name] = setting
             else:
-                warn(f"{owner} and {plugin} both declare the setting {name}; uninstall {plugin}")
+                warn(f"{owner} and {plugin} both declare the setting {name}; uninstall one")
+                if owner != "hippo":
+                    # Each checks the value as it reads it, so that only they can fail over it.
+                    shared = settings[name] = copy(settings[name])
+                    shared.shape = shared.shape._replace(accepts=lambda value: True, paths=None)
     return settings
 
 
@@ -40,6 +45,7 @@ def check_file(own: SettingsGroup, declared: Callable[[], Declared]) -> list[str
             own.value_of(setting)
         else:
             unknown.append(
-                f"{own.file} has the unknown key {key!r}, which is ignored; correct or remove it"
+                f"{own.file} has the unknown key {key!r}, which is ignored; "
+                "correct or remove it, or install the plugin that it is for"
             )
     return unknown

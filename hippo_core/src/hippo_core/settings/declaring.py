@@ -20,6 +20,8 @@ class Setting(Generic[_Value]):
     """One key, named as its attribute is."""
 
     def __init__(self, default: _Value, shape: Shape, doc: str) -> None:
+        if not isinstance(shape, Shape):
+            raise TypeError("a setting's second argument must be a Shape, such as COUNT")
         self.default, self.shape, self.doc = default, shape, doc
 
     def __set_name__(self, group: type[SettingsGroup], name: str) -> None:

@@ -113,9 +113,12 @@ def _work(
         logged = log.read(team.indexed_sessions(window)) if log else {}
         if not request.looks_back:
             so_far = so_far.with_state(team.with_teams_work(so_far.state, logged, window))
-        so_far = steps.run_passes(so_far, request.passes, request.watch)
-        if log and not so_far.report.dry_run:
-            log.write(team.with_own_work(logged, so_far.state, window))
+        try:
+            so_far = steps.run_passes(so_far, request.passes, request.watch)
+        finally:
+            # From the saved state, so that what was finished before a Ctrl-C is told too.
+            if log and not so_far.report.dry_run:
+                log.write(team.with_own_work(logged, DreamState.load(workspace), window))
         if request.only or so_far.report.failures:
             return so_far
         so_far = _move_window(so_far, window, request.usual_start)

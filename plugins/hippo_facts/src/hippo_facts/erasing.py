@@ -32,5 +32,7 @@ def erase_text(app: Hippo, vault: Vault, clean: Callable[[str], str]) -> None:
             cleaned = cleaned._replace(agent=OWNER_FOLDER)
         is_current = state.stamp == stamp(vault, episode.path)
         write_episode(app, vault, cleaned)
+        if vault.workspace.root != app.workspace_root:
+            app.warn(f"the value was also erased from {vault.workspace.root / episode.path}")
         if is_current:
             progress.save(vault.store, episode.id, evolve(state, stamp=stamp(vault, episode.path)))

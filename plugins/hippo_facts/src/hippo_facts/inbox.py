@@ -36,7 +36,7 @@ class Inbox(NamedTuple):
     """What is wrong with each other file, by path."""
 
 
-def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
+def new_episode(vault: Vault, report: Report) -> Episode:
     """Only the reporter `human` speaks as the owner, so pass it only for a person."""
     agent = OWNER_FOLDER if report.reporter == "human" else _agent_id(vault, report.reporter)
     id, kind = f"ep-{clock.new_id()}", (report.kind or "").lower()
@@ -58,7 +58,11 @@ def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
         marked=report.secret,
     )
     _check_new(vault, episode)
-    episode = _classified(vault, episode)
+    return _classified(vault, episode)
+
+
+def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
+    episode = new_episode(vault, report)
     write_episode(app, vault, episode)
     if episode.secret and not vault.config.recipient:
         app.warn("there is no key to seal it with yet; run `hippo secrets keygen`")

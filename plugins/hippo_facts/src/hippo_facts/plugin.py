@@ -11,12 +11,12 @@ from hippo_core.app import Hippo
 from hippo_core.providers import Check, Finding, hookimpl
 from hippo_core.settings import SettingsGroup
 from hippo_core.stored_data import Moves, StoredData
-from hippo_core.tools import Tool
 from hippo_core.workspace import Reserved, Workspace
 
 if TYPE_CHECKING:
     from hippo_core.notes import Note
     from hippo_core.recallable import Asking, Recallable
+    from hippo_core.tools import Tool
     from hippo_facts.vault import Vault
     from hippo_memory.hookspecs import Accepted, Disagreement, Report, Ruling, SleepStep
     from hippo_recall.hookspecs import NoteText
@@ -92,11 +92,22 @@ def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
 def hippo_remember(app: Hippo, workspace: Workspace, report: Report) -> Accepted | None:
     if not (vault := _vault(app, workspace)):
         return None
-    from hippo_facts.inbox import add_episode
+    from hippo_facts.inbox import add_episode, new_episode
     from hippo_memory.hookspecs import Accepted
 
+    if not (report.facts or new_episode(vault, report).secret):
+        return None
     episode = add_episode(app, vault, report)
-    return Accepted(episode.id, episode.secret) if episode.secret or episode.facts else None
+    return Accepted(episode.id, episode.secret)
+
+
+# Last, so that nothing is filed that another plugin refuses.
+@hookimpl(specname="hippo_remember", trylast=True)
+def hippo_remember_plain(app: Hippo, workspace: Workspace, report: Report) -> None:
+    if vault := _vault(app, workspace):
+        from hippo_facts.inbox import add_episode
+
+        add_episode(app, vault, report)
 
 
 @hookimpl

@@ -1,10 +1,15 @@
 """Adds the MCP server to `hippo setup` and `hippo doctor`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from hippo_core.app import Hippo
 from hippo_core.providers import Check, hookimpl
-from hippo_core.setup_steps import SetupStep
+
+if TYPE_CHECKING:
+    from hippo_core.setup_steps import SetupStep
 
 HIPPO_API = 1
 

@@ -10,12 +10,12 @@ from hippo_core.app import Hippo
 from hippo_core.providers import hookimpl
 from hippo_core.settings import SettingsGroup
 from hippo_core.stored_data import StoredData
-from hippo_core.tools import Tool
 from hippo_core.workspace import Workspace
 
 if TYPE_CHECKING:
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.sources import HookCall
+    from hippo_core.tools import Tool
     from hippo_dream.hookspecs import Lesson
     from hippo_web.hookspecs import Page
 

@@ -3,7 +3,6 @@
 from hippo_cli.output import complain
 from hippo_core.app import Hippo
 from hippo_core.history import Progress
-from hippo_core.hookspecs import hippo_recallables
 from hippo_core.notes import read_notes
 from hippo_core.storage import Redacted, Scope
 from hippo_core.text import count
@@ -17,12 +16,13 @@ def embed_what_is_new(app: Hippo, progress: Progress = lambda *_: None) -> None:
         return
     from hippo_core.recallable import Asking
     from hippo_recall.search.embedded import passages
+    from hippo_recall.search.offered import offered_records
 
     texts: list[Redacted] = []
     with app.as_warning():
         for workspace in [None, *app.all_workspaces()]:
             notes = read_notes(workspace, app.warn) if workspace else ()
-            offered = app.plugins.call(hippo_recallables, app, Asking(workspace, Scope()))
+            offered = offered_records(app, Asking(workspace, Scope()))
             texts += [text for text, _ in passages(notes, offered)]
         meaning.update(texts, progress)
 

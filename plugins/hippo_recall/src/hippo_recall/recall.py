@@ -6,7 +6,6 @@ from pathlib import Path
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.hookspecs import hippo_recallables
 from hippo_core.notes import Note, read_notes
 from hippo_core.recallable import Asking, Recallable
 from hippo_core.storage import Scope
@@ -15,6 +14,7 @@ from hippo_core.workspace import Workspace
 from hippo_recall.hookspecs import hippo_meaning, hippo_note_texts
 from hippo_recall.search.hits import Hit, Results
 from hippo_recall.search.kept_notes import KeptNotes
+from hippo_recall.search.offered import offered_records
 from hippo_recall.search.query import parse_query
 from hippo_recall.search.ranking import rank
 from hippo_recall.search.snippets import Snippet, snippet
@@ -37,7 +37,7 @@ def recall(
     """The best hits of the `kinds`. By default those are all that the scope can apply to."""
     parsed = parse_query(query)
     workspace, scope, *_ = asking = asking or asking_here(app)
-    offered = app.plugins.call(hippo_recallables, app, asking)
+    offered = offered_records(app, asking)
     known = _kinds_with(offered)
     for kind in kinds:
         if kind not in known:
@@ -61,7 +61,7 @@ def recall(
 
 def searchable_kinds(app: Hippo, asking: Asking) -> list[str]:
     """What `recall` takes as `kinds`: turns, notes, and the names of plugins' records."""
-    return _kinds_with(app.plugins.call(hippo_recallables, app, asking))
+    return _kinds_with(offered_records(app, asking))
 
 
 def _kinds_with(offered: Iterable[Recallable]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from hippo_core.app import Hippo
-from hippo_core.sessions import record_path
+from hippo_core.sessions import all_records, record_path
 from hippo_core.stored_data import StoredData, clean_file
 from hippo_core.workspace import Workspace
 from hippo_recall.deliveries import DELIVERED
@@ -20,7 +20,9 @@ class SessionData(StoredData):
 
     def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
         for workspace in app.all_workspaces():
-            _rewrite_log(app, workspace)
+            records = all_records(workspace, app.warn)
+            if any("[redacted]" in f"{record.task}{record.no_change}" for record in records):
+                _rewrite_log(app, workspace)
             clean_file(workspace.store, workspace.settings.log_path, clean)
 
     def erase_derived(self, app: Hippo, sessions: Collection[str]) -> None:

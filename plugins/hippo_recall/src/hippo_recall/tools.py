@@ -30,8 +30,7 @@ def _recall(call: ToolCall) -> str:
     asking = Asking(call.workspace, scope, call.session)
     results = search.recall(call.app, given["query"], asking, kinds=kinds, limit=limit)
     fitting = search.within(results, given.get("budget", _TOKENS))
-    with call.app.as_warning():
-        results.delivered(hit for hit, _ in fitting)
+    results.delivered(hit for hit, _ in fitting)
     shown = [f"{search.label(h)}\n{h.item.lead if h.item else ''}{p.text}" for h, p in fitting]
     if left := len(results.hits) - len(fitting):
         shown.append(f"({count(left, 'more hit')} did not fit.)")

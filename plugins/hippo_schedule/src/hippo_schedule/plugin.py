@@ -1,16 +1,21 @@
 """Offers the schedule to `hippo setup`, and reports on it to `doctor` and to new sessions."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from hippo_core.app import Hippo
 from hippo_core.files import write_atomic
 from hippo_core.providers import Check, hookimpl
 from hippo_core.settings import SettingsGroup
-from hippo_core.setup_steps import SetupStep
 from hippo_core.stored_data import StoredData
 from hippo_core.workspace import Workspace
 from hippo_schedule.settings import ScheduleSettings
+
+if TYPE_CHECKING:
+    from hippo_core.setup_steps import SetupStep
 
 HIPPO_API = 1
 

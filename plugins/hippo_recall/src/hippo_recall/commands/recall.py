@@ -106,8 +106,7 @@ def recall(
             _print(hit, search.label(hit), passage, why=why, first=not number)
     if left := len(results.hits) - len(shown):
         complain(f"{count(left, 'more hit')} did not fit the budget")
-    with app.as_warning():
-        results.delivered(hit for hit, _ in shown)
+    results.delivered(hit for hit, _ in shown)
     if not results.hits and not as_json:
         empty = (not kinds or "turns" in kinds) and not app.index.frequencies(())[0]
         complain("no history is indexed yet; run `hippo ingest`" if empty else "no match")

@@ -8,7 +8,6 @@ from pathlib import Path
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.hookspecs import hippo_recallables
 from hippo_core.notes import Note, front_matter, read_notes, staleness
 from hippo_core.recallable import Asking, Framing, Item
 from hippo_core.redaction import redact
@@ -18,6 +17,7 @@ from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 from hippo_recall.context.parts import Part
 from hippo_recall.search.hits import Hit, Results
+from hippo_recall.search.offered import offered_records
 from hippo_recall.search.query import Query, key_terms
 from hippo_recall.search.ranking import rank
 from hippo_recall.search.snippets import snippet
@@ -68,12 +68,10 @@ def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
         with app.as_warning():
             notes = rank(query, None, read_notes(workspace, app.warn), scope, _NOTE_CANDIDATES)
             parts += _note_parts(workspace, query, notes)
-    with app.as_warning():
-        offered = app.plugins.call(hippo_recallables, app, asking)
-        items = rank(query, None, (), scope, _ITEM_CANDIDATES, recallables=offered)
-        for hit in items.hits:
-            if hit.item and (strength := _strength(query, items, hit.matches)):
-                parts.append(_item_part(hit.item)._replace(strength=strength))
+    items = rank(query, None, (), scope, _ITEM_CANDIDATES, recallables=offered_records(app, asking))
+    for hit in items.hits:
+        if hit.item and (strength := _strength(query, items, hit.matches)):
+            parts.append(_item_part(hit.item)._replace(strength=strength))
     with app.as_warning():
         search = partial(rank, query, app.index, (), scope, _TURN_CANDIDATES, tools=False)
         parts += _session_parts(query, _in_time(search) if app.index.team else search())
@@ -105,11 +103,8 @@ def _in_time(search: Callable[[], Results]) -> Results:
 
 def foremost_parts(app: Hippo, asking: Asking) -> list[Part]:
     """For when there is no task to match."""
-    parts: list[Part] = []
-    for offered in app.plugins.call(hippo_recallables, app, asking):
-        with app.as_warning():
-            parts += map(_item_part, offered.foremost(_ITEM_CANDIDATES))
-    return parts
+    offered = offered_records(app, asking)
+    return [_item_part(item) for each in offered for item in each.foremost(_ITEM_CANDIDATES)]
 
 
 def _item_part(item: Item) -> Part:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.hookspecs import hippo_recallables
 from hippo_core.recallable import Asking, Item
 from hippo_core.text import count, estimate_tokens
 from hippo_recall.deliveries import record_delivery
@@ -64,9 +63,10 @@ class Context(NamedTuple):
     def delivered(self, app: Hippo, asking: Asking) -> None:
         """Tell plugins which of their items the session was given."""
         if items := [part.item for part in self.parts if part.item]:
-            for offered in app.plugins.call(hippo_recallables, app, asking):
-                with app.as_warning():
-                    offered.delivered(items)
+            from hippo_recall.search.offered import offered_records
+
+            for offered in offered_records(app, asking):
+                offered.delivered(items)
 
 
 def fit(required: Sequence[Part], optional: Sequence[Part], budget: int) -> Context:

@@ -1,0 +1,50 @@
+"""The records that plugins offer. One that fails is named, and costs a search only its own."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TypeVar
+
+from hippo_core.app import Hippo
+from hippo_core.errors import describe
+from hippo_core.hookspecs import hippo_recallables
+from hippo_core.recallable import Asking, Item, Recallable
+
+_Answer = TypeVar("_Answer")
+
+
+def offered_records(app: Hippo, asking: Asking) -> list[Recallable]:
+    found: list[Recallable] = []
+    for plugin, offered in app.plugins.answers(hippo_recallables, app, asking):
+        with app.as_warning(), app.plugins.blaming(plugin):
+            found.append(_Contained(app, plugin, offered))
+    return found
+
+
+class _Contained:
+    def __init__(self, app: Hippo, plugin: str, offered: Recallable) -> None:
+        self._app, self._plugin, self._offered = app, plugin, offered
+        self.name = offered.name
+
+    def frequencies(self, terms: Collection[str]) -> tuple[int, Mapping[str, int]]:
+        return self._ask(lambda: self._offered.frequencies(terms)) or (0, {})
+
+    def search(
+        self, weights: Mapping[str, float], *, require: Collection[str], limit: int
+    ) -> list[Item]:
+        search = self._offered.search
+        return self._ask(lambda: list(search(weights, require=require, limit=limit))) or []
+
+    def foremost(self, limit: int) -> list[Item]:
+        return self._ask(lambda: list(self._offered.foremost(limit))) or []
+
+    def delivered(self, items: Sequence[Item]) -> None:
+        self._ask(lambda: self._offered.delivered(items))
+
+    def forget(self, id: str) -> str | None:
+        return self._offered.forget(id)
+
+    def _ask(self, question: Callable[[], _Answer]) -> _Answer | None:
+        try:
+            return question()
+        except Exception as error:
+            self._app.warn(f"the plugin {self._plugin} failed: {describe(error)}")
+            return None
