@@ -31,7 +31,11 @@ def test_working_hooks_and_recall_load_no_heavy_library(shop, worktree):
     # The end hook starts an ingest in this way, which must not spoil the hooks' cache.
     shop.run(sys.executable, "-P", "-m", "hippo_cli", "ingest")
     for args, expected, unwanted in (
-        (["hook", "session-start"], "Start here", {"click", "tantivy", "yaml"}),
+        (
+            ["hook", "session-start"],
+            "Start here",
+            {"click", "tantivy", "yaml", "hippo_core.storage"},
+        ),
         (["hook", "prompt"], "Session old", {"click"}),
         (["recall", "retries"], "of old", {"yaml"}),
     ):

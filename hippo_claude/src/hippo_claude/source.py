@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hippo_agent_kit.discovery import Listing, agent_folder, find_transcripts
+from hippo_agent_kit.discovery import Listing, find_transcripts
+from hippo_agent_kit.folders import agent_folder
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
 _OTHER_LOGS = re.compile(

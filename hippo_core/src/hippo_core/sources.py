@@ -1,13 +1,17 @@
 """What a session source implements: finding an agent's transcripts and reading them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from attrs import field, frozen
 
-from hippo_core.storage import Origin, Role
+if TYPE_CHECKING:
+    from hippo_core.storage import Origin, Role
+
 
 Cursor = Mapping[str, Any]
 """Where reading stopped, as JSON values. hippo stores it, so it must hold no conversation text."""

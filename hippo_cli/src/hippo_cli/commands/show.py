@@ -11,7 +11,6 @@ from hippo_cli.output import emit, say, style
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.history import find_session, unique_id
 
 if TYPE_CHECKING:
     from hippo_core.gate import Ledger, Proposal, Receipt
@@ -40,6 +39,8 @@ def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
     \b
     hippo show session 3f1c --around 12
     """
+    from hippo_core.history import find_session
+
     found = find_session(app.index, id)
     span = (0, None) if around is None else (around - _NEARBY_TURNS, around + _NEARBY_TURNS + 1)
     if not as_json:
@@ -73,6 +74,8 @@ def proposal(app: Hippo, id: str, as_json: bool) -> None:
     \b
     hippo show proposal 01KKP3
     """
+    from hippo_core.history import unique_id
+
     ledger = _ledger(app)
     found = ledger.proposals[unique_id(id, ledger.proposals, "proposal", "hippo review")]
     _show_change(app, ledger, found, found, as_json=as_json)

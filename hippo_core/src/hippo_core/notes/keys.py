@@ -18,7 +18,7 @@ _MAX_DEPTH = 64
 _TOO_DEEP = f"front matter is nested too deeply, over {_MAX_DEPTH} levels; flatten it"
 # The loader recurses in C without a limit, so text long enough to nest deeply could crash it.
 _SAFE_CHARACTERS = 2048
-_DESCRIPTION = re.compile(r"(?im)^(description:[ \t]+)(?![|>][-+\d]*\s*$)(\S.*(?:\n[ \t]+\S.*)*)")
+_DESCRIPTION = r"(?im)^(description:[ \t]+)(?![|>][-+\d]*\s*$)(\S.*(?:\n[ \t]+\S.*)*)"
 _OPENED = re.compile(r"---[ \t]*\r?\n\w+:")
 _SPELLED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
@@ -79,7 +79,7 @@ def front_matter_values(note: Note) -> dict[str, Any]:
         values = _load(text)
     except ValueError:
         # A description is prose, in which people write colons and backticks without quoting.
-        values = _load(_DESCRIPTION.sub(_quoted, text, count=1))
+        values = _load(re.sub(_DESCRIPTION, _quoted, text, count=1))
     if not isinstance(values, dict | None):
         raise ValueError("front matter is not a list of `key: value` lines")
     return {str(key).lower(): value for key, value in (values or {}).items()}

@@ -1,14 +1,16 @@
 """The one redactor. All text passes it on the way to the index, a record, a report or a model."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from hippo_core.redaction.hidden import hidden_characters
-from hippo_core.storage import Redacted
 
 if TYPE_CHECKING:
     from hippo_core.redaction.rules import Rule
+    from hippo_core.storage import Redacted
 
 __all__ = ["hidden_characters", "redact", "secret_lines"]
 
@@ -32,7 +34,7 @@ def redact(text: str) -> Redacted:
     while (cued := _cues().Match(data)) and (spans := sorted(_spans(data, cued))):
         data = _overwrite(data, spans)
         text = data.decode()
-    return Redacted(text)
+    return cast("Redacted", text)
 
 
 def secret_lines(text: str) -> list[tuple[int, str]]:
@@ -79,7 +81,7 @@ def _overwrite(data: bytes, spans: list[tuple[int, int, int]]) -> bytes:
 
 
 @cache
-def _rules() -> "Sequence[Rule]":
+def _rules() -> Sequence[Rule]:
     """Loaded on first use, as RE2 is: many runs import this module and redact nothing."""
     from hippo_core.redaction.rules import RULES
 

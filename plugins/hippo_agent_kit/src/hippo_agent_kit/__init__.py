@@ -1,6 +1,7 @@
 """A library for plugins that read an agent's history, edit its settings or run it.
 
-A source: `discovery` or `databases` finds sessions, `reading` and `decoding` read their records,
-and `calls` describes tool calls. Its hooks: `hook_settings`, or else `hooks` and `settings_file`.
+A source: `folders` with `discovery` or `databases` finds sessions, `reading` and `decoding` read
+their records, and `calls` describes tool calls.
+Its hooks: `hook_settings`, or else `hooks` and `settings_file`.
 A model backend: `programs`. This module imports none of them, since agents' hooks wait for it.
 """

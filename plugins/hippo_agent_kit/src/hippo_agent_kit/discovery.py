@@ -11,11 +11,6 @@ from hippo_core.sources import Transcript
 Listing = Sequence[os.DirEntry[str]]
 
 
-def agent_folder(variable: str, default: Path | str) -> Path:
-    """The folder that an environment variable names, or else `default`, with `~` expanded."""
-    return Path(os.environ.get(variable) or default).expanduser()
-
-
 def find_transcripts(
     folder: Path | str,
     wanted: Callable[[os.DirEntry[str]], object],

@@ -1,18 +1,22 @@
 """Lets agents read facts and, with a curator key, answer the curator's questions."""
 
+from __future__ import annotations
+
 import json
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hippo_core.errors import HippoError
 from hippo_core.tools import Tool, ToolCall, parameters
-from hippo_facts.agent_run import AgentRun
 from hippo_facts.asking import answer_lines, ask_canon
 from hippo_facts.describing import entity_json, entity_lines, look_up
 from hippo_facts.inbox import list_inbox
 from hippo_facts.vault import require_vault
+
+if TYPE_CHECKING:
+    from hippo_facts.agent_run import AgentRun
 
 _Step = dict[str, Any]
 
@@ -32,6 +36,8 @@ def _ask_canon(call: ToolCall) -> str:
 
 
 def _start(call: ToolCall) -> _Step:
+    from hippo_facts.agent_run import AgentRun
+
     root, given = require_vault(call.require_workspace()).workspace.root, call.arguments
     with _starting:
         if (other := _latest.get(root)) and not other.done:

@@ -1,11 +1,16 @@
 """Announces the folder store and the embedded index."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hippo_core.providers import Provider, Settings, hookimpl
-from hippo_core.storage import Index, Store
 from hippo_core.stored_data import StoredData
+
+if TYPE_CHECKING:
+    from hippo_core.storage import Index, Store
 
 HIPPO_API = 1
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from hippo_agent_kit.discovery import agent_folder
+from hippo_agent_kit.folders import agent_folder
 from hippo_agent_kit.json_text import Json
 from hippo_agent_kit.settings_file import Format
 from hippo_mcp.toml_text import Toml

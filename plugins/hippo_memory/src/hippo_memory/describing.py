@@ -4,7 +4,6 @@ from datetime import datetime
 
 from hippo_core import clock
 from hippo_core.text import count
-from hippo_memory.conflicts import open_conflicts
 from hippo_memory.memory import AT_RISK, FADED, Memory
 from hippo_memory.store import MemoryStore
 
@@ -49,6 +48,8 @@ def explanation(store: MemoryStore, memory: Memory, now: datetime) -> list[tuple
 
 
 def health(store: MemoryStore, now: datetime) -> dict[str, object]:
+    from hippo_memory.conflicts import open_conflicts
+
     active = store.memories("active")
     strengths = [memory.strength(now) for memory in active]
     statuses = dict(store.sql("SELECT status, count(*) FROM memories GROUP BY status"))

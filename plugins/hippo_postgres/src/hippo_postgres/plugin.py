@@ -1,12 +1,17 @@
 """Announces the PostgreSQL index."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hippo_core.errors import HippoError
 from hippo_core.providers import Provider, Settings, hookimpl
-from hippo_core.storage import Index
 from hippo_core.stored_data import Moves, StoredData
+
+if TYPE_CHECKING:
+    from hippo_core.storage import Index
 
 HIPPO_API = 1
 DSN_VARIABLE = "HIPPO_POSTGRES_DSN"

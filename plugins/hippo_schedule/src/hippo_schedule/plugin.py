@@ -45,6 +45,8 @@ def hippo_dreams_off(app: Hippo) -> list[str]:
 
 @hookimpl
 def hippo_opening(app: Hippo, workspace: Workspace) -> list[str]:
+    if not (app.home / "schedule").exists():
+        return []
     from hippo_schedule.health import opening_lines
 
     return opening_lines(app, workspace)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hippo_agent_kit.discovery import agent_folder, find_transcripts
+from hippo_agent_kit.discovery import find_transcripts
+from hippo_agent_kit.folders import agent_folder
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
 _ROLLOUT = re.compile(r"rollout-\d{4}-\d\d-\d\d.*\.jsonl?")

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hippo_agent_kit.databases import sessions_in
-from hippo_agent_kit.discovery import Listing, agent_folder, find_transcripts
+from hippo_agent_kit.discovery import Listing, find_transcripts
+from hippo_agent_kit.folders import agent_folder
 from hippo_core.sources import Chunk, Cursor, Transcript
 
 # Builds from other release channels add the channel's name.

@@ -1,15 +1,19 @@
 """Fits the parts of a context into its budget."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from math import inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.recallable import Asking, Item
 from hippo_core.text import count, estimate_tokens
 from hippo_recall.deliveries import record_delivery
+
+if TYPE_CHECKING:
+    from hippo_core.recallable import Asking, Item
 
 READ_THESE = "Read these before you start:"
 _MOST_MATCHES = {"note": 5, "turn": 3}
