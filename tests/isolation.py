@@ -25,24 +25,25 @@ BASE = ("cli", "local")
 DREAMING = ("claude", "dream", "git", "models", "review")
 # A member's paths under tests/, and the members beside `recall` that those use as fixtures.
 TESTS = {
-    "activity": (["activity"], DREAMING),
+    "activity": (["activity"], (*DREAMING, "agents")),
     "agent_kit": ([], ()),
     "agents": (["agents"], ("claude", "memory")),
     "catalog": (["catalog"], ("claude", "git")),
     "claude": (["claude"], ("git",)),
-    "cli": (["cli", "compatibility/test_backup.py"], (*DREAMING, "facts", "packs", "schedule")),
+    # `setup`, completion and a backup are about what all the others add.
+    "cli": (["cli", "compatibility/test_backup.py"], tuple(MEMBERS)),
     "core": (["core", "notes"], DREAMING),
-    "dream": (["dream", "team"], DREAMING),
-    "eval": (["eval"], DREAMING),
-    "facts": (["facts"], (*DREAMING, "meaning")),
-    "git": (["git"], ("claude",)),
+    "dream": (["dream", "team"], (*DREAMING, "catalog", "facts")),
+    "eval": (["eval"], (*DREAMING, "meaning")),
+    "facts": (["facts"], (*DREAMING, "mcp", "meaning")),
+    "git": (["git"], ("catalog", "claude", "dream")),
     "local": (["history/test_ingest.py", "history/test_recovery.py"], ("claude", "git")),
     "mcp": (["mcp"], ("claude", "git", "memory")),
-    "meaning": (["meaning"], ("claude", "git")),
-    "memory": (["memory"], DREAMING),
+    "meaning": (["meaning"], ("claude", "git", "mcp", "memory")),
+    "memory": (["memory"], (*DREAMING, "mcp")),
     "models": (["models"], DREAMING),
-    "packs": (["packs"], DREAMING),
-    "postgres": (["postgres"], ("claude", "git")),
+    "packs": (["packs"], (*DREAMING, "schedule")),
+    "postgres": (["postgres"], DREAMING),
     "recall": (["history/test_recall.py"], ("claude", "git")),
     "review": (["gate"], DREAMING),
     "schedule": (["schedule"], (*DREAMING, "memory")),
@@ -52,6 +53,7 @@ TEST_LIBRARIES = ("hypothesis", "playwright", "pytest", "pytest-timeout", "trust
 # Modules that load only beside one of their member's extras.
 NEED_AN_EXTRA = [
     "hippo_core.testing.contracts",
+    "hippo_memory.proven",
     *(
         f"{folder.name}.pages.{page.stem}"
         for member, folder in MEMBERS.items()
