@@ -1,4 +1,4 @@
-"""`hippo_core.changes`: a plugin says what its files should become."""
+"""`submit_texts`: a plugin says what its files should become."""
 
 import shutil
 
