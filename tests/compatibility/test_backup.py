@@ -5,6 +5,7 @@ import json
 import shutil
 import sqlite3
 import stat
+import sys
 import zipfile
 from contextlib import closing
 
@@ -50,6 +51,20 @@ def test_a_released_backup_restores_on_a_new_machine_at_another_path(machine, fr
     new.hippo("sleep", code=None)
     assert "green" in new.hippo("get", "van").stdout
     assert "identity" in new.hippo("secrets", "show", "passport", "number", code=1).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_workspace_whose_folder_is_not_utf8_keeps_its_keys_and_is_backed_up(shop):
+    shop.project.symlink_to(shop.project.rename(shop.root / "caf\udce9"))
+    shop.hippo("keys", "add", "ci", "--scope", "read")
+    shop.hippo("secrets", "keygen")
+    shop.hippo("secrets", "set", "router", "password", stdin="k9x7-walrus")
+    shop.hippo("session", "start", "--session", "s1")
+    assert shop.hippo("ingest").stderr == ""
+    shop.hippo("backup", shop.root / "b.zip")
+    (shop.hippo_home / "keys.json").unlink()
+    shop.hippo("restore", shop.root / "b.zip")
+    assert [key["name"] for key in shop.json("keys", "list")] == ["ci"]
 
 
 def test_a_backup_is_private_and_has_all_but_caches_and_the_identity(machine):

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_origin
+from typing import TYPE_CHECKING, Any, Generic, NewType, TypeVar, get_origin
 
 import attrs
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 PROTOCOL = "HIPPO_V1"
 Version = str | int
 """A file gives `PROTOCOL` under the key `protocol`, or a number of its own under `version`."""
+PathText = NewType("PathText", str)
+"""A path on this machine. Unlike other text in a record, it need not be UTF-8."""
 
 _RESTORE = "restore it or remove it"
 _Record = TypeVar("_Record")
@@ -67,9 +70,10 @@ def plain(value: Any) -> Any:
     return format_time(value) if isinstance(value, datetime) else value
 
 
-def dump(record: object, version: Version = PROTOCOL) -> bytes:
+def dump(record: object, version: Version = PROTOCOL, *, ensure_ascii: bool = False) -> bytes:
+    """A record that holds a `PathText` needs `ensure_ascii`."""
     values = {_version_key(version): version, **plain(record)}
-    return (json.dumps(values, indent=2, ensure_ascii=False) + "\n").encode()
+    return (json.dumps(values, indent=2, ensure_ascii=ensure_ascii) + "\n").encode()
 
 
 def read_record(
@@ -118,15 +122,24 @@ class RecordFile(Generic[_Record]):
     def __init__(self, kind: type[_Record], path: Path, version: Version, remedy: str) -> None:
         self._kind, self.path, self._version, self._remedy = kind, path, version, remedy
 
-    def load(self) -> _Record | None:
+    def load(self, build: Callable[..., _Record] | None = None) -> _Record | None:
+        """Where a quick command cannot wait for cattrs, `build` takes and checks the values."""
         try:
             data = self.path.read_bytes()
         except FileNotFoundError:
             return None
-        return read_record(self._kind, data, self.path, version=self._version, remedy=self._remedy)
+        version, remedy = self._version, self._remedy
+        if build is None:
+            return read_record(self._kind, data, self.path, version=version, remedy=remedy)
+        values = read_values(data, self.path, version=version, remedy=remedy)
+        values.pop(_version_key(version), None)
+        try:
+            return build(**values)
+        except (AttributeError, TypeError, ValueError):
+            raise DamagedError(self.path, "a value is wrong or missing", remedy) from None
 
     def save(self, record: _Record) -> None:
-        write_atomic(self.path, dump(record, self._version), mode=0o600)
+        write_atomic(self.path, dump(record, self._version, ensure_ascii=True), mode=0o600)
 
 
 def load(
@@ -191,6 +204,7 @@ def _converter() -> Any:
     converter = Converter()
     for kind in (str, int):
         converter.register_structure_hook(kind, _exactly)
+    converter.register_structure_hook(PathText, lambda text, _: os.fspath(text))
     converter.register_structure_hook(datetime, lambda text, _: parse_time(text))
 
     def renaming(kind: type[Any]) -> Any:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from hippo_core.records import DamagedError, dump, read_record
+from hippo_core.records import DamagedError, PathText, dump, read_record
 
 NAME = "manifest.json"
 HOME = "home"
@@ -26,13 +26,13 @@ class Entry:
 @frozen
 class Manifest:
     created: str
-    workspaces: dict[str, str]
+    workspaces: dict[str, PathText]
     """Each workspace's folder in the backup, and where it was."""
     files: dict[str, Entry]
     format: Literal["hippo-backup"] = "hippo-backup"
 
     def dump(self) -> bytes:
-        return dump(self, _VERSION)
+        return dump(self, _VERSION, ensure_ascii=True)
 
 
 def parse(data: bytes) -> Manifest:

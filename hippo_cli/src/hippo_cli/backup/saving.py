@@ -13,6 +13,7 @@ from hippo_cli.backup import contents, manifest
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.records import PathText
 
 _CHUNK = 1 << 20
 
@@ -61,7 +62,7 @@ def _fill(
                 packer.add(f"{folder}/{path}", root / path)
     for path in saved.home_files(app.home):
         packer.add(f"{manifest.HOME}/{path}", app.home / path)
-    places = {folder: str(root) for folder, root in folders.items()}
+    places = {folder: PathText(str(root)) for folder, root in folders.items()}
     return manifest.Manifest(clock.format_time(clock.now()), places, packer.entries)
 
 

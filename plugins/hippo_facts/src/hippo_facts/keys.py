@@ -8,14 +8,14 @@ from pyrage import IdentityError, RecipientError, x25519
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.records import RecordFile
+from hippo_core.records import PathText, RecordFile
 
 _DEFAULT_IDENTITY = "~/.config/hippocampus/age-identity.txt"
 
 
 @frozen
 class _Recipients:
-    workspaces: dict[str, str]
+    workspaces: dict[PathText, str]
     """The public key that each last sealed with, by its folder."""
 
 
@@ -84,8 +84,9 @@ def parse_recipient(text: str) -> x25519.Recipient:
 def record_recipient(app: Hippo, root: Path, recipient: str) -> str | None:
     """Record the key that a workspace seals with, and return the one recorded before."""
     file = RecordFile(_Recipients, app.home / "recipients.json", version=1, remedy="remove it")
+    folder = PathText(str(root))
     with app.lock("recipients"):
         workspaces = known.workspaces if (known := file.load()) else {}
-        if (before := workspaces.get(str(root))) != recipient:
-            file.save(_Recipients({**workspaces, str(root): recipient}))
+        if (before := workspaces.get(folder)) != recipient:
+            file.save(_Recipients({**workspaces, folder: recipient}))
     return before

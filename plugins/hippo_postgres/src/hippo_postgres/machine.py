@@ -1,6 +1,5 @@
 """What stays on this machine: its id, the projects opted in, and bookmarks of all the others."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -10,8 +9,8 @@ from typing import Any, TypeVar
 from attrs import AttrsInstance, field, fields_dict, frozen
 from attrs.validators import instance_of
 
-from hippo_core.files import locked, write_atomic
-from hippo_core.records import DamagedError, plain, read_values
+from hippo_core.files import locked
+from hippo_core.records import RecordFile
 from hippo_core.storage import Bookmark
 
 _VERSION = 1
@@ -73,16 +72,11 @@ class Machine:
 
     def _load(self, kind: type[_Record], name: str) -> _Record:
         """Without cattrs, since agents' hooks and `recall` wait for this."""
-        file = self._folder / name
-        try:
-            values = read_values(file.read_bytes(), file, version=_VERSION, remedy=_REMEDY)
+
+        def build(**values: Any) -> _Record:
             return kind(**{key: values[key] for key in fields_dict(kind) if key in values})
-        except FileNotFoundError:
-            return kind()
-        except TypeError:
-            raise DamagedError(file, "a value is of the wrong kind", _REMEDY) from None
+
+        return RecordFile(kind, self._folder / name, _VERSION, _REMEDY).load(build) or kind()
 
     def _save(self, record: object, name: str) -> None:
-        # In ASCII, unlike `records.dump`, since a path need not be UTF-8.
-        text = json.dumps({"version": _VERSION, **plain(record)}, indent=2)
-        write_atomic(self._folder / name, f"{text}\n".encode(), mode=0o600)
+        RecordFile(type(record), self._folder / name, _VERSION, _REMEDY).save(record)

@@ -3,22 +3,19 @@
 Every session's start reads these and cannot wait for cattrs, so the fields check their own values.
 """
 
-import json
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from attrs import field, frozen
 from attrs.converters import optional
 from attrs.validators import in_, instance_of
 
 from hippo_core import clock
-from hippo_core.files import write_atomic
-from hippo_core.records import DamagedError, plain, read_values
+from hippo_core.records import RecordFile
 
 _VERSION = 1
 _REMEDY = "remove it and run `hippo schedule install`"
-_Record = TypeVar("_Record")
 
 MACHINE = ""
 """In place of a workspace, for the steps that belong to none."""
@@ -80,24 +77,11 @@ class Records:
         self.log_file = home / "schedule/run.log"
 
     def job(self) -> Job | None:
-        return _load(Job, self.job_file)
+        return RecordFile(Job, self.job_file, _VERSION, _REMEDY).load(Job)
 
     def runs(self) -> Runs:
-        return _load(Runs, self.runs_file) or Runs([], None, 0)
+        return RecordFile(Runs, self.runs_file, _VERSION, _REMEDY).load(Runs) or Runs([], None, 0)
 
     def save(self, record: Job | Runs) -> None:
         file = self.job_file if isinstance(record, Job) else self.runs_file
-        # In ASCII, unlike `records.dump`, since a path or a variable need not be UTF-8.
-        text = json.dumps({"version": _VERSION, **plain(record)}, indent=2)
-        write_atomic(file, f"{text}\n".encode(), mode=0o600)
-
-
-def _load(kind: type[_Record], file: Path) -> _Record | None:
-    try:
-        values = read_values(file.read_bytes(), file, version=_VERSION, remedy=_REMEDY)
-        del values["version"]
-        return kind(**values)
-    except FileNotFoundError:
-        return None
-    except (AttributeError, TypeError, ValueError):
-        raise DamagedError(file, "a value is wrong or missing", _REMEDY) from None
+        RecordFile(type(record), file, _VERSION, _REMEDY).save(record)

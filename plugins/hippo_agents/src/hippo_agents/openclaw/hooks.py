@@ -16,7 +16,7 @@ from hippo_agents.file_tools import TOOLS
 from hippo_agents.openclaw.config import PLUGIN_ID, Config, as_commands
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
-from hippo_core.records import plain, read_record
+from hippo_core.records import PathText, plain, read_record
 from hippo_core.sources import HookEvent, ToolFailure
 
 _SHIPPED = Path(__file__).with_name("extension")
@@ -28,8 +28,8 @@ _RECORD_VERSION = 1
 class _Record:
     """Tells the JavaScript how to run hippo."""
 
-    program: list[str]
-    commands: dict[HookEvent, list[str]] = field(factory=dict)
+    program: list[PathText]
+    commands: dict[HookEvent, list[PathText]] = field(factory=dict)
 
 
 class OpenClawHooks(Hooks):
@@ -73,9 +73,9 @@ class OpenClawHooks(Hooks):
                 f"{self._folder} holds another plugin; "
                 f"run `openclaw plugins uninstall {PLUGIN_ID}` and try again"
             )
-        own = {event: list(commands[event]) for event in self.events if event in commands}
+        own = {e: list(map(PathText, commands[e])) for e in self.events if e in commands}
         start = own["session-start"]
-        program = start[: start.index("session-start") - 1]
+        program = start[: start.index(PathText("session-start")) - 1]
         record = {"version": _RECORD_VERSION, **plain(_Record(program, own))}
         files = self._differing({_RECORD: json.dumps(record).encode(), **_shipped_files()})
         # The files go first: OpenClaw complains of settings for a plugin that it cannot find.

@@ -67,7 +67,8 @@ def remove_foreign_records(app: Hippo, workspace: Workspace, *, full: bool = Fal
                 removed += 1
             else:
                 kept.add(path)
-    store.write(_CHECKED, records.dump({"workspaces": roots, "kept": sorted(kept)}))
+    checked = {"workspaces": roots, "kept": sorted(kept)}
+    store.write(_CHECKED, records.dump(checked, ensure_ascii=True))
     return removed
 
 

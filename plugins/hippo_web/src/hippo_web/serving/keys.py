@@ -10,7 +10,7 @@ from attrs import frozen
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.records import RecordFile
+from hippo_core.records import PathText, RecordFile
 from hippo_web.hookspecs import Scope, hippo_human_names
 
 _FORMAT = 1
@@ -23,7 +23,7 @@ _RESERVED = ("human", "owner", "curator", "unknown", "hippo", "hippocampus", "cl
 class Key:
     name: str
     scope: Scope
-    workspace: str
+    workspace: PathText
     created: str
     sha256: str
     """A key is 256 random bits, so a slow hash would add nothing."""
@@ -45,7 +45,7 @@ class Keyring:
         self._app = app
         remedy = "remove it and add the keys again"
         self._file = RecordFile(_Keys, app.home / "keys.json", _FORMAT, remedy)
-        self._workspace = str(app.require_workspace_root())
+        self._workspace = PathText(str(app.require_workspace_root()))
 
     def held(self) -> list[Key]:
         return [key for key in self._read() if key.workspace == self._workspace]
