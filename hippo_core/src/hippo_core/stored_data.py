@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Collection, Iterable, MutableMapping, MutableSequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hippo_core.files import write_atomic
+from hippo_core.records import check_version
 
 if TYPE_CHECKING:
     from hippo_core.app import Hippo
@@ -99,6 +100,18 @@ class Moves:
         if self and file.exists():
             values = self.within(json.loads(file.read_bytes()))
             write_atomic(file, json.dumps(values, indent=2).encode())
+
+    def in_database(self, connection: Any, name: str, version: int, *updates: str) -> None:
+        """Check SQLite's `user_version`, run `updates`, which may call `moved(path)`, and close."""
+        try:
+            with closing(connection), connection:
+                (found,) = connection.execute("PRAGMA user_version").fetchone()
+                check_version(found, version, name)
+                connection.create_function("moved", 1, self, deterministic=True)
+                for update in updates if self else ():
+                    connection.execute(update)
+        except connection.DatabaseError as error:
+            raise ValueError(f"{name}: {error}") from error
 
 
 def clean_file(store: Store, path: str, clean: Callable[[str], str]) -> None:

@@ -6,12 +6,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from hippo_core.app import Hippo
-from hippo_core.records import check_version
 from hippo_core.stored_data import Moves, StoredData
 from hippo_local import archive
 from hippo_local.index import LocalIndex
 
 _ARCHIVE = "history/archive.sqlite"
+_MOVING = (
+    "UPDATE sessions SET cwd = moved(cwd), project = moved(project) WHERE NOT elsewhere",
+    "UPDATE OR REPLACE mentions SET target = moved(target) WHERE target != moved(target)",
+)
 
 
 class StoredHistory(StoredData):
@@ -19,16 +22,8 @@ class StoredHistory(StoredData):
 
     def relocate(self, home: Path, moves: Moves) -> None:
         """Turns keep their words."""
-        if not (file := home / _ARCHIVE).exists():
-            return
-        try:
-            with closing(sqlite3.connect(file)) as database, database:
-                (version,) = database.execute("PRAGMA user_version").fetchone()
-                check_version(version, archive.FORMAT, file.name)
-                if moves:
-                    _move_folders(database, moves)
-        except sqlite3.DatabaseError as error:
-            raise ValueError(f"{file.name}: {error}") from error
+        if (file := home / _ARCHIVE).exists():
+            moves.in_database(sqlite3.connect(file), file.name, archive.FORMAT, *_MOVING)
 
     @contextmanager
     def restoring(self, app: Hippo, home: Path, files: Collection[str]) -> Iterator[None]:
@@ -43,13 +38,3 @@ class StoredHistory(StoredData):
             yield
         with index.writer(wait=600):
             pass  # Opening the writer builds the search index.
-
-
-def _move_folders(database: sqlite3.Connection, moves: Moves) -> None:
-    database.create_function("moved", 1, moves, deterministic=True)
-    database.execute(
-        "UPDATE sessions SET cwd = moved(cwd), project = moved(project) WHERE NOT elsewhere"
-    )
-    database.execute(
-        "UPDATE OR REPLACE mentions SET target = moved(target) WHERE target != moved(target)"
-    )

@@ -2,16 +2,18 @@
 
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 
 from hippo_core.app import Hippo
 from hippo_core.errors import BusyError
-from hippo_core.records import check_version
 from hippo_core.storage import Redacted
 from hippo_core.stored_data import Moves, StoredData
 from hippo_memory.database import FILE, VERSION
 from hippo_memory.store import MemoryStore, store_for
+
+_MOVING = """
+UPDATE memories SET source = 'shared:' || moved(substr(source, 8)) WHERE source LIKE 'shared:%'
+"""
 
 
 class StoredMemories(StoredData):
@@ -22,20 +24,8 @@ class StoredMemories(StoredData):
 
     def relocate(self, home: Path, moves: Moves) -> None:
         """A shared memory names the project that it came from."""
-        if not (file := home / FILE).exists():
-            return
-        try:
-            with closing(sqlite3.connect(file)) as database, database:
-                (version,) = database.execute("PRAGMA user_version").fetchone()
-                check_version(version, VERSION, file.name)
-                if moves:
-                    database.create_function("moved", 1, moves, deterministic=True)
-                    database.execute(
-                        "UPDATE memories SET source = 'shared:' || moved(substr(source, 8)) "
-                        "WHERE source LIKE 'shared:%'"
-                    )
-        except sqlite3.DatabaseError as error:
-            raise ValueError(f"{file.name}: {error}") from error
+        if (file := home / FILE).exists():
+            moves.in_database(sqlite3.connect(file), file.name, VERSION, _MOVING)
 
 
 def _scrub(store: MemoryStore, scrub: Callable[[str], str]) -> None:
