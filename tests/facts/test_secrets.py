@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hippo_core.app import Hippo
-from hippo_facts.scrubber import Scrubber
+from hippo_core.scrubber import Scrubber
 from hippo_facts.sealing import is_secret
 from hippo_facts.vault import require_vault
 

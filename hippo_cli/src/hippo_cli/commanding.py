@@ -8,7 +8,17 @@ from typing import Any, Literal, TypeVar
 
 import click
 
-__all__ = ["Command", "command", "group", "json_option", "own_command", "workspace_option"]
+from hippo_core.errors import HippoError
+
+__all__ = [
+    "Command",
+    "command",
+    "group",
+    "json_option",
+    "own_command",
+    "read_hidden",
+    "workspace_option",
+]
 
 Section = Literal[
     "Set up",
@@ -21,6 +31,7 @@ Section = Literal[
 ]
 """The headings of `hippo --help`, in order."""
 
+_MAX_HIDDEN_BYTES = 64 * 1024
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -71,6 +82,19 @@ def group(section: Section, **options: Any) -> Callable[[Callable[..., Any]], Gr
 def json_option(function: _Function) -> _Function:
     option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
     return option(function)
+
+
+def read_hidden(prompt: str, too_long: str) -> str:
+    """A value that must stay out of arguments: typed unseen at a terminal, or piped in."""
+    if sys.stdin.isatty():
+        return str(click.prompt(prompt, hide_input=True, err=True))
+    data = sys.stdin.buffer.read(_MAX_HIDDEN_BYTES)
+    if len(data) == _MAX_HIDDEN_BYTES:
+        raise HippoError(too_long)
+    try:
+        return data.decode("utf-8-sig").removesuffix("\n").removesuffix("\r")
+    except UnicodeDecodeError:
+        raise HippoError("the value is not UTF-8 text; convert it first") from None
 
 
 def own_command() -> list[str]:

@@ -14,6 +14,7 @@ from hippo_core import hookspecs
 from hippo_core.errors import HippoError, describe
 from hippo_core.files import locked
 from hippo_core.home import home_folder
+from hippo_core.keeping import with_keep
 from hippo_core.plugins import (
     EntryPoint,
     Plugins,
@@ -306,7 +307,8 @@ class Hippo:
 
     def open_workspace(self, root: Path) -> Workspace:
         values = read_toml(settings_file(root))
-        return self._workspace(root, values, self._create("stores", self.config.store, root))
+        store = self._create("stores", self.config.store, root)
+        return with_keep(self.home, self._workspace(root, values, store), self.warn)
 
     def open_for_reading(self, root: Path, store: Store | None = None) -> Workspace:
         """The workspace in `store`, or in the folder `root`. Without settings, all is notes."""

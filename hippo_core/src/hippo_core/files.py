@@ -28,12 +28,13 @@ def encoding_of(data: bytes) -> str:
     return "utf-8-sig" if data.startswith(BOM_UTF8) else "utf-8"
 
 
-def write_atomic(path: Path, data: bytes, *, mode: int = 0o666) -> None:
+def write_atomic(path: Path, data: bytes, *, mode: int = 0o666, durable: bool = True) -> None:
     """Leave `path` with its old bytes or with `data`, whenever the process dies.
 
-    An existing file keeps its permissions; a new one gets `mode`, less the umask.
+    An existing file keeps its permissions; a new one gets `mode`, less the umask. One that is
+    not `durable` may be lost with the machine's power, which will do for a second copy.
     """
-    with _drafted(path, data, mode) as draft:
+    with _drafted(path, data, mode, durable) as draft:
         draft.replace(path)
 
 
@@ -73,7 +74,7 @@ def _sweep(folder: Path) -> None:
 
 
 @contextmanager
-def _drafted(path: Path, data: bytes, mode: int) -> Iterator[Path]:
+def _drafted(path: Path, data: bytes, mode: int, durable: bool = True) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     _sweep(path.parent)
     draft = _draft_beside(path)
@@ -83,7 +84,8 @@ def _drafted(path: Path, data: bytes, mode: int) -> Iterator[Path]:
                 draft.chmod(stat.S_IMODE(path.stat().st_mode))
             out.write(data)
             out.flush()
-            os.fsync(out.fileno())
+            if durable:
+                os.fsync(out.fileno())
         yield draft
     finally:
         draft.unlink(missing_ok=True)

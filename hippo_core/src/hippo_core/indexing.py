@@ -7,7 +7,15 @@ from typing import Protocol
 
 from attrs import evolve, frozen
 
-from hippo_core.storage import Mention, NewTurn, Redacted, Session, Turn, could_be_scrubbed_to
+from hippo_core.storage import (
+    FORGOTTEN,
+    Mention,
+    NewTurn,
+    Redacted,
+    Session,
+    Turn,
+    could_be_scrubbed_to,
+)
 from hippo_core.terms import index_terms
 from hippo_core.text import one_line
 
@@ -118,6 +126,7 @@ def scrub(tables: Tables, sessions: Iterable[str], clean: Callable[[str], str]) 
 def _merged(stored: Session | None, given: Session) -> Session:
     if stored is None:
         return evolve(given, task=None, started=None, ended=None, turns=0)
+    keeps_title = stored.scrubbed and given.title != FORGOTTEN
     return evolve(
         stored,
         parent=given.parent or stored.parent,
@@ -125,7 +134,7 @@ def _merged(stored: Session | None, given: Session) -> Session:
         cwd=stored.cwd or given.cwd,
         project=stored.project or given.project,
         branch=stored.branch if stored.scrubbed else given.branch or stored.branch,
-        title=stored.title if stored.scrubbed else given.title or stored.title,
+        title=stored.title if keeps_title else given.title or stored.title,
         input_tokens=max(stored.input_tokens, given.input_tokens),
         output_tokens=max(stored.output_tokens, given.output_tokens),
         scrubbed=stored.scrubbed or given.scrubbed,
@@ -142,6 +151,8 @@ def _as_scrubbed(
             by_slot[held.slot].append(held)
     for turn in turns:
         for held in by_slot.get(turn.slot, ()):
+            if (turn.identity, turn.text) == (held.identity, FORGOTTEN):
+                break
             if held.session == session or could_be_scrubbed_to(turn.text, held.text):
                 terms = index_terms(held.text, prose=held.is_prose)
                 clean = turn._replace(text=held.text, terms=terms, mentions=held.mentions)

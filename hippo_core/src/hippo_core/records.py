@@ -65,7 +65,7 @@ def plain(value: Any) -> Any:
         }
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | frozenset):
         return [plain(item) for item in value]
     return format_time(value) if isinstance(value, datetime) else value
 

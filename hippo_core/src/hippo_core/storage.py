@@ -15,6 +15,9 @@ Origin = Literal["human", "agent", "tool", "system"]
 Redacted = NewType("Redacted", str)
 """Text that has passed the redactor."""
 
+FORGOTTEN = Redacted("[forgotten]")
+"""Stands in for words of a forgotten session or record."""
+
 
 class Store(Protocol):
     """A workspace's files. Paths are relative, with forward slashes.
@@ -26,6 +29,9 @@ class Store(Protocol):
 
     One whose files people edit should have `swap(path, old, new)`, which writes only if the file
     still holds `old` (None: no file) and says whether it did. The gate then writes notes with it.
+
+    One on a disk that other accounts can reach should have `write_private(path, data)`, a `write`
+    whose file only its owner can read. Personal files are written with it.
     """
 
     def read(self, path: str) -> bytes | None:

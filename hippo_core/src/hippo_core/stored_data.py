@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection, Iterable, MutableMapping, MutableSequence
+from collections.abc import Callable, Collection, Iterable, Mapping, MutableMapping, MutableSequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hippo_core.files import write_atomic
-from hippo_core.records import check_version
+from hippo_core.records import check_version, plain
 
 if TYPE_CHECKING:
     from hippo_core.app import Hippo
     from hippo_core.storage import Store
 
+REPLACED = "replaced"
+"""In the home: what `hippo restore --replace` moved out of its way."""
+KEPT_IN_BACKUP = ".hippo/kept/"
+"""Where a backup has, among a workspace's files, what plugins store in its keep."""
+
 
 class StoredData:
     """Subclass it and override what applies. Each method may be called again after a crash.
 
-    A backup holds all of `$HIPPO_HOME` and of a workspace's personal files, `.hippo/local/`
-    among them, except what is declared to be rebuildable.
+    A backup holds all of `$HIPPO_HOME`, of a workspace's keep and of its personal files,
+    `.hippo/local/` among them, except what is declared to be rebuildable.
     """
 
     personal: Collection[str] = ()
@@ -42,8 +47,20 @@ class StoredData:
     def erase_sessions(self, app: Hippo, sessions: Collection[str]) -> None:
         """Erase what you recorded of these sessions, which a person is forgetting."""
 
+    def made_from(
+        self, app: Hippo, sessions: Collection[str], items: Mapping[str, str]
+    ) -> Mapping[str, str]:
+        """Your records that must go with these sessions and records, each as its id and text."""
+        return {}
+
+    def erase_items(self, app: Hippo, ids: Collection[str]) -> None:
+        """Erase those of these records that are yours, and what you derived from the others."""
+
     def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
         """Pass every text that you keep through `clean`, and keep nothing of the old one."""
+
+    def forget_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        """Before `erase_text`, if a person asked: also clean what that spares as the only copy."""
 
     def erase_derived(self, app: Hippo, sessions: Collection[str]) -> None:
         """Drop what you worked out from these sessions' turns, which are gone or have changed."""
@@ -119,6 +136,15 @@ def clean_file(store: Store, path: str, clean: Callable[[str], str]) -> None:
     text = (store.read(path) or b"").decode(errors="surrogateescape")
     if (kept := clean(text)) != text:
         store.write(path, kept.encode(errors="surrogateescape"))
+
+
+def holds_text(record: object, clean: Callable[[str], str]) -> bool:
+    """For `erase_text`: whether `clean` would change any text in a record."""
+    value = plain(record)
+    if isinstance(value, dict | list):
+        parts = value.values() if isinstance(value, dict) else value
+        return any(holds_text(part, clean) for part in parts)
+    return isinstance(value, str) and clean(value) != value
 
 
 class SessionFiles:

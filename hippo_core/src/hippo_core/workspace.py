@@ -15,6 +15,7 @@ from hippo_core.errors import HippoError
 from hippo_core.settings import WorkspaceSettings
 
 if TYPE_CHECKING:
+    from hippo_core.keeping import Keep
     from hippo_core.storage import Store
     from hippo_core.stored_data import StoredData
 
@@ -46,6 +47,12 @@ class Reserved(NamedTuple):
     """Whether it is a folder that stays out of git, which `hippo backup` then saves."""
 
 
+def _inboxes(vault_settings: bytes) -> list[Reserved]:
+    text = vault_settings.decode(errors="replace")
+    named = re.findall(r"""\binbox["']?\s*:\s*["']?([^"'#,}\r\n]+)""", text)
+    return [Reserved(folder.strip(), personal=True) for folder in ("inbox", *named)]
+
+
 @frozen
 class Workspace:
     root: Path
@@ -53,6 +60,10 @@ class Workspace:
     store: Store
     reserve: Callable[[Workspace], Iterable[Reserved]] = field(default=lambda _: (), eq=False)
     stored_data: Callable[[], Iterable[StoredData]] = field(default=tuple, eq=False)
+    keep: Keep | None = field(default=None, eq=False)
+    """Its folder in hippo's home, for what is personal. None if it was opened for reading."""
+    dormant: bool = False
+    """Its settings and notes are on another branch, or gone. It is opened only to erase from it."""
 
     @cached_property
     def _reserved(self) -> list[Reserved]:
@@ -62,12 +73,14 @@ class Workspace:
     def _unclaimed(self) -> list[Reserved]:
         """A vault's inbox holds secrets in plain text, even if its plugin is broken or gone."""
         path = posixpath.normpath(f"{self.settings.notes_dir}/_hippo/config.yaml")
-        if not self.holds(path):
+        if self.holds(path):
+            return [Reserved("_hippo"), *_inboxes(self.store.read(path) or b"")]
+        if not (self.keep and (self.keep.copy / path).is_file()):
             return []
-        config = (self.store.read(path) or b"").decode(errors="replace")
-        named = re.findall(r"""\binbox["']?\s*:\s*["']?([^"'#,}\r\n]+)""", config)
-        inboxes = (Reserved(folder.strip(), personal=True) for folder in ("inbox", *named))
-        return [Reserved("_hippo"), *inboxes]
+        # On a branch from before the vault, git leaves the inbox where it is.
+        notes = self.keep.copy / self.settings.notes_dir
+        inboxes = _inboxes((self.keep.copy / path).read_bytes())
+        return [inbox for inbox in inboxes if (notes / inbox.path / ".gitignore").exists()]
 
     @cached_property
     def personal_records(self) -> list[str]:
@@ -76,11 +89,15 @@ class Workspace:
         return list(dict.fromkeys([*_PERSONAL, *declared]))
 
     @cached_property
+    def personal_among_notes(self) -> list[str]:
+        """The plugins' folders among the notes that stay out of git, each ending in a slash."""
+        folders = (f"{self.settings.notes_dir}/{r.path}" for r in self._reserved if r.personal)
+        return [f"{posixpath.normpath(folder)}/" for folder in folders]
+
+    @cached_property
     def personal_paths(self) -> list[str]:
         """What stays out of git. A folder ends in a slash."""
-        folders = (f"{self.settings.notes_dir}/{r.path}" for r in self._reserved if r.personal)
-        own = (f".hippo/{path}" for path in self.personal_records)
-        return [*own, *(f"{posixpath.normpath(folder)}/" for folder in folders)]
+        return [*(f".hippo/{path}" for path in self.personal_records), *self.personal_among_notes]
 
     @cached_property
     def _reserved_prefixes(self) -> tuple[str, ...]:

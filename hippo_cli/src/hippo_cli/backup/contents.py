@@ -10,14 +10,15 @@ from pathlib import Path
 from hippo_core.app import Hippo
 from hippo_core.files import DRAFTS
 from hippo_core.hookspecs import hippo_stored_data
+from hippo_core.keeping import FOLDER as KEEPS
+from hippo_core.keeping import MARKERS
+from hippo_core.stored_data import KEPT_IN_BACKUP, REPLACED
 from hippo_core.workspace import Workspace
 
-REPLACED = "replaced"
-"""In the home: what `restore --replace` moved out of its way."""
 SIDE_FILES = ("-wal", "-shm", "-journal")
 """What SQLite keeps beside a database."""
 
-_LEFT_IN_HOME = ("cache", "locks", "logs", REPLACED)
+_LEFT_IN_HOME = ("cache", "locks", "logs", REPLACED, KEEPS)
 _PASSING = (DRAFTS, "*.lock", *(f"*{ending}" for ending in SIDE_FILES))
 _AGE_IDENTITY = re.compile(rb"^AGE-SECRET-KEY-1", re.MULTILINE)
 
@@ -39,6 +40,13 @@ class Contents:
             if workspace.holds(path := place.rstrip("/")):
                 yield from _files(workspace.root / path, path, partial(self.belongs_in, workspace))
 
+    def kept_files(self, workspace: Workspace) -> Iterator[tuple[str, Path]]:
+        """What plugins store in the workspace's keep, by its name in a backup."""
+        if keep := workspace.keep:
+            for name in keep.own_names():
+                for path in _files(keep.folder / name, name, lambda path: not _is_passing(path)):
+                    yield KEPT_IN_BACKUP + path, keep.folder / path
+
     def belongs_in_home(self, path: str) -> bool:
         rebuildable = (folder for _, data in self.by_plugin for folder in data.rebuildable_in_home)
         return may_be_in_home(path) and not _is_below(path, rebuildable)
@@ -48,7 +56,7 @@ class Contents:
             f".hippo/{place}" for _, data in self.by_plugin for place in data.rebuildable
         )
         is_saved = _is_among(path, workspace.personal_paths) and not _is_among(path, rebuildable)
-        return is_saved and not _is_passing(path)
+        return is_saved and not _is_passing(path) and not path.startswith(f"{MARKERS}/")
 
 
 def _files(place: Path, path: str, belongs: Callable[[str], bool]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from hippo_core.records import DamagedError, PathText, dump, read_record
 
 NAME = "manifest.json"
 HOME = "home"
-_VERSION = 1
+_VERSION = 2
 _MAX_NANOSECONDS = 2**63
 
 

@@ -16,8 +16,10 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.files import DRAFTS, write_atomic
+from hippo_core.history import erase_again
+from hippo_core.keeping import KeptStore
 from hippo_core.records import NewerFormatError
-from hippo_core.stored_data import Moves
+from hippo_core.stored_data import KEPT_IN_BACKUP, REPLACED, Moves
 from hippo_core.text import count
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 
@@ -53,16 +55,27 @@ def bring_back(
         app.make_home()
         for workspace in workspaces.values():
             held.enter_context(app.lock("notes", workspace))
+            if workspace.keep:
+                workspace.keep.make()
         due = _due(stage, targets, replace=replace)
         prefix = f"{manifest.HOME}/"
         in_home = {name.removeprefix(prefix) for name in due if name.startswith(prefix)}
         for plugin, data in saved.by_plugin:
             with app.plugins.blaming(plugin):
                 held.enter_context(data.restoring(app, stage / manifest.HOME, in_home))
-        kept = app.home / contents.REPLACED / clock.new_id()
+        kept = app.home / REPLACED / clock.new_id()
         replaced = _place(stage, due, kept)
+    _settle(app.fresh(app.warn), [workspace.root for workspace in workspaces.values()])
     places = [str(workspace.root) for workspace in workspaces.values()]
     return Restored(len(due), places, missing, replaced, str(kept) if replaced else None)
+
+
+def _settle(app: Hippo, roots: list[Path]) -> None:
+    """`app` has the restored settings."""
+    for root in roots:
+        if isinstance(store := app.open_workspace(root).store, KeptStore):
+            store.reconcile()
+    erase_again(app)
 
 
 def _prepare(
@@ -110,6 +123,12 @@ def _targets(
             first, _, rest = path.partition("/")
             targets[name] = _without_links((app.home / first).resolve(), rest)
         elif workspace := workspaces.get(folder):
+            if path.startswith(KEPT_IN_BACKUP) and workspace.keep:
+                inner = path.removeprefix(KEPT_IN_BACKUP)
+                if not workspace.keep.may_own(inner):
+                    raise damaged(file, f"no backup holds {name}")
+                targets[name] = _without_links(workspace.keep.folder.resolve(), inner)
+                continue
             if not saved.belongs_in(workspace, path):
                 raise HippoError(
                     f"{file} holds {path}, which is no personal file in {workspace.root}; "

@@ -13,7 +13,9 @@ from hippo_cli.backup import contents, manifest
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.keeping import all_keeps, dormant_views
 from hippo_core.records import PathText
+from hippo_core.workspace import SETTINGS_FILE, Workspace
 
 _CHUNK = 1 << 20
 
@@ -33,16 +35,13 @@ def save(app: Hippo, file: Path) -> Saved:
     saved = contents.Contents(app)
     if not app.home.is_dir() or not any(saved.home_files(app.home)):
         raise HippoError(f"{app.home} holds nothing to back up; check HIPPO_HOME")
-    roots = app.registered_roots
-    for folder in app.config.workspaces:
-        if Path(folder).expanduser().resolve() not in roots:
-            app.warn(f"left out {folder}, which is no workspace now")
+    workspaces = _workspaces(app)
     with TemporaryDirectory(".tmp", ".hippo-", file.parent) as scratch:
         draft = Path(scratch, "backup.zip")
         draft.touch(mode=0o600)
         with draft.open("wb") as out:
             with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
-                listed = _fill(app, saved, roots, _Packer(bundle, Path(scratch)))
+                listed = _fill(app, saved, workspaces, _Packer(bundle, Path(scratch)))
                 bundle.writestr(manifest.NAME, listed.dump())
             out.flush()
             os.fsync(out.fileno())
@@ -50,16 +49,32 @@ def save(app: Hippo, file: Path) -> Saved:
     return Saved(len(listed.files), list(listed.workspaces.values()))
 
 
+def _workspaces(app: Hippo) -> dict[Path, Workspace]:
+    """By where each belongs. Of one that is on a branch without hippo, the keep has all."""
+    keeps = list(all_keeps(app.home))
+    roots = [*app.registered_roots, *(k.root for k in keeps if (k.root / SETTINGS_FILE).is_file())]
+    found = {root: app.open_workspace(root) for root in dict.fromkeys(roots)}
+    for keep in keeps:
+        if keep.root not in found and keep.root.is_dir():
+            found[keep.root] = dormant_views(keep, app.open_for_reading)[-1]
+    named = (Path(folder).expanduser().resolve() for folder in app.config.workspaces)
+    for root in dict.fromkeys([*named, *(keep.root for keep in keeps)]):
+        if root not in found:
+            app.warn(f"left out {root}, which is no workspace now")
+    return found
+
+
 def _fill(
-    app: Hippo, saved: contents.Contents, roots: list[Path], packer: "_Packer"
+    app: Hippo, saved: contents.Contents, workspaces: dict[Path, Workspace], packer: "_Packer"
 ) -> manifest.Manifest:
     """History goes last, so that it holds every turn that a workspace's records name."""
-    folders = {f"workspace-{n}": root for n, root in enumerate(dict.fromkeys(roots), 1)}
-    for folder, root in folders.items():
-        workspace = app.open_workspace(root)
+    folders = {f"workspace-{n}": root for n, root in enumerate(workspaces, 1)}
+    for folder, workspace in zip(folders, workspaces.values(), strict=True):
         with app.lock("notes", workspace):
             for path in dict.fromkeys(saved.workspace_files(workspace)):
-                packer.add(f"{folder}/{path}", root / path)
+                packer.add(f"{folder}/{path}", workspace.root / path)
+            for path, file in saved.kept_files(workspace):
+                packer.add(f"{folder}/{path}", file)
     for path in saved.home_files(app.home):
         packer.add(f"{manifest.HOME}/{path}", app.home / path)
     places = {folder: PathText(str(root)) for folder, root in folders.items()}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo_cli.commanding import command, json_option
+from hippo_cli.commanding import command, json_option, read_hidden
 from hippo_cli.output import complain, emit, progress, say, table, warn
 from hippo_core import clock
 from hippo_core.app import Hippo
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from hippo_core.history import IngestReport
 
 _FILES_NAMED = 5
+_OUT_OF_REACH = (
+    "it stays in agents' own transcripts and older backups, and in git history if it was "
+    "committed in a shared note or record; `git filter-repo --replace-text` removes it there"
+)
 
 
 @command("Find past work")
@@ -131,21 +135,32 @@ def sessions(
 @command("Find past work")
 @click.argument("id", required=False)
 @click.option("--session", "prefix", metavar="ID", help="The session, or the start of its id.")
+@click.option("--text", is_flag=True, help="A text, from a hidden prompt or standard input.")
 @click.pass_obj
-def forget(app: Hippo, id: str | None, prefix: str | None) -> None:
-    """Erase a memory, or a session, for good.
+def forget(app: Hippo, id: str | None, prefix: str | None, text: bool) -> None:
+    """Erase a memory, a session or a text for good.
 
-    A session's sub-agents and shared handoff go with it, and no later ingest brings them back.
-    The agent's own transcript, and what dreams already wrote into notes and reports, stay.
+    It goes from all that hippo wrote, and no ingest, restore or sleep brings it back. A session's
+    sub-agents, memories and shared handoff go with it. Notes stay as they are, and each place in
+    them that is left to you is named.
 
     \b
+    hippo forget mem_3f1c
     hippo forget --session 3f1c
+    hippo forget --text
     """
-    from hippo_core.history import forget_item, forget_session
+    from hippo_core.history import forget_item, forget_session, forget_text
 
-    if (id is None) == (prefix is None):
-        raise click.UsageError("give a memory's ID, or --session ID")
-    if id is not None:
+    if text and id is not None:
+        raise click.UsageError("--text takes no value, which your shell would record; it asks")
+    if (id is not None) + (prefix is not None) + text != 1:
+        raise click.UsageError("give a memory's ID, --session ID or --text")
+    if text:
+        too_long = "that is too long; give only the text that must go"
+        changed = forget_text(app, read_hidden("Text to erase", too_long))
+        say(f"Forgot the text, which history held in {count(len(changed), 'session')}.")
+    elif id is not None:
         say(f"Forgot {forget_item(app, id)}.")
     for session in () if prefix is None else forget_session(app, prefix):
         say(f"Forgot session {session}.")
+    complain(_OUT_OF_REACH)

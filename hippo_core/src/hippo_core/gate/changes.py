@@ -1,5 +1,6 @@
 """What goes into the gate, and what comes out."""
 
+from collections.abc import Container
 from hashlib import sha256
 from typing import Literal
 
@@ -42,6 +43,10 @@ class Change:
     reason: str = ""
     pieces: tuple[Piece, ...] = ()
     """For a replacement in several places, which `old` and `new` then only display."""
+
+    def cites(self, sources: Container[str]) -> bool:
+        """Whether one of these sessions or plugins' records is among its evidence."""
+        return any(item.source in sources for item in self.evidence)
 
 
 @frozen

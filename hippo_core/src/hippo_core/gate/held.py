@@ -36,15 +36,18 @@ class _Mark:
     at: datetime
 
 
-def waiting(workspace: Workspace, ledger: Ledger, warn: Callable[[str], None]) -> list[Held]:
+def all_held(workspace: Workspace, warn: Callable[[str], None]) -> list[Held]:
     found = records.load_all(Held, workspace.store, _HELD, warn)
+    return [held for held in found if held.proposals]
+
+
+def waiting(workspace: Workspace, ledger: Ledger, warn: Callable[[str], None]) -> list[Held]:
     # A crash can leave the file of a change that was decided.
     decided = {r.proposal for r in ledger.receipts.values() if r.applied or r.verdict == "reject"}
     return [
         held
-        for held in found
-        if held.proposals
-        and all(id in ledger.proposals and id not in decided for id in held.proposals)
+        for held in all_held(workspace, warn)
+        if all(id in ledger.proposals and id not in decided for id in held.proposals)
         and _is_as_shown(held, ledger, warn)
     ]
 

@@ -13,6 +13,7 @@ from hippo_core.home import home_folder
 from hippo_core.notes import read_note
 from hippo_core.workspace import Workspace
 
+SNAPSHOTS = ".hippo/snapshots"
 _JOURNAL = ".hippo/local/journal.json"
 
 
@@ -37,7 +38,7 @@ def _signed(writes: Sequence[Write]) -> _Journal:
 
 
 def snapshot_path(id: str, note: str) -> str:
-    return f".hippo/snapshots/{id}/{note}"
+    return f"{SNAPSHOTS}/{id}/{note}"
 
 
 def save_receipt(workspace: Workspace, receipt: Receipt) -> None:

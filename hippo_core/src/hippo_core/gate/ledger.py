@@ -1,7 +1,7 @@
 """Proposals and receipts: the shared record of every reviewed change."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
@@ -90,6 +90,10 @@ class Proposal:
     evidence: tuple[Citation, ...]
     pieces: tuple[Piece, ...] = ()
     """For a replacement in several places, which `old` and `new` then only display."""
+
+    def cites(self, sources: Container[str]) -> bool:
+        """Whether one of these sessions or plugins' records is among its evidence."""
+        return any((cited.session or cited.id) in sources for cited in self.evidence)
 
 
 @frozen

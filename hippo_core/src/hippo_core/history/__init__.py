@@ -1,21 +1,36 @@
 """Bringing transcripts into the index, finding sessions in it, and erasing from it."""
 
 from hippo_core.history.discovery import discover, is_excluded, unread
-from hippo_core.history.erasing import erase_text, forget_item, forget_session
+from hippo_core.history.erasing import erase_text
+from hippo_core.history.erasures import Erasure, all_erased
+from hippo_core.history.forgetting import (
+    erase_again,
+    forget_item,
+    forget_items,
+    forget_session,
+    forget_sessions,
+    forget_text,
+)
 from hippo_core.history.ingesting import IngestReport, Progress, ingest
 from hippo_core.history.lookup import find_session, find_turn, unique_id
 from hippo_core.history.own_output import asks_hippo
 
 __all__ = [
+    "Erasure",
     "IngestReport",
     "Progress",
+    "all_erased",
     "asks_hippo",
     "discover",
+    "erase_again",
     "erase_text",
     "find_session",
     "find_turn",
     "forget_item",
+    "forget_items",
     "forget_session",
+    "forget_sessions",
+    "forget_text",
     "ingest",
     "is_excluded",
     "unique_id",

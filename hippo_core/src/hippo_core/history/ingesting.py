@@ -13,6 +13,7 @@ from attrs import asdict, define, field
 from hippo_core.app import Hippo
 from hippo_core.errors import NotYoursError
 from hippo_core.history.discovery import Found, discover, exclusion_stamp, is_excluded, unread
+from hippo_core.history.erasures import all_erased
 from hippo_core.storage import Bookmark, IndexWriter, Session
 
 if TYPE_CHECKING:
@@ -112,7 +113,7 @@ def _store(
 ) -> None:
     from hippo_core.redaction import redact
 
-    done, erased = 0, _erasures_to_copy(app)
+    done, erased, forgotten = 0, _erasures_to_copy(app), all_erased(app)
     for found, batch in results:
         if isinstance(batch, str):
             _fail(app, report, found, batch)
@@ -121,7 +122,7 @@ def _store(
             writer.append(Bookmark(found.key, "", failed), None, [])
         else:
             try:
-                _store_batch(app, writer, found, batch, report, erased)
+                _store_batch(app, writer, found, forgotten.left_of(batch), report, erased)
             except NotYoursError as error:
                 _fail(app, report, found, str(error))
         if isinstance(batch, str) or not batch.more:

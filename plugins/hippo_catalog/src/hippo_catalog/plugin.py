@@ -1,9 +1,10 @@
 """Points each session at the workspace's catalog, once one has been built."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from hippo_core.app import Hippo
 from hippo_core.providers import hookimpl
-from hippo_core.stored_data import StoredData
+from hippo_core.stored_data import StoredData, clean_file
 from hippo_core.workspace import Workspace
 
 HIPPO_API = 1
@@ -20,6 +21,12 @@ def hippo_opening(workspace: Workspace) -> Iterable[str]:
 
 class _Catalog(StoredData):
     personal = rebuildable = (WORKSPACE_FOLDER.removeprefix(".hippo/"),)
+
+    def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        """It quotes the notes as they were when it was built."""
+        for workspace in app.all_workspaces():
+            for path in workspace.store.walk(WORKSPACE_FOLDER.rstrip("/")):
+                clean_file(workspace.store, path, clean)
 
 
 @hookimpl

@@ -1,9 +1,9 @@
 """What dreams keep in a workspace for one person."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from hippo_core.app import Hippo
-from hippo_core.stored_data import StoredData, clean_file
+from hippo_core.stored_data import StoredData
 
 REPORTS = ".hippo/reports"
 STATE_FILE = ".hippo/dream-state.json"
@@ -12,7 +12,22 @@ STATE_FILE = ".hippo/dream-state.json"
 class DreamRecords(StoredData):
     personal = ("reports/", "dream-state.json")
 
-    def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+    def erase_sessions(self, app: Hippo, sessions: Collection[str]) -> None:
+        from hippo_dream.erasing import erase_sources
+
+        starts = [found.started if found else None for found in map(app.index.session, sessions)]
+        since = None if None in starts else min(filter(None, starts))
         for workspace in app.all_workspaces():
-            for path in workspace.store.walk(REPORTS):
-                clean_file(workspace.store, path, clean)
+            erase_sources(app, workspace, sessions, since)
+
+    def erase_items(self, app: Hippo, ids: Collection[str]) -> None:
+        from hippo_dream.erasing import erase_sources
+
+        for workspace in app.all_workspaces():
+            erase_sources(app, workspace, ids, None)
+
+    def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        from hippo_dream.erasing import erase_text
+
+        for workspace in app.all_workspaces():
+            erase_text(app, workspace, clean)

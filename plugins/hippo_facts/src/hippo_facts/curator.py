@@ -15,6 +15,7 @@ from hippo_core.errors import HippoError
 from hippo_core.gate import Evidence, finish_interrupted, outcome_of
 from hippo_core.metering import CapReachedError
 from hippo_core.models import ModelAuthError, ModelBackend, ModelError, ModelQuotaError
+from hippo_core.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts import extraction, progress
 from hippo_facts.cards import Card, all_cards, card_of
 from hippo_facts.chronicle import is_chronicled
@@ -24,7 +25,6 @@ from hippo_facts.inbox import keep_out_of_git, read_inbox, stamp
 from hippo_facts.overviews import write_pages
 from hippo_facts.progress import Progress
 from hippo_facts.questions import CRITERIA, Questions
-from hippo_facts.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts.sealing import erase_everywhere, require_recipient, seal
 from hippo_facts.staging import Staged, stage
 from hippo_facts.summaries import SECRET_EPISODE, summarise

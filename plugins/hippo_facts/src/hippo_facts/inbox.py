@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.files import signature, write_atomic
+from hippo_core.files import signature
 from hippo_core.notes import decode_note
 from hippo_facts.episode import (
     KINDS,
@@ -74,8 +74,7 @@ def write_episode(app: Hippo, vault: Vault, episode: Episode) -> None:
     if episode.agent == OWNER_FOLDER:
         text = f"---\nsignature: {_signature(app, text.encode())}\n{text[4:]}"
     keep_out_of_git(vault)
-    vault.store.exists(episode.path)  # Refuses a path that passes through a link.
-    write_atomic(vault.workspace.root / episode.path, text.encode(), mode=0o600)
+    vault.store.write(episode.path, text.encode())
 
 
 def list_inbox(app: Hippo, vault: Vault) -> list[Episode]:

@@ -21,7 +21,8 @@ _REMEMBERED = re.compile(r"ep-[0-9A-Z]{26}")
 class Pending:
     name = "memories"
 
-    def __init__(self, episodes: Iterable[Episode]) -> None:
+    def __init__(self, app: Hippo, vault: Vault, episodes: Iterable[Episode]) -> None:
+        self._app, self._vault = app, vault
         self._terms = {
             episode: set(terms(" ".join((episode.statement, *episode.about))))
             for episode in episodes
@@ -50,17 +51,26 @@ class Pending:
         """Being recalled does not change an episode."""
 
     def forget(self, id: str) -> str | None:
-        return None
+        """Also one that is not offered, such as a secret that waits to be sealed."""
+        from hippo_core.history import forget_items, unique_id
+
+        waiting = {each.id: each for each in list_inbox(self._app, self._vault)}
+        if not any(each.casefold().startswith(id.casefold()) for each in waiting) or len(id) < 4:
+            return None
+        id = unique_id(id, waiting, "episode", "hippo sleep --dry-run")
+        forget_items(self._app, {id: waiting[id].statement})
+        return id
 
 
 def written_by_hand(app: Hippo, vault: Vault) -> Pending:
     """`remember` also makes a memory, so `recall` would show its episodes twice."""
-    return Pending(each for each in list_inbox(app, vault) if not _REMEMBERED.fullmatch(each.id))
+    episodes = (each for each in list_inbox(app, vault) if not _REMEMBERED.fullmatch(each.id))
+    return Pending(app, vault, episodes)
 
 
 def pending_about(app: Hippo, vault: Vault, question: str) -> list[dict[str, Any]]:
     weights = dict.fromkeys(terms(question), 1.0)
-    items = Pending(list_inbox(app, vault)).search(weights, require=(), limit=_SHOWN)
+    items = Pending(app, vault, list_inbox(app, vault)).search(weights, require=(), limit=_SHOWN)
     return [{"id": item.id, "text": one_line(item.text, 400), **item.fields} for item in items]
 
 

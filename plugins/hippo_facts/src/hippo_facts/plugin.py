@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hippo_core.app import Hippo
 from hippo_core.providers import Check, Finding, hookimpl
 from hippo_core.settings import SettingsGroup
-from hippo_core.stored_data import Moves, StoredData
+from hippo_core.stored_data import StoredData
 from hippo_core.workspace import Reserved, Workspace
+from hippo_facts.stored import StoredFacts
 
 if TYPE_CHECKING:
     from hippo_core.notes import Note
@@ -149,24 +149,9 @@ def hippo_nightly_model_users(app: Hippo) -> list[str]:
     return ["the curator"] if FactSettings.of(app).curate_unattended else []
 
 
-class _StoredFacts(StoredData):
-    def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
-        from hippo_facts.erasing import erase_text
-
-        for workspace in app.all_workspaces():
-            vault = None
-            with app.as_warning():  # Another project's damaged config must not stop this.
-                vault = _vault(app, workspace)
-            if vault:
-                erase_text(app, vault, clean)
-
-    def relocate(self, home: Path, moves: Moves) -> None:
-        moves.in_json_file(home / "recipients.json")
-
-
 @hookimpl
 def hippo_stored_data() -> list[StoredData]:
-    return [_StoredFacts()]
+    return [StoredFacts()]
 
 
 def _is_vault(workspace: Workspace) -> bool:

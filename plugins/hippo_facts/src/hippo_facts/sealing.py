@@ -12,12 +12,12 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import Evidence, finish_interrupted
 from hippo_core.history import erase_text
+from hippo_core.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts import keys
 from hippo_facts.config import CONFIG_FILE
 from hippo_facts.drafts import MAX_VALUE_CHARACTERS, Draft
 from hippo_facts.entity import SECRET_SCHEME, Entity
 from hippo_facts.names import field_name
-from hippo_facts.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts.sealed_files import Ciphertext, path_of, previous_folder, previous_paths
 from hippo_facts.vault import Vault
 

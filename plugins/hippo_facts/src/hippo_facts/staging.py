@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note
 from hippo_core.redaction import redact
+from hippo_core.scrubber import MARK, Scrubber
 from hippo_facts.chronicle import append_entry, visible
 from hippo_facts.drafts import MAX_VALUE_CHARACTERS, Draft
 from hippo_facts.entity import Entity
@@ -14,7 +15,6 @@ from hippo_facts.episode import Episode, holds_credential
 from hippo_facts.extraction import Reading, StatedFact, Subject
 from hippo_facts.names import field_name, words
 from hippo_facts.progress import Secret
-from hippo_facts.scrubber import MARK, Scrubber
 from hippo_facts.sealing import is_secret
 from hippo_facts.vault import Vault
 

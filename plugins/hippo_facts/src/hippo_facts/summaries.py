@@ -7,12 +7,12 @@ from hippo_core.errors import HippoError
 from hippo_core.gate import Evidence
 from hippo_core.prompting import json_lines
 from hippo_core.redaction import redact
+from hippo_core.scrubber import Scrubber
 from hippo_core.text import clip
 from hippo_facts.drafts import Draft
 from hippo_facts.entity import Entity
 from hippo_facts.extraction import described
 from hippo_facts.questions import CRITERIA, Questions
-from hippo_facts.scrubber import Scrubber
 from hippo_facts.vault import Vault
 
 SECRET_EPISODE = "(secret-bearing episode)"

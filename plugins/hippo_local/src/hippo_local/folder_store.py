@@ -37,8 +37,14 @@ class FolderStore:
             raise HippoError(f"cannot read {path}: {error.strerror}") from None
 
     def write(self, path: str, data: bytes) -> None:
+        self._write(path, data, 0o666)
+
+    def write_private(self, path: str, data: bytes) -> None:
+        self._write(path, data, 0o600)
+
+    def _write(self, path: str, data: bytes, mode: int) -> None:
         try:
-            write_atomic(Path(self._locate(path)[0]), data)
+            write_atomic(Path(self._locate(path)[0]), data, mode=mode)
         except OSError as error:
             raise HippoError(f"cannot write {path}: {error.strerror}") from None
 

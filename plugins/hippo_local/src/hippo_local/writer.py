@@ -11,7 +11,7 @@ from typing import Self
 
 from hippo_core import indexing
 from hippo_core.errors import HippoError
-from hippo_core.storage import Bookmark, NewTurn, Session
+from hippo_core.storage import FORGOTTEN, Bookmark, NewTurn, Session
 from hippo_core.terms import index_terms
 from hippo_local import archive
 from hippo_local.archive import ORIGINAL
@@ -34,7 +34,7 @@ class LocalWriter:
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         self._db = connection
         self._folder = folder
-        self._must_empty_log = False
+        self._must_compact = self._must_empty_log = False
         self._db.execute("PRAGMA synchronous = NORMAL")
         self._db.execute("PRAGMA cache_size = -16000")
         self._db.execute("PRAGMA wal_autocheckpoint = 4000")
@@ -59,6 +59,9 @@ class LocalWriter:
                 self._search.rollback()
                 self._search.wait_merging_threads()
             return
+        if self._must_compact:
+            # `secure_delete` misses the copies that rows leave behind when they move between pages.
+            self._db.execute("VACUUM")
         if self._db.execute("SELECT stale FROM search").fetchone()[0]:
             self.rebuild()
         self._commit()
@@ -71,7 +74,7 @@ class LocalWriter:
             and self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         ):
             raise HippoError(
-                "another process is reading history, so its log still holds scrubbed text; "
+                "another process is reading history, so its log still holds erased text; "
                 "try again when it has finished"
             )
 
@@ -89,6 +92,8 @@ class LocalWriter:
             if session is None or self._db.execute(forgotten, (session.id,)).fetchone():
                 return 0
             new = indexing.append(tables, session, turns)
+        if bookmark is None and FORGOTTEN in (session.title, *(turn.text for turn in turns)):
+            self._must_compact = self._must_empty_log = True
         # In one burst, since each pause would put tantivy's thread to sleep and wake it again.
         with _writing_index():
             for built in tables.documents:
@@ -102,7 +107,7 @@ class LocalWriter:
             self._db.execute("DELETE FROM turns WHERE session = ?", (session,))
             self._db.execute("DELETE FROM mentions WHERE session = ?", (session,))
             self._db.execute("UPDATE search SET stale = 1")
-        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._must_compact = self._must_empty_log = True
 
     def scrub(self, clean: Callable[[str], str]) -> Collection[str]:
         with self._transaction():
@@ -112,8 +117,7 @@ class LocalWriter:
                 self._db.execute("UPDATE search SET stale = 1")
         # Even if nothing changed now: an earlier run may have been killed just here.
         if self._db.execute("SELECT 1 FROM turns WHERE scrubbed").fetchone() or sessions:
-            # `secure_delete` misses the copies that rows leave behind when they move between pages.
-            self._db.execute("VACUUM")
+            self._must_compact = True
         self._must_empty_log = True
         return sessions
 

@@ -9,6 +9,7 @@ from hashlib import blake2b
 
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.history import all_erased
 from hippo_core.redaction import redact
 from hippo_core.sources import HookCall, ToolFailure
 from hippo_core.storage import Scope
@@ -28,11 +29,14 @@ _SESSION_LIFE = timedelta(days=90)
 
 
 def on_failure(app: Hippo, workspace: Workspace, call: HookCall, agent: str) -> Iterator[str]:
-    if not call.failure or not (gist := gist_of(redact(call.failure.error))):
+    erased = all_erased(app)
+    if not call.failure or not (gist := gist_of(redact(erased.clean(call.failure.error)))):
         return
-    failure = ToolFailure(label(call.failure.tool), gist.text, redact(call.failure.call))
+    failure = ToolFailure(
+        label(call.failure.tool), gist.text, redact(erased.clean(call.failure.call))
+    )
     store, session = store_for(app, workspace), label(call.session)
-    if MemorySettings.of(app).capture_errors:
+    if MemorySettings.of(app).capture_errors and call.session not in erased.sessions:
         with app.as_warning():
             _capture(store, session, agent, failure, gist)
     if not MemorySettings.of(app).recall_fixes:

@@ -53,7 +53,9 @@ def open_conflicts(stores: Sequence[MemoryStore]) -> list[Conflict]:
     return found
 
 
-def resolve(stores: Sequence[MemoryStore], number: int, keep: str, *, forget: bool) -> str:
+def resolve(
+    app: Hippo, stores: Sequence[MemoryStore], number: int, keep: str, *, forget: bool
+) -> str:
     """Rule for one memory, and say what became of the other."""
     store, kept = locate(stores, keep)
     with store.writing():
@@ -72,11 +74,13 @@ def resolve(stores: Sequence[MemoryStore], number: int, keep: str, *, forget: bo
         ruling = "UPDATE conflicts SET status = 'resolved', kept = ?, at = ? WHERE id = ?"
         store.sql(ruling, kept.id, clock.format_time(clock.now()), number)
         [loser] = store.select("WHERE id IN (?, ?) AND id != ?", *ids, kept.id)
-        if forget:
-            store.delete(loser.id)
-            return f"Kept {kept.id} and forgot {loser.id}."
         days = max(1.0, loser.half_life_days / 2)
         store.update(loser._replace(half_life_days=days, pinned=False))
+    if forget:
+        from hippo_core.history import forget_items
+
+        forget_items(app, {loser.id: loser.text})
+        return f"Kept {kept.id} and forgot {loser.id}."
     unpinned = " is no longer pinned and" if loser.pinned else ""
     return f"Kept {kept.id}; {loser.id}{unpinned} now has a half-life of {days:g} days."
 

@@ -64,15 +64,11 @@ class Memories:
                         store.update(memory.recalled(self._now))
 
     def forget(self, id: str) -> str | None:
-        stores = stores_for(self._app, self._asking.workspace)
-        if (found := find(stores, id)) is None:
+        from hippo_core.history import forget_items
+
+        if (found := find(stores_for(self._app, self._asking.workspace), id)) is None:
             return None
-        for store in stores:
-            if store.get(found[1].id):
-                store.delete(found[1].id)
-                # The log still holds the text, and another process may keep that file alive.
-                store.sql("PRAGMA busy_timeout = 2000")
-                store.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        forget_items(self._app, {found[1].id: found[1].text})
         return found[1].id
 
     def _gather(

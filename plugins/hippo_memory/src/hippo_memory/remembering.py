@@ -13,7 +13,7 @@ from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 from hippo_memory.hookspecs import Report, hippo_remember
 from hippo_memory.memory import ERROR_HALF_LIFE_DAYS, HALF_LIFE_DAYS, Confidence, Memory
-from hippo_memory.store import MemoryStore, store_for
+from hippo_memory.store import MemoryStore, store_to_add_to
 
 MAX_CHARACTERS, MAX_TAGS, MAX_TAG_CHARACTERS = 4000, 20, 60
 _LABEL_CHARACTERS = 200
@@ -45,7 +45,7 @@ def keep_report(
     details["reporter"] = report.reporter
     facts = (f"{', '.join(report.about)}: {field} = {value}" for field, value in report.facts)
     memory = draft("\n".join([report.text.strip(), *facts]), **details)
-    store = store_for(app, workspace)
+    store = store_to_add_to(app, workspace)
     accepted = app.plugins.first(hippo_remember, app, workspace, report) if workspace else None
     if accepted is None and (report.secret or report.facts):
         what, fix = ("a secret", "secrets keygen") if report.secret else ("a fact", "facts init")

@@ -5,6 +5,7 @@ inside the transaction that updates it. The tables are in `database`.
 """
 
 import json
+import os
 import sqlite3
 import weakref
 import zlib
@@ -16,6 +17,7 @@ from typing import Any
 
 from hippo_core.app import Hippo
 from hippo_core.errors import BusyError, HippoError
+from hippo_core.keeping import Keep
 from hippo_core.terms import terms
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 from hippo_memory import database
@@ -28,8 +30,8 @@ _VALUES = ", ".join("?" * (len(Memory._fields) + 2))
 
 
 class MemoryStore:
-    def __init__(self, path: Path, *, is_global: bool) -> None:
-        self.path, self.is_global = path, is_global
+    def __init__(self, path: Path, *, is_global: bool, keep: Keep | None = None) -> None:
+        self.path, self.is_global, self._keep = path, is_global, keep
         self._connection: sqlite3.Connection | None = None
 
     @property
@@ -60,6 +62,8 @@ class MemoryStore:
             return
         try:
             if not self.exists:
+                if self._keep:
+                    self._keep.make()
                 database.create(self.path)
         except (sqlite3.DatabaseError, OSError) as error:
             raise self._explained(error) from error
@@ -71,6 +75,21 @@ class MemoryStore:
         finally:
             if self._connection and self._connection.in_transaction:
                 self._connection.rollback()
+
+    @contextmanager
+    def locked_if_there(self) -> Iterator[bool]:
+        """Keep writers out. False if the file has gone, also while this waited for the lock."""
+        try:
+            try:
+                self.sql("BEGIN IMMEDIATE")
+            except HippoError:
+                if self.path.exists():
+                    raise
+            yield self.path.exists()
+        finally:
+            if self._connection:
+                self._connection.close()
+                self._connection = None
 
     def select(self, clause: str, *values: object) -> list[Memory]:
         """The memories that `SELECT … FROM memories <clause>` finds."""
@@ -111,14 +130,12 @@ class MemoryStore:
                     self._post(memory, _POST)
 
     def delete(self, id: str) -> None:
-        """Erase it, its open conflicts, and the memories that were merged into it."""
+        """With its open conflicts. What a person forgets goes through `forget_items`."""
         with self.writing():
             for memory in self.select("WHERE id = ?", id):
                 self._unpost(memory)
                 self.sql("DELETE FROM memories WHERE id = ?", id)
                 self.sql("DELETE FROM conflicts WHERE status = 'open' AND ? IN (first, second)", id)
-                for part in self.select("WHERE merged_into = ?", id):
-                    self.delete(part.id)
 
     def meta(self, key: str) -> str | None:
         rows = self.sql("SELECT value FROM metadata WHERE key = ?", key)
@@ -162,13 +179,41 @@ def store_for(app: Hippo, workspace: Workspace | None) -> MemoryStore:
         if app.confined:
             raise HippoError("a key does not reach the host's global memories")
         return MemoryStore(app.home / database.FILE, is_global=True)
+    in_tree = _in_work_tree(workspace)
+    if workspace.keep is None:
+        return MemoryStore(in_tree, is_global=False)
+    store = MemoryStore(workspace.keep.folder / database.FILE, is_global=False, keep=workspace.keep)
+    if in_tree.exists():
+        if _can_write(store.path) and _can_write(in_tree):
+            from hippo_memory.taking_in import take_in
+
+            with app.as_warning():
+                take_in(store, MemoryStore(in_tree, is_global=False))
+        if in_tree.exists() and not store.sql("SELECT 1 FROM memories LIMIT 1"):
+            return MemoryStore(in_tree, is_global=False)
+    return store
+
+
+def store_to_add_to(app: Hippo, workspace: Workspace | None) -> MemoryStore:
+    """An agent's sandbox may let it write only to the project. The next run outside takes it in."""
+    store = store_for(app, workspace)
+    if workspace is None or _can_write(store.path):
+        return store
+    return MemoryStore(_in_work_tree(workspace), is_global=False)
+
+
+def _in_work_tree(workspace: Workspace) -> Path:
     path = workspace.root / ".hippo" / "local" / database.FILE
     # A cloned repository could aim a link anywhere.
     beside = (path.with_suffix(suffix) for suffix in (".db", ".db-wal", ".db-shm", ".lock"))
     for place in (path.parent.parent, path.parent, *beside):
         if place.is_symlink():
             raise HippoError(f"{place} is a link, which hippo does not follow; use a real path")
-    return MemoryStore(path, is_global=False)
+    return path
+
+
+def _can_write(file: Path) -> bool:
+    return os.access(next(folder for folder in file.parents if folder.exists()), os.W_OK)
 
 
 def stores_for(app: Hippo, workspace: Workspace | None) -> list[MemoryStore]:

@@ -82,7 +82,7 @@ def _resolve(call: ToolCall) -> str:
         ruling = Ruling(name, given["keep"], agent=call.agent)
         return resolve_dispute(call.app, call.workspace, ruling)
     number = int(given["conflict_id"])
-    return resolve(stores, number, given["keep"], forget=given.get("forget", False))
+    return resolve(call.app, stores, number, given["keep"], forget=given.get("forget", False))
 
 
 def _typed(kind: str | list[str], description: str) -> dict[str, object]:

@@ -29,11 +29,10 @@ class SessionData(StoredData):
         from hippo_recall.sessions.deriving import derive_record
 
         for workspace in app.all_workspaces():
-            recorded = [id for id in sessions if workspace.store.exists(record_path(id))]
-            for id in recorded:
-                derive_record(app, workspace, id)
-            if recorded:
-                _rewrite_log(app, workspace)
+            for id in () if workspace.dormant else sessions:
+                if workspace.store.exists(record_path(id)):
+                    derive_record(app, workspace, id)
+            _rewrite_log(app, workspace)
 
 
 def _rewrite_log(app: Hippo, workspace: Workspace) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -70,12 +70,29 @@ def hippo_dream_time(app: Hippo) -> str:
 
 
 class _Logs(StoredData):
+    """The log holds what the commands printed, and nothing says what each line was made from."""
+
+    def erase_sessions(self, app: Hippo, sessions: Collection[str]) -> None:
+        self.erase_text(app, lambda text: "")
+
+    def erase_items(self, app: Hippo, ids: Collection[str]) -> None:
+        self.erase_text(app, lambda text: "")
+
     def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
-        """The log holds what the commands printed."""
         for file in (app.home / "schedule").glob("run.log*"):
             text = file.read_text(encoding="utf-8", errors="replace")
             if (kept := clean(text)) != text:
                 write_atomic(file, kept.encode())
+
+    def forget_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        from attrs import evolve
+
+        from hippo_schedule.records import Records
+
+        runs = Records(app.home).runs()
+        attempts = [evolve(each, error=each.error and clean(each.error)) for each in runs.attempts]
+        if attempts != runs.attempts:
+            Records(app.home).save(evolve(runs, attempts=attempts))
 
 
 @hookimpl

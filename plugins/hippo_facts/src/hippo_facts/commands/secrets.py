@@ -4,13 +4,13 @@ import sys
 
 import click
 
-from hippo_cli.commanding import group, json_option
+from hippo_cli.commanding import group, json_option, read_hidden
 from hippo_cli.output import complain, emit, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_facts.elsewhere import reads_anywhere
 
-_MAX_INPUT_BYTES = 64 * 1024
+_TOO_LONG = "that is too long for a secret; encrypt a file with `age` itself"
 
 
 @group("Remember")
@@ -55,19 +55,7 @@ def set_(app: Hippo, entity: str, field: str, type: str) -> None:
         raise HippoError("this workspace has no key to seal for; run `hippo secrets keygen`")
     require_recipient(app, vault)
     by = reporter(None, at_terminal=sys.stdin.isatty() and sys.stdout.isatty())
-    say("\n".join(set_secret(app, vault, entity, field, _read_value(), by, type)))
-
-
-def _read_value() -> str:
-    if sys.stdin.isatty():
-        return str(click.prompt("Value", hide_input=True, err=True))
-    data = sys.stdin.buffer.read(_MAX_INPUT_BYTES)
-    if len(data) == _MAX_INPUT_BYTES:
-        raise HippoError("that is too long for a secret; encrypt a file with `age` itself")
-    try:
-        return data.decode("utf-8-sig").removesuffix("\n").removesuffix("\r")
-    except UnicodeDecodeError:
-        raise HippoError("the value is not UTF-8 text; convert it first") from None
+    say("\n".join(set_secret(app, vault, entity, field, read_hidden("Value", _TOO_LONG), by, type)))
 
 
 @secrets.command()

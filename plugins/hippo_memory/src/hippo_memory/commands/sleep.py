@@ -129,7 +129,7 @@ def resolve(app: Hippo, name: str, keep: str | None, value: str | None, forget: 
     if name.isdecimal() and len(name) < 100:
         if keep is None or value is not None:
             raise click.UsageError("a conflict between memories takes --keep ID, and no --value")
-        say(conflicts.resolve(stores_for(app, here), int(name), keep, forget=forget))
+        say(conflicts.resolve(app, stores_for(app, here), int(name), keep, forget=forget))
     elif forget or (keep is None) == (value is None):
         raise click.UsageError("a dispute takes either --keep or --value, and no --forget")
     else:

@@ -19,7 +19,7 @@ def conflicts(visit: Visit) -> Values:
 @action("/conflicts/memories", scope="curate", back="/conflicts")
 def keep_memory(visit: Visit) -> str:
     stores, forget = stores_for(visit.app, visit.app.workspace), bool(visit.text("forget"))
-    return resolve(stores, visit.number("number"), visit.text("keep"), forget=forget)
+    return resolve(visit.app, stores, visit.number("number"), visit.text("keep"), forget=forget)
 
 
 @action("/conflicts/disputes", scope="curate", back="/conflicts")

@@ -24,6 +24,9 @@ class Scrubber:
         wanted = sorted({value.strip() for value in values}, key=lambda value: (-len(value), value))
         self._patterns = [_pattern(value) for value in wanted if len(value) >= _SHORTEST]
 
+    def __bool__(self) -> bool:
+        return bool(self._patterns)
+
     def finds(self, text: str) -> bool:
         return self.scrub(text) != text
 

@@ -1,0 +1,132 @@
+"""The record of what a person has forgotten, by which no ingest or restore brings it back.
+
+Each erasure is a file of its own, so that a restore adds to them and replaces none.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attrs import evolve, frozen
+
+from hippo_core import clock
+from hippo_core.history.fingerprints import Fingerprint
+from hippo_core.records import RecordFile
+from hippo_core.scrubber import Scrubber
+from hippo_core.storage import FORGOTTEN, Mention, NewTurn, Redacted
+from hippo_core.terms import index_terms
+
+if TYPE_CHECKING:
+    from hippo_core.app import Hippo
+    from hippo_core.history.preparation import Batch
+
+_FOLDER, _VERSION = "erased", 1
+_REMEDY = "restore it, or remove it and forget the same again"
+
+
+@frozen
+class Erasure:
+    """It holds no text."""
+
+    sessions: frozenset[str] = frozenset()
+    items: frozenset[str] = frozenset()
+    """The ids of plugins' records."""
+    turns: frozenset[int] = frozenset()
+    """The identities of turns that other sessions may hold too; of scrubbed ones, the slots."""
+    titles: frozenset[str] = frozenset()
+    """Each session's `title_hash`, since a fork takes the title along."""
+    texts: frozenset[Fingerprint] = frozenset()
+
+    def __bool__(self) -> bool:
+        return bool(self.sessions or self.items or self.texts)
+
+    def __or__(self, other: Erasure) -> Erasure:
+        return Erasure(
+            self.sessions | other.sessions,
+            self.items | other.items,
+            self.turns | other.turns,
+            self.titles | other.titles,
+            self.texts | other.texts,
+        )
+
+    def clean(self, text: str) -> str:
+        """`text` with `[redacted]` in place of each forgotten text."""
+        found = [value for fingerprint in self.texts for value in fingerprint.found_in(text)]
+        return Scrubber(found).scrub(text) if found else text
+
+    def covers(self, turn: NewTurn) -> bool:
+        return turn.identity in self.turns or turn.slot in self.turns
+
+    def covers_title(self, title: str | None) -> bool:
+        return bool(title and title_hash(title) in self.titles)
+
+    def left_of(self, batch: Batch) -> Batch:
+        """What may be stored of a transcript's next part."""
+        info = batch.session
+        if not self or info is None:
+            return batch
+        if self.sessions & {info.id, info.parent}:
+            return batch._replace(session=None, turns=[], state={**batch.state, "calls": {}})
+        title = None if self.covers_title(info.title) else info.title and self.clean(info.title)
+        info = evolve(info, title=title, branch=info.branch and self.clean(info.branch))
+        return batch._replace(session=info, turns=list(map(self.cleaned, batch.turns)))
+
+    def cleaned(self, turn: NewTurn) -> NewTurn:
+        """The turn as it may be stored. A forgotten one keeps its place among the others."""
+        if self.covers(turn):
+            return turn._replace(text=FORGOTTEN, origin="system", terms="", mentions=())
+        if not self.texts:
+            return turn
+        mentions = tuple(Mention(action, self.clean(target)) for action, target in turn.mentions)
+        if (text := Redacted(self.clean(turn.text))) != turn.text:
+            terms = turn.terms and index_terms(text, prose=turn.role in ("user", "assistant"))
+            turn = turn._replace(text=text, terms=terms)
+        return turn._replace(mentions=mentions)
+
+
+def title_hash(title: str) -> str:
+    return blake2b(title.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def erasures(app: Hippo) -> list[Erasure]:
+    """Oldest first."""
+    files = sorted((app.home / _FOLDER).glob("[!.]*.json"))
+    return [erasure for file in files if (erasure := _file(file).load(_checked)) is not None]
+
+
+def all_erased(app: Hippo) -> Erasure:
+    """Everything that this person has forgotten. Ask it before you store what a session says."""
+    return joined(erasures(app))
+
+
+def joined(several: Iterable[Erasure]) -> Erasure:
+    whole = Erasure()
+    for erasure in several:
+        whole |= erasure
+    return whole
+
+
+def note_erasure(app: Hippo, erasure: Erasure) -> None:
+    app.make_home()
+    _file(app.home / _FOLDER / f"{clock.new_id()}.json").save(erasure)
+
+
+def _file(path: Path) -> RecordFile[Erasure]:
+    return RecordFile(Erasure, path, _VERSION, _REMEDY)
+
+
+def _checked(
+    sessions: list[str],
+    items: list[str],
+    turns: list[int],
+    titles: list[str],
+    texts: list[dict[str, object]],
+) -> Erasure:
+    """A failing tool's hook reads these, and cannot wait for cattrs."""
+    fingerprints = frozenset(Fingerprint(**values) for values in texts)  # type: ignore[arg-type]
+    return Erasure(
+        frozenset(sessions), frozenset(items), frozenset(turns), frozenset(titles), fingerprints
+    )

@@ -1,0 +1,208 @@
+"""`hippo forget`: a session, a plugin's record or a text goes from all that hippo wrote.
+
+The erasure is noted first and then carried out, so that it can be repeated after a crash or a
+restore. What remains where only a person may change it is told through `app.warn`.
+"""
+
+import html
+import json
+from collections.abc import Callable, Collection, Mapping
+from operator import methodcaller
+from urllib.parse import quote
+
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError, NotYoursError
+from hippo_core.history import copies, remains
+from hippo_core.history.erasing import erase_text
+from hippo_core.history.erasures import (
+    Erasure,
+    all_erased,
+    erasures,
+    joined,
+    note_erasure,
+    title_hash,
+)
+from hippo_core.history.everywhere import in_every_plugin, indexes, places, reconcile_keeps
+from hippo_core.history.fingerprints import Fingerprint
+from hippo_core.history.ingesting import ingest
+from hippo_core.history.lookup import unique_id
+from hippo_core.hookspecs import hippo_recallables
+from hippo_core.scrubber import Scrubber
+from hippo_core.storage import Bookmark, Index, Scope
+from hippo_core.terms import fold
+
+_SHORTEST, _LONGEST = 4, 4000
+
+
+def forget_session(app: Hippo, prefix: str) -> list[str]:
+    """Erase the session and its sub-agents for good, and return their ids."""
+    from hippo_core.sessions import erasing as records
+
+    ingest(app)
+    here = places(app)[0]
+    # History may lack a session that was only declared, or that ran on one's other machine.
+    unindexed = {id for each in here.all_workspaces() for _, id in records.own_handoffs(app, each)}
+    forgotten = {*all_erased(app).sessions, *app.index.forgotten()}
+    if any(in_every_plugin(here, lambda data: data.knows_session(here, prefix))):
+        unindexed.add(prefix)
+    ids = _with_sub_agents(app.index, prefix, unindexed, forgotten)
+    forget_sessions(app, ids)
+    return ids
+
+
+def forget_sessions(app: Hippo, ids: Collection[str]) -> None:
+    """Erase exactly these, which must be one's own."""
+    _forget(app, ids, {})
+
+
+def forget_item(app: Hippo, prefix: str) -> str:
+    """Erase one of a plugin's records, such as a memory, and return its id."""
+    from hippo_core.recallable import Asking
+
+    asking = Asking(app.workspace, Scope(), archived=True)
+    for offered in app.plugins.call(hippo_recallables, app, asking):
+        if prefix and (id := offered.forget(prefix)):
+            return id
+    # A run that was cut short may have left what was made from it.
+    earlier = {id: each for each in erasures(app) for id in each.items}
+    for id, erasure in earlier.items():
+        if len(prefix) > len("mem_") and prefix in (id[: len(prefix)], id.partition("_")[2]):
+            _carry_out(app, erasure)
+            return id
+    raise HippoError(
+        f"no memory has an id that starts with {prefix!r}; for a session, add --session"
+    )
+
+
+def forget_items(app: Hippo, items: Mapping[str, str]) -> None:
+    """For a plugin: erase its records, given as id and text, with all that was made from them.
+
+    That calls every `StoredData.erase_items`, yours too. Hold no lock or transaction.
+    """
+    if not app.confined:
+        with app.as_warning():
+            ingest(app)
+    _forget(app, (), items)
+
+
+def forget_text(app: Hippo, text: str) -> Collection[str]:
+    """Write `[redacted]` over the text wherever hippo has it. Returns the sessions that did."""
+    text = text.replace("\r\n", "\n").strip()
+    if not _SHORTEST <= len(text) <= _LONGEST:
+        raise HippoError(
+            f"the text must have {_SHORTEST} to {_LONGEST:,} characters; nothing was erased"
+        )
+    escaped = (json.dumps(text)[1:-1], quote(text, safe="", errors="replace"), html.escape(text))
+    spellings = {text, fold(text), *escaped}
+    scrubber = Scrubber(spellings)
+    # While the text is not yet noted, so that what is new counts among the sessions that held it.
+    ingest(app)
+    note_erasure(app, Erasure(texts=frozenset(map(Fingerprint.of, spellings))))
+    changed = _erase_forgotten_text(app, scrubber.scrub)
+    remains.name_notes(places(app)[0], scrubber)
+    return changed
+
+
+def erase_again(app: Hippo) -> None:
+    """After a restore: take out what was forgotten since the backup was made."""
+    erased = all_erased(app)
+    if erased.sessions or erased.items:
+        _carry_out(app, erased)
+    if erased.texts:
+        _erase_forgotten_text(app, erased.clean)
+
+
+def _with_sub_agents(
+    index: Index, prefix: str, unindexed: set[str], forgotten: set[str]
+) -> list[str]:
+    sessions = index.sessions()
+    known = unindexed.union(session.id for session in sessions)
+    # Forgetting one again completes a run that was cut short, but makes no prefix ambiguous.
+    if prefix in forgotten or not any(id.startswith(prefix) for id in known):
+        known |= forgotten
+    ids = [unique_id(prefix, known, "session", "hippo sessions")]
+    owner = next((session.owner for session in sessions if session.id == ids[0]), None)
+    if owner and index.team:
+        raise NotYoursError(f"the session {ids[0]} is {owner}'s; ask them to forget it")
+    for id in ids:
+        ids += [s.id for s in sessions if s.parent == id and s.owner == owner and s.id not in ids]
+    return ids
+
+
+def _forget(app: Hippo, sessions: Collection[str], named: Mapping[str, str]) -> None:
+    here = places(app)[0]
+    items = _with_all_made_from(here, sessions, named)
+    histories = indexes(here)
+    found = filter(None, (index.session(id) for index in histories for id in sessions))
+    erasure = Erasure(
+        frozenset(sessions),
+        frozenset(items),
+        frozenset(n for index in histories for n in copies.turns_to_forget(index, sessions, items)),
+        frozenset(title_hash(session.title) for session in found if session.title),
+    )
+    holders = [] if app.confined else remains.sessions_that_say(app.index, sessions, named)
+    note_erasure(app, erasure)
+    same = (e for e in erasures(app) if e.sessions & erasure.sessions or e.items & erasure.items)
+    _carry_out(app, whole := joined(same))
+    remains.name_sessions(app, holders)
+    remains.name_changes(here, whole.sessions | whole.items)
+    remains.name_notes(here, copies.telling_parts(items))
+
+
+def _with_all_made_from(
+    app: Hippo, sessions: Collection[str], named: Mapping[str, str]
+) -> dict[str, str]:
+    items, known = dict(named), -1
+    while len(items) > known:
+        known = len(items)
+        for made in in_every_plugin(app, methodcaller("made_from", app, sessions, items)):
+            items |= made
+    return items
+
+
+def _carry_out(app: Hippo, erasure: Erasure) -> None:
+    for number, place in enumerate(places(app)):
+        _carry_out_in(place, erasure, is_own_home=not number and not app.confined)
+
+
+def _carry_out_in(app: Hippo, erasure: Erasure, *, is_own_home: bool) -> None:
+    from hippo_core.gate.erasing import erase_sources
+    from hippo_core.sessions import erasing as records
+
+    sessions, changed = erasure.sessions, set(erasure.sessions)
+    # Plugins go first, while history and the record of changes still say what came from where.
+    if sessions:
+        in_every_plugin(app, lambda data: data.erase_sessions(app, sessions))
+    if erasure.items:
+        in_every_plugin(app, lambda data: data.erase_items(app, erasure.items))
+    for index in indexes(app) or ([app.index] if sessions and is_own_home else []):
+        changed |= _erase_history(index, erasure)
+    for workspace in app.all_workspaces():
+        shared = {name for name, id in records.own_handoffs(app, workspace) if id in sessions}
+        erase_sources(app, workspace, sessions | erasure.items | shared)
+        records.erase_sessions(app, workspace, sessions)
+    if changed:
+        in_every_plugin(app, lambda data: data.erase_derived(app, changed))
+    reconcile_keeps(app)
+
+
+def _erase_history(index: Index, erasure: Erasure) -> set[str]:
+    if not (erasure.sessions or erasure.turns):
+        return set()
+    with index.writer(wait=600) as writer:
+        for key, bookmark in index.bookmarks().items():
+            if bookmark.state and any(id in key for id in erasure.sessions):
+                writer.append(Bookmark(key, bookmark.stamp), None, [])  # It names files.
+        for id in erasure.sessions:
+            writer.forget(id)
+        return copies.blank_copies(index, writer, erasure)
+
+
+def _erase_forgotten_text(app: Hippo, clean: Callable[[str], str]) -> Collection[str]:
+    from hippo_core.gate import erasing as changes
+
+    for place in places(app):
+        in_every_plugin(place, methodcaller("forget_text", place, clean))
+        for workspace in place.all_workspaces():
+            changes.erase_text(place, workspace, clean)
+    return erase_text(app, clean)

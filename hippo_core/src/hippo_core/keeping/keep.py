@@ -1,0 +1,127 @@
+"""Which keep belongs to which work tree, also after the tree was moved or copied."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from hippo_core import records
+from hippo_core.files import DRAFTS, locked, write_atomic
+
+if TYPE_CHECKING:
+    from hippo_core.workspace import Workspace
+
+FOLDER = "workspaces"
+"""In hippo's home."""
+MARKERS = ".hippo/local/kept"
+"""An empty file for each home that has a keep of this tree. Without it, the tree was cleaned."""
+
+_RECORD, _COPY, _VERSION = "workspace.json", "copy", 1
+
+
+class Keep(NamedTuple):
+    folder: Path
+    """Call `make` before you write here."""
+    root: Path
+    token: str = ""
+    """The name of its marker, which no repository can guess. Empty until the keep is made."""
+
+    @property
+    def copy(self) -> Path:
+        return self.folder / _COPY
+
+    @property
+    def record(self) -> Path:
+        return self.folder / _RECORD
+
+    @property
+    def marker(self) -> str:
+        return f"{MARKERS}/{self.token}"
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether the work tree at `root` is the one that this keep last saw."""
+        return bool(self.token) and os.path.exists(self.root / self.marker)
+
+    def own_names(self) -> list[str]:
+        """What plugins have stored in the folder."""
+        names = os.listdir(self.folder) if self.folder.is_dir() else []
+        return sorted(filter(self.may_own, names))
+
+    def may_own(self, path: str) -> bool:
+        """Whether a plugin may use this path below the folder."""
+        return path.partition("/")[0].casefold() not in (_RECORD, _COPY)
+
+    def make(self) -> Keep:
+        """The keep, created if it was not there."""
+        if self.token:
+            return self
+        with self.locked():
+            return _read(self.folder) or self.saved()
+
+    def saved(self) -> Keep:
+        """Hold the lock."""
+        keep = self._replace(token=self.token or os.urandom(8).hex())
+        self.folder.parent.mkdir(mode=0o700, exist_ok=True)
+        values = {"root": str(keep.root), "token": keep.token}
+        write_atomic(self.record, records.dump(values, _VERSION, ensure_ascii=True), mode=0o600)
+        return keep
+
+    def locked(self, wait: float = 60) -> AbstractContextManager[None]:
+        home = self.folder.parent.parent
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        busy = "another hippo process is copying personal files; try again when it has finished"
+        return locked(home / "locks/keeps.lock", wait=wait, busy=busy)
+
+
+def all_keeps(home: Path) -> Iterator[Keep]:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        for name in sorted(os.listdir(home / FOLDER)):
+            if not name.startswith(".") and (keep := _read(home / FOLDER / name)):
+                yield keep
+
+
+def find_keep(home: Path, workspace: Workspace) -> Keep:
+    """The one whose marker the tree has, which may name another root, or else the path's own."""
+    keeps, root = list(all_keeps(home)), workspace.root
+    markers = workspace.store.walk(MARKERS) if workspace.holds(MARKERS) else ()
+    marked = [keep for keep in keeps if keep.marker in markers]
+    here = [keep for keep in keeps if keep.root == root]
+    found = [*(keep for keep in marked if keep in here), *marked, *here]
+    return found[0] if found else _unused(home, root)
+
+
+def taken_over(keep: Keep, root: Path) -> Keep:
+    """The keep for a tree that came to `root` from the keep's own. Hold the lock."""
+    import shutil
+
+    if not keep.is_marked:
+        return keep._replace(root=root).saved()
+    # The original is still there, so the two go separate ways from here.
+    twin = _unused(keep.folder.parent.parent, root)
+    leaving_out = shutil.ignore_patterns(_RECORD, _COPY, DRAFTS, "*-shm", "*.lock")
+    shutil.copytree(keep.folder, twin.folder, ignore=leaving_out, dirs_exist_ok=True)
+    return twin.saved()
+
+
+def _unused(home: Path, root: Path) -> Keep:
+    """Every process arrives at the same name, so a reader knows it before the keep is made."""
+    name = f"{root.name.lstrip('.')[:40]}-{zlib.crc32(bytes(root)):08x}"
+    folders = (home / FOLDER / (f"{name}-{n}" if n > 1 else name) for n in count(1))
+    return Keep(next(folder for folder in folders if not _read(folder)), root)
+
+
+def _read(folder: Path) -> Keep | None:
+    """A damaged record counts as none, so the path's own keep is found again by its name."""
+    file = folder / _RECORD
+    with suppress(FileNotFoundError, NotADirectoryError, records.DamagedError):
+        values = records.read_values(file.read_bytes(), file, version=_VERSION)
+        root, token = values.get("root"), values.get("token")
+        if isinstance(root, str) and isinstance(token, str) and token.isalnum():
+            return Keep(folder, Path(root), token)
+    return None

@@ -1,0 +1,83 @@
+"""Joins a workspace and its keep, and makes up for what happened to the tree in between."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from hippo_core.errors import BusyError, HippoError
+from hippo_core.keeping import copying
+from hippo_core.keeping.keep import Keep, find_keep, taken_over
+from hippo_core.keeping.store import KeptStore
+from hippo_core.text import count
+
+if TYPE_CHECKING:
+    from hippo_core.workspace import Workspace
+
+_RECONCILE_SECONDS = 60 * 60
+
+
+def with_keep(home: Path, workspace: Workspace, warn: Callable[[str], None]) -> Workspace:
+    keep = find_keep(home, workspace)
+    workspace = evolve(workspace, keep=keep)
+    # Reading must go on in a sandbox, or on a full disk. The next run that can write catches up.
+    with suppress(OSError, BusyError):
+        if keep.root == workspace.root and keep.is_marked:
+            _look_over(workspace, keep, warn)
+        elif keep.token or _has_personal_files(workspace):
+            keep = _settle(home, workspace, keep, warn)
+    keep = keep._replace(root=workspace.root)
+    return evolve(workspace, keep=keep, store=KeptStore(workspace, keep))
+
+
+def _has_personal_files(workspace: Workspace) -> bool:
+    return any(workspace.holds(place.rstrip("/")) for place in workspace.personal_paths)
+
+
+def _settle(home: Path, workspace: Workspace, keep: Keep, warn: Callable[[str], None]) -> Keep:
+    """The marker goes last, so that a run that is killed before it starts again."""
+    if not os.access(workspace.root, os.W_OK):
+        return keep
+    with keep.locked():
+        found = keep = find_keep(home, workspace)
+        if keep.root != workspace.root:
+            keep = taken_over(keep, workspace.root)
+        elif not keep.token:
+            keep = keep.saved()
+        # An old time says that the copy is still to be compared with the tree.
+        os.utime(keep.record, (0, 0))
+        if not keep.is_marked:
+            _bring_back(workspace, keep, copying.copied_places(workspace), warn)
+            with suppress(HippoError):
+                workspace.store.write(keep.marker, b"")
+        if found.token not in ("", keep.token):
+            workspace.store.delete(found.marker)
+    with suppress(OSError, BusyError):
+        KeptStore(workspace, keep).reconcile()
+    return keep
+
+
+def _look_over(workspace: Workspace, keep: Keep, warn: Callable[[str], None]) -> None:
+    # Agents write into an inbox themselves, and `git clean` in the notes takes only that.
+    among_notes = workspace.personal_among_notes
+    if copying.differences(workspace, keep, [*among_notes, *copying.settings_files(workspace)]):
+        with keep.locked(wait=2):
+            gone = [place for place in among_notes if not workspace.holds(place.rstrip("/"))]
+            _bring_back(workspace, keep, [p for p in gone if copying.has_data(keep, p)], warn)
+            copying.close_to_others(workspace, among_notes)
+            copying.bring_up_to_date(workspace, keep, among_notes)
+    if abs(time.time() - keep.record.stat().st_mtime) > _RECONCILE_SECONDS:
+        KeptStore(workspace, keep).reconcile()
+
+
+def _bring_back(
+    workspace: Workspace, keep: Keep, places: list[str], warn: Callable[[str], None]
+) -> None:
+    if brought := copying.bring_back(workspace, keep, places):
+        warn(f"put back {count(brought, 'personal file')} that had gone from {workspace.root}")

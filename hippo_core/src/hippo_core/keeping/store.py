@@ -1,0 +1,79 @@
+"""The store through which every personal file is written: for its owner alone, and twice."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from hippo_core.errors import HippoError
+from hippo_core.keeping import copying
+
+if TYPE_CHECKING:
+    from hippo_core.keeping.keep import Keep
+    from hippo_core.workspace import Workspace
+
+
+class KeptStore:
+    def __init__(self, workspace: Workspace, keep: Keep) -> None:
+        self._workspace, self._store, self._keep = workspace, workspace.store, keep
+
+    def __getattr__(self, name: str) -> Any:
+        """What the real store may also have, such as `swap`, which is only for notes."""
+        return getattr(self._store, name)
+
+    def read(self, path: str) -> bytes | None:
+        return self._store.read(path)
+
+    def exists(self, path: str) -> bool:
+        return self._store.exists(path)
+
+    def walk(self, folder: str) -> Sequence[str]:
+        return self._store.walk(folder)
+
+    def write(self, path: str, data: bytes) -> None:
+        if not _is_among(path, self._private):
+            self._store.write(path, data)
+            return
+        getattr(self._store, "write_private", self._store.write)(path, data)
+        if _is_among(path, self._copied):
+            # Where the home is read-only, a later run makes up for this.
+            with suppress(OSError):
+                copying.copy_out(self._made(), path)
+
+    def delete(self, path: str) -> None:
+        if _is_among(path, self._copied):
+            self._store.exists(path)  # Refuses a path that leaves the workspace.
+            with suppress(OSError):
+                (self._keep.copy / path).unlink()
+        self._store.delete(path)
+
+    def reconcile(self) -> None:
+        """Have the copy hold exactly what the tree does, and only their owner read either."""
+        if self._keep.token:
+            with self._keep.locked():
+                copying.sweep_drafts(self._workspace, self._keep)
+                copying.close_to_others(self._workspace, self._private)
+                copying.bring_up_to_date(self._workspace, self._keep, self._copied)
+                self._keep.record.touch()
+
+    def _made(self) -> Keep:
+        if not self._keep.token:
+            self._keep = self._keep.make()
+            with suppress(HippoError):  # The next run tries again.
+                self._store.write(self._keep.marker, b"")
+            copying.bring_up_to_date(self._workspace, self._keep, ())
+        return self._keep
+
+    @cached_property
+    def _private(self) -> list[str]:
+        return [*self._workspace.personal_paths, self._workspace.settings.log_path]
+
+    @cached_property
+    def _copied(self) -> list[str]:
+        return copying.copied_places(self._workspace)
+
+
+def _is_among(path: str, places: Sequence[str]) -> bool:
+    return any(path.startswith(place) if place.endswith("/") else path == place for place in places)
