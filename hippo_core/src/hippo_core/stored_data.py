@@ -14,6 +14,7 @@ from hippo_core.records import check_version, plain
 if TYPE_CHECKING:
     from hippo_core.app import Hippo
     from hippo_core.storage import Store
+    from hippo_core.workspace import Workspace
 
 REPLACED = "replaced"
 """In the home: what `hippo restore --replace` moved out of its way."""
@@ -39,6 +40,9 @@ class StoredData:
         for name in ("personal", "rebuildable", "rebuildable_in_home"):
             if isinstance(getattr(cls, name), str):
                 raise TypeError(f"{cls.__name__}.{name} must be a list of paths, not one string")
+
+    def move_to_keep(self, workspace: Workspace) -> None:
+        """Take a database of yours out of the work tree, if one is there. hippo copies none."""
 
     def knows_session(self, app: Hippo, session: str) -> bool:
         """Whether you hold something of this session, so that it can be forgotten unindexed."""

@@ -132,7 +132,7 @@ def sessions(
         complain("no sessions; `hippo ingest` indexes new ones")
 
 
-@command("Find past work")
+@command("Find past work", context_settings={"allow_extra_args": True})
 @click.argument("id", required=False)
 @click.option("--session", "prefix", metavar="ID", help="The session, or the start of its id.")
 @click.option("--text", is_flag=True, help="A text, from a hidden prompt or standard input.")
@@ -151,9 +151,10 @@ def forget(app: Hippo, id: str | None, prefix: str | None, text: bool) -> None:
     """
     from hippo_core.history import forget_item, forget_session, forget_text
 
+    # click's own complaint would print what may be the text.
     if text and id is not None:
         raise click.UsageError("--text takes no value, which your shell would record; it asks")
-    if (id is not None) + (prefix is not None) + text != 1:
+    if (id is not None) + (prefix is not None) + text != 1 or click.get_current_context().args:
         raise click.UsageError("give a memory's ID, --session ID or --text")
     if text:
         too_long = "that is too long; give only the text that must go"

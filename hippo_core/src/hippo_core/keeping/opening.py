@@ -59,8 +59,15 @@ def _settle(home: Path, workspace: Workspace, keep: Keep, warn: Callable[[str], 
         if found.token not in ("", keep.token):
             workspace.store.delete(found.marker)
     with suppress(OSError, BusyError):
-        KeptStore(workspace, keep).reconcile()
+        _reconcile(evolve(workspace, keep=keep), keep)
     return keep
+
+
+def _reconcile(workspace: Workspace, keep: Keep) -> None:
+    for data in workspace.stored_data():
+        with suppress(HippoError):  # The plugin says so when it is next used.
+            data.move_to_keep(workspace)
+    KeptStore(workspace, keep).reconcile()
 
 
 def _look_over(workspace: Workspace, keep: Keep, warn: Callable[[str], None]) -> None:
@@ -73,7 +80,7 @@ def _look_over(workspace: Workspace, keep: Keep, warn: Callable[[str], None]) ->
             copying.close_to_others(workspace, among_notes)
             copying.bring_up_to_date(workspace, keep, among_notes)
     if abs(time.time() - keep.record.stat().st_mtime) > _RECONCILE_SECONDS:
-        KeptStore(workspace, keep).reconcile()
+        _reconcile(workspace, keep)
 
 
 def _bring_back(

@@ -17,6 +17,7 @@ from hippo_memory.store import MemoryStore, find, places_for, store_for, stores_
 from hippo_memory.term_index import TermIndex
 
 _KIND = "memory"
+_FEWEST_DIGITS = 3
 _WAIT_SECONDS = 0.5
 _WORKSPACE_FACTOR = 1.2
 
@@ -68,6 +69,8 @@ class Memories:
 
         if (found := find(stores_for(self._app, self._asking.workspace), id)) is None:
             return None
+        if len(id.strip(" []").lower().removeprefix("mem_")) < _FEWEST_DIGITS:
+            raise HippoError(f"{id!r} may be meant as a number; to erase it, give {found[1].id}")
         forget_items(self._app, {found[1].id: found[1].text})
         return found[1].id
 

@@ -179,19 +179,21 @@ def store_for(app: Hippo, workspace: Workspace | None) -> MemoryStore:
         if app.confined:
             raise HippoError("a key does not reach the host's global memories")
         return MemoryStore(app.home / database.FILE, is_global=True)
-    in_tree = _in_work_tree(workspace)
+    in_tree = MemoryStore(_in_work_tree(workspace), is_global=False)
     if workspace.keep is None:
-        return MemoryStore(in_tree, is_global=False)
-    store = MemoryStore(workspace.keep.folder / database.FILE, is_global=False, keep=workspace.keep)
-    if in_tree.exists():
-        if _can_write(store.path) and _can_write(in_tree):
-            from hippo_memory.taking_in import take_in
+        return in_tree
+    with app.as_warning():
+        move_to_keep(workspace)
+    store = _in_keep(workspace.keep)
+    return in_tree if in_tree.exists and not store.sql("SELECT 1 FROM memories LIMIT 1") else store
 
-            with app.as_warning():
-                take_in(store, MemoryStore(in_tree, is_global=False))
-        if in_tree.exists() and not store.sql("SELECT 1 FROM memories LIMIT 1"):
-            return MemoryStore(in_tree, is_global=False)
-    return store
+
+def move_to_keep(workspace: Workspace) -> None:
+    if workspace.keep and (in_tree := _in_work_tree(workspace)).exists():
+        from hippo_memory.taking_in import take_in
+
+        if _can_write(in_tree) and _can_write((store := _in_keep(workspace.keep)).path):
+            take_in(store, MemoryStore(in_tree, is_global=False))
 
 
 def store_to_add_to(app: Hippo, workspace: Workspace | None) -> MemoryStore:
@@ -200,6 +202,10 @@ def store_to_add_to(app: Hippo, workspace: Workspace | None) -> MemoryStore:
     if workspace is None or _can_write(store.path):
         return store
     return MemoryStore(_in_work_tree(workspace), is_global=False)
+
+
+def _in_keep(keep: Keep) -> MemoryStore:
+    return MemoryStore(keep.folder / database.FILE, is_global=False, keep=keep)
 
 
 def _in_work_tree(workspace: Workspace) -> Path:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from hippo_core.app import Hippo
 from hippo_core.stored_data import Moves, StoredData
+from hippo_core.workspace import Workspace
 from hippo_memory import erasing
 from hippo_memory.database import FILE, VERSION
-from hippo_memory.store import MemoryStore, places_for, store_for
+from hippo_memory.store import MemoryStore, move_to_keep, places_for, store_for
 
 _MOVING = """
 UPDATE memories SET source = 'shared:' || moved(substr(source, 8)) WHERE source LIKE 'shared:%'
@@ -16,6 +17,9 @@ UPDATE memories SET source = 'shared:' || moved(substr(source, 8)) WHERE source 
 
 
 class StoredMemories(StoredData):
+    def move_to_keep(self, workspace: Workspace) -> None:
+        move_to_keep(workspace)
+
     def knows_session(self, app: Hippo, session: str) -> bool:
         return bool(self.made_from(app, [session], {}))
 
