@@ -3,6 +3,7 @@
 `dashboard()` starts one and returns a `Dashboard`. `page.goto(board.link)` signs the browser in.
 """
 
+import html
 import os
 import re
 import shutil
@@ -58,6 +59,14 @@ class Dashboard:
         response = self.client.post(path, data=form)
         assert response.status_code == status, response.text + self._error_text()
         return response.text
+
+    def confirm(self, question):
+        """Press the button of a confirmation that `post` returned."""
+        form = question.partition("<main")[2]
+        fields = re.findall(r'<input type="hidden" name="(.*?)" value="(.*?)">', form, re.S)
+        assert "confirmed" in dict(fields), form
+        address = html.unescape(re.search(r'action="(.*?)"', form)[1])
+        return self.post(address, **{name: html.unescape(value) for name, value in fields})
 
     def _error_text(self):
         self._errors.seek(0)

@@ -76,6 +76,16 @@ def test_a_secret_episode_is_kept_but_never_shown(vault, dashboard):
     assert not re.search(f"{NUMBER}|about Zanzibar", "".join(seen))
 
 
+def test_enter_sends_no_episode_before_it_can_be_marked_secret(vault, dashboard, page):
+    page.goto(dashboard().link.replace("/?", "/inbox?"))
+    page.get_by_label("What should hippo know?").fill(f"It is {NUMBER}")
+    page.get_by_label("About").press("Enter")
+    page.get_by_label("Contains an ID").check()
+    page.get_by_role("button", name="Add the episode").click()
+    assert "as a secret" in page.get_by_role("status").inner_text()
+    assert vault.json("memories") == []
+
+
 def test_a_key_reports_as_itself_and_cannot_change_the_recipient(vault, monkeypatch):
     for name, value in vault.env.items():
         monkeypatch.setenv(name, value)
@@ -86,9 +96,8 @@ def test_a_key_reports_as_itself_and_cannot_change_the_recipient(vault, monkeypa
     post(inbox.add, "codex", text="The permit is ready")
     post(inbox.add, "human", text="The permit is late")
     assert {f.parent.name for f in vault.project.glob("notes/inbox/*/*.md")} == {"codex", "cli"}
-    current = re.search(r"age1\w+", vault.read(CONFIG))[0]
     with pytest.raises(HippoError, match="its owner can replace it"):
-        post(setup.use_new_key, "codex", recipient=OTHER_KEY, saved="on", replaces=current)
+        post(setup.use_new_key, "codex", recipient=OTHER_KEY, saved="on")
     with pytest.raises(HippoError, match="not offered"):
         post(setup.reuse_own_key, "codex")
 
@@ -97,14 +106,15 @@ def test_a_recipient_is_replaced_only_on_purpose(vault, dashboard):
     board, before = dashboard(), vault.read(CONFIG)
     own = re.search(r"age1\w+", before)[0]
     private = (vault.home / ".config/hippocampus/age-identity.txt").read_text().strip()
-    assert "tick that you saved" in board.post("/setup/key", recipient=OTHER_KEY, replaces=own)
-    assert "tick the box" in board.post("/setup/key", recipient=OTHER_KEY, saved="on")
-    assert private not in board.post("/setup/key", recipient=private, saved="on", replaces=own)
+    assert "tick that you saved" in board.post("/setup/key", recipient=OTHER_KEY)
+    question = board.post("/setup/key", recipient=OTHER_KEY, saved="on")
+    assert own in question
+    assert private not in board.post("/setup/key", recipient=private, saved="on")
     assert vault.read(CONFIG) == before
-    board.post("/setup/key", recipient=OTHER_KEY, saved="on", replaces=own)
-    assert "tick the box" in board.post("/setup/reuse", replaces=own)
-    assert OTHER_KEY in vault.read(CONFIG)
-    board.post("/setup/reuse", replaces=OTHER_KEY)
+    board.confirm(question)
+    question = board.post("/setup/reuse")
+    assert OTHER_KEY in question and OTHER_KEY in vault.read(CONFIG)
+    board.confirm(question)
     assert vault.read(CONFIG) == before
 
 

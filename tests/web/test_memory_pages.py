@@ -27,7 +27,9 @@ def test_memories_are_paged_pinned_and_forgotten(shop, dashboard):
     assert inspect(shop, id, days=400)["strength"] == 1
     assert "Unpinned" in board.post(f"/memories/{id}/pin", off=1)
     assert not inspect(shop, id)["pinned"]
-    assert f"Forgot {id}" in board.post(f"/memories/{id}/forget")
+    question = board.post(f"/memories/{id}/forget")
+    assert "&lt;img src=x" in question and inspect(shop, id)
+    assert f"Forgot {id}" in board.confirm(question)
     assert "forgotten already" in board.post(f"/memories/{id}/forget")
     board.get(f"/memories/{id}", 404)
 
@@ -51,7 +53,7 @@ def test_a_conflict_between_memories_is_ruled_on(shop, dashboard):
     remember(shop, "Never use tabs in the build scripts")
     shop.hippo("sleep")
     assert "Never use tabs" in board.get("/conflicts")
-    html = board.post("/conflicts/memories", number=1, keep=kept, forget="on")
+    html = board.confirm(board.post("/conflicts/memories", number=1, keep=kept, forget="on"))
     assert "No open conflicts" in html
     assert [memory["id"] for memory in shop.json("memories", "--all")] == [kept]
 
@@ -70,9 +72,14 @@ def test_disputes_are_ruled_on_in_the_browser(shop, dashboard, page):
     rent = page.locator("section", has_text="flat: rent")
     assert MARKUP in rent.inner_text()
     rent.locator(".sides > div", has_text="900").get_by_role("button").click()
+    assert page.locator(".losses").inner_text().split() == f"The claim by bob {MARKUP}".split()
+    page.get_by_role("button", name="Rule for good").click()
     assert "Ruled on rent" in page.get_by_role("status").inner_text()
     page.get_by_label("Another value").fill("4")
-    page.get_by_role("button", name="Use this value").click()
+    page.keyboard.press("Enter")
+    page.get_by_role("heading", name="Rule that floor of flat is “4”?").wait_for()
+    assert len(shop.json("conflicts")) == 1
+    page.get_by_role("button", name="Rule for good").click()
     page.get_by_text("No open conflicts").wait_for()
     facts = {(f["field"], f["value"], f["status"]) for f in shop.json("get", "flat")[0]["facts"]}
     assert facts == {("rent", "900", "canon"), ("floor", "4", "canon")}

@@ -38,6 +38,9 @@ def test_its_page_joins_the_menu_and_answers(shop, pager, dashboard):
     assert "Nobody is on call." in home
     answer = board.post("/pager", who="<b>Ada</b>")
     assert "Paged." in answer and "&lt;b&gt;Ada" in answer
+    question = board.post("/pager/clear")
+    assert "&lt;b&gt;Ada" in question and "Ada" in board.get("/pager")
+    assert "Ada" not in board.confirm(question)
     assert "color: red" in board.get("/static/pager.css")
 
 

@@ -17,6 +17,12 @@ def dreamed(shop, *proposals, reviewers=("model",)):
 def answer(page, key):
     with page.expect_navigation():
         page.keyboard.press(key)
+    if key in "ru":
+        page.wait_for_selector("a:focus")
+        assert PAYMENTS in page.locator(".losses").inner_text()
+        page.keyboard.press("Tab")
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
     return page.locator(".flash").inner_text()
 
 
@@ -70,6 +76,9 @@ def test_the_buttons_work_without_the_script(shop, dashboard, browser):
     page.get_by_role("button", name="Looks right").first.click()
     page.get_by_text("Marked as looking right").wait_for()
     page.get_by_role("button", name="Revert").click()
+    assert "Refunds take two days." in page.locator(".losses").inner_text()
+    assert "Refunds" in shop.read(PAYMENTS)
+    page.get_by_role("button", name="Revert for good").click()
     page.get_by_text("Nothing to review").wait_for()
     assert len(shop.records("reviews")) == 1
     assert "5 attempts" in shop.read(PAYMENTS) and "Refunds" not in shop.read(PAYMENTS)

@@ -53,25 +53,37 @@ def open_conflicts(stores: Sequence[MemoryStore]) -> list[Conflict]:
     return found
 
 
+def contenders(
+    stores: Sequence[MemoryStore], number: int, keep: str
+) -> tuple[MemoryStore, Memory, Memory]:
+    """An open conflict's store, the memory to keep, and the other."""
+    # In a dispute this is a claim's place. As the start of an id it could name either memory.
+    if keep.strip() in ("1", "2"):
+        raise HippoError("a memory is kept by its id, not by its place; see `hippo conflicts`")
+    store, kept = locate(stores, keep)
+    query = "SELECT status, kept, first, second FROM conflicts WHERE id = ?"
+    rows = store.sql(query, number) if 0 < number <= _MAX_NUMBER else []
+    if not rows:
+        raise HippoError(f"there is no conflict {number} for {kept.id}; see `hippo conflicts`")
+    status, earlier, *ids = rows[0]
+    if kept.id not in ids:
+        raise HippoError(f"conflict {number} is between {' and '.join(ids)}; keep one of them")
+    if status != "open":
+        raise HippoError(
+            f"conflict {number} was resolved in favour of {earlier}; "
+            "to overrule that, `hippo forget` that memory"
+        )
+    [loser] = store.select("WHERE id IN (?, ?) AND id != ?", *ids, kept.id)
+    return store, kept, loser
+
+
 def resolve(stores: Sequence[MemoryStore], number: int, keep: str, *, forget: bool) -> str:
     """Rule for one memory, and say what became of the other."""
-    store, kept = locate(stores, keep)
+    store, kept, _ = contenders(stores, number, keep)
     with store.writing():
-        query = "SELECT status, kept, first, second FROM conflicts WHERE id = ?"
-        rows = store.sql(query, number) if 0 < number <= _MAX_NUMBER else []
-        if not rows:
-            raise HippoError(f"there is no conflict {number} for {kept.id}; see `hippo conflicts`")
-        status, earlier, *ids = rows[0]
-        if kept.id not in ids:
-            raise HippoError(f"conflict {number} is between {' and '.join(ids)}; keep one of them")
-        if status != "open":
-            raise HippoError(
-                f"conflict {number} was resolved in favour of {earlier}; "
-                "to overrule that, `hippo forget` that memory"
-            )
+        _, kept, loser = contenders([store], number, kept.id)
         ruling = "UPDATE conflicts SET status = 'resolved', kept = ?, at = ? WHERE id = ?"
         store.sql(ruling, kept.id, clock.format_time(clock.now()), number)
-        [loser] = store.select("WHERE id IN (?, ?) AND id != ?", *ids, kept.id)
         if forget:
             store.delete(loser.id)
             return f"Kept {kept.id} and forgot {loser.id}."

@@ -1,6 +1,8 @@
 """What a page's module is written with. `docs/plugins.md` shows a whole page."""
 
-from collections.abc import Callable, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from hashlib import sha256
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 from urllib.parse import quote, urlencode
 
@@ -18,6 +20,22 @@ _Item = TypeVar("_Item")
 
 class NotFoundError(HippoError):
     """Answered with the status 404."""
+
+
+class Loss(NamedTuple):
+    """One thing that an action would erase or discard."""
+
+    name: str
+    text: str = ""
+    """What it says, as it may be shown."""
+
+
+class UnconfirmedError(Exception):
+    """Stops an action at `Visit.confirm`, so that the person is asked."""
+
+    def __init__(self, question: str, losses: Sequence[Loss], button: str, token: str) -> None:
+        super().__init__(question)
+        self.question, self.losses, self.button, self.token = question, losses, button, token
 
 
 @frozen
@@ -64,6 +82,17 @@ class Visit:
             raise HippoError(f"{name} must be a whole number below a billion")
         return int(text) if text else default
 
+    def confirm(self, question: str, losses: Iterable[Loss], *, button: str) -> None:
+        """Return only if the person has agreed to exactly these losses. Call it before any change.
+
+        Otherwise the action ends here, and a page asks. Its button runs the action again from the
+        start, so whatever has changed meanwhile is asked about anew.
+        """
+        named = list(losses)
+        token = sha256(json.dumps([self.path, question, named]).encode()).hexdigest()
+        if self.text("confirmed") != token:
+            raise UnconfirmedError(question, named, button, token)
+
     def paged(self, items: Sequence[_Item], size: int, default: int = 1) -> Paged[_Item]:
         """The part that the parameter `page` asks for, or the nearest that exists."""
         last = max(1, -(-len(items) // size))
@@ -102,5 +131,8 @@ def view(
 def action(
     path: str, *, scope: Scope, back: str
 ) -> Callable[[Callable[[Visit], str | Done | Response]], Handler]:
-    """Answer a POST, and show the message that it returns at the form's field `back`, or `back`."""
+    """Answer a POST, and show the message that it returns at the form's field `back`, or `back`.
+
+    One that erases or discards anything calls `Visit.confirm` first.
+    """
     return lambda function: Handler("POST", path, scope, function, back=back)

@@ -22,7 +22,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError, describe
 from hippo_core.redaction import redact
 from hippo_web import templating
-from hippo_web.handling import Done, Handler, NotFoundError, Values, Visit
+from hippo_web.handling import Done, Handler, NotFoundError, UnconfirmedError, Values, Visit
 from hippo_web.hookspecs import Page, hippo_pages
 
 _MESSAGE_COOKIE = "hippo_message"
@@ -95,7 +95,11 @@ class Site:
             problem = f"this needs a key with the scope {handler.scope}"
             return render("problem.html", {"problem": problem}, 403)
         if handler.method == "POST":
-            return _act(handler, visit, warnings)
+            back = _back(handler, visit)
+            try:
+                return _act(handler, visit, back, warnings)
+            except UnconfirmedError as asked:
+                return render("confirm.html", {"asked": asked, "back": back})
         try:
             answer = handler.function(visit)
             return answer if isinstance(answer, Response) else render(handler.template, answer)
@@ -141,8 +145,11 @@ def _handler_for(page: Page | None, scope: Scope) -> tuple[Handler | None, dict[
     return None, {}
 
 
-def _act(handler: Handler, visit: Visit, warnings: list[str]) -> Response:
-    back = visit.text("back") if _OWN_ADDRESS.fullmatch(visit.text("back")) else handler.back
+def _back(handler: Handler, visit: Visit) -> str:
+    return visit.text("back") if _OWN_ADDRESS.fullmatch(visit.text("back")) else handler.back
+
+
+def _act(handler: Handler, visit: Visit, back: str, warnings: list[str]) -> Response:
     try:
         tone, answer = "done", handler.function(visit)
     except (HippoError, OSError) as error:

@@ -2,9 +2,9 @@
 
 from hippo_core.errors import HippoError
 from hippo_facts.initialising import keygen, set_recipient
-from hippo_facts.keys import identity_file, own_recipients
+from hippo_facts.keys import identity_file, own_recipients, parse_recipient
 from hippo_facts.vault import open_vault
-from hippo_web.handling import Values, Visit, action, view
+from hippo_web.handling import Loss, Values, Visit, action, view
 
 _DONE = "Secrets are sealed for this key from now on."
 
@@ -24,8 +24,8 @@ def setup(visit: Visit) -> Values:
 def use_new_key(visit: Visit) -> str:
     if not visit.text("saved"):
         raise HippoError("nothing was changed; download the key file and tick that you saved it")
-    public_key = visit.text("recipient").strip()
-    _refuse_silent_replacement(visit, public_key)
+    public_key = str(parse_recipient(visit.text("recipient")))
+    _confirm_replacement(visit, public_key)
     set_recipient(visit.app, visit.app.require_workspace(), public_key)
     return _DONE
 
@@ -34,7 +34,7 @@ def use_new_key(visit: Visit) -> str:
 def reuse_own_key(visit: Visit) -> str:
     if visit.caller.name:
         raise HippoError("the server's own key is not offered here; make one in your browser")
-    _refuse_silent_replacement(visit, next(iter(own_recipients()), ""))
+    _confirm_replacement(visit, next(iter(own_recipients()), ""))
     keygen(visit.app, visit.app.require_workspace(), reuse=True)
     return _DONE
 
@@ -44,12 +44,11 @@ def _recipient(visit: Visit) -> str | None:
     return vault.config.recipient if vault else None
 
 
-def _refuse_silent_replacement(visit: Visit, public_key: str) -> None:
-    """The form names the key that it replaces, so one set since the page loaded is safe too."""
+def _confirm_replacement(visit: Visit, public_key: str) -> None:
     current = _recipient(visit)
     if current in (None, public_key):
         return
     if visit.caller.name:
         raise HippoError("this vault has a key; its owner can replace it in `hippo dashboard`")
-    if visit.text("replaces") != current:
-        raise HippoError("nothing was changed: this vault has a key; tick the box to replace it")
+    loss = Loss(f"The current key, {current}", "What is sealed for it still needs its key file.")
+    visit.confirm("Replace the vault's key?", [loss], button="Replace the key")

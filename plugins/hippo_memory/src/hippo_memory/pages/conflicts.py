@@ -1,10 +1,18 @@
 """Memories that contradict each other and disputed facts, and rulings on both."""
 
 from hippo_core.errors import HippoError
-from hippo_memory.conflicts import open_conflicts, open_disputes, resolve, resolve_dispute
+from hippo_core.text import one_line
+from hippo_memory.conflicts import (
+    contenders,
+    open_conflicts,
+    open_disputes,
+    resolve,
+    resolve_dispute,
+)
 from hippo_memory.hookspecs import Ruling
+from hippo_memory.pages.losses import erased_with
 from hippo_memory.store import stores_for
-from hippo_web.handling import Values, Visit, action, view
+from hippo_web.handling import Loss, Values, Visit, action, view
 
 _SIZE = 25
 
@@ -19,7 +27,12 @@ def conflicts(visit: Visit) -> Values:
 @action("/conflicts/memories", scope="curate", back="/conflicts")
 def keep_memory(visit: Visit) -> str:
     stores, forget = stores_for(visit.app, visit.app.workspace), bool(visit.text("forget"))
-    return resolve(stores, visit.number("number"), visit.text("keep"), forget=forget)
+    number = visit.number("number")
+    store, kept, loser = contenders(stores, number, visit.text("keep"))
+    if forget:
+        question = f"Keep “{one_line(kept.text, 80)}” and erase the other memory?"
+        visit.confirm(question, erased_with(store, loser), button="Erase for good")
+    return resolve(stores, number, kept.id, forget=forget)
 
 
 @action("/conflicts/disputes", scope="curate", back="/conflicts")
@@ -29,12 +42,24 @@ def rule(visit: Visit) -> str:
     dispute = next((each for each in listed if each.get("id") == id), None)
     if dispute is None:
         raise HippoError("that dispute is no longer open")
+    value = visit.text("seen" if keep else "value").strip()
     if keep:
         values = [claim["value"].split() for claim in dispute["claims"]]
-        if values[keep - 1 : keep] != [visit.text("seen").split()]:
+        if values[keep - 1 : keep] != [value.split()]:
             raise HippoError("the claims changed since the page was loaded; choose again")
-        ruling = Ruling(id, keep=str(keep), agent=visit.caller.name)
-        return resolve_dispute(app, app.workspace, ruling)
-    if not (value := visit.text("value").strip()):
+    elif not value:
         raise HippoError("keep one of the claims, or type the right value")
-    return resolve_dispute(app, app.workspace, Ruling(id, value=value, agent=visit.caller.name))
+    if dispute.get("secret"):
+        setting = f"hippo secrets set {dispute['entity']} {dispute['field']}"
+        raise HippoError(f"a secret field takes no typed value; run `{setting}`")
+    # Under a key the choice is one more claim, and discards none.
+    if not visit.caller.name:
+        question = f"Rule that {dispute['field']} of {dispute['entity']} is “{value}”?"
+        losses = [
+            Loss(f"The claim by {claim['by'] or 'a person'}", claim["value"])
+            for claim in dispute["claims"]
+            if claim["value"].split() != value.split()
+        ]
+        visit.confirm(question, losses, button="Rule for good")
+    ruling = Ruling(id, keep=str(keep)) if keep else Ruling(id, value=value)
+    return resolve_dispute(app, app.workspace, ruling._replace(agent=visit.caller.name))

@@ -11,6 +11,7 @@ from hippo_core.text import count
 from hippo_memory.describing import explanation
 from hippo_memory.feedback import set_pinned
 from hippo_memory.memory import AT_RISK, Memory
+from hippo_memory.pages.losses import erased_with
 from hippo_memory.recalling import Memories
 from hippo_memory.store import find, stores_for
 from hippo_web.handling import NotFoundError, Values, Visit, action, view
@@ -74,10 +75,15 @@ def pin(visit: Visit) -> str:
 
 @action("/memories/{id}/forget", scope="curate", back="/memories")
 def forget(visit: Visit) -> str:
-    offered = Memories(visit.app, Asking(visit.app.workspace, Scope(), archived=True))
-    if id := offered.forget(visit.text("id")):
-        return f"Forgot {id}."
-    raise HippoError(f"no memory has the id {visit.text('id')!r}; it may be forgotten already")
+    app = visit.app
+    stores = stores_for(app, app.workspace)
+    if (found := find(stores, visit.text("id"))) is None:
+        raise HippoError(f"no memory has the id {visit.text('id')!r}; it may be forgotten already")
+    id = found[1].id
+    losses = [loss for s in stores if (held := s.get(id)) for loss in erased_with(s, held)]
+    visit.confirm("Erase this memory?", losses, button="Erase for good")
+    Memories(app, Asking(app.workspace, Scope(), archived=True)).forget(id)
+    return f"Forgot {id}."
 
 
 def _row(memory: Memory, now: datetime) -> Row:

@@ -3,8 +3,9 @@
 from functools import partial
 
 from hippo_core.gate import Changes, Recorded
+from hippo_core.redaction import redact
 from hippo_web.change_cards import diff_rows, grouped, open_changes
-from hippo_web.handling import NotFoundError, Values, Visit, action, view
+from hippo_web.handling import Loss, NotFoundError, Values, Visit, action, view
 
 _PAGE_SIZE = 10
 
@@ -21,12 +22,16 @@ def review(visit: Visit) -> Values:
 
 @view("/review/{id}", "review.html")
 def one_change(visit: Visit) -> Values:
-    changes, id = open_changes(visit.app), visit.text("id")
-    groups = grouped([*changes.waiting(), *changes.decided()])
-    found = [group for group in groups if any(id in (c.id, c.proposal.id) for c in group)]
-    if not found:
-        raise NotFoundError("no change has this id")
+    changes = open_changes(visit.app)
+    found = _groups_of(visit.text("id"), [*changes.waiting(), *changes.decided()], "change")
     return _cards(visit, changes, found) | {"tab": None}
+
+
+def _groups_of(id: str, among: list[Recorded], noun: str) -> list[list[Recorded]]:
+    found = [group for group in grouped(among) if any(id in (c.id, c.proposal.id) for c in group)]
+    if not found:
+        raise NotFoundError(f"no {noun} has this id")
+    return found
 
 
 def _cards(visit: Visit, changes: Changes, groups: list[list[Recorded]]) -> dict[str, object]:
@@ -51,7 +56,11 @@ def approve(visit: Visit) -> str:
 
 @action("/review/reject", scope="curate", back="/review")
 def reject(visit: Visit) -> str:
-    open_changes(visit.app).decide(visit.text("id"), approve=False)
+    changes = open_changes(visit.app)
+    group, *_ = _groups_of(visit.text("id"), changes.waiting(), "waiting change")
+    losses = [_loss("The proposed change to", change) for change in group]
+    visit.confirm("Reject this change for good?", losses, button="Reject for good")
+    changes.decide(group[0].id, approve=False)
     return "Rejected. Later dreams will not make the same change."
 
 
@@ -65,4 +74,17 @@ def looks_right(visit: Visit) -> str:
 
 @action("/review/revert", scope="curate", back="/review")
 def revert(visit: Visit) -> str:
-    return f"Reverted. {open_changes(visit.app).revert(visit.text('id')).detail}"
+    changes = open_changes(visit.app)
+    standing = [change for change in changes.decided() if change.state in ("unread", "read")]
+    group, *_ = _groups_of(visit.text("id"), standing, "standing change")
+    losses = [_loss("The change to", change) for change in group]
+    visit.confirm("Revert this change for good?", losses, button="Revert for good")
+    return f"Reverted. {changes.revert(group[0].id).detail}"
+
+
+def _loss(lead: str, change: Recorded) -> Loss:
+    proposal = change.proposal
+    if proposal.kind == "create":
+        return Loss(f"{lead} {proposal.note}, which creates that note", redact(proposal.new))
+    text = proposal.new or f"(It removes: {proposal.old})"
+    return Loss(f"{lead} {proposal.note}", redact(text))
