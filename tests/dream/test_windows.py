@@ -53,6 +53,22 @@ def test_the_window_opens_a_day_back_and_then_at_the_last_success(shop):
     assert sessions_shown(model) == [["s1"], ["s1"], ["old", "s1"]]
 
 
+def test_turns_that_arrive_after_the_window_has_passed_are_dreamt_on_once(shop):
+    work(shop, "backlog", start="2026-03-01T09:00:00Z")
+    half_copied = work(shop, "half")
+    model = script(shop)
+    dream(shop)
+    work(shop, "laptop", start="2026-01-05T09:00:00Z")
+    half_copied.human("Amounts are euros.")
+    assert dream(shop, "--since", "1h", hours_later=24)["calls"] == 0
+    dream(shop, hours_later=24)
+    assert [sorted(ids) for ids in sessions_shown(model)] == [["half"], ["half", "laptop"]]
+    texts = [turn["text"] for turn in rows(prompts(model, "consolidate")[-1], "turns")]
+    assert "Amounts are euros." in texts and texts.count("Done.") == 1
+    shop.hippo("ingest", "--full")
+    assert dream(shop, hours_later=48)["calls"] == 0
+
+
 def test_a_later_since_skips_nothing_for_good(shop):
     work(shop, "early", start="2026-03-14T01:00:00Z")
     work(shop, "late", start="2026-03-14T11:00:00Z")
@@ -129,7 +145,8 @@ def test_an_unreadable_reply_fails_keeps_the_window_and_is_told_at_the_next_sess
     assert "Not logged in" in shop.hippo("dream", code=2).stderr
     assert shop.read(".hippo/reports/2026-03-14-dream.md").startswith("status: failed\n")
     assert last_success(shop) is None
-    assert "the last dream failed" in shop.hippo("context").stdout.split("\n")[0]
+    warning = shop.hippo("context").stdout.split("\n")[0]
+    assert "the last dream failed" in warning and "Not logged in" not in warning
     script(shop, proposes("verify", replace()))
     assert statuses(dream(shop, hours_later=72)) == ["applied"]
     assert "dream failed" not in shop.hippo("context").stdout

@@ -28,7 +28,7 @@ from hippo_dream.shared_work import OFFLINE
 from hippo_dream.so_far import SoFar
 from hippo_dream.state import DreamState, Failure
 from hippo_dream.steps import Steps, Watcher
-from hippo_dream.window import Span, Window, open_window
+from hippo_dream.window import Span, Window, open_window, turns_held
 from hippo_recall.catching_up import embed_what_is_new
 from hippo_recall.sessions.deriving import derive_records
 
@@ -102,7 +102,9 @@ def _work(
         sound = damaged.sound_at_merge(so_far.state.sound_at_merge)
         so_far = so_far.with_state(evolve(so_far.state, sound_at_merge=sound))
         so_far, catch_all = _continue_catch_all(app, workspace, gate, damaged, so_far)
-        window = open_window(app, workspace, request.span, catch_all)
+        if so_far.state.passed is None:
+            so_far = so_far.with_state(so_far.state.with_passed(turns_held(app, workspace)))
+        window = open_window(app, workspace, request.span, catch_all, so_far.state.passed or {})
         if log and not request.offline:
             window = team.with_other_machines(window)
         new = [s for s in window.sessions if not (s.is_teammates and s.shared_work)]
@@ -161,7 +163,8 @@ def _move_window(so_far: SoFar, window: Window, usual_start: datetime) -> SoFar:
     if span.since != span.unfinished_since or so_far.report.pending:
         return so_far
     going_on = {session.id for session in window.sessions if session.last_active >= span.until}
-    return so_far.with_state(so_far.state.with_window_at(max(span.until, usual_start), going_on))
+    state = so_far.state.with_passed({s.id: s.progress.turns for s in window.sessions if s.indexed})
+    return so_far.with_state(state.with_window_at(max(span.until, usual_start), going_on))
 
 
 def _with_failure(so_far: SoFar, only: str | None) -> DreamState:

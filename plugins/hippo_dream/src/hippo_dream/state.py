@@ -1,6 +1,6 @@
 """What one person's dreams have finished in a workspace."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from datetime import datetime
 
 from attrs import evolve, field, frozen
@@ -73,6 +73,8 @@ class DreamState:
     """The checkout's `merged` when all notes were last found free of merge damage."""
     offered: tuple[str, ...] = ()
     """The ids of the lessons that the gate has answered."""
+    passed: dict[str, int] | None = None
+    """By session, the turns that the window has moved past or that preceded the first dream."""
 
     @classmethod
     def load(cls, workspace: Workspace) -> "DreamState":
@@ -106,6 +108,9 @@ class DreamState:
             for pass_, notes in self.finished.items()
         }
         return evolve(self, finished=finished)
+
+    def with_passed(self, turns: Mapping[str, int]) -> "DreamState":
+        return evolve(self, passed={**(self.passed or {}), **turns})
 
     def with_window_at(self, start: datetime, going_on: Container[str]) -> "DreamState":
         """Forget the work behind the window, except for the sessions that reach into the next."""

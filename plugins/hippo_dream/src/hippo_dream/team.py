@@ -39,7 +39,7 @@ def with_other_machines(window: Window) -> Window:
     for session in app.index.sessions():
         if not session.elsewhere or session.project != project or session.id in known:
             continue
-        if not window.span.holds(SessionRecord(session.id), session):
+        if not window.holds(SessionRecord(session.id), session):
             continue
         notes = mentioned_notes(app, window.workspace, window.names, session)
         if any(notes.values()) or (is_whole_project and not session.parent):

@@ -1,6 +1,6 @@
 """The sessions that a dream works on, and the notes that each points at."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -72,12 +72,27 @@ class Window:
     names: NoteNames
     catch_all: str | None
     shared_work: WorkByHandoff
+    passed: Mapping[str, int]
     sessions: tuple[SessionSoFar, ...] = ()
     """Oldest first."""
 
     @property
     def project(self) -> str:
         return self.app.project(self.workspace.root)
+
+    def holds(self, record: SessionRecord, session: Session | None) -> bool:
+        return self.span.holds(record, session) or bool(session and self._came_late(session))
+
+    def _came_late(self, session: Session) -> bool:
+        """Whether it has turns that reached the index after the window had passed their time."""
+        span, passed = self.span, self.passed.get(session.id, 0)
+        if span.since != span.unfinished_since or not session.ended or session.ended >= span.since:
+            return False
+        # Joining a team's index brings all of its past at once.
+        if session.elsewhere and session.ended < span.until - FRESH_FOR:
+            return False
+        later = self.app.index.turns(session.id, passed) if session.turns > passed else ()
+        return any(turn.is_original for turn in later)
 
     def with_sessions(self, found: Iterable[tuple[SessionRecord, Session | None]]) -> "Window":
         sessions = [*self.sessions, *(self._so_far(*pair) for pair in found)]
@@ -93,8 +108,9 @@ class Window:
             and turn.ordinal < session.progress.turns
             and turn.ordinal not in readings
         ]
+        since, passed = self.span.unfinished_since, self.passed.get(session.id, 0)
         # A session that was declared long after its turns has none inside the window.
-        return [turn for turn in turns if turn.ts >= self.span.unfinished_since] or turns
+        return [turn for turn in turns if turn.ts >= since or turn.ordinal >= passed] or turns
 
     def _note_readings(self, session: str) -> set[int]:
         """The ordinals of the tool results that show a note."""
@@ -123,15 +139,25 @@ class Window:
         return tuple(path for path in paths if path in self.names)
 
 
-def open_window(app: Hippo, workspace: Workspace, span: Span, catch_all: str | None) -> Window:
+def turns_held(app: Hippo, workspace: Workspace) -> dict[str, int]:
+    """How many turns each session has that a dream here could work on."""
+    project = app.project(workspace.root)
+    recorded = {record.id for record in all_records(workspace, lambda problem: None)}
+    sessions = app.index.sessions()
+    return {s.id: s.turns for s in sessions if s.project == project or s.id in recorded}
+
+
+def open_window(
+    app: Hippo, workspace: Workspace, span: Span, catch_all: str | None, passed: Mapping[str, int]
+) -> Window:
     """With this person's sessions, and the handoffs that teammates shared."""
     shared_work = load_shared_work(workspace, app.warn)
-    empty = Window(app, workspace, span, NoteNames(workspace), catch_all, shared_work)
+    empty = Window(app, workspace, span, NoteNames(workspace), catch_all, shared_work, passed)
     indexed = {session.id: session for session in app.index.sessions()}
     own = [(record, indexed.get(record.id)) for record in all_records(workspace, app.warn)]
     teammates = _teammates_records(empty, {record.shared_as for record, _ in own})
     return empty.with_sessions(
-        [*(pair for pair in own if span.holds(*pair)), *((record, None) for record in teammates)]
+        [*(pair for pair in own if empty.holds(*pair)), *((record, None) for record in teammates)]
     )
 
 
