@@ -174,3 +174,13 @@ def test_sleep_is_detached_once_a_session_has_made_ten_memories(host, shop):
     shop.env["HIPPO_NOW"] = "2026-03-15T12:00:00Z"
     assert not host(END, autoSleep=True, cannot_detach=True).warnings
     assert shop.json("status")[0]["last_sleep"] > before, "it sleeps inline instead"
+
+
+def test_recall_keeps_to_the_agents_project_unless_it_is_widened(shop, host):
+    shop.transcript("own").human("The tariff for lamps is four percent")
+    shop.transcript("other", shop.root / "diary").human("My tariff dispute is private")
+    shop.hippo("ingest")
+    recall = ("hippo_recall", {"query": "tariff"})
+    found = str(host(recall))
+    assert "four percent" in found and "private" not in found
+    assert "private" in str(host(recall, allProjects=True))
