@@ -191,3 +191,10 @@ def test_the_card_depends_on_no_name_and_has_no_metadata(machine):
     with Image.open(machine.project / "hippo-card.png") as image:
         image.load()
         assert (image.format, image.size, image.info) == ("PNG", (1200, 675), {})
+
+
+def test_a_handoff_has_the_turns_since_the_last_ingest(shop):
+    session = shop.transcript("s1").human("Mend the refunds").agent("I will start with the ledger.")
+    shop.hippo("ingest")
+    session.agent("The ledger is mended; vouchers are next.")
+    assert "vouchers are next" in shop.hippo("resume", "s1").stdout

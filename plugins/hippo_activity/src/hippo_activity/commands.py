@@ -99,8 +99,10 @@ def xray(app: Hippo, session: str, as_json: bool) -> None:
     \b
     hippo xray 3f1c
     """
+    from hippo_activity.catching_up import index_new_turns
     from hippo_activity.xray import examine
 
+    index_new_turns(app)
     (emit if as_json else printing.xray)(examine(app, session))
 
 
@@ -116,8 +118,10 @@ def resume(app: Hippo, session: str, as_json: bool) -> None:
     \b
     hippo resume 3f1c
     """
+    from hippo_activity.catching_up import index_new_turns
     from hippo_activity.resuming import resumption
 
+    index_new_turns(app)
     (emit if as_json else printing.resumption)(resumption(app, session))
 
 

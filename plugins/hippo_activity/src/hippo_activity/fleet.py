@@ -7,12 +7,11 @@ from typing import Literal, get_args
 
 from attrs import frozen
 
+from hippo_activity.catching_up import index_new_turns
 from hippo_activity.days import midnight, today
 from hippo_activity.summaries import active_between, own_sessions, top_sessions
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.errors import BusyError
-from hippo_core.history import ingest
 from hippo_core.storage import Index, Session, Turn
 
 State = Literal["live", "waiting", "limit", "finished"]
@@ -38,10 +37,7 @@ class ActiveSession:
 
 
 def todays_sessions(app: Hippo) -> list[ActiveSession]:
-    try:
-        ingest(app, wait=0)
-    except BusyError:
-        app.warn("an ingest is running, so the latest turns may be missing")
+    index_new_turns(app)
     sessions, now = own_sessions(app), clock.now()
     # Midnight must not hide a session that was at work a moment ago.
     start, end = min(midnight(today()), now - _WAITING), midnight(today() + timedelta(days=1))

@@ -1,0 +1,15 @@
+"""Brings history up to date for a view of sessions that may still be running."""
+
+from hippo_core.app import Hippo
+from hippo_core.errors import BusyError, HippoError, describe
+from hippo_core.history import ingest
+
+
+def index_new_turns(app: Hippo) -> None:
+    """If that cannot be done, the view shows what is indexed."""
+    try:
+        ingest(app, wait=0)
+    except BusyError:
+        app.warn("an ingest is running, so the latest turns may be missing")
+    except (HippoError, OSError) as error:
+        app.warn(f"the latest turns may be missing: {describe(error)}")
