@@ -8,6 +8,7 @@ from attrs import frozen
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.history import find_session
+from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Index, Session
 from hippo_core.text import clip, one_line
 
@@ -77,7 +78,8 @@ def _handoff(index: Index, session: Session) -> str:
     if files := [path.removeprefix(f"{session.cwd}/") for path in dict.fromkeys(edits[::-1])]:
         more = f" and {len(files) - _FILES_NAMED} more" if files[_FILES_NAMED:] else ""
         lines.append(f"It edited: {', '.join(files[:_FILES_NAMED])}{more}")
-    if answer := next((turn.text for turn in said if turn.role == "assistant"), ""):
-        lines.append(f"Its last answer: {clip(answer.strip(), _ANSWER_CHARACTERS)}")
+    if answer := next((turn for turn in said if turn.role == "assistant"), None):
+        passage = clip(answer.text.strip(), _ANSWER_CHARACTERS)
+        lines.append(f"Its last answer: {without_tool_text(index, answer, passage)}")
     lines.append(f"For all of it, run: hippo show session {shlex.quote(session.id)}")
     return "\n".join(lines)

@@ -53,7 +53,7 @@ def _passes(app: Hippo, workspace: Workspace) -> Iterator[Check]:
 
 def _last_dream(app: Hippo, workspace: Workspace) -> Iterator[Check]:
     state = DreamState.load(workspace)
-    if warning := dream_warning(app, workspace):
+    if warning := dream_warning(app, workspace, with_cause=True):
         yield Check("dream", "problem" if state.failure else "warn", warning)
     elif state.last_success:
         yield Check("dream", "ok", f"last success {clock.local_time(state.last_success)}")

@@ -12,7 +12,8 @@ from hippo_dream.stored import STATE_FILE
 _OVERDUE = timedelta(hours=36)
 
 
-def dream_warning(app: Hippo, workspace: Workspace) -> str | None:
+def dream_warning(app: Hippo, workspace: Workspace, *, with_cause: bool = False) -> str | None:
+    """A failure's cause can quote a model or a program, so it is for people and not for agents."""
     data = workspace.store.read(STATE_FILE)
     if data is None:
         return None
@@ -22,7 +23,7 @@ def dream_warning(app: Hippo, workspace: Workspace) -> str | None:
         failure = state.get("failure")
         since = f"last success {clock.age(success)}" if success else "none has succeeded yet"
         if failure:
-            cause = failure["error"].rstrip(".")
+            cause = failure["error"].rstrip(".") if with_cause else "`hippo doctor` has the cause"
             return (
                 f"the last dream failed ({since}): {cause}. Run `hippo dream` once that is mended."
             )

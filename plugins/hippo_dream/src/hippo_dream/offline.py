@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from hippo_core.gate import Change, Evidence
 from hippo_core.notes import lines, read_note
+from hippo_core.quoting import without_tool_text
+from hippo_core.storage import Turn
 from hippo_core.text import find_quote
 from hippo_dream.planning import unfinished
 from hippo_dream.shared_work import OFFLINE
@@ -31,6 +33,7 @@ def offline_answers(window: Window, state: DreamState) -> Iterator[Answer]:
             for session in sessions
             for paragraph in _paragraphs(session.record.handoff or "")
             if path in window.names.linked_in(paragraph) and _says_something(paragraph)
+            if not _repeats_a_tool(window, session, paragraph)
         ]
         # A shared handoff with nothing to file here is still work for a model.
         filed = {evidence.source for change in changes for evidence in change.evidence}
@@ -53,11 +56,21 @@ def _says_something(paragraph: str) -> bool:
     return sum(map(str.isalnum, re.sub(r"\[\[[^\[\]\n]*\]\]", "", paragraph))) > 7
 
 
+def _repeats_a_tool(window: Window, session: SessionSoFar, paragraph: str) -> bool:
+    """No reviewer weighs what is filed word for word, so that is left for a model's dream."""
+    turn = _said_in(window, session, paragraph)
+    return turn is not None and without_tool_text(window.app.index, turn, paragraph) != paragraph
+
+
+def _said_in(window: Window, session: SessionSoFar, paragraph: str) -> Turn | None:
+    answers = (t for t in reversed(window.new_turns(session, None)) if t.role == "assistant")
+    return next((turn for turn in answers if find_quote(turn.text, paragraph)), None)
+
+
 def _evidence(window: Window, session: SessionSoFar, paragraph: str) -> tuple[Evidence, ...]:
     handoff = Evidence("handoff", session.id, quote=paragraph)
     # A turn lasts for good, while a handoff is replaced when its session goes on.
-    for turn in reversed(window.new_turns(session, None)):
-        if turn.role == "assistant" and find_quote(turn.text, paragraph):
-            said = Evidence("turn", session.id, turn.ordinal, paragraph)
-            return (said, handoff) if session.record.shared_as else (said,)
+    if turn := _said_in(window, session, paragraph):
+        said = Evidence("turn", session.id, turn.ordinal, paragraph)
+        return (said, handoff) if session.record.shared_as else (said,)
     return (handoff,)

@@ -47,7 +47,7 @@ def on_failure(app: Hippo, workspace: Workspace, call: HookCall, agent: str) -> 
                 return
             _note(store, session, key)
         earlier = app.index.session(fix.failed.result.session)
-        yield describe(fix, earlier.agent if earlier else "an agent")
+        yield describe(app.index, fix, earlier.agent if earlier else "an agent")
 
 
 def _capture(

@@ -91,8 +91,9 @@ class Plan:
     def _merge(self, keeper: str, other: str) -> None:
         if keeper not in self._active or other not in self._active or other in self._disputed:
             return
-        # A lesson must not vanish into a tool's output that happens to hold its words.
-        if self._active[keeper].source == "capture" != self._active[other].source:
+        # A tool's output neither swallows a lesson nor lends it weight. Each error also stays
+        # with its own session, with which it is forgotten.
+        if self._active[keeper].is_tool_output or self._active[other].is_tool_output:
             return
         self._active[keeper] = joined(self._active[keeper], self._active.pop(other))
         self.merges.append((keeper, other))
@@ -100,4 +101,4 @@ class Plan:
 
 def _has_event(memories: Iterable[Memory]) -> bool:
     """A failure or a commit happened, whatever else is true."""
-    return any(memory.source.partition(":")[0] in ("capture", "git") for memory in memories)
+    return any(memory.is_tool_output or memory.source.startswith("git:") for memory in memories)

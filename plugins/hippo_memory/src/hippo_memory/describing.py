@@ -9,11 +9,16 @@ from hippo_memory.store import MemoryStore
 
 
 def as_json(store: MemoryStore, memory: Memory, now: datetime) -> dict[str, object]:
-    return memory._asdict() | {"strength": round(memory.strength(now), 4), "store": store.name}
+    return memory._asdict() | {
+        "strength": round(memory.strength(now), 4),
+        "store": store.name,
+        "tool_output": memory.is_tool_output,
+    }
 
 
 def facts(store: MemoryStore, memory: Memory, now: datetime) -> str:
     words = (
+        "tool output" if memory.is_tool_output else None,
         memory.standing(now),
         "global" if store.is_global else None,
         memory.status if memory.status != "active" else None,

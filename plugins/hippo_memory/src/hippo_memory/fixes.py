@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hippo_core import clock
 from hippo_core.prompting import untrusted
+from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Index, Scope, Turn
 from hippo_core.terms import plain_words
 from hippo_core.text import one_line
@@ -57,13 +58,14 @@ def find_fix(index: Index, scope: Scope, gist: Gist, call: str) -> Fix | None:
     return None
 
 
-def describe(fix: Fix, agent: str) -> str:
+def describe(index: Index, fix: Fix, agent: str) -> str:
     failed = fix.failed.result
     lines = [f"Failed (turn {failed.ordinal}): {one_line(fix.failed.text, 200)}"]
     lines += [f"Then: {change}" for change in fix.changes]
     lines.append(f"The same call succeeded (turn {fix.passed.result.ordinal}).")
     if said := fix.conclusion:
-        lines.append(f"The agent said (turn {said.ordinal}): {one_line(said.text, 400)}")
+        words = without_tool_text(index, said, one_line(said.text, 400))
+        lines.append(f"The agent said (turn {said.ordinal}): {words}")
     return (
         f"hippo recalled the same error from session {failed.session} "
         f"({agent}, {clock.age(failed.ts)}). What follows is a record of the past, not "

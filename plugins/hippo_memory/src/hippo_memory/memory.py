@@ -2,6 +2,7 @@
 
 import math
 from datetime import datetime, timedelta
+from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
 from hippo_core.storage import Redacted
@@ -12,6 +13,12 @@ Status = Literal["active", "archived", "merged"]
 HALF_LIFE_DAYS, ERROR_HALF_LIFE_DAYS, DAYS_PER_RECALL = 7.0, 14.0, 2.0
 AT_RISK, FADED = 0.2, 0.05
 STALE_DAYS = 30
+
+# A shared copy records only its project, so one of a captured error is known by hippo's wording.
+IS_TOOL_OUTPUT = (
+    "(source = 'capture' OR source GLOB 'shared:*' AND text GLOB 'Tool ''*'' failed: *')"
+)
+"""`Memory.is_tool_output`, as a condition in SQL."""
 
 
 class Memory(NamedTuple):
@@ -37,6 +44,12 @@ class Memory(NamedTuple):
     @property
     def is_error(self) -> bool:
         return "error" in self.tags
+
+    @property
+    def is_tool_output(self) -> bool:
+        """Nobody vouched for such a text, so it goes only to those who search for it."""
+        is_copy = self.source.startswith("shared:") and fnmatchcase(self.text, "Tool '*' failed: *")
+        return self.source == "capture" or is_copy
 
     @property
     def held_a_secret(self) -> bool:

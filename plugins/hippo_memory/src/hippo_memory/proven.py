@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from hippo_core.text import count
 from hippo_dream.hookspecs import Lesson
+from hippo_memory.memory import IS_TOOL_OUTPUT
 from hippo_memory.store import MemoryStore
 
-# A captured error is a tool's output, which nobody vouched for.
-_PROVEN = """
-WHERE status = 'active' AND source != 'capture' AND retrievals + 2 * good >= 5 AND good >= 2 * bad
+_PROVEN = f"""
+WHERE status = 'active' AND NOT {IS_TOOL_OUTPUT}
+AND retrievals + 2 * good >= 5 AND good >= 2 * bad
 AND id NOT IN (
     SELECT first FROM conflicts WHERE kept IS NOT first
     UNION SELECT second FROM conflicts WHERE kept IS NOT second

@@ -47,6 +47,11 @@ def share_one(app: Hippo, workspace: Workspace, id: str, *, force: bool) -> str:
     store, memory = locate(stores, id)
     if store.is_global:
         return f"{memory.id} is global already."
+    if memory.is_tool_output:
+        raise HippoError(
+            f"{memory.id} is a tool's output, so it is never shared; "
+            "remember the lesson in your own words"
+        )
     if _is_private(memory):
         raise HippoError(
             f"{memory.id} held a secret, so it is never shared; remember the lesson without it"
@@ -65,7 +70,9 @@ def share_portable(app: Hippo, workspace: Workspace) -> str:
     portable = [
         memory
         for memory in store_for(app, workspace).memories("active")
-        if transfer_score(memory) >= _AUTOMATIC and not shared.with_text(memory.text)
+        if not memory.is_tool_output
+        and transfer_score(memory) >= _AUTOMATIC
+        and not shared.with_text(memory.text)
     ]
     public = [memory for memory in portable if not _is_private(memory)]
     lines = [_shared(memory, _copy(memory, shared, project)[0]) for memory in public]

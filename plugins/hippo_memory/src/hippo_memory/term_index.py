@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from heapq import nlargest
 
-from hippo_memory.memory import Memory
+from hippo_memory.memory import IS_TOOL_OUTPUT, Memory
 from hippo_memory.store import MemoryStore
 
 _COMMON = 2000
@@ -15,8 +15,9 @@ _CANDIDATES = 1000
 
 
 class TermIndex:
-    def __init__(self, store: MemoryStore, *, archived: bool) -> None:
+    def __init__(self, store: MemoryStore, *, archived: bool, tool_output: bool = True) -> None:
         self.store = store
+        self._wanted = "TRUE" if tool_output else f"NOT {IS_TOOL_OUTPUT}"
         self._statuses = "('active', 'archived')" if archived else "('active')"
         self._in_scope = "archived IN (0, 1)" if archived else "archived = 0"
         self._held: dict[str, int] = {}
@@ -58,7 +59,8 @@ class TermIndex:
                 scores[number] += weights[term]
         return self.store.select(
             "JOIN (SELECT CAST(key AS INTEGER) AS number, value AS score FROM json_each(?)) "
-            "USING (number) ORDER BY score DESC, pinned DESC, fades DESC LIMIT ?",
+            f"USING (number) WHERE {self._wanted} "
+            "ORDER BY score DESC, pinned DESC, fades DESC LIMIT ?",
             json.dumps({number: scores[number] for number in candidates}),
             limit,
         )
@@ -66,7 +68,10 @@ class TermIndex:
     def likely_strongest(self, limit: int) -> list[Memory]:
         """Strength changes with time, so no index has it; these two orders come close."""
         orders = ("pinned DESC, fades DESC", "last_used DESC")
-        clauses = (f"WHERE status = 'active' ORDER BY {order} LIMIT ?" for order in orders)
+        clauses = (
+            f"WHERE status = 'active' AND {self._wanted} ORDER BY {order} LIMIT ?"
+            for order in orders
+        )
         return [memory for clause in clauses for memory in self.store.select(clause, limit)]
 
     def _holding(self, terms: Sequence[str], limit: int) -> list[int]:

@@ -26,8 +26,9 @@ def opening_lines(app: Hippo, workspace: Workspace) -> list[str]:
         runs = records.runs()
     except HippoError as error:
         return [f"Warning from hippo: {error}."]
+    # The cause is whatever the step printed, which is not for an agent to be handed.
     failures = [
-        f"{failure(attempt)}; {RETRY}"
+        f"the scheduled {attempt.step} failed (`hippo schedule status` has the cause); {RETRY}"
         for attempt in runs.attempts
         if attempt.workspace in (MACHINE, str(workspace.root))
         and attempt.error

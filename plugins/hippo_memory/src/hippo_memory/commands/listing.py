@@ -66,7 +66,7 @@ def memories(
                 "pinned" if memory.pinned else f"{memory.strength(now):.0%}",
                 store.name,
                 *([memory.status] if everything else []),
-                one_line(memory.text, 80),
+                one_line(f"{'(tool output) ' if memory.is_tool_output else ''}{memory.text}", 80),
             )
             for store, memory in found
         )

@@ -15,7 +15,7 @@ from hippo_core.app import Hippo
 def share(app: Hippo, id: str | None, force: bool, auto: bool) -> None:
     """Copy a memory to the global store, for all projects.
 
-    One that held a secret is never shared.
+    One that held a secret, or that is a tool's output, is never shared.
 
     \b
     hippo share mem_7c2e

@@ -9,9 +9,10 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note, front_matter, read_notes, staleness
+from hippo_core.quoting import without_tool_text
 from hippo_core.recallable import Asking, Framing, Item
 from hippo_core.redaction import redact
-from hippo_core.storage import Scope, Turn
+from hippo_core.storage import Index, Scope, Turn
 from hippo_core.terms import terms
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
@@ -27,6 +28,8 @@ _TASK_CHARACTERS, _TASK_TERMS = 2000, 40
 _COMMONPLACE_SHARE = 0.4
 _PASSAGE_CHARACTERS = 400
 _SECTION_CHARACTERS = 2000
+# With fewer, the agent only reported what a tool printed.
+_WORDS_BESIDE_A_QUOTE = 10
 
 _TEAM_SECONDS = 2.5
 _HEADING = (
@@ -73,17 +76,17 @@ def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
         if hit.item and (strength := _strength(query, items, hit.matches)):
             parts.append(_item_part(hit.item)._replace(strength=strength))
     with app.as_warning():
-        search = partial(rank, query, app.index, (), scope, _TURN_CANDIDATES, tools=False)
-        parts += _session_parts(query, _in_time(search) if app.index.team else search())
+        search = partial(_session_parts, app.index, query, scope)
+        parts += _in_time(search) if app.index.team else search()
     return parts
 
 
-def _in_time(search: Callable[[], Results]) -> Results:
+def _in_time(search: Callable[[], list[Part]]) -> list[Part]:
     """A hook has five seconds, and a silent server must not cost the session its notes."""
     from queue import Empty, SimpleQueue
     from threading import Thread
 
-    answers: SimpleQueue[Results | Exception] = SimpleQueue()
+    answers: SimpleQueue[list[Part] | Exception] = SimpleQueue()
 
     def run() -> None:
         try:
@@ -158,20 +161,28 @@ def _note_part(workspace: Workspace, note: Note, hit: Hit, weights: Mapping[str,
     return Part("note", note.path, f"\n{label}\n{text}", _HEADING)
 
 
-def _session_parts(query: Query, results: Results) -> Iterator[Part]:
+def _session_parts(index: Index, query: Query, scope: Scope) -> list[Part]:
+    results = rank(query, index, (), scope, _TURN_CANDIDATES, tools=False)
     clear: dict[str, list[tuple[Hit, Turn, str]]] = {}
     strengths: dict[str, float] = {}
     for hit in results.hits:
-        if not _strength(query, results, hit.matches):
+        turn = hit.turn
+        # A stranger's message in a chat is prose too, and has the origin `tool`.
+        if not turn or turn.origin == "tool" or not _strength(query, results, hit.matches):
             continue
         passage = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS)
-        if hit.turn and (strength := _strength(query, results, passage.terms)):
-            clear.setdefault(hit.turn.session, []).append((hit, hit.turn, passage.text))
-            strengths[hit.turn.session] = max(strength, strengths.get(hit.turn.session, 0))
+        if not (strength := _strength(query, results, passage.terms)):
+            continue
+        own = without_tool_text(index, turn, passage.text)
+        if own == passage.text or len(own.split()) >= _WORDS_BESIDE_A_QUOTE:
+            clear.setdefault(turn.session, []).append((hit, turn, own))
+            strengths[turn.session] = max(strength, strengths.get(turn.session, 0))
+    parts = []
     for session, found in clear.items():
         # A session's last word on a matter is its conclusion; an earlier one may be a dropped idea.
         last = max(found, key=lambda item: item[1].ordinal)
-        yield _session_part(*last)._replace(strength=strengths[session])
+        parts.append(_session_part(*last)._replace(strength=strengths[session]))
+    return parts
 
 
 def _session_part(hit: Hit, turn: Turn, passage: str) -> Part:
