@@ -75,7 +75,8 @@ def test_a_failed_dream_is_told_once_and_not_paid_for_again(shop):
     calls = len(model.calls)
     assert run(shop, "2026-03-15T03:40:00Z") == ["ingest: ok"]
     assert len(model.calls) == calls
-    assert opening(shop, NIGHT).count("Not logged in") == 1
+    assert opening(shop, NIGHT).count("dream failed") == 1
+    assert "Not logged in" not in opening(shop, NIGHT)
     assert row(shop, NIGHT).startswith("problem: the scheduled dream failed")
     model.script()
     shop.hippo("dream", env={"HIPPO_NOW": NIGHT})
@@ -99,7 +100,7 @@ def test_a_hanging_or_broken_workspace_stops_no_other(shop):
     with pytest.raises(ProcessLookupError):
         os.kill(model.calls[0]["pid"], 0)
     block = opening(shop, NIGHT)
-    assert "the scheduled dream failed (it was stopped" in block
+    assert "the scheduled dream failed" in block
     assert "/broken" not in block
     model.script()
     assert "dream: ok" in run(shop, NIGHT, "--retry", code=1)
