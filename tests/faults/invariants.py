@@ -69,7 +69,7 @@ def history(machine):
 
 def memories(machine):
     rows = []
-    for file in (machine.project / ".hippo/local/memories.db", machine.hippo_home / "memories.db"):
+    for file in sorted(machine.root.glob("*/.hippo/**/memories.db")):
         if file.exists():
             with closing(sqlite3.connect(file)) as db:
                 for table in ("memories", "postings", "conflicts"):

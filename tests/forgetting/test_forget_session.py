@@ -17,11 +17,11 @@ def fail(machine, session, error):
     machine.hippo("hook", "tool-failure", "--agent", "claude-code", stdin=json.dumps(event))
 
 
-def test_its_error_memories_and_their_shared_copies_go_and_no_new_one_is_made(shop):
+def test_its_memories_and_their_shared_copies_go_and_no_new_one_is_made(shop):
     work(shop)
     fail(shop, "s1", f"ValueError: unknown customer {WORD} in the export")
     fail(shop, "s2", "KeyError: no tenant marigold in the export")
-    [mine] = [row["id"] for row in shop.json("memories") if WORD in row["text"]]
+    mine = remember(shop, f"{WORD} exports fail on Mondays", "--session", "s1")
     shop.hippo("share", mine, "--force")
     kept = remember(shop, "Exports run at night")
     shop.hippo("forget", "--session", "s1")

@@ -3,6 +3,7 @@
 import filecmp
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -65,17 +66,17 @@ def bring_back(
                 held.enter_context(data.restoring(app, stage / manifest.HOME, in_home))
         kept = app.home / REPLACED / clock.new_id()
         replaced = _place(stage, due, kept)
-    _settle(app.fresh(app.warn), [workspace.root for workspace in workspaces.values()])
+    _settle(app.fresh(app.warn), workspaces.values(), listed)
     places = [str(workspace.root) for workspace in workspaces.values()]
     return Restored(len(due), places, missing, replaced, str(kept) if replaced else None)
 
 
-def _settle(app: Hippo, roots: list[Path]) -> None:
+def _settle(app: Hippo, workspaces: Iterable[Workspace], listed: manifest.Manifest) -> None:
     """`app` has the restored settings."""
-    for root in roots:
-        if isinstance(store := app.open_workspace(root).store, KeptStore):
+    for workspace in workspaces:
+        if isinstance(store := app.open_workspace(workspace.root).store, KeptStore):
             store.reconcile()
-    erase_again(app)
+    erase_again(app, {name.removeprefix(f"{manifest.HOME}/") for name in listed.files})
 
 
 def _prepare(

@@ -10,6 +10,7 @@ from hippo_core.history.forgetting import (
     forget_session,
     forget_sessions,
     forget_text,
+    with_all_made_from,
 )
 from hippo_core.history.ingesting import IngestReport, Progress, ingest
 from hippo_core.history.lookup import find_session, find_turn, unique_id
@@ -35,4 +36,5 @@ __all__ = [
     "is_excluded",
     "unique_id",
     "unread",
+    "with_all_made_from",
 ]

@@ -5,7 +5,7 @@ Each erasure is a file of its own, so that a restore adds to them and replaces n
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -91,9 +91,10 @@ def title_hash(title: str) -> str:
     return blake2b(title.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def erasures(app: Hippo) -> list[Erasure]:
-    """Oldest first."""
-    files = sorted((app.home / _FOLDER).glob("[!.]*.json"))
+def erasures(app: Hippo, but: Container[str] = ()) -> list[Erasure]:
+    """Oldest first. `but` has paths below the home."""
+    found = sorted((app.home / _FOLDER).glob("[!.]*.json"))
+    files = (file for file in found if f"{_FOLDER}/{file.name}" not in but)
     return [erasure for file in files if (erasure := _file(file).load(_checked)) is not None]
 
 

@@ -103,9 +103,9 @@ def forget_text(app: Hippo, text: str) -> Collection[str]:
     return changed
 
 
-def erase_again(app: Hippo) -> None:
-    """After a restore: take out what was forgotten since the backup was made."""
-    erased = all_erased(app)
+def erase_again(app: Hippo, restored: Collection[str]) -> None:
+    """Take out what was forgotten after a backup was made. It held these files of the home."""
+    erased = joined(erasures(app, but=restored))
     if erased.sessions or erased.items:
         _carry_out(app, erased)
     if erased.texts:
@@ -131,7 +131,7 @@ def _with_sub_agents(
 
 def _forget(app: Hippo, sessions: Collection[str], named: Mapping[str, str]) -> None:
     here = places(app)[0]
-    items = _with_all_made_from(here, sessions, named)
+    items = with_all_made_from(app, sessions, named)
     histories = indexes(here)
     found = filter(None, (index.session(id) for index in histories for id in sessions))
     erasure = Erasure(
@@ -149,13 +149,14 @@ def _forget(app: Hippo, sessions: Collection[str], named: Mapping[str, str]) -> 
     remains.name_notes(here, copies.telling_parts(items))
 
 
-def _with_all_made_from(
+def with_all_made_from(
     app: Hippo, sessions: Collection[str], named: Mapping[str, str]
 ) -> dict[str, str]:
-    items, known = dict(named), -1
+    """The plugins' records that forgetting these would erase, each as its id and text."""
+    here, items, known = places(app)[0], dict(named), -1
     while len(items) > known:
         known = len(items)
-        for made in in_every_plugin(app, methodcaller("made_from", app, sessions, items)):
+        for made in in_every_plugin(here, methodcaller("made_from", here, sessions, items)):
             items |= made
     return items
 

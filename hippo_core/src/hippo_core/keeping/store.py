@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from attrs import evolve
+
 from hippo_core.errors import HippoError
 from hippo_core.keeping import copying
 
@@ -52,6 +54,9 @@ class KeptStore:
     def reconcile(self) -> None:
         """Have the copy hold exactly what the tree does, and only their owner read either."""
         if self._keep.token:
+            for data in self._workspace.stored_data():
+                with suppress(HippoError):  # The plugin says so when it is next used.
+                    data.move_to_keep(evolve(self._workspace, keep=self._keep))
             with self._keep.locked():
                 copying.sweep_drafts(self._workspace, self._keep)
                 copying.close_to_others(self._workspace, self._private)
