@@ -17,6 +17,9 @@ STORES = {
     f"{HOME}/usage.toml": "dream",
     f"{HOME}/history/archive.sqlite": "ingest",
     f"{HOME}/memories.db": "remember --global Something",
+    f"{HOME}/erased/*": "ingest",
+    f"{HOME}/workspaces/*/workspace.json": "remember Something",
+    f"{HOME}/workspaces/*/memories.db": "remember Something",
     f"{HOME}/keys.json": "keys add other --scope read",
     f"{HOME}/recipients.json": "secrets set passport code",
     f"{HOME}/schedule/job.json": "schedule install --scheduler cron",
@@ -67,6 +70,9 @@ def test_a_newer_store_is_refused_untouched(machine, pattern, command):
     if command in ("dream", "ingest"):
         machine.script_model()
         work(machine, "s4", start="2026-03-14T14:00:00Z")
+    if "/erased/" in pattern or "/workspaces/" in pattern:
+        machine.hippo("forget", "--text", stdin="Never said")
+        work(machine, "s5")
     if pattern.endswith("journal.json"):
         (machine.root / "files/journal.json").rename(machine.root / pattern)
     files = sorted(machine.root.glob(pattern))

@@ -86,7 +86,8 @@ class Trial:
         )
 
     def _end_state(self):
-        return self.machine.call(partial(invariants.end_state, secrets=(OLD_SECRET, NEW_SECRET)))
+        secrets, copied = (OLD_SECRET, NEW_SECRET), self._operation.copied
+        return self.machine.call(partial(invariants.end_state, secrets=secrets, copied=copied))
 
     def _restore(self):
         for part in ("home", "shop"):
@@ -95,7 +96,7 @@ class Trial:
 
 
 def _unclear(result):
-    errors = [line for line in result.stderr.splitlines() if not line.startswith("warning")]
+    errors = [line for line in result.stderr.splitlines() if not line.startswith("hippo: warning")]
     # Exit code 2 is for a run that went on, and whose report names the items that failed.
     reported = result.returncode == 2 and "failed" in result.stdout
     if result.returncode and not reported and (len(errors) != 1 or "unexpected" in errors[0]):

@@ -9,14 +9,16 @@ from hashlib import sha256
 
 import pyrage
 
+from hippo_core.app import Hippo
 from hippo_core.files import DRAFTS
+from hippo_core.gate import audit
 from hippo_facts.keys import read_identities
 from hippo_local.index import LocalIndex
 from support.dreaming import files
 
 _ULID = re.compile(rb"\b[0-9A-Z]{26}\b")
-# Episodes, rendered pages and a pack's templates do not pass the gate.
-_UNGATED = ("inbox/*", "_hippo/*", "HANDBOOK.md", "Decision log.md")
+# Episodes, rendered pages, the log and a pack's templates do not pass the gate.
+_UNGATED = ("inbox/*", "_hippo/*", "HANDBOOK.md", "Decision log.md", "Session log.md")
 RENDERED = ("HANDBOOK.md", "_hippo/review.md")
 """These tell how far a run got, so one that failed writes a version of its own."""
 
@@ -77,7 +79,28 @@ def memories(machine):
     return rows
 
 
-def end_state(machine, secrets):
+def personal(machine):
+    """The files in the tree that git does not hold, and their copies in the keep."""
+    places = (
+        ".hippo/sessions/",
+        ".hippo/snapshots/",
+        ".hippo/reports/",
+        ".hippo/local/held/",
+        "notes/inbox/",
+    )
+    return {
+        f"{side} {path}": data
+        for side, folders in (
+            ("tree", [machine.project]),
+            ("copy", machine.hippo_home.glob("workspaces/*/copy")),
+        )
+        for folder in folders
+        for path, data in files(folder).items()
+        if path.startswith(places) and not fnmatch(path, f"*{DRAFTS}")
+    }
+
+
+def end_state(machine, secrets, copied):
     applied = [receipt for receipt in machine.records("receipts") if receipt["applied"]]
     packs = files(machine.project / ".hippo/packs")
     everything = files(machine.project) | files(machine.hippo_home)
@@ -89,6 +112,8 @@ def end_state(machine, secrets):
         "sessions": json.dumps(machine.records("sessions")),
         "packs": {path: _ULID.sub(b"ID", data) for path, data in packs.items()},
         "memories": memories(machine),
+        "personal": personal(machine) if copied else {},
+        "unsound records": list(audit(Hippo().open_for_reading(machine.project))),
         # Sealing a value again keeps one more copy of it among the earlier ones.
         "sealed": {each for each in values if ".previous/" not in each[0]},
         "ever sealed": {value for _, value in values},

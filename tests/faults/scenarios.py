@@ -1,9 +1,11 @@
 """Each function prepares a machine, and returns the operation that is to be interrupted."""
 
+import shutil
 from typing import NamedTuple
 
 from support import curating
-from support.dreaming import PAYMENTS, append, proposes, replace, script, work
+from support.dreaming import PAYMENTS, append, cite, configure, proposes, replace, script, work
+from support.frozen import thaw
 from support.packs import APPROVES, PROMPT, copy_source, edit, extend
 from support.sleeping import later, plant
 
@@ -17,6 +19,8 @@ class Operation(NamedTuple):
     """How a second run may refuse, when the first got far enough."""
     secrets: tuple = ()
     """Values that must be sealed, or still in the inbox, at every moment."""
+    copied: bool = False
+    """Whether the keep's copy of every personal file must be whole after the next run."""
 
 
 def first_ingest(machine):
@@ -107,13 +111,59 @@ def _with_a_secret_in_history(machine):
     machine.hippo("ingest")
 
 
+def migrate(machine):
+    for part in (machine.project, machine.home):
+        shutil.rmtree(part)
+    thaw(machine)
+    return Operation(("memories",), copied=True)
+
+
+def after_git_clean(machine):
+    migrate(machine)
+    machine.hippo("memories")
+    for place in (".hippo/local", ".hippo/sessions", ".hippo/snapshots", "notes/inbox"):
+        shutil.rmtree(machine.project / place)
+    return Operation(("memories",), copied=True)
+
+
+def forget_session(machine):
+    said = f"Retries are 5 attempts, says {NEW_SECRET}."
+    first = work(machine, said=said)
+    machine.transcript("fork").raw(first.path.read_bytes().replace(b'Id": "s1', b'Id": "fork'))
+    work(machine, "s2", start="2026-03-14T10:00:00Z")
+    machine.hippo("remember", f"Ask {NEW_SECRET} about retries", "--session", "s1")
+    machine.hippo("remember", "Refund webhooks arrive twice.")
+    script(machine, proposes("verify", append(evidence=cite(quote=said), reason=NEW_SECRET)))
+    configure(machine, reviewers=["human"])
+    machine.hippo("dream")
+    machine.hippo("log")
+    return Operation(("forget", "--session", "s1"), copied=True)
+
+
+def forget_memory(machine):
+    machine.hippo("facts", "init")
+    machine.hippo("remember", "Refund webhooks arrive twice.")
+    id = machine.hippo("remember", f"Ask {NEW_SECRET} about retries").stdout.split("[")[1][:16]
+    machine.hippo("share", id, "--force")
+    return Operation(("forget", id), copied=True)
+
+
+def forget_text(machine):
+    said = f"Retries are 5 attempts, says {NEW_SECRET}."
+    work(machine, said=said)
+    machine.hippo("remember", f"Ask {NEW_SECRET} about retries")
+    script(machine, proposes("verify", append(evidence=cite(quote=said), reason=NEW_SECRET)))
+    configure(machine, share_evidence=True)
+    machine.hippo("dream")
+    return Operation(("forget", "--text"), stdin=NEW_SECRET, copied=True)
+
+
 def prepare(machine, name):
     machine.hippo("init")
     machine.write(PAYMENTS, "# Payments\n\nRetries: 3 attempts.\n\nAmounts are cents.\n")
     return SCENARIOS[name](machine)
 
 
-SCENARIOS = {
-    each.__name__: each
-    for each in (first_ingest, ingest, full_ingest, dream, revert, add, update, sleep, curate, seal)
-}
+_WRITING = (first_ingest, ingest, full_ingest, dream, revert, add, update, sleep, curate, seal)
+_MOVING_AND_ERASING = (migrate, after_git_clean, forget_session, forget_memory, forget_text)
+SCENARIOS = {each.__name__: each for each in (*_WRITING, *_MOVING_AND_ERASING)}

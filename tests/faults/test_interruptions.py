@@ -1,13 +1,17 @@
 """Kills and full disks at write steps: a sample of them, or in `make soak` all."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
+from faults.scenarios import SCENARIOS
 from support.machine import REPOSITORY
 
 UNSHARE, MOUNT = shutil.which("unshare"), shutil.which("mount")
@@ -31,8 +35,14 @@ def campaign(machine, *arguments, within=()):
 
 
 def test_no_kill_or_full_disk_loses_anything(machine, soak):
-    struck = campaign(machine, *(() if soak else ("--sample", "3")))
+    if soak:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            struck = sum(pool.map(partial(campaign, machine), SCENARIOS), Counter())
+    else:
+        struck = campaign(machine, "--sample", "3")
+    print(f"{struck.total():5} faults in all")
     assert struck.total() >= (1000 if soak else 25)
+    assert {operation for operation, _ in struck} == set(SCENARIOS)
     assert {fault for _, fault in struck} == {"kill", "full", "moment"}
 
 

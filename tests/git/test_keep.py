@@ -154,3 +154,16 @@ def test_a_store_that_appears_in_the_tree_again_is_added(machine):
     assert [row for row in after if row["id"] != added] == before
     assert machine.hippo("recall", "staging", "--in", "memories").stdout.count(LESSON) == 1
     assert not store.exists()
+
+
+def test_doctor_names_the_keep_of_a_deleted_project_and_it_can_serve_a_new_clone(used):
+    old, new = used.project, used.root / "new clone"
+    used.git("clone", "-q", old, new)
+    used.project = new
+    shutil.rmtree(old)
+    [record] = used.hippo_home.glob("workspaces/*/workspace.json")
+    assert str(record.parent) in used.hippo("doctor", code=None).stdout
+    record.write_text(record.read_text().replace(str(old), str(new)))
+    used.hippo("init")
+    assert "marigold" in used.hippo("memories").stdout
+    assert WORD in used.read(".hippo/sessions/s1.json")

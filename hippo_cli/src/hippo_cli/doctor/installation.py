@@ -8,6 +8,7 @@ from hippo_cli.doctor.findings import Finding, summary
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import reviewer_names
+from hippo_core.keeping import all_keeps
 from hippo_core.models import Request
 from hippo_core.plugins import KIND_NAMES, settings_errors
 from hippo_core.redaction import redact
@@ -24,6 +25,12 @@ def check_settings(app: Hippo) -> list[Finding]:
         warnings.append(f"others can look into {app.home}; run `chmod 700` on it")
     if app.workspace and app.workspace.root not in app.registered_roots:
         warnings.append("this workspace is not registered, so hooks skip it; run `hippo init`")
+    warnings += [
+        f"{keep.root} is gone, and its personal data is still in {keep.folder}; "
+        f"delete that folder, or set `root` in its {keep.record.name} to a new clone"
+        for keep in all_keeps(app.home)
+        if not keep.root.exists()
+    ]
     problems = [
         f"{error}; correct it in {app.config_file}"
         for kind in KIND_NAMES

@@ -72,6 +72,10 @@ class Keep(NamedTuple):
         write_atomic(self.record, records.dump(values, _VERSION, ensure_ascii=True), mode=0o600)
         return keep
 
+    def mark_behind(self) -> None:
+        """The record's time says when the copy was last compared with the tree."""
+        os.utime(self.record, (0, 0))
+
     def locked(self, wait: float = 60) -> AbstractContextManager[None]:
         home = self.folder.parent.parent
         home.mkdir(mode=0o700, parents=True, exist_ok=True)

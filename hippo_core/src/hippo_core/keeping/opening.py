@@ -50,8 +50,7 @@ def _settle(home: Path, workspace: Workspace, keep: Keep, warn: Callable[[str], 
             keep = taken_over(keep, workspace.root)
         elif not keep.token:
             keep = keep.saved()
-        # An old time says that the copy is still to be compared with the tree.
-        os.utime(keep.record, (0, 0))
+        keep.mark_behind()
         if not keep.is_marked:
             _bring_back(workspace, keep, copying.copied_places(workspace), warn)
             with suppress(HippoError):

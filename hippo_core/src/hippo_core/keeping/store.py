@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from hippo_core.errors import HippoError
+from hippo_core.errors import BusyError, HippoError
 from hippo_core.keeping import copying
 
 if TYPE_CHECKING:
@@ -40,9 +40,12 @@ class KeptStore:
             return
         getattr(self._store, "write_private", self._store.write)(path, data)
         if _is_among(path, self._copied):
-            # Where the home is read-only, a later run makes up for this.
-            with suppress(OSError):
+            try:
                 copying.copy_out(self._made(), path)
+            except (OSError, BusyError):
+                # The file itself is written, and a later run can make up for the copy.
+                with suppress(OSError):
+                    self._keep.mark_behind()
 
     def delete(self, path: str) -> None:
         if _is_among(path, self._copied):
