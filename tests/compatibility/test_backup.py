@@ -164,7 +164,7 @@ def test_a_backup_that_cannot_be_trusted_is_refused_with_nothing_written(machine
         return said
 
     assert "--moved OLD NEW" in refusal(file, old="/another")
-    assert "newer hippo" in refusal(rewritten(file, version=2))
+    assert "newer hippo" in refusal(rewritten(file, version=3))
     for name in ("home/../x", "/x", "workspace-1/.hippo/local/../../x", "workspace-1/.git/config"):
         assert "leaves its folder" in refusal(rewritten(file, name))
     assert "no personal file" in refusal(rewritten(file, "workspace-1/Makefile"))

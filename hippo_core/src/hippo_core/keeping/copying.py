@@ -26,9 +26,13 @@ _GIT_RULES = "/.gitignore"
 _DATABASE = b"SQLite format 3\0"
 
 
+def rebuildable_places(workspace: Workspace) -> list[str]:
+    return [f".hippo/{place}" for data in workspace.stored_data() for place in data.rebuildable]
+
+
 def copied_places(workspace: Workspace) -> list[str]:
     """The personal paths that cannot be rebuilt. A folder ends in a slash."""
-    rebuildable = {f".hippo/{p}" for data in workspace.stored_data() for p in data.rebuildable}
+    rebuildable = rebuildable_places(workspace)
     return [place for place in workspace.personal_paths if place not in rebuildable]
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from hippo_core.errors import BusyError, HippoError
+from hippo_core.errors import HippoError
 from hippo_core.keeping import copying
 from hippo_core.keeping.keep import Keep, find_keep, taken_over
 from hippo_core.keeping.store import KeptStore
@@ -26,8 +26,8 @@ _RECONCILE_SECONDS = 60 * 60
 def with_keep(home: Path, workspace: Workspace, warn: Callable[[str], None]) -> Workspace:
     keep = find_keep(home, workspace)
     workspace = evolve(workspace, keep=keep)
-    # Reading must go on in a sandbox, or on a full disk. The next run that can write catches up.
-    with suppress(OSError, BusyError):
+    # Reading goes on in a sandbox, on a full disk or with a broken plugin. A later run catches up.
+    with suppress(OSError, HippoError):
         if keep.root == workspace.root and keep.is_marked:
             _look_over(workspace, keep, warn)
         elif keep.token or _has_personal_files(workspace):
@@ -57,7 +57,7 @@ def _settle(home: Path, workspace: Workspace, keep: Keep, warn: Callable[[str], 
                 workspace.store.write(keep.marker, b"")
         if found.token not in ("", keep.token):
             workspace.store.delete(found.marker)
-    with suppress(OSError, BusyError):
+    with suppress(OSError, HippoError):
         KeptStore(evolve(workspace, keep=keep), keep).reconcile()
     return keep
 

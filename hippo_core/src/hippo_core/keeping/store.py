@@ -35,11 +35,11 @@ class KeptStore:
         return self._store.walk(folder)
 
     def write(self, path: str, data: bytes) -> None:
-        if not _is_among(path, self._private):
+        if not (self._is_personal(path) or path == self._workspace.settings.log_path):
             self._store.write(path, data)
             return
         getattr(self._store, "write_private", self._store.write)(path, data)
-        if _is_among(path, self._copied):
+        if self._is_copied(path):
             try:
                 copying.copy_out(self._made(), path)
             except (OSError, BusyError):
@@ -48,7 +48,7 @@ class KeptStore:
                     self._keep.mark_behind()
 
     def delete(self, path: str) -> None:
-        if _is_among(path, self._copied):
+        if self._is_copied(path):
             self._store.exists(path)  # Refuses a path that leaves the workspace.
             with suppress(OSError):
                 (self._keep.copy / path).unlink()
@@ -57,13 +57,15 @@ class KeptStore:
     def reconcile(self) -> None:
         """Have the copy hold exactly what the tree does, and only their owner read either."""
         if self._keep.token:
-            for data in self._workspace.stored_data():
+            workspace = evolve(self._workspace, keep=self._keep)
+            for data in workspace.stored_data():
                 with suppress(HippoError):  # The plugin says so when it is next used.
-                    data.move_to_keep(evolve(self._workspace, keep=self._keep))
+                    data.move_to_keep(workspace)
+            private = [*workspace.personal_paths, workspace.settings.log_path]
             with self._keep.locked():
-                copying.sweep_drafts(self._workspace, self._keep)
-                copying.close_to_others(self._workspace, self._private)
-                copying.bring_up_to_date(self._workspace, self._keep, self._copied)
+                copying.sweep_drafts(workspace, self._keep)
+                copying.close_to_others(workspace, private)
+                copying.bring_up_to_date(workspace, self._keep, copying.copied_places(workspace))
                 self._keep.record.touch()
 
     def _made(self) -> Keep:
@@ -74,13 +76,18 @@ class KeptStore:
             copying.bring_up_to_date(self._workspace, self._keep, ())
         return self._keep
 
-    @cached_property
-    def _private(self) -> list[str]:
-        return [*self._workspace.personal_paths, self._workspace.settings.log_path]
+    def _is_personal(self, path: str) -> bool:
+        # Records are written even while a plugin cannot say what it reserves among the notes.
+        if path.startswith(".hippo/"):
+            return _is_among(path.removeprefix(".hippo/"), self._workspace.personal_records)
+        return _is_among(path, self._workspace.personal_among_notes)
+
+    def _is_copied(self, path: str) -> bool:
+        return self._is_personal(path) and not _is_among(path, self._rebuildable)
 
     @cached_property
-    def _copied(self) -> list[str]:
-        return copying.copied_places(self._workspace)
+    def _rebuildable(self) -> list[str]:
+        return copying.rebuildable_places(self._workspace)
 
 
 def _is_among(path: str, places: Sequence[str]) -> bool:
