@@ -4,6 +4,8 @@ import json
 import re
 from hashlib import sha256
 
+import pytest
+
 from support.dreaming import (
     PAYMENTS,
     REJECT,
@@ -258,13 +260,16 @@ def test_an_edit_during_the_proposal_or_the_review_wins_and_the_work_is_tried_ag
     assert shop.read(PAYMENTS).endswith("5 attempts.\n\nAmounts are cents.\nBy hand.\nBy hand.\n")
 
 
-def test_an_append_leaves_odd_front_matter_and_line_ends_as_they_were(shop):
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_an_append_leaves_odd_front_matter_and_line_ends_as_they_were(shop, end):
     saved = "\ufeff---\r\n# a comment\r\ntitle: a: b\r\n---\r\n# Payments\r\n\r\nRetries: 3."
-    shop.write(PAYMENTS, saved)
+    shop.write(PAYMENTS, saved.replace("\r\n", end))
     work(shop)
     script(shop, proposes("consolidate", append("Refunds take\ntwo days.")))
     dream(shop)
-    assert shop.read(PAYMENTS) == saved + "\r\n\r\nRefunds take\r\ntwo days.\r\n"
+    assert shop.read(PAYMENTS) == f"{saved}\r\n\r\nRefunds take\r\ntwo days.\r\n".replace(
+        "\r\n", end
+    )
 
 
 def test_a_pasted_token_reaches_no_prompt_and_no_file(shop):

@@ -71,7 +71,7 @@ def test_no_value_changes_in_either_direction(home):
         "description: mine: loose\nfacts:\n  rent:\n",
     ],
 )
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_what_people_wrote_keeps_its_bytes(home, facts, newline):
     head = "\ufeff---\n# é😀 top\naliases:\n- Home  # mine\n".replace("\n", newline)
     tail, prose = "zeta:   'kept'  # mine\n", "---\nMy  prose.  \n\nNo last line end"
@@ -88,7 +88,7 @@ def test_what_people_wrote_keeps_its_bytes(home, facts, newline):
     assert text.startswith(head)
     assert all(part.replace("\n", newline) in text for part in (tail, prose))
     assert text.count("mine") == flat.note.text.count("mine")
-    assert text.count("\n") == text.count(newline)
+    assert not {"\r", "\n"} & set(text.replace(newline, ""))
     assert changed.facts.get("floor") == flat.facts.get("floor")
     assert (changed.fact("rent").value, changed.summary) == ("975", "A flat.")
     assert (changed.aliases, changed.relations) == (("Home", "The flat"), (("near", "park"),))

@@ -12,6 +12,9 @@ from hypothesis import strategies as st
 from hippo_core.app import Hippo
 from hippo_core.gate import Change, Evidence, Gate, Submission, digest
 from hippo_core.gate.reverting import revert
+from hippo_core.gate.rules import tidied
+from hippo_core.gate.splicing import splice
+from hippo_core.text import with_lf
 from hippo_dream.dry_run import DryRunStore
 from hippo_dream.run import dream
 from support.dreaming import PAYMENTS, files, proposes, replace, script, work
@@ -189,7 +192,7 @@ def test_two_processes_that_append_at_once_lose_no_line(shop):
 
 
 _LINE = st.sampled_from(["", "", "# Café", "- an item", "| a | b |", "  indented ", "日本語", "x"])
-_LINES = st.lists(st.tuples(_LINE, st.sampled_from(["\n", "\r\n"])), max_size=6)
+_LINES = st.lists(st.tuples(_LINE, st.sampled_from(["\n", "\r\n", "\r"])), max_size=6)
 _NEW = st.lists(_LINE, min_size=1, max_size=3).map("\n".join)
 
 
@@ -199,7 +202,8 @@ def notes_and_changes(draw):
         return "".join(line + end for line, end in draw(_LINES))
 
     old = draw(st.sampled_from(["OLD", "OLD\n", "\nOLD", "OLD\nTEXT\nHERE"]))
-    stored = "".join(draw(st.sampled_from(["\n", "\r\n"])) if c == "\n" else c for c in old)
+    ends = st.sampled_from(["\n", "\r\n", "\r"])
+    stored = "".join(draw(ends) if c == "\n" else c for c in old)
     filler = "A long line, so that the change is never most of the note."
     note = draw(st.sampled_from(["", "\ufeff"])) + some_lines() + stored + some_lines() + filler
     note += draw(st.sampled_from(["", "\n", "\r\n"])) + some_lines()
@@ -216,10 +220,11 @@ def test_a_change_and_its_revert_leave_the_same_bytes(app, case, later):
     workspace.store.write(PAYMENTS, note.encode())
     outcome = submit(app, workspace, change)
     assert outcome.status == "applied", outcome
-    assert text(workspace) != note
+    with_only_lf, _ = splice(with_lf(note), tidied(change))
+    assert with_lf(text(workspace)) == with_only_lf != with_lf(note)
     workspace.store.write(PAYMENTS, (later + text(workspace)).encode())
     revert(app, workspace, outcome.receipts[0])
     if later:
-        assert text(workspace).replace("\r", "") == (later + note).replace("\r", "")
+        assert with_lf(text(workspace)) == with_lf(later + note)
     else:
         assert text(workspace) == note

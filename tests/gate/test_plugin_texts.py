@@ -22,6 +22,7 @@ from hippo_core.gate import (
 )
 from hippo_core.gate.held import waiting
 from hippo_core.gate.reverting import revert
+from hippo_core.text import with_lf
 from hippo_core.workspace import Reserved
 
 ADA, DAY = "notes/ada.md", "notes/chronicle/day.md"
@@ -164,6 +165,16 @@ def test_an_inbox_stays_reserved_without_its_plugin(app):
     workspace = evolve(app.workspace, reserve=lambda _: [])
     paths = ["notes/in/tray/a/1.md", "notes/inbox/1.md", "notes/_hippo/curator.md", ADA]
     assert list(filter(workspace.is_note, paths)) == [ADA]
+
+
+_MIXED = st.lists(st.sampled_from(["a", "b", "\n", "\r\n", "\r", "updated: 1\n"])).map("".join)
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(_MIXED, _MIXED)
+def test_pieces_make_the_text_whatever_its_line_ends(before, after):
+    if change := pieces.change_between(ADA, before, after):
+        assert with_lf(pieces.splice(before, change)) == with_lf(after)
 
 
 _TEXTS = st.lists(st.sampled_from(["a", "b", "\n", "\r\n", "updated: 1\n", "é"])).map("".join)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hippo_core.errors import HippoError
 from hippo_core.notes import FrontMatter, Note, decode_note, front_matter, link_targets
 
 CLEAN = """\
@@ -36,6 +37,8 @@ def keys(lines):
     [
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\r", 2).replace("\n", "\r\n", 2),
         "\n\n" + CLEAN.replace("---\n", "--- \n").rstrip(),
         CLEAN.replace("type: policy", "Type: Policy"),
         CLEAN.replace("type: policy", "metadata:\n  type: policy"),
@@ -86,9 +89,10 @@ def test_front_matter_that_is_never_closed_is_a_finding():
     assert "never closed" in found
 
 
-def test_line_ends_of_cr_alone_are_a_finding():
-    [found] = front_matter(Note("notes/A.md", "---\rtype: policy\r---\r# Title\r")).problems
-    assert "CR alone" in found
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
+def test_a_byte_that_is_no_text_is_named_by_its_line(end):
+    with pytest.raises(HippoError, match="line 3"):
+        decode_note("notes/A.md", b"# A\n\n\xe9t\xe9\n".replace(b"\n", end))
 
 
 def test_a_heading_in_code_is_no_title_and_ends_no_opening():

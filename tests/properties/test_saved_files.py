@@ -22,6 +22,7 @@ NOTE = "---\ntype: item\nfacts:\n  colour:\tred\n---\n# Till\n\nThe café opens 
 READABLE = {
     "BOM": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
     "all of Notepad": lambda text: text.rstrip().replace("\n", "\r\n").encode("utf-8-sig"),
     "NFD": lambda text: unicodedata.normalize("NFD", text).encode(),
 }
@@ -44,7 +45,9 @@ def test_notes_and_settings_read_the_same(machine, workspace, way):
     path = save("notes/items/Café.MD").decode("utf-8-sig")
     machine.write(path, save(NOTE))
     machine.write("notes/_hippo/config.yaml", save("version: 1\n"))
-    machine.write(".hippo/hippo.toml", save("# Café\nentry_note = 'notes\\items\\Till.md'\n"))
+    # TOML forbids a CR alone.
+    settings = "# Café\nentry_note = 'notes\\items\\Till.md'\n"
+    machine.write(".hippo/hippo.toml", settings if way == "CR" else save(settings))
     workspace = Hippo().require_workspace()
     assert workspace.settings.entry_note == "notes/items/Till.md"
     names = NoteNames(workspace)
@@ -71,13 +74,13 @@ def test_another_encoding_is_named(machine, workspace, way):
 def test_a_pack_is_the_same_pack(machine):
     folder = shutil.copytree(REPOSITORY / "packs/adr-status", machine.root / "adr-status")
     files = read_folder(folder).files
-    for way in ("BOM", "CRLF", "all of Notepad", "UTF-16"):
+    for way in ("BOM", "CRLF", "CR", "all of Notepad", "UTF-16"):
         for path, text in files.items():
             (folder / path).write_bytes((READABLE | FOREIGN)[way](text))
         pack = check(read_folder(folder))
         assert any("save it as UTF-8" in e.problem for e in pack.errors) == (way == "UTF-16")
         assert way == "UTF-16" or not pack.errors
-        assert way not in ("BOM", "CRLF") or content_hash(pack.files) == content_hash(files)
+        assert way not in ("BOM", "CRLF", "CR") or content_hash(pack.files) == content_hash(files)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])

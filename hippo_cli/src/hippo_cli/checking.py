@@ -13,7 +13,7 @@ from hippo_core.hookspecs import hippo_check
 from hippo_core.notes import Note, front_matter_values, read_note
 from hippo_core.providers import Finding
 from hippo_core.redaction import redact, secret_lines
-from hippo_core.text import one_line
+from hippo_core.text import one_line, with_lf
 from hippo_core.workspace import Workspace
 
 
@@ -61,6 +61,6 @@ def _secrets(workspace: Workspace) -> Iterator[Finding]:
         except HippoError as error:
             yield Finding(path, 1, "problem", str(error))
             continue
-        for line, kind in secret_lines(data.decode(errors="replace")):
+        for line, kind in secret_lines(with_lf(data.decode(errors="replace"))):
             what = f"holds a secret ({kind}); remove it and replace the secret"
             yield Finding(path, line, "problem", what)

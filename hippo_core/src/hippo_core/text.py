@@ -1,10 +1,28 @@
 """Measuring, cutting and comparing text."""
 
+import re
+
 CHARACTERS_PER_TOKEN = 4
 
 
 def estimate_tokens(text: str) -> int:
     return -(-len(text) // CHARACTERS_PER_TOKEN)
+
+
+def with_lf(text: str) -> str:
+    """The text with LF for every line end: CRLF, and CR alone."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def cr_as_lf(text: str) -> str:
+    """The text with LF for each CR that ends a line alone. Every character keeps its position."""
+    return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
+
+
+def usual_line_end(text: str) -> str:
+    crlf = text.count("\r\n")
+    counts = {"\n": text.count("\n") - crlf, "\r\n": crlf, "\r": text.count("\r") - crlf}
+    return max(counts, key=counts.__getitem__)
 
 
 def one_line(text: str, limit: int) -> str:

@@ -2,6 +2,7 @@
 
 from hippo_core.gate import splicing
 from hippo_core.notes import Note
+from hippo_core.text import with_lf
 from hippo_core.workspace import Workspace
 
 
@@ -22,5 +23,5 @@ def without_entry(workspace: Workspace, path: str, present: str, created: str) -
 
 def _entry(workspace: Workspace, path: str, present: str, created: str) -> str | None:
     start = Note(path, created).body_start
-    same_head = present.replace("\r\n", "\n").startswith(created[:start])
+    same_head = with_lf(present).startswith(created[:start])
     return created[start:] if start and same_head and not workspace.is_note(path) else None

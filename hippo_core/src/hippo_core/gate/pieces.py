@@ -10,6 +10,7 @@ from attrs import evolve
 from hippo_core.gate import splicing
 from hippo_core.gate.changes import Change, RefusedError, digest
 from hippo_core.gate.ledger import Anchor, Piece, Proposal
+from hippo_core.text import with_lf
 
 _GAP = "[…]\n"
 # Every change rewrites these lines. They must not stand in the way of reverting an earlier one.
@@ -21,7 +22,7 @@ def change_between(note: str, before: str | None, after: str) -> Change | None:
     if before is None:
         return Change(note, "create", splicing.plain(after), None)
     stored = _lines(splicing.without_bom(before))
-    old = [line.replace("\r\n", "\n") for line in stored]
+    old = list(map(with_lf, stored))
     new = _lines(splicing.plain(after))
     text, pieces = before, []
     for first, last, written in _differences(old, new):
@@ -97,4 +98,4 @@ def unsplice(
 
 
 def _lines(text: str) -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
+    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)

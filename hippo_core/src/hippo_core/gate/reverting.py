@@ -9,6 +9,7 @@ from hippo_core.gate import journal, logs, pieces, splicing
 from hippo_core.gate.changes import Outcome, digest
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.ledger import Ledger, Proposal, Receipt
+from hippo_core.text import with_lf
 from hippo_core.workspace import Workspace
 
 
@@ -70,23 +71,18 @@ def _without(
         raise HippoError(
             f"{receipt.id} names {proposal.note}, which is not a note; nothing changed"
         )
-    untouched = digest(present) == receipt.after_hash
     if proposal.kind == "create":
         if force and _is_mostly_other(present or "", proposal.new):
             raise HippoError(
                 f"most of {proposal.note} is not that change's work; edit or delete it yourself"
             )
-        if force or (present or "").replace("\r\n", "\n") == proposal.new:
+        if force or with_lf(present or "") == proposal.new:
             return None, "Removed the note that the change created."
     elif present is not None:
-        anchor = receipt.anchor
-        exact = pieces.unsplice(present, proposal, anchor, untouched=True) if untouched else None
-        if exact is None or digest(exact) != receipt.before_hash:
-            exact = pieces.unsplice(present, proposal, anchor, untouched=False)
-        if exact is not None:
-            return exact, "Applied the inverse of the change."
-    snapshot = workspace.store.read(journal.snapshot_path(proposal.id, proposal.note))
-    text = snapshot.decode(errors="replace") if snapshot is not None else None
+        inverse = _inverse(workspace, receipt, proposal, present)
+        if inverse is not None:
+            return inverse, "Applied the inverse of the change."
+    text = _snapshot(workspace, proposal)
     if digest(text) != receipt.before_hash:
         raise HippoError(
             f"{proposal.note} no longer holds the change as it was made, and its snapshot is "
@@ -98,6 +94,24 @@ def _without(
             "--force to restore the whole note as it was before, without any later edits"
         )
     return text, "Restored the snapshot."
+
+
+def _inverse(
+    workspace: Workspace, receipt: Receipt, proposal: Proposal, present: str
+) -> str | None:
+    if digest(present) == receipt.after_hash:
+        exact = pieces.unsplice(present, proposal, receipt.anchor, untouched=True)
+        if digest(exact) != receipt.before_hash:
+            # An anchor cannot tell CR from LF in a note that has both.
+            exact = _snapshot(workspace, proposal)
+        if exact is not None and digest(exact) == receipt.before_hash:
+            return exact
+    return pieces.unsplice(present, proposal, receipt.anchor, untouched=False)
+
+
+def _snapshot(workspace: Workspace, proposal: Proposal) -> str | None:
+    data = workspace.store.read(journal.snapshot_path(proposal.id, proposal.note))
+    return None if data is None else data.decode(errors="replace")
 
 
 def _is_mostly_other(present: str, created: str) -> bool:

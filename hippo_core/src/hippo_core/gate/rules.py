@@ -10,7 +10,7 @@ from hippo_core.gate.ledger import Proposal
 from hippo_core.gate.splicing import without_bom
 from hippo_core.redaction import hidden_characters, redact
 from hippo_core.review import Exhibit
-from hippo_core.text import squash
+from hippo_core.text import cr_as_lf, squash
 
 _MAX_NEW_CHARACTERS = 64_000
 _SHORT_LINE = 120
@@ -75,6 +75,7 @@ def check_wording(change: Change, note: str, after: str, exhibits: Sequence[Exhi
 
 
 def _check_characters(change: Change, note: str, after: str) -> None:
+    note, after = cr_as_lf(note), cr_as_lf(after)
     if _secrets(change.old) or _secrets(change.new) or _secrets(after) > _secrets(note):
         raise RefusedError("it holds a secret, an email address or encoded data")
     if "\r" in change.new or next(hidden_characters(change.new), None) is not None:
@@ -89,6 +90,7 @@ def _check_urls(note: str, after: str, exhibits: Sequence[Exhibit]) -> None:
 
 def check_generated(note: str, after: str) -> None:
     """A plugin generates regions from the front matter, so both are that plugin's to change."""
+    note, after = cr_as_lf(note), cr_as_lf(after)
     regions = _GENERATED.findall(note)
     if regions != _GENERATED.findall(after) or (
         regions

@@ -8,8 +8,10 @@ from hippo_core.gate.changes import Change, RefusedError
 from hippo_core.gate.ledger import Anchor, Proposal
 from hippo_core.redaction import redact
 from hippo_core.review import Kind
+from hippo_core.text import cr_as_lf, usual_line_end, with_lf
 
 _BOM = "\ufeff"
+_LINE_END = r"(?:\r\n|(?<!\r)\n|\r(?!\n))"
 _CONTEXT_CHARACTERS = 40
 _ITEM = re.compile(r"\s*([-*+] |\d+[.)] |\|)")
 
@@ -20,7 +22,7 @@ def without_bom(text: str) -> str:
 
 def plain(text: str) -> str:
     """Without a BOM, and with LF for every line end."""
-    return without_bom(text).replace("\r\n", "\n")
+    return with_lf(without_bom(text))
 
 
 def occurrences(text: str, wanted: str) -> list[tuple[int, int]]:
@@ -34,7 +36,8 @@ def splice(text: str, change: Change) -> tuple[str, Anchor]:
     if change.kind == "append":
         lead = _lead(text, change.new)
         added = _in_style_of(text, f"{lead}{change.new}\n")
-        return text + added, Anchor(len(text), lead, _context(text, len(text), len(text))[0])
+        before, _ = _context(text, len(text), len(text))
+        return _joined(text, added), Anchor(len(text), lead, before)
     places = occurrences(text, change.old) if change.old else []
     if len(places) != 1:
         raise RefusedError(f"`old` must occur once in the note, not {len(places)} times")
@@ -42,10 +45,10 @@ def splice(text: str, change: Change) -> tuple[str, Anchor]:
 
 
 def swap(text: str, start: int, end: int, new: str) -> tuple[str, Anchor]:
-    ends = re.findall(r"\r?\n", text[start:end])
+    ends = re.findall(_LINE_END, text[start:end])
     crlf = tuple(number for number, line_end in enumerate(ends) if line_end == "\r\n")
     anchor = Anchor(start, "", *_context(text, start, end), crlf)
-    return text[:start] + _in_style_of(text, new) + text[end:], anchor
+    return _joined(text[:start], _in_style_of(text, new), text[end:]), anchor
 
 
 def unsplice(text: str, proposal: Proposal, anchor: Anchor, *, untouched: bool) -> str | None:
@@ -56,21 +59,29 @@ def unsplice(text: str, proposal: Proposal, anchor: Anchor, *, untouched: bool) 
     if untouched and proposal.kind == "append":
         return text[: anchor.offset]
     if untouched:
-        numbers = count()
-        old = re.sub("\n", lambda _: "\r\n" if next(numbers) in anchor.crlf else "\n", proposal.old)
+        numbers, bare = count(), "\r" if usual_line_end(text) == "\r" else "\n"
+        old = re.sub("\n", lambda _: "\r\n" if next(numbers) in anchor.crlf else bare, proposal.old)
         return text[: anchor.offset] + old + text[_end(text, anchor.offset, proposal.new) :]
     place = locate(text, proposal.new, proposal.kind, anchor)
     if place is None:
         return None
     head, tail = text[: place[0]], text[place[1] :]
     if proposal.kind == "replace":
-        return head + _in_style_of(text, proposal.old) + tail
+        return _joined(head, _in_style_of(text, proposal.old), tail)
     tail = tail.removeprefix("\r").removeprefix("\n")
     for _ in range(anchor.lead.count("\n")):
-        shorter = re.sub(r"\r?\n\Z", "", head)
+        shorter = head.removesuffix("\n").removesuffix("\r")
         # What follows must still start on a line of its own.
-        head = head if tail and not shorter.endswith("\n") else shorter
-    return head + tail
+        head = head if tail and not shorter.endswith(("\n", "\r")) else shorter
+    return _joined(head, tail)
+
+
+def _joined(*parts: str) -> str:
+    """Where a CR meets an LF, they stay two line ends."""
+    whole = ""
+    for part in parts:
+        whole += f"\n{part}" if whole.endswith("\r") and part.startswith("\n") else part
+    return whole
 
 
 def _end(text: str, start: int, wanted: str) -> int:
@@ -79,7 +90,7 @@ def _end(text: str, start: int, wanted: str) -> int:
 
 
 def _pattern(wanted: str) -> str:
-    return r"(?:\r\n|(?<!\r)\n)".join(map(re.escape, wanted.split("\n")))
+    return _LINE_END.join(map(re.escape, wanted.split("\n")))
 
 
 def locate(text: str, new: str, kind: Kind, anchor: Anchor) -> tuple[int, int] | None:
@@ -125,10 +136,11 @@ def _lead(text: str, new: str) -> str:
 
 
 def _in_style_of(text: str, addition: str) -> str:
-    return addition.replace("\n", "\r\n") if 2 * text.count("\r\n") > text.count("\n") else addition
+    return addition.replace("\n", usual_line_end(text))
 
 
 def _context(text: str, start: int, end: int) -> tuple[str, str]:
+    text = cr_as_lf(text)
     before = text[max(0, start - _CONTEXT_CHARACTERS) : start]
     after = text[end : end + _CONTEXT_CHARACTERS]
     # Receipts are shared, so they get no part of a secret that stands nearby.
@@ -139,8 +151,8 @@ def _context(text: str, start: int, end: int) -> tuple[str, str]:
 
 def _likeness(text: str, place: tuple[int, int], anchor: Anchor) -> int:
     reach = 2 * _CONTEXT_CHARACTERS
-    before = text[max(0, place[0] - reach) : place[0]].replace("\r\n", "\n")
-    after = text[place[1] : place[1] + reach].replace("\r\n", "\n")
+    before = with_lf(text[max(0, place[0] - reach) : place[0]])
+    after = with_lf(text[place[1] : place[1] + reach])
     behind = _shared_start(before[::-1], (anchor.before + anchor.lead)[::-1])
     return behind + _shared_start(after, anchor.after)
 
@@ -150,5 +162,5 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def _is_whole_lines(text: str, start: int, end: int) -> bool:
-    starts_a_line = text[start - 1 : start] in ("", "\n", _BOM)
+    starts_a_line = text[start - 1 : start] in ("", "\r", "\n", _BOM)
     return starts_a_line and text[end : end + 1] in ("", "\r", "\n")

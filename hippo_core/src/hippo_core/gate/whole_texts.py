@@ -17,6 +17,7 @@ from hippo_core.gate.pieces import change_between
 from hippo_core.gate.splicing import without_bom
 from hippo_core.redaction import redact
 from hippo_core.review import Criteria
+from hippo_core.text import cr_as_lf
 from hippo_core.workspace import Workspace
 
 
@@ -61,9 +62,9 @@ def submit_texts(
 def _change(
     workspace: Workspace, path: str, seen: str | None, text: str, record_unchanged: bool
 ) -> Change | None:
-    # A note's text has no BOM, while the places and hashes in its records count one.
+    # A note's text has no BOM and no CR alone, while the places and hashes in its records do.
     with suppress(HippoError):  # The gate refuses what cannot be read.
-        if (stored := note_text(workspace, path)) and without_bom(stored) == seen:
+        if (stored := note_text(workspace, path)) and cr_as_lf(without_bom(stored)) == seen:
             seen = stored
     unchanged = Change(path, "replace", "", digest(seen)) if record_unchanged else None
     return change_between(path, seen, text) or unchanged

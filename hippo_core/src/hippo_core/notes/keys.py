@@ -36,8 +36,6 @@ class FrontMatter(NamedTuple):
 
 def front_matter(note: Note) -> FrontMatter:
     """What can be read of it; the rest is in `problems`."""
-    if "\n" not in note.text and "\r" in note.text.rstrip():
-        return FrontMatter(problems=("its lines end in CR alone; save it with LF or CRLF",))
     try:
         values = front_matter_values(note)
     except ValueError as error:

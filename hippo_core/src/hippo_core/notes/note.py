@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hippo_core.errors import HippoError
 from hippo_core.files import encoding_of
+from hippo_core.text import cr_as_lf, usual_line_end, with_lf
 from hippo_core.workspace import Workspace
 
 MAX_NOTE_BYTES = 2 * 1024 * 1024
@@ -26,13 +27,18 @@ class Section(NamedTuple):
 class Note(NamedTuple):
     path: str
     text: str
-    """With the file's own line ends."""
+    """With the file's own line ends, except that LF stands for a CR alone."""
     encoding: str = "utf-8"
+    saved: str = ""
+    """The file's own characters, where they differ from `text`."""
 
     @property
     def data(self) -> bytes:
-        """The file's bytes."""
-        return self.text.encode(self.encoding)
+        """The file's bytes. A copy with another text keeps the file's BOM and line ends."""
+        text = self.saved or self.text
+        if self.saved and cr_as_lf(self.saved) != self.text:
+            text = with_lf(self.text).replace("\n", usual_line_end(self.saved))
+        return text.encode(self.encoding)
 
     @property
     def digest(self) -> str:
@@ -53,7 +59,7 @@ class Note(NamedTuple):
 
     @property
     def body(self) -> str:
-        return self.text[self.body_start :].replace("\r\n", "\n")
+        return with_lf(self.text[self.body_start :])
 
     @property
     def name(self) -> str:
@@ -96,7 +102,7 @@ class Note(NamedTuple):
 def lines(markdown: str) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it belongs to a fenced code block."""
     fence = ""
-    for line in markdown.split("\n"):
+    for line in cr_as_lf(markdown).split("\n"):
         mark = _FENCE.match(line)
         yield line, bool(fence or mark)
         if mark and not fence:
@@ -119,10 +125,12 @@ def decode_note(path: str, data: bytes) -> Note:
     if b"\0" in data[:2]:
         raise HippoError(f"{path} is not UTF-8 (line 1); save it as UTF-8")
     try:
-        return Note(path, data.decode("utf-8-sig"), encoding_of(data))
+        saved = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+        line = len(error.object[: error.start + 1].splitlines())
         raise HippoError(f"{path} is not UTF-8 (line {line}); save it as UTF-8") from None
+    text = cr_as_lf(saved)
+    return Note(path, text, encoding_of(data), "" if text == saved else saved)
 
 
 def read_notes(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[Note]:

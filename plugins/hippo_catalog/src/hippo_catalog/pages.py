@@ -14,7 +14,7 @@ from hippo_catalog.entries import COLUMNS, Entry
 from hippo_catalog.escaping import cell, code_span, markdown, visible_line
 from hippo_catalog.roots import Root
 from hippo_core.redaction import redact
-from hippo_core.text import count, one_line
+from hippo_core.text import count, one_line, with_lf
 
 _HEADER = "\t".join(COLUMNS)
 _SHORT_GIST = 80
@@ -37,7 +37,7 @@ class Page(NamedTuple):
 
 
 def is_generated(data: bytes) -> bool:
-    return bool(_GENERATED.search(data.decode("utf-8-sig", "replace")))
+    return bool(_GENERATED.search(with_lf(data.decode("utf-8-sig", "replace"))))
 
 
 def table(entries: Iterable[Entry]) -> str:

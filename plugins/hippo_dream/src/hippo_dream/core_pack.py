@@ -10,7 +10,7 @@ from hippo_core import records
 from hippo_core.app import Hippo
 from hippo_core.files import write_atomic
 from hippo_core.gate import digest
-from hippo_core.text import count
+from hippo_core.text import count, with_lf
 from hippo_core.workspace import Workspace
 from hippo_dream import shipped
 
@@ -75,4 +75,4 @@ def _acceptance(app: Hippo, workspace: Workspace, text: str) -> Path:
 
 
 def _plain(data: bytes | None) -> str | None:
-    return None if data is None else data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return None if data is None else with_lf(data.decode("utf-8-sig", "replace"))

@@ -15,6 +15,7 @@ from hippo_core.notes import Note, front_matter, read_notes
 from hippo_core.records import PROTOCOL
 from hippo_core.review import Criteria
 from hippo_core.settings import parse_toml
+from hippo_core.text import with_lf
 from hippo_core.workspace import Workspace
 from hippo_dream.core_pack import CORE_PASSES, PACKS, is_trusted_persona
 
@@ -135,7 +136,7 @@ def _text(read: Callable[[str], bytes | None], path: str) -> str:
     if len(data) > _MAX_FILE_BYTES:
         raise ValueError(f"is over {_MAX_FILE_BYTES >> 10} KiB")
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return with_lf(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise ValueError("is not UTF-8") from None
 

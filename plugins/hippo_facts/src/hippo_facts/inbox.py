@@ -12,6 +12,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.files import signature, write_atomic
 from hippo_core.notes import decode_note
+from hippo_core.text import with_lf
 from hippo_facts.episode import (
     KINDS,
     Episode,
@@ -49,7 +50,7 @@ def new_episode(vault: Vault, report: Report) -> Episode:
         path=f"{vault.config.inbox}/{agent}/{at:%Y-%m-%dT%H%M%S}-{id[-6:].lower()}.md",
         agent=agent,
         at=at,
-        text=report.text.replace("\r\n", "\n").encode(errors="replace").decode().strip(),
+        text=with_lf(report.text).encode(errors="replace").decode().strip(),
         kind=kind if kind in KINDS else KINDS[0],
         about=tuple(filter(None, map(str.strip, report.about))),
         facts=tuple((field_name(field), value) for field, value in report.facts),

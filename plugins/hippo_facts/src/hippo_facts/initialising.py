@@ -65,7 +65,7 @@ def set_recipient(app: Hippo, workspace: Workspace, public_key: str) -> list[str
     if config.recipient != recipient:
         file = decode_note(path, workspace.store.read(path) or b"")
         edited = _with_recipient(path, file.text, recipient)
-        workspace.store.write(path, edited.encode(file.encoding))
+        workspace.store.write(path, file._replace(text=edited).data)
         if config.recipient:
             app.warn(f"{path} had another recipient; what was sealed for it needs its identity")
     keys.record_recipient(app, workspace.root, recipient)

@@ -9,7 +9,7 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
-from hippo_core.text import one_line
+from hippo_core.text import one_line, with_lf
 from hippo_core.workspace import Workspace
 from hippo_memory.hookspecs import Report, hippo_remember
 from hippo_memory.memory import ERROR_HALF_LIFE_DAYS, HALF_LIFE_DAYS, Confidence, Memory
@@ -60,7 +60,7 @@ def keep_report(
 
 def draft(text: str, **details: Unpack[Details]) -> Memory:
     """The memory, not yet stored."""
-    text = text.replace("\r\n", "\n").removeprefix("\ufeff").strip()
+    text = with_lf(text).removeprefix("\ufeff").strip()
     if not text:
         raise HippoError("there is nothing to remember; give some text")
     # A marker can be longer than its secret, and what was stored must be importable again.

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from attrs import define, field
 
 from hippo_core.errors import HippoError
+from hippo_core.text import with_lf
 
 ORIGIN_FILE = "origin.json"
 _MAX_FILE_BYTES = 64 * 1024
@@ -143,9 +144,9 @@ def _text(data: bytes) -> str:
     if len(data) > _MAX_FILE_BYTES:
         raise ValueError(f"it is over {_MAX_FILE_BYTES >> 10} KiB")
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return with_lf(data.decode("utf-8-sig"))
     except UnicodeDecodeError as fault:
-        before = fault.object[: fault.start].decode()
+        before = with_lf(fault.object[: fault.start].decode())
         raise ValueError(f"{place(before, len(before))}: not UTF-8; save it as UTF-8") from None
 
 

@@ -17,6 +17,7 @@ from hippo_core.sessions import (
     save_record,
     share,
 )
+from hippo_core.text import with_lf
 from hippo_core.workspace import Workspace
 from hippo_recall.sessions.deriving import derive_record
 
@@ -83,7 +84,7 @@ def _declare(app: Hippo, workspace: Workspace, session: str, **fields: Any) -> S
 def _tidy(text: str | None) -> str | None:
     # An argument that is not UTF-8 arrives with lone surrogates, which no record can hold.
     text = (text or "").encode(errors="replace").decode()
-    return redact(text.replace("\r\n", "\n").strip()) or None
+    return redact(with_lf(text).strip()) or None
 
 
 def _existing(app: Hippo, workspace: Workspace, notes: Sequence[str]) -> Iterator[str]:
