@@ -116,6 +116,10 @@ def test_the_guides_tell_the_protocol_and_their_packs_and_hooks_work(mem, machin
     mem.note("b", "An MCP server")
     assert machine.run("sh", "-c", end).stdout == ""
     assert [mem.rows()[name]["pack"] for name in ("a.md", "b.md")] == ["infra", "tooling"]
+    mem.configure(router_notes=["Write it down. " * 20] * 33)
+    printed = machine.run("sh", "-c", start).stdout
+    assert len(printed) < 10_000 < len(mem.read("MEMORY.md"))
+    assert printed.endswith(" show MEMORY.md` prints it all.)\n")
     mem.write(".memorypack/packs.json", "{")
     for command in (start, end):
         assert machine.run("sh", "-c", command).stderr == ""

@@ -88,9 +88,49 @@ def test_a_match_fits_whole_or_is_counted_and_the_budget_holds(shop):
     assert "1 item omitted" in tight["text"]
     bare = context(shop, "--task", TASK, "--budget", needed)
     assert (len(bare["text"]) <= 4 * needed, bare["omitted"]) == (True, 2)
-    refused = shop.hippo("context", "--budget", needed - 1, code=1)
-    assert f"needs {needed} tokens" in refused.stderr
+    refused = shop.hippo("context", "--budget", 20, code=1)
+    assert "the budget is 20" in refused.stderr
     assert refused.stdout == ""
+
+
+RULES = [f"Rule {number}: module {number} needs a second reader." for number in range(300)]
+LONG = {
+    "paragraphs": ("\n\n".join(RULES), "second reader.\n(Cut"),
+    "one line": (" ".join(RULES), "second reader.\n(Cut"),
+    "code": ("```\n" + "\n".join(RULES) + "\n```", "second reader.\n```\n(Cut"),
+    "no spaces": ("規則" * 5000, "規則"),
+    "over the limit for notes": ("\n".join(RULES * 200), "second reader.\n(Cut"),
+}
+
+
+@pytest.mark.parametrize("kind", LONG)
+def test_a_long_entry_note_is_cut_and_leaves_room_for_the_rest(shop, kind):
+    text, ending = LONG[kind]
+    shop.write("notes/START HERE.md", f"# Shop\n\n{text}\n")
+    shop.write(".hippo/hippo.toml", 'context_tokens = 500\nrequired_notes = ["notes/Learned.md"]')
+    shown = context(shop, "--task", TASK)
+    assert 450 < shown["tokens"] <= 500
+    for piece in (text[:40], ending, "(Cut for space; the rest is in notes/START HERE.md.)"):
+        assert piece in shown["text"]
+    assert refs(shown, "required", "note") == ["notes/Learned.md", "notes/Payments.md"]
+    assert "hippo session end" in shown["text"]
+
+
+def test_an_entry_note_without_an_opening_is_pointed_at(shop):
+    shop.write("notes/START HERE.md", "## Rules\n\nBe kind.\n")
+    assert refs(context(shop), "required") == ["notes/START HERE.md"]
+
+
+def test_a_memory_or_a_plugins_line_over_the_budget_is_cut(shop, install):
+    install("rota", "@hookimpl\ndef hippo_opening(): return 'Ada is on call. ' * 900")
+    shop.hippo("remember", " ".join(RULES[:80]), "--pin")
+    [long] = shop.json("memories")
+    shop.hippo("remember", "Staging needs the VPN")
+    shown = context(shop, "--budget", 600)
+    assert shown["tokens"] <= 600
+    for piece in ("Ada is on call.", RULES[0], f"`hippo inspect {long['id']}`", "the VPN"):
+        assert piece in shown["text"]
+    assert "Rule 40:" in shop.hippo("recall", "rule", "40", "--budget", 80).stdout
 
 
 def test_only_this_projects_sessions_are_handed_over(shop, worktree):

@@ -152,6 +152,10 @@ def test_output_stays_short_and_counts_what_it_leaves_out(shop, hook, name):
     assert "omitted" in matches
 
 
-def test_an_entry_note_that_is_too_long_is_handed_over_by_its_path(shop, hook):
-    shop.write("notes/START HERE.md", "A long story. " * 1000)
-    assert "before you start:\n- notes/START HERE.md" in hook("session-start")
+@pytest.mark.parametrize("story", ["A long story. ", "長い話。"])
+def test_an_entry_note_that_is_too_long_is_cut(shop, hook, doctor, story):
+    shop.write("notes/START HERE.md", story * 5000)
+    opening = hook("session-start")
+    assert f"{story.strip()}\n(Cut for space; the rest is in notes/START HERE.md.)" in opening
+    assert "--session s1" in opening
+    assert "cut to 1500 tokens" in doctor()["notes"]

@@ -95,6 +95,15 @@ def test_one_human_correction_outranks_thirty_scheduled_runs_in_a_small_budget(s
     assert "## Left out of prompts" in shop.read(report["report"])
 
 
+def test_a_note_of_one_huge_line_is_shown_by_what_bears_on_the_session(shop):
+    filler = "Headlines use Garamond. " * 3000
+    shop.write(PAYMENTS, f"{filler}Refunds take nine days. {filler}")
+    work(shop)
+    model = script(shop)
+    dream(shop, "--pass", "consolidate")
+    assert "nine days" in block(prompts(model, "consolidate")[0], "notes")
+
+
 def test_a_session_that_points_at_no_note_teaches_the_catch_all(shop):
     shop.transcript("s1").human(SAID).agent("Understood.")
     model = script(shop, proposes("consolidate", append(note=LEARNED)))

@@ -36,6 +36,8 @@ class Item(NamedTuple):
     """What its score is multiplied by, by reason."""
     fields: Mapping[str, object] = {}
     """Further keys for `--json`."""
+    command: str = ""
+    """What prints all of it, for where only its beginning fits."""
 
 
 class Recallable(Protocol):

@@ -38,6 +38,21 @@ def clip(text: str, limit: int) -> str:
     return f"{text[: limit - tail]}\n[… {len(text) - limit} characters left out …]\n{text[-tail:]}"
 
 
+def beginning(text: str, limit: int, rest: str) -> str:
+    """The text, or as much of its start as fits in `limit` with a line that points at the `rest`.
+
+    It ends with a paragraph, line, sentence or word, whichever wastes little of the room.
+    """
+    if len(text) <= limit:
+        return text
+    pointer = f"\n(Cut for space; {rest}.)"
+    head = text[: max(0, limit - len(pointer) - len("\n```"))]
+    ends = (head.rfind(mark) + 1 for mark in ("\n\n", "\n", ". ", "。", " "))
+    head = head[: next((end for end in ends if 4 * end > 3 * len(head)), None)].rstrip()
+    fences = re.findall(r"(?m)^[ \t]*(```|~~~)", head)
+    return f"{head}\n{fences[-1]}{pointer}" if len(fences) % 2 else head + pointer
+
+
 def around(text: str, position: int, limit: int) -> str:
     """About `limit` characters that include `position`."""
     start = max(0, min(position - limit // 3, len(text) - limit))

@@ -14,7 +14,7 @@ from hippo_cli.commanding import Command, group, json_option
 from hippo_cli.output import emit, say, style
 from hippo_core.errors import HippoError
 from hippo_core.records import dump
-from hippo_core.text import count, one_line
+from hippo_core.text import beginning, count, one_line
 
 _GUIDES = ("usage", "maintain", "review", "rules", "hooks", "packs")
 
@@ -191,7 +191,13 @@ def pack_(name: str) -> None:
 
 @mem.command()
 @click.argument("name")
-def show(name: str) -> None:
+@click.option(
+    "--fit",
+    type=click.IntRange(200),
+    metavar="CHARACTERS",
+    help="Print only the beginning of a longer one.",
+)
+def show(name: str, fit: int | None) -> None:
     """Print a note, given its file name or a unique part of that.
 
     \b
@@ -199,7 +205,9 @@ def show(name: str) -> None:
     """
     from hippo_catalog.reading import note_text
 
-    say(note_text(_root(), name).removesuffix("\n"))
+    root = _root()
+    text = note_text(root, name).removesuffix("\n")
+    say(beginning(text, fit, f"`{root.program} show {name}` prints it all") if fit else text)
 
 
 @mem.command()

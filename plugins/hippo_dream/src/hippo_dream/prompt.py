@@ -1,6 +1,7 @@
 """Builds a pass's prompt."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 from hippo_core.clock import format_time
@@ -121,10 +122,12 @@ def _note(note: Note, budget: int, said: str) -> _ShownNote:
 
 
 def _relevant_paragraphs(text: str, budget: int, topics: set[str]) -> str:
+    width = max(budget // 16, 40)
     pieces = [
         piece
         for paragraph in text.split("\n\n")
-        for piece in (paragraph.split("\n") if len(paragraph) > budget // 4 else [paragraph])
+        for line in (paragraph.split("\n") if len(paragraph) > budget // 4 else [paragraph])
+        for piece in (wrap(line, width) if len(line.encode()) > budget // 2 else [line])
     ]
     # The opening says what the note is for, and an append must fit its end.
     ends = (0, 1, len(pieces) - 1)

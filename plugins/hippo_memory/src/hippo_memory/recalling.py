@@ -103,7 +103,8 @@ class Memories:
             "recency": 0.8 + 0.2 * math.exp(-age / 30),
         } | ({} if store.is_global else {"this workspace": _WORKSPACE_FACTOR})
         label, fields = facts(store, memory, now), as_json(store, memory, now)
-        return Item(_KIND, memory.id, memory.text, label, self._lead(memory), factors, fields)
+        item = Item(_KIND, memory.id, memory.text, label, self._lead(memory), factors, fields)
+        return item._replace(command=f"hippo inspect {memory.id}")
 
     def _lead(self, memory: Memory) -> str:
         if self._asking.framing == "suggest":

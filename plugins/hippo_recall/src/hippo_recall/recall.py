@@ -1,6 +1,7 @@
 """The one search, as commands, tools and pages use it."""
 
 from collections.abc import Collection, Iterable
+from math import inf
 from pathlib import Path
 
 from hippo_core import clock
@@ -9,7 +10,7 @@ from hippo_core.errors import HippoError
 from hippo_core.notes import Note, read_notes
 from hippo_core.recallable import Asking, Recallable
 from hippo_core.storage import Scope
-from hippo_core.text import estimate_tokens
+from hippo_core.text import CHARACTERS_PER_TOKEN, estimate_tokens
 from hippo_core.workspace import Workspace
 from hippo_recall.hookspecs import hippo_meaning, hippo_note_texts
 from hippo_recall.search.hits import Hit, Results
@@ -19,7 +20,7 @@ from hippo_recall.search.query import parse_query
 from hippo_recall.search.ranking import rank
 from hippo_recall.search.snippets import Snippet, snippet
 
-_WIDTH, _ITEM_WIDTH = 240, 800
+_LEAST_WIDTH, _WIDTH, _ITEM_WIDTH = 40, 240, 800
 
 
 class UnknownKindError(HippoError):
@@ -106,14 +107,19 @@ def asking_here(app: Hippo, scope: Scope | None = None) -> Asking:
 
 
 def within(results: Results, tokens: int | None) -> list[tuple[Hit, Snippet]]:
-    """The hits that fit a budget, each with its passage. One that is too long is passed over."""
+    """The hits that fit a budget, each with its passage. One that alone would not is narrowed."""
     shown = []
+    left = inf if tokens is None else tokens
+    most = left * CHARACTERS_PER_TOKEN / 2
     for hit in results.hits:
-        part = passage(hit, results, _ITEM_WIDTH if hit.item or hit.is_plugins_text else _WIDTH)
-        cost = estimate_tokens(label(hit) + (hit.item.lead if hit.item else "") + part.text) + 2
-        if tokens is None or cost <= tokens:
+        lead = label(hit) + (hit.item.lead if hit.item else "")
+        width = _ITEM_WIDTH if hit.item or hit.is_plugins_text else _WIDTH
+        part = passage(hit, results, width)
+        if tokens and estimate_tokens(lead + part.text) + 2 > tokens:
+            part = passage(hit, results, int(max(most - len(lead), _LEAST_WIDTH)))
+        if (cost := estimate_tokens(lead + part.text) + 2) <= left:
             shown.append((hit, part))
-            tokens = tokens and tokens - cost
+            left -= cost
     return shown
 
 

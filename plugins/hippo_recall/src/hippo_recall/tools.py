@@ -10,9 +10,9 @@ from hippo_core.storage import Scope
 from hippo_core.text import CHARACTERS_PER_TOKEN, clip, count
 from hippo_core.tools import Tool, ToolCall, parameters
 from hippo_recall import recall as search
+from hippo_recall.context.fitting import fit_most
 from hippo_recall.context.matches import asking_for_context, foremost_parts, matching_parts
 from hippo_recall.context.opening import opening_parts
-from hippo_recall.context.parts import fit_most
 from hippo_recall.sessions.declaring import end_session
 from hippo_recall.settings import ContextSettings
 

@@ -1,5 +1,6 @@
 """`hippo context`."""
 
+from math import inf
 from pathlib import Path
 
 import click
@@ -40,9 +41,9 @@ def context(
     """
     from hippo_core.clock import new_id
     from hippo_core.hookspecs import hippo_current_work
+    from hippo_recall.context.fitting import fit
     from hippo_recall.context.matches import asking_for_context, foremost_parts, matching_parts
     from hippo_recall.context.opening import opening_parts
-    from hippo_recall.context.parts import fit
     from hippo_recall.settings import ContextSettings
 
     if task and auto:
@@ -55,15 +56,15 @@ def context(
     matches = matching_parts(app, asking, task or "")
     if (auto or not task) and not any(part.item for part in matches):
         matches += foremost_parts(app, asking)
-    fitted = fit(opening_parts(app, workspace, session), matches, budget)
-    fitted.record(app, session, "context")
-    fitted.delivered(app, asking)
+    fitted = fit([*opening_parts(app, workspace, session), *matches], budget)
     if as_json:
         parts = [
-            {"kind": p.kind, "ref": p.ref, "text": p.text.strip(), "match": p in matches}
+            {"kind": p.kind, "ref": p.ref, "text": p.text.strip(), "match": p.strength < inf}
             for p in fitted.parts
         ]
         sizes = {"tokens": fitted.tokens, "budget": budget, "omitted": fitted.omitted}
         emit({"session": session, "text": fitted.text, **sizes, "parts": parts})
     else:
         say(fitted.text)
+    fitted.record(app, session, "context")
+    fitted.delivered(app, asking)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from hippo_core.app import Hippo
 from hippo_core.sources import HookCall, HookEvent
 from hippo_core.workspace import Workspace
-from hippo_recall.context.parts import Context, Part, fit_most
+from hippo_recall.context.fitting import fit_most
+from hippo_recall.context.parts import Context, Part
 from hippo_recall.settings import ContextSettings
 
 # No agent shows its model more of a hook's output.

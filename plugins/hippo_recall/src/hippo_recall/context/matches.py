@@ -109,7 +109,8 @@ def foremost_parts(app: Hippo, asking: Asking) -> list[Part]:
 
 def _item_part(item: Item) -> Part:
     label = f"{item.kind.capitalize()} {item.id} ({item.facts}):".replace(" ():", ":")
-    return Part(item.kind, item.id, f"\n{label}\n{item.lead}{item.text}", _HEADING, item, 0)
+    part = Part(item.kind, item.id, f"\n{label}\n{item.lead}{item.text}", _HEADING, item, 0)
+    return part._replace(rest=f"`{item.command}` has the rest") if item.command else part
 
 
 def _strength(
@@ -155,7 +156,7 @@ def _note_part(workspace: Workspace, note: Note, hit: Hit, weights: Mapping[str,
     if len(text) > _SECTION_CHARACTERS:
         text = snippet(text, weights, _SECTION_CHARACTERS // 2).text
     label = redact(f"Note {note.path}{section} ({'; '.join(facts)}):")
-    return Part("note", note.path, f"\n{label}\n{text}", _HEADING)
+    return Part("note", note.path, f"\n{label}\n{text}", _HEADING, rest="the note has the rest")
 
 
 def _session_parts(query: Query, results: Results) -> Iterator[Part]:

@@ -5,11 +5,12 @@ import shlex
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.hookspecs import hippo_opening, hippo_warnings
-from hippo_core.notes import read_note
+from hippo_core.notes import MAX_NOTE_BYTES, decode_note
 from hippo_core.providers import Check
 from hippo_core.redaction import redact
 from hippo_core.workspace import Workspace
-from hippo_recall.context.parts import READ_THESE, Part, fit
+from hippo_recall.context.fitting import by_path, fit
+from hippo_recall.context.parts import READ_THESE, Part
 from hippo_recall.settings import ContextSettings
 
 _TYPICAL_SESSION_ID = "0" * 36
@@ -20,14 +21,8 @@ def opening_parts(app: Hippo, workspace: Workspace, session: str) -> list[Part]:
         Part("warning", plugin, redact(f"Warning from hippo: {warning}"))
         for plugin, warning in app.plugins.answers(hippo_warnings, app, workspace)
     ]
-    path = workspace.settings.entry_note
-    entry = None
     with app.as_warning():
-        entry = read_note(workspace, path)
-        if entry is None:
-            app.warn(f"entry_note names {path}, which is no note; create it or change entry_note")
-    if entry and entry.opening:
-        parts.append(Part("entry", path, redact(entry.opening), f"From the team's notes, {path}:"))
+        parts += _entry_parts(app, workspace)
     for path in workspace.settings.required_notes:
         missing = "" if workspace.holds(path) else " (missing)"
         parts.append(Part("required", path, f"- {path}{missing}", READ_THESE))
@@ -41,10 +36,31 @@ def opening_parts(app: Hippo, workspace: Workspace, session: str) -> list[Part]:
     return [*parts, Part("session", session, handing_off)]
 
 
+def _entry_parts(app: Hippo, workspace: Workspace) -> list[Part]:
+    path = workspace.settings.entry_note
+    data = workspace.store.read(path) if workspace.is_note(path) else None
+    if data is None:
+        app.warn(f"entry_note names {path}, which is no note; create it or change entry_note")
+        return []
+    if len(data) > MAX_NOTE_BYTES:
+        data = data[: MAX_NOTE_BYTES // 2].decode(errors="ignore").encode()
+    entry = decode_note(path, data)
+    if opening := entry.opening:
+        heading, rest = f"From the team's notes, {path}:", f"the rest is in {path}"
+        return [Part("entry", path, redact(opening), heading, rest=rest)]
+    return [by_path(path)] if entry.body.strip() else []
+
+
 def check_opening(app: Hippo, workspace: Workspace) -> list[Check]:
     budget = ContextSettings.of(workspace).context_tokens
     try:
-        fit(opening_parts(app, workspace, _TYPICAL_SESSION_ID), [], budget)
+        context = fit(opening_parts(app, workspace, _TYPICAL_SESSION_ID), budget)
     except HippoError as error:
         return [Check("notes", "warn", str(error))]
+    if context.cut or context.omitted:
+        advice = (
+            f"what every session is handed is cut to {budget} tokens; shorten the entry note's "
+            "opening, list fewer required_notes or raise context_tokens"
+        )
+        return [Check("notes", "warn", advice)]
     return []

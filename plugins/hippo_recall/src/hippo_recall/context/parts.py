@@ -1,14 +1,12 @@
-"""Fits the parts of a context into its budget."""
+"""A context and its parts."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
 from hippo_core.text import count, estimate_tokens
 from hippo_recall.deliveries import record_delivery
 
@@ -16,8 +14,6 @@ if TYPE_CHECKING:
     from hippo_core.recallable import Asking, Item
 
 READ_THESE = "Read these before you start:"
-_MOST_MATCHES = {"note": 5, "turn": 3}
-_ROOM_FOR_OMISSIONS = 20
 
 
 class Part(NamedTuple):
@@ -31,6 +27,8 @@ class Part(NamedTuple):
     item: Item | None = None
     strength: float = inf
     """Where not all parts fit, the stronger get the room. Only a match has a finite one."""
+    rest: str = "try `hippo recall`"
+    """Where to find what is cut from it."""
 
 
 class Context(NamedTuple):
@@ -38,6 +36,8 @@ class Context(NamedTuple):
     omitted: int = 0
     says_omitted: bool = True
     """False where the budget has no room even for that line."""
+    cut: Sequence[str] = ()
+    """The `ref` of each part that is not whole."""
 
     @property
     def text(self) -> str:
@@ -71,44 +71,3 @@ class Context(NamedTuple):
 
             for offered in offered_records(app, asking):
                 offered.delivered(items)
-
-
-def fit(required: Sequence[Part], optional: Sequence[Part], budget: int) -> Context:
-    """All of `required`, then each optional part that fits whole."""
-    if (needed := Context(required).tokens) > budget:
-        raise HippoError(
-            f"what every session is handed needs {needed} tokens and the budget is {budget}; "
-            "shorten the entry note's opening, list fewer required_notes or raise context_tokens"
-        )
-    return _fill([*required, *optional], set(range(len(required))), budget)
-
-
-def fit_most(parts: Sequence[Part], budget: int) -> Context:
-    """As many parts as fit, for a hook, which must not fail. Warnings and the id always stay."""
-    kept = {at for at, part in enumerate(parts) if part.kind in ("warning", "session")}
-    context = _fill(parts, kept, budget)
-    if any(part.kind == "entry" and part not in context.parts for part in parts):
-        return _fill([_by_path(p) if p.kind == "entry" else p for p in parts], kept, budget)
-    return context
-
-
-def _by_path(part: Part) -> Part:
-    return Part("required", part.ref, f"- {part.ref}", READ_THESE)
-
-
-def _fill(parts: Sequence[Part], kept: set[int], budget: int) -> Context:
-    def chosen(places: set[int]) -> list[Part]:
-        return [parts[at] for at in sorted(places)]
-
-    def within(places: set[int], room: int) -> bool:
-        kinds = Counter(parts[at].kind for at in places)
-        few = all(kinds[kind] <= most for kind, most in _MOST_MATCHES.items())
-        return few and Context(chosen(places)).tokens <= room
-
-    if within(set(range(len(parts))), budget):
-        return Context(parts)
-    for at in sorted(range(len(parts)), key=lambda at: -parts[at].strength):
-        if within(kept | {at}, budget - _ROOM_FOR_OMISSIONS):
-            kept.add(at)
-    context = Context(chosen(kept), len(parts) - len(kept))
-    return context._replace(says_omitted=context.tokens <= budget)
