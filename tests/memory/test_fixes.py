@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from hippo_core.app import Hippo
@@ -46,6 +48,16 @@ def test_every_agent_is_told_the_fix_once_even_after_five_errors(shop):
     assert fail(shop, **as_gemini("pytest", NO_MODULE)) == told
     shop.hippo("config", "set", "recall_fixes", "false")
     assert fail(shop, session_id="another") == ""
+
+
+def test_a_fix_is_told_again_if_its_hook_died_before_the_answer(shop, install):
+    history(shop, FAILED, (INSTALL,), (IMPORT,))
+    shop.hippo("ingest")
+    leave = "@hookimpl(trylast=True)\ndef hippo_tool_failed(): import os; os._exit(0)"
+    installed = install("leaving", leave)
+    assert fail(shop) == ""
+    shutil.rmtree(installed)
+    assert INSTALL in fail(shop)
 
 
 def test_history_without_proof_gives_no_fix(shop):

@@ -12,11 +12,14 @@ import re
 import sys
 import time
 
+from hippo_cli.hook_marks import Marks
 from hippo_core.home import CHILD_MARK, PROBE_MARK, home_folder
 
 TYPE_CHECKING = False  # Importing `typing` costs a third of an interpreter start.
 if TYPE_CHECKING:
     from typing import Any, NoReturn
+
+    from hippo_cli.hook_events import Answer
 
 EVENTS = ("session-start", "prompt", "tool-failure", "session-end")
 
@@ -29,48 +32,70 @@ _FAILURE_SIGN = rb'"failed"|"(?:exit_code|error|isError)":(?!0|null|false)'
 
 
 def run_hook(arguments: list[str]) -> NoReturn:
+    written: list[Answer] = []
     try:
         if not os.environ.get(CHILD_MARK):
-            _thread.start_new_thread(_leave_after, (_DEADLINE_SECONDS,))
+            _thread.start_new_thread(_leave_after, (_DEADLINE_SECONDS, written))
             # Whatever a plugin prints must not mix with the answer, which the agent parses.
             output, sys.stdout = sys.stdout.buffer, sys.stderr
-            output.write(_answer(arguments).encode(errors="replace"))
-            output.flush()
+            if answer := _answer(arguments):
+                output.write(answer.text.encode(errors="replace"))
+                output.flush()
+                written.append(answer)
+                answer.keep_books()
     except BaseException as error:
         print(f"hippo hook: {error}", file=sys.stderr, flush=True)
+    finally:
+        _leave(written)
+
+
+def _leave_after(seconds: float, written: list[Answer]) -> None:
+    time.sleep(seconds)
+    _leave(written)
+
+
+def _leave(written: list[Answer]) -> NoReturn:
+    """The marks come last, since an agent that kills a hook drops what it printed."""
+    try:
+        for answer in written:
+            answer.settle()
     finally:
         os._exit(0)
 
 
-def _leave_after(seconds: float) -> None:
-    time.sleep(seconds)
-    os._exit(0)
-
-
-def _answer(arguments: list[str]) -> str:
+def _answer(arguments: list[str]) -> Answer | None:
     words = [word for argument in arguments for word in argument.split("=", 1)]
     agent = words[words.index("--agent") + 1] if "--agent" in words[:-1] else None
     event = next((word for word in words if word in EVENTS), None)
     if event is None:
         raise ValueError(f"name an event: {', '.join(EVENTS)}")
     payload = _read_payload()
-    if not os.environ.get(PROBE_MARK) and (payload is None or _is_idle(event, payload)):
-        return ""
+    session = payload.get("session_id") if payload else None
+    marks = Marks(session) if session and isinstance(session, str) else None
+    if not os.environ.get(PROBE_MARK):
+        if payload is None or _is_idle(event, payload, marks):
+            return None
+        if marks:
+            marks.owe(event)
 
     from hippo_cli.hook_events import answer
 
-    return answer(event, agent, payload or {})
+    return answer(event, agent, payload or {}, marks)
 
 
 def _read_payload() -> dict[str, Any] | None:
     """The JSON object on standard input, which the agent may leave open."""
     found: list[Any] = []
-    done = _thread.allocate_lock()
+    done, waiting = _thread.allocate_lock(), _thread.allocate_lock()
+
+    def next_bytes() -> bytes:
+        with waiting:
+            return os.read(0, 1 << 20)
 
     def read() -> None:
         data = b""
         try:
-            while len(data) < _MAX_PAYLOAD_BYTES and (more := os.read(0, 1 << 20)):
+            while len(data) < _MAX_PAYLOAD_BYTES and (more := next_bytes()):
                 data += more
                 if more.rstrip().endswith(b"}"):
                     try:
@@ -82,19 +107,22 @@ def _read_payload() -> dict[str, Any] | None:
 
     done.acquire()
     _thread.start_new_thread(read, ())
-    done.acquire(timeout=_PAYLOAD_SECONDS)
+    # Only a silent agent is given up on. On a busy machine, the reader may not have had its turn.
+    while not done.acquire(timeout=_PAYLOAD_SECONDS) and (_has_input() or not waiting.locked()):
+        pass
     return found[0] if found and isinstance(found[0], dict) else None
 
 
-def prompt_marker(session: str) -> str:
-    """The file that says that a session has had its first prompt."""
-    return os.path.join(home_folder(), "prompted", session.encode(errors="replace")[:120].hex())
+def _has_input() -> bool:
+    import select
+
+    return sys.platform != "win32" and bool(select.select([0], [], [], 0)[0])
 
 
-def _is_idle(event: str, payload: dict[str, Any]) -> bool:
+def _is_idle(event: str, payload: dict[str, Any], marks: Marks | None) -> bool:
     """A shortcut for the usual payload. Where it cannot tell, the agent's own plugin decides."""
-    session, cwd = payload.get("session_id"), payload.get("cwd")
-    if event == "prompt" and isinstance(session, str) and os.path.isfile(prompt_marker(session)):
+    cwd = payload.get("cwd")
+    if event == "prompt" and marks and marks.had_prompt and "session-start" not in marks.missed:
         return True
     if event == "tool-failure" and _plainly_succeeded(payload):
         return True

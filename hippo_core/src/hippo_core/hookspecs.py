@@ -114,8 +114,9 @@ def hippo_agent_context(
 ) -> Iterable[str]:
     """Give a running agent a text at `session-start`, or at its first `prompt`. The agent waits.
 
-    The texts are joined, and one for which `fits` is false is left out. To add a line to hippo's
-    own text and within its budget, use `hippo_opening`.
+    The texts are joined, and one for which `fits` is false is cut. If a hook ran out of time, its
+    event comes again with the next prompt, so record a delivery through `call.on_delivery`. To add
+    a line to hippo's own text and within its budget, use `hippo_opening`.
     """
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
@@ -136,6 +136,10 @@ class HookCall:
     """For `prompt`: the agent has no start hook, so its first prompt gets the start block too."""
     failure: ToolFailure | None = None
     """For `tool-failure`: what failed, or None if the call succeeded or a person stopped it."""
+    missed_prompt: str | None = None
+    """For `prompt`: the session's first one, if its hook ran out of time. hippo fills this in."""
+    on_delivery: list[Callable[[], None]] = field(factory=list, eq=False, repr=False)
+    """Append what records that the agent was told something. It runs once the answer is printed."""
 
 
 class AgentHooks(Protocol):

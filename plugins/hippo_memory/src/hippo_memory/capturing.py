@@ -42,12 +42,15 @@ def on_failure(app: Hippo, workspace: Workspace, call: HookCall, agent: str) -> 
         return
     scope = Scope(project=app.project(call.cwd), not_session=call.session)
     if fix := find_fix(app.index, scope, gist, failure.call):
-        with store.writing(_WAIT_SECONDS):
-            if _has_met(store, session, key):
-                return
-            _note(store, session, key)
+        call.on_delivery.append(lambda: _note_told(store, session, key))
         earlier = app.index.session(fix.failed.result.session)
         yield describe(fix, earlier.agent if earlier else "an agent")
+
+
+def _note_told(store: MemoryStore, session: str, key: str) -> None:
+    with store.writing(_WAIT_SECONDS):
+        if not _has_met(store, session, key):
+            _note(store, session, key)
 
 
 def _capture(

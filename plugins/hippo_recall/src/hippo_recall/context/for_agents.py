@@ -1,6 +1,7 @@
 """The context that a running agent gets through its hooks."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 
 from hippo_core.app import Hippo
 from hippo_core.sources import HookCall, HookEvent
@@ -28,9 +29,12 @@ def context_at(
         from hippo_recall.context.matches import asking_for_context, matching_parts
 
         asking = asking_for_context(app, workspace, call.cwd, call.session)
-        context = _shrunk([*parts, *matching_parts(app, asking, call.prompt or "")], budget, fits)
-        context.delivered(app, asking)
-    context.record(app, call.session, event)
+        for task in filter(None, (call.missed_prompt, call.prompt)):
+            known = {(part.kind, part.ref) for part in parts if part.strength < inf}
+            parts += [p for p in matching_parts(app, asking, task) if (p.kind, p.ref) not in known]
+        context = _shrunk(parts, budget, fits)
+        call.on_delivery.append(lambda: context.delivered(app, asking))
+    call.on_delivery.append(lambda: context.record(app, call.session, event))
     return context.text
 
 
