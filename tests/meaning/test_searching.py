@@ -12,6 +12,7 @@ from hippo_core.storage import Scope
 from hippo_mcp.toolbox import Toolbox
 from hippo_meaning.encoder import encoder
 from hippo_recall.recall import asking_here, recall
+from support.read_only import read_only
 
 DOG = "dog destroyed furniture"
 
@@ -32,6 +33,12 @@ def test_a_paraphrase_is_found_and_nonsense_is_not(embedded):
     assert found("employee vacation allowance") == ["Leave"]
     for nonsense in ("", "?!", "qwzx plorf", "asdfgh", "zzzz", "medieval falconry"):
         assert found(nonsense) == []
+
+
+def test_a_read_only_home_is_searched_by_meaning(embedded):
+    with read_only(embedded) as hippo:
+        ran = hippo("recall", DOG)
+    assert ("puppy" in ran.stdout, ran.stderr) == (True, "")
 
 
 def test_filters_and_phrases_hold(embedded):

@@ -135,7 +135,7 @@ def test_recall_answers_from_a_read_only_store(shop):
     file.chmod(0o400), file.parent.chmod(0o500)
     try:
         assert id in shop.hippo("recall", "staging").stdout
-        assert "cannot use" in shop.hippo("remember", "more", code=1).stderr
+        assert "is read-only here" in shop.hippo("remember", "more", code=1).stderr
     finally:
         file.parent.chmod(0o700)
 

@@ -1,5 +1,6 @@
 """Assembles the installed commands, and turns every failure into one line."""
 
+import errno
 import io
 import os
 import re
@@ -12,7 +13,7 @@ from hippo_cli.command_loading import command_names, load_command
 from hippo_cli.commanding import Section, workspace_option
 from hippo_cli.output import complain, warn
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
+from hippo_core.errors import HippoError, ReadOnlyError
 
 
 class _Root(click.Group):
@@ -151,6 +152,8 @@ def _as_clause(message: str) -> str:
 def _explain(error: Exception) -> str:
     if isinstance(error, HippoError):
         return str(error)
+    if isinstance(error, OSError) and error.errno == errno.EROFS and error.filename:
+        return str(ReadOnlyError(os.path.dirname(os.path.abspath(error.filename))))
     if isinstance(error, OSError):
         cause = ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
         return f"{cause}; mend that and try again"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from hippo_core import hookspecs
 from hippo_core.errors import HippoError, describe
-from hippo_core.files import locked
+from hippo_core.files import locked, writing_in
 from hippo_core.home import home_folder
 from hippo_core.plugins import (
     EntryPoint,
@@ -219,7 +219,8 @@ class Hippo:
         return self._owners[root]
 
     def make_home(self) -> None:
-        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with writing_in(self.home):
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def lock(
         self, name: str, workspace: Workspace | None = None, *, wait: float = 30

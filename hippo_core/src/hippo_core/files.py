@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from hippo_core.errors import BusyError, HippoError
+from hippo_core.errors import BusyError, HippoError, ReadOnlyError, is_denied
 
 DRAFTS = ".hippo-*.tmp"
 """What a killed write leaves beside its file."""
@@ -90,6 +90,17 @@ def _drafted(path: Path, data: bytes, mode: int) -> Iterator[Path]:
 
 
 @contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """Raise `ReadOnlyError` where the block is denied a write."""
+    try:
+        yield
+    except OSError as error:
+        if is_denied(error):
+            raise ReadOnlyError(folder) from error
+        raise
+
+
+@contextmanager
 def locked(path: Path, *, wait: float, busy: str) -> Iterator[None]:
     """Hold an operating-system lock, which a dying process frees.
 
@@ -99,7 +110,8 @@ def locked(path: Path, *, wait: float, busy: str) -> Iterator[None]:
 
     lock = FileLock(path)
     try:
-        lock.acquire(timeout=wait)
+        with writing_in(path.parent):
+            lock.acquire(timeout=wait)
     except Timeout:
         raise BusyError(busy) from None
     try:

@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, cast
 import pluggy
 
 from hippo_core import hookspecs
-from hippo_core.errors import HippoError, describe
+from hippo_core.errors import HippoError, describe, is_denied
 from hippo_core.plugins import loading
 from hippo_core.plugins.entry_points import EntryPoint
 from hippo_core.providers import OnFailure
@@ -102,7 +102,9 @@ class Plugins:
                     found: _Item = items[0]
                     return found
             except (Exception, SystemExit) as error:
-                if on_failure is OnFailure.STOP and isinstance(error, HippoError):
+                if on_failure is OnFailure.STOP and (
+                    isinstance(error, HippoError) or is_denied(error)
+                ):
                     raise
                 self._fail(spec, implementation.plugin_name, describe(error), on_failure)
         return None
@@ -135,6 +137,8 @@ class Plugins:
             try:
                 items = self._items(spec, implementation, arguments)
             except (Exception, SystemExit) as error:
+                if on_failure is OnFailure.STOP and is_denied(error):
+                    raise  # The place is at fault, not the plugin.
                 self._fail(spec, plugin, describe(error), on_failure)
             else:
                 answers += (Answer(plugin, item) for item in items)

@@ -11,7 +11,7 @@ from hippo_activity.days import midnight, today
 from hippo_activity.summaries import active_between, own_sessions, top_sessions
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.errors import BusyError
+from hippo_core.errors import BusyError, ReadOnlyError
 from hippo_core.history import ingest
 from hippo_core.storage import Index, Session, Turn
 
@@ -42,6 +42,8 @@ def todays_sessions(app: Hippo) -> list[ActiveSession]:
         ingest(app, wait=0)
     except BusyError:
         app.warn("an ingest is running, so the latest turns may be missing")
+    except ReadOnlyError:
+        app.warn(f"newer history could not be indexed, since {app.home} is read-only here")
     sessions, now = own_sessions(app), clock.now()
     # Midnight must not hide a session that was at work a moment ago.
     start, end = min(midnight(today()), now - _WAITING), midnight(today() + timedelta(days=1))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hippo_activity.plugin import SUMMARIES
 from hippo_core.app import Hippo
+from hippo_core.errors import is_denied
 from hippo_core.files import write_atomic
 from hippo_core.storage import Session
 
@@ -67,7 +68,8 @@ def summary_of(app: Hippo, session: Session) -> Summary:
     try:
         write_atomic(file, json.dumps(stored, separators=(",", ":")).encode(), mode=0o600)
     except OSError as error:
-        app.warn(f"cannot keep summaries in {file.parent}: {error.strerror}")
+        if not is_denied(error):
+            app.warn(f"cannot keep summaries in {file.parent}: {error.strerror}")
     return summary
 
 

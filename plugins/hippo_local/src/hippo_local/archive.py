@@ -2,11 +2,13 @@
 
 import sqlite3
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import zstandard
 
+from hippo_core.databases import Database, open_database
 from hippo_core.records import NewerFormatError, check_version
 from hippo_core.storage import Redacted, Session, Turn
 
@@ -59,25 +61,35 @@ _MILLISECOND = timedelta(milliseconds=1)
 _WORTH_COMPRESSING = 256
 
 
-def connect(file: Path, *, create: bool = False) -> sqlite3.Connection | None:
-    """Open the archive, or return None if there is none. Only the writer may `create` it."""
-    if not create and not file.exists():
+def open_to_read(file: Path) -> Database[sqlite3.Connection] | None:
+    """None if there is no archive yet."""
+    if not file.exists():
         return None
+    connect = partial(sqlite3.connect, uri=True, isolation_level=None, check_same_thread=False)
+    database: Database[sqlite3.Connection] = open_database(file, connect)
+    if _format(database.connection, file) == 0:
+        database.connection.close()
+        return None
+    return database
+
+
+def open_to_write(file: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(file, isolation_level=None, check_same_thread=False)
-    found = connection.execute("PRAGMA user_version").fetchone()[0]
+    if _format(connection, file) == 0:
+        connection.execute("PRAGMA page_size = 8192")
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.executescript(_SCHEMA)
+    return connection
+
+
+def _format(connection: sqlite3.Connection, file: Path) -> int:
+    found: int = connection.execute("PRAGMA user_version").fetchone()[0]
     try:
         check_version(found, FORMAT, file)
     except NewerFormatError:
         connection.close()
         raise
-    if found == 0 and not create:
-        connection.close()
-        return None
-    if found == 0:
-        connection.execute("PRAGMA page_size = 8192")
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.executescript(_SCHEMA)
-    return connection
+    return found
 
 
 def milliseconds(moment: datetime) -> int:

@@ -8,8 +8,9 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hippo_core.errors import HippoError
-from hippo_core.files import locked
+from hippo_core.databases import Database
+from hippo_core.errors import HippoError, ReadOnlyError, is_denied
+from hippo_core.files import locked, writing_in
 from hippo_core.storage import Bookmark, IndexWriter, Mention, NewTurn, Scope, Session, Turn
 from hippo_local import archive
 from hippo_local.archive import ORIGINAL, SESSION_COLUMNS, TURN_COLUMNS
@@ -24,12 +25,13 @@ class LocalIndex:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._file = folder / "archive.sqlite"
-        self._connection: sqlite3.Connection | None = None
-        self._search: SearchIndex | None = None
+        self._database: Database[sqlite3.Connection] | None = None
+        self._search: list[SearchIndex] = []
         self._search_stamp: tuple[str, int] | None = None
 
     def locked(self, *, wait: float) -> AbstractContextManager[None]:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with writing_in(self._folder):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         busy = "another ingest is running; try again when it has finished"
         return locked(self._folder / "writer.lock", wait=wait, busy=busy)
 
@@ -38,8 +40,7 @@ class LocalIndex:
         from hippo_local.writer import LocalWriter
 
         with self.locked(wait=wait), self._explaining():
-            connection = archive.connect(self._file, create=True)
-            assert connection is not None
+            connection = archive.open_to_write(self._file)
             with closing(connection), LocalWriter(connection, self._folder) as writer:
                 yield writer
 
@@ -100,10 +101,11 @@ class LocalIndex:
         require: Collection[str],
         limit: int,
     ) -> list[Turn]:
-        with self._searching() as search:
-            if search is None:
-                return []
-            ids = search.search(weights, scope, prose=prose, require=require, limit=limit)
+        hits = []
+        with self._searching() as indexes:
+            for index in indexes:
+                hits += index.search(weights, scope, prose=prose, require=require, limit=limit)
+        ids = [id for _, id in sorted(hits, key=lambda hit: -hit[0])[:limit]]
         rows = self._rows(
             f"SELECT {TURN_COLUMNS} FROM json_each(?) AS hit JOIN turns ON turns.id = hit.value "
             f"WHERE {ORIGINAL} ORDER BY hit.key",
@@ -112,14 +114,14 @@ class LocalIndex:
         return [archive.turn_from(row) for row in rows]
 
     def frequencies(self, terms: Collection[str]) -> tuple[int, dict[str, int]]:
-        with self._searching() as search:
-            found = {term: search.frequency(term) if search else 0 for term in terms}
-            return search.size if search else 0, found
+        with self._searching() as indexes:
+            found = {term: sum(index.frequency(term) for index in indexes) for term in terms}
+            return sum(index.size for index in indexes), found
 
     def check(self) -> str | None:
         try:
-            with self._searching() as search:
-                indexed = search.last_id() if search else 0
+            with self._searching() as indexes:
+                indexed = indexes[0].last_id() if indexes else 0
         except _SearchError as error:
             return str(error)
         behind = (
@@ -132,26 +134,28 @@ class LocalIndex:
 
     def _rows(self, sql: str, *values: object) -> Iterator[Any]:
         with self._explaining():
-            if not self._connection and (opened := archive.connect(self._file)):
-                self._connection = opened
-                # Also at exit: only a close removes the log, which every later run would read.
-                weakref.finalize(self, opened.close)
-            if self._connection:
-                yield from self._connection.execute(sql, values)
+            if not self._database or self._database.is_outdated:
+                self._database = archive.open_to_read(self._file)
+                if self._database and self._database.state is None:
+                    # Also at exit: only a close removes the log, which every later run would read.
+                    weakref.finalize(self, self._database.connection.close)
+            if self._database:
+                yield from self._database.connection.execute(sql, values)
 
     @contextmanager
-    def _searching(self) -> Iterator["SearchIndex | None"]:
-        """The search index as last committed, or None while there is no history."""
-        from hippo_local.search_index import SearchIndex
+    def _searching(self) -> Iterator["list[SearchIndex]"]:
+        """The search indexes as last committed. There is none while there is no history."""
+        from hippo_local.searchable import open_searchable
 
         name = "".join(folder for (folder,) in self._rows("SELECT folder FROM search"))
         if not name:
-            yield None
+            yield []
             return
         try:
             stamp = (name, (self._folder / name / "meta.json").stat().st_mtime_ns)
             if stamp != self._search_stamp:
-                self._search, self._search_stamp = SearchIndex(self._folder / name), stamp
+                self._search = open_searchable(self._folder / name, self._rows)
+                self._search_stamp = stamp
             yield self._search
         except (OSError, ValueError) as error:
             raise _SearchError(
@@ -164,6 +168,8 @@ class LocalIndex:
         try:
             yield
         except sqlite3.OperationalError as error:
+            if is_denied(error):
+                raise ReadOnlyError(self._file) from error
             raise HippoError(
                 f"cannot use {self._file}: {error}; mend that and try again"
             ) from error

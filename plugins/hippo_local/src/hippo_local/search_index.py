@@ -1,13 +1,15 @@
 """The tantivy index: which archived turns hold which terms. It can always be rebuilt."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from tantivy import Document, FieldType, Index, IndexWriter, Occur, Query, SchemaBuilder
 
 from hippo_core.storage import Scope
-from hippo_local.archive import milliseconds
+from hippo_core.terms import index_terms
+from hippo_local.archive import ORIGINAL, milliseconds, unpack
 
 FOLDER_PREFIX = "search-1-"
 """The number is the format of the fields and the terms; any other is rebuilt."""
@@ -18,8 +20,11 @@ _WRITER_HEAP_BYTES = 40_000_000
 class SearchIndex:
     """Raises `ValueError` or `OSError` where its files are missing or damaged."""
 
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
-        if create:
+    def __init__(self, folder: Path | None, *, create: bool = False) -> None:
+        """Without a folder, it is a new one in memory."""
+        if folder is None:
+            self._index = Index(_schema().build())
+        elif create:
             folder.mkdir()
             self._index = Index(_schema().build(), str(folder))
         elif folder.name.startswith(FOLDER_PREFIX):
@@ -30,6 +35,15 @@ class SearchIndex:
 
     def writer(self) -> IndexWriter:
         return self._index.writer(_WRITER_HEAP_BYTES, 1)
+
+    def fill(self, documents: Iterable[Document]) -> None:
+        writer = self.writer()
+        for built in documents:
+            writer.add_document(built)
+        writer.commit()
+        writer.wait_merging_threads()
+        self._index.reload()
+        self._searcher = self._index.searcher()
 
     @property
     def size(self) -> int:
@@ -50,8 +64,8 @@ class SearchIndex:
         prose: bool,
         require: Collection[str],
         limit: int,
-    ) -> list[int]:
-        """The ids of the best turns."""
+    ) -> list[tuple[float, int]]:
+        """The score and id of the best turns."""
         field = "prose" if prose else "tool"
         words = [(Occur.Must, self._term(field, term)) for term in require]
         for term, weight in weights.items():
@@ -64,10 +78,9 @@ class SearchIndex:
         query = Query.boolean_query(words)
         if limits := self._limits(scope):
             query = Query.boolean_query([(Occur.Must, query), *limits])
-        addresses = [
-            address for _, address in self._searcher.search(query, limit, count=False).hits
-        ]
-        return [int(id or 0) for id in self._searcher.fast_field_values("id", addresses)]
+        hits = self._searcher.search(query, limit, count=False).hits
+        ids = self._searcher.fast_field_values("id", [address for _, address in hits])
+        return [(score, int(id or 0)) for (score, _), id in zip(hits, ids, strict=True)]
 
     def _limits(self, scope: Scope) -> list[tuple[Occur, Query]]:
         wanted = [
@@ -98,6 +111,19 @@ def document(
     built.add_text("agent", agent)
     built.add_text("project", project or "")
     return built
+
+
+UNINDEXED = (
+    "SELECT turns.id, role, ts, text, session, agent, project "
+    f"FROM turns JOIN sessions ON sessions.id = session WHERE turns.id > ? AND {ORIGINAL}"
+)
+"""The archive's turns after an id, for `documents_of`."""
+
+
+def documents_of(rows: Iterable[Any]) -> Iterator[Document]:
+    for id, role, ts, text, *place in rows:
+        terms = index_terms(unpack(text), prose=role in ("user", "assistant"))
+        yield document(id, role, ts, terms, *place)
 
 
 def _open(folder: Path) -> Index:

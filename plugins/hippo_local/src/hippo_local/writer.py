@@ -12,10 +12,7 @@ from typing import Self
 from hippo_core import indexing
 from hippo_core.errors import HippoError
 from hippo_core.storage import Bookmark, NewTurn, Session
-from hippo_core.terms import index_terms
-from hippo_local import archive
-from hippo_local.archive import ORIGINAL
-from hippo_local.search_index import FOLDER_PREFIX, SearchIndex, document
+from hippo_local.search_index import FOLDER_PREFIX, UNINDEXED, SearchIndex, documents_of
 from hippo_local.tables import LocalTables
 
 
@@ -143,14 +140,8 @@ class LocalWriter:
             ) from error
 
     def _index_archive(self, *, after: int) -> None:
-        rows = self._db.execute(
-            "SELECT turns.id, role, ts, text, session, agent, project "
-            f"FROM turns JOIN sessions ON sessions.id = session WHERE turns.id > ? AND {ORIGINAL}",
-            (after,),
-        )
-        for id, role, ts, text, *place in rows:
-            terms = index_terms(archive.unpack(text), prose=role in ("user", "assistant"))
-            self._search.add_document(document(id, role, ts, terms, *place))
+        for built in documents_of(self._db.execute(UNINDEXED, (after,))):
+            self._search.add_document(built)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

@@ -4,10 +4,13 @@ import hashlib
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from math import inf
 from pathlib import Path
 
-from hippo_core.errors import BusyError, HippoError
+from hippo_core.databases import Database, open_database
+from hippo_core.errors import BusyError, HippoError, ReadOnlyError
+from hippo_core.files import writing_in
 from hippo_core.storage import Scope, Session, Turn
 
 _FILE = "vectors-1-{}.sqlite"
@@ -97,13 +100,27 @@ class Vectors:
             self._run("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
+def _connect(file: Path) -> sqlite3.Connection:
+    # Opening may meet another process's brief lock as it closes; only writes get `wait`.
+    connect = partial(sqlite3.connect, uri=True, timeout=1, isolation_level=None)
+    try:
+        with writing_in(file.parent):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            if not file.exists():
+                file.touch(mode=0o600)
+        database: Database[sqlite3.Connection] = open_database(file, connect)
+    except ReadOnlyError:
+        database = Database(connect(":memory:"), file)
+    if database.state is None:
+        database.connection.executescript(_SCHEMA)
+    return database.connection
+
+
 @contextmanager
 def open_vectors(file: Path, *, wait: float) -> Iterator[Vectors]:
-    file.parent.mkdir(parents=True, exist_ok=True)
     try:
-        # Opening may meet another process's brief lock as it closes; only writes get `wait`.
-        with closing(sqlite3.connect(file, timeout=1, isolation_level=None)) as database:
-            database.executescript(f"{_SCHEMA} PRAGMA busy_timeout = {int(wait * 1000)};")
+        with closing(_connect(file)) as database:
+            database.execute(f"PRAGMA busy_timeout = {int(wait * 1000)}")
             yield Vectors(database)
     except sqlite3.Error as error:
         if error.sqlite_errorname.startswith("SQLITE_BUSY"):

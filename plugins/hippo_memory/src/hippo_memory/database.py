@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from hippo_core.databases import open_database
 from hippo_core.errors import HippoError
 from hippo_core.files import locked
 from hippo_core.records import check_version
@@ -54,13 +55,14 @@ def create(path: Path) -> None:
             draft.replace(path)
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    # SQLite cannot make its side files in a read-only folder. Without a log there, it needs none.
-    frozen = not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal")
-    address = f"{path.absolute().as_uri()}?{'immutable=1' if frozen else 'mode=rw'}"
-    connection = sqlite3.connect(
+def _connect(address: str) -> sqlite3.Connection:
+    return sqlite3.connect(
         address, timeout=WAIT_SECONDS, isolation_level=None, uri=True, check_same_thread=False
     )
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    connection = open_database(path, _connect).connection
     try:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         check_version(version, VERSION, path)

@@ -3,12 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
+from hippo_core.errors import HippoError, ReadOnlyError
 from hippo_core.recallable import Asking, Item
 from hippo_memory import feedback
 from hippo_memory.describing import as_json, facts
@@ -57,7 +57,7 @@ class Memories:
         asker = feedback.asker(self._asking.session, self._asking.workspace)
         for store in (index.store for index in self._indexes if ids):
             # The answer matters more than its bookkeeping.
-            with self._app.as_warning(), store.writing(_WAIT_SECONDS):
+            with self._app.as_warning(), suppress(ReadOnlyError), store.writing(_WAIT_SECONDS):
                 feedback.note_delivery(store, asker, ids)
                 if self._asking.deliberate:
                     for memory in filter(None, map(store.get, ids)):

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from hippo_core.app import Hippo
-from hippo_core.errors import BusyError, HippoError
+from hippo_core.errors import BusyError, HippoError, ReadOnlyError, is_denied
 from hippo_core.terms import terms
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 from hippo_memory import database
@@ -143,6 +143,8 @@ class MemoryStore:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_BUSY:
             return BusyError(f"another hippo process is writing to {self.path}; try again")
+        if is_denied(error):
+            return ReadOnlyError(self.path)
         damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
         remedy = "restore it or move it away" if damaged else "check its permissions and the disk"
         return HippoError(f"cannot use {self.path}: {error}; {remedy}")

@@ -1,12 +1,13 @@
 """Steps that several commands take and print."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 import click
 
 from hippo_cli.output import say, style
 from hippo_core.app import Hippo
+from hippo_core.errors import ReadOnlyError
 from hippo_packs.checking import Pack, RefusalError, check
 from hippo_packs.contents import Contents
 from hippo_packs.installed import InstalledPacks
@@ -16,11 +17,13 @@ _COLOURS = {"skipped": None, "error": "red", "warning": "yellow"}
 
 
 @contextmanager
-def locked_packs(app: Hippo) -> Iterator[InstalledPacks]:
+def locked_packs(app: Hippo, *, reading: bool = False) -> Iterator[InstalledPacks]:
     """The current workspace's packs, for this process alone. A refusal ends the command."""
     installed = InstalledPacks(app.require_workspace())
-    with app.lock("packs", installed.workspace):
-        installed.recover()
+    with ExitStack() as held:
+        with suppress(ReadOnlyError) if reading else nullcontext():
+            held.enter_context(app.lock("packs", installed.workspace))
+            installed.recover()
         try:
             yield installed
         except RefusalError as refusal:

@@ -10,6 +10,7 @@ from attrs import frozen
 
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.errors import ReadOnlyError, is_denied
 from hippo_core.stored_data import SessionFiles
 
 DELIVERED = SessionFiles("delivered", "1")
@@ -45,8 +46,11 @@ def record_delivery(
         # Names are hashes, so one new session in sixteen pays for the tidying.
         if not size and file.name[0] == "0":
             _keep_newest(file.parent)
+    except ReadOnlyError:
+        return
     except OSError as error:
-        app.warn(f"cannot record the context in {file.parent}: {error.strerror}")
+        if not is_denied(error):
+            app.warn(f"cannot record the context in {file.parent}: {error.strerror}")
 
 
 def deliveries(app: Hippo, session: str) -> list[Delivered]:

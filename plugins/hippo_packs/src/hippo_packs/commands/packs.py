@@ -25,7 +25,7 @@ def list_(app: Hippo, as_json: bool) -> None:
     """Print each installed pack's name, version, state and source."""
     from hippo_packs.steps import locked_packs
 
-    with locked_packs(app) as installed:
+    with locked_packs(app, reading=True) as installed:
         for name in installed.names():
             with app.as_warning():
                 listing = installed.listing(name)
