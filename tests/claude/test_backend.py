@@ -18,7 +18,12 @@ from hippo_core.models import (
 from support.scripted import ScriptedProgram
 
 REQUEST = Request("Be brief.", "/compact")
-PAYING = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_USE_BEDROCK"]
+PROVIDERS = ["BEDROCK", "ANTHROPIC_AWS", "ANTHROPIC_GOOGLE_CLOUD", "MANTLE", "GATEWAY", "TOMORROW"]
+PAYING = [
+    *(f"CLAUDE_CODE_USE_{name}" for name in PROVIDERS),
+    *(f"ANTHROPIC_{name}" for name in ("API_KEY", "AUTH_TOKEN", "PROFILE", "FEDERATION_RULE_ID")),
+    "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR",
+]
 
 
 def failure(result, status=None):
@@ -58,6 +63,37 @@ def test_a_paying_credential_is_passed_on_only_by_choice(claude, monkeypatch, na
     chosen.complete(REQUEST)
     assert [name in call["env"] for call in claude.calls] == [False, True]
     assert claude.calls[0]["env"]["CLAUDE_CODE_OAUTH_TOKEN"] == "subscription"
+
+
+@pytest.mark.parametrize(
+    ("variables", "passed"),
+    [
+        ({"ANTHROPIC_MODEL": "sonnet", "ANTHROPIC_CUSTOM_HEADERS": "X-Team: shop"}, True),
+        ({"ANTHROPIC_MODEL": "eu.anthropic.sonnet", "CLAUDE_CODE_USE_BEDROCK": "1"}, False),
+        ({"ANTHROPIC_CUSTOM_HEADERS": "X-Team: shop\nX-Api-Key: dummy"}, False),
+    ],
+)
+def test_models_and_headers_go_with_their_payer(claude, monkeypatch, variables, passed):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    ClaudeBackend({}).complete(REQUEST)
+    assert {name in claude.calls[0]["env"] for name in variables} == {passed}
+
+
+def test_payers_in_claude_codes_settings_are_overridden(claude, machine):
+    own = {"apiKeyHelper": "echo dummy", "env": {"CLAUDE_CODE_USE_VERTEX": 1, "HTTPS_PROXY": "x"}}
+    machine.write(machine.home / ".claude/settings.json", json.dumps(own))
+    machine.write(
+        machine.home / ".claude.json", json.dumps({"env": {"ANTHROPIC_API_KEY": "dummy"}})
+    )
+    ClaudeBackend({}).complete(REQUEST)
+    ClaudeBackend({"use_api_key": True}).complete(REQUEST)
+    default, chosen = (call["args"] for call in claude.calls)
+    assert json.loads(default[default.index("--settings") + 1]) == {
+        "apiKeyHelper": "",
+        "env": {"CLAUDE_CODE_USE_VERTEX": "", "ANTHROPIC_API_KEY": ""},
+    }
+    assert "--settings" not in chosen
 
 
 def test_no_login_mentions_a_withheld_key(claude, monkeypatch):

@@ -84,3 +84,17 @@ def test_a_key_pays_only_by_choice(claude, machine):
     assert "use_api_key" in complete(claude, "ping")["message"]
     assert claude.requests == []
     assert complete(claude, "ping", use_api_key=True)["text"] == "ok"
+
+
+def test_a_provider_in_claude_codes_settings_is_used_only_by_choice(claude, machine):
+    bedrock = {
+        "CLAUDE_CODE_USE_BEDROCK": "1",
+        "CLAUDE_CODE_SKIP_BEDROCK_AUTH": "1",
+        "ANTHROPIC_BEDROCK_BASE_URL": f"{machine.env['ANTHROPIC_BASE_URL']}/bedrock",
+        "AWS_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    (machine.home / ".claude/settings.json").write_text(json.dumps({"env": bedrock}))
+    assert complete(claude, "ping")["text"] == "ok"
+    # The mock is no Bedrock, so a call that goes there fails.
+    assert "error" in complete(claude, "ping", use_api_key=True)

@@ -30,8 +30,8 @@ SETTINGS_SCHEMA = {
         },
         "use_api_key": {
             "type": "boolean",
-            "description": "Pass on the environment's ANTHROPIC_API_KEY and other credentials that "
-            "are billed by use. Default: false, so that Claude Code's own login pays.",
+            "description": "Let calls use an API key or a cloud provider from the environment or "
+            "Claude Code's settings. Default: false, so that Claude Code's own login pays.",
         },
         "timeout": {
             "type": "number",

@@ -81,7 +81,7 @@ def diff(app: Hippo, name: str, ref: str | None) -> None:
     from hippo_packs.steps import locked_packs
     from hippo_packs.updating import compare
 
-    with locked_packs(app) as installed:
+    with locked_packs(app, reading=True) as installed:
         compare(installed, name, ref).show()
 
 
