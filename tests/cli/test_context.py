@@ -1,6 +1,12 @@
 import json
+from math import inf
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hippo_recall.context.fitting import fit
+from hippo_recall.context.parts import Part
 
 TASK = "Payment retries give up after too few attempts"
 
@@ -171,3 +177,18 @@ def test_everyday_words_in_many_notes_neither_match_nor_hide_the_note_that_does(
     shop.write("notes/Trap.md", "The test fails when the cache returns an old value.")
     [context] = shop.json("context", "--task", "the test fails as the cache returns an old value")
     assert [part["ref"] for part in context["parts"] if part["kind"] == "note"] == ["notes/Trap.md"]
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(["entry", "plugin", "memory"]), st.integers(1, 900))),
+    st.integers(40, 700),
+)
+def test_any_parts_keep_to_any_budget(sizes, budget):
+    parts = [
+        Part(kind, f"{at}.md", "Some words. " * size, kind, strength=1 if kind == "memory" else inf)
+        for at, (kind, size) in enumerate(sizes)
+    ]
+    fitted = fit([*parts, Part("session", "s1", "Your session is s1.")], budget)
+    assert fitted.tokens <= budget
+    assert len(fitted.parts) + fitted.omitted == len(parts) + 1
+    assert len(fitted.parts) > 1 or not parts or budget < 130

@@ -97,10 +97,11 @@ def test_rejected_and_held_episodes_stay_until_they_land(home):
     assert not inbox(home) and chronicle(home).count("[!episode]") == 1
 
 
-def test_a_written_file_speaks_only_for_its_folder(home):
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_written_file_speaks_only_for_its_folder(home, end):
     stated = "about: [[Gate]]\nat: 2026-03-14 09:00\nfacts:\n  colour: red\n"
     files = {
-        "scout/good.md": f"\ufeff---\n{stated}kind: whim\n---\n".replace("\n", "\r\n"),
+        "scout/good.md": f"\ufeff---\n{stated}kind: whim\n---\n".replace("\n", end),
         "human/posing.md": f"---\nsignature: 00\n{stated}---\n",
         "scout/claiming.md": f"---\nagent: human\n{stated}---\n",
         "scout/long.md": "word " * 2000,

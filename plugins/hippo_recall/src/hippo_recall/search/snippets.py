@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from math import fsum
 from typing import NamedTuple
 
 from hippo_core.terms import is_unspaced, terms
@@ -32,7 +33,7 @@ def snippet(text: str, weights: Mapping[str, float], width: int = 240) -> Snippe
         window = [
             m for m in found[first : first + 40] if m is match or m.end <= match.start + width
         ]
-        weight = sum(weights[term] for term in {term for m in window for term in m.terms})
+        weight = fsum(weights[term] for term in {term for m in window for term in m.terms})
         if weight > best_weight:
             best, best_weight = window, weight
     start, end = _bounds(text, best[0].start if best else 0, best[-1].end if best else 0, width)
