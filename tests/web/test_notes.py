@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from support.dreaming import PAYMENTS, append, dream, proposes, script, work
 
 KEY = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6"
@@ -41,8 +43,10 @@ def test_a_note_loads_nothing_and_its_markup_stays_text(shop, dashboard, page):
     assert all(address.startswith(board.origin) for address in asked)
 
 
-def test_a_note_has_its_sources_and_its_present_backlinks(shop, dashboard):
-    shop.write(PAYMENTS, "---\nupdated: 2026-01-01\n---\n" + shop.read(PAYMENTS))
+@pytest.mark.parametrize("end", ["\n", "\r"])
+def test_a_note_has_its_sources_and_its_present_backlinks(shop, dashboard, end):
+    text = "---\nupdated: 2026-01-01\n---\n" + shop.read(PAYMENTS)
+    shop.write(PAYMENTS, text.replace("\n", end))
     work(shop)
     script(shop, proposes("verify", append()))
     dream(shop)
