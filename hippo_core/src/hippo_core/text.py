@@ -1,10 +1,28 @@
 """Measuring, cutting and comparing text."""
 
+import re
+
 CHARACTERS_PER_TOKEN = 4
 
 
 def estimate_tokens(text: str) -> int:
     return -(-len(text) // CHARACTERS_PER_TOKEN)
+
+
+def with_lf(text: str) -> str:
+    """The text with LF for every line end: CRLF, and CR alone."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def cr_as_lf(text: str) -> str:
+    """The text with LF for each CR that ends a line alone. Every character keeps its position."""
+    return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
+
+
+def usual_line_end(text: str) -> str:
+    crlf = text.count("\r\n")
+    counts = {"\n": text.count("\n") - crlf, "\r\n": crlf, "\r": text.count("\r") - crlf}
+    return max(counts, key=counts.__getitem__)
 
 
 def one_line(text: str, limit: int) -> str:
@@ -18,6 +36,21 @@ def clip(text: str, limit: int) -> str:
         return text
     tail = limit // 3
     return f"{text[: limit - tail]}\n[… {len(text) - limit} characters left out …]\n{text[-tail:]}"
+
+
+def beginning(text: str, limit: int, rest: str) -> str:
+    """The text, or as much of its start as fits in `limit` with a line that points at the `rest`.
+
+    It ends with a paragraph, line, sentence or word, whichever wastes little of the room.
+    """
+    if len(text) <= limit:
+        return text
+    pointer = f"\n(Cut for space; {rest}.)"
+    head = text[: max(0, limit - len(pointer) - len("\n```"))]
+    ends = (head.rfind(mark) + 1 for mark in ("\n\n", "\n", ". ", "。", " "))
+    head = head[: next((end for end in ends if 4 * end > 3 * len(head)), None)].rstrip()
+    fences = re.findall(r"(?m)^[ \t]*(```|~~~)", head)
+    return f"{head}\n{fences[-1]}{pointer}" if len(fences) % 2 else head + pointer
 
 
 def around(text: str, position: int, limit: int) -> str:
