@@ -32,7 +32,11 @@ def init_workspace(
         raise HippoError(
             f"{root}/.hippo is this machine's own folder; run `hippo init` in a project"
         )
-    repeated = root in app.registered_roots
+    app.maintains_workspaces = False  # `hippo_init` does that, and says what it changed.
+    # Registering a worktree would part it from the records and memories of the main checkout.
+    original = app.in_main_checkout(root)
+    joins = root not in app.registered_roots and original in app.registered_roots
+    repeated = joins or root in app.registered_roots
     options = {"notes_dir": notes_dir, "entry_note": entry_note}
     given = {key: value for key, value in options.items() if value is not None}
     for key, value in given.items():
@@ -51,7 +55,7 @@ def init_workspace(
         blank = not new.store.walk(settings.notes_dir)
         changes += _create(new)
     changes += app.plugins.call(hippo_init, app, app.open_workspace(root), blank)
-    app.edit_settings(lambda document: _register(document, root))
+    app.edit_settings(lambda document: _register(document, original if joins else root))
     return changes if repeated else [*changes, f"registered the workspace in {app.config_file}"]
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from attrs import evolve
 
 from hippo_core import hookspecs
 from hippo_core.errors import HippoError, describe
@@ -56,6 +58,9 @@ class Hippo:
 
     confined = False
     """True for the holder of a key, to whom a plugin shows nothing that spans projects."""
+
+    maintains_workspaces = True
+    """False in a run that must find each workspace as it is, and leave it so."""
 
     def __init__(
         self, workspace: Path | None = None, warn: Callable[[str], None] = lambda message: None
@@ -295,6 +300,39 @@ class Hippo:
         self.require_workspace_root()
         return cast(Workspace, self.workspace)
 
+    def copy_at_hand(self, root: Path) -> Path:
+        """A workspace's place in the linked worktree where this runs, if any. It may not exist."""
+        if self.chosen_workspace:
+            return root
+        here, original = self.checkout(Path.cwd()), self.checkout(root)
+        if here and original and original.root == here.project:
+            return here.root / root.relative_to(original.root)
+        return root
+
+    @cached_property
+    def _worktree_root(self) -> Path | None:
+        root = self.workspace_root and self.copy_at_hand(self.workspace_root)
+        is_other = root and root != self.workspace_root and (root / SETTINGS_FILE).is_file()
+        return root if is_other else None
+
+    @cached_property
+    def workspace_at_hand(self) -> Workspace | None:
+        """For shared files only: a worktree has its own, but personal ones are in `workspace`."""
+        return self.open_workspace(self._worktree_root) if self._worktree_root else self.workspace
+
+    def stay_in_worktree(self) -> None:
+        """For a command about shared files: make a linked worktree's own copy the workspace."""
+        with suppress(HippoError):  # Whatever needs the workspace says what is wrong with it.
+            if self._worktree_root:
+                self.workspace_root = self._worktree_root
+                vars(self).pop("workspace", None)
+
+    def warn_if_not_at_hand(self, root: Path) -> None:
+        """After changing the notes in `root`, where someone in a worktree would not look."""
+        with suppress(FileNotFoundError):  # The folder where this started may be gone.
+            if self.copy_at_hand(root) != root:
+                self.warn(f"the notes changed in the main checkout, {root}, not in this worktree")
+
     def all_workspaces(self) -> Iterator[Workspace]:
         """The current workspace and the registered ones. One that cannot be opened is a warning."""
         roots = self.registered_roots
@@ -306,7 +344,11 @@ class Hippo:
 
     def open_workspace(self, root: Path) -> Workspace:
         values = read_toml(settings_file(root))
-        return self._workspace(root, values, self._create("stores", self.config.store, root))
+        workspace = self._workspace(root, values, self._create("stores", self.config.store, root))
+        if self.maintains_workspaces and (root / SETTINGS_FILE).is_file():
+            # A copy, since a workspace remembers its reserved paths and the caller may add some.
+            self.plugins.call(hookspecs.hippo_workspace_opened, self, evolve(workspace))
+        return workspace
 
     def open_for_reading(self, root: Path, store: Store | None = None) -> Workspace:
         """The workspace in `store`, or in the folder `root`. Without settings, all is notes."""

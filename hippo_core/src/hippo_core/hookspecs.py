@@ -160,6 +160,14 @@ def hippo_init(app: Hippo, workspace: Workspace, blank: bool) -> Iterable[str]:
     """
 
 
+@hookspec(object, OnFailure.WARN)
+def hippo_workspace_opened(app: Hippo, workspace: Workspace) -> None:
+    """Keep your machine-local setup for a workspace current. Change no file that a team shares.
+
+    Agents' hooks wait for this. `hippo check`, `doctor` and `init` do not call it.
+    """
+
+
 @hookspec(str, OnFailure.WARN)
 def hippo_init_global(app: Hippo) -> Iterable[str]:
     """Add what is missing to `$HIPPO_HOME` during `hippo init --global`, and say what changed."""

@@ -78,9 +78,13 @@ class Workspace:
     @cached_property
     def personal_paths(self) -> list[str]:
         """What stays out of git. A folder ends in a slash."""
+        return [*(f".hippo/{path}" for path in self.personal_records), *self.personal_folders]
+
+    @cached_property
+    def personal_folders(self) -> list[str]:
+        """Those of `personal_paths` that lie among the notes."""
         folders = (f"{self.settings.notes_dir}/{r.path}" for r in self._reserved if r.personal)
-        own = (f".hippo/{path}" for path in self.personal_records)
-        return [*own, *(f"{posixpath.normpath(folder)}/" for folder in folders)]
+        return [f"{posixpath.normpath(folder)}/" for folder in folders]
 
     @cached_property
     def _reserved_prefixes(self) -> tuple[str, ...]:

@@ -18,12 +18,10 @@ def find_checkout(path: Path) -> Checkout | None:
     return None
 
 
-def config_file(path: Path) -> Path | None:
-    """The settings of the repository that holds `path`, which its worktrees share."""
-    checkout = find_checkout(path)
-    git_folder = _git_folder(checkout.root) if checkout else None
-    file = git_folder and (_follow(git_folder / "commondir") or git_folder) / "config"
-    return file if file and os.path.isfile(file) else None
+def git_folders(root: Path) -> tuple[Path, Path] | None:
+    """A working copy's own git folder, and the one that it shares with the other worktrees."""
+    own = _git_folder(root)
+    return (own, _follow(own / "commondir") or own) if own else None
 
 
 def _git_folder(folder: Path) -> Path | None:

@@ -9,7 +9,8 @@ from dulwich.index import get_unstaged_changes
 from dulwich.objects import Commit
 from dulwich.repo import Repo
 
-from hippo_git.checkout import find_checkout
+from hippo_git.clone import Clone, find_clone
+from hippo_git.index import read_index
 from hippo_git.unreadable import UNREADABLE
 
 _MAX_FILES = 8
@@ -18,12 +19,12 @@ _TRUNKS = ("main", "master", "trunk", "develop")
 
 def describe_work(folder: Path) -> list[str]:
     """The branch and the changed files' names or, in a clean copy, the last commit's subject."""
-    checkout = find_checkout(folder)
-    if checkout is None:
+    clone = find_clone(folder)
+    if clone is None:
         return []
     phrases: list[str] = []
     # A repository without a commit has no head to look up.
-    with suppress(KeyError, *UNREADABLE), Repo(str(checkout.root)) as repo:
+    with suppress(KeyError, *UNREADABLE), Repo(str(clone.top)) as repo:
         head = os.fsdecode(repo.refs.read_ref(b"HEAD") or b"")  # type: ignore[arg-type]
         branch = head.partition("ref: refs/heads/")[2]
         if branch and branch not in _TRUNKS:
@@ -31,12 +32,12 @@ def describe_work(folder: Path) -> list[str]:
         commit = repo[repo.head()]
         if isinstance(commit, Commit):
             subject = commit.message.decode(errors="replace").partition("\n")[0]
-            phrases += _changed_names(repo, commit) or [subject]
+            phrases += _changed_names(clone, repo, commit) or [subject]
     return phrases
 
 
-def _changed_names(repo: Repo, head: Commit) -> list[str]:
-    index = repo.open_index()
+def _changed_names(clone: Clone, repo: Repo, head: Commit) -> list[str]:
+    index = read_index(clone, repo.object_store)
     staged = (
         new or old for (old, new), _, _ in index.changes_from_tree(repo.object_store, head.tree)
     )

@@ -6,9 +6,11 @@ from hippo_core.errors import HippoError
 from hippo_core.providers import Check
 from hippo_core.workspace import Workspace
 from hippo_git.exposure import exposure
+from hippo_git.local_rules import lacks_exclusions
 
 
 def check_sharing(workspace: Workspace) -> Check:
+    # A vault's own row speaks of its inbox.
     personal = [
         *(f".hippo/{name}" for name in workspace.personal_records),
         workspace.settings.log_path,
@@ -26,6 +28,11 @@ def check_sharing(workspace: Workspace) -> Check:
         findings.append(
             f"git does not ignore {', '.join(exposed)}; run `hippo init` in the workspace, "
             "and remove any `!` rule that undoes its lines"
+        )
+    elif lacks_exclusions(workspace):
+        findings.append(
+            "git does not ignore personal files on a branch from before the workspace; "
+            "run `hippo init`."
         )
     if tracked:
         findings.append(

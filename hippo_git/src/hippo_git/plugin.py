@@ -34,18 +34,27 @@ def hippo_owner(folder: Path) -> Iterable[str]:
 
 @hookimpl
 def hippo_init(workspace: Workspace) -> Iterable[str]:
+    from hippo_git.local_rules import prepare_clone
     from hippo_git.rules import add_missing_rules
 
-    return add_missing_rules(workspace)
+    return [*add_missing_rules(workspace), *prepare_clone(workspace)]
+
+
+@hookimpl
+def hippo_workspace_opened(app: Hippo, workspace: Workspace) -> None:
+    from hippo_git.local_rules import keep_prepared
+
+    keep_prepared(app, workspace)
 
 
 @hookimpl
 def hippo_doctor(app: Hippo) -> Iterable[Check]:
-    if app.workspace is None:
+    if app.workspace_at_hand is None:
         return []
     from hippo_git.doctor import check_sharing
+    from hippo_git.merge_checks import check_merging
 
-    return [check_sharing(app.workspace)]
+    return [check_sharing(app.workspace_at_hand), *check_merging(app.workspace_at_hand)]
 
 
 @hookimpl

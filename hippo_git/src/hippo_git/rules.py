@@ -1,65 +1,80 @@
-"""The lines that keep personal files out of git and let appends to a note merge."""
+"""The committed lines that keep personal files out of git and let appends to a note merge."""
 
-import codecs
-import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from pathlib import Path
 
-from hippo_core.errors import HippoError
 from hippo_core.files import DRAFTS
 from hippo_core.storage import Store
+from hippo_core.text import count
 from hippo_core.workspace import Workspace
+from hippo_git import attributes, rule_files
+from hippo_git.attributes import DRIVER, UNION, UPGRADED, USUAL, notes_rule
+from hippo_git.clone import ATTRIBUTES, Clone, find_clone, notes_folder
+from hippo_git.exposure import tracked_files
+from hippo_git.rule_files import literal
 
 
-def add_missing_rules(workspace: Workspace) -> list[str]:
-    """Append the rules that the workspace lacks, and say what changed."""
-    notes_dir = workspace.settings.notes_dir
-    notes = "" if notes_dir == "." else f"/{_literal(notes_dir)}"
-    rules = {
-        ".hippo/.gitignore": list(workspace.personal_records),
-        ".gitignore": [f"/{_literal(workspace.settings.log_path)}", DRAFTS],
-        ".gitattributes": [f"{_one_word(f'{notes}/**/*.md')} merge=union"],
+def add_missing_rules(workspace: Workspace) -> Iterator[str]:
+    """Add the rules that the workspace lacks, and say what changed."""
+    ignored = {
+        ".hippo/.gitignore": workspace.personal_records,
+        ".gitignore": [f"/{literal(workspace.settings.log_path)}", DRAFTS],
     }
-    return [
-        f"added to {path}: {', '.join(added)}"
-        for path, lines in rules.items()
-        if (added := _append_missing(workspace.store, path, lines))
-    ]
+    for path, lines in ignored.items():
+        old = _read(workspace.store, path)
+        if added := rule_files.missing(old, lines):
+            workspace.store.write(path, rule_files.appended(old, added))
+            yield f"added to {path}: {', '.join(added)}"
+    yield from _add_merge_rule(workspace)
 
 
-def exempt_from_union(store: Store, folders: Iterable[str], files: Iterable[str]) -> list[str]:
-    """Have these notes merge as git usually does, and say what changed."""
-    if b"merge=union" not in (store.read(".gitattributes") or b""):
-        return []
-    patterns = [f"/{_literal(folder)}/**/*.md" for folder in dict.fromkeys(folders)]
-    patterns += [f"/{_literal(file)}" for file in files]
-    rules = [f"{_one_word(pattern)} !merge" for pattern in patterns]
-    added = _append_missing(store, ".gitattributes", rules)
-    return [f"added to .gitattributes: {len(added)} exemptions from merge=union"] if added else []
+def _add_merge_rule(workspace: Workspace) -> Iterator[str]:
+    """The last line that matches decides, so hippo's go first and the team's own win."""
+    store, notes = workspace.store, notes_folder(workspace)
+    old = _read(store, ATTRIBUTES)
+    wanted, union = notes_rule(notes, DRIVER), notes_rule(notes, UNION)
+    present = rule_files.rule_lines(old)
+    if union in present:
+        lines = [UPGRADED, wanted]
+        store.write(
+            ATTRIBUTES, rule_files.prepended(rule_files.without(old, [union, *lines]), lines)
+        )
+        yield f"replaced {UNION} with {DRIVER} in {ATTRIBUTES}; commit that"
+    elif wanted not in present:
+        clone = find_clone(workspace.root)
+        documents = _existing_documents(workspace, notes)
+        exempt = [attributes.rule(pattern, USUAL) for pattern in _covering(documents, notes)]
+        inherited = _inherited(clone, notes) if clone else ()
+        store.write(ATTRIBUTES, rule_files.prepended(old, [wanted, *exempt, *inherited]))
+        yield f"added to {ATTRIBUTES}: {wanted}"
+        if documents:
+            yield (
+                f"kept the usual merge for {count(len(documents), 'document')} that git tracks; "
+                f"remove a `{USUAL}` line from {ATTRIBUTES} to let two appends merge there"
+            )
 
 
-def _literal(path: str) -> str:
-    """A pattern that matches only this path. Git drops a last space unless it is escaped."""
-    if re.search(r"[\r\n]", path):
-        raise HippoError(f"git has no rule for a path with a line break; rename {path!r}")
-    return re.sub(r"[\\*?\[]| $", r"\\\g<0>", path)
+def _existing_documents(workspace: Workspace, notes: str) -> list[str]:
+    tracked = tracked_files(workspace.root) or ()
+    return [path for path in tracked if path.startswith(notes) and path.lower().endswith(".md")]
 
 
-def _one_word(pattern: str) -> str:
-    """In `.gitattributes` a blank ends the pattern, unless it is quoted as in C."""
-    if not re.search(r"[ \t]", pattern):
-        return pattern
-    return '"' + re.sub(r'[\\"]', r"\\\g<0>", pattern) + '"'
+def _covering(documents: list[str], notes: str) -> list[str]:
+    """A pattern for each document at the top of the notes, and for each folder that has some."""
+    tops = (path.removeprefix(notes).partition("/") for path in documents)
+    patterns = (f"/{literal(notes + name)}{slash and '/**/*.md'}" for name, slash, _ in tops)
+    return list(dict.fromkeys(patterns))
 
 
-def _append_missing(store: Store, path: str, lines: list[str]) -> list[str]:
-    old = store.read(path) or b""
-    if old.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise HippoError(f"{path} is UTF-16, which git cannot read; save it as UTF-8 and repeat")
-    body = old.removeprefix(codecs.BOM_UTF8)
-    present = {line.rstrip(b" ") for line in body.splitlines()}
-    missing = [line for line in lines if line.encode().rstrip(b" ") not in present]
-    if missing:
-        newline = b"\r\n" if b"\r\n" in old else b"\n"
-        gap = newline if body and not body.endswith(b"\n") else b""
-        store.write(path, old + gap + b"".join(line.encode() + newline for line in missing))
-    return missing
+def _inherited(clone: Clone, notes: str) -> Iterator[str]:
+    """The rules of the folders above the workspace, which its own file would override."""
+    folders = Path(clone.prefix).parts
+    for depth in range(len(folders)):
+        file = Path(clone.top, *folders[:depth], ATTRIBUTES)
+        if file.is_file() and not file.is_symlink():
+            down = "".join(f"{folder}/" for folder in folders[depth:]) + notes
+            yield from attributes.restated(file.read_bytes(), down, notes)
+
+
+def _read(store: Store, path: str) -> bytes:
+    return rule_files.refuse_utf16(path, store.read(path) or b"")

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from hippo_core.errors import HippoError
 from hippo_core.providers import Finding
 from hippo_core.workspace import Workspace
-from hippo_git.exposure import tracked_files
+from hippo_git.exposure import not_checked_out, tracked_files
+from hippo_git.merge_checks import union_findings
 
 _AGE_IDENTITY = re.compile(rb"AGE-SECRET-KEY-(?:PQ-)?1[0-9A-Z]{58}")
 
@@ -27,6 +28,13 @@ def check_tracked(workspace: Workspace) -> Iterator[Finding]:
             if path.startswith(".hippo/"):
                 yield Finding(path, 1, "problem", str(error))
             continue
-        if found := _AGE_IDENTITY.search(data):
-            line = data.count(b"\n", 0, found.start()) + 1
-            yield Finding(path, line, "problem", "holds an age identity; remove it, make a new one")
+        yield from _identity_in(path, data)
+    for path, data in not_checked_out(workspace.root):
+        yield from _identity_in(path, data)
+    yield from union_findings(workspace)
+
+
+def _identity_in(path: str, data: bytes) -> Iterator[Finding]:
+    if found := _AGE_IDENTITY.search(data):
+        line = data.count(b"\n", 0, found.start()) + 1
+        yield Finding(path, line, "problem", "holds an age identity; remove it, make a new one")

@@ -99,8 +99,10 @@ def revert(app: Hippo, receipt: str, force: bool) -> None:
     \b
     hippo revert 01KKP3
     """
+    from hippo_cli.worktrees import stay_if_recorded_here
     from hippo_core.gate import Changes
 
+    stay_if_recorded_here(app, receipt)
     outcome = Changes(app, app.require_workspace()).revert(receipt, force=force)
     show_diff(outcome.diff)
     say(f"Reverted. {outcome.detail} Receipt {outcome.receipts[0]}.")
@@ -123,6 +125,7 @@ def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
     from hippo_core.gate import Changes
     from hippo_core.notes import require_note
 
+    app.stay_in_worktree()
     workspace = app.require_workspace()
     found = require_note(app, workspace, note)
     texts = found.text.removesuffix("\n").split("\n")

@@ -5,6 +5,7 @@ import click
 from hippo_cli.commanding import command, json_option
 from hippo_cli.output import emit, say
 from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
 
 
 @command("Keep notes true")
@@ -18,6 +19,10 @@ def check(app: Hippo, as_json: bool) -> int:
     from hippo_cli import checking
     from hippo_core.text import count
 
+    app.maintains_workspaces = False
+    app.stay_in_worktree()
+    if app.copy_at_hand(root := app.require_workspace_root()) != root:
+        raise HippoError(f"this worktree has no workspace; run this in {root}")
     found = checking.check(app, app.require_workspace())
     for finding in found:
         if as_json:

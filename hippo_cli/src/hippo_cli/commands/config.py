@@ -24,6 +24,7 @@ def config() -> None:
 @click.pass_obj
 def show(app: Hippo, as_json: bool) -> None:
     """Print every setting in effect."""
+    app.stay_in_worktree()
     files = {app.config_file: dict(_machine(app))}
     with app.as_warning():
         if workspace := app.workspace:
@@ -72,6 +73,7 @@ def set_(app: Hippo, key: str, value: tuple[str, ...]) -> None:
     """
     from hippo_cli.settings_editing import set_setting
 
+    app.stay_in_worktree()
     say(f"set {key} in {set_setting(app, key, value)}")
 
 
@@ -86,4 +88,5 @@ def unset(app: Hippo, key: str) -> None:
     """
     from hippo_cli.settings_editing import unset_setting
 
+    app.stay_in_worktree()
     say(f"unset {key} in {unset_setting(app, key)}")

@@ -21,6 +21,7 @@ def doctor(app: Hippo, call_model: bool, as_json: bool) -> int:
     """
     from hippo_cli.doctor import examine
 
+    app.maintains_workspaces = False
     checks = examine(app, call_model=call_model, broken_commands=broken_commands(app))
     if as_json:
         for check in checks:

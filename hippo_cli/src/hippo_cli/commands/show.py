@@ -76,7 +76,7 @@ def proposal(app: Hippo, id: str, as_json: bool) -> None:
     """
     from hippo_core.history import unique_id
 
-    ledger = _ledger(app)
+    ledger = _ledger(app, id)
     found = ledger.proposals[unique_id(id, ledger.proposals, "proposal", "hippo review")]
     _show_change(app, ledger, found, found, as_json=as_json)
 
@@ -91,16 +91,18 @@ def receipt(app: Hippo, id: str, as_json: bool) -> None:
     \b
     hippo show receipt 01KKP3
     """
-    ledger = _ledger(app)
+    ledger = _ledger(app, id)
     found = ledger.find_receipt(id)
     if mismatch := ledger.mismatch(found):
         raise HippoError(f"{mismatch}; restore the file from git")
     _show_change(app, ledger, ledger.proposals[found.proposal], found, as_json=as_json)
 
 
-def _ledger(app: Hippo) -> Ledger:
+def _ledger(app: Hippo, id: str) -> Ledger:
+    from hippo_cli.worktrees import stay_if_recorded_here
     from hippo_core.gate import Ledger
 
+    stay_if_recorded_here(app, id)
     return Ledger(app.require_workspace().store, app.warn)
 
 

@@ -57,6 +57,6 @@ def _why_unreadable(app: Hippo) -> str | None:
 
 
 def _in_workspace(app: Hippo, check: Callable[[Workspace], list[Finding]]) -> list[Finding]:
-    if app.workspace is None:
+    if app.workspace_at_hand is None:
         return [("ok", "no workspace; `hippo init` in a project makes one")]
-    return check(app.workspace)
+    return check(app.workspace_at_hand)

@@ -175,6 +175,7 @@ class Gate:
             writes.append(journal.Write(draft.change.note, draft.after, receipt))
         receipts = tuple(write.receipt.id for write in writes)
         if journal.write_all(self._workspace, writes):
+            self._app.warn_if_not_at_hand(self._workspace.root)
             return Outcome("applied", verdict.notes, ids, receipts, _diff(drafts))
         return Outcome(
             "stale", "the note was edited at the last moment", ids, receipts, _diff(drafts)

@@ -39,6 +39,7 @@ def revert(app: Hippo, workspace: Workspace, prefix: str, *, force: bool = False
             diffs.append(splicing.diff(proposal.note, present, text))
         if not journal.write_all(workspace, writes):
             raise HippoError("the note was edited just now; run the same command again")
+    app.warn_if_not_at_hand(workspace.root)
     proposals, receipts = zip(*((w.receipt.proposal, w.receipt.id) for w in writes), strict=True)
     return Outcome("applied", writes[0].receipt.notes, proposals, receipts, "\n".join(diffs))
 

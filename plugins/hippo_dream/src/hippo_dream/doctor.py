@@ -33,7 +33,7 @@ def _notes(app: Hippo, workspace: Workspace) -> Iterator[Check]:
     if path and path not in NoteNames(workspace):
         what = f"catch_all_note names {path}, which is no note in {workspace.settings.notes_dir}/"
         yield Check("notes", "warn", f"{what}; create it or change catch_all_note")
-    for finding in damage_findings(workspace):
+    for finding in damage_findings(app.workspace_at_hand or workspace):
         yield Check("notes", finding.status, f"{finding.path}: {finding.detail}")
 
 

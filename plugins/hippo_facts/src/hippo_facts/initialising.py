@@ -5,19 +5,10 @@ from hippo_core.errors import HippoError
 from hippo_core.notes import Note, decode_note
 from hippo_core.workspace import Workspace
 from hippo_facts import keys
-from hippo_facts.config import (
-    CONFIG_FILE,
-    HANDBOOK_PAGE,
-    HOUSE_RULES_FILE,
-    REVIEW_PAGE,
-    TEMPLATE,
-    read_config,
-    vault_path,
-)
+from hippo_facts.config import CONFIG_FILE, HOUSE_RULES_FILE, TEMPLATE, read_config, vault_path
 from hippo_facts.inbox import keep_out_of_git
 from hippo_facts.splicing import line_end, put
-from hippo_facts.vault import Vault, require_vault
-from hippo_git.rules import exempt_from_union
+from hippo_facts.vault import require_vault
 
 _HOUSE_RULES = "<!-- House rules: what you write outside comments is in every curator prompt. -->\n"
 
@@ -31,16 +22,8 @@ def init_vault(workspace: Workspace) -> list[str]:
         if not store.exists(path := vault_path(notes_dir, name)):
             store.write(path, text.encode())
             changes.append(f"created {path}")
-    return changes + add_git_rules(require_vault(workspace))
-
-
-def add_git_rules(vault: Vault) -> list[str]:
-    """Keeping both sides of a merge would give a fact two values, and hide one of them."""
-    keep_out_of_git(vault)
-    config = vault.config
-    folders = [*(kind.folder for kind in config.types.values()), config.disputes]
-    pages = [config.path(HANDBOOK_PAGE), config.path(REVIEW_PAGE)]
-    return exempt_from_union(vault.store, folders, pages)
+    keep_out_of_git(require_vault(workspace))
+    return changes
 
 
 def keygen(app: Hippo, workspace: Workspace, *, reuse: bool) -> list[str]:

@@ -53,13 +53,12 @@ def hippo_check(workspace: Workspace) -> Iterable[Finding]:
         yield from check_inbox(vault)
 
 
-# Last, so that its git rules follow the rule that they override.
-@hookimpl(trylast=True)
-def hippo_init(app: Hippo, workspace: Workspace) -> Iterable[str]:
+@hookimpl
+def hippo_init(app: Hippo, workspace: Workspace) -> None:
     if vault := _vault(app, workspace):
-        from hippo_facts.initialising import add_git_rules
+        from hippo_facts.inbox import keep_out_of_git
 
-        yield from add_git_rules(vault)
+        keep_out_of_git(vault)
 
 
 @hookimpl

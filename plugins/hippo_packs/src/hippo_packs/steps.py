@@ -18,6 +18,7 @@ _COLOURS = {"skipped": None, "error": "red", "warning": "yellow"}
 @contextmanager
 def locked_packs(app: Hippo) -> Iterator[InstalledPacks]:
     """The current workspace's packs, for this process alone. A refusal ends the command."""
+    app.stay_in_worktree()
     installed = InstalledPacks(app.require_workspace())
     with app.lock("packs", installed.workspace):
         installed.recover()

@@ -39,6 +39,7 @@ def repair(app: Hippo, note: str | None, keep: tuple[str, ...]) -> None:
     from hippo_dream.merges import repairing
     from hippo_dream.merges.finding import DamageFinder
 
+    app.stay_in_worktree()
     workspace, answers = app.require_workspace(), list(keep)
     if note is None:
         if keep:

@@ -1,1 +1,1 @@
-"""What a union merge can do to a note, and its repair."""
+"""What a merge can leave wrong in a note, and its repair."""

@@ -10,6 +10,7 @@ from hippo_core.providers import Finding
 from hippo_core.workspace import Workspace
 from hippo_dream.merges.damage import REPAIR, Damage
 from hippo_dream.merges.front_matter import front_matter_damage
+from hippo_dream.merges.markers import marked_conflicts
 from hippo_dream.merges.replacements import replacement_damage, twin_sentences
 
 
@@ -27,6 +28,9 @@ class DamageFinder:
 
     def within(self, note: Note) -> Iterator[Damage]:
         rows, standing = note.text.split("\n"), self._standing[note.path]
+        if conflicts := list(marked_conflicts(rows)):
+            yield from conflicts  # Their two sides would look like every other kind of damage.
+            return
         kept = " ".join(proposal.reason for _, proposal in standing if proposal.pass_ == REPAIR)
         named: set[int] = set()
         for damage in front_matter_damage(note, rows):

@@ -69,7 +69,7 @@ def learn(app: Hippo, days: int, as_json: bool) -> None:
     if workspace is None:
         raise HippoError("there is no workspace here; run `hippo init` in your project")
     store = store_for(app, workspace)
-    lessons = learning.unlearned(store, workspace.root, days)
+    lessons = learning.unlearned(store, app.copy_at_hand(workspace.root), days)
     if lessons is None:
         raise HippoError(f"{workspace.root} is in no git repository; run this in one that is")
     learning.learn(store, lessons)
