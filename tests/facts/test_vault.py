@@ -191,10 +191,5 @@ def test_only_unflagged_pending_episodes_are_shown(home):
         assert "991177" not in shown
 
 
-def test_entity_notes_do_not_merge_by_union(home):
+def test_a_vault_is_set_up_once(home):
     assert "already" in home.hippo("facts", "init").stdout
-    (home.project / ".gitattributes").unlink()
-    home.hippo("init")
-    paths = [FLAT, DISPUTE, "notes/HANDBOOK.md", "notes/Learned.md"]
-    lines = home.git("check-attr", "merge", *paths).stdout.splitlines()
-    assert [line.split()[-1] for line in lines] == ["unspecified"] * 3 + ["union"]

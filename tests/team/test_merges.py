@@ -1,4 +1,4 @@
-"""Damage that real git makes with `merge=union`."""
+"""What real git leaves in notes: conflicts, and the damage of a team's own `merge=union`."""
 
 import pytest
 
@@ -23,8 +23,9 @@ def commit(shop):
     shop.git("commit", "-qm", "Notes")
 
 
-def merge(shop, theirs, ours):
+def merge(shop, theirs, ours, driver="union", code=0):
     """Do each on its own branch, and rebase the second onto the first."""
+    shop.write("notes/.gitattributes", f"*.md merge={driver}\n")
     shop.git("init", "-qb", "main")
     commit(shop)
     shop.git("checkout", "-qb", "theirs")
@@ -34,7 +35,7 @@ def merge(shop, theirs, ours):
     (shop.project / ".hippo/dream-state.json").unlink(missing_ok=True)
     ours()
     commit(shop)
-    shop.git("rebase", "theirs")
+    shop.git("rebase", "theirs", code=code)
 
 
 def dreaming(shop, *proposals):
@@ -121,6 +122,20 @@ def test_two_peoples_edits_are_only_suspected(shop):
     assert found(shop) == [(PAYMENTS, 4, "warn")]
 
 
+@pytest.mark.parametrize(("style", "end"), [("merge", "\n"), ("diff3", "\r\n")])
+def test_an_unresolved_conflict_is_named_and_repaired(shop, style, end):
+    def retries(number):
+        return writing(shop, {"Payments": BASE.replace("3", number).replace("\n", end)})
+
+    retries("3")()
+    shop.write("notes/Git.md", "```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> fix\n```\n")
+    shop.git("config", "--global", "merge.conflictStyle", style)
+    merge(shop, retries("4"), retries("5"), "hippo", code=1)
+    assert [(path, status) for path, _, status in found(shop)] == [(PAYMENTS, "problem")]
+    shop.hippo("repair", "Payments", "--keep", "2")
+    assert shop.read(PAYMENTS) == BASE.replace("3", "5").replace("\n", end)
+
+
 def test_ordinary_notes_raise_no_alarm(shop):
     ordinary = (
         "---\nstatus: open\nsteps:\n  - name: a\n  - name: b\nx:\n  id: 1\ny:\n  id: 2\n"
@@ -129,7 +144,9 @@ def test_ordinary_notes_raise_no_alarm(shop):
         "\n---\nnote: hm\n---\n"
     )
     shop.write("notes/A.md", ordinary)
-    merge(shop, dreaming(shop, replace(), append()), dreaming(shop, append("Fees are flat.")))
+    merge(
+        shop, dreaming(shop, replace(), append()), dreaming(shop, append("Fees are flat.")), "hippo"
+    )
     shop.write(
         PAYMENTS, shop.read(PAYMENTS).replace("5 attempts.", "5 attempts.\nLogin: 3 attempts.")
     )

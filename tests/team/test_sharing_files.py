@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support.dreaming import (
     PAYMENTS,
     append,
@@ -80,6 +82,27 @@ def test_ingest_removes_derived_records_of_other_projects_and_no_others(shop):
     assert "removed 1 session record" in shop.hippo("ingest").stderr
     kept = {record["id"] for record in shop.records("sessions")}
     assert kept == {"inside", "declared", "reader", "late-reader", "unindexed"}
+
+
+@pytest.mark.parametrize(
+    ("condition", "owner"),
+    [
+        ("gitdir:shop/", "At Work"),
+        ("gitdir:~/../shop/", "At Work"),
+        ("gitdir/i:**/SHOP/.git", "At Work"),
+        ("onbranch:fix/", "At Work"),
+        ("hasconfig:remote.*.url:https://git.example.com/**", "At Work"),
+        ("gitdir:~/other/", "At Home"),
+    ],
+)
+def test_the_owner_follows_gits_conditional_includes(shop, condition, owner):
+    shop.git("init", "-b", "fix/retries")
+    shop.git("remote", "add", "origin", "https://git.example.com/team/shop")
+    (shop.home / "work").write_text("[user]\nname = At Work\n")
+    settings = f'[user]\nname = At Home\n[includeIf "{condition}"]\npath = ~/work\n'
+    (shop.home / ".gitconfig").write_text(settings)
+    shop.hippo("session", "start", "--session", "s1")
+    assert shop.records("sessions")[0]["owner"] == owner
 
 
 def test_the_owner_is_the_setting_then_gits_name_then_the_login_and_never_an_address(shop):

@@ -81,15 +81,17 @@ def test_two_people_share_one_brain(shop):
     assert dream(one, hours_later=2)["calls"] == 0
     assert one.read(PAYMENTS).count(limit) == 1
 
-    # Both correct the same line, and the union merge keeps both corrections.
+    # Both correct the same line, which is a conflict.
     for person, number in ((one, 5), (two, 7)):
         said = f"Retries are {number} attempts"
         work(person, f"fix{number}", said=said, start="2026-03-14T15:00:00Z")
         fix = replace(new=f"{number} attempts", evidence=cite(f"fix{number}", 0, said))
         script(person, proposes("verify", fix, note=PAYMENTS))
         assert statuses(dream(person, hours_later=4)) == ["applied"]
-    sync(one, two)
-    assert two.read(PAYMENTS).count("Retries:") == 2
+    sync(one)
+    two.git("add", "-A")
+    two.git("commit", "-qm", "Notes")
+    assert PAYMENTS in two.git("pull", "--rebase", code=1).stdout
     assert PAYMENTS in str(complaints(two))
     dreamed = two.hippo("dream", "--offline", code=None)
     assert PAYMENTS in dreamed.stdout + dreamed.stderr

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dulwich.errors import MissingCommitError
 from dulwich.refs import HEADREF
-from dulwich.repo import Repo
+from dulwich.repo import Repo, UnsupportedExtension
 
 from hippo_core.errors import HippoError
 from hippo_git.checkout import find_checkout
@@ -33,6 +33,11 @@ def commits_since(folder: Path, since: datetime) -> list[Commit] | None:
                 for entry in walk
                 if len((commit := entry.commit).parents) < 2
             ]
+    except UnsupportedExtension as error:
+        raise HippoError(
+            f"hippo cannot read the history of {checkout.root}, which uses git's extension "
+            f"{error.extension}; use a fresh clone"
+        ) from None
     except (KeyError, MissingCommitError, *UNREADABLE) as error:
         raise HippoError(
             f"the history of {checkout.root} cannot be read ({type(error).__name__}); "

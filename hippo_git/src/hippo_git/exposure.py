@@ -13,6 +13,7 @@ from dulwich.ignore import IgnoreFilter, default_user_ignore_filter_path, read_i
 from dulwich.index import IndexEntry
 
 from hippo_core.errors import HippoError
+from hippo_git import rule_files
 from hippo_git.clone import Clone, find_clone
 from hippo_git.index import open_objects, read_index
 from hippo_git.settings import git_settings
@@ -24,14 +25,17 @@ class Exposure(NamedTuple):
     tracked: list[str]
 
 
-def exposure(root: Path, paths: Sequence[str]) -> Exposure | None:
-    """Sort paths below `root`, of which folders end in a slash. None outside a repository."""
+def exposure(root: Path, paths: Sequence[str], without: Sequence[str] = ()) -> Exposure | None:
+    """Sort paths below `root`, of which folders end in a slash. None outside a repository.
+
+    The lines `without` do not count where they stand in the clone's own `info/exclude`.
+    """
     clone, tracked = find_clone(root), tracked_files(root)
     if clone is None or tracked is None:
         return None
     with _reading():
         config = git_settings(clone)
-        ignored = [path for path in paths if _is_ignored(clone, config, clone.prefix + path)]
+        ignored = [p for p in paths if _is_ignored(clone, config, clone.prefix + p, without)]
     return Exposure(ignored, [path for path in paths if _is_tracked(tracked, path)])
 
 
@@ -72,7 +76,7 @@ def _is_tracked(index: list[str], path: str) -> bool:
     return any(entry.startswith(path) for entry in index) if path.endswith("/") else path in index
 
 
-def _is_ignored(clone: Clone, config: StackedConfig, path: str) -> bool:
+def _is_ignored(clone: Clone, config: StackedConfig, path: str, without: Sequence[str]) -> bool:
     """Whether git ignores this file or, if the path ends in a slash, a new file in this folder.
 
     dulwich's own manager misreads a first line after a BOM, and a worktree's `info/exclude`.
@@ -80,7 +84,7 @@ def _is_ignored(clone: Clone, config: StackedConfig, path: str) -> bool:
     fold_case = config.get_boolean((b"core",), b"ignorecase", False)
     user_rules = Path(default_user_ignore_filter_path(config)).expanduser()
     filters = [  # the strongest first, each with the folder that its patterns start from
-        ("", _rules(clone.common / "info/exclude", fold_case)),
+        ("", _rules(clone.common / "info/exclude", fold_case, without)),
         ("", _rules(user_rules, fold_case)),
     ]
     folder = ""
@@ -95,6 +99,8 @@ def _is_ignored(clone: Clone, config: StackedConfig, path: str) -> bool:
     return False
 
 
-def _rules(file: Path, fold_case: bool) -> IgnoreFilter:
+def _rules(file: Path, fold_case: bool, without: Sequence[str] = ()) -> IgnoreFilter:
     data = file.read_bytes().removeprefix(codecs.BOM_UTF8) if file.is_file() else b""
-    return IgnoreFilter(read_ignore_patterns(io.BytesIO(data)), fold_case)
+    return IgnoreFilter(
+        read_ignore_patterns(io.BytesIO(rule_files.without(data, without))), fold_case
+    )

@@ -11,10 +11,10 @@ from dulwich.bitmap import EWAHBitmap
 from dulwich.config import ConfigFile
 from dulwich.index import (
     EXTENDED_FLAG_SKIP_WORKTREE,
+    FLAG_EXTENDED,
     Index,
     IndexEntry,
     SerializedIndexEntry,
-    read_cache_entry,
     read_index_header,
 )
 from dulwich.object_format import ObjectFormat
@@ -60,7 +60,7 @@ def _entries(file: Path, ids: ObjectFormat) -> list[SerializedIndexEntry]:
     version, total = read_index_header(stream)
     entries: list[SerializedIndexEntry] = []
     for _ in range(total):
-        entries.append(read_cache_entry(stream, version, entries[-1].name if entries else b"", ids))
+        entries.append(_entry(body, stream, version, entries[-1].name if entries else b"", ids))
     while header := stream.read(8):
         name, size = struct.unpack(">4sL", header)
         extension = stream.read(size)
@@ -70,6 +70,30 @@ def _entries(file: Path, ids: ObjectFormat) -> list[SerializedIndexEntry]:
         elif name not in (b"link", b"sdir") and not name[:1].isupper():
             raise ValueError(f"its index needs the extension {name.decode(errors='replace')}")
     return entries
+
+
+def _entry(
+    body: bytes, stream: io.BytesIO, version: int, previous: bytes, ids: ObjectFormat
+) -> SerializedIndexEntry:
+    """dulwich misreads a name of version 4 that drops 128 bytes or more of the one before."""
+    start, layout = stream.tell(), struct.Struct(f">10L{ids.oid_length}sH")
+    *numbers, id, flags = layout.unpack(stream.read(layout.size))
+    extended = int.from_bytes(stream.read(2)) if flags & FLAG_EXTENDED else 0
+    dropped, byte = -1, 0x80 if version == 4 else 0
+    while byte & 0x80:
+        (byte,) = stream.read(1)
+        dropped = (dropped + 1) << 7 | byte & 0x7F
+    end = body.index(0, stream.tell())
+    name = (previous[: len(previous) - dropped] if version == 4 else b"") + body[
+        stream.tell() : end
+    ]
+    stream.seek(end + 1 if version == 4 else start + ((end - start + 8) & ~7))
+    changed, written = (numbers[0], numbers[1]), (numbers[2], numbers[3])
+    device, inode, mode, user, group, size = numbers[4:]
+    sha = id.hex().encode()
+    return SerializedIndexEntry(
+        name, changed, written, device, inode, mode, user, group, size, sha, flags, extended
+    )
 
 
 def _joined(

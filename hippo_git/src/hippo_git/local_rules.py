@@ -54,7 +54,8 @@ def _state(app: Hippo, clone: Clone, workspace: Workspace) -> bytes:
     state = (
         (app.entry_points, sorted(app.plugins.failures), Path(__file__).stat().st_mtime_ns),
         (workspace.settings.notes_dir, workspace.settings.log_path, _personal_notes(workspace)),
-        (config == with_driver(config), committed(workspace, ATTRIBUTES)),
+        config == with_driver(config),
+        [committed(workspace, folder + ATTRIBUTES) for folder in ("", notes_folder(workspace))],
         [read_local(clone.common / name) for name in (EXCLUDE, OVERRIDES)],
     )
     return _checksum(state).encode()
@@ -79,17 +80,14 @@ def _personal_notes(workspace: Workspace) -> list[str]:
     return [path for path in folders if path not in (notes, "./") and not path.startswith("../")]
 
 
-def lacks_exclusions(workspace: Workspace) -> bool:
-    clone = find_clone(workspace.root)
-    old = read_local(clone.common / EXCLUDE) if clone else b""
-    return clone is not None and _with_exclusions(old, clone, workspace) != old
+def exclusions(clone: Clone, workspace: Workspace) -> list[str]:
+    patterns = [f"/{literal(clone.prefix + path)}" for path in _personal_paths(workspace)]
+    return [*dict.fromkeys(patterns), f"/{literal(clone.prefix)}**/{DRAFTS}"]
 
 
 def _with_exclusions(old: bytes, clone: Clone, workspace: Workspace) -> bytes:
     """Never removes a line: what one branch's settings do not name is personal on another."""
-    patterns = [f"/{literal(clone.prefix + path)}" for path in _personal_paths(workspace)]
-    patterns.append(f"/{literal(clone.prefix)}**/{DRAFTS}")
-    added = rule_files.missing(old, dict.fromkeys(patterns))
+    added = rule_files.missing(old, exclusions(clone, workspace))
     heading = rule_files.missing(old, [_EXCLUDE_HEADING]) if added else []
     return rule_files.appended(old, [*heading, *added])
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from hippo_core.providers import Check, Finding
+from hippo_core.providers import Finding
 from hippo_core.workspace import Workspace
 from hippo_git.attributes import DRIVER, UNION, notes_rule, restated
-from hippo_git.clone import ATTRIBUTES, find_clone, notes_folder
+from hippo_git.clone import ATTRIBUTES, Clone, notes_folder
 from hippo_git.local_rules import CONFIG, OVERRIDES, committed, read_local, with_override
 from hippo_git.merging.driver import has_driver, with_driver
 from hippo_git.rule_files import rule_lines
@@ -30,19 +30,15 @@ def _has_union(line: str, notes: str) -> bool:
     return any(rule.replace('"', "").endswith((f".md {UNION}", f"* {UNION}")) for rule in rules)
 
 
-def check_merging(workspace: Workspace) -> Iterator[Check]:
-    clone = find_clone(workspace.root)
-    if clone is None:
-        return
-    found = [f"{f.path}:{f.line}: {f.detail}" for f in union_findings(workspace)]
+def merge_warnings(clone: Clone, workspace: Workspace) -> Iterator[str]:
+    yield from (f"{f.path}:{f.line}: {f.detail}" for f in union_findings(workspace))
     notes, lines = notes_folder(workspace), rule_lines(committed(workspace, ATTRIBUTES))
     config, overrides = (read_local(clone.common / name) for name in (CONFIG, OVERRIDES))
     if with_override(overrides, clone, workspace) != overrides:
-        found.append(f"this clone's override of {UNION} is missing or outdated; run `hippo init`")
+        yield f"this clone's override of {UNION} is missing or outdated; run `hippo init`"
     elif not {notes_rule(notes, DRIVER), notes_rule(notes, UNION)}.intersection(lines):
-        found.append(f"{ATTRIBUTES} has no rule for notes, so appends conflict; run `hippo init`")
+        yield f"{ATTRIBUTES} has no rule for the notes, so two appends conflict; run `hippo init`"
     elif not has_driver(config):
-        found.append("this clone has no merge driver, so two appends conflict; run `hippo init`")
+        yield "this clone has no merge driver, so two appends conflict; run `hippo init`"
     elif with_driver(config) != config:
-        found.append("the merge driver belongs to another installation of hippo; run `hippo init`")
-    yield from (Check("git", "warn", f"{finding}.") for finding in found)
+        yield "the merge driver belongs to another installation of hippo; run `hippo init`"

@@ -33,11 +33,13 @@ def hippo_owner(folder: Path) -> Iterable[str]:
 
 
 @hookimpl
-def hippo_init(workspace: Workspace) -> Iterable[str]:
-    from hippo_git.local_rules import prepare_clone
+def hippo_init(app: Hippo, workspace: Workspace) -> Iterable[str]:
+    from hippo_git.local_rules import keep_prepared, prepare_clone
     from hippo_git.rules import add_missing_rules
 
-    return [*add_missing_rules(workspace), *prepare_clone(workspace)]
+    changes = [*add_missing_rules(workspace), *prepare_clone(workspace)]
+    keep_prepared(app, workspace)  # Leaves its stamp, so that the next command has nothing to do.
+    return changes
 
 
 @hookimpl
@@ -51,10 +53,9 @@ def hippo_workspace_opened(app: Hippo, workspace: Workspace) -> None:
 def hippo_doctor(app: Hippo) -> Iterable[Check]:
     if app.workspace_at_hand is None:
         return []
-    from hippo_git.doctor import check_sharing
-    from hippo_git.merge_checks import check_merging
+    from hippo_git.doctor import check_git
 
-    return [check_sharing(app.workspace_at_hand), *check_merging(app.workspace_at_hand)]
+    return check_git(app.workspace_at_hand)
 
 
 @hookimpl

@@ -90,6 +90,9 @@ def _is_end(before: Sequence[str], added: Conflict, after: Sequence[str]) -> boo
 
 def _joined(previous: str, ours: list[str], theirs: list[str], newline: str) -> list[str]:
     """Both additions, each under the heading and in the list where it was written."""
+    if not previous.strip() and ours[1:][-1:] == theirs[1:][-1:] == [previous]:
+        # Git has taken the blank line that leads each addition for the one that follows it.
+        return [*_joined(previous, ours[:-1], theirs[:-1], newline), previous]
     shared = _shared_blocks(ours, theirs)
     first, second = sorted((ours[shared:], theirs[shared:]), key=_distance)
     previous = ours[shared - 1] if shared else previous
@@ -108,7 +111,8 @@ def _shared_blocks(ours: list[str], theirs: list[str]) -> int:
         following = (*ours[end : end + 1], *theirs[end : end + 1])
         ends_block = all(not line.strip() or _ITEM.match(line) for line in following)
         is_whole = ends_block and one.strip() and not one.rstrip().endswith(":")
-        if (is_whole or len(following) < 2) and not _ends_in_code("".join(ours[:end])):
+        trails = shared == end - 1 > 0 and not one.strip()
+        if (is_whole or trails or len(following) < 2) and not _ends_in_code("".join(ours[:end])):
             shared = end
     return shared
 
