@@ -9,7 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from support.remembering import DATABASE, TOKEN, days_later, inspect, remember
+from support.remembering import TOKEN, database, days_later, inspect, remember
+from support.traces import traces
 
 
 def recall(machine, *args, **options):
@@ -77,15 +78,14 @@ def test_framing_and_the_two_stores(shop):
         text = shop.hippo("context", "--framing", framing).stdout
         assert re.findall(r"(?m)^(.*)Deploys stall", text) == expected
     assert "(stale" in shop.hippo("recall", "Fridays", env=days_later(31)).stdout
-    shop.git("init")
-    assert shop.git("check-ignore", DATABASE).stdout
+    assert not list(shop.project.rglob("memories.db*"))
 
 
 def test_an_archived_memory_is_found_with_all_and_revived_and_forget_erases(shop):
     id = remember(shop, "The zeppelin service is retired")
     export = shop.hippo("export").stdout.replace('"active"', '"archived"')
     shop.hippo("forget", id[:9])
-    assert all(b"zeppelin" not in file.read_bytes() for file in shop.project.glob(f"{DATABASE}*"))
+    assert traces(shop, "zeppelin") == []
     shop.hippo("import", shop.write("old.jsonl", export))
     assert recall(shop, "zeppelin") == []
     assert [hit["id"] for hit in recall(shop, "zeppelin", "--all")] == [id]
@@ -113,12 +113,12 @@ def test_bad_text_is_refused_and_secrets_are_redacted(shop):
     assert "tags" in shop.hippo("remember", "x", "--tag", "y" * 61, code=1).stderr
     id = remember(shop, f"Push with {TOKEN}", "--tag", TOKEN, "--session", TOKEN)
     assert inspect(shop, id)["text"].startswith("Push with [redacted:")
-    assert TOKEN.lower().encode() not in (shop.project / DATABASE).read_bytes().lower()
+    assert TOKEN.lower().encode() not in database(shop).read_bytes().lower()
 
 
 def test_recall_answers_while_another_process_writes(shop):
     id = remember(shop, "Staging needs the VPN")
-    with closing(sqlite3.connect(shop.project / DATABASE)) as writer:
+    with closing(sqlite3.connect(database(shop))) as writer:
         writer.execute("BEGIN IMMEDIATE")
         result = shop.hippo("recall", "staging")
     assert id in result.stdout
@@ -127,7 +127,7 @@ def test_recall_answers_while_another_process_writes(shop):
 
 def test_recall_answers_from_a_read_only_store(shop):
     id = remember(shop, "Staging needs the VPN")
-    file = shop.project / DATABASE
+    file = database(shop)
     # Permissions do not bind root, but SQLite also reads this byte of the header as read-only.
     data = bytearray(file.read_bytes())
     data[18] = 3
@@ -135,7 +135,7 @@ def test_recall_answers_from_a_read_only_store(shop):
     file.chmod(0o400), file.parent.chmod(0o500)
     try:
         assert id in shop.hippo("recall", "staging").stdout
-        assert "cannot use" in shop.hippo("remember", "more", code=1).stderr
+        assert "cannot use" in shop.hippo("pin", id, code=1).stderr
     finally:
         file.parent.chmod(0o700)
 
@@ -143,14 +143,16 @@ def test_recall_answers_from_a_read_only_store(shop):
 @pytest.mark.parametrize("cause", ["upgrade hippo", "restore it", "is a link"])
 def test_an_unusable_store_is_named_and_left_alone(shop, cause):
     remember(shop, "Staging needs the VPN")
-    shared, file = remember(shop, "Staging is slow", "--global"), shop.project / DATABASE
+    shared, file = remember(shop, "Staging is slow", "--global"), database(shop)
     if cause == "upgrade hippo":
         with closing(sqlite3.connect(file)) as connection:
             connection.execute("PRAGMA user_version = 2")
     elif cause == "restore it":
         file.write_text("Not a database. " * 100)
     else:
-        file.parent.symlink_to(file.parent.rename(shop.root / "elsewhere"))
+        local = shop.project / ".hippo/local"
+        local.mkdir(exist_ok=True)
+        local.symlink_to(local.rename(shop.root / "elsewhere"))
     before = file.read_bytes()
     assert cause in shop.hippo("remember", "more", code=1).stderr
     result = shop.hippo("recall", "staging")

@@ -5,8 +5,13 @@ from datetime import datetime, timedelta
 
 from support.machine import NOW
 
-DATABASE = ".hippo/local/memories.db"
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+
+
+def database(machine):
+    """The file of the workspace's memories."""
+    [file] = machine.hippo_home.glob("workspaces/*/memories.db")
+    return file
 
 
 def remember(machine, *args, **options):

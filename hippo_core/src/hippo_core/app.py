@@ -16,6 +16,7 @@ from hippo_core import hookspecs
 from hippo_core.errors import HippoError, describe
 from hippo_core.files import locked
 from hippo_core.home import home_folder
+from hippo_core.keeping import with_keep
 from hippo_core.plugins import (
     EntryPoint,
     Plugins,
@@ -344,11 +345,12 @@ class Hippo:
 
     def open_workspace(self, root: Path) -> Workspace:
         values = read_toml(settings_file(root))
-        workspace = self._workspace(root, values, self._create("stores", self.config.store, root))
+        store = self._create("stores", self.config.store, root)
+        workspace = self._workspace(root, values, store)
         if self.maintains_workspaces and (root / SETTINGS_FILE).is_file():
             # A copy, since a workspace remembers its reserved paths and the caller may add some.
             self.plugins.call(hookspecs.hippo_workspace_opened, self, evolve(workspace))
-        return workspace
+        return with_keep(self.home, workspace, self.warn)
 
     def open_for_reading(self, root: Path, store: Store | None = None) -> Workspace:
         """The workspace in `store`, or in the folder `root`. Without settings, all is notes."""

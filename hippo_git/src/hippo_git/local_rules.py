@@ -73,7 +73,7 @@ def _personal_paths(workspace: Workspace) -> list[str]:
 
 def _personal_notes(workspace: Workspace) -> list[str]:
     try:
-        folders = workspace.personal_folders
+        folders = workspace.personal_among_notes
     except HippoError:
         return []  # One plugin's failure must not leave the other files open to git.
     notes = notes_folder(workspace)

@@ -3,6 +3,7 @@
 import filecmp
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,8 +17,10 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.files import DRAFTS, write_atomic
+from hippo_core.history import erase_again
+from hippo_core.keeping import KeptStore
 from hippo_core.records import NewerFormatError
-from hippo_core.stored_data import Moves
+from hippo_core.stored_data import KEPT_IN_BACKUP, REPLACED, Moves
 from hippo_core.text import count
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 
@@ -33,6 +36,7 @@ class Restored(NamedTuple):
 def bring_back(
     app: Hippo, file: Path, moves: Moves, *, skip_missing: bool, replace: bool
 ) -> Restored:
+    app.maintains_workspaces = False  # A refusal writes nothing. `_settle` catches up.
     saved = contents.Contents(app)
     nearest = next(folder for folder in (app.home, *app.home.parents) if folder.is_dir())
     with TemporaryDirectory(".tmp", ".hippo-", nearest) as scratch, ExitStack() as held:
@@ -53,16 +57,27 @@ def bring_back(
         app.make_home()
         for workspace in workspaces.values():
             held.enter_context(app.lock("notes", workspace))
+            if workspace.keep:
+                workspace.keep.make()
         due = _due(stage, targets, replace=replace)
         prefix = f"{manifest.HOME}/"
         in_home = {name.removeprefix(prefix) for name in due if name.startswith(prefix)}
         for plugin, data in saved.by_plugin:
             with app.plugins.blaming(plugin):
                 held.enter_context(data.restoring(app, stage / manifest.HOME, in_home))
-        kept = app.home / contents.REPLACED / clock.new_id()
+        kept = app.home / REPLACED / clock.new_id()
         replaced = _place(stage, due, kept)
+    _settle(app.fresh(app.warn), workspaces.values(), listed)
     places = [str(workspace.root) for workspace in workspaces.values()]
     return Restored(len(due), places, missing, replaced, str(kept) if replaced else None)
+
+
+def _settle(app: Hippo, workspaces: Iterable[Workspace], listed: manifest.Manifest) -> None:
+    """`app` has the restored settings."""
+    for workspace in workspaces:
+        if isinstance(store := app.open_workspace(workspace.root).store, KeptStore):
+            store.reconcile()
+    erase_again(app, {name.removeprefix(f"{manifest.HOME}/") for name in listed.files})
 
 
 def _prepare(
@@ -110,6 +125,12 @@ def _targets(
             first, _, rest = path.partition("/")
             targets[name] = _without_links((app.home / first).resolve(), rest)
         elif workspace := workspaces.get(folder):
+            if path.startswith(KEPT_IN_BACKUP) and workspace.keep:
+                inner = path.removeprefix(KEPT_IN_BACKUP)
+                if not workspace.keep.may_own(inner):
+                    raise damaged(file, f"no backup holds {name}")
+                targets[name] = _without_links(workspace.keep.folder.resolve(), inner)
+                continue
             if not saved.belongs_in(workspace, path):
                 raise HippoError(
                     f"{file} holds {path}, which is no personal file in {workspace.root}; "
