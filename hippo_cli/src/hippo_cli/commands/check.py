@@ -19,11 +19,10 @@ def check(app: Hippo, as_json: bool) -> int:
     from hippo_cli import checking
     from hippo_core.text import count
 
-    app.maintains_workspaces = False
     app.stay_in_worktree()
     if app.copy_at_hand(root := app.require_workspace_root()) != root:
         raise HippoError(f"this worktree has no workspace; run this in {root}")
-    found = checking.check(app, app.require_workspace())
+    found = checking.check(app, app.open_for_reading(root))
     for finding in found:
         if as_json:
             emit(finding)
