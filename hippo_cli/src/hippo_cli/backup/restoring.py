@@ -36,6 +36,7 @@ class Restored(NamedTuple):
 def bring_back(
     app: Hippo, file: Path, moves: Moves, *, skip_missing: bool, replace: bool
 ) -> Restored:
+    app.maintains_workspaces = False  # A refusal writes nothing. `_settle` catches up.
     saved = contents.Contents(app)
     nearest = next(folder for folder in (app.home, *app.home.parents) if folder.is_dir())
     with TemporaryDirectory(".tmp", ".hippo-", nearest) as scratch, ExitStack() as held:

@@ -19,6 +19,7 @@ _COLOURS = {"skipped": None, "error": "red", "warning": "yellow"}
 @contextmanager
 def locked_packs(app: Hippo, *, reading: bool = False) -> Iterator[InstalledPacks]:
     """The current workspace's packs, for this process alone. A refusal ends the command."""
+    app.stay_in_worktree()
     installed = InstalledPacks(app.require_workspace())
     with ExitStack() as held:
         with suppress(ReadOnlyError) if reading else nullcontext():
