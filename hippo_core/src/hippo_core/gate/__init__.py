@@ -12,6 +12,7 @@ from hippo_core.gate.journal import is_interrupted
 from hippo_core.gate.ledger import RECEIPTS, Anchor, Ledger, Proposal, Receipt
 from hippo_core.gate.provenance import Quoted, quoted_evidence
 from hippo_core.gate.reviewing import reviewer_names, standard_criteria
+from hippo_core.gate.scrubbing import scrub_notes
 from hippo_core.gate.splicing import locate, occurrences
 from hippo_core.gate.whole_texts import finish_interrupted, outcome_of, submit_texts
 
@@ -39,6 +40,7 @@ __all__ = [
     "outcome_of",
     "quoted_evidence",
     "reviewer_names",
+    "scrub_notes",
     "standard_criteria",
     "submit_texts",
 ]

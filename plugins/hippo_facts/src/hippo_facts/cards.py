@@ -14,9 +14,10 @@ from hippo_core.notes import link_targets
 from hippo_core.records import read_record
 from hippo_core.terms import terms
 from hippo_facts.entity import Entity
+from hippo_facts.entity_writing import outdated_rows
 from hippo_facts.vault import Vault
 
-CACHE, _VERSION = ".hippo/local/roster.json", 1
+CACHE, _VERSION = ".hippo/local/roster.json", 2
 
 
 class Card(NamedTuple):
@@ -32,6 +33,8 @@ class Card(NamedTuple):
     rumors: list[str]
     confirmed: dict[str, str]
     """When each canon field was last confirmed."""
+    is_edited: bool
+    """Whether its table gives a value that its front matter does not."""
 
 
 @frozen
@@ -82,4 +85,5 @@ def card_of(entity: Entity, stamp: str = "") -> Card:
         sorted({target.rpartition("/")[2].casefold() for target in targets}),
         [field for field, fact in facts if fact.status == "rumor"],
         {field: fact.at[:10] for field, fact in facts if fact.status == "canon" and fact.at},
+        bool(outdated_rows(entity)),
     )

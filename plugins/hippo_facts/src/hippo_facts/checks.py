@@ -15,7 +15,7 @@ from hippo_facts import keys
 from hippo_facts.config import CONFIG_FILE
 from hippo_facts.entity import SECRET_SCHEME, Entity
 from hippo_facts.names import words
-from hippo_facts.sealed_files import Ciphertext, mismatch_warning, path_of
+from hippo_facts.sealed_files import EPISODES, OFFERED, PREVIOUS, SealedField, mismatch_warning
 from hippo_facts.splicing import compose
 from hippo_facts.vault import Vault, require_vault
 from hippo_git.exposure import exposure, tracked_files
@@ -92,7 +92,8 @@ def _identity(vault: Vault) -> Iterator[_Row]:
 
 
 def _files(vault: Vault, files: list[str]) -> Iterator[_Row]:
-    unclaimed = {path for path in files if ".previous/" not in path}
+    aside = (f".{PREVIOUS}/", f".{OFFERED}/", f"/{EPISODES}/")
+    unclaimed = {path for path in files if not any(folder in path for folder in aside)}
     for note in vault.paths():
         if SECRET_SCHEME.encode() not in (vault.store.read(note) or b""):
             continue
@@ -101,13 +102,15 @@ def _files(vault: Vault, files: list[str]) -> Iterator[_Row]:
             for fact in entity.facts.values() if entity else ():
                 if not fact.is_secret:
                     continue
-                unclaimed.discard(path := path_of(vault, fact.value))
-                ciphertext = Ciphertext.read(vault.store, path)
-                if ciphertext is None:
-                    advice = "restore it from git, or run `hippo secrets set`"
-                    yield "problem", f"{note} refers to {path}, which is missing; {advice}."
-                elif not ciphertext.describes(fact):
+                sealed = SealedField(vault, fact.value)
+                unclaimed.discard(sealed.path)
+                if sealed.of(fact.claim):
+                    continue
+                if ciphertext := sealed.current:
                     yield "warn", mismatch_warning(ciphertext)
+                else:
+                    advice = "restore it from git, or run `hippo secrets set`"
+                    yield "problem", f"{note} refers to {sealed.path}, which is missing; {advice}."
         except HippoError as error:
             yield "warn", str(error)
     for path in sorted(unclaimed):

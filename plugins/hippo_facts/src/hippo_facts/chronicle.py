@@ -1,7 +1,7 @@
 """The chronicle: a page for each day, with every episode that was filed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -13,6 +13,11 @@ from hippo_facts.drafts import Draft
 from hippo_facts.episode import Episode
 from hippo_facts.splicing import line_end
 from hippo_facts.vault import Vault
+
+_ENTRY = re.compile(
+    r"(?m)^(?P<head>> \[!episode\].*\n)(?P<quoted>(?:>(?! ↳ \[\[.*\n\r?\n).*\n)*)"
+    r"(?P<tail>(?:> ↳.*\n)?(?:\r?\n\^(?P<id>ep-[\w-]+))?)"
+)
 
 
 def is_chronicled(vault: Vault, episode: Episode) -> bool:
@@ -34,6 +39,26 @@ def append_entry(draft: Draft, episode: Episode, text: str, slugs: Sequence[str]
     gap = [""] if page.text.endswith("\n") else ["", ""]
     entry = line_end(page.text).join([*gap, *callout, "", f"^{episode.id}", ""])
     draft.write(Note(path, page.text + entry))
+
+
+def entry_texts(vault: Vault, ids: Collection[str]) -> dict[str, str]:
+    """What the chronicle quotes of these episodes, by id."""
+    found: dict[str, str] = {}
+    for path in sorted(vault.store.walk(vault.config.chronicle), reverse=True) if ids else ():
+        page = (vault.store.read(path) or b"").decode(errors="replace")
+        for entry in _ENTRY.finditer(page):
+            if entry["id"] in ids:
+                lines = (line[2:] for line in entry["quoted"].splitlines())
+                found[entry["id"]] = "\n".join(lines).replace(r"\%\%", "%%")
+        if len(found) == len(ids):
+            break
+    return found
+
+
+def with_quotes_cleaned(page: Note, clean: Callable[[str], str]) -> Note:
+    """Its times, links and ids stay as they are."""
+    text = _ENTRY.sub(lambda e: e["head"] + clean(e["quoted"]) + e["tail"], page.text)
+    return page._replace(text=text)
 
 
 def visible(text: str) -> str:

@@ -10,6 +10,7 @@ from hippo_core.text import one_line
 from hippo_facts.disputes import Dispute
 from hippo_facts.entity import LOCK, SECRET_SCHEME, Claim, Entity, Fact, from_plain_markdown
 from hippo_facts.names import words
+from hippo_facts.sealed_files import is_on_disk
 from hippo_facts.vault import Vault
 from hippo_recall.hookspecs import NoteText
 
@@ -34,6 +35,7 @@ def fact_json(vault: Vault, entity: Entity, field: str, fact: Fact) -> dict[str,
         "field": field,
         **_claim_json(vault, fact.claim, secret=secret),
         "secret": secret,
+        "sealed": is_on_disk(vault, fact),
         "status": fact.status,
         "seen_by": list(fact.seen_by),
         "was": [_claim_json(vault, claim, secret=secret) for claim in fact.was],
@@ -88,7 +90,8 @@ def entity_json(vault: Vault, entity: Entity) -> dict[str, Any]:
 def fact_line(fact: dict[str, Any]) -> str:
     # The redactor would take whatever follows `password:` for one.
     stated = f"{fact['field']} {LOCK}" if fact["secret"] else f"{fact['field']}: {_value(fact)}"
-    return f"{stated} ({fact['status']}, {_provenance(fact)})"
+    warning = ", but no sealed value is on file" if fact["secret"] and not fact["sealed"] else ""
+    return f"{stated} ({fact['status']}, {_provenance(fact)}){warning}"
 
 
 def dispute_lines(dispute: dict[str, Any]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note, as_text, front_matter_values
-from hippo_facts.entity import Claim, parse_claims
+from hippo_facts.entity import LOCK, Claim, parse_claims
 from hippo_facts.entity_writing import claim_values, table, with_region
 from hippo_facts.names import unlinked
 from hippo_facts.splicing import inline, put
@@ -44,7 +44,7 @@ def new_dispute(path: str, slug: str, field: str) -> Dispute:
         f"---\ntype: dispute\nentity: {inline(f'[[{slug}]]')}\nfield: {inline(field)}\n"
         'status: resolved\nruling: ""\n---\n'
         f"Reports about [[{slug}]] disagree. Write the right value after `ruling:` and run "
-        "`hippo sleep`, or use `hippo resolve`.\n"
+        "`hippo sleep`, or use `hippo resolve`. For a secret, write the number of its claim.\n"
     )
     return parse_dispute(Note(path, text))
 
@@ -56,5 +56,8 @@ def revised(dispute: Dispute, claims: Sequence[Claim], **keys: str) -> Note:
         note = put(note, [key], value)
     if tuple(claims) != dispute.claims:
         note = put(note, ["claims"], list(map(claim_values, claims)))
-    rows = [(claim.value, claim.by or "human", (claim.at or "")[:10]) for claim in claims]
+    rows = [
+        (LOCK if claim.is_secret else claim.value, claim.by or "human", (claim.at or "")[:10])
+        for claim in claims
+    ]
     return with_region(note, "claims", table(("Claim", "By", "Since"), rows) if rows else "")

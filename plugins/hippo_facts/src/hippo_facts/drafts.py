@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Literal
 
 from hippo_core import clock
@@ -11,10 +12,21 @@ from hippo_core.gate import Evidence, Outcome, submit_texts
 from hippo_core.notes import Note, front_matter_values
 from hippo_core.review import Criteria
 from hippo_facts.disputes import Dispute, revised
-from hippo_facts.entity import SECRET_SCHEME, Claim, Entity, Relation
+from hippo_facts.entity import (
+    LOCK,
+    SECRET_SCHEME,
+    Claim,
+    Entity,
+    Fact,
+    Relation,
+    from_plain_markdown,
+)
 from hippo_facts.entity_writing import as_plain_markdown, rendered, with_fact, with_region
 from hippo_facts.names import comparable, field_name, slug_of, unlinked
-from hippo_facts.precedence import Decision, decide, decide_secret
+from hippo_facts.past import without_values
+from hippo_facts.precedence import CLI, Decision, Since, as_sealed, decide, decide_secret
+from hippo_facts.scrubber import MARK
+from hippo_facts.sealed_files import reference_to
 from hippo_facts.splicing import put
 from hippo_facts.vault import Vault, named
 
@@ -31,6 +43,10 @@ class Draft:
         self.vault = vault
         self._seen: dict[str, str | None] = {}
         self._edited: dict[str, str] = {}
+        self.corrected: set[str] = set()
+        """The entity notes in which a value gave way, or a dispute was settled."""
+        self.unsummed: set[str] = set()
+        """Those of them whose summary lost something by it."""
 
     @property
     def texts(self) -> dict[str, str]:
@@ -96,6 +112,7 @@ class Draft:
         reporter: str,
         at: datetime,
         src: Sequence[str] = (),
+        since: Since = Since.NOTHING,
     ) -> Decision:
         """Apply precedence, and open, extend or resolve the field's dispute.
 
@@ -113,37 +130,95 @@ class Draft:
         claim, stored = self._claim(value, reporter, at, src), entity.facts.get(field)
         dispute = self._dispute(entity, field)
         threshold = self.vault.config.canon_threshold
-        decision = decide(stored, claim, lambda by: self.vault.rank(by, entity), threshold)
+        rank_of = partial(self.vault.rank, entity=entity)
+        decision = decide(stored, claim, rank_of, threshold, since)
         if stored and decision.action == "disputed":
             self._add_to_dispute(dispute, stored.claim, claim)
-        elif dispute.is_open and self.vault.config.is_human(reporter):
+        elif dispute.is_open and decision.action != "kept" and self.vault.config.is_human(reporter):
             self.write(revised(dispute, dispute.claims, ruling=value, **_resolved()))
         if decision.fact != stored:
-            self._save(with_fact(entity, field, decision.fact))
+            self._set(entity, field, decision.fact, dispute)
         return decision
 
     def report_secret(
-        self, entity: Entity, field: str, reporter: str, at: datetime, src: Sequence[str] = ()
+        self,
+        entity: Entity,
+        field: str,
+        reporter: str,
+        at: datetime,
+        src: Sequence[str] = (),
+        since: Since = Since.NOTHING,
     ) -> Decision:
-        """Point the field at `secret://<slug>/<field_name(field)>`, which the caller seals.
+        """Report `secret://<slug>/<field_name(field)>`. Offer its ciphertext before `submit`.
 
-        Plain values that the field or its dispute held are dropped.
+        Without `src` it is sealed outright. Otherwise it may be outdated, or become a claim.
+        Where it wins, plain values that the field or its dispute held are dropped.
         """
         entity = self.current(entity)
-        reference = f"{SECRET_SCHEME}{entity.slug}/{field_name(field)}"
+        claim = self._claim(reference_to(entity.slug, field), reporter, at, src)
         field = entity.field(field) or field_name(field)
-        claim = self._claim(reference, reporter, at, src)
-        decision = decide_secret(entity.fact(field), claim, self.vault.rank(reporter, entity))
-        if (dispute := self._dispute(entity, field)).claims:
+        stored, dispute = entity.fact(field), self._dispute(entity, field)
+        if stored and stored.value == MARK:
+            stored, since = None, since if since is Since.RULED else Since.NOTHING
+        rank_of = partial(self.vault.rank, entity=entity)
+        decision = (
+            decide_secret(stored, claim, rank_of, since)
+            if src
+            else as_sealed(stored, claim, rank_of(reporter))
+        )
+        if decision.action == "kept":
+            return decision
+        if stored and decision.action == "disputed":
+            is_typed = not stored.is_secret and self.vault.is_secret_field(entity, field)
+            held = stored.claim._replace(value=LOCK) if is_typed else stored.claim
+            self._add_to_dispute(dispute, held, claim)
+        elif dispute.claims:
             self.write(revised(dispute, (), ruling="", **_resolved()))
-        self._save(with_fact(entity, field, decision.fact))
+        self._set(entity, field, decision.fact, dispute)
         return decision
+
+    def rule_for_secret(self, dispute: Dispute, kept: Claim) -> Decision:
+        """Make canon of a claim whose value cannot be typed."""
+        entity = self._disputed_entity(dispute)
+        field = entity.field(dispute.field) or field_name(dispute.field)
+        if kept.value == LOCK:
+            if (stored := entity.fact(field)) is None:
+                raise HippoError(f"{entity.path} has lost that value; use `hippo secrets set`")
+            kept = stored.claim
+        # The owner's own claim keeps its reporter and time, by which its label may be known.
+        if kept.src and not (kept.by == CLI or self.vault.config.is_human(kept.by)):
+            kept = self._claim(kept.value, self.vault.config.human, clock.now(), kept.src)
+        fact = Fact(kept.value, "canon", kept.by, kept.at, kept.src)
+        self.write(revised(dispute, (), ruling="", **_resolved()))
+        self._set(entity, field, fact, dispute)
+        return Decision("resolved", fact)
+
+    def _disputed_entity(self, dispute: Dispute) -> Entity:
+        if entity := self.entity(dispute.entity):
+            return entity
+        raise HippoError(f"{dispute.note.path} is about an entity that is gone; delete it")
+
+    def _set(self, entity: Entity, field: str, fact: Fact, dispute: Dispute) -> None:
+        old = entity.facts.get(field)
+        is_settled = old is not None and old.status == "disputed" != fact.status
+        if old and (is_settled or comparable(old.value) != comparable(fact.value)):
+            told = [old.value, *(claim.value for claim in dispute.claims if is_settled)]
+            entity = self.drop_from_summary(entity, told)
+        self._save(with_fact(entity, field, fact))
+
+    def drop_from_summary(self, entity: Entity, values: Iterable[str]) -> Entity:
+        """Drop the sentences with values that gave way, or all, as they may be in other words."""
+        entity = self.current(entity)
+        summary = from_plain_markdown(entity.summary)
+        rest = without_values(summary, values)
+        self.corrected.add(entity.path)
+        if summary:
+            self.unsummed.add(entity.path)
+        return self.set_summary(entity, "" if rest == summary else rest)
 
     def rule(self, dispute: Dispute, value: str) -> Decision:
         """Make the value the human's canon, with the sources of every claim."""
-        entity = self.entity(dispute.entity)
-        if entity is None:
-            raise HippoError(f"{dispute.note.path} is about an entity that is gone; delete it")
+        entity = self._disputed_entity(dispute)
         sources = list(dict.fromkeys(each for claim in dispute.claims for each in claim.src))
         human = self.vault.config.human
         decision = self.report(entity, dispute.field, value, human, clock.now(), sources)
@@ -210,7 +285,9 @@ class Draft:
 
     def _claim(self, value: str, reporter: str, at: datetime, src: Sequence[str]) -> Claim:
         by = self.vault.config.human if self.vault.config.is_human(reporter) else reporter
-        return Claim(value, by, clock.format_time(at.replace(microsecond=0)), tuple(src))
+        # A time still to come would outlast every correction made until then.
+        moment = min(at, clock.now()).replace(microsecond=0)
+        return Claim(value, by, clock.format_time(moment), tuple(src))
 
     def _dispute(self, entity: Entity, field: str) -> Dispute:
         return self.vault.dispute(entity, field, self.read)
@@ -224,7 +301,11 @@ class Draft:
         claims = list(dispute.claims)
         for place, earlier in enumerate(claims):
             if (earlier.by, comparable(earlier.value)) == (claim.by, comparable(claim.value)):
-                claims[place] = claim._replace(src=tuple(dict.fromkeys(earlier.src + claim.src)))
+                if not claim.value.startswith(SECRET_SCHEME):
+                    claim = claim._replace(src=tuple(dict.fromkeys(earlier.src + claim.src)))
+                elif place == 0:
+                    continue  # The value in dispute stays a choice.
+                claims[place] = claim
                 break
         else:
             claims.append(claim)

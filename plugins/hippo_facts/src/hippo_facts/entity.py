@@ -26,6 +26,11 @@ class Claim(NamedTuple):
     at: str | None = None
     src: tuple[str, ...] = ()
 
+    @property
+    def is_secret(self) -> bool:
+        """A lock stands for a value that somebody typed into a secret field of the note."""
+        return self.value == LOCK or self.value.startswith(SECRET_SCHEME)
+
 
 class Fact(NamedTuple):
     value: str

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from hippo_core.notes import Note
-from hippo_facts.entity import REGION, Claim, Entity, Fact
+from hippo_facts.entity import REGION, Claim, Entity, Fact, from_plain_markdown
 from hippo_facts.splicing import line_end, put
 
 _MARKUP = re.compile(r"[\\|`*\[\]<>#$~^&%]|=(?==)|(?<![^\W_])_|_(?![^\W_])")
@@ -51,6 +51,19 @@ def rendered(entity: Entity, human: str) -> Note:
         for rel, target in entity.relations
     )
     return with_region(with_region(entity.note, "facts", facts), "relations", relations)
+
+
+def outdated_rows(entity: Entity) -> dict[str, str]:
+    """By field, each value in the table of facts that the front matter has since lost."""
+    region = "".join(found[2] for found in REGION.finditer(entity.note.body) if found[1] == "facts")
+    rows = (line[2:].split(" | ") for line in region.splitlines() if line.startswith("| "))
+    shown = {from_plain_markdown(row[0]): row[1:3] for row in list(rows)[2:] if row[2:]}
+    return {
+        field: from_plain_markdown(value)
+        for field, (value, status) in shown.items()
+        if status != "retconned"
+        and not ((fact := entity.fact(field)) and as_plain_markdown(fact.shown) == value)
+    }
 
 
 def with_region(note: Note, name: str, content: str) -> Note:

@@ -47,6 +47,10 @@ class Episode(NamedTuple):
         return self._replace(text="", about=(), facts=(), type=None) if self.secret else self
 
 
+def is_episode_id(text: str) -> bool:
+    return bool(_ID.fullmatch(text))
+
+
 def holds_credential(text: str) -> bool:
     """Whether the redactor finds a secret. Addresses and encoded data do not count."""
     return len(_CREDENTIAL.findall(redact(text))) > len(_CREDENTIAL.findall(text))
@@ -101,7 +105,7 @@ def parse_episode(note: Note, defaults: Episode) -> Episode:
     except ValueError:
         raise ValueError("write `at` like 2026-03-14T09:00Z and `confidence` like 0.8") from None
     episode = defaults._replace(
-        id=id if _ID.fullmatch(id) else defaults.id,
+        id=id if is_episode_id(id) else defaults.id,
         agent=(as_text(values.get("agent")) or defaults.agent).lower(),
         at=moment,
         text=note.body.replace("\r\n", "\n").strip(),

@@ -1,6 +1,7 @@
 """What an episode states: as its reporter listed it, or as a model reads it. Writes nothing."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from hippo_facts.entity import Entity
 from hippo_facts.episode import Episode
 from hippo_facts.names import comparable, unlinked, words
 from hippo_facts.questions import Questions
+from hippo_facts.scrubber import MARK
 from hippo_facts.vault import AmbiguousNameError, Vault
 
 _NO_VALUE = ("", "unknown", "n/a", "none", "null")
@@ -53,8 +55,15 @@ def as_listed(vault: Vault, episode: Episode) -> Reading:
     return Reading({"about": Subject(vault.find(name), name, kind.lower())}, facts)
 
 
-def as_read(vault: Vault, episode: Episode, ask: Questions, cards: Sequence[Card]) -> Reading:
-    config, shown = vault.config, _shown(episode)
+def as_read(
+    vault: Vault, episode: Episode, ask: Questions, cards: Sequence[Card], sealed: Sequence[str]
+) -> Reading:
+    """The model sees a numbered mark for each of the `sealed` values, which the episode repeats."""
+    marks = {f"[redacted-{n}]": v for n, v in enumerate(sorted(sealed, key=len, reverse=True), 1)}
+    text = episode.text
+    for mark, value in marks.items():
+        text = text.replace(value, mark)
+    config, shown = vault.config, _shown(episode._replace(text=text))
     hinted = [entity for hint in episode.about if (entity := _find(vault, hint))]
     subjects = {each.slug: Subject(each, each.title, each.type) for each in hinted}
     known = {each.slug: each for each in (*hinted, *_alike(vault, cards, episode.text, _KNOWN))}
@@ -78,12 +87,16 @@ def as_read(vault: Vault, episode: Episode, ask: Questions, cards: Sequence[Card
     ]
     claims = ask.claims(shown, rows, config.relations)
     facts = [
-        StatedFact(fact["entity"], fact["field"], value, fact["secret"])
+        StatedFact(fact["entity"], fact["field"], _unmarked(value, marks), fact["secret"])
         for fact in claims["facts"]
         if comparable(value := _text(fact["value"])) not in _NO_VALUE
     ]
     relations = [(each["entity"], each["rel"], each["target"]) for each in claims["relations"]]
     return Reading(subjects, facts, relations)
+
+
+def _unmarked(text: str, marks: Mapping[str, str]) -> str:
+    return re.sub(r"\[redacted-\d+\]", lambda found: marks.get(found[0], MARK), text)
 
 
 def described(entity: Entity) -> dict[str, Any]:

@@ -20,12 +20,16 @@ from hippo_facts.episode import (
     holds_credential,
     parse_episode,
 )
+from hippo_facts.fingerprints import Fingerprints
 from hippo_facts.names import field_name, slug_of, words
+from hippo_facts.overtaking import record_written
+from hippo_facts.precedence import CLI
 from hippo_facts.vault import Vault
 from hippo_memory.hookspecs import Report
 
 _AGENT = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 _RESERVED = ("human", "curator", "unknown", "hippocampus")
+_KEY = "key"
 OWNER_FOLDER = "human"
 
 
@@ -62,7 +66,15 @@ def new_episode(vault: Vault, report: Report) -> Episode:
 
 
 def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
-    episode = new_episode(vault, report)
+    episode, known = new_episode(vault, report), Fingerprints(app)
+    if episode.agent == CLI and app.confined:
+        # Whatever its key is called, it must not pass for the host's own command line.
+        episode = episode._replace(agent=_KEY, path=episode.path.replace(f"/{CLI}/", f"/{_KEY}/"))
+    if any(known.scrub(value) != value for _, value in episode.facts):
+        episode = episode._replace(secret=True)
+    elif not episode.secret:
+        episode = episode._replace(text=known.scrub(episode.text))
+    record_written(vault, episode)
     write_episode(app, vault, episode)
     if episode.secret and not vault.config.recipient:
         app.warn("there is no key to seal it with yet; run `hippo secrets keygen`")
@@ -80,7 +92,11 @@ def write_episode(app: Hippo, vault: Vault, episode: Episode) -> None:
 
 def list_inbox(app: Hippo, vault: Vault) -> list[Episode]:
     """What waits, oldest first. A secret-bearing episode has no text, hints or facts."""
-    return [episode.sealed for episode in read_inbox(app, vault).episodes]
+    known = Fingerprints(app)
+    return [
+        each._replace(secret=each.secret or bool(known.found(each.statement))).sealed
+        for each in read_inbox(app, vault).episodes
+    ]
 
 
 def read_inbox(app: Hippo, vault: Vault) -> Inbox:
@@ -112,7 +128,7 @@ def stamp(vault: Vault, path: str) -> str:
 
 def _agent_id(vault: Vault, name: str) -> str:
     agent = "-".join(word for word in words(name) if word.isascii())[:63]
-    return agent if agent and not _is_reserved(vault, agent) else "cli"
+    return agent if agent and not _is_reserved(vault, agent) else CLI
 
 
 def _is_reserved(vault: Vault, agent: str) -> bool:

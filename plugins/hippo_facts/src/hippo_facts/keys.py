@@ -81,12 +81,19 @@ def parse_recipient(text: str) -> x25519.Recipient:
         ) from None
 
 
-def record_recipient(app: Hippo, root: Path, recipient: str) -> str | None:
-    """Record the key that a workspace seals with, and return the one recorded before."""
-    file = RecordFile(_Recipients, app.home / "recipients.json", version=1, remedy="remove it")
-    folder = PathText(str(root))
+def last_recipient(app: Hippo, root: Path) -> str | None:
+    """The key that a workspace last sealed with on this machine."""
+    known = _recipients(app).load()
+    return known.workspaces.get(PathText(str(root))) if known else None
+
+
+def record_recipient(app: Hippo, root: Path, recipient: str) -> None:
+    file, folder = _recipients(app), PathText(str(root))
     with app.lock("recipients"):
         workspaces = known.workspaces if (known := file.load()) else {}
-        if (before := workspaces.get(folder)) != recipient:
+        if workspaces.get(folder) != recipient:
             file.save(_Recipients({**workspaces, folder: recipient}))
-    return before
+
+
+def _recipients(app: Hippo) -> RecordFile[_Recipients]:
+    return RecordFile(_Recipients, app.home / "recipients.json", version=1, remedy="remove it")

@@ -111,6 +111,16 @@ def hippo_remember_plain(app: Hippo, workspace: Workspace, report: Report) -> No
 
 
 @hookimpl
+def hippo_clean_text(app: Hippo, text: str) -> str | None:
+    if not (app.home / "sealed").exists():
+        return None
+    from hippo_facts.fingerprints import Fingerprints
+
+    cleaned = Fingerprints(app).scrub(text)
+    return None if cleaned == text else cleaned
+
+
+@hookimpl
 def hippo_sleep_steps(app: Hippo, workspace: Workspace) -> Iterable[SleepStep]:
     if _is_vault(workspace):
         from hippo_facts.sleeping import sleep
@@ -150,6 +160,9 @@ def hippo_nightly_model_users(app: Hippo) -> list[str]:
 
 
 class _StoredFacts(StoredData):
+    # A backup travels without the identity, and fingerprints would let its finder test guesses.
+    rebuildable_in_home = ("sealed",)
+
     def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
         from hippo_facts.erasing import erase_text
 

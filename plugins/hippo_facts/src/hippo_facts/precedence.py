@@ -8,6 +8,9 @@ from hippo_core import clock
 from hippo_facts.entity import Claim, Fact
 from hippo_facts.names import comparable
 
+CLI = "cli"
+"""The reporter of a command that no terminal and no agent's name came with."""
+
 _EARLIER_VALUES = 5
 _SOURCES = 20
 
@@ -20,6 +23,15 @@ class Rank(IntEnum):
     HUMAN = 2
 
 
+class Since(IntEnum):
+    """What the owner did to the field while a report waited."""
+
+    NOTHING = 0
+    EDITED = 1
+    RULED = 2
+    """Or sealed a value, or removed one."""
+
+
 class Decision(NamedTuple):
     action: Action
     fact: Fact
@@ -27,9 +39,28 @@ class Decision(NamedTuple):
 
 
 def decide(
-    stored: Fact | None, report: Claim, rank_of: Callable[[str | None], Rank], threshold: int
+    stored: Fact | None,
+    report: Claim,
+    rank_of: Callable[[str | None], Rank],
+    threshold: int,
+    since: Since = Since.NOTHING,
 ) -> Decision:
     """Apply the first row of the precedence table that matches."""
+    decision = _by_rank(stored, report, rank_of, threshold)
+    if stored is None or decision.action == "confirmed":
+        return decision
+    is_own = stored.by == report.by or rank_of(stored.by) is rank_of(report.by) is Rank.HUMAN
+    is_outdated = (
+        (is_own and _is_before(report.at, stored.at))
+        or since is Since.RULED
+        or (since is Since.EDITED and decision.action != "disputed")
+    )
+    return Decision("kept", stored) if is_outdated else decision
+
+
+def _by_rank(
+    stored: Fact | None, report: Claim, rank_of: Callable[[str | None], Rank], threshold: int
+) -> Decision:
     rank = rank_of(report.by)
     status = "canon" if rank or threshold <= 1 else "rumor"
     if stored is None or stored.status == "retconned":
@@ -41,19 +72,40 @@ def decide(
         return Decision("disputed", stored)
     if comparable(stored.value) == comparable(report.value):
         return Decision("confirmed", _confirmed(stored, report, rank, holder, threshold))
-    corrects_itself = stored.by == report.by and not _is_before(report.at, stored.at)
-    if rank is Rank.HUMAN or rank > holder or corrects_itself:
+    if rank is Rank.HUMAN or rank > holder or stored.by == report.by:
         return Decision("replaced", _replacing(stored, report, "canon" if rank else stored.status))
     if holder is Rank.AUTHORITY and rank is Rank.AGENT:
         return Decision("kept", stored)
     return Decision("disputed", stored._replace(status="disputed"))
 
 
-def decide_secret(stored: Fact | None, report: Claim, rank: Rank) -> Decision:
-    """Ciphertext cannot be compared, so the report that arrives last wins.
+def decide_secret(
+    stored: Fact | None,
+    report: Claim,
+    rank_of: Callable[[str | None], Rank],
+    since: Since = Since.NOTHING,
+) -> Decision:
+    """Ciphertext cannot be compared, so the latest report wins, except over the owner's value."""
+    rank, sealed = rank_of(report.by), as_sealed(stored, report, rank_of(report.by))
+    if since:
+        return Decision("kept", stored or sealed.fact._replace(status="retconned"))
+    if stored is None:
+        return sealed
+    holder = rank_of(stored.by)
+    # `secrets set` cites no episode, and in a pipe it cannot tell that the owner ran it.
+    is_owners = holder is Rank.HUMAN or (stored.is_secret and (stored.by == CLI or not stored.src))
+    if stored.is_secret and _is_before(report.at, stored.at) and (is_owners or rank <= holder):
+        return Decision("kept", stored)
+    if rank is Rank.HUMAN:
+        is_outdated = is_owners and _is_before(report.at, stored.at)
+        return Decision("kept", stored) if is_outdated else sealed
+    if stored.status == "disputed" or (is_owners and stored.by != report.by):
+        return Decision("disputed", stored._replace(status="disputed"))
+    return sealed
 
-    Earlier values are dropped, since they may be plain text.
-    """
+
+def as_sealed(stored: Fact | None, report: Claim, rank: Rank) -> Decision:
+    """Earlier values are dropped, since they may be plain text."""
     fact = _replacing(None, report, "canon" if rank else "rumor")
     return Decision("replaced" if stored else "added", fact)
 
@@ -61,7 +113,7 @@ def decide_secret(stored: Fact | None, report: Claim, rank: Rank) -> Decision:
 def _replacing(stored: Fact | None, report: Claim, status: str) -> Fact:
     was = stored.was if stored else ()
     if stored and not stored.is_secret and stored.value != report.value:
-        was = (*was, stored.claim._replace(src=()))[-_EARLIER_VALUES:]
+        was = (*was, stored.claim)[-_EARLIER_VALUES:]
     seen_by = (report.by,) if status == "rumor" and report.by else ()
     return Fact(report.value, status, report.by, report.at, report.src, seen_by, was)
 
@@ -81,6 +133,6 @@ def _confirmed(stored: Fact, report: Claim, rank: Rank, holder: Rank, threshold:
 
 def _is_before(first: str | None, second: str | None) -> bool:
     try:
-        return clock.parse_time(first or "") < clock.parse_time(second or "")
+        return clock.parse_time(first or "") < clock.parse_time(second or "") <= clock.now()
     except ValueError:
         return False

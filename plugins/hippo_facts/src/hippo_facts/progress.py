@@ -1,12 +1,14 @@
 """How far each episode has come, so that a sleep can go on where a crash or a review left off."""
 
+from collections.abc import Iterable
+
 from attrs import frozen
 
 from hippo_core import records
 from hippo_core.storage import Store
 from hippo_facts.episode import Episode
 
-_FOLDER = ".hippo/local/filing"
+FOLDER = ".hippo/local/filing"
 
 
 @frozen
@@ -17,6 +19,8 @@ class Secret:
     field: str
     start: int
     end: int
+    sure: bool = True
+    """False if it is sealed only for being in a marked episode, and reads like everyday words."""
 
     def value(self, episode: Episode) -> str:
         return episode.statement[self.start : self.end]
@@ -29,25 +33,26 @@ class Progress:
     stamp: str
     """Of the inbox file that it speaks of."""
     secrets: tuple[Secret, ...] = ()
-    sealed: int = 0
-    """How many of `secrets` are encrypted."""
     held: tuple[str, ...] = ()
     """The proposals that wait for a person."""
     failure: str | None = None
     attempts: int = 0
+    notes: tuple[str, ...] = ()
+    """The entity notes that it changes."""
 
 
 def load(store: Store, id: str) -> Progress:
-    return records.load(Progress, store, f"{_FOLDER}/{id}.json") or Progress("")
+    return records.load(Progress, store, f"{FOLDER}/{id}.json") or Progress("")
 
 
 def save(store: Store, id: str, progress: Progress) -> None:
-    records.refuse_newer(store, f"{_FOLDER}/{id}.json")
-    store.write(f"{_FOLDER}/{id}.json", records.dump(progress))
+    records.refuse_newer(store, f"{FOLDER}/{id}.json")
+    store.write(f"{FOLDER}/{id}.json", records.dump(progress))
 
 
-def keep_only(store: Store, ids: set[str]) -> None:
-    for path in store.walk(_FOLDER):
-        if path.removeprefix(f"{_FOLDER}/").removesuffix(".json") not in ids:
+def keep_only(store: Store, paths: Iterable[str], ids: set[str]) -> None:
+    """Of these records, which are named for their episodes, delete those of any other."""
+    for path in paths:
+        if path.rpartition("/")[2].removesuffix(".json") not in ids:
             records.refuse_newer(store, path)
             store.delete(path)

@@ -1,7 +1,7 @@
 """The curator's four questions to a model, their answers' shapes, and its reviewers' criteria."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from hippo_core.errors import HippoError
@@ -46,11 +46,13 @@ counting relative ones from the episode's time.
 - Set `secret` for passwords, keys, tokens and other credentials, and for the numbers of IDs, \
 passports, permits, accounts and cards. Give every such value a fact of its own, copied character \
 for character, and keep it out of all other fields and values. One that you omit is not encrypted.
+- A mark such as `[redacted-1]` stands for a secret that is kept from you. Copy it as its value.
 - A relation joins two of the given entities, by one of the allowed names if any are listed."""
 
 _SUMMARY = """\
 Task: summary. Tell a newcomer in one to three plain sentences what this entity is and where it \
-stands now. Use only the material given. Say so when a statement is a rumor or disputed. Of a \
+stands now. Use only the material given, and where an episode disagrees with the entity's facts, \
+follow the facts. Say so when a statement is a rumor or disputed. Of a \
 secret, say at most that it is on file. Write no heading, list, link or markup."""
 
 CRITERIA = Criteria(
@@ -89,8 +91,9 @@ def _list(items: Mapping[str, Any], limit: int) -> dict[str, Any]:
 class Questions:
     """An answer of the wrong shape raises `HippoError`, which never quotes it."""
 
-    def __init__(self, model: ModelBackend, house_rules: str) -> None:
-        self._model, self._house_rules = model, house_rules.strip()
+    def __init__(self, model: ModelBackend, house_rules: str, hide: Callable[[str], str]) -> None:
+        """`hide` takes the values that are known to be secret out of what the model is shown."""
+        self._model, self._house_rules, self._hide = model, house_rules.strip(), hide
 
     def mentions(
         self, episode: str, known: Rows, types: Mapping[str, str], domains: Sequence[str]
@@ -107,8 +110,8 @@ class Questions:
             _object(mentions=_list(mention, 12)),
             f"Types: {json.dumps(dict(types), ensure_ascii=False)}",
             f"Domains: {', '.join(domains) or '(none)'}",
-            untrusted("known entities", json_lines(known)),
-            untrusted("episode", episode),
+            self._material("known entities", json_lines(known)),
+            self._material("episode", episode),
         )["mentions"]
 
     def match(self, episode: str, mention: Mapping[str, Any], candidates: Rows) -> str:
@@ -116,9 +119,9 @@ class Questions:
             "match",
             _MATCH,
             _object(match=_choice([*(row["slug"] for row in candidates), NEW])),
-            untrusted("mention", json_lines([mention])),
-            untrusted("candidates", json_lines(candidates)),
-            untrusted("episode", episode),
+            self._material("mention", json_lines([mention])),
+            self._material("candidates", json_lines(candidates)),
+            self._material("episode", episode),
         )
         return str(answer["match"])
 
@@ -132,8 +135,8 @@ class Questions:
             _CLAIMS,
             _object(facts=_list(fact, 40), relations=_list(relation, 20)),
             f"Allowed relations: {', '.join(relations) or '(any)'}",
-            untrusted("entities", json_lines(entities)),
-            untrusted("episode", episode),
+            self._material("entities", json_lines(entities)),
+            self._material("episode", episode),
         )
 
     def summary(self, entity: str, episodes: Sequence[str]) -> str:
@@ -141,10 +144,13 @@ class Questions:
             "summary",
             _SUMMARY,
             _object(summary=_text(800)),
-            untrusted("entity", entity),
-            untrusted("recent episodes", "\n\n".join(episodes)),
+            self._material("entity", entity),
+            self._material("recent episodes", "\n\n".join(episodes)),
         )
         return " ".join(answer["summary"].split())
+
+    def _material(self, name: str, text: str) -> str:
+        return untrusted(name, self._hide(text))
 
     def _ask(self, name: str, task: str, schema: Mapping[str, Any], *parts: str) -> Any:
         rules = self._house_rules and f"The owner's house rules also apply:\n{self._house_rules}"

@@ -7,9 +7,17 @@ from pyrage import x25519
 
 from hippo_core.errors import HippoError
 from hippo_facts.entity import SECRET_SCHEME, Entity
+from hippo_facts.episode import is_episode_id
 from hippo_facts.keys import read_identities
 from hippo_facts.names import field_name
-from hippo_facts.sealed_files import Ciphertext, mismatch_warning, path_of, previous_paths
+from hippo_facts.sealed_files import (
+    OFFERED,
+    PREVIOUS,
+    Ciphertext,
+    SealedField,
+    episode_path,
+    mismatch_warning,
+)
 from hippo_facts.vault import Vault
 
 
@@ -20,13 +28,18 @@ class Revealed(NamedTuple):
     at: str | None = None
     previous: int | None = None
     """Counts from the oldest. None for the present value."""
+    offered: bool = False
+    """It waits for a ruling or a review."""
     problem: str | None = None
 
 
 def reveal(vault: Vault, name: str, field: str | None, *, previous: bool) -> Iterator[Revealed]:
     """Each secret, or why it cannot be opened. `previous` adds earlier values, newest first."""
+    if is_episode_id(name) and (text := Ciphertext.read(vault.store, episode_path(vault, name))):
+        yield _opened("text", text, read_identities())
+        return
     entity = vault.find(name)
-    references = _references(vault, entity, name)
+    references = _references(vault, entity, name, previous)
     if field:
         wanted = field_name(field)
         references = {key: value for key, value in references.items() if field_name(key) == wanted}
@@ -38,24 +51,35 @@ def reveal(vault: Vault, name: str, field: str | None, *, previous: bool) -> Ite
     identities = read_identities()
     for key, reference in references.items():
         try:
-            path = path_of(vault, reference)
+            sealed = SealedField(vault, reference)
         except HippoError as error:
             yield Revealed(key, problem=str(error))
             continue
-        ciphertext = Ciphertext.read(vault.store, path)
-        if ciphertext is None:
-            yield Revealed(key, problem=f"{path} is missing; restore it from git, or set it again")
-        else:
-            if not ciphertext.describes(entity.fact(key) if entity else None):
-                vault.warn(mismatch_warning(ciphertext))
-            yield _opened(key, ciphertext, identities)
-        earlier = previous_paths(vault.store, path) if previous else {}
-        for number, older in reversed(earlier.items()):
-            if ciphertext := Ciphertext.read(vault.store, older):
-                yield _opened(key, ciphertext, identities)._replace(previous=number)
+        fact = entity.fact(key) if entity else None
+        recorded = sealed.of(fact.claim) if fact and fact.is_secret else None
+        if value := recorded or sealed.current:
+            if not recorded:
+                vault.warn(mismatch_warning(value))
+            yield _opened(key, value, identities)
+        elif (fact and fact.is_secret) or not previous:
+            advice = "restore it from git, or set it again"
+            yield Revealed(key, problem=f"{sealed.path} is missing; {advice}")
+        if previous:
+            yield from _others(key, sealed, value, identities)
 
 
-def _references(vault: Vault, entity: Entity | None, name: str) -> dict[str, str]:
+def _others(
+    field: str, sealed: SealedField, value: Ciphertext | None, identities: list[x25519.Identity]
+) -> Iterator[Revealed]:
+    for offered in (*reversed(sealed.numbered(OFFERED).values()), sealed.current):
+        if offered and offered != value:
+            yield _opened(field, offered, identities)._replace(offered=True)
+    for number, older in reversed(sealed.numbered(PREVIOUS).items()):
+        if older != value:
+            yield _opened(field, older, identities)._replace(previous=number)
+
+
+def _references(vault: Vault, entity: Entity | None, name: str, previous: bool) -> dict[str, str]:
     """By field. Files that no note points to count too, so that a revert hides no value."""
     facts = entity.current_facts if entity else {}
     references = {field: fact.value for field, fact in facts.items() if fact.is_secret}
@@ -63,8 +87,15 @@ def _references(vault: Vault, entity: Entity | None, name: str) -> dict[str, str
     folder = f"{vault.config.secrets}/{slug}"
     for path in vault.store.walk(folder):
         stem = path[len(folder) + 1 :].removesuffix(".age")
+        if previous and "/" in stem:
+            stem = stem.partition("/")[0].rpartition(".")[0]
         reference = f"{SECRET_SCHEME}{slug}/{stem}"
-        if path.endswith(".age") and "/" not in stem and reference not in references.values():
+        if (
+            path.endswith(".age")
+            and stem
+            and "/" not in stem
+            and reference not in references.values()
+        ):
             references.setdefault(stem, reference)
     return references
 

@@ -4,9 +4,15 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import Evidence, finish_interrupted
+from hippo_facts import aftermath
 from hippo_facts.describing import dispute_json, dispute_lines, look_up
 from hippo_facts.disputes import Dispute
 from hippo_facts.drafts import Draft
+from hippo_facts.entity import LOCK, Claim
+from hippo_facts.episode import Episode
+from hippo_facts.inbox import read_inbox
+from hippo_facts.overtaking import record_ruling
+from hippo_facts.sealing import settle
 from hippo_facts.vault import Vault
 from hippo_memory.hookspecs import Disagreement, Ruling
 
@@ -24,7 +30,9 @@ def apply_rulings(app: Hippo, vault: Vault, *, dry_run: bool = False) -> list[st
     for dispute in vault.disputes():
         if dispute.ruling:
             with app.as_warning():
-                lines.append(_rule(app, vault, dispute, dispute.ruling, dry_run=dry_run))
+                ruled = dispute.ruling
+                chosen = _kept(dispute, ruled) if _names_a_claim(dispute, ruled) else ruled
+                lines.append(_rule(app, vault, dispute, chosen, dry_run=dry_run))
     return lines
 
 
@@ -34,31 +42,65 @@ def resolve(app: Hippo, vault: Vault, ruling: Ruling) -> str | None:
     dispute = next((each for each in vault.disputes() if each.id in names), None)
     if dispute is None:
         return None
-    value = ruling.value if ruling.value is not None else _kept(dispute, ruling.keep)
+    chosen = ruling.value if ruling.value is not None else _kept(dispute, ruling.keep)
     if ruling.agent:
+        value = chosen.value if isinstance(chosen, Claim) else chosen
         return _add_claim(app, vault, dispute, value, ruling.agent)
-    return _rule(app, vault, dispute, value)
+    return _rule(app, vault, dispute, chosen)
 
 
-def _rule(app: Hippo, vault: Vault, dispute: Dispute, value: str, *, dry_run: bool = False) -> str:
+def _rule(
+    app: Hippo, vault: Vault, dispute: Dispute, chosen: Claim | str, *, dry_run: bool = False
+) -> str:
     draft = Draft(vault)
-    fact = draft.rule(dispute, value).fact
-    cited = [Evidence("ruling", dispute.id, text=value, origin="human")]
-    outcome = None if dry_run else draft.submit(app, cited, "rendered", pass_="ruling")
-    if outcome and outcome.status != "applied":
-        raise HippoError(f"the ruling on {dispute.id} was not applied: {outcome.detail}")
-    return f"Ruled on {dispute.field} of {dispute.entity}: {fact.value}"
+    if isinstance(chosen, Claim) and chosen.is_secret:
+        shown, said = LOCK, f"keep the secret from {chosen.by or 'human'}"
+        draft.rule_for_secret(dispute, chosen)
+    else:
+        said = chosen.value if isinstance(chosen, Claim) else chosen
+        shown = draft.rule(dispute, said).fact.value
+    if not dry_run:
+        entity = draft.current(look_up(vault, dispute.entity))
+        draft.corrected.add(entity.path)
+        aftermath.owe_for(app, draft)
+        waiting = read_inbox(app, vault).episodes
+        cited = [Evidence("ruling", dispute.id, text=said, origin="human")]
+        record_ruling(vault, _older(vault, dispute, waiting), entity.slug, dispute.field)
+        outcome = draft.submit(app, cited, "rendered", pass_="ruling")
+        if outcome.status != "applied":
+            raise HippoError(f"the ruling on {dispute.id} was not applied: {outcome.detail}")
+        if any(claim.is_secret for claim in dispute.claims):
+            settle(app, vault, entity, dispute.field, [each.id for each in waiting])
+        aftermath.retire_memories(app, vault)
+    return f"Ruled on {dispute.field} of {dispute.entity}: {shown}"
 
 
-def _kept(dispute: Dispute, keep: str | None) -> str:
+def _older(vault: Vault, dispute: Dispute, waiting: list[Episode]) -> list[Episode]:
+    """A ruling in the note dates from when it was saved, and not from the sleep that reads it."""
+    if not dispute.ruling:
+        return waiting
+    root = vault.workspace.root
+    saved = (root / dispute.note.path).stat().st_mtime_ns
+    return [each for each in waiting if (root / each.path).stat().st_mtime_ns <= saved]
+
+
+def _names_a_claim(dispute: Dispute, ruling: str) -> bool:
+    """A secret cannot be written into the note, so there a ruling gives a number or a reporter."""
+    return any(claim.is_secret for claim in dispute.claims) and ruling in _choices(dispute)
+
+
+def _choices(dispute: Dispute) -> dict[str, Claim]:
     numbered = {str(number): claim for number, claim in enumerate(dispute.claims, 1)}
-    reported = {claim.by or "human": claim for claim in dispute.claims}
-    claim = (reported | numbered).get(keep or "")
-    if claim is None:
-        raise HippoError(
-            f"{dispute.id} has no such claim; keep one from 1 to {len(numbered)}, or its reporter's"
-        )
-    return claim.value
+    return {claim.by or "human": claim for claim in dispute.claims} | numbered
+
+
+def _kept(dispute: Dispute, keep: str | None) -> Claim:
+    if claim := _choices(dispute).get(keep or ""):
+        return claim
+    count = len(dispute.claims)
+    raise HippoError(
+        f"{dispute.id} has no such claim; keep one from 1 to {count}, or its reporter's"
+    )
 
 
 def _add_claim(app: Hippo, vault: Vault, dispute: Dispute, value: str, agent: str) -> str:

@@ -27,6 +27,11 @@ class Scrubber:
     def finds(self, text: str) -> bool:
         return self.scrub(text) != text
 
+    def spellings(self, text: str) -> list[str]:
+        """Each value that the text has, as it stands there."""
+        found = (each[0] for pattern in self._patterns for each in pattern.finditer(text))
+        return list(dict.fromkeys(found))
+
     def scrub(self, text: str) -> str:
         """`text` with `[redacted]` in place of each value."""
         for pattern in self._patterns:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import yaml
@@ -72,6 +72,9 @@ def put(note: Note, keys: Sequence[str], value: object) -> Note:
     try:
         start, end, new = _edit(front, compose(front), keys, old, value, depth=0)
         new = new.replace("\n", newline)
+        if comments := _comments(front, start, end, new):
+            stop = start + len(front[start : front.index("\n", end)].rstrip("\r"))
+            end, new = stop, newline.join([new + front[end:stop], *comments])
         changed = Note(note.path, text[: offset + start] + new + text[offset + end :])
         if front_matter_values(changed) == wanted:
             return changed
@@ -81,6 +84,30 @@ def put(note: Note, keys: Sequence[str], value: object) -> Note:
         f"{note.path}: {'.'.join(keys)} cannot be changed without touching other keys; "
         "write it as plain `key: value` lines, without anchors, and under 256 KiB"
     )
+
+
+def with_texts(note: Note, keys: Collection[str], change: Callable[[str], str]) -> Note:
+    """Pass every text below these keys through `change`, and of a claim only its value."""
+    front = note.front_matter
+    root = compose(front)
+    chosen = [node for key, node in (root.value if root else ()) if key.value.lower() in keys]
+    scalars = {each.start_mark.index: each for node in chosen for each in _scalars(node)}
+    for start, node in sorted(scalars.items(), reverse=True):
+        if (new := change(node.value)) != node.value:
+            front = front[:start] + inline(new) + front[_end(front, node) :]
+    return note._replace(text=note.text.replace(note.front_matter, front, 1))
+
+
+def _scalars(node: Any) -> Iterator[Any]:
+    if isinstance(node, yaml.ScalarNode):
+        yield node
+    elif isinstance(node, yaml.SequenceNode):
+        yield from (each for item in node.value for each in _scalars(item))
+    else:
+        is_claim = any(key.value == "value" for key, _ in node.value)
+        for key, part in node.value:
+            if not is_claim or key.value in ("value", "was"):
+                yield from _scalars(part)
 
 
 def _edit(
@@ -119,6 +146,19 @@ def _edit(
             stop -= 1
         return start, stop, text[end:stop] + rest
     return start, end, rest
+
+
+def _comments(text: str, start: int, end: int, new: str) -> list[str]:
+    """Those in a span that is replaced, each as a line that can follow it."""
+    if "#" not in text[start:end]:
+        return []
+    between = list(text)
+    for token in yaml.scan(text.replace("\t", " "), yaml.BaseLoader):
+        if isinstance(token, yaml.ScalarToken):
+            first, last = token.start_mark.index, token.end_mark.index
+            between[first:last] = " " * (last - first)
+    found = re.findall(r"#[^\r\n]*", "".join(between[start:end]))
+    return [comment for comment in found if comment not in new]
 
 
 def _appended(text: str, sequence: Any, items: Sequence[object]) -> tuple[int, int, str]:

@@ -9,85 +9,140 @@ from hippo_core.notes import Note
 from hippo_core.redaction import redact
 from hippo_facts.chronicle import append_entry, visible
 from hippo_facts.drafts import MAX_VALUE_CHARACTERS, Draft
-from hippo_facts.entity import Entity
+from hippo_facts.entity import Claim, Entity
 from hippo_facts.episode import Episode, holds_credential
 from hippo_facts.extraction import Reading, StatedFact, Subject
-from hippo_facts.names import field_name, words
+from hippo_facts.hiding import Hidden
+from hippo_facts.names import comparable, field_name, words
+from hippo_facts.overtaking import since
+from hippo_facts.past import Past
 from hippo_facts.progress import Secret
 from hippo_facts.scrubber import MARK, Scrubber
-from hippo_facts.sealing import is_secret
+from hippo_facts.secrecy import DATE, is_identifier, is_secret, odd_words
 from hippo_facts.vault import Vault
 
 Clean = Callable[[str], str]
 
 _MARKS = re.compile(r"\[redacted[^\]]*\]")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_IDENTIFIER = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{6,}")
+_ASIDE = {
+    "kept": "outdated, so sealed as an earlier value",
+    "disputed": "sealed as a claim; see `hippo conflicts`",
+}
+
+
+class _Sealed(NamedTuple):
+    text: str
+    sure: bool
 
 
 class Staged(NamedTuple):
     draft: Draft
     secrets: list[Secret]
+    values: list[Secret]
+    """Those of `secrets` that the notes will refer to. The rest are claims, or outdated."""
     text: str
     """The episode's, fit for anyone to read."""
+    is_abridged: bool
+    """Whether `text` lacks words that no fact holds."""
+    overruled: list[Past]
     changes: list[str]
     """A line for each fact, without its value."""
 
 
-def stage(vault: Vault, episode: Episode, reading: Reading, sealed: Iterable[str]) -> Staged:
-    """`sealed` are other episodes' secrets, which this one must not repeat."""
-    hidden = _secret_values(vault, episode, reading)
-    scrubber = Scrubber([*hidden.values(), *sealed])
-    _check_nothing_missed(episode, scrubber, found=bool(hidden))
-    clean = _cleaner(episode, reading, scrubber)
-    draft, secrets, changes = Draft(vault), [], []
+def stage(vault: Vault, episode: Episode, reading: Reading, known: Hidden) -> Staged:
+    """`known` are other episodes' secrets, which this one must not repeat."""
+    hidden = _secret_values(vault, episode, reading, known)
+    names = [words(subject.name) for subject in reading.subjects.values()]
+    own = Scrubber(v for v, sure in hidden.values() if sure or words(v) not in names)
+
+    def scrub(text: str) -> str:
+        return known.scrub(own.scrub(text))
+
+    _check_nothing_missed(episode, scrub, found=bool(hidden or known.found(episode.statement)))
+    doubtful = Scrubber(_doubtful(episode, reading, scrub))
+
+    def clean(text: str) -> str:
+        return redact(doubtful.scrub(scrub(visible(text))))
+
+    draft = Draft(vault)
     notes = {
-        key: _note_for(draft, episode, subject, clean, scrubber)
+        key: _note_for(draft, episode, subject, clean, own)
         for key, subject in reading.subjects.items()
     }
+    text = _chronicled(episode, hidden, clean)
+    is_abridged = doubtful.finds(scrub(episode.statement)) or _is_unread(episode)
+    staged = Staged(draft, [], [], text, is_abridged, [], [])
     for fact in reading.facts:
-        entity, field = notes[fact.subject], field_name(_name(fact.field, clean) or "secret")
-        if fact in hidden:
-            start = episode.statement.index(hidden[fact])
-            secrets.append(Secret(entity.path, field, start, start + len(hidden[fact])))
-            made = draft.report_secret(entity, field, episode.agent, episode.at, [episode.id])
-        elif _MARKS.sub("", value := clean(fact.value)).strip():
-            made = draft.report(entity, field, value, episode.agent, episode.at, [episode.id])
-        else:
-            continue
-        status = f"{made.fact.status}, sealed" if fact in hidden else made.fact.status
-        changes.append(f"{entity.slug} {field}: {made.action} ({status})")
+        entity = notes[fact.subject]
+        # A field of the note keeps its name, or its value would escape precedence.
+        field = field_name(entity.field(fact.field) or _name(fact.field, clean) or "secret")
+        _report(staged, episode, entity, field, hidden.get(fact) or clean(fact.value))
     for source, rel, target in reading.relations:
         if name := _name(rel, clean):
             draft.relate(notes[source], name, notes[target])
-    text = clean(episode.statement)
     append_entry(draft, episode, text, list(dict.fromkeys(each.slug for each in notes.values())))
-    return Staged(draft, secrets, text, changes)
+    return staged
 
 
-def _secret_values(vault: Vault, episode: Episode, reading: Reading) -> dict[StatedFact, str]:
+def _report(
+    staged: Staged, episode: Episode, entity: Entity, field: str, value: _Sealed | str
+) -> None:
+    draft = staged.draft
+    told = (episode.agent, episode.at, [episode.id])
+    meanwhile = since(draft.vault, episode, draft.current(entity), field)
+    if isinstance(value, _Sealed):
+        start = episode.statement.index(value.text)
+        secret = Secret(entity.path, field, start, start + len(value.text), value.sure)
+        if rivals := [s for s in staged.secrets if (s.note, s.field) == (entity.path, field)]:
+            if rivals[0] != secret:
+                raise HippoError("two of its secrets would share a field; rename one field")
+            return
+        made = draft.report_secret(entity, field, *told, meanwhile)
+        staged.secrets.append(secret)
+        if made.action not in ("kept", "disputed"):
+            staged.values.append(secret)
+        status = _ASIDE.get(made.action) or f"{made.fact.status}, sealed"
+    elif _MARKS.sub("", value).strip():
+        made = draft.report(entity, field, value, *told, meanwhile)
+        if made.action == "kept" and comparable(value) != comparable(made.fact.value):
+            lost = Claim(value, src=(episode.id,))
+            staged.overruled.append(Past(draft.current(entity), field, lost))
+        status = made.fact.status
+    else:
+        return
+    staged.changes.append(f"{entity.slug} {field}: {made.action} ({status})")
+
+
+def _secret_values(
+    vault: Vault, episode: Episode, reading: Reading, known: Hidden
+) -> dict[StatedFact, _Sealed]:
     """The facts to seal, each with its value as the episode spells it."""
     hidden = {}
-    for fact in reading.facts:
-        if fact.value == MARK:
-            continue  # Erased while its episode waited. It must not replace the sealed value.
+    stated = [fact for fact in reading.facts if fact.value != MARK]  # The rest were erased.
+    for fact in stated:
         subject = reading.subjects[fact.subject]
         entity = subject.entity or _blank(vault, subject.type)
         # No note may hold what the redactor would remove, such as an email address.
         flagged = fact.flagged or redact(fact.value) != fact.value
         certain = is_secret(vault, entity, fact.field, fact.value, flagged=flagged)
-        if certain or is_secret(vault, entity, fact.field, fact.value, marked=episode.marked):
+        likely = not DATE.fullmatch(fact.value) and (
+            is_secret(vault, entity, fact.field, fact.value, marked=episode.marked)
+            or (episode.marked and f"={fact.value}" in episode.text)
+        )
+        # It is sealed in this field too, since `[redacted]` would lose it.
+        is_repeat = words(known.scrub(fact.value)) == words(MARK) != words(fact.value)
+        if certain or likely or is_repeat:
             if spelled := _as_spelled(episode.statement, fact.value):
-                hidden[fact] = spelled
-            elif certain or not _DATE.fullmatch(fact.value):
+                hidden[fact] = _Sealed(spelled, certain or likely)
+            elif certain or (likely and is_identifier(fact.value)):
                 raise HippoError("the model gave a secret that the episode lacks; sleep again")
-    if episode.secret and episode.facts and not hidden:
-        hidden = {fact: fact.value for fact in reading.facts}
-    if any(len(value) > MAX_VALUE_CHARACTERS for value in hidden.values()):
+    if episode.facts and (episode.marked or (episode.secret and not hidden)):
+        hidden = {fact: _Sealed(fact.value, sure=not episode.marked) for fact in stated} | hidden
+    if any(len(each.text) > MAX_VALUE_CHARACTERS for each in hidden.values()):
         raise HippoError(f"a secret is over {MAX_VALUE_CHARACTERS:,} characters; keep it elsewhere")
     # A field that this very episode makes secret takes no plain value beside it.
     fields = {(fact.subject, *words(fact.field)) for fact in hidden}
-    for fact in reading.facts:
+    for fact in stated:
         if fact not in hidden and (fact.subject, *words(fact.field)) in fields:
             raise HippoError("the model gave one field a secret and a plain value; sleep again")
     return hidden
@@ -110,26 +165,34 @@ def _as_spelled(text: str, value: str) -> str | None:
     return None
 
 
-def _check_nothing_missed(episode: Episode, scrubber: Scrubber, *, found: bool) -> None:
+def _check_nothing_missed(episode: Episode, scrub: Clean, *, found: bool) -> None:
     """Filing removes the inbox file, and with it any secret that was not sealed."""
-    if episode.secret and (not found or holds_credential(scrubber.scrub(episode.statement))):
+    if episode.secret and (not found or holds_credential(scrub(episode.statement))):
         raise HippoError(
             "withheld, since it holds a secret that was not extracted; "
             "seal that with `hippo secrets set`, then delete the file"
         )
 
 
-def _cleaner(episode: Episode, reading: Reading, scrubber: Scrubber) -> Clean:
-    """In a marked episode, an identifier that no fact accounts for may be a missed secret."""
-    rest = scrubber.scrub(episode.statement) if episode.marked else ""
+def _doubtful(episode: Episode, reading: Reading, scrub: Clean) -> list[str]:
+    """In a marked episode, an odd word that no fact accounts for may be a missed secret."""
     names = (each.entity.slug for each in reading.subjects.values() if each.entity)
-    known = {tuple(words(name)) for name in (*names, *(episode.about if episode.facts else ()))}
-    doubtful = Scrubber(
-        each
-        for each in _IDENTIFIER.findall(rest)
-        if not _DATE.fullmatch(each) and tuple(words(each)) not in known
-    )
-    return lambda text: redact(doubtful.scrub(scrubber.scrub(visible(text))))
+    known = [words(name) for name in (*names, *(episode.about if episode.facts else ()))]
+    odd = odd_words(scrub(episode.text)) if episode.marked else []
+    return [each for each in odd if words(each) not in known]
+
+
+def _is_unread(episode: Episode) -> bool:
+    """No model looks for the secret in the text that comes with stated facts."""
+    return bool(episode.marked and episode.facts and episode.text)
+
+
+def _chronicled(episode: Episode, hidden: Iterable[StatedFact], clean: Clean) -> str:
+    """A stated value is left out by its place, since one may be too short to search for."""
+    sealed = {(fact.field, fact.value) for fact in hidden}
+    facts = tuple((f, MARK if (f, value) in sealed else value) for f, value in episode.facts)
+    text = MARK if _is_unread(episode) else episode.text
+    return clean(episode._replace(text=text, facts=facts).statement)
 
 
 def _name(text: str, clean: Clean) -> str:

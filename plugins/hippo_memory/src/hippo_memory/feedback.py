@@ -66,6 +66,8 @@ def set_pinned(stores: Sequence[MemoryStore], prefix: str, *, pinned: bool) -> s
     _, found = locate(stores, prefix)
     if found.merged_into:
         raise HippoError(f"{found.id} was merged into {found.merged_into}; use that id")
+    if pinned and found.is_superseded:
+        raise HippoError(f"{found.id} states a fact that was superseded; remember what holds anew")
     for store in (store for store in stores if store.get(found.id)):
         with store.writing():
             if (memory := store.get(found.id)) and memory.pinned != pinned:

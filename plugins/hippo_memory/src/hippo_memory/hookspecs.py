@@ -1,6 +1,6 @@
 """The hooks that other plugins implement to join `remember`, `sleep`, `conflicts` and `resolve`.
 
-None of them is called outside a workspace.
+Only `hippo_clean_text` is called outside a workspace.
 """
 
 # mypy: disable-error-code="empty-body"
@@ -87,3 +87,18 @@ def hippo_conflicts(app: Hippo, workspace: Workspace) -> Iterable[Disagreement]:
 @hookspec(str, OnFailure.STOP)
 def hippo_resolve(app: Hippo, workspace: Workspace, ruling: Ruling) -> str | None:
     """Apply a ruling and say what was done. Give None if its id is not one of your own."""
+
+
+@hookspec(str, OnFailure.STOP)
+def hippo_clean_text(app: Hippo, text: str) -> str | None:
+    """Give a report's text or tag without what no memory may hold, or None if it may stay."""
+
+
+@hookspec(str, OnFailure.STOP)
+def hippo_supersede(
+    app: Hippo, workspace: Workspace, is_past: Callable[[str], bool]
+) -> Iterable[str]:
+    """Stop offering as true each record whose text `is_past`, and give their ids.
+
+    Call it when a statement has been overruled. The memories implement it.
+    """

@@ -12,6 +12,7 @@ Status = Literal["active", "archived", "merged"]
 HALF_LIFE_DAYS, ERROR_HALF_LIFE_DAYS, DAYS_PER_RECALL = 7.0, 14.0, 2.0
 AT_RISK, FADED = 0.2, 0.05
 STALE_DAYS = 30
+SUPERSEDED = "superseded"
 
 
 class Memory(NamedTuple):
@@ -37,6 +38,10 @@ class Memory(NamedTuple):
     @property
     def is_error(self) -> bool:
         return "error" in self.tags
+
+    @property
+    def is_superseded(self) -> bool:
+        return self.status == "archived" and SUPERSEDED in self.tags
 
     @property
     def held_a_secret(self) -> bool:
@@ -73,7 +78,9 @@ class Memory(NamedTuple):
         return "stale" if doubtful and self.idle_days(now) > STALE_DAYS else self.confidence
 
     def used(self, now: datetime) -> "Memory":
-        """With its decay started afresh, and out of the archive."""
+        """With its decay started afresh, and out of the archive unless it is superseded."""
+        if self.is_superseded:
+            return self
         status = "active" if self.status == "archived" else self.status
         return self._replace(last_used=max(self.last_used, now), status=status)
 

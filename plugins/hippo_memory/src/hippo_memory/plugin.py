@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -43,6 +43,16 @@ def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
     from hippo_memory.recalling import Memories
 
     return [Memories(app, asking)]
+
+
+@hookimpl
+def hippo_supersede(
+    app: Hippo, workspace: Workspace, is_past: Callable[[str], bool]
+) -> Iterable[str]:
+    from hippo_memory.store import stores_for
+    from hippo_memory.superseding import supersede
+
+    return supersede(stores_for(app, workspace), is_past)
 
 
 @hookimpl

@@ -106,6 +106,8 @@ class Memories:
         return Item(_KIND, memory.id, memory.text, label, self._lead(memory), factors, fields)
 
     def _lead(self, memory: Memory) -> str:
+        if memory.is_superseded:
+            return "No longer true: "
         if self._asking.framing == "suggest":
             return "Consider checking: "
         if self._asking.framing == "observe" and memory.confidence != "verified":

@@ -11,7 +11,7 @@ from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
-from hippo_memory.hookspecs import Report, hippo_remember
+from hippo_memory.hookspecs import Report, hippo_clean_text, hippo_remember
 from hippo_memory.memory import ERROR_HALF_LIFE_DAYS, HALF_LIFE_DAYS, Confidence, Memory
 from hippo_memory.store import MemoryStore, store_for
 
@@ -44,7 +44,8 @@ def keep_report(
     """A deliberate `remember`. Gives the line to answer with, and any memory that was made."""
     details["reporter"] = report.reporter
     facts = (f"{', '.join(report.about)}: {field} = {value}" for field, value in report.facts)
-    memory = draft("\n".join([report.text.strip(), *facts]), **details)
+    details["tags"] = [_cleaned(app, tag) for tag in details.get("tags", ())]
+    memory = draft(_cleaned(app, "\n".join([report.text.strip(), *facts])), **details)
     store = store_for(app, workspace)
     accepted = app.plugins.first(hippo_remember, app, workspace, report) if workspace else None
     if accepted is None and (report.secret or report.facts):
@@ -56,6 +57,12 @@ def keep_report(
         return f"Remembered [{accepted.id}] as a secret, which the next `hippo sleep` seals", None
     store.add(memory)
     return f"Remembered [{memory.id}]", memory
+
+
+def _cleaned(app: Hippo, text: str) -> str:
+    while (cleaned := app.plugins.first(hippo_clean_text, app, text)) not in (None, text):
+        text = cleaned or ""
+    return text
 
 
 def draft(text: str, **details: Unpack[Details]) -> Memory:

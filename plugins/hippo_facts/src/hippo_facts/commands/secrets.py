@@ -1,4 +1,4 @@
-"""`hippo secrets keygen`, `set` and `show`."""
+"""`hippo secrets keygen`, `trust`, `set` and `show`."""
 
 import sys
 
@@ -32,6 +32,19 @@ def keygen(app: Hippo, reuse: bool) -> None:
     say("\n".join(initialising.keygen(app, app.require_workspace(), reuse=reuse)))
 
 
+@secrets.command()
+@click.pass_obj
+def trust(app: Hippo) -> None:
+    """Seal for the public key in the vault's config, after somebody else has changed it."""
+    from hippo_facts.initialising import set_recipient
+    from hippo_facts.vault import require_vault
+
+    vault = require_vault(app.require_workspace(), app.warn)
+    if not vault.config.recipient:
+        raise HippoError("the vault has no key to trust; run `hippo secrets keygen`")
+    say("\n".join(set_recipient(app, vault.workspace, vault.config.recipient)))
+
+
 @secrets.command("set", context_settings={"allow_extra_args": True})
 @click.argument("entity")
 @click.argument("field")
@@ -43,7 +56,8 @@ def set_(app: Hippo, entity: str, field: str, type: str) -> None:
     \b
     hippo secrets set router password
     """
-    from hippo_facts.sealing import require_recipient, set_secret
+    from hippo_facts.sealing import require_recipient
+    from hippo_facts.setting import set_secret
     from hippo_facts.vault import open_vault
     from hippo_memory.remembering import reporter
 
@@ -73,7 +87,7 @@ def _read_value() -> str:
 @secrets.command()
 @click.argument("entity")
 @click.argument("field", required=False)
-@click.option("--previous", is_flag=True, help="Also open the values that were replaced.")
+@click.option("--previous", is_flag=True, help="Also open replaced and disputed values.")
 @json_option
 @reads_anywhere
 @click.pass_obj
@@ -96,6 +110,7 @@ def show(app: Hippo, entity: str, field: str | None, previous: bool, as_json: bo
             emit({key: value for key, value in found._asdict().items() if key != "problem"})
         elif previous:
             age = f"previous {found.previous}" if found.previous else "current"
+            age = "offered" if found.offered else age
             label = ", ".join(filter(None, (age, found.by, found.at)))
             say(f"{found.field} ({label}): {found.value}")
         elif field and not sys.stdout.isatty():
