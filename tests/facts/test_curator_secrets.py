@@ -131,19 +131,21 @@ def test_a_secret_that_cannot_be_sealed_stays_in_its_file(home, rules, cause):
     assert [f for f in files if f.is_file() and b"Tr0ub4dor" in f.read_bytes()] == inbox(home) != []
 
 
-def test_a_password_is_sealed_only_once_a_person_approves(home):
+def test_a_password_is_sealed_as_soon_as_a_person_approves(home):
     home.script_model(
         mentions("", {"name": "Db"}), claims("", ("db", "password", "Tr0ub4dor&3xyz", True))
     )
     home.hippo("config", "set", "reviewers", '["human"]')
     home.hippo("remember", "--secret", "The db password is Tr0ub4dor&3xyz, backup code AB12CD34")
     assert slept(home)["held"] == 1
-    assert not (home.project / "notes/secrets").exists()
+    assert not (home.project / "notes/items").exists()
     (held,) = (home.project / ".hippo/local/held").iterdir()
     home.hippo("review", "--approve", held.stem)
-    assert slept(home)["filed"] == 1
     assert "Tr0ub4dor&3xyz" in home.hippo("secrets", "show", "db").stdout
+    assert slept(home)["filed"] == 1
     assert "backup code [redacted]" in chronicle(home)
+    [id] = re.findall(r"\^(ep-\w+)", chronicle(home))
+    assert "backup code AB12CD34" in home.hippo("secrets", "show", id).stdout
 
 
 def test_a_sealed_value_leaves_waiting_episodes_other_vaults_and_the_cache_of_names(home):

@@ -48,7 +48,7 @@ def in_the_note(home, dashboard):
 
 
 def on_the_dashboard(home, dashboard):
-    dashboard().post("/conflicts/disputes", data={"id": DISPUTE, "keep": "2", "seen": "950"})
+    dashboard().post("/conflicts/disputes", id=DISPUTE, keep=2, seen="950")
 
 
 @pytest.mark.parametrize("rule", [by_command, in_the_note, on_the_dashboard])
@@ -73,7 +73,7 @@ def test_a_newer_fact_retires_its_own_memories_and_no_others(home):
     assert sorted(active) == sorted(BYSTANDERS)
     for _ in range(2):
         assert (
-            "No longer true: The flat costs" in home.hippo("recall", "hundred", "--archived").stdout
+            "No longer true: The flat costs" in home.hippo("recall", "hundred", "--all").stdout
         )
     assert "nine hundred" not in told(home)
 
@@ -84,7 +84,7 @@ def test_the_next_sleep_with_a_model_sums_up_anew_and_not_with_the_old_value(hom
     model = home.script_model(CONFIRM, summary("Its rent is 900. The rent rose from 900 to 950."))
     slept(home), slept(home)
     assert home.json("get", "flat")[0]["summary"] == "The rent rose from 900 to 950."
-    assert len(sent(model, "Task: summary")) == 1
+    assert len(sent(model, "Task: summary")) == 2, "one of them was the first summary"
 
 
 def test_a_summary_that_could_not_be_asked_for_is_made_up_for(home):

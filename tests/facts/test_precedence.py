@@ -75,7 +75,7 @@ def test_the_first_reporter_cannot_rewrite_what_an_authority_confirmed():
 
 def test_an_older_report_corrects_nothing_and_five_earlier_values_are_kept():
     fact = report(None, "bot").fact
-    assert report(fact, "bot", "stale", EARLY).action == "disputed"
+    assert report(fact, "bot", "stale", EARLY).action == "kept"
     assert report(fact, "bot", at=EARLY).fact.at == LATE
     for number in range(7):
         fact = report(fact, "bot", str(number)).fact
@@ -84,6 +84,6 @@ def test_an_older_report_corrects_nothing_and_five_earlier_values_are_kept():
 
 @pytest.mark.parametrize("by", REPORTERS)
 def test_the_latest_secret_wins_and_drops_plain_values(by):
-    stored = old("canon", None)._replace(was=(Claim("older"),))
-    fact = decide_secret(stored, Claim("secret://a/b", by), rank(by)).fact
+    stored = old("rumor", "bot2")._replace(was=(Claim("older"),))
+    fact = decide_secret(stored, Claim("secret://a/b", by), rank).fact
     assert (fact.by, fact.was, fact.status) == (by, (), "rumor" if by == "bot" else "canon")

@@ -140,7 +140,7 @@ def test_every_fact_of_a_marked_report_is_sealed(home, by_hand):
         "is": "router",
     }
     if by_hand:
-        text = f"---\nsecret: yes\nabout: Router\nat: 2026-03-14T09:00Z\nfacts: {facts}\n---\nOr damson"
+        text = f"---\nsecret: yes\nabout: Router\nfacts: {facts}\n---\nOr damson"
         home.write("notes/inbox/scout/a.md", text)
     else:
         stated = (f"--fact={field}={value}" for field, value in facts.items())

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from hippo_core.app import Hippo
 from hippo_facts.scrubber import Scrubber
-from hippo_facts.sealing import is_secret
+from hippo_facts.secrecy import is_secret
 from hippo_facts.vault import require_vault
 
 # Read now: the `machine` fixture clears the environment.
@@ -94,7 +94,7 @@ def test_keygen_keeps_comments_and_never_overwrites(shop, config):
     assert (file.read_text(), shop.read(CONFIG)) == (key, written)
 
 
-def test_replacing_keeps_the_old_value_and_a_revert_is_noticed(keyed):
+def test_replacing_keeps_the_old_value_and_a_revert_brings_it_back(keyed):
     put(keyed, "number", "007 first\r\n")
     assert "secret://passport/number" in keyed.read("notes/items/passport.md")
     before = {receipt["id"] for receipt in keyed.records("receipts")}
@@ -105,18 +105,21 @@ def test_replacing_keeps_the_old_value_and_a_revert_is_noticed(keyed):
     assert [(r["value"], r["previous"]) for r in rows] == [("second ü", None), ("007 first", 1)]
     latest = next(r["id"] for r in keyed.records("receipts") if r["id"] not in before)
     keyed.hippo("revert", latest, env=later)
+    assert (show(keyed, "number").stdout, findings(keyed)) == ("007 first\n", "")
+    keyed.hippo("sleep", env=later)
+    assert "2026-03-14" in keyed.read(NUMBER.replace(".age", ".json"))
+    assert "second ü" in show(keyed, "--previous").stdout
+    keyed.write(note := "notes/items/passport.md", keyed.read(note).replace("by: cli", "by: ana"))
     assert "does not record" in show(keyed).stderr and "does not record" in findings(keyed)
 
 
 def test_a_refused_change_puts_the_files_back(keyed):
-    from hippo_core import clock
-    from hippo_facts.sealing import seal
-
     put(keyed, "number", "X1234567")
-    app = Hippo()
-    vault = require_vault(app.require_workspace())
+    note = keyed.read(path := "notes/items/passport.md")
+    keyed.write(path, note.replace("facts:", "facts: &all").replace("\n---", "\ncopy: *all\n---"))
     for field in ("number", "pin"):
-        seal(app, vault, vault.find("passport"), field, "new", "bot", clock.now()).withdraw()
+        refused = put(keyed, field, "Y7654321", code=1, env={"HIPPO_NOW": "2026-03-15T12:00:00Z"})
+        assert "nothing was sealed" in refused.stderr
     assert show(keyed, "--previous").stdout.count("\n") == 1
     assert (show(keyed).stdout, findings(keyed)) == ("number: X1234567\n", "")
 
@@ -151,8 +154,12 @@ def test_each_failure_is_named_and_other_fields_still_show(keyed):
     assert not put(keyed, "visa", "V-998877", env=other).stderr, "sealing needs no identity"
     keyed.hippo("secrets", "keygen", env=other | {"HIPPO_HOME": str(keyed.home / "theirs")})
     assert "is not the identity" in show(keyed, "pin", code=1, env=other).stderr
-    warnings = put(keyed, "visa", "V-998877").stderr
-    assert "changed from age1" in warnings and "cannot open" in warnings
+    assert "changed from age1" in put(keyed, "permit", "P-998877", code=1).stderr
+    keyed.hippo("remember", "--about", "Passport", "--secret", "--fact", "permit=P-998877")
+    assert "secrets trust" in keyed.hippo("sleep", code=2).stdout
+    assert not list(keyed.project.rglob("permit*"))
+    keyed.hippo("secrets", "trust")
+    assert "cannot open" in put(keyed, "permit", "P-998877").stderr
 
 
 def test_doctor_finds_what_exposes_or_loses_a_secret(shop):

@@ -74,6 +74,10 @@ def test_nothing_is_rebuilt_for_a_value_that_is_nowhere_or_short(keyed):
     seal(keyed)
     assert "not erased" in keyed.hippo("secrets", "set", "card", "pin", stdin="2026").stderr
     assert state() == before
+    keyed.transcript("b").human("The card has the PIN 7731.\nThe server listens on 7731.")
+    keyed.hippo("secrets", "set", "card", "pin", stdin="7731")
+    [turn] = stored_turns(keyed, "b")
+    assert turn.text == "The card has the PIN [redacted].\nThe server listens on 7731."
 
 
 def test_vectors_of_scrubbed_turns_go(keyed):

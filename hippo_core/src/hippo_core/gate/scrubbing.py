@@ -3,7 +3,7 @@
 It is no change like the others: a proposal would keep what it removes.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 
 from attrs import evolve
@@ -15,9 +15,10 @@ from hippo_core.gate.changes import Change, digest
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.held import Held, waiting
 from hippo_core.gate.journal import save_receipt
-from hippo_core.gate.ledger import PROPOSALS, Anchor, Piece, Proposal, proposal_hash
+from hippo_core.gate.ledger import PROPOSALS, Anchor, Piece, Proposal, Receipt, proposal_hash
 from hippo_core.gate.pieces import displayed
 from hippo_core.notes import Note, decode_note
+from hippo_core.storage import Store
 from hippo_core.workspace import Workspace
 
 
@@ -32,7 +33,7 @@ def scrub_notes(
     """Pass the notes at `paths` through `rewrite`, for good, and return those that changed.
 
     So too the snapshots, proposals and held changes of each note that `is_own`, be it there or
-    gone; parts of a note go through `clean`. Receipts are made to fit. After a crash, call it again.
+    gone; parts of a note go through `clean`. Receipts are made to fit. After a crash, run it again.
     """
     store, gate = workspace.store, Gate(app, workspace)
     with gate.writing():
@@ -41,24 +42,12 @@ def scrub_notes(
         receipts = [(r, p) for r, p in gate.ledger.history() if is_own(p.note)]
         held = waiting(workspace, gate.ledger, app.warn)
         copies = [(r.snapshot, p.note) for r, p in receipts if r.snapshot]
-        files = {}
-        for file, note in (*copies, *((path, path) for path in paths)):
-            with suppress(HippoError):  # What cannot be read as a note is left to its owner.
-                old = decode_note(note, store.read(file) or b"")
-                if (new := scrubber.whole(old)) != old:
-                    files[file] = new.data
+        files = dict(scrubber.files(store, [*copies, *((path, path) for path in paths)]))
         scrubber.study(proposals)
         cleaned = {each.id: scrubber.proposal(each) for each in proposals}
         # The notes go last, so that a second run still finds all that the first one did.
         for receipt, proposal in receipts:
-            fitting = evolve(
-                receipt,
-                before_hash=scrubber.hashes.get(receipt.before_hash, receipt.before_hash),
-                after_hash=scrubber.hashes.get(receipt.after_hash, receipt.after_hash),
-                notes=clean(receipt.notes),
-                quotes=tuple(map(clean, receipt.quotes)),
-                anchor=receipt.anchor and scrubber.anchor(receipt.anchor),
-            )
+            fitting = scrubber.receipt(receipt)
             if cleaned[proposal.id] != proposal and not gate.ledger.mismatch(receipt):
                 fitting = evolve(
                     fitting, proposal_hash=proposal_hash(records.dump(cleaned[proposal.id]))
@@ -83,6 +72,14 @@ class _Scrubber:
         """Those that held the text."""
         self.hashes: dict[str | None, str] = {}
         """What became of each state of a note that held it."""
+
+    def files(self, store: Store, files: Iterable[tuple[str, str]]) -> Iterator[tuple[str, bytes]]:
+        """The new bytes of those that change. Each is given with the note that it holds."""
+        for file, note in files:
+            with suppress(HippoError):  # What cannot be read as a note is left to its owner.
+                old = decode_note(note, store.read(file) or b"")
+                if (new := self.whole(old)) != old:
+                    yield file, new.data
 
     def whole(self, note: Note) -> Note:
         if not self._holds(note.text):
@@ -135,6 +132,16 @@ class _Scrubber:
             reason=self._clean(proposal.reason),
             before_hash=self.hashes.get(proposal.before_hash, proposal.before_hash),
             after_hash=self.hashes.get(proposal.after_hash, proposal.after_hash),
+        )
+
+    def receipt(self, receipt: Receipt) -> Receipt:
+        return evolve(
+            receipt,
+            before_hash=self.hashes.get(receipt.before_hash, receipt.before_hash),
+            after_hash=self.hashes.get(receipt.after_hash, receipt.after_hash),
+            notes=self._clean(receipt.notes),
+            quotes=tuple(map(self._clean, receipt.quotes)),
+            anchor=receipt.anchor and self.anchor(receipt.anchor),
         )
 
     def held(self, held: Held) -> Held:

@@ -223,16 +223,15 @@ class _Run:
         self._written |= {entity.path: card_of(entity) for entity in touched}
         self._overruled += staged.overruled
         if staged.is_abridged:
-            changes += (
-                f"the chronicle lacks some words; `hippo secrets show {episode.id}` has all",
-            )
+            changes += (f"its whole text is sealed; see `hippo secrets show {episode.id}`",)
         return self._finish(episode, state, changes)
 
     def _finish(self, episode: Episode, state: Progress, changes: tuple[str, ...]) -> Result:
         if self._dry_run:
             return Result(episode.path, "filed")
         changes += tuple(self._secrets.complete(episode, state.secrets))
-        if self._vault.config.summaries and not episode.facts:
+        # A person who has just approved the episode is not asked again about its summary.
+        if self._vault.config.summaries and not episode.facts and not state.held:
             self._to_summarise.update(state.notes)
             new = {episode.id: episode.secret or bool(state.secrets)}
             aftermath.owe(self._app, self._vault, summaries=dict.fromkeys(state.notes, new))

@@ -21,7 +21,13 @@ from hippo_facts.entity import (
     Relation,
     from_plain_markdown,
 )
-from hippo_facts.entity_writing import as_plain_markdown, rendered, with_fact, with_region
+from hippo_facts.entity_writing import (
+    as_plain_markdown,
+    outdated_rows,
+    rendered,
+    with_fact,
+    with_region,
+)
 from hippo_facts.names import comparable, field_name, slug_of, unlinked
 from hippo_facts.past import without_values
 from hippo_facts.precedence import CLI, Decision, Since, as_sealed, decide, decide_secret
@@ -201,8 +207,10 @@ class Draft:
     def _set(self, entity: Entity, field: str, fact: Fact, dispute: Dispute) -> None:
         old = entity.facts.get(field)
         is_settled = old is not None and old.status == "disputed" != fact.status
+        told = list(outdated_rows(entity).values())
         if old and (is_settled or comparable(old.value) != comparable(fact.value)):
-            told = [old.value, *(claim.value for claim in dispute.claims if is_settled)]
+            told += [old.value, *(claim.value for claim in dispute.claims if is_settled)]
+        if told:
             entity = self.drop_from_summary(entity, told)
         self._save(with_fact(entity, field, fact))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from hippo_core.notes import Note
 from hippo_facts.entity import REGION, Claim, Entity, Fact, from_plain_markdown
+from hippo_facts.names import words
 from hippo_facts.splicing import line_end, put
 
 _MARKUP = re.compile(r"[\\|`*\[\]<>#$~^&%]|=(?==)|(?<![^\W_])_|_(?![^\W_])")
@@ -56,14 +57,14 @@ def rendered(entity: Entity, human: str) -> Note:
 def outdated_rows(entity: Entity) -> dict[str, str]:
     """By field, each value in the table of facts that the front matter has since lost."""
     region = "".join(found[2] for found in REGION.finditer(entity.note.body) if found[1] == "facts")
-    rows = (line[2:].split(" | ") for line in region.splitlines() if line.startswith("| "))
-    shown = {from_plain_markdown(row[0]): row[1:3] for row in list(rows)[2:] if row[2:]}
-    return {
-        field: from_plain_markdown(value)
-        for field, (value, status) in shown.items()
-        if status != "retconned"
-        and not ((fact := entity.fact(field)) and as_plain_markdown(fact.shown) == value)
-    }
+    rows = [re.split(r"(?<!\\)\|", line) for line in region.splitlines() if line.startswith("|")]
+    outdated = {}
+    for row in (row for row in rows[2:] if row[4:]):
+        field, value, status = (from_plain_markdown(cell.strip()) for cell in row[1:4])
+        fact = entity.fact(field)
+        if value and status != "retconned" and not (fact and words(fact.shown) == words(value)):
+            outdated[field] = value
+    return outdated
 
 
 def with_region(note: Note, name: str, content: str) -> Note:

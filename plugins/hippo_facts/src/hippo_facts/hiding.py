@@ -57,9 +57,9 @@ class Eraser:
         text = self._long.scrub(text)
         for scrubber, names in self._short:
             if scrubber.finds(text):
-                lines = text.splitlines(keepends=True)
                 text = "".join(
-                    e if names.isdisjoint(words(e)) else scrubber.scrub(e) for e in lines
+                    line if names.isdisjoint(words(line)) else scrubber.scrub(line)
+                    for line in text.splitlines(keepends=True)
                 )
         return text
 

@@ -44,7 +44,7 @@ def record_written(vault: Vault, episode: Episode) -> None:
     if not episode.facts:
         start = len(vault.config.secrets) + 1
         names += {path[start:].partition("/")[0] for path in vault.store.walk(vault.config.secrets)}
-    entities, seen = [], {}
+    entities, seen = [], dict[str, _Seen]()
     for name in names:
         with suppress(HippoError):
             if entity := vault.find(name):

@@ -1,12 +1,13 @@
 """Opens an entity's secrets. It only reads, so any store will do."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from pyrage import x25519
 
 from hippo_core.errors import HippoError
-from hippo_facts.entity import SECRET_SCHEME, Entity
+from hippo_facts.entity import SECRET_SCHEME, Entity, Fact
 from hippo_facts.episode import is_episode_id
 from hippo_facts.keys import read_identities
 from hippo_facts.names import field_name
@@ -56,16 +57,21 @@ def reveal(vault: Vault, name: str, field: str | None, *, previous: bool) -> Ite
             yield Revealed(key, problem=str(error))
             continue
         fact = entity.fact(key) if entity else None
-        recorded = sealed.of(fact.claim) if fact and fact.is_secret else None
-        if value := recorded or sealed.current:
-            if not recorded:
-                vault.warn(mismatch_warning(value))
+        fact = fact if fact and fact.is_secret else None
+        if value := _value(vault, sealed, fact):
             yield _opened(key, value, identities)
-        elif (fact and fact.is_secret) or not previous:
+        elif fact or not previous:
             advice = "restore it from git, or set it again"
             yield Revealed(key, problem=f"{sealed.path} is missing; {advice}")
-        if previous:
-            yield from _others(key, sealed, value, identities)
+        yield from _others(key, sealed, value, identities) if previous else ()
+
+
+def _value(vault: Vault, sealed: SealedField, fact: Fact | None) -> Ciphertext | None:
+    if fact and (recorded := sealed.of(fact.claim)):
+        return recorded
+    if current := sealed.current:
+        vault.warn(mismatch_warning(current))
+    return current
 
 
 def _others(
@@ -85,18 +91,11 @@ def _references(vault: Vault, entity: Entity | None, name: str, previous: bool) 
     references = {field: fact.value for field, fact in facts.items() if fact.is_secret}
     slug = entity.slug if entity else field_name(name).replace("_", "-")
     folder = f"{vault.config.secrets}/{slug}"
+    pattern = r"([^/]+)(?:\.\w+/\d+)?\.age" if previous else r"([^/]+)\.age"
     for path in vault.store.walk(folder):
-        stem = path[len(folder) + 1 :].removesuffix(".age")
-        if previous and "/" in stem:
-            stem = stem.partition("/")[0].rpartition(".")[0]
-        reference = f"{SECRET_SCHEME}{slug}/{stem}"
-        if (
-            path.endswith(".age")
-            and stem
-            and "/" not in stem
-            and reference not in references.values()
-        ):
-            references.setdefault(stem, reference)
+        file = re.fullmatch(pattern, path[len(folder) + 1 :])
+        if file and (reference := f"{SECRET_SCHEME}{slug}/{file[1]}") not in references.values():
+            references.setdefault(file[1], reference)
     return references
 
 

@@ -80,6 +80,10 @@ class Ciphertext(NamedTuple):
                 f"{self.path} is damaged; restore it from git, or set the value again"
             ) from None
 
+    @property
+    def label(self) -> tuple[str | None, ...]:
+        return self.by, self.at, self.episode
+
     def describes(self, claim: Claim) -> bool:
         """Whether the label tells of this very report."""
         if self.episode:
@@ -118,14 +122,14 @@ class SealedField:
         others = (*self.numbered(PREVIOUS).values(), *self.numbered(OFFERED).values())
         fitting = [each for each in (current, *reversed(others)) if each and each.describes(claim)]
         if fitting:
-            return max(fitting, key=lambda each: bool(each.episode))
+            return max(fitting, key=lambda each: (bool(each.episode), each.at == claim.at))
         return current if current and not current.by else None
 
     def offer(self, new: Ciphertext, *, is_value: bool = True) -> Ciphertext:
         """Write it where it displaces nothing, or over an earlier try at the same episode."""
         current = self.current
-        written = (current, *self.numbered(OFFERED).values())
-        tries = [e.path for e in written if e and new.episode and e.episode == new.episode]
+        others = (*self.numbered(OFFERED).values(), *self.numbered(PREVIOUS).values())
+        tries = [e.path for e in (current, *others) if e and new.episode and e.label == new.label]
         free = self.path if is_value and current is None else self._next(OFFERED)
         new = new._replace(path=tries[0] if tries else free)
         new.write(self._store)

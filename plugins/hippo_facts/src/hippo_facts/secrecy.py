@@ -15,9 +15,9 @@ _IDENTIFIER = re.compile(r"(?=.*[0-9])[A-Za-z0-9-]{6,}")
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['\u2019.-][^\W\d_]+)?|[\d.,:]{1,5}|\W+")
 _ASSIGNED = re.compile(r"\w=([^\s,;]{3,})")
 _CREDENTIAL_FIELD = re.compile(
-    r"pass(?!port|enger)|pw|secret|token|phrase|\b(?:key|pin|code)|wi ?fi"
+    r"\b(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|phrase|key|pin|code|wi ?fi)\b"
 )
-_AROUND = ".,;:!?\"'`()[]{}<>"
+_AROUND = "=.,;:!?\"'`()[]{}<>"
 
 
 def is_secret(
