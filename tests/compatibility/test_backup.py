@@ -17,6 +17,7 @@ from hippo_core.stored_data import Moves
 from support.dreaming import files, work
 from support.frozen import FROZEN, LESSON, ORIGIN, SHARED_LESSON, thaw
 from support.machine import Machine
+from support.remembering import database
 
 
 def clone(machine, name="new"):
@@ -94,7 +95,7 @@ def test_a_backup_is_private_and_has_all_but_caches_and_the_identity(machine):
 def test_a_database_is_saved_as_last_committed_while_another_process_writes(shop):
     shop.hippo("remember", "Kept from before.")
     new = clone(shop)
-    store = shop.project / ".hippo/local/memories.db"
+    store = database(shop)
     with closing(sqlite3.connect(store, isolation_level=None)) as writer:
         writer.execute("UPDATE memories SET text = 'Only in the log.'")
         writer.executescript("BEGIN; UPDATE memories SET text = 'Never committed.'")
@@ -112,7 +113,7 @@ def test_nothing_is_overwritten_unasked_and_what_is_replaced_is_kept(shop, monke
     shop.hippo("ingest")
     shop.hippo("remember", "Something newer.")
     shutil.rmtree(shop.home / ".claude")
-    before = stored(shop)
+    before, memories = stored(shop), database(shop).read_bytes()
     assert "--replace" in shop.hippo("restore", file, code=1).stderr
     assert stored(shop) == before
 
@@ -128,7 +129,7 @@ def test_nothing_is_overwritten_unasked_and_what_is_replaced_is_kept(shop, monke
 
     [done] = shop.json("restore", file, "--replace")
     kept = files(shop.hippo_home / done["kept_in"])
-    assert kept["workspace-1/.hippo/local/memories.db"] == before[".hippo/local/memories.db"]
+    assert kept["workspace-1/.hippo/kept/memories.db"] == memories
     assert kept["home/history/archive.sqlite"] == before[".hippo/history/archive.sqlite"]
     assert [row["text"] for row in shop.json("memories")] == ["An old lesson."]
     found = shop.hippo("recall", "walrus", "narwhal").stdout

@@ -48,7 +48,8 @@ def in_the_note(home, dashboard):
 
 
 def on_the_dashboard(home, dashboard):
-    dashboard().post("/conflicts/disputes", id=DISPUTE, keep=2, seen="950")
+    board = dashboard()
+    board.confirm(board.post("/conflicts/disputes", id=DISPUTE, keep=2, seen="950"))
 
 
 @pytest.mark.parametrize("rule", [by_command, in_the_note, on_the_dashboard])
@@ -72,9 +73,7 @@ def test_a_newer_fact_retires_its_own_memories_and_no_others(home):
     active = [memory["text"] for memory in home.json("memories", "--global")]
     assert sorted(active) == sorted(BYSTANDERS)
     for _ in range(2):
-        assert (
-            "No longer true: The flat costs" in home.hippo("recall", "hundred", "--all").stdout
-        )
+        assert "No longer true: The flat costs" in home.hippo("recall", "hundred", "--all").stdout
     assert "nine hundred" not in told(home)
 
 

@@ -1,5 +1,7 @@
 """A sealed value is in no plain file, stays the owner's, and is shown only once it is sealed."""
 
+import asyncio
+
 import pytest
 
 from hippo_core.app import Hippo
@@ -7,6 +9,7 @@ from hippo_facts.inbox import add_episode
 from hippo_facts.vault import require_vault
 from hippo_memory.hookspecs import Report
 from support.curating import CONFIRM, chronicle, claims, inbox, mentions, sent, slept, summary
+from support.serving import connected, new_key, serving
 
 WORD, OTHER, ROUTER = "Plum-Otter-Quartz", "Fig-Heron-Slate", "notes/items/router.md"
 DISPUTE = "dispute-router-password"
@@ -261,3 +264,23 @@ def test_an_agent_cannot_drop_the_owners_plain_value_by_marking_its_own(home):
     home.hippo("resolve", "dispute-router-room", "--keep", "1")
     assert "room: attic (canon" in home.hippo("get", "router").stdout
     assert "cellar" in opened(home, "--previous", field="room")
+
+
+@pytest.mark.parametrize("name", ["phone", "cli"])
+def test_a_key_cannot_replace_the_owners_value_and_the_dashboard_rules(home, dashboard, name):
+    async def remember(origin, key):
+        async with connected(origin, key) as agent:
+            await agent.call("remember", text=f"The router opens with {OTHER}", secret=True)
+
+    put(home, WORD)
+    key = new_key(home, name, "remember")
+    with serving(home) as origin:
+        asyncio.run(remember(origin, key))
+    found = claims("", ("router", "password", OTHER, True))
+    home.script_model(CONFIRM, mentions("", {"name": "Router"}), found, summary("A router."))
+    slept(home)
+    assert (opened(home), holders(home, OTHER)) == (WORD, [])
+    board = dashboard()
+    assert "Keep this" in board.get("/conflicts")
+    board.confirm(board.post("/conflicts/disputes", id=DISPUTE, keep=2, seen="🔒 secret"))
+    assert opened(home) == OTHER

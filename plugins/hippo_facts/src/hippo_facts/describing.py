@@ -56,6 +56,7 @@ def dispute_json(vault: Vault, dispute: Dispute) -> dict[str, Any]:
         "entity": dispute.entity,
         "field": dispute.field,
         "secret": secret,
+        "sealed": any(claim.is_secret for claim in dispute.claims[1:]),
         "claims": [_claim_json(vault, claim, secret=secret) for claim in dispute.claims],
     }
 

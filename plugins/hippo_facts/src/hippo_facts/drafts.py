@@ -11,6 +11,7 @@ from hippo_core.errors import HippoError
 from hippo_core.gate import Evidence, Outcome, submit_texts
 from hippo_core.notes import Note, front_matter_values
 from hippo_core.review import Criteria
+from hippo_core.scrubber import MARK
 from hippo_facts.disputes import Dispute, revised
 from hippo_facts.entity import (
     LOCK,
@@ -31,7 +32,6 @@ from hippo_facts.entity_writing import (
 from hippo_facts.names import comparable, field_name, slug_of, unlinked
 from hippo_facts.past import without_values
 from hippo_facts.precedence import CLI, Decision, Since, as_sealed, decide, decide_secret
-from hippo_facts.scrubber import MARK
 from hippo_facts.sealed_files import reference_to
 from hippo_facts.splicing import put
 from hippo_facts.vault import Vault, named

@@ -8,13 +8,13 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import finish_interrupted
 from hippo_core.notes import Note
+from hippo_core.scrubber import Scrubber
 from hippo_facts.entity import Claim
 from hippo_facts.episode import Episode
 from hippo_facts.extraction import as_listed
 from hippo_facts.hiding import Hidden, Value, erase_everywhere, erase_from_notes, values_of
 from hippo_facts.inbox import stamp
 from hippo_facts.progress import Progress, Secret
-from hippo_facts.scrubber import Scrubber
 from hippo_facts.sealed_files import Ciphertext, SealedField, reference_to
 from hippo_facts.sealing import seal, seal_text, settle, withdraw
 from hippo_facts.secrecy import suspects

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.prompting import json_lines
+from hippo_core.scrubber import MARK
 from hippo_facts.cards import Card, alike
 from hippo_facts.entity import Entity
 from hippo_facts.episode import Episode
 from hippo_facts.names import comparable, unlinked, words
 from hippo_facts.questions import Questions
-from hippo_facts.scrubber import MARK
 from hippo_facts.vault import AmbiguousNameError, Vault
 
 _NO_VALUE = ("", "unknown", "n/a", "none", "null")

@@ -10,8 +10,8 @@ from attrs import frozen
 from hippo_core.app import Hippo
 from hippo_core.files import signature
 from hippo_core.records import RecordFile
+from hippo_core.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts.names import words
-from hippo_facts.scrubber import DISTINCTIVE, Scrubber
 
 _WORD = re.compile(r"[^\W_]+")
 _FEWEST_LETTERS, _BYTES = 5, 6

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from hippo_core.app import Hippo
 from hippo_core.history import erase_text
 from hippo_core.notes import Note
+from hippo_core.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts.episode import Episode
 from hippo_facts.erasing import erase_text as erase_from_inbox
 from hippo_facts.fingerprints import Fingerprints
 from hippo_facts.names import words
 from hippo_facts.progress import Secret
-from hippo_facts.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts.secrecy import DATE
 from hippo_facts.unfiling import unfile, warn_of_prose
 from hippo_facts.vault import Vault

@@ -3,10 +3,10 @@
 import re
 
 from hippo_core.redaction import redact
+from hippo_core.scrubber import DISTINCTIVE
 from hippo_facts.entity import Entity
 from hippo_facts.episode import Episode
 from hippo_facts.names import words
-from hippo_facts.scrubber import DISTINCTIVE
 from hippo_facts.vault import Vault
 
 DATE = re.compile(r"\d{4}-\d\d-\d\d")

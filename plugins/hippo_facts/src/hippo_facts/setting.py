@@ -4,6 +4,7 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import Changes, Evidence, finish_interrupted, outcome_of
+from hippo_core.scrubber import Scrubber
 from hippo_facts import aftermath, progress
 from hippo_facts.drafts import Draft
 from hippo_facts.entity import Entity
@@ -12,7 +13,6 @@ from hippo_facts.hiding import Value, erase_everywhere, erase_from_notes
 from hippo_facts.inbox import read_inbox
 from hippo_facts.names import words
 from hippo_facts.overtaking import record_ruling
-from hippo_facts.scrubber import Scrubber
 from hippo_facts.sealed_files import path_of, reference_to
 from hippo_facts.sealing import seal, settle, withdraw
 from hippo_facts.vault import Vault

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note
 from hippo_core.redaction import redact
+from hippo_core.scrubber import MARK, Scrubber
 from hippo_facts.chronicle import append_entry, visible
 from hippo_facts.drafts import MAX_VALUE_CHARACTERS, Draft
 from hippo_facts.entity import Claim, Entity
@@ -17,7 +18,6 @@ from hippo_facts.names import comparable, field_name, words
 from hippo_facts.overtaking import since
 from hippo_facts.past import Past
 from hippo_facts.progress import Secret
-from hippo_facts.scrubber import MARK, Scrubber
 from hippo_facts.secrecy import DATE, is_identifier, is_secret, odd_words
 from hippo_facts.vault import Vault
 

@@ -10,11 +10,11 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import scrub_notes
 from hippo_core.notes import Note, read_notes
+from hippo_core.scrubber import MARK
 from hippo_facts.chronicle import with_quotes_cleaned
 from hippo_facts.disputes import parse_dispute, revised
 from hippo_facts.entity import REGION, SECRET_SCHEME, from_plain_markdown
 from hippo_facts.entity_writing import as_plain_markdown, rendered, with_region
-from hippo_facts.scrubber import MARK
 from hippo_facts.splicing import put, with_texts
 from hippo_facts.vault import Vault
 
@@ -29,14 +29,10 @@ def unfile(app: Hippo, vault: Vault, clean: Clean, *, prose: bool = False) -> bo
     Only a person's command may change the `prose` of an entity's note.
     """
     folders = (vault.config.chronicle, vault.config.disputes)
-
-    def is_own(path: str) -> bool:
-        return bool(vault.type_at(path)) or path.startswith(tuple(f"{f}/" for f in folders))
-
     logs = (path for folder in folders for path in vault.store.walk(folder))
     paths = [*vault.paths(), *(path for path in logs if path.lower().endswith(".md"))]
     rewrite = partial(_without, vault, clean, prose)
-    if changed := scrub_notes(app, vault.workspace, paths, is_own, clean, rewrite):
+    if changed := scrub_notes(app, vault.workspace, paths, clean, rewrite):
         app.warn(
             f"a secret was erased from {clean(_listed(changed))}; if that was ever committed, "
             "git history keeps it, so treat it as exposed"
