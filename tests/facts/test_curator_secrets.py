@@ -67,7 +67,7 @@ def test_planted_secrets_are_nowhere_after_a_sleep(home):
         tool(home, "remember", text=f"My passport is {PASSPORT}", secret=True, confidence=0.9),
         home.hippo("remember", "--about", "Savings", "--fact", f"iban={IBAN}").stdout,
     ]
-    assert leaking_files(home) == sorted(inbox(home), key=leaking_files(home).index)
+    assert {file.name for file in leaking_files(home)} == {file.name for file in inbox(home)}
     assert {file.stat().st_mode & 0o777 for file in inbox(home)} == {0o600}
     home.git("add", "-A")
     home.git("commit", "-qm", "Before the sleep")
@@ -128,7 +128,8 @@ def test_a_secret_that_cannot_be_sealed_stays_in_its_file(home, rules, cause):
     result = home.hippo("sleep", code=2)
     assert cause in result.stdout and "Tr0ub4dor" not in result.stdout + result.stderr
     files = [*home.project.rglob("*"), *home.hippo_home.rglob("*")]
-    assert [f for f in files if f.is_file() and b"Tr0ub4dor" in f.read_bytes()] == inbox(home) != []
+    [waiting] = inbox(home)
+    assert {f.name for f in files if f.is_file() and b"Tr0ub4dor" in f.read_bytes()} == {waiting.name}
 
 
 def test_a_password_is_sealed_as_soon_as_a_person_approves(home):

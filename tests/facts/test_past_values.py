@@ -2,6 +2,9 @@
 
 import pytest
 
+from hippo_core.app import Hippo
+from hippo_memory.hookspecs import Report
+from hippo_memory.remembering import keep_report
 from support.curating import CONFIRM, claims, mentions, sent, slept, summary
 
 FLAT, DISPUTE = "notes/locations/flat.md", "dispute-flat-rent"
@@ -115,3 +118,12 @@ def test_comments_in_a_list_that_is_shortened_stay(home):
     assert (home.read(FLAT).count("# lease"), home.read(FLAT).count("# mine")) == (5, 5)
     [rent] = home.json("get", "flat")[0]["facts"]
     assert [each["value"] for each in rent["was"]] == ["#1", "#2", "#3", "#4", "900"]
+
+
+def test_a_value_that_comes_back_is_true_again(home):
+    state(home, "ann", 900), state(home, "bob", 950), slept(home, "--offline")
+    by_command(home, None)
+    app, stated = Hippo(), Report("", "human", about=["Flat"], facts=[("rent", "900")])
+    keep_report(app, app.require_workspace(), stated)
+    slept(home, "--offline")
+    assert [memory["text"] for memory in home.json("memories")] == ["Flat: rent = 900"]

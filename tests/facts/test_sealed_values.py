@@ -52,7 +52,7 @@ def opened(machine, *options, field="password"):
 def test_no_other_episode_files_a_value_whatever_their_order(home, hour, limit):
     mention(home, env=at(hour)), report(home, WORD, env=at(11))
     slept(home, "--offline", "--limit", limit)
-    assert not [file for file in holders(home) if file.suffix in (".json", ".md")][1:]
+    assert not [file for file in holders(home) if "inbox" not in file.parts and file.suffix in (".json", ".md")]
     slept(home, "--offline")
     assert (holders(home), opened(home)) == ([], WORD)
     assert "online with [redacted]" in chronicle(home)
@@ -266,12 +266,14 @@ def test_an_agent_cannot_drop_the_owners_plain_value_by_marking_its_own(home):
     assert "cellar" in opened(home, "--previous", field="room")
 
 
-@pytest.mark.parametrize("name", ["phone", "cli"])
+@pytest.mark.parametrize("name", ["phone", "ana"])
 def test_a_key_cannot_replace_the_owners_value_and_the_dashboard_rules(home, dashboard, name):
     async def remember(origin, key):
         async with connected(origin, key) as agent:
             await agent.call("remember", text=f"The router opens with {OTHER}", secret=True)
 
+    config = "notes/_hippo/config.yaml"
+    home.write(config, home.read(config).replace("human: human", "human: ana"))
     put(home, WORD)
     key = new_key(home, name, "remember")
     with serving(home) as origin:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from support import curating
 from support.dreaming import PAYMENTS, append, cite, configure, proposes, replace, script, work
 from support.frozen import thaw
-from support.packs import APPROVES, PROMPT, copy_source, edit, extend
+from support.packs import APPROVES, PROMPT, copy_source, extend
 from support.sleeping import later, plant
 
 OLD_SECRET, NEW_SECRET = "XK4471903", "Plum-Otter-Quartz"
@@ -83,8 +83,6 @@ def sleep(machine):
 
 def curate(machine):
     _with_a_secret_in_history(machine)
-    # A summary is written last, and no later run makes up for one that was cut short.
-    edit(machine.project / "notes/_hippo/config.yaml", "summaries: true", "summaries: false")
     machine.hippo("remember", "--about", "Passport", "--fact", f"number={OLD_SECRET}")
     machine.hippo("remember", "--secret", f"The locker opens with {NEW_SECRET}")
     script(
@@ -92,6 +90,7 @@ def curate(machine):
         curating.CONFIRM,
         curating.mentions("locker", {"name": "Locker"}),
         curating.claims("locker", ("locker", "phrase", NEW_SECRET, True)),
+        curating.summary("A locker."),
     )
     return Operation(("sleep",), secrets=(OLD_SECRET, NEW_SECRET))
 

@@ -66,7 +66,12 @@ def retire_memories(app: Hippo, vault: Vault, overruled: Sequence[Past] = ()) ->
                 past += past_values(vault, entity)
     if past:
         sources = entry_texts(vault, {id for each in past for id in each.lost.src})
-        reports = {tuple(words(text)) for text in sources.values()}
+        reports = {
+            tuple(words(sources[id]))
+            for each in past
+            for id in each.lost.src
+            if id in sources and each.is_outdated_report(sources[id])
+        }
 
         def is_past(text: str) -> bool:
             return tuple(words(text)) in reports or any(each.is_given_in(text) for each in past)

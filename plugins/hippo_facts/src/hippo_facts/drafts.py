@@ -1,6 +1,7 @@
 """Edits to a vault, collected in memory and then submitted to the gate as one."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import Literal
@@ -224,12 +225,15 @@ class Draft:
             self.unsummed.add(entity.path)
         return self.set_summary(entity, "" if rest == summary else rest)
 
-    def rule(self, dispute: Dispute, value: str) -> Decision:
+    def rule(self, dispute: Dispute, value: str, at: datetime) -> Decision:
         """Make the value the human's canon, with the sources of every claim."""
         entity = self._disputed_entity(dispute)
         sources = list(dict.fromkeys(each for claim in dispute.claims for each in claim.src))
         human = self.vault.config.human
-        decision = self.report(entity, dispute.field, value, human, clock.now(), sources)
+        if stored := entity.fact(dispute.field):
+            with suppress(ValueError):  # A ruling is never outdated by the value that it rules on.
+                at = max(at, clock.parse_time(stored.at or ""))
+        decision = self.report(entity, dispute.field, value, human, at, sources)
         if dispute.note.path not in self.texts:
             self.write(revised(dispute, dispute.claims, ruling=value, **_resolved()))
         return decision

@@ -36,7 +36,8 @@ def values_of(vault: Vault, episode: Episode, secrets: Iterable[Secret]) -> list
         if secret.sure or (
             _stands_out(text)
             and not DATE.fullmatch(text)
-            and all(words(text) != words(Note(p, "").name) for p in (secret.note, *vault.paths()))
+            and not Scrubber([text]).finds(f"{slug} {secret.field}")
+            and all(words(text) != words(Note(path, "").name) for path in vault.paths())
         ):
             found.append(Value(text.strip(), f"{slug} {secret.field}", secret.sure))
     return found

@@ -29,7 +29,6 @@ from hippo_memory.hookspecs import Report
 
 _AGENT = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")
 _RESERVED = ("human", "curator", "unknown", "hippocampus")
-_KEY = "key"
 OWNER_FOLDER = "human"
 
 
@@ -67,9 +66,6 @@ def new_episode(vault: Vault, report: Report) -> Episode:
 
 def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
     episode, known = new_episode(vault, report), Fingerprints(app)
-    if episode.agent == CLI and app.confined:
-        # Whatever its key is called, it must not pass for the host's own command line.
-        episode = episode._replace(agent=_KEY, path=episode.path.replace(f"/{CLI}/", f"/{_KEY}/"))
     if any(known.scrub(value) != value for _, value in episode.facts):
         episode = episode._replace(secret=True)
     elif not episode.secret:
@@ -127,7 +123,9 @@ def stamp(vault: Vault, path: str) -> str:
 
 def _agent_id(vault: Vault, name: str) -> str:
     agent = "-".join(word for word in words(name) if word.isascii())[:63]
-    return agent if agent and not _is_reserved(vault, agent) else CLI
+    # Not `cli`, whose secrets count as the owner's.
+    is_usable = agent and not _is_reserved(vault, agent) and (agent == CLI) == (name == CLI)
+    return agent if is_usable else "agent"
 
 
 def _is_reserved(vault: Vault, agent: str) -> bool:

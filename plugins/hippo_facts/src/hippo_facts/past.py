@@ -20,6 +20,13 @@ class Past(NamedTuple):
     field: str
     lost: Claim
 
+    def is_outdated_report(self, text: str) -> bool:
+        """For the text of one of its sources. After a ruling those include the winner's."""
+        current = self.entity.fact(self.field)
+        if current is None or not _tells_of_change(text, self.lost.value, current.value):
+            return True
+        return self.is_given_in(text)
+
     def is_given_in(self, text: str) -> bool:
         """By a sentence with the field and its old value alone, in a text about the entity."""
         entity, current = self.entity, self.entity.fact(self.field)

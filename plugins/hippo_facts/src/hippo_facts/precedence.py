@@ -94,11 +94,12 @@ def decide_secret(
     holder = rank_of(stored.by)
     # `secrets set` cites no episode, and in a pipe it cannot tell that the owner ran it.
     is_owners = holder is Rank.HUMAN or (stored.is_secret and (stored.by == CLI or not stored.src))
-    if stored.is_secret and _is_before(report.at, stored.at) and (is_owners or rank <= holder):
+    by_owner = rank is Rank.HUMAN or report.by == CLI
+    yields_to_newer = is_owners if by_owner else stored.is_secret and (is_owners or rank <= holder)
+    if yields_to_newer and _is_before(report.at, stored.at):
         return Decision("kept", stored)
     if rank is Rank.HUMAN:
-        is_outdated = is_owners and _is_before(report.at, stored.at)
-        return Decision("kept", stored) if is_outdated else sealed
+        return sealed
     if stored.status == "disputed" or (is_owners and stored.by != report.by):
         return Decision("disputed", stored._replace(status="disputed"))
     return sealed

@@ -1,5 +1,7 @@
 """Lists disputes, and settles them: by the rulings written in their notes, or by one given now."""
 
+from datetime import UTC, datetime
+
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
@@ -9,7 +11,6 @@ from hippo_facts.describing import dispute_json, dispute_lines, look_up
 from hippo_facts.disputes import Dispute
 from hippo_facts.drafts import Draft
 from hippo_facts.entity import LOCK, Claim
-from hippo_facts.episode import Episode
 from hippo_facts.inbox import read_inbox
 from hippo_facts.overtaking import record_ruling
 from hippo_facts.sealing import settle
@@ -32,7 +33,8 @@ def apply_rulings(app: Hippo, vault: Vault, *, dry_run: bool = False) -> list[st
             with app.as_warning():
                 ruled = dispute.ruling
                 chosen = _kept(dispute, ruled) if _names_a_claim(dispute, ruled) else ruled
-                lines.append(_rule(app, vault, dispute, chosen, dry_run=dry_run))
+                saved = _saved(vault, dispute.note.path)
+                lines.append(_rule(app, vault, dispute, chosen, saved, dry_run=dry_run))
     return lines
 
 
@@ -50,22 +52,30 @@ def resolve(app: Hippo, vault: Vault, ruling: Ruling) -> str | None:
 
 
 def _rule(
-    app: Hippo, vault: Vault, dispute: Dispute, chosen: Claim | str, *, dry_run: bool = False
+    app: Hippo,
+    vault: Vault,
+    dispute: Dispute,
+    chosen: Claim | str,
+    saved: datetime | None = None,
+    *,
+    dry_run: bool = False,
 ) -> str:
+    """A ruling in the note dates from when it was `saved`, and not from the sleep that reads it."""
     draft = Draft(vault)
     if isinstance(chosen, Claim) and chosen.is_secret:
         shown, said = LOCK, f"keep the secret from {chosen.by or 'human'}"
         draft.rule_for_secret(dispute, chosen)
     else:
         said = chosen.value if isinstance(chosen, Claim) else chosen
-        shown = draft.rule(dispute, said).fact.value
+        shown = draft.rule(dispute, said, saved or clock.now()).fact.value
     if not dry_run:
         entity = draft.current(look_up(vault, dispute.entity))
         draft.corrected.add(entity.path)
         aftermath.owe_for(app, draft)
         waiting = read_inbox(app, vault).episodes
         cited = [Evidence("ruling", dispute.id, text=said, origin="human")]
-        record_ruling(vault, _older(vault, dispute, waiting), entity.slug, dispute.field)
+        older = [each for each in waiting if not saved or _saved(vault, each.path) <= saved]
+        record_ruling(vault, older, entity.slug, dispute.field)
         outcome = draft.submit(app, cited, "rendered", pass_="ruling")
         if outcome.status != "applied":
             raise HippoError(f"the ruling on {dispute.id} was not applied: {outcome.detail}")
@@ -75,13 +85,8 @@ def _rule(
     return f"Ruled on {dispute.field} of {dispute.entity}: {shown}"
 
 
-def _older(vault: Vault, dispute: Dispute, waiting: list[Episode]) -> list[Episode]:
-    """A ruling in the note dates from when it was saved, and not from the sleep that reads it."""
-    if not dispute.ruling:
-        return waiting
-    root = vault.workspace.root
-    saved = (root / dispute.note.path).stat().st_mtime_ns
-    return [each for each in waiting if (root / each.path).stat().st_mtime_ns <= saved]
+def _saved(vault: Vault, path: str) -> datetime:
+    return datetime.fromtimestamp((vault.workspace.root / path).stat().st_mtime, UTC)
 
 
 def _names_a_claim(dispute: Dispute, ruling: str) -> bool:

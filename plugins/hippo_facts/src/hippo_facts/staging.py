@@ -52,8 +52,7 @@ class Staged(NamedTuple):
 def stage(vault: Vault, episode: Episode, reading: Reading, known: Hidden) -> Staged:
     """`known` are other episodes' secrets, which this one must not repeat."""
     hidden = _secret_values(vault, episode, reading, known)
-    names = [words(subject.name) for subject in reading.subjects.values()]
-    own = Scrubber(v for v, sure in hidden.values() if sure or words(v) not in names)
+    own = Scrubber(each.text for each in hidden.values() if each.sure)
 
     def scrub(text: str) -> str:
         return known.scrub(own.scrub(text))
@@ -133,7 +132,8 @@ def _secret_values(
         is_repeat = words(known.scrub(fact.value)) == words(MARK) != words(fact.value)
         if certain or likely or is_repeat:
             if spelled := _as_spelled(episode.statement, fact.value):
-                hidden[fact] = _Sealed(spelled, certain or likely)
+                is_name = not odd_words(spelled) and Scrubber([spelled]).finds(subject.name)
+                hidden[fact] = _Sealed(spelled, certain or (likely and not is_name))
             elif certain or (likely and is_identifier(fact.value)):
                 raise HippoError("the model gave a secret that the episode lacks; sleep again")
     if episode.facts and (episode.marked or (episode.secret and not hidden)):
