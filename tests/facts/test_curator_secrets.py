@@ -129,7 +129,9 @@ def test_a_secret_that_cannot_be_sealed_stays_in_its_file(home, rules, cause):
     assert cause in result.stdout and "Tr0ub4dor" not in result.stdout + result.stderr
     files = [*home.project.rglob("*"), *home.hippo_home.rglob("*")]
     [waiting] = inbox(home)
-    assert {f.name for f in files if f.is_file() and b"Tr0ub4dor" in f.read_bytes()} == {waiting.name}
+    assert {f.name for f in files if f.is_file() and b"Tr0ub4dor" in f.read_bytes()} == {
+        waiting.name
+    }
 
 
 def test_a_password_is_sealed_as_soon_as_a_person_approves(home):

@@ -52,7 +52,11 @@ def opened(machine, *options, field="password"):
 def test_no_other_episode_files_a_value_whatever_their_order(home, hour, limit):
     mention(home, env=at(hour)), report(home, WORD, env=at(11))
     slept(home, "--offline", "--limit", limit)
-    assert not [file for file in holders(home) if "inbox" not in file.parts and file.suffix in (".json", ".md")]
+    assert not [
+        file
+        for file in holders(home)
+        if "inbox" not in file.parts and file.suffix in (".json", ".md")
+    ]
     slept(home, "--offline")
     assert (holders(home), opened(home)) == ([], WORD)
     assert "online with [redacted]" in chronicle(home)
