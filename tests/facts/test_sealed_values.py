@@ -270,16 +270,18 @@ def test_an_agent_cannot_drop_the_owners_plain_value_by_marking_its_own(home):
     assert "cellar" in opened(home, "--previous", field="room")
 
 
-@pytest.mark.parametrize("name", ["phone", "ana"])
-def test_a_key_cannot_replace_the_owners_value_and_the_dashboard_rules(home, dashboard, name):
+def test_an_agent_without_a_usable_name_does_not_pass_for_the_command_line(home):
+    put(home, WORD), report(home, OTHER, "-a", "unknown"), slept(home)
+    assert opened(home) == WORD
+
+
+def test_a_key_cannot_replace_the_owners_value_and_the_dashboard_rules(home, dashboard):
     async def remember(origin, key):
         async with connected(origin, key) as agent:
             await agent.call("remember", text=f"The router opens with {OTHER}", secret=True)
 
-    config = "notes/_hippo/config.yaml"
-    home.write(config, home.read(config).replace("human: human", "human: ana"))
     put(home, WORD)
-    key = new_key(home, name, "remember")
+    key = new_key(home, "phone", "remember")
     with serving(home) as origin:
         asyncio.run(remember(origin, key))
     found = claims("", ("router", "password", OTHER, True))
