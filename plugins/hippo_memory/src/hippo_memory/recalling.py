@@ -3,17 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
+from hippo_core.errors import HippoError, ReadOnlyError
 from hippo_core.recallable import Asking, Item
 from hippo_memory import feedback
 from hippo_memory.describing import as_json, facts
 from hippo_memory.memory import FADED, Memory
-from hippo_memory.store import MemoryStore, find, places_for, store_for, stores_for
+from hippo_memory.store import MemoryStore, find, places_for, store_for, store_to_add_to, stores_for
 from hippo_memory.term_index import TermIndex
 
 _KIND = "memory"
@@ -30,7 +30,8 @@ class Memories:
         self._indexes: list[TermIndex] = []
         for place in places_for(app, asking.workspace):
             with app.as_warning():
-                if (store := store_for(app, place)).exists:
+                stores = (store_for(app, place), store_to_add_to(app, place))
+                for store in {store.path: store for store in stores if store.exists}.values():
                     self._indexes.append(
                         TermIndex(store, archived=asking.archived, tool_output=asking.deliberate)
                     )
@@ -60,7 +61,7 @@ class Memories:
         asker = feedback.asker(self._asking.session, self._asking.workspace)
         for store in (index.store for index in self._indexes if ids):
             # The answer matters more than its bookkeeping.
-            with self._app.as_warning(), store.writing(_WAIT_SECONDS):
+            with self._app.as_warning(), suppress(ReadOnlyError), store.writing(_WAIT_SECONDS):
                 feedback.note_delivery(store, asker, ids)
                 if self._asking.deliberate:
                     for memory in filter(None, map(store.get, ids)):
@@ -104,7 +105,8 @@ class Memories:
             "recency": 0.8 + 0.2 * math.exp(-age / 30),
         } | ({} if store.is_global else {"this workspace": _WORKSPACE_FACTOR})
         label, fields = facts(store, memory, now), as_json(store, memory, now)
-        return Item(_KIND, memory.id, memory.text, label, self._lead(memory), factors, fields)
+        item = Item(_KIND, memory.id, memory.text, label, self._lead(memory), factors, fields)
+        return item._replace(command=f"hippo inspect {memory.id}")
 
     def _lead(self, memory: Memory) -> str:
         if memory.is_superseded:
