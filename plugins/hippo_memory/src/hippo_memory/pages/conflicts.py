@@ -49,16 +49,18 @@ def rule(visit: Visit) -> str:
             raise HippoError("the claims changed since the page was loaded; choose again")
     elif not value:
         raise HippoError("keep one of the claims, or type the right value")
-    if dispute.get("secret"):
+    if dispute.get("secret") and not (keep and dispute.get("sealed")):
         setting = f"hippo secrets set {dispute['entity']} {dispute['field']}"
         raise HippoError(f"a secret field takes no typed value; run `{setting}`")
     # Under a key the choice is one more claim, and discards none.
     if not visit.caller.name:
         question = f"Rule that {dispute['field']} of {dispute['entity']} is “{value}”?"
+        if keep and dispute.get("sealed"):
+            question = f"Keep claim {keep} on {dispute['field']} of {dispute['entity']}?"
         losses = [
             Loss(f"The claim by {claim['by'] or 'a person'}", claim["value"])
-            for claim in dispute["claims"]
-            if claim["value"].split() != value.split()
+            for number, claim in enumerate(dispute["claims"], 1)
+            if claim["value"].split() != value.split() or (dispute.get("sealed") and number != keep)
         ]
         visit.confirm(question, losses, button="Rule for good")
     ruling = Ruling(id, keep=str(keep)) if keep else Ruling(id, value=value)
