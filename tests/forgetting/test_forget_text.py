@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import subprocess
+import zipfile
 
 import pytest
 
@@ -105,3 +106,18 @@ def test_a_text_given_as_an_argument_is_refused_and_not_repeated(shop):
     for words in ([PASTED], ["my", PASTED]):
         assert WORD not in shop.hippo("forget", "--text", *words, code=None).stderr
     assert not (shop.hippo_home / "erased").exists()
+
+
+def test_a_sealed_value_stays_out_of_later_sessions_and_of_a_restore(shop):
+    shop.hippo("secrets", "keygen")
+    shop.transcript("s1").human(f"Open with {PASTED} please")
+    shop.hippo("ingest")
+    shop.hippo("backup", shop.root / "before.zip")
+    shop.hippo("secrets", "set", "door", "code", stdin=PASTED)
+    shop.hippo("restore", shop.root / "before.zip", "--replace")
+    shop.transcript("s2", start="2026-03-14T10:00:00Z").human(f"Try {PASTED} again")
+    shop.hippo("ingest")
+    assert traces(shop) == []
+    shop.hippo("backup", shop.root / "after.zip")
+    with zipfile.ZipFile(shop.root / "after.zip") as backup:
+        assert not [name for name in backup.namelist() if name.startswith("home/sealed")]

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 REPLACED = "replaced"
 """In the home: what `hippo restore --replace` moved out of its way."""
+SEALED = "sealed"
+"""In the home: fingerprints of secrets. A backup lacks them, or its finder could test guesses."""
 KEPT_IN_BACKUP = ".hippo/kept/"
 """Where a backup has, among a workspace's files, what plugins store in its keep."""
 

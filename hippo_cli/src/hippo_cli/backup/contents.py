@@ -12,13 +12,13 @@ from hippo_core.files import DRAFTS
 from hippo_core.hookspecs import hippo_stored_data
 from hippo_core.keeping import FOLDER as KEEPS
 from hippo_core.keeping import MARKERS
-from hippo_core.stored_data import KEPT_IN_BACKUP, REPLACED
+from hippo_core.stored_data import KEPT_IN_BACKUP, REPLACED, SEALED
 from hippo_core.workspace import Workspace
 
 SIDE_FILES = ("-wal", "-shm", "-journal")
 """What SQLite keeps beside a database."""
 
-_LEFT_IN_HOME = ("cache", "locks", "logs", REPLACED, KEEPS)
+_LEFT_IN_HOME = ("cache", "locks", "logs", REPLACED, SEALED, KEEPS)
 _PASSING = (DRAFTS, "*.lock", *(f"*{ending}" for ending in SIDE_FILES))
 _AGE_IDENTITY = re.compile(rb"^AGE-SECRET-KEY-1", re.MULTILINE)
 

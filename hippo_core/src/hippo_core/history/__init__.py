@@ -2,7 +2,7 @@
 
 from hippo_core.history.discovery import discover, is_excluded, unread
 from hippo_core.history.erasing import erase_text
-from hippo_core.history.erasures import Erasure, all_erased
+from hippo_core.history.erasures import Erasure, all_erased, keep_out, kept_out
 from hippo_core.history.forgetting import (
     erase_again,
     forget_item,
@@ -34,6 +34,8 @@ __all__ = [
     "forget_text",
     "ingest",
     "is_excluded",
+    "keep_out",
+    "kept_out",
     "unique_id",
     "unread",
     "with_all_made_from",

@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING
 from attrs import evolve, frozen
 
 from hippo_core import clock
-from hippo_core.history.fingerprints import Fingerprint
+from hippo_core.history.fingerprints import Fingerprint, fingerprints_of, recovered
 from hippo_core.records import RecordFile
 from hippo_core.scrubber import Scrubber
 from hippo_core.storage import FORGOTTEN, Mention, NewTurn, Redacted
+from hippo_core.stored_data import SEALED
 from hippo_core.terms import index_terms
 
 if TYPE_CHECKING:
@@ -53,9 +54,13 @@ class Erasure:
         )
 
     def clean(self, text: str) -> str:
-        """`text` with `[redacted]` in place of each forgotten text."""
-        found = [value for fingerprint in self.texts for value in fingerprint.found_in(text)]
+        """`text` with `[redacted]` in place of each of `texts`."""
+        found = recovered(self.texts, text)
         return Scrubber(found).scrub(text) if found else text
+
+    def spellings(self, text: str) -> list[str]:
+        """Each of `texts` that `text` has, as it stands there."""
+        return Scrubber(recovered(self.texts, text)).spellings(text)
 
     def covers(self, turn: NewTurn) -> bool:
         return turn.identity in self.turns or turn.slot in self.turns
@@ -92,15 +97,25 @@ def title_hash(title: str) -> str:
 
 
 def erasures(app: Hippo, but: Container[str] = ()) -> list[Erasure]:
-    """Oldest first. `but` has paths below the home."""
-    found = sorted((app.home / _FOLDER).glob("[!.]*.json"))
-    files = (file for file in found if f"{_FOLDER}/{file.name}" not in but)
-    return [erasure for file in files if (erasure := _file(file).load(_checked)) is not None]
+    """What this person forgot, oldest first. `but` has paths below the home."""
+    return _load_all(app, _FOLDER, but)
+
+
+def kept_out(app: Hippo) -> Erasure:
+    """The secrets that were given to `keep_out` on this machine."""
+    return joined(_load_all(app, SEALED))
 
 
 def all_erased(app: Hippo) -> Erasure:
-    """Everything that this person has forgotten. Ask it before you store what a session says."""
-    return joined(erasures(app))
+    """All that was forgotten or is kept out. Ask it before you store what a session says."""
+    return joined(erasures(app)) | kept_out(app)
+
+
+def keep_out(app: Hippo, secrets: Iterable[str]) -> None:
+    """Have later ingests and restores redact these values, which `erase_text` has taken out."""
+    known = kept_out(app)
+    if new := [secret for secret in secrets if secret not in known.spellings(secret)]:
+        note_erasure(app, Erasure(texts=fingerprints_of(new)), SEALED)
 
 
 def joined(several: Iterable[Erasure]) -> Erasure:
@@ -110,9 +125,15 @@ def joined(several: Iterable[Erasure]) -> Erasure:
     return whole
 
 
-def note_erasure(app: Hippo, erasure: Erasure) -> None:
+def note_erasure(app: Hippo, erasure: Erasure, folder: str = _FOLDER) -> None:
     app.make_home()
-    _file(app.home / _FOLDER / f"{clock.new_id()}.json").save(erasure)
+    _file(app.home / folder / f"{clock.new_id()}.json").save(erasure)
+
+
+def _load_all(app: Hippo, folder: str, but: Container[str] = ()) -> list[Erasure]:
+    found = sorted((app.home / folder).glob("[!.]*.json"))
+    files = (file for file in found if f"{folder}/{file.name}" not in but)
+    return [erasure for file in files if (erasure := _file(file).load(_checked)) is not None]
 
 
 def _file(path: Path) -> RecordFile[Erasure]:

@@ -1,13 +1,18 @@
 """Finds a forgotten text again without keeping it."""
 
+import html
+import json
 import os
 import string
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from hashlib import blake2b, shake_128
+from urllib.parse import quote
 
 from attrs import frozen
+
+from hippo_core.terms import fold
 
 _PUNCTUATION = (string.punctuation + string.whitespace).encode()
 _FEWEST_LETTERS = 4
@@ -33,19 +38,35 @@ class Fingerprint:
         hint = plain[:_HINTED_BYTES].translate(_classes(salt)).decode()
         return cls(salt, len(plain), hint, _digest(salt, plain), punctuated)
 
-    def found_in(self, text: str) -> Iterator[str]:
-        plain = _plain(text, self.punctuated)
+    def found_in(self, plain: bytes) -> str | None:
         classes, hint = plain.translate(self._classes), self.hint.encode()
         start = classes.find(hint)
         while start >= 0:
             if _digest(self.salt, candidate := plain[start : start + self.length]) == self.digest:
-                yield candidate.decode()
-                return
+                return candidate.decode()
             start = classes.find(hint, start + 1)
+        return None
 
     @cached_property
     def _classes(self) -> bytes:
         return _classes(self.salt)
+
+
+def as_escaped(text: str) -> set[str]:
+    """The text, also without accents and as JSON, a URL or HTML would have it."""
+    escaped = (json.dumps(text)[1:-1], quote(text, safe="", errors="replace"), html.escape(text))
+    return {text, fold(text), *escaped}
+
+
+def fingerprints_of(texts: Iterable[str]) -> frozenset[Fingerprint]:
+    spellings = {spelling for text in texts for spelling in as_escaped(text)}
+    return frozenset(map(Fingerprint.of, spellings))
+
+
+def recovered(fingerprints: Collection[Fingerprint], text: str) -> list[str]:
+    """What these were taken of, as far as `text` holds it."""
+    plain = {kind: _plain(text, kind) for kind in {each.punctuated for each in fingerprints}}
+    return list(filter(None, (each.found_in(plain[each.punctuated]) for each in fingerprints)))
 
 
 def _plain(text: str, punctuated: bool) -> bytes:

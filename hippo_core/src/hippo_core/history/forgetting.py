@@ -4,11 +4,8 @@ The erasure is noted first and then carried out, so that it can be repeated afte
 restore. What remains where only a person may change it is told through `app.warn`.
 """
 
-import html
-import json
 from collections.abc import Callable, Collection, Mapping
 from operator import methodcaller
-from urllib.parse import quote
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError, NotYoursError
@@ -19,17 +16,17 @@ from hippo_core.history.erasures import (
     all_erased,
     erasures,
     joined,
+    kept_out,
     note_erasure,
     title_hash,
 )
 from hippo_core.history.everywhere import in_every_plugin, indexes, places, reconcile_keeps
-from hippo_core.history.fingerprints import Fingerprint
+from hippo_core.history.fingerprints import as_escaped, fingerprints_of
 from hippo_core.history.ingesting import ingest
 from hippo_core.history.lookup import unique_id
 from hippo_core.hookspecs import hippo_recallables
 from hippo_core.scrubber import Scrubber
 from hippo_core.storage import Bookmark, Index, Scope
-from hippo_core.terms import fold
 
 _SHORTEST, _LONGEST = 4, 4000
 
@@ -92,24 +89,24 @@ def forget_text(app: Hippo, text: str) -> Collection[str]:
         raise HippoError(
             f"the text must have {_SHORTEST} to {_LONGEST:,} characters; nothing was erased"
         )
-    escaped = (json.dumps(text)[1:-1], quote(text, safe="", errors="replace"), html.escape(text))
-    spellings = {text, fold(text), *escaped}
-    scrubber = Scrubber(spellings)
+    scrubber = Scrubber(as_escaped(text))
     # While the text is not yet noted, so that what is new counts among the sessions that held it.
     ingest(app)
-    note_erasure(app, Erasure(texts=frozenset(map(Fingerprint.of, spellings))))
+    note_erasure(app, Erasure(texts=fingerprints_of([text])))
     changed = _erase_forgotten_text(app, scrubber.scrub)
     remains.name_notes(places(app)[0], scrubber)
     return changed
 
 
 def erase_again(app: Hippo, restored: Collection[str]) -> None:
-    """Take out what was forgotten after a backup was made. It held these files of the home."""
+    """Take out what was forgotten or sealed since a backup, which held these files of the home."""
     erased = joined(erasures(app, but=restored))
     if erased.sessions or erased.items:
         _carry_out(app, erased)
     if erased.texts:
         _erase_forgotten_text(app, erased.clean)
+    if sealed := kept_out(app):
+        erase_text(app, sealed.clean)
 
 
 def _with_sub_agents(

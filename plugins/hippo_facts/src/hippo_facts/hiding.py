@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hippo_core.app import Hippo
-from hippo_core.history import erase_text
+from hippo_core.history import erase_text, keep_out, kept_out
 from hippo_core.notes import Note
 from hippo_core.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts.episode import Episode
 from hippo_facts.erasing import erase_text as erase_from_inbox
-from hippo_facts.fingerprints import Fingerprints
 from hippo_facts.names import words
 from hippo_facts.progress import Secret
 from hippo_facts.secrecy import DATE
@@ -69,7 +68,7 @@ class Hidden:
     """The values that one run has seen, and those that were ever sealed on this machine."""
 
     def __init__(self, app: Hippo) -> None:
-        self._fingerprints = Fingerprints(app)
+        self._sealed = kept_out(app)
         self._seen: set[str] = set()
         self._scrubber = Scrubber(())
 
@@ -79,10 +78,10 @@ class Hidden:
 
     def found(self, text: str) -> list[str]:
         """As the text spells them."""
-        return list(dict.fromkeys(self._scrubber.spellings(text) + self._fingerprints.found(text)))
+        return list(dict.fromkeys(self._scrubber.spellings(text) + self._sealed.spellings(text)))
 
     def scrub(self, text: str) -> str:
-        return self._fingerprints.scrub(self._scrubber.scrub(text))
+        return self._sealed.clean(self._scrubber.scrub(text))
 
 
 def _stands_out(text: str) -> bool:
@@ -109,7 +108,6 @@ def erase_everywhere(
     if not values:
         return
     sure = [each for each in values if each.sure]
-    Fingerprints(app).add(each.text for each in sure)
     erase_from_notes(app, vault, values, prose=prose)
     warn_of_prose(app, vault, Eraser(sure))
     if any(len(each.text) < DISTINCTIVE for each in values):
@@ -120,3 +118,4 @@ def erase_everywhere(
     if codes := [e.text for e in values if len(e.text) < DISTINCTIVE and _stands_out(e.text)]:
         erase_from_inbox(app, vault, Scrubber(codes).scrub)
     erase_text(app, Eraser(values))
+    keep_out(app, [each.text for each in sure if len(each.text.strip()) >= DISTINCTIVE])

@@ -11,6 +11,7 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.files import signature
+from hippo_core.history import kept_out
 from hippo_core.notes import decode_note
 from hippo_core.text import with_lf
 from hippo_facts.episode import (
@@ -21,7 +22,6 @@ from hippo_facts.episode import (
     holds_credential,
     parse_episode,
 )
-from hippo_facts.fingerprints import Fingerprints
 from hippo_facts.names import field_name, slug_of, words
 from hippo_facts.overtaking import record_written
 from hippo_facts.precedence import CLI
@@ -66,11 +66,11 @@ def new_episode(vault: Vault, report: Report) -> Episode:
 
 
 def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
-    episode, known = new_episode(vault, report), Fingerprints(app)
-    if any(known.scrub(value) != value for _, value in episode.facts):
+    episode, known = new_episode(vault, report), kept_out(app)
+    if any(known.clean(value) != value for _, value in episode.facts):
         episode = episode._replace(secret=True)
     elif not episode.secret:
-        episode = episode._replace(text=known.scrub(episode.text))
+        episode = episode._replace(text=known.clean(episode.text))
     record_written(vault, episode)
     write_episode(app, vault, episode)
     if episode.secret and not vault.config.recipient:
@@ -88,9 +88,9 @@ def write_episode(app: Hippo, vault: Vault, episode: Episode) -> None:
 
 def list_inbox(app: Hippo, vault: Vault) -> list[Episode]:
     """What waits, oldest first. A secret-bearing episode has no text, hints or facts."""
-    known = Fingerprints(app)
+    known = kept_out(app)
     return [
-        each._replace(secret=each.secret or bool(known.found(each.statement))).sealed
+        each._replace(secret=each.secret or bool(known.spellings(each.statement))).sealed
         for each in read_inbox(app, vault).episodes
     ]
 

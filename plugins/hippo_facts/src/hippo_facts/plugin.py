@@ -110,16 +110,6 @@ def hippo_remember_plain(app: Hippo, workspace: Workspace, report: Report) -> No
 
 
 @hookimpl
-def hippo_clean_text(app: Hippo, text: str) -> str | None:
-    if not (app.home / "sealed").exists():
-        return None
-    from hippo_facts.fingerprints import Fingerprints
-
-    cleaned = Fingerprints(app).scrub(text)
-    return None if cleaned == text else cleaned
-
-
-@hookimpl
 def hippo_sleep_steps(app: Hippo, workspace: Workspace) -> Iterable[SleepStep]:
     if _is_vault(workspace):
         from hippo_facts.sleeping import sleep

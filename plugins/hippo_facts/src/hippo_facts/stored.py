@@ -14,9 +14,6 @@ if TYPE_CHECKING:
 
 
 class StoredFacts(StoredData):
-    # A backup travels without the identity, and fingerprints would let its finder test guesses.
-    rebuildable_in_home = ("sealed",)
-
     def made_from(
         self, app: Hippo, sessions: Collection[str], items: Mapping[str, str]
     ) -> Mapping[str, str]:

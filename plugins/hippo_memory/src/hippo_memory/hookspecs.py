@@ -1,6 +1,6 @@
 """The hooks that other plugins implement to join `remember`, `sleep`, `conflicts` and `resolve`.
 
-Only `hippo_clean_text` is called outside a workspace.
+None of them is called outside a workspace.
 """
 
 # mypy: disable-error-code="empty-body"
@@ -87,11 +87,6 @@ def hippo_conflicts(app: Hippo, workspace: Workspace) -> Iterable[Disagreement]:
 @hookspec(str, OnFailure.STOP)
 def hippo_resolve(app: Hippo, workspace: Workspace, ruling: Ruling) -> str | None:
     """Apply a ruling and say what was done. Give None if its id is not one of your own."""
-
-
-@hookspec(str, OnFailure.STOP)
-def hippo_clean_text(app: Hippo, text: str) -> str | None:
-    """Give a report's text or tag without what no memory may hold, or None if it may stay."""
 
 
 @hookspec(str, OnFailure.STOP)

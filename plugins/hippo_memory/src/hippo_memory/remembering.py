@@ -11,7 +11,7 @@ from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
 from hippo_core.text import one_line, with_lf
 from hippo_core.workspace import Workspace
-from hippo_memory.hookspecs import Report, hippo_clean_text, hippo_remember
+from hippo_memory.hookspecs import Report, hippo_remember
 from hippo_memory.memory import ERROR_HALF_LIFE_DAYS, HALF_LIFE_DAYS, Confidence, Memory
 from hippo_memory.store import MemoryStore, store_to_add_to
 
@@ -42,10 +42,12 @@ def keep_report(
     app: Hippo, workspace: Workspace | None, report: Report, **details: Unpack[Details]
 ) -> tuple[str, Memory | None]:
     """A deliberate `remember`. Gives the line to answer with, and any memory that was made."""
-    details["reporter"] = report.reporter
+    from hippo_core.history import kept_out
+
+    details["reporter"], sealed = report.reporter, kept_out(app)
     facts = (f"{', '.join(report.about)}: {field} = {value}" for field, value in report.facts)
-    details["tags"] = [_cleaned(app, tag) for tag in details.get("tags", ())]
-    memory = draft(_cleaned(app, "\n".join([report.text.strip(), *facts])), **details)
+    details["tags"] = [sealed.clean(tag) for tag in details.get("tags", ())]
+    memory = draft(sealed.clean("\n".join([report.text.strip(), *facts])), **details)
     store = store_to_add_to(app, workspace)
     accepted = app.plugins.first(hippo_remember, app, workspace, report) if workspace else None
     if accepted is None and (report.secret or report.facts):
@@ -57,12 +59,6 @@ def keep_report(
         return f"Remembered [{accepted.id}] as a secret, which the next `hippo sleep` seals", None
     store.add(memory)
     return f"Remembered [{memory.id}]", memory
-
-
-def _cleaned(app: Hippo, text: str) -> str:
-    while (cleaned := app.plugins.first(hippo_clean_text, app, text)) not in (None, text):
-        text = cleaned or ""
-    return text
 
 
 def draft(text: str, **details: Unpack[Details]) -> Memory:
