@@ -37,6 +37,14 @@ def tool(name, given, status="completed", **state):
     return {"type": "tool", "tool": name, "state": {"status": status, "input": given, **state}}
 
 
+def test_each_message_has_the_folder_that_it_records(store):
+    say(store, 1, USER, text("Go"))
+    say(store, 2, DONE | {"path": {"cwd": "/clients"}}, tool("read", {"filePath": "a"}, output="x"))
+    entries = store.read(SOURCE, "s").entries
+    assert [entry.cwd for entry in entries] == ["/shop", "/clients", "/clients"]
+    assert entries[1].reads == ("/clients/a",)
+
+
 def test_a_real_session(store):
     before = store.files()
     chunk = store.read(SOURCE, CAPTURED)

@@ -113,6 +113,9 @@ class ClaudeReader(Reader):
             raise UnusableRecordError
         return []
 
+    def folder(self, record: Record) -> str | None:
+        return record.cwd
+
     def info(self) -> SessionInfo:
         session = self.session
         return SessionInfo(

@@ -67,11 +67,8 @@ def append(tables: Tables, session: Session, turns: Sequence[NewTurn]) -> int:
     changed = []
     for held in known:
         again = new.pop(held.identity, None) if held.session == session.id else None
-        if again and (again.text, again.origin) != (held.text, held.origin):
-            # A better parser or redactor has read it.
-            changed.append(
-                evolve(held, text=again.text, origin=again.origin, mentions=again.mentions)
-            )
+        if again and (better := _read_again(held, again)):
+            changed.append(better)
     shared = defaultdict(set)
     for held in known:
         if held.identity in new and not (held.copied or new[held.identity].copied):
@@ -113,6 +110,18 @@ def scrub(tables: Tables, sessions: Iterable[str], clean: Callable[[str], str]) 
             _save(tables, evolve(session, title=title, branch=branch, scrubbed=True), changed)
             scrubbed.add(session.id)
     return scrubbed
+
+
+def _read_again(held: StoredTurn, again: NewTurn) -> StoredTurn | None:
+    """The turn as a better parser or redactor has read it, if that differs."""
+    # Only its first reading may know that the session entered a folder here.
+    entered = [m for m in held.mentions if m.action == "enter" and m not in again.mentions]
+    is_news = held.is_original and any(
+        m.action == "enter" and m not in held.mentions for m in again.mentions
+    )
+    if (again.text, again.origin) == (held.text, held.origin) and not is_news:
+        return None
+    return evolve(held, text=again.text, origin=again.origin, mentions=(*entered, *again.mentions))
 
 
 def _merged(stored: Session | None, given: Session) -> Session:

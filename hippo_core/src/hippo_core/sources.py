@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 Cursor = Mapping[str, Any]
 """Where reading stopped, as JSON values. hippo stores it, so it must hold no conversation text."""
 
+HASHED_FOLDER = "sha256:"
+"""Followed by the hex digest of a path, it is an `Entry.cwd` of which the agent records no more."""
+
 
 @frozen
 class Transcript:
@@ -68,6 +71,8 @@ class Entry:
     """On a call: absolute paths of the files it reads. They count once its result succeeds."""
     edits: tuple[str, ...] = ()
     """On a call: absolute paths of the files it changes."""
+    cwd: str | None = None
+    """The folder that the agent was in, if it records that. The setting `exclude` goes by it."""
 
 
 @frozen

@@ -109,9 +109,12 @@ class Turn:
 
 
 class Mention(NamedTuple):
-    """A file that a turn read or edited, or the target of a `[[link]]` in it."""
+    """A file that a turn read or edited, the target of a `[[link]]` in it, or a folder.
 
-    action: Literal["read", "edit", "link"]
+    The session entered the folder at this turn, and stays there until it enters another.
+    """
+
+    action: Literal["read", "edit", "link", "enter"]
     target: str
 
 
@@ -172,7 +175,11 @@ class Scope:
 
 
 class IndexWriter(Protocol):
-    """`hippo_core.indexing` has the rules of `append` and `scrub`, ready to call."""
+    """`hippo_core.indexing` has the rules of `append` and `scrub`, ready to call.
+
+    A team's should also have `withdraw(session)`, which removes a session of one's own as `forget`
+    does, but takes it again later. `exclude` needs that to hide it from the team.
+    """
 
     def append(
         self, bookmark: Bookmark | None, session: Session | None, turns: Sequence[NewTurn]

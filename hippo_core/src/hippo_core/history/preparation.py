@@ -37,6 +37,8 @@ class Batch(NamedTuple):
     state: dict[str, Any]
     more: bool
     skipped: Mapping[str, int]
+    folder: str | None = None
+    """Where the session was before these turns, if not where it started."""
 
 
 def prepare(found: Found, state: Mapping[str, Any]) -> Batch:
@@ -46,18 +48,32 @@ def prepare(found: Found, state: Mapping[str, Any]) -> Batch:
         return Batch(None, [], {"own": True, "cursor": chunk.cursor}, False, {})
     calls = dict(state.get("calls", {}))
     ts = datetime.fromtimestamp(state.get("ts") or found.transcript.path.stat().st_mtime, UTC)
-    turns = []
+    turns, folder = [], state.get("folder") or chunk.session.cwd
+    entered = list(state.get("entered", ()))
     for entry in chunk.entries:
         # A time at either end of the calendar cannot be shown in every zone.
         ts = entry.ts.astimezone(UTC) if entry.ts and 1970 <= entry.ts.year < 9000 else ts
-        turns.append(_turn(entry, ts, calls))
+        turn = _turn(entry, ts, calls)
+        if entry.cwd and entry.cwd != folder:
+            folder = entry.cwd
+            entered.append(_storable(folder))
+        # An index keeps only an original turn's mentions.
+        if entered and turn.is_original:
+            visits = (Mention("enter", place) for place in entered)
+            turn, entered = turn._replace(mentions=(*turn.mentions, *visits)), []
+        turns.append(turn)
     following = {
         "cursor": chunk.cursor,
         "calls": dict(list(calls.items())[-_MAX_OPEN_CALLS:]),
         "ts": ts.timestamp() if turns else state.get("ts"),
         "skipped": dict(Counter(state.get("skipped", {})) + Counter(chunk.skipped)),
+        "folder": None if folder == chunk.session.cwd else folder,
+        "entered": entered,
+        # Whether the index has every folder that it entered; an older hippo noted none.
+        "traced": state.get("traced", "cursor" not in state),
     }
-    return Batch(_cleaned(chunk.session), turns, following, chunk.more, chunk.skipped)
+    session = _cleaned(chunk.session)
+    return Batch(session, turns, following, chunk.more, chunk.skipped, state.get("folder"))
 
 
 def _is_own_call(session: SessionInfo, opening: Sequence[Entry]) -> bool:

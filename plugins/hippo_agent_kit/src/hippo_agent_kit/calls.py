@@ -48,7 +48,7 @@ class FileTools(NamedTuple):
         reads = files if tool in self.reading else ()
         edits = files if tool in self.editing or tool in self.patching else ()
         text = describe_call(subject, others)
-        return Entry(key, "tool_use", "agent", text, ts, tool, call_id, reads=reads, edits=edits)
+        return Entry(key, "tool_use", "agent", text, ts, tool, call_id, False, reads, edits, cwd)
 
     def _split(self, arguments: Any) -> tuple[str | None, str, dict[str, Any]]:
         """The name and value of the command or path, and the other arguments."""

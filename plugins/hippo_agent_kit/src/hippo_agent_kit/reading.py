@@ -26,6 +26,11 @@ def resumable(cursor: Cursor | None) -> Cursor:
     return cursor if cursor and cursor.get("version") == CURSOR_VERSION else {}
 
 
+def in_folder(entries: Iterable[Entry], cwd: str | None) -> list[Entry]:
+    """The entries, with `cwd` on those that name no folder of their own."""
+    return [evolve(entry, cwd=cwd) if cwd and not entry.cwd else entry for entry in entries]
+
+
 class Reader(ABC):
     """Reads one chunk of a growing file of JSON lines. Make a new one for each chunk."""
 
@@ -47,6 +52,10 @@ class Reader(ABC):
     @abstractmethod
     def info(self) -> SessionInfo:
         """What is known of the session after the chunk's records."""
+
+    def folder(self, record: Any) -> str | None:
+        """Override this where the agent records its folder as it goes. It follows `entries_of`."""
+        return None
 
     def fetch(self, position: Position | None) -> Batch:
         """Override this where the records are not a plain file's lines."""
@@ -72,7 +81,8 @@ class Reader(ABC):
         skipped: Counter[str] = Counter()
         for number, record in records:
             try:
-                entries += self.entries_of(decode(record), number)
+                decoded = decode(record)
+                entries += in_folder([*self.entries_of(decoded, number)], self.folder(decoded))
             except UnusableRecordError as error:
                 skipped[str(error)] += 1
             except RecursionError:

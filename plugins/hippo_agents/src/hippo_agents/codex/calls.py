@@ -73,7 +73,7 @@ def call_entries(call: Payload, thread: Thread, key: str, ts: datetime | None) -
     read = [found[found.lastindex or 0] for step in steps if (found := _READ.match(step))]
     patched = [path for step in steps if "*** Begin Patch" in step for path in patched_files(step)]
     reads, edits = absolute_paths(read, folder), absolute_paths(patched, folder)
-    return [Entry(key, "tool_use", "agent", text, ts, tool, call_id, reads=reads, edits=edits)]
+    return [Entry(key, "tool_use", "agent", text, ts, tool, call_id, False, reads, edits, folder)]
 
 
 def output_entries(result: Payload, thread: Thread, key: str, ts: datetime | None) -> list[Entry]:

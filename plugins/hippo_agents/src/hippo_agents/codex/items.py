@@ -43,15 +43,16 @@ def item_entries(item: Item, thread: Thread, key: str, ts: datetime | None) -> l
         thread.open_calls[item.id] = ""
     reads: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
+    folder = _folder(item.cwd) or thread.turn_cwd or thread.cwd
     if item.type == "CommandExecution":
         tool, text, output = "exec_command", shell_line(item.command), item.aggregated_output or ""
         read = (parsed.path for parsed in item.parsed_cmd or () if parsed.type == "read")
-        reads = absolute_paths(read, _folder(item.cwd) or thread.cwd)
+        reads = absolute_paths(read, folder)
     elif item.type == "FileChange":
         changes = item.changes or {}
         tool, output = "apply_patch", (item.stdout or "") + (item.stderr or "")
         text = "\n".join(f"{p}\n{c.unified_diff or c.content or ''}" for p, c in changes.items())
-        edits = absolute_paths([*changes, *(c.move_path for c in changes.values())], thread.cwd)
+        edits = absolute_paths([*changes, *(c.move_path for c in changes.values())], folder)
     elif item.type == "McpToolCall":
         tool = f"mcp__{item.server}__{item.tool}"
         text = describe_call("", as_object(item.arguments))
@@ -63,7 +64,7 @@ def item_entries(item: Item, thread: Thread, key: str, ts: datetime | None) -> l
     aside = item.source == "user_shell"
     asker: Origin = "system" if aside else "agent"
     answerer: Origin = "system" if aside else "tool"
-    call = Entry(key, "tool_use", asker, text, ts, tool, key, reads=reads, edits=edits)
+    call = Entry(key, "tool_use", asker, text, ts, tool, key, reads=reads, edits=edits, cwd=folder)
     if item.status == "declined":
         return [call, refusal_entry(f"{key}:result", output or "Declined.", ts)]
     failed = has_failed(item)

@@ -60,7 +60,7 @@ class CodexReader(DocumentReader):
         if copied or kind in _BOOKKEEPING:
             return []
         if kind == "turn_context":
-            thread.cwd, thread.turn_cwd = thread.cwd or payload.cwd, payload.cwd
+            thread.cwd, thread.turn_cwd = thread.cwd or payload.cwd, payload.cwd or thread.turn_cwd
             return []
         if kind in ("event_msg", "response_item") and payload.type in _BOOKKEEPING:
             return []
@@ -74,6 +74,9 @@ class CodexReader(DocumentReader):
             text = text_of(payload.message)
             return [Entry(key, "user", "system", text, ts)] if text else []
         raise UnusableRecordError
+
+    def folder(self, record: Record) -> str | None:
+        return self.thread.turn_cwd or self.thread.cwd
 
     def info(self) -> SessionInfo:
         thread = self.thread
@@ -130,8 +133,8 @@ def _response(item: Payload, thread: Thread, key: str, ts: datetime | None) -> l
     if item.role != "user":
         return []
     texts = texts_of(item.content)
-    if not thread.cwd:
-        thread.cwd = next((found[1] for text in texts if (found := _FOLDER.match(text))), None)
+    if told := next((found[1] for text in texts if (found := _FOLDER.match(text))), None):
+        thread.cwd, thread.turn_cwd = thread.cwd or told, told
     kinds = item.labels and item.labels.content_item_kinds
     if kinds and len(kinds) == len(texts):
         texts = [t for t, k in zip(texts, kinds, strict=True) if k.startswith(("user.", "unknown"))]

@@ -13,7 +13,7 @@ from hippo_agents.gemini.entries import call_entries, prose_entry
 from hippo_agents.gemini.harness import ID_PREFIX
 from hippo_agents.gemini.project import folder_among, recorded_folder
 from hippo_agents.gemini.records import Document, Header, Record
-from hippo_core.sources import Entry, SessionInfo, Transcript
+from hippo_core.sources import HASHED_FOLDER, Entry, SessionInfo, Transcript
 
 _RECENT_KEYS = 128
 _MESSAGE_TYPES = frozenset({"user", "gemini", "info", "warning", "error"})
@@ -61,6 +61,9 @@ class GeminiReader(DocumentReader):
         elif not (record.patch or record.rewind_to):
             raise UnusableRecordError
         return []
+
+    def folder(self, record: Record) -> str | None:
+        return self.chat.cwd or (self.chat.project_hash and HASHED_FOLDER + self.chat.project_hash)
 
     def info(self) -> SessionInfo:
         chat, folder = self.chat, self.path.parent

@@ -13,7 +13,7 @@ from attrs import asdict, define, field
 from hippo_agent_kit.databases import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, columns, reading
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import time_of
-from hippo_agent_kit.reading import CURSOR_VERSION, resumable
+from hippo_agent_kit.reading import CURSOR_VERSION, in_folder, resumable
 from hippo_agents.opencode.entries import entries_of, is_unfinished
 from hippo_agents.opencode.records import MESSAGE, PART, Message
 from hippo_core.errors import HippoError
@@ -90,14 +90,15 @@ class _Reader:
         if message.role not in ("user", "assistant"):
             raise UnusableRecordError
         settled = message.time.completed is not None or self._is_left(id, created, message)
-        ts = time_of(created)
+        ts, cwd = time_of(created), message.path.cwd or self.cwd
         for index, (data,) in enumerate(self.db.execute(_PARTS, (id,))):
             try:
                 part = PART.decode(self._bounded(data))
                 waits = not settled and message.role == "assistant" and is_unfinished(part)
                 if not waits or part.type == "tool":
                     key = f"opencode:{message.role}:{created}:{index}"
-                    self.entries += entries_of(message, part, key, ts, self.cwd, self.user)
+                    found = entries_of(message, part, key, ts, cwd, self.user)
+                    self.entries += in_folder(found, cwd)
                 if waits:
                     break
             except UnusableRecordError as error:

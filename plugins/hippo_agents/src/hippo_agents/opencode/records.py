@@ -34,10 +34,15 @@ class Tokens(msgspec.Struct, gc=False, frozen=True):
         return int(read), int(written)
 
 
+class Place(msgspec.Struct, gc=False, frozen=True):
+    cwd: str | None = None
+
+
 class Message(msgspec.Struct, gc=False):
     role: str = ""
     time: Times = Times()
     tokens: Tokens = Tokens()
+    path: Place = Place()
     summary: Any = None
     """True on a compaction's summary; an object of diffs on a prompt."""
 
