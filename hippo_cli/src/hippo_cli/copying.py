@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from attrs import define
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError, NotYoursError
-from hippo_core.history import is_excluded
 from hippo_core.storage import Index, NewTurn, Session
 
 _BATCH = 2000
@@ -31,7 +29,8 @@ def copy_history(
     """Give `target` what it lacks, and repeat there what was forgotten and scrubbed."""
     report, held = CopyReport(), {session.id: session for session in target.sessions()}
     offered = [s for s in reversed(source.sessions()) if not (s.owner and target.team)]
-    wanted = [session for session in offered if _may_go(app, session, target)]
+    excluded = app.exclusion.among(source)
+    wanted = [s for s in offered if s.id not in excluded and _may_go(s, target)]
     report.withheld = len(offered) - len(wanted)
     app.make_home()
     with target.writer(wait=600) as writer:
@@ -61,9 +60,7 @@ class _DivergedError(HippoError):
     pass
 
 
-def _may_go(app: Hippo, session: Session, target: Index) -> bool:
-    if session.cwd and not session.elsewhere and is_excluded(app, Path(session.cwd)):
-        return False
+def _may_go(session: Session, target: Index) -> bool:
     return not target.team or session.project in target.team.projects
 
 

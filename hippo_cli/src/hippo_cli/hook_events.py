@@ -31,6 +31,8 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any]) -> str:
     root = app.registered_root_for(call.cwd) if call else None
     if not (hooks and call and root):
         return ""
+    if app.config.exclude and app.exclusion.bars_hook(call) and event == "tool-failure":
+        return ""
     workspace = app.open_workspace(root)
     if event == "session-start" or (event == "prompt" and _is_first_prompt(call, payload)):
         return _context(app, workspace, hooks, event, call)

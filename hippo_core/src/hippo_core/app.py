@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
@@ -38,6 +38,7 @@ from hippo_core.settings.toml_files import edit_toml
 from hippo_core.workspace import SETTINGS_FILE, Workspace, settings_file
 
 if TYPE_CHECKING:
+    from hippo_core.exclusion import Exclusion
     from hippo_core.metering import Meter
     from hippo_core.models import ModelBackend
     from hippo_core.providers import Checkout
@@ -69,6 +70,7 @@ class Hippo:
         self._checkouts: dict[Path, Checkout | None] = {}
         self._models: dict[bool, ModelBackend] = {}
         self._kept: dict[type[Any], Any] | None = None
+        self._shows_hidden = False
 
     def next_run(self, warn: Callable[[str], None]) -> Hippo:
         """For a server's next request: reads the settings anew, and keeps what is slow to load."""
@@ -77,8 +79,8 @@ class Hippo:
         following._checkouts = self._checkouts
         following.entry_points = self.entry_points
         following.plugins = self.plugins.warning_to(following.warn)
-        if "index" in vars(self) and following.config == self.config:
-            following.index = self.index
+        if "whole_index" in vars(self) and following.config == self.config:
+            following.whole_index = self.whole_index
         return following
 
     def fresh(self, warn: Callable[[str], None]) -> Hippo:
@@ -146,7 +148,42 @@ class Hippo:
 
     @cached_property
     def index(self) -> Index:
+        """History, without the sessions that the setting `exclude` hides."""
+        if not self.config.exclude:
+            return self.whole_index
+        from hippo_core.exclusion.visible import VisibleIndex
+
+        return VisibleIndex(
+            self.whole_index, lambda: () if self._shows_hidden else self.exclusion.indexed
+        )
+
+    @cached_property
+    def whole_index(self) -> Index:
+        """With the hidden sessions. Show nothing that comes from it."""
         return self.open_index(self.config.index)
+
+    @cached_property
+    def exclusion(self) -> Exclusion:
+        from hippo_core.exclusion import Exclusion
+
+        return Exclusion(self)
+
+    def excluded_sessions(self) -> Collection[str]:
+        """The ids of the sessions that `exclude` covers, whether or not they are indexed."""
+        return self.exclusion.sessions if self.config.exclude else ()
+
+    def hidden_sessions(self) -> Collection[str]:
+        """Leave what you keep of these out of every answer. None inside `showing_hidden`."""
+        return () if self._shows_hidden else self.excluded_sessions()
+
+    @contextmanager
+    def showing_hidden(self) -> Iterator[None]:
+        """For erasing, which must reach what `exclude` hides."""
+        before, self._shows_hidden = self._shows_hidden, True
+        try:
+            yield
+        finally:
+            self._shows_hidden = before
 
     def open_index(self, name: str) -> Index:
         return cast("Index", self._create("indexes", name, self.home))
@@ -325,6 +362,7 @@ class Hippo:
             reserve=lambda workspace: self.plugins.call(hookspecs.hippo_reserved_paths, workspace),
             # One broken plugin must not leave everyone else's files open to git.
             stored_data=lambda: self.plugins.call_as(OnFailure.WARN, hookspecs.hippo_stored_data),
+            hidden_sessions=self.hidden_sessions,
         )
 
 

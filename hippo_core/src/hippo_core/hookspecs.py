@@ -86,7 +86,7 @@ def hippo_reserved_paths(workspace: Workspace) -> Iterable[Reserved]:
 def hippo_checkout(path: Path) -> Checkout | None:
     """Name the working copy that holds `path`, which may be gone. Agents' hooks wait for this.
 
-    A failure does stop an ingest if `exclude` is set, since a worktree could slip past it.
+    A failure does stop a command if `exclude` is set, since a worktree could slip past it.
     """
 
 

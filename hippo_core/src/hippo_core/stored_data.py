@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection, Iterable, MutableMapping, MutableSequence
+from collections.abc import (
+    Callable,
+    Collection,
+    Iterable,
+    Iterator,
+    MutableMapping,
+    MutableSequence,
+)
 from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -72,6 +79,10 @@ class Moves:
 
     def __bool__(self) -> bool:
         return bool(self._innermost_first)
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        """Each old folder with its new one."""
+        return iter(self._innermost_first)
 
     def __call__(self, value: Any) -> Any:
         """A path as it is now. Any other value stays as it is."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -53,6 +53,7 @@ class Workspace:
     store: Store
     reserve: Callable[[Workspace], Iterable[Reserved]] = field(default=lambda _: (), eq=False)
     stored_data: Callable[[], Iterable[StoredData]] = field(default=tuple, eq=False)
+    hidden_sessions: Callable[[], Collection[str]] = field(default=tuple, eq=False)
 
     @cached_property
     def _reserved(self) -> list[Reserved]:

@@ -12,6 +12,7 @@ from hippo_cli.output import emit, say, style
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.settings import SettingsGroup
+from hippo_core.text import count
 
 
 @group("Set up")
@@ -73,6 +74,8 @@ def set_(app: Hippo, key: str, value: tuple[str, ...]) -> None:
     from hippo_cli.settings_editing import set_setting
 
     say(f"set {key} in {set_setting(app, key, value)}")
+    if key == "exclude":
+        _apply_exclude(app)
 
 
 @config.command()
@@ -87,3 +90,22 @@ def unset(app: Hippo, key: str) -> None:
     from hippo_cli.settings_editing import unset_setting
 
     say(f"unset {key} in {unset_setting(app, key)}")
+    if key == "exclude":
+        _apply_exclude(app)
+
+
+def _apply_exclude(before: Hippo) -> None:
+    from hippo_core.exclusion import settle
+
+    app = before.fresh(before.warn)
+    try:
+        hidden, shown = settle(app)
+    except HippoError as error:
+        raise HippoError(f"{error}, and then run `hippo ingest` to apply the setting") from error
+    if shown:
+        say(f"Showing {count(shown, 'session')} again.")
+    if hidden:
+        say(f"Hid {count(hidden, 'session')} that hippo had indexed.")
+        say("Hiding erases nothing. To erase for good, run: hippo forget --excluded")
+    elif app.config.exclude:
+        say("No indexed session has used these folders.")

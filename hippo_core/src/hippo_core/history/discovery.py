@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import describe
-from hippo_core.hookspecs import hippo_checkout
-from hippo_core.providers import OnFailure
 from hippo_core.sources import SessionSource, Transcript
 from hippo_core.storage import Bookmark
 
@@ -52,18 +50,12 @@ def unread(app: Hippo, found: Sequence[Found], bookmarks: Mapping[str, Bookmark]
 
 def exclusion_stamp(app: Hippo) -> str:
     """Ends the stamp of an excluded transcript, so that it is read once it may be wanted."""
-    rules = [*app.config.exclude, *([sorted(app.index.team.projects)] if app.index.team else [])]
+    rules = [list(app.config.exclude), sorted(app.index.team.projects) if app.index.team else None]
     return f" excluded {zlib.crc32(ascii(rules).encode()):08x}"
 
 
 def is_excluded(app: Hippo, cwd: Path) -> bool:
-    if not app.config.exclude:
-        return False
-    # Unless every plugin can tell, a worktree of an excluded project would pass for another.
-    app.plugins.call_as(OnFailure.STOP, hippo_checkout, cwd.resolve())
-    places = (cwd.resolve(), app.in_main_checkout(cwd))
-    folders = [Path(folder).expanduser().resolve() for folder in app.config.exclude]
-    return any(place.is_relative_to(folder) for place in places for folder in folders)
+    return bool(app.config.exclude) and app.exclusion.holds(cwd)
 
 
 def _roots(app: Hippo, agent: str, source: SessionSource) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from attrs import asdict, define, field
 
 from hippo_core.app import Hippo
 from hippo_core.errors import NotYoursError
-from hippo_core.history.discovery import Found, discover, exclusion_stamp, is_excluded, unread
+from hippo_core.history.discovery import Found, discover, exclusion_stamp, unread
 from hippo_core.storage import Bookmark, IndexWriter, Session
 
 if TYPE_CHECKING:
@@ -47,6 +47,10 @@ def ingest(
     app: Hippo, *, full: bool = False, wait: float = 600, progress: Progress = lambda *_: None
 ) -> IngestReport:
     """Read what is new or, with `full`, everything. A transcript that fails is a warning."""
+    from hippo_core.exclusion import settle
+
+    # First, so that a session which is excluded no more is back before it gains turns.
+    settle(app, wait=wait)
     found = discover(app)
     report = IngestReport(transcripts=len(found))
     for item in found:
@@ -87,6 +91,8 @@ def ingest(
         )
         if full:
             writer.rebuild()
+    app.exclusion.reread()
+    settle(app, wait=wait)
     return report
 
 
@@ -113,12 +119,15 @@ def _store(
     from hippo_core.redaction import redact
 
     done, erased = 0, _erasures_to_copy(app)
+    excluded: dict[str, Bookmark] = {}
     for found, batch in results:
         if isinstance(batch, str):
             _fail(app, report, found, batch)
             # For doctor. Without a stamp the transcript stays unread, and a success drops this.
             failed = {**states[found.key], "failure": redact(batch)}
             writer.append(Bookmark(found.key, "", failed), None, [])
+        elif batch.session and app.exclusion.bars(batch.session, batch.turns, batch.folder):
+            excluded[found.key] = Bookmark(found.key, found.transcript.stamp + exclusion_stamp(app))
         else:
             try:
                 _store_batch(app, writer, found, batch, report, erased)
@@ -127,6 +136,11 @@ def _store(
         if isinstance(batch, str) or not batch.more:
             done += found.transcript.size
             advance(done)
+    # The verdicts first: once a transcript counts as read, nothing would come to them again.
+    app.exclusion.save()
+    for bookmark in excluded.values():
+        writer.append(bookmark, None, [])
+    report.excluded = len(excluded)
 
 
 def _fail(app: Hippo, report: IngestReport, found: Found, cause: str) -> None:
@@ -144,12 +158,8 @@ def _store_batch(
 ) -> None:
     transcript, info = found.transcript, batch.session
     project = app.project(Path(info.cwd)) if info and info.cwd else None
-    excluded = info and info.cwd and is_excluded(app, Path(info.cwd))
-    if excluded or (info and app.index.team and project not in app.index.team.projects):
-        if excluded:
-            report.excluded += not batch.more
-        else:
-            report.withheld += not batch.more
+    if info and app.index.team and project not in app.index.team.projects:
+        report.withheld += not batch.more
         writer.append(Bookmark(found.key, transcript.stamp + exclusion_stamp(app)), None, [])
         return
     if info and (index := erased.get(info.id) or erased.get(info.forked_from or "")):
@@ -180,14 +190,14 @@ def _erasures_to_copy(app: Hippo) -> dict[str, str]:
 
     Their transcripts still hold what was erased. Each comes with the name of that index.
     """
-    if not app.index.team:
+    if not (shared := app.whole_index).team:
         return {}
     waiting: dict[str, str] = {}
     for name in app.providers.names("indexes"):
         if name != app.config.index and not (own := app.open_index(name)).team:
             waiting |= dict.fromkeys(own.forgotten(), name)
             for session in own.sessions():
-                if session.scrubbed and not ((up := app.index.session(session.id)) and up.scrubbed):
+                if session.scrubbed and not ((up := shared.session(session.id)) and up.scrubbed):
                     waiting[session.id] = name
     for id in app.index.forgotten() if waiting else ():
         waiting.pop(id, None)

@@ -54,4 +54,6 @@ def save_record(workspace: Workspace, record: SessionRecord) -> None:
 
 
 def all_records(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[SessionRecord]:
-    return records.load_all(SessionRecord, workspace.store, SESSIONS, warn)
+    """Without those of the sessions that `exclude` hides."""
+    found = records.load_all(SessionRecord, workspace.store, SESSIONS, warn)
+    return (record for record in found if record.id not in workspace.hidden_sessions())

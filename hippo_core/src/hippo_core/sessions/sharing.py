@@ -56,7 +56,7 @@ def share(app: Hippo, workspace: Workspace, record: SessionRecord) -> SessionRec
     """Write the handoff for the team, if this person wants that. Returns the record to save."""
     if not (app.config.share_handoffs and record.handoff and record.ended) or record.parent:
         return record
-    if record.ended < clock.now() - FRESH_FOR:
+    if record.ended < clock.now() - FRESH_FOR or record.id in app.excluded_sessions():
         return record
     owner = app.owner_in(workspace.root)
     unique = sha256(f"{owner}\n{record.id}\n{record.started}".encode()).hexdigest()[:16]
@@ -111,14 +111,14 @@ def cited_record(workspace: Workspace, id: str) -> SessionRecord | None:
     """The record of one's own session, or the shared handoff of this name."""
     if _NAME.fullmatch(id) and (shared := _load(workspace, _path(id))):
         return shared.as_record(id)
-    return load_record(workspace, id)
+    return None if id in workspace.hidden_sessions() else load_record(workspace, id)
 
 
 def _load(workspace: Workspace, path: str) -> SharedHandoff | None:
     shared = records.load(SharedHandoff, workspace.store, path, max_bytes=_MAX_FILE_BYTES)
     if shared and len(shared.handoff) > 2 * MAX_HANDOFF_CHARACTERS:  # redaction can lengthen it
         raise HippoError(f"{path} is too long for a handoff; shorten it or remove it")
-    return shared
+    return None if shared and shared.session in workspace.hidden_sessions() else shared
 
 
 def _folder_name(owner: str) -> str:

@@ -43,7 +43,7 @@ class Config(MachineSettings):
     transcript_roots = Setting[_Words | Mapping[str, _Words] | None](
         None, ROOTS, "Where to look for transcripts, in place of each agent's usual folders."
     )
-    exclude = Setting[_Words]((), FOLDERS, "Project folders whose sessions are never indexed.")
+    exclude = Setting[_Words]((), FOLDERS, "Folders whose sessions are hidden, and not indexed.")
     model = Setting[str | None](None, TEXT, "The backend or named model that proposes.")
     reviewer_model = Setting[str | None](None, TEXT, "The one that reviews; else `model`.")
     model_command = Setting[_Words | None](

@@ -70,10 +70,14 @@ class PostgresTables:
         return new
 
     def forget(self, session: str) -> None:
+        self.withdraw(session)
+        self._db.execute("INSERT INTO forgotten VALUES (%s) ON CONFLICT DO NOTHING", (session,))
+        self._db.execute("DELETE FROM dreamt WHERE session = %s", (session,))
+
+    def withdraw(self, session: str) -> None:
         self._claim(session)
         self.session(session)  # A scrub, or the arrival of a fork's origin, locks only the row.
-        self._db.execute("INSERT INTO forgotten VALUES (%s) ON CONFLICT DO NOTHING", (session,))
-        for table in ("searchable", "turns", "dreamt"):
+        for table in ("searchable", "turns"):
             self._db.execute(f"DELETE FROM {table} WHERE session = %s", (session,))
         self._db.execute("DELETE FROM sessions WHERE id = %s", (session,))
 

@@ -49,6 +49,10 @@ class PostgresWriter:
         with self._server.transaction() as db:
             PostgresTables(db, self._machine).forget(session)
 
+    def withdraw(self, session: str) -> None:
+        with self._server.transaction() as db:
+            PostgresTables(db, self._machine).withdraw(session)
+
     def scrub(self, clean: Callable[[str], str]) -> Collection[str]:
         with self._server.transaction(LONG_TIMEOUT_SECONDS) as db:
             return indexing.scrub(PostgresTables(db, self._machine), self._own_sessions(), clean)

@@ -20,7 +20,9 @@ def write_log(app: Hippo, workspace: Workspace) -> int:
     present = (workspace.store.read(path) or b"").decode("utf-8-sig", "replace")
     if present.strip() and "Written by `hippo log`" not in present:
         raise HippoError(f"hippo did not write {path}; move it, or change the setting log_path")
-    listed = [r for r in all_records(workspace, app.warn) if r.ended or r.task]
+    # Erasing sees the excluded sessions' records, and rewrites the log.
+    shown = (r for r in all_records(workspace, app.warn) if r.id not in app.excluded_sessions())
+    listed = [r for r in shown if r.ended or r.task]
     listed.sort(key=lambda record: record.started or record.ended or clock.now(), reverse=True)
     entries = ("\n\n".join(_entry(record)) for record in listed)
     workspace.store.write(path, "".join([_HEADER, *(f"\n{entry}\n" for entry in entries)]).encode())

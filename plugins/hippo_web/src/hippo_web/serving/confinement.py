@@ -28,6 +28,7 @@ from hippo_core.storage import (
 from hippo_core.workspace import Workspace
 
 if TYPE_CHECKING:
+    from hippo_core.exclusion import Exclusion
     from hippo_core.sources import SessionSource
 
 __all__ = ["ConfinedHippo"]
@@ -52,6 +53,11 @@ class ConfinedHippo(Hippo):
 
     def open_index(self, name: str) -> Index:
         return _ProjectIndex(super().open_index(name), self.project(self._root), self.hide_folders)
+
+    @cached_property
+    def exclusion(self) -> Exclusion:
+        """Judged from all of history, since a session's kin may be another project's."""
+        return Hippo(self._root).exclusion
 
     def source(self, name: str | None) -> SessionSource:
         raise HippoError("a key cannot read the host's transcripts; ask the host to run this")
