@@ -8,7 +8,7 @@ import json
 import sqlite3
 import weakref
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -28,8 +28,11 @@ _VALUES = ", ".join("?" * (len(Memory._fields) + 2))
 
 
 class MemoryStore:
-    def __init__(self, path: Path, *, is_global: bool) -> None:
-        self.path, self.is_global = path, is_global
+    def __init__(
+        self, path: Path, *, is_global: bool, hidden: Callable[[], Collection[str]] = tuple
+    ) -> None:
+        """`hidden` gives the sessions whose captured errors are left out of every reading."""
+        self.path, self.is_global, self._hidden = path, is_global, hidden
         self._connection: sqlite3.Connection | None = None
 
     @property
@@ -74,7 +77,8 @@ class MemoryStore:
 
     def select(self, clause: str, *values: object) -> list[Memory]:
         """The memories that `SELECT … FROM memories <clause>` finds."""
-        return list(map(_memory, self.sql(f"SELECT {_COLUMNS} FROM memories {clause}", *values)))
+        found = map(_memory, self.sql(f"SELECT {_COLUMNS} FROM memories {clause}", *values))
+        return [m for m in found if not (m.source == "capture" and m.session in self._hidden())]
 
     def memories(self, status: Status | None = None) -> list[Memory]:
         """In the order they were added."""
@@ -161,14 +165,14 @@ def store_for(app: Hippo, workspace: Workspace | None) -> MemoryStore:
     if workspace is None:
         if app.confined:
             raise HippoError("a key does not reach the host's global memories")
-        return MemoryStore(app.home / database.FILE, is_global=True)
+        return MemoryStore(app.home / database.FILE, is_global=True, hidden=app.hidden_sessions)
     path = workspace.root / ".hippo" / "local" / database.FILE
     # A cloned repository could aim a link anywhere.
     beside = (path.with_suffix(suffix) for suffix in (".db", ".db-wal", ".db-shm", ".lock"))
     for place in (path.parent.parent, path.parent, *beside):
         if place.is_symlink():
             raise HippoError(f"{place} is a link, which hippo does not follow; use a real path")
-    return MemoryStore(path, is_global=False)
+    return MemoryStore(path, is_global=False, hidden=app.hidden_sessions)
 
 
 def stores_for(app: Hippo, workspace: Workspace | None) -> list[MemoryStore]:
