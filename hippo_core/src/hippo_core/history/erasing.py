@@ -16,6 +16,12 @@ from hippo_core.stored_data import StoredData
 
 def forget_session(app: Hippo, prefix: str) -> list[str]:
     """Erase the session and its sub-agents for good, and return their ids."""
+    with app.showing_hidden():
+        return _forget_session(app, prefix)
+
+
+def _forget_session(app: Hippo, prefix: str) -> list[str]:
+    from hippo_core.exclusion import withdrawn
     from hippo_core.sessions import erasing as records
 
     workspaces = list(app.all_workspaces())
@@ -23,7 +29,8 @@ def forget_session(app: Hippo, prefix: str) -> list[str]:
     unindexed = {id for each in workspaces for _, id in records.own_handoffs(app, each)}
     if any(_in_every_plugin(app, lambda data: data.knows_session(app, prefix))):
         unindexed.add(prefix)
-    ids = _with_sub_agents(app, prefix, unindexed)
+    own, set_aside = withdrawn(app) or (None, ())
+    ids = _with_sub_agents(app, prefix, unindexed.union(set_aside))
     # The index goes last: once it lacks the session, nothing could name it for a second try.
     for workspace in workspaces:
         records.erase_sessions(app, workspace, ids)
@@ -32,6 +39,10 @@ def forget_session(app: Hippo, prefix: str) -> list[str]:
         _in_every_plugin(app, lambda data: data.erase_derived(app, ids))
         for id in ids:
             writer.forget(id)
+    if own and any(id in set_aside for id in ids):
+        with own.writer(wait=600) as writer:
+            for id in ids:
+                writer.forget(id)
     return ids
 
 
@@ -53,8 +64,9 @@ def forget_item(app: Hippo, prefix: str) -> str:
 
     asking = Asking(app.workspace, Scope(), archived=True)
     for offered in app.plugins.call(hippo_recallables, app, asking):
-        if prefix and (id := offered.forget(prefix)):
-            return id
+        with app.showing_hidden():
+            if prefix and (id := offered.forget(prefix)):
+                return id
     raise HippoError(
         f"no memory has an id that starts with {prefix!r}; for a session, add --session"
     )
@@ -65,12 +77,21 @@ def erase_text(app: Hippo, clean: Callable[[str], str]) -> Collection[str]:
 
     Returns the sessions that changed. After a `HippoError` or a crash, call it again.
     """
+    with app.showing_hidden():
+        return _erase_text(app, clean)
+
+
+def _erase_text(app: Hippo, clean: Callable[[str], str]) -> Collection[str]:
+    from hippo_core.exclusion import withdrawn
     from hippo_core.sessions import erasing as records
 
     for workspace in app.all_workspaces():
         records.erase_text(app, workspace, clean)
     _in_every_plugin(app, lambda data: data.erase_text(app, clean))
     ingest(app)
+    if set_aside := withdrawn(app):
+        with set_aside[0].writer(wait=600) as writer:
+            writer.scrub(clean)
     changed: Collection[str] = ()
     if app.index.bookmarks() or app.index.sessions():
         with app.index.writer(wait=600) as writer:
