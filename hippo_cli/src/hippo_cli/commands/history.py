@@ -131,8 +131,9 @@ def sessions(
 @command("Find past work")
 @click.argument("id", required=False)
 @click.option("--session", "prefix", metavar="ID", help="The session, or the start of its id.")
+@click.option("--excluded", is_flag=True, help="Every session that the setting exclude hides.")
 @click.pass_obj
-def forget(app: Hippo, id: str | None, prefix: str | None) -> None:
+def forget(app: Hippo, id: str | None, prefix: str | None, excluded: bool) -> None:
     """Erase a memory, or a session, for good.
 
     A session's sub-agents and shared handoff go with it, and no later ingest brings them back.
@@ -141,10 +142,13 @@ def forget(app: Hippo, id: str | None, prefix: str | None) -> None:
     \b
     hippo forget --session 3f1c
     """
+    from hippo_core.exclusion import forget_excluded
     from hippo_core.history import forget_item, forget_session
 
-    if (id is None) == (prefix is None):
-        raise click.UsageError("give a memory's ID, or --session ID")
+    if (id is not None) + (prefix is not None) + excluded != 1:
+        raise click.UsageError("give a memory's ID, --session ID or --excluded")
+    if excluded:
+        say(f"Forgot {count(len(list(forget_excluded(app))), 'excluded session')}.")
     if id is not None:
         say(f"Forgot {forget_item(app, id)}.")
     for session in () if prefix is None else forget_session(app, prefix):
