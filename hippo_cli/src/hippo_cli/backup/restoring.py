@@ -15,6 +15,7 @@ from hippo_cli.backup.unpacking import damaged, unpack
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.exclusion import carry_over
 from hippo_core.files import DRAFTS, write_atomic
 from hippo_core.records import NewerFormatError
 from hippo_core.stored_data import Moves
@@ -37,7 +38,7 @@ def bring_back(
     nearest = next(folder for folder in (app.home, *app.home.parents) if folder.is_dir())
     with TemporaryDirectory(".tmp", ".hippo-", nearest) as scratch, ExitStack() as held:
         stage = Path(scratch)
-        listed = _prepare(app, saved, file, stage, moves)
+        listed, amended = _prepare(app, saved, file, stage, moves)
         roots = {folder: Path(moves(root)).resolve() for folder, root in listed.workspaces.items()}
         missing = [str(root) for root in roots.values() if not (root / SETTINGS_FILE).is_file()]
         if missing and not skip_missing:
@@ -49,6 +50,7 @@ def bring_back(
             raise HippoError("two workspaces would land in one folder; correct --moved")
         workspaces = {f: app.open_workspace(r) for f, r in roots.items() if str(r) not in missing}
         targets = _targets(app, saved, file, listed, workspaces)
+        targets |= {f"{manifest.HOME}/{name}": app.home / name for name in amended}
         _due(stage, targets, replace=replace)  # A refusal comes before any lock file is made.
         app.make_home()
         for workspace in workspaces.values():
@@ -67,9 +69,10 @@ def bring_back(
 
 def _prepare(
     app: Hippo, saved: contents.Contents, file: Path, stage: Path, moves: Moves
-) -> manifest.Manifest:
+) -> tuple[manifest.Manifest, list[str]]:
     try:
         listed = unpack(file, stage)
+        amended = carry_over(app, stage / manifest.HOME, moves)
         _relocate_settings(stage / manifest.HOME / "config.toml", moves)
         for plugin, data in saved.by_plugin:
             with app.plugins.blaming(plugin):
@@ -81,7 +84,7 @@ def _prepare(
         raise HippoError(f"{file} is from a newer hippo; upgrade hippo") from None
     except ValueError as error:
         raise damaged(file, error) from error
-    return listed
+    return listed, amended
 
 
 def _relocate_settings(file: Path, moves: Moves) -> None:

@@ -27,7 +27,10 @@ def backup(app: Hippo, file: Path, as_json: bool) -> None:
       hippo backup ~/hippo-backup.zip
     """
     from hippo_cli.backup.saving import save
+    from hippo_core.exclusion import settle
 
+    with app.as_warning():
+        settle(app)  # So that the backup knows an exclusion that was made in an editor.
     saved = save(app, file)
     if as_json:
         emit(saved._asdict())
@@ -70,9 +73,12 @@ def restore(
       hippo restore hippo-backup.zip --moved /home/me/shop ~/code/shop
     """
     from hippo_cli.backup.restoring import bring_back
+    from hippo_core.exclusion import settle
     from hippo_core.stored_data import Moves
 
     done = bring_back(app, file, Moves(moved), skip_missing=skip_missing, replace=replace)
+    with app.as_warning():
+        settle(app.fresh(app.warn))
     if as_json:
         emit(done._asdict())
         return
