@@ -29,8 +29,7 @@ from hippo_dream.so_far import SoFar
 from hippo_dream.state import DreamState, Failure
 from hippo_dream.steps import Steps, Watcher
 from hippo_dream.window import Span, Window, open_window
-from hippo_recall.catching_up import embed_what_is_new
-from hippo_recall.sessions.deriving import derive_records
+from hippo_recall.catching_up import embed_what_is_new, update_records_of
 
 _FIRST_WINDOW = timedelta(hours=24)
 
@@ -77,7 +76,7 @@ def dream(
             _check_needs(app, stage, offline=offline)
             ingest(app)
             embed_what_is_new(app)
-            derive_records(app, stage)
+            update_records_of(app, stage)
             with ExitStack() as held:
                 try:
                     log = held.enter_context(team.team_lock(app, stage))

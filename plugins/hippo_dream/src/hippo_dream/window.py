@@ -14,6 +14,7 @@ from hippo_core.storage import Session, Turn
 from hippo_core.workspace import Workspace
 from hippo_dream.shared_work import SharedWork, WorkByHandoff, load_shared_work
 from hippo_dream.state import Progress
+from hippo_recall.sessions.visits import visit_of
 
 
 @frozen
@@ -45,6 +46,8 @@ class SessionSoFar:
     read: tuple[str, ...]
     shared_work: tuple[SharedWork, ...]
     """What anyone's dream did with its shared handoff, unless there are turns since."""
+    visit: frozenset[int] | None = None
+    """Of another project's session, the only turns that a dream here may read."""
 
     @property
     def id(self) -> str:
@@ -92,6 +95,7 @@ class Window:
             if turn.is_original
             and turn.ordinal < session.progress.turns
             and turn.ordinal not in readings
+            and (session.visit is None or turn.ordinal in session.visit)
         ]
         # A session that was declared long after its turns has none inside the window.
         return [turn for turn in turns if turn.ts >= self.span.unfinished_since] or turns
@@ -112,12 +116,16 @@ class Window:
             turns = next(later, turns)
         progress = Progress(turns, digest(record.handoff))
         pointed_at = self._existing((*record.notes_touched, *record.notes_cited))
-        if self.catch_all and not (pointed_at or record.no_change or record.parent):
+        visit = indexed and visit_of(self.app, self.workspace, self.names, indexed, record)
+        if self.catch_all and not (pointed_at or record.no_change or record.parent or visit):
             pointed_at = (self.catch_all,)
         done = self.shared_work.get((record.shared_as, progress.handoff), ())
         standing = tuple(work for work in done if not last_turn or last_turn <= work.at)
         read = self._existing(record.notes_read)
-        return SessionSoFar(record, indexed, last_active, progress, pointed_at, read, standing)
+        seen = frozenset(turn.ordinal for turn in visit) if visit else None
+        return SessionSoFar(
+            record, indexed, last_active, progress, pointed_at, read, standing, seen
+        )
 
     def _existing(self, paths: Iterable[str]) -> tuple[str, ...]:
         return tuple(path for path in paths if path in self.names)

@@ -6,9 +6,10 @@ from hippo_core.history import Progress
 from hippo_core.notes import read_notes
 from hippo_core.storage import Redacted, Scope
 from hippo_core.text import count
+from hippo_core.workspace import Workspace
 from hippo_recall.hookspecs import hippo_meaning
-from hippo_recall.sessions.belonging import remove_foreign_records
 from hippo_recall.sessions.deriving import derive_records
+from hippo_recall.sessions.foreign import remove_foreign_records
 
 
 def embed_what_is_new(app: Hippo, progress: Progress = lambda *_: None) -> None:
@@ -30,9 +31,13 @@ def embed_what_is_new(app: Hippo, progress: Progress = lambda *_: None) -> None:
 def update_records(app: Hippo, *, full: bool) -> None:
     for workspace in app.all_workspaces():
         with app.as_warning():
-            derive_records(app, workspace, full=full)
-            if removed := remove_foreign_records(app, workspace, full=full):
-                complain(
-                    f"removed {count(removed, 'session record')} from {workspace.root}: "
-                    "each session ran in another project and used none of these notes"
-                )
+            update_records_of(app, workspace, full=full)
+
+
+def update_records_of(app: Hippo, workspace: Workspace, *, full: bool = False) -> None:
+    derive_records(app, workspace, full=full)
+    if removed := remove_foreign_records(app, workspace, full=full):
+        complain(
+            f"removed {count(removed, 'session record')} from {workspace.root}: "
+            "each session ran in another project and used none of these notes"
+        )

@@ -81,9 +81,9 @@ def end(
 @click.pass_obj
 def log(app: Hippo) -> None:
     """Write a page that lists your sessions and their handoffs."""
-    from hippo_recall.sessions.deriving import derive_records
+    from hippo_recall.catching_up import update_records_of
     from hippo_recall.sessions.log import write_log
 
     workspace = app.require_workspace()
-    derive_records(app, workspace)
+    update_records_of(app, workspace)
     say(f"Wrote {count(write_log(app, workspace), 'session')} to {workspace.settings.log_path}.")

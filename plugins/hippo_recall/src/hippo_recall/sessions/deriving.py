@@ -1,5 +1,6 @@
 """Works out session records from history, since people forget to end sessions."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from attrs import evolve
@@ -9,13 +10,14 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.notes import NoteNames
 from hippo_core.sessions import SessionRecord, load_record, record_path, save_record, share
-from hippo_core.storage import Index, Session
-from hippo_core.text import clip
+from hippo_core.storage import Index, Session, Turn
+from hippo_core.text import clip, one_line
 from hippo_core.workspace import Workspace
-from hippo_recall.sessions.belonging import mentioned_notes, ran_inside
+from hippo_recall.sessions.belonging import is_own, mentioned_notes, ran_inside
+from hippo_recall.sessions.visits import visit_of
 
 _PROGRESS = ".hippo/local/derived.json"
-_HANDOFF_CHARACTERS = 6000
+_HANDOFF_CHARACTERS, _TASK_CHARACTERS = 6000, 300
 _PAGE = 20
 
 
@@ -33,7 +35,7 @@ def derive_records(app: Hippo, workspace: Workspace, *, full: bool = False) -> i
     # After a failure the same sessions are tried again, by when the cause may be mended.
     if sessions and not failed:
         last = max(sessions, key=lambda session: session.revision)
-        progress = {"session": last.id, "revision": last.revision}
+        progress = {"session": last.id, "revision": last.revision, "hidden": _hidden(app)}
         workspace.store.write(_PROGRESS, records.dump(progress))
     return written
 
@@ -48,10 +50,16 @@ def _derived_revision(app: Hippo, workspace: Workspace) -> int:
     """How far the records are up to date. A new index counts anew, and so must they."""
     with suppress(HippoError, LookupError, TypeError):
         progress = records.read_values(workspace.store.read(_PROGRESS) or b"", _PROGRESS)
-        witness = app.index.session(str(progress["session"]))
-        if witness and witness.revision >= progress["revision"]:
+        witness = app.whole_index.session(str(progress["session"]))
+        # A session that was passed over while it was hidden must get its record.
+        is_complete = set(progress.get("hidden", ())).issubset(_hidden(app))
+        if witness and is_complete and witness.revision >= progress["revision"]:
             return int(progress["revision"])
     return 0
+
+
+def _hidden(app: Hippo) -> list[str]:
+    return sorted(app.exclusion.indexed) if app.config.exclude else []
 
 
 def _derive(app: Hippo, workspace: Workspace, names: NoteNames, session: Session) -> bool:
@@ -59,10 +67,13 @@ def _derive(app: Hippo, workspace: Workspace, names: NoteNames, session: Session
         return False
     if session.elsewhere and not workspace.store.exists(record_path(session.id)):
         return False
-    notes = mentioned_notes(app, workspace, names, session)
+    stored = load_record(workspace, session.id)
+    known = stored or SessionRecord(session.id, derived=True)
+    declared = bool(known.declared) or not known.derived
+    notes = mentioned_notes(app, workspace, names, session, declared=declared)
     inside = ran_inside(app, workspace, session)
-    declared = workspace.store.exists(record_path(session.id))
-    if not (declared or any(notes.values()) or (inside and not session.parent)):
+    goes_on = stored and is_own(app, workspace, session)
+    if not (declared or goes_on or any(notes.values()) or (inside and not session.parent)):
         return False
     found = {
         "tool": session.agent,
@@ -76,6 +87,9 @@ def _derive(app: Hippo, workspace: Workspace, names: NoteNames, session: Session
         "notes_read": tuple(notes["read"] | notes["edit"]),
         "handoff": _last_answer(app.index, session),
     }
+    if (visit := visit_of(app, workspace, names, session, known)) is not None:
+        asked = next((turn.text for turn in visit if turn.origin == "human"), None)
+        found |= {"task": asked and one_line(asked, _TASK_CHARACTERS), "handoff": _answer_in(visit)}
     with app.lock("sessions", workspace):
         before = load_record(workspace, session.id)
         record = before or SessionRecord(
@@ -96,7 +110,13 @@ def _derive(app: Hippo, workspace: Workspace, names: NoteNames, session: Session
 
 def _last_answer(index: Index, session: Session) -> str | None:
     for stop in range(session.turns, 0, -_PAGE):
-        for turn in reversed(list(index.turns(session.id, max(0, stop - _PAGE), stop))):
-            if turn.role == "assistant" and turn.is_original and turn.text.strip():
-                return clip(turn.text.strip(), _HANDOFF_CHARACTERS)
+        if answer := _answer_in(list(index.turns(session.id, max(0, stop - _PAGE), stop))):
+            return answer
+    return None
+
+
+def _answer_in(turns: Sequence[Turn]) -> str | None:
+    for turn in reversed(turns):
+        if turn.role == "assistant" and turn.is_original and turn.text.strip():
+            return clip(turn.text.strip(), _HANDOFF_CHARACTERS)
     return None
