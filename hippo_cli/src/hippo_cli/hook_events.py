@@ -46,6 +46,8 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any], marks: Mark
     root = app.registered_root_for(call.cwd) if call else None
     if not (hooks and call and root) or (event == "prompt" and not call.prompt):
         return Answer("", app, None, lambda: marks.settle(event, answered=False) if marks else None)
+    if app.config.exclude and app.exclusion.bars_hook(call) and event == "tool-failure":
+        return Answer("", app)
     workspace = app.open_workspace(root)
     if event == "tool-failure":
         source = app.providers.select("sources", agent).name

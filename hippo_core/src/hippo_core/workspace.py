@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -64,6 +64,7 @@ class Workspace:
     """Its folder in hippo's home, for what is personal. None if it was opened for reading."""
     dormant: bool = False
     """Its settings and notes are on another branch, or gone. It is opened only to erase from it."""
+    hidden_sessions: Callable[[], Collection[str]] = field(default=tuple, eq=False)
 
     @cached_property
     def _reserved(self) -> list[Reserved]:

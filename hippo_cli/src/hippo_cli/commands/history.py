@@ -136,8 +136,9 @@ def sessions(
 @click.argument("id", required=False)
 @click.option("--session", "prefix", metavar="ID", help="The session, or the start of its id.")
 @click.option("--text", is_flag=True, help="A text, from a hidden prompt or standard input.")
+@click.option("--excluded", is_flag=True, help="Every session that the setting exclude hides.")
 @click.pass_obj
-def forget(app: Hippo, id: str | None, prefix: str | None, text: bool) -> None:
+def forget(app: Hippo, id: str | None, prefix: str | None, text: bool, excluded: bool) -> None:
     """Erase a memory, a session or a text for good.
 
     It goes from all that hippo wrote, and no ingest, restore or sleep brings it back. A session's
@@ -149,14 +150,18 @@ def forget(app: Hippo, id: str | None, prefix: str | None, text: bool) -> None:
     hippo forget --session 3f1c
     hippo forget --text
     """
+    from hippo_core.exclusion import forget_excluded
     from hippo_core.history import forget_item, forget_session, forget_text
 
     # click's own complaint would print what may be the text.
     if text and id is not None:
         raise click.UsageError("--text takes no value, which your shell would record; it asks")
-    if (id is not None) + (prefix is not None) + text != 1 or click.get_current_context().args:
-        raise click.UsageError("give a memory's ID, --session ID or --text")
-    if text:
+    chosen = (id is not None) + (prefix is not None) + text + excluded
+    if chosen != 1 or click.get_current_context().args:
+        raise click.UsageError("give a memory's ID, --session ID, --text or --excluded")
+    if excluded:
+        say(f"Forgot {count(len(forget_excluded(app)), 'excluded session')}.")
+    elif text:
         too_long = "that is too long; give only the text that must go"
         changed = forget_text(app, read_hidden("Text to erase", too_long))
         say(f"Forgot the text, which history held in {count(len(changed), 'session')}.")

@@ -1,6 +1,7 @@
 """All the places that an erasure must reach, each as a `Hippo` that plugins can be handed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -8,6 +9,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
 from hippo_core.hookspecs import hippo_stored_data
 from hippo_core.keeping import Keep, KeptStore, all_keeps, dormant_views
 from hippo_core.settings import Config
@@ -22,6 +24,14 @@ class _Place(Hippo):
     def __init__(self, app: Hippo) -> None:
         super().__init__(app.workspace_option, app.warn)
         self.entry_points, self.plugins = app.entry_points, app.plugins
+        self._asking = app
+
+    def excluded_sessions(self) -> Collection[str]:
+        return self._asking.excluded_sessions()
+
+    def hidden_sessions(self) -> Collection[str]:
+        """Erasing must reach what `exclude` hides."""
+        return ()
 
 
 class _Machine(_Place):
@@ -29,7 +39,8 @@ class _Machine(_Place):
 
     def __init__(self, app: Hippo) -> None:
         super().__init__(app)
-        self.home, self.config, self.index = app.home, app.config, app.index
+        self.home, self.config = app.home, app.config
+        self.index = self.whole_index = app.whole_index
 
     def all_workspaces(self) -> Iterator[Workspace]:
         return iter(self._workspaces)
@@ -74,11 +85,12 @@ def indexes(app: Hippo) -> list[Index]:
     """Those that hold history. One's own stays behind when one moves to a team's."""
     if app.confined:
         return []
-    names = [name for name in app.providers.names("indexes") if name != app.config.index]
-    own = (
-        [index for index in map(app.open_index, names) if not index.team] if app.index.team else []
-    )
-    return [index for index in (app.index, *own) if index.bookmarks() or index.sessions()]
+    found = [app.index]
+    for name in app.providers.names("indexes") if app.index.team else ():
+        with suppress(HippoError):  # Another team's index may lack its library or its settings.
+            if name != app.config.index and not (own := app.open_index(name)).team:
+                found.append(own)
+    return [index for index in found if index.bookmarks() or index.sessions()]
 
 
 def in_every_plugin(app: Hippo, act: Callable[[StoredData], _Answer]) -> list[_Answer]:

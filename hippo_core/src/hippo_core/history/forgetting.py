@@ -38,11 +38,11 @@ def forget_session(app: Hippo, prefix: str) -> list[str]:
     ingest(app)
     here = places(app)[0]
     # History may lack a session that was only declared, or that ran on one's other machine.
-    unindexed = {id for each in here.all_workspaces() for _, id in records.own_handoffs(app, each)}
+    unindexed = {id for each in here.all_workspaces() for _, id in records.own_handoffs(here, each)}
     forgotten = {*all_erased(app).sessions, *app.index.forgotten()}
     if any(in_every_plugin(here, lambda data: data.knows_session(here, prefix))):
         unindexed.add(prefix)
-    ids = _with_sub_agents(app.index, prefix, unindexed, forgotten)
+    ids = _with_sub_agents(here, prefix, unindexed, forgotten)
     forget_sessions(app, ids)
     return ids
 
@@ -58,8 +58,9 @@ def forget_item(app: Hippo, prefix: str) -> str:
 
     asking = Asking(app.workspace, Scope(), archived=True)
     for offered in app.plugins.call(hippo_recallables, app, asking):
-        if prefix and (id := offered.forget(prefix)):
-            return id
+        with app.showing_hidden():
+            if prefix and (id := offered.forget(prefix)):
+                return id
     # A run that was cut short may have left what was made from it.
     earlier = {id: each for each in erasures(app) for id in each.items}
     for id, erasure in earlier.items():
@@ -110,20 +111,20 @@ def erase_again(app: Hippo, restored: Collection[str]) -> None:
 
 
 def _with_sub_agents(
-    index: Index, prefix: str, unindexed: set[str], forgotten: set[str]
+    app: Hippo, prefix: str, unindexed: set[str], forgotten: set[str]
 ) -> list[str]:
-    sessions = index.sessions()
+    sessions = [session for index in indexes(app) for session in index.sessions()]
     known = unindexed.union(session.id for session in sessions)
     # Forgetting one again completes a run that was cut short, but makes no prefix ambiguous.
     if prefix in forgotten or not any(id.startswith(prefix) for id in known):
         known |= forgotten
     ids = [unique_id(prefix, known, "session", "hippo sessions")]
     owner = next((session.owner for session in sessions if session.id == ids[0]), None)
-    if owner and index.team:
+    if owner and app.index.team:
         raise NotYoursError(f"the session {ids[0]} is {owner}'s; ask them to forget it")
     for id in ids:
         ids += [s.id for s in sessions if s.parent == id and s.owner == owner and s.id not in ids]
-    return ids
+    return list(dict.fromkeys(ids))
 
 
 def _forget(app: Hippo, sessions: Collection[str], named: Mapping[str, str]) -> None:

@@ -9,7 +9,7 @@ import os
 import sqlite3
 import weakref
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -30,8 +30,16 @@ _VALUES = ", ".join("?" * (len(Memory._fields) + 2))
 
 
 class MemoryStore:
-    def __init__(self, path: Path, *, is_global: bool, keep: Keep | None = None) -> None:
-        self.path, self.is_global, self._keep = path, is_global, keep
+    def __init__(
+        self,
+        path: Path,
+        *,
+        is_global: bool,
+        hidden: Callable[[], Collection[str]] = tuple,
+        keep: Keep | None = None,
+    ) -> None:
+        """`hidden` gives the sessions whose captured errors are left out of every reading."""
+        self.path, self.is_global, self._hidden, self._keep = path, is_global, hidden, keep
         self._connection: sqlite3.Connection | None = None
 
     @property
@@ -93,7 +101,8 @@ class MemoryStore:
 
     def select(self, clause: str, *values: object) -> list[Memory]:
         """The memories that `SELECT … FROM memories <clause>` finds."""
-        return list(map(_memory, self.sql(f"SELECT {_COLUMNS} FROM memories {clause}", *values)))
+        found = map(_memory, self.sql(f"SELECT {_COLUMNS} FROM memories {clause}", *values))
+        return [m for m in found if not (m.source == "capture" and m.session in self._hidden())]
 
     def memories(self, status: Status | None = None) -> list[Memory]:
         """In the order they were added."""
@@ -180,44 +189,44 @@ def store_for(app: Hippo, workspace: Workspace | None) -> MemoryStore:
     if workspace is None:
         if app.confined:
             raise HippoError("a key does not reach the host's global memories")
-        return MemoryStore(app.home / database.FILE, is_global=True)
-    in_tree = MemoryStore(_in_work_tree(workspace), is_global=False)
+        return MemoryStore(app.home / database.FILE, is_global=True, hidden=app.hidden_sessions)
+    in_tree = _in_work_tree(workspace)
     if workspace.keep is None:
         return in_tree
     with app.as_warning():
         move_to_keep(workspace)
-    store = _in_keep(workspace.keep)
+    store = _in_keep(workspace, workspace.keep)
     return in_tree if in_tree.exists and not store.sql("SELECT 1 FROM memories LIMIT 1") else store
 
 
 def move_to_keep(workspace: Workspace) -> None:
-    if workspace.keep and (in_tree := _in_work_tree(workspace)).exists():
+    if workspace.keep and (in_tree := _in_work_tree(workspace)).exists:
         from hippo_memory.taking_in import take_in
 
-        if _can_write(in_tree) and _can_write((store := _in_keep(workspace.keep)).path):
-            take_in(store, MemoryStore(in_tree, is_global=False))
+        store = _in_keep(workspace, workspace.keep)
+        if _can_write(in_tree.path) and _can_write(store.path):
+            take_in(store, in_tree)
 
 
 def store_to_add_to(app: Hippo, workspace: Workspace | None) -> MemoryStore:
     """An agent's sandbox may let it write only to the project. The next run outside takes it in."""
     store = store_for(app, workspace)
-    if workspace is None or _can_write(store.path):
-        return store
-    return MemoryStore(_in_work_tree(workspace), is_global=False)
+    return store if workspace is None or _can_write(store.path) else _in_work_tree(workspace)
 
 
-def _in_keep(keep: Keep) -> MemoryStore:
-    return MemoryStore(keep.folder / database.FILE, is_global=False, keep=keep)
+def _in_keep(workspace: Workspace, keep: Keep) -> MemoryStore:
+    path = keep.folder / database.FILE
+    return MemoryStore(path, is_global=False, hidden=workspace.hidden_sessions, keep=keep)
 
 
-def _in_work_tree(workspace: Workspace) -> Path:
+def _in_work_tree(workspace: Workspace) -> MemoryStore:
     path = workspace.root / ".hippo" / "local" / database.FILE
     # A cloned repository could aim a link anywhere.
     beside = (path.with_suffix(suffix) for suffix in (".db", ".db-wal", ".db-shm", ".lock"))
     for place in (path.parent.parent, path.parent, *beside):
         if place.is_symlink():
             raise HippoError(f"{place} is a link, which hippo does not follow; use a real path")
-    return path
+    return MemoryStore(path, is_global=False, hidden=workspace.hidden_sessions)
 
 
 def _can_write(file: Path) -> bool:
