@@ -12,6 +12,7 @@ from attrs import asdict, define, field
 
 from hippo_core.app import Hippo
 from hippo_core.errors import NotYoursError
+from hippo_core.history.cleaning import Cleaning
 from hippo_core.history.discovery import Found, discover, exclusion_stamp, is_excluded, unread
 from hippo_core.storage import Bookmark, IndexWriter, Session
 
@@ -46,8 +47,21 @@ class IngestReport:
 def ingest(
     app: Hippo, *, full: bool = False, wait: float = 600, progress: Progress = lambda *_: None
 ) -> IngestReport:
-    """Read what is new or, with `full`, everything. A transcript that fails is a warning."""
+    """Read what is new or, with `full`, everything. A transcript that fails is a warning.
+
+    Then erase the secrets that were recognised only now, unless the caller cannot `wait` at all.
+    """
     found = discover(app)
+    cleaning = Cleaning(app, found)
+    report = _read(app, found, cleaning, full, wait, progress)
+    if wait:
+        cleaning.finish()
+    return report
+
+
+def _read(
+    app: Hippo, found: list[Found], cleaning: Cleaning, full: bool, wait: float, progress: Progress
+) -> IngestReport:
     report = IngestReport(transcripts=len(found))
     for item in found:
         if item.transcript.problem:
@@ -80,7 +94,7 @@ def ingest(
         _store(
             app,
             writer,
-            read(jobs),
+            cleaning.watching(read(jobs)),
             {item.key: state for item, state in jobs},
             report,
             lambda done: progress("Reading transcripts", done, total),

@@ -1,7 +1,7 @@
 """Turns a source's entries into turns that may be stored. Worker processes run this."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import blake2b
@@ -15,13 +15,17 @@ from hippo_core.history.own_output import asks_hippo, handles_secret
 from hippo_core.home import CALL_FOLDER_PREFIX, REQUEST_MARK
 from hippo_core.notes import link_targets
 from hippo_core.redaction import redact
-from hippo_core.sources import Entry, SessionInfo
+from hippo_core.redaction.overwriting import overwritten
+from hippo_core.redaction.repeats import Repeats, is_wordlike
+from hippo_core.redaction.version import rules_version
+from hippo_core.sources import Chunk, Entry, SessionInfo
 from hippo_core.storage import Mention, NewTurn, Redacted
 from hippo_core.terms import index_terms
 from hippo_core.text import clip
 
 MAX_TURN_CHARACTERS = 200_000
 _MAX_OPEN_CALLS = 200
+_MAX_SECRETS = 10_000
 _MAX_TOKENS = 10**15
 
 _SECRET = "secret"
@@ -37,27 +41,70 @@ class Batch(NamedTuple):
     state: dict[str, Any]
     more: bool
     skipped: Mapping[str, int]
+    secrets: Mapping[str, str]
+    """The kind of each value that the transcript has named as a secret so far. Never stored."""
 
 
-def prepare(found: Found, state: Mapping[str, Any]) -> Batch:
-    """Read the transcript's next chunk, given the state that the last one left."""
+def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | None) -> Batch:
+    """Read the transcript's next chunk, given the state that the last one left.
+
+    `known` has that one's secrets. They are stored nowhere, so a later run reads them again.
+    """
     chunk = found.source.read(found.transcript, state.get("cursor"))
     if state.get("own") or _is_own_call(chunk.session, [] if state.get("ts") else chunk.entries):
-        return Batch(None, [], {"own": True, "cursor": chunk.cursor}, False, {})
+        return Batch(None, [], {"own": True, "cursor": chunk.cursor}, False, {}, {})
+    if known is None and state.get("ts"):
+        may_hold_some = state.get("secrets") or state.get("rules") != rules_version()
+        known = secrets_of(found)[1] if may_hold_some else None
+    secrets = dict(known or {})
+    texts = _redacted(chunk, secrets)
+    hide = Repeats(secrets).hide
     calls = dict(state.get("calls", {}))
     ts = datetime.fromtimestamp(state.get("ts") or found.transcript.path.stat().st_mtime, UTC)
     turns = []
-    for entry in chunk.entries:
+    for entry, text in zip(chunk.entries, texts, strict=True):
         # A time at either end of the calendar cannot be shown in every zone.
         ts = entry.ts.astimezone(UTC) if entry.ts and 1970 <= entry.ts.year < 9000 else ts
-        turns.append(_turn(entry, ts, calls))
+        turns.append(_turn(entry, text, ts, calls, hide))
     following = {
         "cursor": chunk.cursor,
         "calls": dict(list(calls.items())[-_MAX_OPEN_CALLS:]),
         "ts": ts.timestamp() if turns else state.get("ts"),
         "skipped": dict(Counter(state.get("skipped", {})) + Counter(chunk.skipped)),
+        "rules": rules_version(),
+        "secrets": _storable(chunk.session.id) if secrets else None,
     }
-    return Batch(_cleaned(chunk.session), turns, following, chunk.more, chunk.skipped)
+    session = _cleaned(chunk.session, hide)
+    return Batch(session, turns, following, chunk.more, chunk.skipped, secrets)
+
+
+def secrets_of(found: Found) -> tuple[str, dict[str, str]]:
+    """The transcript's session, and the kind of each value that it names as a secret."""
+    secrets: dict[str, str] = {}
+    cursor = None
+    while True:
+        chunk = found.source.read(found.transcript, cursor)
+        _redacted(chunk, secrets)
+        if not chunk.more or chunk.cursor == cursor:
+            return _storable(chunk.session.id), secrets
+        cursor = chunk.cursor
+
+
+def follow(secrets: dict[str, str], more: Mapping[str, str], cwd: str | None) -> None:
+    """Add to a session's secrets. The name of its own folder is an ordinary word in it."""
+    for value, kind in more.items():
+        if len(secrets) < _MAX_SECRETS and not (is_wordlike(value) and value in (cwd or "")):
+            secrets.setdefault(value, kind)
+
+
+def _redacted(chunk: Chunk, secrets: dict[str, str]) -> list[str]:
+    """The text of each entry. What they and the title name as secret is added to `secrets`."""
+    texts = []
+    for text in (*(entry.text for entry in chunk.entries), chunk.session.title or ""):
+        redacted, named = overwritten(text)
+        follow(secrets, named, chunk.session.cwd)
+        texts.append(redacted)
+    return texts[:-1]
 
 
 def _is_own_call(session: SessionInfo, opening: Sequence[Entry]) -> bool:
@@ -67,12 +114,12 @@ def _is_own_call(session: SessionInfo, opening: Sequence[Entry]) -> bool:
     return first.startswith(REQUEST_MARK)
 
 
-def _cleaned(session: SessionInfo) -> SessionInfo:
+def _cleaned(session: SessionInfo, hide: Callable[[str], str]) -> SessionInfo:
     # Ids and folders name things, so they are made storable but not redacted.
     names = {key: getattr(session, key) for key in ("id", "cwd", "parent", "forked_from")}
     changes: dict[str, Any] = {key: name and _storable(name) for key, name in names.items()}
     changes |= {
-        key: redact(getattr(session, key) or "")[:200] or None for key in ("title", "branch")
+        key: hide(redact(getattr(session, key) or ""))[:200] or None for key in ("title", "branch")
     }
     # A count that no session reaches is damage, and may not fit in a database's integer.
     counts = {key: getattr(session, key) for key in ("input_tokens", "output_tokens")}
@@ -84,7 +131,7 @@ def _storable(name: str) -> str:
     return name.encode(errors="replace").decode().replace("\0", "")
 
 
-def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
+def _turn(entry: Entry, redacted: str, ts: datetime, calls: dict[str, Any], hide: Callable[[str], str]) -> NewTurn:
     own: bool | str = False
     tool_name, files = entry.tool_name and _redact_name(entry.tool_name), []
     if entry.role == "tool_use":
@@ -95,18 +142,18 @@ def _turn(entry: Entry, ts: datetime, calls: dict[str, Any]) -> NewTurn:
         calls[entry.call_id or ""] = [
             tool_name,
             own,
-            [[a, _redact_name(path)] for a, path in touched],
+            [[a, hide(_redact_name(path))] for a, path in touched],
         ]
     elif entry.role == "tool_result":
         call_name, own, files = calls.pop(entry.call_id or "", (None, False, []))
         tool_name = tool_name or call_name
     if own == _SECRET:
         # Before the identity is taken, which would otherwise confirm a guess at the text.
-        entry = evolve(entry, text=_WITHHELD)
+        entry, redacted = evolve(entry, text=_WITHHELD), _WITHHELD
     origin = "system" if own else entry.origin
-    text = Redacted(clip(redact(entry.text), MAX_TURN_CHARACTERS))
+    text = Redacted(clip(hide(redacted), MAX_TURN_CHARACTERS))
     prose = entry.role in ("user", "assistant")
-    mentions = [] if entry.failed else [Mention(action, path) for action, path in files]
+    mentions = [] if entry.failed else [Mention(action, hide(path)) for action, path in files]
     if prose:
         mentions += [Mention("link", target) for target in link_targets(text)]
     # Keys alone are not trusted: two sessions that reuse one must not hide each other's turns.

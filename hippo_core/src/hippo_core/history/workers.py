@@ -14,6 +14,7 @@ from hippo_core.history.preparation import Batch, prepare
 
 _MAX_WORKERS = 8
 
+_Secrets = Mapping[str, str] | None
 Job = tuple[Found, Mapping[str, Any]]
 Result = tuple[Found, Batch | str]
 """A chunk, or why the transcript cannot be read."""
@@ -21,12 +22,13 @@ Result = tuple[Found, Batch | str]
 
 def read_here(jobs: Sequence[Job]) -> Iterator[Result]:
     for found, state in jobs:
+        secrets = None
         while True:
-            batch = _attempt(found, state)
+            batch = _attempt(found, state, secrets)
             yield found, batch
             if isinstance(batch, str) or not batch.more:
                 break
-            state = batch.state
+            state, secrets = batch.state, batch.secrets
 
 
 class Workers:
@@ -44,12 +46,14 @@ class Workers:
     def read(self, jobs: Sequence[Job]) -> Iterator[Result]:
         from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
-        waiting = deque(jobs)
+        waiting: deque[tuple[Found, Mapping[str, Any], _Secrets]] = deque(
+            (*job, None) for job in jobs
+        )
         running: dict[Future[Batch | str], Found] = {}
         while waiting or running:
             while waiting and len(running) < 2 * self._count:
-                found, state = waiting.popleft()
-                running[self._pool.submit(_attempt, found, state)] = found
+                found, state, secrets = waiting.popleft()
+                running[self._pool.submit(_attempt, found, state, secrets)] = found
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 found = running.pop(future)
                 try:
@@ -59,16 +63,16 @@ class Workers:
                 except Exception as error:
                     batch = describe(error)
                 if isinstance(batch, Batch) and batch.more:
-                    waiting.appendleft((found, batch.state))
+                    waiting.appendleft((found, batch.state, batch.secrets))
                 yield found, batch
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
 
-def _attempt(found: Found, state: Mapping[str, Any]) -> Batch | str:
+def _attempt(found: Found, state: Mapping[str, Any], secrets: _Secrets) -> Batch | str:
     try:
-        batch = prepare(found, state)
+        batch = prepare(found, state, secrets)
     except Exception as error:
         return describe(error)
     if batch.more and batch.state["cursor"] == state.get("cursor"):

@@ -8,11 +8,15 @@ from typing import Any
 
 import re2
 
-_VARIABLE = r"\$[{(].*|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:.*)|%\w+%|[A-Z]+(?:_[A-Z]+)+"
-_TEMPLATE = r".*(?:\$\{|\{\{).*|#?\{.*\}|<.*>|(?:%(?:\(\w+\))?[sr]\W?)+"
+from hippo_core.redaction.languages import PASSWORDS, SECRETS
+from hippo_core.redaction.names import PASSWORD_WORD
+from hippo_core.redaction.words import is_ordinary
+
+_VARIABLE = r"\$[{(].*|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:.*)|%\w+%|[A-Z]+(?:_[A-Z]+)+|\$[A-Z_]+/.*|\$[a-z]+(?:[A-Z][a-z]+)+"
+_TEMPLATE = r".*(?:\$\{|\{\{).*|#?\{.*\}|<.*>|<[a-z-]+|(?:%(?:\(\w+\))?[sdqrv]\W?)+"
 _LOCATION = r"[a-z]+://.*|arn:.*|(?:~|\.\.?|/[a-z]+|/Users)/[\w./-]*"
-_MASK = r"[[:punct:]\s•]*|[xX]+|.*(?:\*\*\*|xxxx|XXXX|\.\.\.|…|\[redacted:).*"
-_INSTRUCTION = r"(?i:(?:your|insert|enter)[ _-].*|.*[_-]here)"
+_MASK = r"[[:punct:]\s•]*|[xX]+|.*(?:\*\*\*|xxxx|XXXX|\.\.\.|…|\\u2026|\[redacted[:\]]).*|\w+[_-]xxx|(?:\\+u2022)+"
+_INSTRUCTION = r"(?i:(?:your|insert|enter)[ _-].*|.*[_-]here|dummy|placeholder|whatever|todo|tbd|n/a|not[_-](?:required|needed|set|used))"
 _KEYWORD = (
     r"(?i:none|null|nil|true|false|undefined|str|string|bytes|bool|boolean|int|integer|number|text"
     r"|object|unknown|any|optional|required|default|value|hidden|redacted|masked|empty|missing"
@@ -27,7 +31,25 @@ _WITH_DIGITS = r".*\d[A-Za-z]+\d.*|[A-Za-z]+\d+[!?]+"
 _PROGRAMMERS_NAME = r".*[<.:,;)>].*|\D*_\D*\d?|[*&!].*|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+"
 _CODE_AFTER_EQUALS = r"[a-z_][\w.]*[(\[]|[a-z_]+\.[A-Z_]+|[a-z_.]+\(.*\)|[\w.]+\)+|[(\[{=].*"
 
-_ABOUT_SECRETS = r"(?i).*(?:pass|pw|secret|token|key|cred|auth).*"
+_ABOUT_SECRETS = rf"(?i).*(?:pass|pw|secret|token|key|cred|auth|{PASSWORDS}|{SECRETS}).*"
+_UNSPACED_SCRIPT = r"(?:[\x{e00}-\x{e7f}\x{3000}-\x{d7ff}]|\\+u(?:0e|[3-9a-d])).*"
+_TECHNICAL = (
+    r"(?i:sha-?\d+|md5|utf-?\d+|base\d\d|oauth2|argon2|pbkdf2|x509|aes-?\d+|rsa-?\d+|ed\d{3,}"
+    r"|[hre]s(?:256|384|512)|int\d\d?|float\d\d|ipv[46]|http2|i18n|l10n|k8s|e2e|2fa|ec2|auth0"
+    r"|1password|python\d|sqlite3|psycopg2|boto3|log4j|neo4j|win32|pkcs#?\d+|rfc-?\d+|iso-?\d+"
+    r"|x86|amd64|arm64|latin-?1|chacha20|poly1305|crc32|blake2|fido2|saml2|socks[45]|pop3|imap4"
+    r"|route53|\bs3|[_-]?v\d\b)"
+)
+_FIGURE = (
+    r"[#~+$(*]*[\d.,:/+x-]+(?:-?[A-Za-z%]{1,2}|-[a-z-]+|bits?|chars?|bytes?|days?|min)?\+?"
+    r"|#[[:xdigit:]]+|[A-Z]+-\d+|\d{4}-\d\d-\d\d.*|v?\d+\.\d+.*|0x[[:xdigit:]]+"
+)
+_REFERENCE = (
+    r".*(?:://|[(\[{<]|\\[ux]).*|[\w.@~-]*/[\w.@/:#-]*|[\w.@-]+\.[a-z]{1,5}(?:[:#][\w:-]*)?|-.*"
+    r"|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[@$*&]+[A-Za-z_.]+\d?|[a-z]+[A-Z]?[A-Za-z]*=.*"
+)
+_NUMBERED_NAME = r"[A-Za-z]+\d*(?:[_:-]+(?:[A-Za-z]+\d?|\d{1,3}))+|(?:[a-z]+[A-Z]|[A-Z][a-z]+[A-Z])[A-Za-z]+\d"
+_SYMBOL = r"[!@#$%^&*]"
 _WORD = r"[(\[*_]*(?:\pL|[-/\x{2019}]|\\+u[0-9a-f]{4})+[)\]*_:]*"
 _FILE_OR_UNIT = (
     r"png|jpe?g|gif|svg|webp|ico|css|[cm]?[jt]sx?|json|py|md|txt|html|ya?ml|toml|lock|log|tgz|gz"
@@ -46,7 +68,7 @@ def literal(lead: str, value: str, after: str) -> bool:
 
 def random_looking(lead: str, value: str, after: str) -> bool:
     """For places where most values are harmless, such as anything called `token`."""
-    if len(value) < 8 or _is(r"-?[\d.]+|0x[[:xdigit:]]{1,16}|AWS4-HMAC-SHA256", value):
+    if len(value) < 8 or _is(r"-?[\d.]+|0x[[:xdigit:]]{1,16}|(?:AWS4-)?HMAC-SHA.*", value):
         return False
     has_digits = _is(r".*(?:\d[A-Za-z]|[A-Za-z]\d.*\d|\d{6}).*", value)
     has_mixed_case = len(value) >= 20 and 0.3 < _share_of_capitals(value) < 0.7
@@ -54,18 +76,95 @@ def random_looking(lead: str, value: str, after: str) -> bool:
 
 
 def quoted(lead: str, value: str, after: str) -> bool:
-    if len(value) < 3 or _is(_PLACEHOLDER, value):
+    if _is(rf"(?is).*(?:pass|pw|psk|{PASSWORD_WORD}).*", lead):
+        return quoted_password(lead, value, after)
+    is_field_name = _is(rf"(?i)[a-z_.-]*(?:token|key|key_?id)|{_UNSPACED_SCRIPT}", value)
+    return len(value) >= 6 and " " not in value and not (is_field_name or _is(_PLACEHOLDER, value))
+
+
+def quoted_password(lead: str, value: str, after: str) -> bool:
+    is_label = _is(rf"(?i:{PASSWORDS}):?|{_UNSPACED_SCRIPT}", value) or (
+        " " in value and _is(_ABOUT_SECRETS, value)
+    )
+    return len(value) >= 3 and not (is_label or _is(_PLACEHOLDER, value))
+
+
+def fallback(lead: str, value: str, after: str) -> bool:
+    """After `??` or `or`. Backticks there are a sentence's, about two names."""
+    return not lead.endswith("`") and quoted(lead, value, after)
+
+
+def paired(lead: str, value: str, after: str) -> bool:
+    """The `value` that goes with a `name`."""
+    is_quoted = lead.endswith(("'", '"', "`"))
+    return quoted(lead, value, after) and (is_quoted or not _is(r"\D*[.(\[{]\D*", value))
+
+
+def argument(lead: str, value: str, after: str) -> bool:
+    """Where a program takes a password. Prose about the program puts a word there."""
+    if len(value) < 3 or value.startswith(("-", "<", "[", "/", "|", ">")):
         return False
-    if _is(r"(?i).*(?:pass|pwd).*", lead):
-        is_label = " " in value and _is(_ABOUT_SECRETS, value)
-        return not is_label
-    is_field_name = _is(r"(?i)[a-z_.-]*(?:token|key)", value)
-    return len(value) >= 6 and " " not in value and not is_field_name
+    is_apart = lead.endswith(" ") and _is("[A-Za-z]+[.:]?", value)
+    return not (_is(_PLACEHOLDER, value) or (is_apart and is_ordinary(value.rstrip(".:"))))
+
+
+def after_flag(lead: str, value: str, after: str) -> bool:
+    return stated(lead, value, after) or (value.isalpha() and unusual(lead, value, after))
+
+
+def cell(lead: str, value: str, after: str) -> bool:
+    """Under a heading, which may also head remarks about passwords, or a list in code."""
+    if _is(r"(?i).*token.*", lead) and not _is(rf"(?s).*{PASSWORD_WORD}.*", lead):
+        return generated(lead, value, after)
+    is_ruled = _is(r"(?s).*(?:[|│┃]|u250[23])", lead)
+    is_word = is_ruled and value.islower() and unusual(lead, value, after)
+    return is_word or likely(lead, value, after) or _is(r"\d{6,12}", value)
+
+
+def unusual(lead: str, value: str, after: str) -> bool:
+    """Like `likely`, but a word counts too unless it is an ordinary one."""
+    if not _is("[A-Za-z]?[a-z]+(?:-[a-z]+)*", value):
+        return likely(lead, value, after)
+    words = value.split("-")
+    is_phrase = len(words) > 2 and not all(map(is_ordinary, words))
+    is_rare = len(value) >= 6 and not any(map(is_ordinary, words))
+    return (is_phrase or is_rare) and not (_is(_PLACEHOLDER, value) or _is(_ABOUT_SECRETS, value))
+
+
+def likely(lead: str, value: str, after: str) -> bool:
+    """Where much else may stand: letters with digits or symbols, as in no name or figure."""
+    if not 6 <= len(value) <= 200 or not _is(rf"[!-~]*(?:\d|{_SYMBOL})[!-~]*", value):
+        return False
+    if _is(f"{_PLACEHOLDER}|{_FIGURE}|{_NUMBERED_NAME}", value):
+        return False
+    if _is(_REFERENCE, value) and not (_is_choppy(value) and _is(r"[\w+/][\w+/.=@-]{11,}", value)):
+        return False
+    if _is(r"[A-Za-z]+\d", value) and _is(_ABOUT_SECRETS, value):
+        return False
+    if _is(r"\w{20,}", value) and _is(r"(?:.*[A-Z_][a-z]{3}){4}.*", value):
+        return False
+    rest = _compiled(_TECHNICAL).sub(b"", value.encode()).decode()
+    return _is(rf".*(?:[A-Za-z].*\d|\d.*[A-Za-z]|[A-Za-z][!@#$%^&][A-Za-z]).*", rest)
+
+
+def generated(lead: str, value: str, after: str) -> bool:
+    """Some way from its name, only what could hardly be anything but a password."""
+    if len(value) < 8 or _is(r"[0-9a-f-]+|[a-z]+_\w+|.*\*\*.*", value):
+        return False
+    is_decorated = _is(rf".*\d.*{_SYMBOL}.*|.*\w{_SYMBOL}.*\d.*|[A-Z][a-z]{{3,}}\d{{2,4}}", value)
+    return (is_decorated or _is_choppy(value)) and likely(lead, value, after)
+
+
+def generated_key(lead: str, value: str, after: str) -> bool:
+    is_mixed = len(value) >= 12 and not (value.islower() or value.isupper())
+    return is_mixed and _is_choppy(value) and generated(lead, value, after)
 
 
 def unquoted(lead: str, value: str, after: str) -> bool:
     """Without quotes a value may be a setting's text or a variable's name."""
-    if len(value) < 4 or _is(_PLACEHOLDER, value) or _is_code(value):
+    if len(value) < 4 or _is(f"{_PLACEHOLDER}|{_UNSPACED_SCRIPT}|#[[:xdigit:]]{{3,8}}", value):
+        return False
+    if _is_code(value) or _is(r"\w+\}.*", value):
         return False
     is_argument = after[:1] in (",", ")")
     if not _is(r"[A-Za-z]+(?:-[A-Za-z]+)*", value):
@@ -87,19 +186,13 @@ def variable(lead: str, value: str, after: str) -> bool:
 
 def stated(lead: str, value: str, after: str) -> bool:
     """In a sentence or after a flag, where a word, a count or another flag may follow instead."""
-    is_ordinary = _is(rf"{_WORD}|\d{{1,3}}(?:-\w+)?|-.*", value)
-    return len(value) >= 5 and not (is_ordinary or _is(_PLACEHOLDER, value) or _is_code(value))
-
-
-def mixed(lead: str, value: str, after: str) -> bool:
-    """With no verb or sign before it, only letters, digits and symbols together are a password."""
-    has_all = all(_is(f".*[{kind}].*", value) for kind in ("A-Za-z", "0-9", "!@#$%^&*"))
-    return has_all and stated(lead, value, after)
+    is_other = _is(rf"{_WORD}|\d{{1,3}}(?:-\w+)?|-.*|\\+u20.*|{_UNSPACED_SCRIPT}|{_TECHNICAL}\w*", value)
+    return len(value) >= 5 and not (is_other or _is(_PLACEHOLDER, value) or _is_code(value))
 
 
 def credential(lead: str, value: str, after: str) -> bool:
     """What follows `Authorization: Bearer`."""
-    return not (_is(_PLACEHOLDER, value) or _is(r"[A-Z]+|[a-z_]+\.?", value))
+    return not (_is(_PLACEHOLDER, value) or _is(r"[A-Z]+|[a-z_]+\.?|base64", value))
 
 
 def cookies(lead: str, value: str, after: str) -> bool:
@@ -123,7 +216,15 @@ def _is_code(value: str) -> bool:
         return value.startswith(("(", "[", "{", "<", "=", ">"))
     if _is(_CALL_OR_ATTRIBUTE, value):
         return True
+    if _is(r"[a-z]+(?:[A-Z][a-z]+)+!|\w+(?:Key|Secret|Token|Type)s?", value):
+        return True
     return _is(_PROGRAMMERS_NAME, value) and not _is(_WITH_DIGITS, value)
+
+
+def _is_choppy(value: str) -> bool:
+    """Whether digits and cases take turns more often than in any name."""
+    runs = _compiled(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall(value.encode())
+    return len(runs) >= 4 and sum(map(len, runs)) < 2.7 * len(runs) and _is(r".*\d[A-Za-z].*", value)
 
 
 def _share_of_capitals(value: str) -> float:

@@ -1,0 +1,110 @@
+"""Runs the rules over a text."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+import re2
+
+from hippo_core.redaction.languages import FOREIGN, stand_in
+from hippo_core.redaction.rules import RULES
+from hippo_core.redaction.syntax import Rule, compiled, options
+
+_LONGEST_VALUE_BYTES = 400
+
+
+class Span(NamedTuple):
+    start: int
+    rule: int
+    end: int
+
+    @property
+    def kind(self) -> str:
+        return RULES[self.rule].kind
+
+
+def spans_in(data: bytes) -> list[Span]:
+    """What must be hidden, in order. Spans that overlap count as the first."""
+    cued = _cues().within(data)
+    if not cued:
+        return []
+    found = set(_spans(data, data, cued))
+    if FOREIGN in cued:
+        view = compiled(FOREIGN).sub(lambda word: stand_in(word.lastindex, len(word[0])), data)
+        found.update(_spans(view, data, _cues().within(view)))
+    merged: list[Span] = []
+    for span in sorted(found):
+        if not merged or span.start >= merged[-1].end:
+            merged.append(span)
+        elif span.end > merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=span.end)
+    return merged
+
+
+def _spans(view: bytes, data: bytes, cued: set[str]) -> Iterator[Span]:
+    for cue in cued:
+        for number in _cues().rules[cue]:
+            rule = RULES[number]
+            if not rule.also or rule.also in cued:
+                yield from (Span(start, number, end) for start, end in _secrets(rule, view, data))
+
+
+def _secrets(rule: Rule, view: bytes, data: bytes) -> Iterator[tuple[int, int]]:
+    for offset, match in _matches(rule, view):
+        if rule.values_at:
+            lead, spans = match[0], rule.values_at(view, match)
+        elif span := _secret_in(match):
+            lead, spans = match.string[match.start() : span[0]], [(offset + span[0], offset + span[1])]
+        else:
+            continue
+        for start, end in spans:
+            before, value = (part.decode(errors="replace") for part in (lead, data[start:end]))
+            if rule.is_secret(before, value, data[end : end + 2].decode("latin-1")):
+                yield start, end
+
+
+def _matches(rule: Rule, data: bytes) -> Iterator[tuple[int, Any]]:
+    """Each match, and where in `data` the text starts that it was found in."""
+    if rule.within is None:
+        yield from ((0, match) for match in compiled(rule.pattern).finditer(data))
+        return
+    opens, closes, reach = rule.within
+    for opening in compiled(opens).finditer(data):
+        stretch = data[opening.end() : opening.end() + reach + _LONGEST_VALUE_BYTES]
+        closing = compiled(closes).search(stretch, 0, reach)
+        for match in compiled(rule.pattern).finditer(stretch):
+            if match.start() >= (closing.start() if closing else reach):
+                break
+            yield opening.end(), match
+
+
+def _secret_in(match: Any) -> tuple[int, int] | None:
+    if match.re.groups:
+        return match.span(match.lastindex) if match.lastindex else None
+    start, end = match.span()
+    # The `n` of an escaped line end looks like the first letter of what follows it.
+    if match.string[start - 1 : start + 1] in (rb"\n", rb"\r", rb"\t"):
+        start += 1
+    return start, end
+
+
+class _Cues:
+    """One pass that tells which rules are worth running. For most text, none is."""
+
+    def __init__(self) -> None:
+        self.rules: dict[str, list[int]] = {FOREIGN: []}
+        for number, rule in enumerate(RULES):
+            self.rules.setdefault(rule.cue or rule.pattern, []).append(number)
+            if rule.also:
+                self.rules.setdefault(rule.also, [])
+        self._patterns = list(self.rules)
+        self._set = re2.Set.SearchSet(options())
+        for pattern in self._patterns:
+            self._set.Add(pattern)
+        self._set.Compile()
+
+    def within(self, data: bytes) -> set[str]:
+        return {self._patterns[number] for number in self._set.Match(data) or ()}
+
+
+_cues = cache(_Cues)

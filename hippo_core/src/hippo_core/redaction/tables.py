@@ -1,0 +1,114 @@
+"""Secrets in a table: under a heading that names them, or beside one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from hippo_core.redaction import values as judge
+from hippo_core.redaction.names import ANY, MAYBE_PASSWORD
+from hippo_core.redaction.syntax import NEWLINE, QUOTE, QUOTED, SPACE, Rule, bare, compiled
+
+_NAME = rf"(?:{ANY}|{MAYBE_PASSWORD}|(?i:\btoken))"
+_BAR = r"(?:[|│┃]|\\+u250[23])"
+_SEPARATORS = (_BAR, r"(?:\t|\\+t)", ",", ";", "  +")
+_WRAPPING = rf"(?:{SPACE}|{QUOTE}|\*\*)*"
+_HEADING = rf"{_WRAPPING}[\w .-]*{_NAME}{_WRAPPING}"
+_HEADINGS = r"""(?:[^\\(){}<>=:.]|\\+[ut"]|\(\w+\))*"""
+_RULING = rf"(?:[ |:+=─-╿-]|\\+u25[0-7][0-9a-f])*"
+# How a viewer numbers lines, or a text inside JSON starts.
+_LINE_NUMBER = r"""(?:.*": ?\\*")?(?: *\d+(?:\t|\\+t|→|\\+u2192))?"""
+_MAX_LINE_BYTES = 2000
+
+
+def _column(data: bytes, match: Any) -> Iterator[tuple[int, int]]:
+    """The cells below a heading, for as long as the rows have as many cells as its own."""
+    earliest = max(0, match.start() - _MAX_LINE_BYTES)
+    breaks = (data.rfind(end, earliest, match.start() + 2) for end in (b"\n", rb"\n"))
+    start = max(at + length if at >= 0 else earliest for length, at in enumerate(breaks, 1))
+    lines = _lines(data, start)
+    head = next(lines, (0, 0))
+    if not compiled(_HEADINGS).fullmatch(data, *head):
+        return
+    for separator in _SEPARATORS:
+        cells = [data[start:end] for start, end in _cells(data, head, separator)]
+        wanted = [n for n, cell in enumerate(cells) if compiled(_HEADING).fullmatch(cell)]
+        if wanted and len(cells) > 1 and max(len(cell.split()) for cell in cells) < 6:
+            break
+    else:
+        return
+    for line in lines:
+        if line[0] < line[1] and compiled(_RULING).fullmatch(data, *line):
+            continue
+        row = _cells(data, line, separator)
+        if len(row) != len(cells):
+            return
+        # The next table has its own heading, and each would otherwise read all that follow.
+        if all(data[slice(*row[n])] == cells[n] for n in wanted):
+            return
+        for number in wanted:
+            value = compiled(rf"{_WRAPPING}{bare()}{_WRAPPING}(?:[,}}\]].*)?")
+            if found := value.fullmatch(data, *row[number]):
+                yield found.span(1)
+
+
+def _lines(data: bytes, start: int) -> Iterator[tuple[int, int]]:
+    while start < len(data):
+        found = compiled(NEWLINE).search(data, start, start + _MAX_LINE_BYTES)
+        if not found and start + _MAX_LINE_BYTES < len(data):
+            return
+        end = found.start() if found else len(data)
+        yield compiled(_LINE_NUMBER).match(data, start, end).end(), end
+        start = found.end() if found else len(data)
+
+
+def _cells(data: bytes, line: tuple[int, int], separator: str) -> list[tuple[int, int]]:
+    start, end = line
+    cells = []
+    in_quotes = r"""\\*"[^"\n]*"|""" if separator in ",;" else ""
+    for found in compiled(f"{in_quotes}({separator})").finditer(data, start, end):
+        if found.lastindex:
+            cells.append((start, found.start()))
+            start = found.end()
+    return [*cells, (start, end)]
+
+
+_ITEM = rf"""{QUOTE}[^\n'"\\]*{QUOTE}|[^\s,()'"\\]+(?:\([^()\n]*\))?"""
+
+
+def _inserted(data: bytes, match: Any) -> Iterator[tuple[int, int]]:
+    """The strings that an INSERT gives to such columns."""
+    columns = match[1].split(b",")
+    wanted = [n for n, name in enumerate(columns) if compiled(_HEADING).fullmatch(name.strip())]
+    position = match.end()
+    row = compiled(rf"(?:[\s,]|\\+[nrt])*\(((?:{_ITEM}|[\s,]|\\+[nrt])*)\)")
+    while wanted and (found := row.match(data, position, position + _MAX_LINE_BYTES)):
+        items = list(compiled(rf"\\+[nrt]|({_ITEM})").finditer(data, *found.span(1)))
+        spans = [item.span() for item in items if item.lastindex]
+        for number in wanted if len(spans) == len(columns) else ():
+            if string := compiled(QUOTED).fullmatch(data, *spans[number]):
+                yield string.span(string.lastindex)
+        position = found.end()
+
+
+_AFTER_CELL = rf"{_WRAPPING}(?:{_BAR}|[,;\t]|\\+t|  |{NEWLINE})"
+
+TABLES = (
+    Rule(
+        "password",
+        rf"{_NAME}{_AFTER_CELL}",
+        judge.cell,
+        values_at=_column,
+    ),
+    Rule(
+        "password",
+        rf"{ANY}{_WRAPPING}(?:{_BAR}|\t|\\+t){_WRAPPING}{bare('|')}{_WRAPPING}(?:{_BAR}|{NEWLINE}|$)",
+        judge.likely,
+        cue=ANY,
+    ),
+    Rule(
+        "password",
+        r"(?i:insert +into +[^\s(]+ *)\(([^()]*)\)(?:\s|\\+[nrt])*(?i:values)",
+        judge.quoted_password,
+        cue="(?i:insert +into )",
+        values_at=_inserted,
+    ),
+)
