@@ -1,6 +1,7 @@
 import base64
 import json
 import random
+import re
 import sqlite3
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hippo_core.redaction import hidden_characters, redact
+from support.secret_forms import FORMS, HARMLESS
 
 # Tokens are put together here so that secret scanners find none in this file.
 NOISE = "q7Lm2Xc9Vb4Nz8Kd1Rt6Wp3Hs5Jy0Fg2Ae7Uo4Ti"
@@ -161,7 +163,49 @@ def test_only_the_value_is_replaced_in_plain_text_and_in_json(kind, text, secret
         assert json.loads(redact(json.dumps(before))) == after
 
 
-@pytest.mark.parametrize("text", ORDINARY, ids=lambda text: ascii(text[:30]))
+@pytest.mark.parametrize("form", FORMS, ids=lambda form: ascii(form[:30]))
+def test_a_password_goes_however_it_is_written(form):
+    for password in ("Wd81pRk5Hs2qN", "hunter42", "Sommer2024!", "Tr0ub4dor&3"):
+        text = form.replace("§", password)
+        for redacted in (redact(text), json.loads(redact(json.dumps(text)))):
+            assert password[:3] not in redacted and password[-2:] not in redacted
+        # All else stays, except an email address.
+        expected = re.sub(r"\w+@corp.example", "§", form)
+        assert re.sub(r"\[redacted:\w+\]", "§", redact(text)) == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "the password is §",
+        "mysql -p§ shop",
+        "keytool -storepass § -list",
+        "user,password\nana,§",
+        "machine shop login ana password §",
+        'add_argument("--password", default="§")',
+    ],
+)
+@pytest.mark.parametrize("password", ["swordfish", "correct-horse-battery"])
+def test_a_password_of_words_goes_where_no_ordinary_word_would_stand(form, password):
+    assert password not in redact(form.replace("§", password))
+
+
+@pytest.mark.parametrize(
+    "repeat", ["p@ss/w0rd!x", "p%40ss%2Fw0rd%21x", "p@ss/w0rd\\!x", "cEBzcy93MHJkIXg="]
+)
+def test_a_text_hides_its_own_repeats_in_other_spellings(repeat):
+    text = redact(f"got {repeat} back\nDB_PASSWORD=p@ss/w0rd!x")
+    assert text == "got [redacted:password] back\nDB_PASSWORD=[redacted:password]"
+
+
+@pytest.mark.parametrize(
+    "unit", ["password ", "password,", "curl a ", "senha ", "\\", 'password: "']
+)
+def test_a_very_long_line_ends_and_gives_up_its_secret(unit):
+    assert "hunter42" not in redact(unit * 20_000 + "\nDB_PASSWORD=hunter42")
+
+
+@pytest.mark.parametrize("text", [*ORDINARY, *HARMLESS], ids=lambda text: ascii(text[:30]))
 def test_ordinary_text_is_untouched(text):
     assert redact(text) == text
     assert redact(json.dumps(text)) == json.dumps(text)

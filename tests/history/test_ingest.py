@@ -2,12 +2,12 @@ import json
 import shutil
 
 import pytest
-import zstandard
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hippo_core.app import Hippo
 from hippo_core.history import ingest
+from support.stored_bytes import everything_in
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 
@@ -15,14 +15,6 @@ TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 def turns(machine, session, *keys):
     shown = machine.json("show", "session", session)
     return [tuple(turn[key] for key in keys) if keys[1:] else turn[keys[0]] for turn in shown]
-
-
-def everything_in(folder):
-    data = b"".join(file.read_bytes() for file in folder.rglob("*") if file.is_file())
-    magic = zstandard.FRAME_HEADER
-    for frame in data.split(magic)[1:]:
-        data += zstandard.ZstdDecompressor().decompressobj().decompress(magic + frame)
-    return data
 
 
 def test_turns_are_numbered_in_file_order_and_say_who_wrote_them(machine):

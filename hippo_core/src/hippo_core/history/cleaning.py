@@ -103,7 +103,11 @@ class Cleaning:
             progress = self._file.load(_Progress)
         except HippoError:
             progress = None
-        return progress if progress and progress.rules == rules_version() else _Progress(rules_version())
+        return (
+            progress
+            if progress and progress.rules == rules_version()
+            else _Progress(rules_version())
+        )
 
     def _new_roots(self, progress: _Progress) -> list[str]:
         roots = set(self._app.registered_roots)

@@ -131,7 +131,9 @@ def _storable(name: str) -> str:
     return name.encode(errors="replace").decode().replace("\0", "")
 
 
-def _turn(entry: Entry, redacted: str, ts: datetime, calls: dict[str, Any], hide: Callable[[str], str]) -> NewTurn:
+def _turn(
+    entry: Entry, redacted: str, ts: datetime, calls: dict[str, Any], hide: Callable[[str], str]
+) -> NewTurn:
     own: bool | str = False
     tool_name, files = entry.tool_name and _redact_name(entry.tool_name), []
     if entry.role == "tool_use":

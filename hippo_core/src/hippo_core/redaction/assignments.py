@@ -17,7 +17,9 @@ from hippo_core.redaction.syntax import (
 
 _SUFFIX = r"(?i:_?\d|_?(?:prod|production|staging|dev|test|old|new|value|confirm(?:ation)?))?"
 _CLOSE = rf"{_SUFFIX}(?:{QUOTE}\]?|\*\*|\[\d*\])?"
-_TYPE = r"(?:: ?&?(?:'static )?[A-Za-z][\w.\[\]]*\??(?: \| \w+)?| (?i:string|text|n?varchar\(\d+\)))"
+_TYPE = (
+    r"(?:: ?&?(?:'static )?[A-Za-z][\w.\[\]]*\??(?: \| \w+)?| (?i:string|text|n?varchar\(\d+\)))"
+)
 _WIDE_COLON = r"[\x{ff1a}\x{ff1d}]|\\+uff1[ad]"
 _IS = rf"{_CLOSE}(?:{_TYPE} =|{SPACE}*(?:[:?]=|=>|<-|[:=]|{_WIDE_COLON}))(?:\*\*)?{SPACE}*"
 # What may stand before a string without changing it.
@@ -28,6 +30,8 @@ _WRAPPER = (
 _STRING = f"{_WRAPPER}{QUOTED}"
 _SIGNED = r"""[\\"'`* ]*[:=\x{ff1a}]"""
 _LOOSE = bare(",;&", ".)}")
+# In a URL an ampersand ends the value, but then another `name=` follows.
+_WITH_AMPERSAND = r"""([^\s"'`\\&=,;]+(?:&[^\s"'`\\&=,;]+)+)(?:[\s"'`\\,;]|$)"""
 _VARIABLE = rf"{_SUFFIX}={bare(last=',;')}"
 
 
@@ -38,9 +42,14 @@ def _assignments(kind: str, name: str) -> tuple[Rule, ...]:
     forms = (
         (rf"{_IS}(?:{NEWLINE}{SPACE}+)?{_STRING}", judge.quoted, ""),
         (rf"{_SUFFIX}={bare(',;&', ').')}", judge.unquoted, r"\w*="),
+        (rf"{_SUFFIX}={_WITH_AMPERSAND}", judge.likely, r"\w*="),
         (rf"{_CLOSE}(?:{sign}){value}", judge.unquoted, ""),
         (rf"{_CLOSE}:{_LOOSE}", judge.likely, r"\w*[*`]*:[^\s]"),
-        (rf"{below}{QUOTE}?{bare(last=':,;')}{QUOTE}?{LINE_END}", judge.likely, r"\w*[*`]*:[ |>+-]*[\r\n\\]"),
+        (
+            rf"{below}{QUOTE}?{bare(last=':,;')}{QUOTE}?{LINE_END}",
+            judge.chosen,
+            r"\w*[*`]*:[ |>+-]*[\r\n\\]",
+        ),
         (rf"{_CLOSE} *[!=]==? *{QUOTED}", judge.unusual, r"""\w*[\\"'\] ]*[!=]="""),
         (rf"(?:\(|{SPACE}+){_STRING}", judge.likely, rf"(?:\(|{SPACE}+){QUOTE}"),
     )
@@ -97,7 +106,7 @@ ASSIGNMENTS = (
     ),
     Rule(
         "password",
-        rf"\bPASS: |(?:{MAYBE_PASSWORD}|[a-z]Pass|[a-z]Pw){_IS}(?:{QUOTED}|{_LOOSE})",
+        rf"\bPASS: |(?:{MAYBE_PASSWORD}|[a-z]Pass|[a-z]Pw){_IS}(?:{QUOTED}|{_WITH_AMPERSAND}|{_LOOSE})",
         judge.likely,
         cue=rf"(?:{MAYBE_PASSWORD}|[a-z]Pass|[a-z]Pw){_SIGNED}",
     ),
@@ -119,6 +128,13 @@ ASSIGNMENTS = (
         judge.likely,
         cue=rf"{ANY}(?:[_.-][A-Za-z]|[A-Z])",
     ),
+    # A test that fills in a form.
+    Rule(
+        "password",
+        rf"{PASSWORD}{QUOTE}?\]?{QUOTE}\)\.(?:type|fill|send_?[kK]eys)\({QUOTED}",
+        judge.quoted,
+        cue=r"\)\.(?:type|fill|send_?[kK]eys)\(",
+    ),
     # A user's name and a password, as the last two arguments of a call.
     Rule(
         "password",
@@ -134,20 +150,38 @@ _OTHERWISE = (
     r"(?:\?\?=?|\|\|=?|\?:|\.(?:unwrap_or(?:_else)?|orElse|getOrElse|default)\((?:\|_?\|)?"
     rf"|\| *default[ (]|{QUOTE}\) *\{{)"
 )
-_LOOKUP = r"(?i:env(?:iron)?\w*|get\w*|fetch|config|setdefault|coalesce|lookup|param)\("
-_SETTER = r"(?i:define|set\w*|put\w*|add\w*|\.String|\.StringVar|\.Getenv)\((?:&?[\w.]+, *)?"
+_LOOKUP = r"(?i:env(?:iron)?\w*|get(?:Property|OrDefault|String|Value)?|fetch|config|setdefault|coalesce|lookup|param)\("
+_SETTER = r"(?i:define|set(?:env|Property|Default|Item|Header)?|put(?:String|env)?|add(?:Header)?|\.String|\.StringVar|\.Getenv)\((?:&?[\w.]+, *)?"
 _KEY = rf"{BLANK}*{QUOTE}[\w.:/-]*"
 _LISTED = rf"{ANY}\w*{QUOTE},"
 _SECOND = rf"{QUOTE},{BLANK}*(?:(?:default|fallback) ?[=:] ?)?{_STRING}"
 
 DEFAULTS = (
-    Rule("secret", rf"(?:{_LOOKUP}|{_SETTER}){_KEY}{ANY}{_SUFFIX}{_SECOND}", judge.quoted, cue=_LISTED),
+    Rule(
+        "secret",
+        rf"(?:{_LOOKUP}|{_SETTER}){_KEY}{ANY}{_SUFFIX}{_SECOND}",
+        judge.quoted,
+        cue=_LISTED,
+    ),
     Rule("secret", rf"{ANY}{_SUFFIX}{_SECOND}", judge.likely, cue=_LISTED),
     Rule(
         "secret",
         rf"{ANY}{_IS}[\w.:]*{_LOOKUP}{_KEY}{_SECOND}",
         judge.quoted,
         cue=ANY,
+    ),
+    Rule(
+        "token",
+        rf"(?i:token){_IS}[\w.:]*{_LOOKUP}{_KEY}{_SECOND}",
+        judge.likely,
+        cue=r"(?i:token) ?[:=] ?[\w.:]+\(",
+    ),
+    Rule(
+        "secret",
+        rf"(?:{_OTHERWISE}|\belse|\bor) *{_STRING}",
+        judge.likely,
+        cue=ANY,
+        within=Stretch(rf"{ANY}{_IS}", rf"{NEWLINE}|[;,] ", 200),
     ),
     Rule(
         "secret",
@@ -170,9 +204,9 @@ DEFAULTS = (
         judge.quoted,
         cue=ANY,
         within=Stretch(
-            rf"{QUOTE}(?:--[a-z-]*)?(?:{ANY}|token){QUOTE},{BLANK}*(?:{QUOTE}-|\w+=)"
+            rf"{QUOTE}(?:--[a-z-]*)?(?:{ANY}|-token){QUOTE},"
             rf"|{ANY}{_IS}[\w.]*(?i:field|option|argument)\(|{ANY}{QUOTE}?(?: = |: | )\{{",
-            rf"\){SPACE}*,?{NEWLINE}|\}}|add_argument|option\(",
+            rf"\){SPACE}*,?{NEWLINE}|[}}\]]|add_argument|option\(",
             300,
         ),
     ),

@@ -52,7 +52,10 @@ _PROGRAMS = {
     r"|mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell|twine upload|rabbitmqadmin"
     r"|(?:jfrog|jf) \w+|nxc|evil-winrm|rdesktop|impala-shell|beeline": _apart("-p"),
     r"(?:redis|valkey|keydb)-(?:cli|benchmark)": _apart("-a|--pass|(?i:auth)"),
-    r"(?:un)?zip|sqlcmd|bcp|[oi]sql|tsql|mosquitto_[ps]ub|ipmitool": _apart("-P"),
+    r"(?:un)?zip|sqlcmd|bcp|[oi]sql|tsql|mosquitto_[ps]ub|ipmitool": _flag("-P"),
+    "snmp(?:walk|get|set|bulkwalk)": _apart("-A|-X|-c"),
+    "mc (?:alias set|config host add)": _positional(r" +\S+ +http\S+ +\S+"),
+    "(?:vault|bao) kv put": rf" (?:value|key|token)={_ARGUMENT}",
     r"ldap(?:search|add|modify|delete|whoami|passwd)|add-generic-password": _apart("-w"),
     r"slappasswd|ldappasswd": _apart("-s"),
     r"(?:unlock|create)-keychain|useradd|usermod": _apart("-p"),
@@ -67,14 +70,14 @@ _PROGRAMS = {
     "sqlplus|expdp|impdp|rman target": rf"^{_OPTIONS} +\w+/(?:{bare()}@|{bare()})",
     "jdbc:oracle:thin": rf"^:\w+/{bare()}@",
     "xfreerdp|cmdkey|schtasks": rf" /(?:p|pass|rp)[: ]{_ARGUMENT}",
-    "net use": _positional(rf"(?: +[^\s/]+)* +/user:\S+"),
+    "net use": _positional(r"(?: +[^\s/]+)* +/user:\S+"),
     "net user": _positional(" +[\\w.-]+") + " +/add",
     "htpasswd": _positional(
         rf"(?: +-[a-zA-Z]*(?:nb|bn|n[A-Z]b|b[A-Z]n)[a-zA-Z]*(?:{_OPTIONS}| \d+)*"
         rf"|{_OPTIONS} +-[a-zA-Z]*b[a-zA-Z]*(?:{_OPTIONS}| \d+)* +{_WORD}) +{_WORD}"
     ),
     "mosquitto_passwd": _positional(rf"{_OPTIONS} +-b{_OPTIONS} +{_WORD} +{_WORD}"),
-    "(?:add_user|change_password|wpa_passphrase)": _positional(rf" +[\w.'-]+"),
+    "(?:add_user|change_password|wpa_passphrase)": _positional(r" +[\w.'-]+"),
     "mysqladmin|nmcli|wifi-sec": _apart(r"password|wifi-sec\.psk|psk"),
     "gh (?:secret set)": _flag("--body|-b"),
     "ConvertTo-SecureString": _positional("(?: -String)?") + " -As",
@@ -86,13 +89,14 @@ _PROGRAMS = {
 _IN_FLAG = r"--?(?:[a-z]+-)*"
 _PASSWORD_FLAG = rf"(?:{_IN_FLAG}pass(?:word|wd|phrase)|--(?:[a-z]+-)*(?:pass|pwd|pw)|-[a-z]*(?:store|key)pass|--requirepass|--masterauth|-Password)"
 _MAYBE_FLAG = r"(?:[pP]ass(?:word|wd|phrase)?|-pwd?|masterauth)[ '\x22\\\r\n]"
-_SECRET_FLAG = rf"(?:--(?:[a-z]+-)*(?:token|secret|(?:api|access|secret|auth|account)-?key)|aws_secret_access_key)"
+_SECRET_FLAG = r"(?:--(?:[a-z]+-)*(?:token|secret|(?:api|access|secret|auth|account)-?key)|aws_secret_access_key)"
 _SETTING = rf"(?:(?:ENV|ARG|setx|set -[gxU]+|setenv|#define|config set|configure set|secrets set){_GAP}{QUOTE}?[\w.:/-]*{ANY}{QUOTE}?)"
 _PIPED_TO = (
-    r"(?:sudo -S|(?:sudo )?(?:passwd --stdin|kinit|cryptsetup|(?:\w+ secrets? (?:set|create|put))"
+    r"(?:sudo -S|(?:sudo )?(?:(?:smb)?passwd|kinit|cryptsetup|(?:\w+ secrets? (?:set|create|put))"
     r"|[^\n|\\]*--(?:password-stdin|with-token|passphrase-fd)))"
 )
 _ECHO = rf"(?:echo(?: -[ne])?|printf(?: {QUOTE}?%s(?:\\+n)?{QUOTE}?)?) +"
+_TYPED_TWICE = rf"{QUOTE}({_WORD}\\+n{_WORD})(?:\\+n)?{QUOTE}"
 _LINE_START = rf"(?:^|{NEWLINE}|{QUOTE}|\t|\\+t|→)"
 
 COMMANDS = (
@@ -106,7 +110,12 @@ COMMANDS = (
         )
         for programs, pattern in _PROGRAMS.items()
     ),
-    Rule("password", rf"(?:^|{BLANK}|{QUOTE}){_PASSWORD_FLAG} +{QUOTED}", judge.quoted, cue=_MAYBE_FLAG),
+    Rule(
+        "password",
+        rf"(?:^|{BLANK}|{QUOTE}){_PASSWORD_FLAG} +{QUOTED}",
+        judge.quoted,
+        cue=_MAYBE_FLAG,
+    ),
     Rule(
         "password",
         rf"(?:^|{BLANK}|{QUOTE}){_PASSWORD_FLAG}(?:{_GAP}|{NEWLINE} *- ){QUOTE}?{bare(last=',.)')}",
@@ -120,18 +129,28 @@ COMMANDS = (
         cue=r"(?:-token|-secret|key)[ '\x22\\\n]",
     ),
     Rule("password", rf"{_SETTING}{SPACE}+{_ARGUMENT}", judge.argument, cue=ANY),
-    Rule("password", rf"{_ECHO}{_ARGUMENT} *\| *{_PIPED_TO}", judge.argument, cue=r"sudo -S|-stdin|kinit|cryptsetup|secrets? (?:set|create|put)|--with-token|-fd"),
+    Rule(
+        "password",
+        rf"{_ECHO}(?:{_TYPED_TWICE}|{_ARGUMENT}) *\| *{_PIPED_TO}",
+        judge.argument,
+        cue=r"sudo -S|passwd|-stdin|kinit|cryptsetup|secrets? (?:set|create|put)|--with-token|-fd",
+    ),
     Rule(
         "password",
         rf"{_ECHO}{QUOTE}?[\w.-]+:{bare()}{QUOTE}? *\| *(?:sudo )?(?:chpasswd|base64)",
-        judge.argument,
+        judge.unusual,
         cue=r"chpasswd|\| *base64",
     ),
-    Rule("password", rf"(?:sudo -S|--password-stdin)[^\n\\<]* <<< *{_ARGUMENT}", judge.argument, cue=" <<< ?"),
     Rule(
         "password",
-        rf"(?:(?i:(?:with|encrypted|login|superuser|createdb|(?:user|role) \S+) password|identified(?: with \w+)? by"
-        rf"|password for \S+ =)(?: PASSWORD)? |PASSWORD[ (]|\bcrypt\()[EN]?{QUOTED}",
+        rf"(?:sudo -S|--password-stdin)[^\n\\<]* <<< *{_ARGUMENT}",
+        judge.argument,
+        cue=" <<< ?",
+    ),
+    Rule(
+        "password",
+        rf"(?:(?i:(?:with|encrypted|login|superuser|createdb|(?:user|role) \S+) password|(?:user|to) \S+ identified(?: with \w+)? by"
+        rf"|password for \S+ =)(?: PASSWORD)? |IDENTIFIED(?: WITH \w+)? BY |PASSWORD[ (]|\bcrypt\()[EN]?{QUOTED}",
         judge.literal,
         cue=r"(?i:password[ (]|identified |crypt\()",
     ),
@@ -150,11 +169,18 @@ COMMANDS = (
         judge.after_flag,
         cue="requirepass|masterauth|rootpw|bindpw|auth_pass|wpa-psk",
     ),
+    # A dialogue with Redis or FTP, and a router's settings
+    Rule(
+        "password",
+        rf"(?:\bAUTH(?: \w+)?|ftp> user \S+|(?:enable|username \S+(?: \w+ \d+)?) secret(?: \d)?) {_ARGUMENT}",
+        judge.likely,
+        cue=r"AUTH |ftp> user|(?:enable|\d|username \w+) secret ",
+    ),
     # .pgpass
     Rule(
         "password",
-        rf"(?:[a-z][\w.-]*|\*|\d+\.\d+\.\d+\.\d+):(?:\d{{4,5}}|\*):(?:[A-Za-z_][\w-]*|\*):[A-Za-z_*][\w.@-]*:"
-        rf"{bare()}(?:{LINE_END}|{QUOTE}? *>)",
+        rf"(?:{_LINE_START}| )(?:[a-z][\w.-]*|\*|\d+\.\d+\.\d+\.\d+):(?:\d{{4,5}}|\*):(?:[A-Za-z_][\w-]*|\*):[A-Za-z_*][\w.@-]*:"
+        rf"{bare(':')}(?:{LINE_END}|{QUOTE}? *>)",
         judge.argument,
         cue=r"(?:\d{4}|:\*):[A-Za-z_*][\w-]*:[A-Za-z_*]",
     ),

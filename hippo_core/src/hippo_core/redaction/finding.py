@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import re2
@@ -54,7 +55,10 @@ def _secrets(rule: Rule, view: bytes, data: bytes) -> Iterator[tuple[int, int]]:
         if rule.values_at:
             lead, spans = match[0], rule.values_at(view, match)
         elif span := _secret_in(match):
-            lead, spans = match.string[match.start() : span[0]], [(offset + span[0], offset + span[1])]
+            lead, spans = (
+                match.string[match.start() : span[0]],
+                [(offset + span[0], offset + span[1])],
+            )
         else:
             continue
         for start, end in spans:
@@ -69,13 +73,15 @@ def _matches(rule: Rule, data: bytes) -> Iterator[tuple[int, Any]]:
         yield from ((0, match) for match in compiled(rule.pattern).finditer(data))
         return
     opens, closes, reach = rule.within
-    for opening in compiled(opens).finditer(data):
-        stretch = data[opening.end() : opening.end() + reach + _LONGEST_VALUE_BYTES]
-        closing = compiled(closes).search(stretch, 0, reach)
+    starts = [opening.end() for opening in compiled(opens).finditer(data)]
+    for start, following in pairwise([*starts, len(data)]):
+        stretch = data[start : start + reach + _LONGEST_VALUE_BYTES]
+        limit = min(reach, following - start)
+        closing = compiled(closes).search(stretch, 0, limit)
         for match in compiled(rule.pattern).finditer(stretch):
-            if match.start() >= (closing.start() if closing else reach):
+            if match.start() >= (closing.start() if closing else limit):
                 break
-            yield opening.end(), match
+            yield start, match
 
 
 def _secret_in(match: Any) -> tuple[int, int] | None:

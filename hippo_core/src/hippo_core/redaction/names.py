@@ -3,8 +3,8 @@
 PASSWORD_WORD = r"(?i:pass(?:word|wd|phrase|code)|\x00+P)"
 """As a sentence has it."""
 PASSWORD = (
-    rf"(?:{PASSWORD_WORD}|(?i:[_.-]pass|pwd|_pw|_psk|(?:root|bind)pw"
-    r"|(?:db|pg|ssh|smtp|admin|user|root|store|key|require)pass|masterauth))"
+    rf"(?:{PASSWORD_WORD}|(?i:[_.-]pass|pwd|[_.]pw|_psk|(?:root|bind)pw"
+    r"|(?:db|pg|ssh|smtp|admin|root|store|key|require)pass|masterauth))"
 )
 """As the end of a name has it."""
 MAYBE_PASSWORD = r"(?i:(?:\b|\\+[nt])(?:pass|pw|psk|mdp|clave|parola|parole|geheim|sandi))"
@@ -30,6 +30,7 @@ HARMLESS = (
 DESCRIBING = (
     r"(?i:[\w.-]*?(?:file|path|dir|name|ids?|ur[il]|arn|ref|len(?:gth)?|type|version|policy|field"
     r"|label|hash|digest|regexp?|pattern|format|algorithm|encryption|prefix|header|chars|ttl|_at"
-    r"|expir[a-z]+|date|time|method|class|env|var|model|endpoint|host)\b)"
+    r"|expir[a-z]+|date|time|method|class|env|var|model|endpoint|host"
+    r"|project|bucket|region|namespace|timeout)\b)"
 )
 """How a name goes on that describes a secret and holds none."""

@@ -18,20 +18,22 @@ _OF = r"(?: (?:for|of|on|to)(?: [\w.@/'-]+){1,4})?"
 _IS = r"(?:is|was|to|ist|lautet|est|es|é|è|är|er|jest|je|это|[-—\x{2013}→]|->|\\+u(?:00e[89]|201[34]|2192))"
 _SAID = rf"(?:{_OF} {_IS}(?: now| still| just| set to)?:?|'s| (?:for|of|on|to)(?: [\w.@/'-]+){{1,4}}:)[ *]+"
 _VALUE = bare("“”„«»", ",.;)}*")
-_SENTENCE_END = rf"{NEWLINE}|^=|[.;?] |[{{}}]|。|\\+u3002|\[redacted|\\*\x22, ?\\*\x22"
+_SENTENCE_END = rf"{NEWLINE}|^[=@]|[.;?] |[{{}}]|。|\\+u3002|\[redacted|\\*\x22, ?\\*\x22"
 # Printable ASCII, since Chinese and Japanese put no space around a value.
 _TOKEN = r"[\x00!#-&*+\--;=?-Z^_a-z~]*[!#-&+/-9=?-Z^_a-z~]"
-_ANY_TOKEN = rf"{ESCAPE}|^[\w.-]*|\*\*|[A-Za-z_-]+[:=]|({_TOKEN}\(?)"
+_ANY_TOKEN = (
+    rf"{ESCAPE}|^[\w.-]*|\*\*|(?:for user|for|user) {QUOTE}?[\w.@-]+|[A-Za-z_-]+[:=]|({_TOKEN}\(?)"
+)
 _HAS_DIGIT = r"([\w+/-]*\d[\w+/=!@#$%^&*-]*\(?)"
-_CHOPPY = r"[a-z]\d+[A-Z]|[A-Z]\d+[a-z]"
+_CHOPPY = r"[a-z]\d+[A-Z]|[A-Z]\d+[a-z]|\d[!@#$%^&]|[!@#$%^&]\d"
 _LOGIN = (
     r"(?i:\b(?:credentials?|creds|(?:log|sign)(?:ged)? ?in(?:to)?|zugangsdaten|identifiants"
     r"|credenciales|credenciais)\b)"
 )
 _ACCOUNT = rf"{QUOTE}?(?:[\w.@-]+|\[redacted:email\]){QUOTE}?"
-_BETWEEN = r"(?:[ :]|[^\x00-\x7f]|\\+u[0-9a-f]{4})"
+_BETWEEN = r"(?:[ :()]|[^\x00-\x7f]|\\+u[0-9a-f]{4})"
 _A_KEY = rf"(?:{SECRET}|{MAYBE_SECRET}|(?i:\bkey))"
-_PASSWORD = rf"(?:{PASSWORD_WORD}|(?i:\b(?:pw|pwd|psk|mdp)\b))"
+_PASSWORD = rf"(?:{PASSWORD_WORD}|(?i:\b(?:pw|pwd|psk|mdp|(?:wi-?fi|wlan) (?:code|key))\b))"
 
 PROSE = (
     Rule("password", rf"{PASSWORD_WORD}{_SAID}{QUOTED}", judge.quoted, cue=_PASSWORD),
@@ -51,19 +53,37 @@ PROSE = (
     ),
     Rule(
         "password",
-        rf"{PASSWORD_WORD}{_OF}(?: {_IS})?:{BLANK}*(?:```[a-z]*{NEWLINE})?{QUOTE}?{_VALUE}{QUOTE}?{LINE_END}",
-        judge.likely,
+        rf"{_PASSWORD}(?: [^\s:\\]+){{0,6}}:{BLANK}*(?:```[a-z]*{NEWLINE})?{QUOTE}?{_VALUE}{QUOTE}?{LINE_END}",
+        judge.chosen,
         cue=_PASSWORD,
     ),
     Rule(
         "password",
         rf"(?:^|{BLANK}){QUOTE}?{_VALUE}{QUOTE}? (?:as|is|for|als|comme|como) (?:[a-z]+ ){{0,3}}{PASSWORD_WORD}",
-        judge.likely,
+        judge.chosen,
         cue=_PASSWORD,
     ),
+    Rule(
+        "password",
+        rf"(?:, pass|\w /) {QUOTE}?{_VALUE}{QUOTE}?(?: is the {_LOGIN}|{LINE_END})",
+        judge.generated,
+        cue=rf", pass |is the {_LOGIN}",
+    ),
     # The words of other languages are rare in code, and no rule knows their grammar.
-    Rule("password", _ANY_TOKEN, judge.likely, cue=r"\x00P", within=Stretch(r"\x00P", _SENTENCE_END, 80)),
-    Rule("secret", _ANY_TOKEN, judge.generated, cue=r"\x00[SK]", within=Stretch(r"\x00[SK]", _SENTENCE_END, 50)),
+    Rule(
+        "password",
+        _ANY_TOKEN,
+        judge.likely,
+        cue=r"\x00P",
+        within=Stretch(r"\x00P", _SENTENCE_END, 80),
+    ),
+    Rule(
+        "secret",
+        _ANY_TOKEN,
+        judge.generated,
+        cue=r"\x00[SK]",
+        within=Stretch(r"\x00[SK]", _SENTENCE_END, 50),
+    ),
     Rule(
         "password",
         _ANY_TOKEN,
@@ -75,7 +95,7 @@ PROSE = (
         "password",
         rf"(?:{_LOGIN}(?: [\w.-]+){{0,4}}(?::|\*\*:|:\*\*| with| as| using| are| is)"
         rf"|(?i:user(?:name)? ?/ ?pass(?:word)?):?) +{_ACCOUNT}(?: ?/ ?|:| with | and ){QUOTE}?{_VALUE}",
-        judge.likely,
+        judge.chosen,
         cue=rf"{_LOGIN}|(?i:/ ?pass)",
     ),
     Rule(

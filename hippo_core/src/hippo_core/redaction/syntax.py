@@ -65,7 +65,9 @@ def _string(quote: str, depth: str = "*", inner_depth: str = "{15}") -> str:
 
 
 _DOUBLE_QUOTED = (_string('"', f"{{{n}}}", f"{{{2 * n + 1}}}") for n in (0, 1, 3))
-_TYPESET = r"(?:[“„«「]|\\+u(?:201[ce]|00ab|300c)) ?([!-\[\]-~]+) ?(?:[”“»」]|\\+u(?:201|00bb|300d))"
+_TYPESET = (
+    r"(?:[“„«「]|\\+u(?:201[ce]|00ab|300c)) ?([!-\[\]-~]+) ?(?:[”“»」]|\\+u(?:201|00bb|300d))"
+)
 QUOTED = "(?:{})".format("|".join((*_DOUBLE_QUOTED, _string("'"), _string("`"), _TYPESET)))
 
 

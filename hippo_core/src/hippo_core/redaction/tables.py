@@ -5,7 +5,7 @@ from typing import Any
 
 from hippo_core.redaction import values as judge
 from hippo_core.redaction.names import ANY, MAYBE_PASSWORD
-from hippo_core.redaction.syntax import NEWLINE, QUOTE, QUOTED, SPACE, Rule, bare, compiled
+from hippo_core.redaction.syntax import BLANK, NEWLINE, QUOTE, QUOTED, SPACE, Rule, bare, compiled
 
 _NAME = rf"(?:{ANY}|{MAYBE_PASSWORD}|(?i:\btoken))"
 _BAR = r"(?:[|│┃]|\\+u250[23])"
@@ -13,9 +13,9 @@ _SEPARATORS = (_BAR, r"(?:\t|\\+t)", ",", ";", "  +")
 _WRAPPING = rf"(?:{SPACE}|{QUOTE}|\*\*)*"
 _HEADING = rf"{_WRAPPING}[\w .-]*{_NAME}{_WRAPPING}"
 _HEADINGS = r"""(?:[^\\(){}<>=:.]|\\+[ut"]|\(\w+\))*"""
-_RULING = rf"(?:[ |:+=─-╿-]|\\+u25[0-7][0-9a-f])*"
+_RULING = r"(?:[ |:+=─-╿-]|\\+u25[0-7][0-9a-f])*"
 # How a viewer numbers lines, or a text inside JSON starts.
-_LINE_NUMBER = r"""(?:.*": ?\\*")?(?: *\d+(?:\t|\\+t|→|\\+u2192))?"""
+_LINE_NUMBER = r"""(?:.*": ?\\*"|"\\)?(?: *\d+(?:\t|\\+t|→|\\+u2192))?"""
 _MAX_LINE_BYTES = 2000
 
 
@@ -24,6 +24,8 @@ def _column(data: bytes, match: Any) -> Iterator[tuple[int, int]]:
     earliest = max(0, match.start() - _MAX_LINE_BYTES)
     breaks = (data.rfind(end, earliest, match.start() + 2) for end in (b"\n", rb"\n"))
     start = max(at + length if at >= 0 else earliest for length, at in enumerate(breaks, 1))
+    if start == earliest > 0:
+        return
     lines = _lines(data, start)
     head = next(lines, (0, 0))
     if not compiled(_HEADINGS).fullmatch(data, *head):
@@ -31,7 +33,9 @@ def _column(data: bytes, match: Any) -> Iterator[tuple[int, int]]:
     for separator in _SEPARATORS:
         cells = [data[start:end] for start, end in _cells(data, head, separator)]
         wanted = [n for n, cell in enumerate(cells) if compiled(_HEADING).fullmatch(cell)]
-        if wanted and len(cells) > 1 and max(len(cell.split()) for cell in cells) < 6:
+        words = [len(cell.split()) for cell in cells]
+        # Without bars, a blank heading is the indent or the last comma of a list in code.
+        if wanted and len(cells) > 1 and max(words) < 6 and (separator == _BAR or all(words)):
             break
     else:
         return
@@ -71,6 +75,22 @@ def _cells(data: bytes, line: tuple[int, int], separator: str) -> list[tuple[int
     return [*cells, (start, end)]
 
 
+def _html_column(data: bytes, match: Any) -> Iterator[tuple[int, int]]:
+    number = (
+        data[max(0, match.start() - _MAX_LINE_BYTES) : match.start()]
+        .rpartition(b"<tr")[2]
+        .count(b"</th>")
+    )
+    cell = compiled(rf"(</table>|<th[ >])|<tr[ >]|<td[^>]*>(?:{BLANK}|<code>)*([^<\s\\]*)")
+    place = -1
+    for found in cell.finditer(data, match.end(), match.end() + 10 * _MAX_LINE_BYTES):
+        if found[1]:
+            return
+        place = -1 if found[2] is None else place + 1
+        if place == number:
+            yield found.span(2)
+
+
 _ITEM = rf"""{QUOTE}[^\n'"\\]*{QUOTE}|[^\s,()'"\\]+(?:\([^()\n]*\))?"""
 
 
@@ -101,8 +121,21 @@ TABLES = (
     Rule(
         "password",
         rf"{ANY}{_WRAPPING}(?:{_BAR}|\t|\\+t){_WRAPPING}{bare('|')}{_WRAPPING}(?:{_BAR}|{NEWLINE}|$)",
-        judge.likely,
+        judge.chosen,
         cue=ANY,
+    ),
+    Rule(
+        "password",
+        rf"(?:^|{NEWLINE}){QUOTE}?[\w.-]*{ANY}{QUOTE}?[,;]{QUOTE}?{bare(',;')}{QUOTE}?(?:{NEWLINE}|$)",
+        judge.likely,
+        cue=rf"{ANY}{QUOTE}?[,;][^\s]",
+    ),
+    Rule(
+        "password",
+        rf"{ANY}</th>(?:{BLANK}*<th[^>]*>[^<]*</th>)*",
+        judge.likely,
+        cue="</th>",
+        values_at=_html_column,
     ),
     Rule(
         "password",
