@@ -242,6 +242,7 @@ MORE = [
 FORMS = [*LANGUAGES, *DEFAULTS, *COMMANDS, *TABLES, *PAIRS, *PROSE, *MORE]
 
 HARMLESS = [
+    "mysql -p[redacted:password] ledger2024",
     "password = getpass.getpass()",
     "secret: Optional[str] = None",
     "mkdir -p build/output2 && ssh -p 2222 build",

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
 from attrs import define, field
@@ -20,11 +21,12 @@ from hippo_core.redaction.version import rules_version
 from hippo_core.storage import Session
 
 if TYPE_CHECKING:
+    from hippo_core.history.ingesting import Progress
     from hippo_core.history.workers import Result
 
 
 @define
-class _Progress:
+class _Record:
     rules: str = ""
     revisions: dict[str, int] = field(factory=dict, converter=dict)
     """For each index that has passed these rules, how far its sessions were checked for repeats."""
@@ -39,7 +41,7 @@ class Cleaning:
 
     def __init__(self, app: Hippo, found: Sequence[Found]) -> None:
         self._app, self._found = app, found
-        self._file = RecordFile(_Progress, app.home / "cache/cleaned-1.json", 1, "delete it")
+        self._file = RecordFile(_Record, app.home / "cache/cleaned-1.json", 1, "delete it")
         self._secrets: dict[str, dict[str, str]] = {}
         self._outdated = self._stored_under_other_rules()
 
@@ -50,7 +52,7 @@ class Cleaning:
                 self._secrets.setdefault(batch.session.id, {}).update(batch.secrets)
             yield found, batch
 
-    def finish(self) -> None:
+    def finish(self, advance: Progress) -> None:
         """What fails is a warning, and is left to the next ingest."""
         if not self._app.home.exists() or not self._is_due():
             return
@@ -60,7 +62,7 @@ class Cleaning:
                     stack.enter_context(self._app.lock("cleaning", wait=0))
                 except BusyError:
                     return  # Another process is at it, or this one: erasing starts with an ingest.
-                self._clean()
+                self._clean(advance)
         except (HippoError, OSError) as error:
             self._app.warn(f"secrets may remain in what is stored, until the next ingest: {error}")
 
@@ -72,48 +74,51 @@ class Cleaning:
         return self._own_sessions()
 
     def _is_due(self) -> bool:
-        progress = self._load()
-        revision = progress.revisions.get(self._app.config.index)
-        if revision is None or self._outdated or progress.erasing or self._new_roots(progress):
+        record = self._load()
+        revision = record.revisions.get(self._app.config.index)
+        if revision is None or self._outdated or record.erasing or self._new_roots(record):
             return True
         return bool(self._own_sessions(after=revision))
 
-    def _clean(self) -> None:
-        app, progress = self._app, self._load()
-        revision = 0 if self._outdated else progress.revisions.get(app.config.index, 0)
-        changed, roots = self._own_sessions(after=revision), self._new_roots(progress)
-        by_rules = bool(self._outdated or roots or app.config.index not in progress.revisions)
+    def _clean(self, advance: Progress) -> None:
+        app, record = self._app, self._load()
+        revision = 0 if self._outdated else record.revisions.get(app.config.index, 0)
+        changed, roots = self._own_sessions(after=revision), self._new_roots(record)
+        by_rules = bool(self._outdated or roots or app.config.index not in record.revisions)
 
         from hippo_core.history.erasing import erase_text
         from hippo_core.history.leftovers import Leftovers
 
+        # Only after a change of the rules does this take long enough to be worth a word.
+        step = (
+            partial(advance, "Applying new redaction rules") if self._outdated else lambda *_: None
+        )
+        step(0, 2)
         leftovers = Leftovers(app, by_rules=by_rules)
         leftovers.find(changed, self._outdated, self._found, self._secrets)
-        if leftovers or self._outdated or progress.erasing:
-            progress.erasing = True
-            self._file.save(progress)
+        if leftovers or self._outdated or record.erasing:
+            record.erasing = True
+            self._file.save(record)
+            step(1, 2)
             erase_text(app, leftovers.clean)
-        progress.erasing = False
-        progress.workspaces += roots
-        progress.revisions[app.config.index] = max((s.revision for s in changed), default=revision)
-        self._file.save(progress)
+        step(2, 2)
+        record.erasing = False
+        record.workspaces += roots
+        record.revisions[app.config.index] = max((s.revision for s in changed), default=revision)
+        self._file.save(record)
 
-    def _load(self) -> _Progress:
+    def _load(self) -> _Record:
         try:
-            progress = self._file.load(_Progress)
+            record = self._file.load(_Record)
         except HippoError:
-            progress = None
-        return (
-            progress
-            if progress and progress.rules == rules_version()
-            else _Progress(rules_version())
-        )
+            record = None
+        return record if record and record.rules == rules_version() else _Record(rules_version())
 
-    def _new_roots(self, progress: _Progress) -> list[str]:
+    def _new_roots(self, record: _Record) -> list[str]:
         roots = set(self._app.registered_roots)
         with self._app.as_warning():
             roots.update(filter(None, [self._app.workspace_root]))
-        return sorted(set(map(str, roots)).difference(progress.workspaces))
+        return sorted(set(map(str, roots)).difference(record.workspaces))
 
     def _own_sessions(self, after: int = 0) -> list[Session]:
         return [each for each in self._app.index.sessions(after_revision=after) if not each.owner]

@@ -55,7 +55,7 @@ def ingest(
     cleaning = Cleaning(app, found)
     report = _read(app, found, cleaning, full, wait, progress)
     if wait:
-        cleaning.finish()
+        cleaning.finish(progress)
     return report
 
 

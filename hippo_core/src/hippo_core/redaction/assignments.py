@@ -106,7 +106,8 @@ ASSIGNMENTS = (
     ),
     Rule(
         "password",
-        rf"\bPASS: |(?:{MAYBE_PASSWORD}|[a-z]Pass|[a-z]Pw){_IS}(?:{QUOTED}|{_WITH_AMPERSAND}|{_LOOSE})",
+        rf"\bPASS: |(?:{MAYBE_PASSWORD}|[a-z]Pass|[a-z]Pw){_IS}(?:{QUOTED}|{_WITH_AMPERSAND}"
+        rf"|{_LOOSE})",
         judge.likely,
         cue=rf"(?:{MAYBE_PASSWORD}|[a-z]Pass|[a-z]Pw){_SIGNED}",
     ),
@@ -150,8 +151,14 @@ _OTHERWISE = (
     r"(?:\?\?=?|\|\|=?|\?:|\.(?:unwrap_or(?:_else)?|orElse|getOrElse|default)\((?:\|_?\|)?"
     rf"|\| *default[ (]|{QUOTE}\) *\{{)"
 )
-_LOOKUP = r"(?i:env(?:iron)?\w*|get(?:Property|OrDefault|String|Value)?|fetch|config|setdefault|coalesce|lookup|param)\("
-_SETTER = r"(?i:define|set(?:env|Property|Default|Item|Header)?|put(?:String|env)?|add(?:Header)?|\.String|\.StringVar|\.Getenv)\((?:&?[\w.]+, *)?"
+_LOOKUP = (
+    r"(?i:env(?:iron)?\w*|get(?:Property|OrDefault|String|Value)?|fetch|config|setdefault"
+    r"|coalesce|lookup|param)\("
+)
+_SETTER = (
+    r"(?i:define|set(?:env|Property|Default|Item|Header)?|put(?:String|env)?|add(?:Header)?"
+    r"|\.String|\.StringVar|\.Getenv)\((?:&?[\w.]+, *)?"
+)
 _KEY = rf"{BLANK}*{QUOTE}[\w.:/-]*"
 _LISTED = rf"{ANY}\w*{QUOTE},"
 _SECOND = rf"{QUOTE},{BLANK}*(?:(?:default|fallback) ?[=:] ?)?{_STRING}"
@@ -212,7 +219,8 @@ DEFAULTS = (
     ),
     Rule(
         "secret",
-        rf"{ANY}(?:{_IS}[\w.]*(?:Field|Option)\(| [<\[]\w+[>\]]{QUOTE}, *{QUOTE}[^\n\\\x22']*{QUOTE}, *)"
+        rf"{ANY}(?:{_IS}[\w.]*(?:Field|Option)\("
+        rf"| [<\[]\w+[>\]]{QUOTE}, *{QUOTE}[^\n\\\x22']*{QUOTE}, *)"
         rf"{QUOTED}",
         judge.quoted,
         cue=ANY,

@@ -87,10 +87,19 @@ _PROGRAMS = {
     ),
 }
 _IN_FLAG = r"--?(?:[a-z]+-)*"
-_PASSWORD_FLAG = rf"(?:{_IN_FLAG}pass(?:word|wd|phrase)|--(?:[a-z]+-)*(?:pass|pwd|pw)|-[a-z]*(?:store|key)pass|--requirepass|--masterauth|-Password)"
+_PASSWORD_FLAG = (
+    rf"(?:{_IN_FLAG}pass(?:word|wd|phrase)|--(?:[a-z]+-)*(?:pass|pwd|pw)|-[a-z]*(?:store|key)pass"
+    rf"|--requirepass|--masterauth|-Password)"
+)
 _MAYBE_FLAG = r"(?:[pP]ass(?:word|wd|phrase)?|-pwd?|masterauth)[ '\x22\\\r\n]"
-_SECRET_FLAG = r"(?:--(?:[a-z]+-)*(?:token|secret|(?:api|access|secret|auth|account)-?key)|aws_secret_access_key)"
-_SETTING = rf"(?:(?:ENV|ARG|setx|set -[gxU]+|setenv|#define|config set|configure set|secrets set){_GAP}{QUOTE}?[\w.:/-]*{ANY}{QUOTE}?)"
+_SECRET_FLAG = (
+    r"(?:--(?:[a-z]+-)*(?:token|secret|(?:api|access|secret|auth|account)-?key)"
+    r"|aws_secret_access_key)"
+)
+_SETTING = (
+    rf"(?:(?:ENV|ARG|setx|set -[gxU]+|setenv|#define|config set|configure set"
+    rf"|secrets set){_GAP}{QUOTE}?[\w.:/-]*{ANY}{QUOTE}?)"
+)
 _PIPED_TO = (
     r"(?:sudo -S|(?:sudo )?(?:(?:smb)?passwd|kinit|cryptsetup|(?:\w+ secrets? (?:set|create|put))"
     r"|[^\n|\\]*--(?:password-stdin|with-token|passphrase-fd)))"
@@ -149,8 +158,10 @@ COMMANDS = (
     ),
     Rule(
         "password",
-        rf"(?:(?i:(?:with|encrypted|login|superuser|createdb|(?:user|role) \S+) password|(?:user|to) \S+ identified(?: with \w+)? by"
-        rf"|password for \S+ =)(?: PASSWORD)? |IDENTIFIED(?: WITH \w+)? BY |PASSWORD[ (]|\bcrypt\()[EN]?{QUOTED}",
+        rf"(?:(?i:(?:with|encrypted|login|superuser|createdb|(?:user|role) \S+) password"
+        rf"|(?:user|to) \S+ identified(?: with \w+)? by"
+        rf"|password for \S+ =)(?: PASSWORD)? |IDENTIFIED(?: WITH \w+)? BY "
+        rf"|PASSWORD[ (]|\bcrypt\()[EN]?{QUOTED}",
         judge.literal,
         cue=r"(?i:password[ (]|identified |crypt\()",
     ),
@@ -165,21 +176,24 @@ COMMANDS = (
     # Settings without a sign, as in redis.conf or .msmtprc
     Rule(
         "password",
-        rf"{_LINE_START}{SPACE}*(?:requirepass|masterauth|rootpw|bindpw|auth_pass|wpa-psk){SPACE}+{_ARGUMENT}",
+        rf"{_LINE_START}{SPACE}*(?:requirepass|masterauth|rootpw|bindpw|auth_pass"
+        rf"|wpa-psk){SPACE}+{_ARGUMENT}",
         judge.after_flag,
         cue="requirepass|masterauth|rootpw|bindpw|auth_pass|wpa-psk",
     ),
     # A dialogue with Redis or FTP, and a router's settings
     Rule(
         "password",
-        rf"(?:\bAUTH(?: \w+)?|ftp> user \S+|(?:enable|username \S+(?: \w+ \d+)?) secret(?: \d)?) {_ARGUMENT}",
+        rf"(?:\bAUTH(?: \w+)?|ftp> user \S+|(?:enable"
+        rf"|username \S+(?: \w+ \d+)?) secret(?: \d)?) {_ARGUMENT}",
         judge.likely,
         cue=r"AUTH |ftp> user|(?:enable|\d|username \w+) secret ",
     ),
     # .pgpass
     Rule(
         "password",
-        rf"(?:{_LINE_START}| )(?:[a-z][\w.-]*|\*|\d+\.\d+\.\d+\.\d+):(?:\d{{4,5}}|\*):(?:[A-Za-z_][\w-]*|\*):[A-Za-z_*][\w.@-]*:"
+        rf"(?:{_LINE_START}| )(?:[a-z][\w.-]*|\*|\d+\.\d+\.\d+\.\d+):(?:\d{{4,5}}"
+        rf"|\*):(?:[A-Za-z_][\w-]*|\*):[A-Za-z_*][\w.@-]*:"
         rf"{bare(':')}(?:{LINE_END}|{QUOTE}? *>)",
         judge.argument,
         cue=r"(?:\d{4}|:\*):[A-Za-z_*][\w-]*:[A-Za-z_*]",

@@ -12,6 +12,7 @@ from hippo_core.redaction.rules import RULES
 from hippo_core.redaction.syntax import Rule, compiled, options
 
 _LONGEST_VALUE_BYTES = 400
+_MARKER = r"\[redacted:[\w-]+\]"
 
 
 class Span(NamedTuple):
@@ -26,12 +27,17 @@ class Span(NamedTuple):
 
 def spans_in(data: bytes) -> list[Span]:
     """What must be hidden, in order. Spans that overlap count as the first."""
-    cued = _cues().within(data)
-    if not cued:
+    view = data
+    if b"[redacted:" in data:
+        # The kind in a marker must not pass for the name of what follows it.
+        view = compiled(_MARKER).sub(
+            lambda marker: b"[redacted:".ljust(len(marker[0]) - 1, b"x") + b"]", data
+        )
+    if not (cued := _cues().within(view)):
         return []
-    found = set(_spans(data, data, cued))
+    found = set(_spans(view, data, cued))
     if FOREIGN in cued:
-        view = compiled(FOREIGN).sub(lambda word: stand_in(word.lastindex, len(word[0])), data)
+        view = compiled(FOREIGN).sub(lambda word: stand_in(word.lastindex, len(word[0])), view)
         found.update(_spans(view, data, _cues().within(view)))
     merged: list[Span] = []
     for span in sorted(found):
@@ -63,7 +69,10 @@ def _secrets(rule: Rule, view: bytes, data: bytes) -> Iterator[tuple[int, int]]:
             continue
         for start, end in spans:
             before, value = (part.decode(errors="replace") for part in (lead, data[start:end]))
-            if rule.is_secret(before, value, data[end : end + 2].decode("latin-1")):
+            is_in_marker = data.endswith(b"[redacted:", 0, start) or value.startswith("redacted:")
+            if not is_in_marker and rule.is_secret(
+                before, value, data[end : end + 2].decode("latin-1")
+            ):
                 yield start, end
 
 

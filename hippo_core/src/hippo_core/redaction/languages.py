@@ -11,13 +11,14 @@ _PASSWORD_WORDS = """
 passwort|kennwort|wachtwoord|mot de passe|contraseña|contrasena|contrasenya|contrasinal|senha
 palavra passe|parola d'ordine|parolă|hasło|haslo|heslo|geslo|lozinka|jelszó|jelszo|lösenord
 losenord|passord|adgangskode|kodeord|lykilorð|salasana|parool|slaptažodis|şifre|sifre|nenosiri
-kata sandi|kata laluan|mật khẩu|mat khau|пароль|ПАРОЛЬ|пароля|паролем|парола|лозинка|κωδικός πρόσβασης
-κωδικός|密码|密碼|口令|パスワード|パスフレーズ|暗証番号|비밀번호|패스워드|비번|암호|รหัสผ่าน
-كلمة المرور|كلمة السر|رمز عبور|گذرواژه|סיסמה|סיסמא|पासवर्ड|পাসওয়ার্ড
+kata sandi|kata laluan|mật khẩu|mat khau|пароль|ПАРОЛЬ|пароля|паролем|парола|лозинка
+κωδικός πρόσβασης|κωδικός|密码|密碼|口令|パスワード|パスフレーズ|暗証番号|비밀번호|패스워드|비번|암호
+รหัสผ่าน|كلمة المرور|كلمة السر|رمز عبور|گذرواژه|סיסמה|סיסמא|पासवर्ड|পাসওয়ার্ড
 """
 _SECRET_WORDS = """
-geheimnis|secreto|secreta|segredo|segreto|segreta|secrète|sekret|hemlighet|gizli anahtar|секрет
-секретный ключ|ключ api|api ключ|密钥|密鑰|秘钥|金鑰|秘密鍵|シークレット|apiキー|비밀 키|시크릿|api 키
+geheimnis|secreto|segredo|segreto|secrète|sekret|hemlighet|gizli anahtar|секрет
+секретный ключ|ключ api|api ключ|密钥|密鑰|秘钥|金鑰|秘密鍵|シークレット|apiキー
+비밀 키|시크릿|api 키|clave secreta|chave secreta
 api schlüssel|clé api|clé d'api|clave api|clave de api|chave api|chave de api|chiave api
 """
 _KEY_WORDS = """

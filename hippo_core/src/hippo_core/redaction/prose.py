@@ -15,8 +15,14 @@ from hippo_core.redaction.syntax import (
 )
 
 _OF = r"(?: (?:for|of|on|to)(?: [\w.@/'-]+){1,4})?"
-_IS = r"(?:is|was|to|ist|lautet|est|es|é|è|är|er|jest|je|это|[-—\x{2013}→]|->|\\+u(?:00e[89]|201[34]|2192))"
-_SAID = rf"(?:{_OF} {_IS}(?: now| still| just| set to)?:?|'s| (?:for|of|on|to)(?: [\w.@/'-]+){{1,4}}:)[ *]+"
+_IS = (
+    r"(?:is|was|to|ist|lautet|est|es|é|è|är|er|jest|je|это|[-—\x{2013}→]|->"
+    r"|\\+u(?:00e[89]|201[34]|2192))"
+)
+_SAID = (
+    rf"(?:{_OF} {_IS}(?: now| still| just| set to)?:?|'s"
+    rf"| (?:for|of|on|to)(?: [\w.@/'-]+){{1,4}}:)[ *]+"
+)
 _VALUE = bare("“”„«»", ",.;)}*")
 _SENTENCE_END = rf"{NEWLINE}|^[=@]|[.;?] |[{{}}]|。|\\+u3002|\[redacted|\\*\x22, ?\\*\x22"
 # Printable ASCII, since Chinese and Japanese put no space around a value.
@@ -30,7 +36,7 @@ _LOGIN = (
     r"(?i:\b(?:credentials?|creds|(?:log|sign)(?:ged)? ?in(?:to)?|zugangsdaten|identifiants"
     r"|credenciales|credenciais)\b)"
 )
-_ACCOUNT = rf"{QUOTE}?(?:[\w.@-]+|\[redacted:email\]){QUOTE}?"
+_ACCOUNT = rf"{QUOTE}?(?:[\w.@-]+|\[redacted:x+\]){QUOTE}?"
 _BETWEEN = r"(?:[ :()]|[^\x00-\x7f]|\\+u[0-9a-f]{4})"
 _A_KEY = rf"(?:{SECRET}|{MAYBE_SECRET}|(?i:\bkey))"
 _PASSWORD = rf"(?:{PASSWORD_WORD}|(?i:\b(?:pw|pwd|psk|mdp|(?:wi-?fi|wlan) (?:code|key))\b))"
@@ -53,13 +59,15 @@ PROSE = (
     ),
     Rule(
         "password",
-        rf"{_PASSWORD}(?: [^\s:\\]+){{0,6}}:{BLANK}*(?:```[a-z]*{NEWLINE})?{QUOTE}?{_VALUE}{QUOTE}?{LINE_END}",
+        rf"{_PASSWORD}(?: [^\s:\\]+){{0,6}}:{BLANK}*(?:```[a-z]*{NEWLINE})?{QUOTE}?{_VALUE}"
+        rf"{QUOTE}?{LINE_END}",
         judge.chosen,
         cue=_PASSWORD,
     ),
     Rule(
         "password",
-        rf"(?:^|{BLANK}){QUOTE}?{_VALUE}{QUOTE}? (?:as|is|for|als|comme|como) (?:[a-z]+ ){{0,3}}{PASSWORD_WORD}",
+        rf"(?:^|{BLANK}){QUOTE}?{_VALUE}{QUOTE}? (?:as|is|for|als|comme"
+        rf"|como) (?:[a-z]+ ){{0,3}}{PASSWORD_WORD}",
         judge.chosen,
         cue=_PASSWORD,
     ),
@@ -94,7 +102,8 @@ PROSE = (
     Rule(
         "password",
         rf"(?:{_LOGIN}(?: [\w.-]+){{0,4}}(?::|\*\*:|:\*\*| with| as| using| are| is)"
-        rf"|(?i:user(?:name)? ?/ ?pass(?:word)?):?) +{_ACCOUNT}(?: ?/ ?|:| with | and ){QUOTE}?{_VALUE}",
+        rf"|(?i:user(?:name)? ?/ ?pass(?:word)?):?) +{_ACCOUNT}(?: ?/ ?|:| with "
+        rf"| and ){QUOTE}?{_VALUE}",
         judge.chosen,
         cue=rf"{_LOGIN}|(?i:/ ?pass)",
     ),

@@ -1,7 +1,7 @@
 """Secrets in a table: under a heading that names them, or beside one."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from hippo_core.redaction import values as judge
 from hippo_core.redaction.names import ANY, MAYBE_PASSWORD
@@ -15,8 +15,14 @@ _HEADING = rf"{_WRAPPING}[\w .-]*{_NAME}{_WRAPPING}"
 _HEADINGS = r"""(?:[^\\(){}<>=:.]|\\+[ut"]|\(\w+\))*"""
 _RULING = r"(?:[ |:+=─-╿-]|\\+u25[0-7][0-9a-f])*"
 # How a viewer numbers lines, or a text inside JSON starts.
-_LINE_NUMBER = r"""(?:.*": ?\\*"|"\\)?(?: *\d+(?:\t|\\+t|→|\\+u2192))?"""
+_LINE_NUMBER = r"""(?:.*": ?\\*")?(?: *\d+(?:\t|\\+t|→|\\+u2192))?"""
 _MAX_LINE_BYTES = 2000
+
+
+class _Heading(NamedTuple):
+    separator: str
+    width: int
+    wanted: list[int]
 
 
 def _column(data: bytes, match: Any) -> Iterator[tuple[int, int]]:
@@ -24,37 +30,39 @@ def _column(data: bytes, match: Any) -> Iterator[tuple[int, int]]:
     earliest = max(0, match.start() - _MAX_LINE_BYTES)
     breaks = (data.rfind(end, earliest, match.start() + 2) for end in (b"\n", rb"\n"))
     start = max(at + length if at >= 0 else earliest for length, at in enumerate(breaks, 1))
-    if start == earliest > 0:
-        return
     lines = _lines(data, start)
-    head = next(lines, (0, 0))
-    if not compiled(_HEADINGS).fullmatch(data, *head):
+    if start == earliest > 0 or not (heading := _heading(data, next(lines, (0, 0)))):
         return
+    value = compiled(rf"{_WRAPPING}{bare()}{_WRAPPING}(?:[,}}\]].*)?")
+    for line in lines:
+        if line[0] < line[1] and compiled(_RULING).fullmatch(data, *line):
+            continue
+        row = _cells(data, line, heading.separator)
+        if len(row) != heading.width:
+            return
+        found = (value.fullmatch(data, *row[number]) for number in heading.wanted)
+        yield from (each.span(1) for each in found if each)
+        # A row that passes for the same heading is read from anew, and none must be read twice.
+        if _heading(data, line) == heading:
+            return
+
+
+def _heading(data: bytes, line: tuple[int, int]) -> _Heading | None:
+    if not (compiled(_HEADINGS).fullmatch(data, *line) and compiled(_NAME).search(data, *line)):
+        return None
     for separator in _SEPARATORS:
-        cells = [data[start:end] for start, end in _cells(data, head, separator)]
+        cells = [data[start:end] for start, end in _cells(data, line, separator)]
         wanted = [n for n, cell in enumerate(cells) if compiled(_HEADING).fullmatch(cell)]
         words = [len(cell.split()) for cell in cells]
         # Without bars, a blank heading is the indent or the last comma of a list in code.
         if wanted and len(cells) > 1 and max(words) < 6 and (separator == _BAR or all(words)):
-            break
-    else:
-        return
-    for line in lines:
-        if line[0] < line[1] and compiled(_RULING).fullmatch(data, *line):
-            continue
-        row = _cells(data, line, separator)
-        if len(row) != len(cells):
-            return
-        # The next table has its own heading, and each would otherwise read all that follow.
-        if all(data[slice(*row[n])] == cells[n] for n in wanted):
-            return
-        for number in wanted:
-            value = compiled(rf"{_WRAPPING}{bare()}{_WRAPPING}(?:[,}}\]].*)?")
-            if found := value.fullmatch(data, *row[number]):
-                yield found.span(1)
+            return _Heading(separator, len(cells), wanted)
+    return None
 
 
 def _lines(data: bytes, start: int) -> Iterator[tuple[int, int]]:
+    if data.startswith(b'"\\', start):
+        start += 1
     while start < len(data):
         found = compiled(NEWLINE).search(data, start, start + _MAX_LINE_BYTES)
         if not found and start + _MAX_LINE_BYTES < len(data):
@@ -76,11 +84,8 @@ def _cells(data: bytes, line: tuple[int, int], separator: str) -> list[tuple[int
 
 
 def _html_column(data: bytes, match: Any) -> Iterator[tuple[int, int]]:
-    number = (
-        data[max(0, match.start() - _MAX_LINE_BYTES) : match.start()]
-        .rpartition(b"<tr")[2]
-        .count(b"</th>")
-    )
+    before = data[max(0, match.start() - _MAX_LINE_BYTES) : match.start()]
+    number = before.rpartition(b"<tr")[2].count(b"</th>")
     cell = compiled(rf"(</table>|<th[ >])|<tr[ >]|<td[^>]*>(?:{BLANK}|<code>)*([^<\s\\]*)")
     place = -1
     for found in cell.finditer(data, match.end(), match.end() + 10 * _MAX_LINE_BYTES):
