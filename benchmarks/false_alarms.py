@@ -35,9 +35,8 @@ def main() -> None:
                     before = data[max(0, span.start - _CONTEXT_BYTES) : span.start]
                     first_places.setdefault(data[span.start : span.end], (span.kind, before))
     for value, (kind, before) in first_places.items():
-        print(
-            f"{kind:14} {before.decode(errors='replace')!r:>70} {value[:60].decode(errors='replace')!r}"
-        )
+        lead, shown = (part.decode(errors="replace") for part in (before, value[:60]))
+        print(f"{kind:14} {lead!r:>70} {shown!r}")
     print(f"{len(first_places)} distinct values in {turns:,} turns of {size / 1e6:.0f} MB")
 
 

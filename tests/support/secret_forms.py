@@ -242,6 +242,8 @@ MORE = [
 FORMS = [*LANGUAGES, *DEFAULTS, *COMMANDS, *TABLES, *PAIRS, *PROSE, *MORE]
 
 HARMLESS = [
+    "hippo dream --pass verify",
+    'rate >= 0.9 ? "pass":stats.passRate>=0.5?',
     "mysql -p[redacted:password] ledger2024",
     "password = getpass.getpass()",
     "secret: Optional[str] = None",

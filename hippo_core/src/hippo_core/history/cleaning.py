@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
 from typing import TYPE_CHECKING
 
 from attrs import define, field
@@ -81,27 +80,27 @@ class Cleaning:
         return bool(self._own_sessions(after=revision))
 
     def _clean(self, advance: Progress) -> None:
+        from hippo_core.history.erasing import erase_text
+        from hippo_core.history.leftovers import Leftovers
+
+        def step(done: int) -> None:
+            if self._outdated:
+                advance("Applying new redaction rules", done, 2)
+
         app, record = self._app, self._load()
         revision = 0 if self._outdated else record.revisions.get(app.config.index, 0)
         changed, roots = self._own_sessions(after=revision), self._new_roots(record)
         by_rules = bool(self._outdated or roots or app.config.index not in record.revisions)
 
-        from hippo_core.history.erasing import erase_text
-        from hippo_core.history.leftovers import Leftovers
-
-        # Only after a change of the rules does this take long enough to be worth a word.
-        step = (
-            partial(advance, "Applying new redaction rules") if self._outdated else lambda *_: None
-        )
-        step(0, 2)
+        step(0)
         leftovers = Leftovers(app, by_rules=by_rules)
         leftovers.find(changed, self._outdated, self._found, self._secrets)
         if leftovers or self._outdated or record.erasing:
             record.erasing = True
             self._file.save(record)
-            step(1, 2)
+            step(1)
             erase_text(app, leftovers.clean)
-        step(2, 2)
+        step(2)
         record.erasing = False
         record.workspaces += roots
         record.revisions[app.config.index] = max((s.revision for s in changed), default=revision)

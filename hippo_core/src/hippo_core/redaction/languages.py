@@ -12,8 +12,8 @@ passwort|kennwort|wachtwoord|mot de passe|contraseña|contrasena|contrasenya|con
 palavra passe|parola d'ordine|parolă|hasło|haslo|heslo|geslo|lozinka|jelszó|jelszo|lösenord
 losenord|passord|adgangskode|kodeord|lykilorð|salasana|parool|slaptažodis|şifre|sifre|nenosiri
 kata sandi|kata laluan|mật khẩu|mat khau|пароль|ПАРОЛЬ|пароля|паролем|парола|лозинка
-κωδικός πρόσβασης|κωδικός|密码|密碼|口令|パスワード|パスフレーズ|暗証番号|비밀번호|패스워드|비번|암호
-รหัสผ่าน|كلمة المرور|كلمة السر|رمز عبور|گذرواژه|סיסמה|סיסמא|पासवर्ड|পাসওয়ার্ড
+κωδικός πρόσβασης|κωδικός|密码|密碼|口令|パスワード|パスフレーズ|暗証番号|비밀번호|패스워드|비번
+암호|รหัสผ่าน|كلمة المرور|كلمة السر|رمز عبور|گذرواژه|סיסמה|סיסמא|पासवर्ड|পাসওয়ার্ড
 """
 _SECRET_WORDS = """
 geheimnis|secreto|segredo|segreto|secrète|sekret|hemlighet|gizli anahtar|секрет

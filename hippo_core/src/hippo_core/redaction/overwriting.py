@@ -27,7 +27,8 @@ def overwritten(text: str, *, sparing: Collection[str] = ()) -> Overwritten:
     secrets: dict[str, str] = {}
     # A marker can uncover a secret that was glued to the one it replaced, so look again.
     while spans := [span for span in spans_in(data) if span.kind not in sparing]:
-        parts, values, done = [], {}, 0
+        values: dict[str, str] = {}
+        parts, done = [], 0
         for span in spans:
             parts += [data[done : span.start], f"[redacted:{span.kind}]".encode()]
             done = span.end

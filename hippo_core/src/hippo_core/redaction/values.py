@@ -85,6 +85,8 @@ def argument(lead: str, value: str, after: str) -> bool:
 
 def after_flag(lead: str, value: str, after: str) -> bool:
     """A word counts only where no sentence about the flag goes on."""
+    if lead.split()[-1:] == ["--pass"]:
+        return likely(lead, value, after)  # Also a pass of a compiler, or of a dream.
     is_last = after in ("", " -") or not after.startswith(" ")
     return stated(lead, value, after) or (is_last and unusual(lead, value, after))
 
@@ -152,9 +154,9 @@ def unquoted(lead: str, value: str, after: str) -> bool:
 
 def variable(lead: str, value: str, after: str) -> bool:
     """`NAME=value`, as a shell or an env file has it."""
-    is_code = fits(CODE_AFTER_EQUALS, value) or (after.startswith(",") and is_code(value))
+    is_program = fits(CODE_AFTER_EQUALS, value) or (after.startswith(",") and is_code(value))
     is_stand_in = fits(PLACEHOLDER, value) or stands_in_for_key(lead, value)
-    return len(value) >= 3 and not (is_code or is_stand_in)
+    return len(value) >= 3 and not (is_program or is_stand_in)
 
 
 def stated(lead: str, value: str, after: str) -> bool:
