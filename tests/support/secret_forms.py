@@ -111,6 +111,8 @@ COMMANDS = [
 ]
 
 TABLES = [
+    "Here, look:\nuser,password\nana,§",
+    "| a | b |\n\n| user | password |\n|---|---|\n| ana | § |",
     "| user | password |\n|---|---|\n| admin | § |",
     "| Host | **Password** | Note |\n|:--|:--|:--|\n| a | - | new |\n| b | `§` | old |",
     "| Password | § |",
@@ -242,6 +244,11 @@ MORE = [
 FORMS = [*LANGUAGES, *DEFAULTS, *COMMANDS, *TABLES, *PAIRS, *PROSE, *MORE]
 
 HARMLESS = [
+    'password: {value: "secret://db/password", by: agent007, src: [ep-01MB1SNWCF616DERHWET2A]}',
+    "| Fact | Value |\n|---|---|\n| password | sealed |\n| nickname | Bo |\n| address2line | x |",
+    "| Fact | Value |\n|---|---|\n| port | 1 |\n| senha | sealed |\n| nickname | Bo |",
+    "field,type\npassword,text\nnickname,text",
+    "password reset sent request=Xk29dLq84Ha",
     "hippo dream --pass verify",
     'rate >= 0.9 ? "pass":stats.passRate>=0.5?',
     "mysql -p[redacted:password] ledger2024",

@@ -24,7 +24,11 @@ _SAID = (
     rf"| (?:for|of|on|to)(?: [\w.@/'-]+){{1,4}}:)[ *]+"
 )
 _VALUE = bare("“”„«»", ",.;)}*")
-_SENTENCE_END = rf"{NEWLINE}|^[=@]|[.;?] |[{{}}]|。|\\+u3002|\[redacted|\\*\x22, ?\\*\x22"
+_NEXT_FIELD = rf"{QUOTE}?, *{QUOTE}?\w+{QUOTE}?[:=]| \w+=| \| "
+_SENTENCE_END = (
+    rf"{NEWLINE}|{_NEXT_FIELD}|^[=@]|[.;?] |[{{}}]"
+    r"|。|\\+u3002|\[redacted|\\*\x22, ?\\*\x22"
+)
 # Printable ASCII, since Chinese and Japanese put no space around a value.
 _TOKEN = r"[\x00!#-&*+\--;=?-Z^_a-z~]*[!#-&+/-9=?-Z^_a-z~]"
 _ANY_TOKEN = (

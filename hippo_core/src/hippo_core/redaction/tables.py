@@ -27,11 +27,9 @@ class _Heading(NamedTuple):
 
 def _column(data: bytes, match: Any) -> Iterator[tuple[int, int]]:
     """The cells below a heading, for as long as the rows have as many cells as its own."""
-    earliest = max(0, match.start() - _MAX_LINE_BYTES)
-    breaks = (data.rfind(end, earliest, match.start() + 2) for end in (b"\n", rb"\n"))
-    start = max(at + length if at >= 0 else earliest for length, at in enumerate(breaks, 1))
+    start = _line_start(data, match.start() + 2)
     lines = _lines(data, start)
-    if start == earliest > 0 or not (heading := _heading(data, next(lines, (0, 0)))):
+    if not (heading := _heading(data, next(lines, (0, 0)))):
         return
     value = compiled(rf"{_WRAPPING}{bare()}{_WRAPPING}(?:[,}}\]].*)?")
     for line in lines:
@@ -56,8 +54,29 @@ def _heading(data: bytes, line: tuple[int, int]) -> _Heading | None:
         words = [len(cell.split()) for cell in cells]
         # Without bars, a blank heading is the indent or the last comma of a list in code.
         if wanted and len(cells) > 1 and max(words) < 6 and (separator == _BAR or all(words)):
-            return _Heading(separator, len(cells), wanted)
+            is_row = _follows_a_row(data, line[0], separator, len(cells))
+            return None if is_row else _Heading(separator, len(cells), wanted)
     return None
+
+
+def _follows_a_row(data: bytes, start: int, separator: str, width: int) -> bool:
+    """Then the line is one too, of a table that lists fields, and heads nothing."""
+    for _ in range(2):
+        if not (start := _line_start(data, start)):
+            return False
+        start = _line_start(data, start - 1)
+        line = next(_lines(data, start), (0, 0))
+        if line[0] == line[1] or not compiled(_RULING).fullmatch(data, *line):
+            is_sentence = separator == "," and b", " in data[slice(*line)]
+            return len(_cells(data, line, separator)) == width and not is_sentence
+    return False
+
+
+def _line_start(data: bytes, position: int) -> int:
+    """Or, in a line that is too long for a row, a place from which `_lines` finds no end."""
+    earliest = max(0, position - _MAX_LINE_BYTES - 2)
+    breaks = (data.rfind(end, earliest, position) for end in (b"\n", rb"\n"))
+    return max(at + length if at >= 0 else earliest for length, at in enumerate(breaks, 1))
 
 
 def _lines(data: bytes, start: int) -> Iterator[tuple[int, int]]:

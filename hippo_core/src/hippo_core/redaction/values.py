@@ -123,7 +123,7 @@ def likely(lead: str, value: str, after: str) -> bool:
 
 def generated(lead: str, value: str, after: str) -> bool:
     """Some way from its name, only what could hardly be anything but a password."""
-    if len(value) < 8 or fits(r"[0-9a-f-]+|[a-z]+_\w+|.*\*\*.*", value):
+    if len(value) < 8 or fits(r"[0-9a-f-]+|[a-z]+_\w+|[a-z]+-[0-9A-Z]{16,}|.*\*\*.*", value):
         return False
     is_decorated = fits(rf".*\d.*{SYMBOL}.*|.*\w{SYMBOL}.*\d.*|[A-Za-z][a-z]{{4,}}\d{{2,4}}", value)
     return (is_decorated or is_choppy(value)) and likely(lead, value, after)
