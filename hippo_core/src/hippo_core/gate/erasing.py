@@ -47,11 +47,18 @@ def erase_sources(app: Hippo, workspace: Workspace, sources: Collection[str]) ->
                 _remove(workspace, proposal, receipts)
 
 
-def erase_text(app: Hippo, workspace: Workspace, clean: _Clean) -> None:
-    with _ledger(app, workspace) as ledger:
-        for held in all_held(workspace, app.warn):
-            if holds_text(held, clean):
+def withdraw_held(app: Hippo, workspace: Workspace, clean: _Clean) -> None:
+    """Those that have the text. What a person approves must be what the reviewers saw."""
+    for held in all_held(workspace, app.warn):
+        if holds_text(held, clean):
+            with _ledger(app, workspace) as ledger:
                 _withdraw(workspace, ledger, held)
+            app.warn(f"withdrew the held change {held.proposals[0]}, which had the erased text")
+
+
+def erase_text(app: Hippo, workspace: Workspace, clean: _Clean) -> None:
+    withdraw_held(app, workspace, clean)
+    with _ledger(app, workspace) as ledger:
         for proposal, receipts in _with_receipts(ledger):
             snapshot = workspace.store.read(journal.snapshot_path(proposal.id, proposal.note))
             note = (snapshot or b"").decode(errors="replace")

@@ -23,12 +23,18 @@ def erase_text(app: Hippo, clean: Callable[[str], str]) -> Collection[str]:
     return changed
 
 
-def _erase_in(app: Hippo, clean: Callable[[str], str], catch_up: Callable[[], object]) -> set[str]:
+def erase_outside_history(app: Hippo, clean: Callable[[str], str]) -> None:
+    from hippo_core.gate.erasing import withdraw_held
     from hippo_core.sessions import erasing as records
 
     for workspace in app.all_workspaces():
         records.erase_text(app, workspace, clean)
+        withdraw_held(app, workspace, clean)
     in_every_plugin(app, lambda data: data.erase_text(app, clean))
+
+
+def _erase_in(app: Hippo, clean: Callable[[str], str], catch_up: Callable[[], object]) -> set[str]:
+    erase_outside_history(app, clean)
     catch_up()
     changed: set[str] = set()
     for index in indexes(app):

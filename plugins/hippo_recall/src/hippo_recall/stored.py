@@ -21,7 +21,7 @@ class SessionData(StoredData):
     def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
         for workspace in app.all_workspaces():
             records = all_records(workspace, app.warn)
-            if any("[redacted]" in f"{record.task}{record.no_change}" for record in records):
+            if any("[redacted" in f"{record.task}{record.no_change}" for record in records):
                 _rewrite_log(app, workspace)
             clean_file(workspace.store, workspace.settings.log_path, clean)
 
