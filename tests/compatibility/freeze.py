@@ -1,6 +1,6 @@
 """Freezes a home and a workspace that hold every stored format, as this hippo writes them.
 
-    PYTHONPATH=tests .venv/bin/python tests/compatibility/freeze.py 2
+    PYTHONPATH=tests .venv/bin/python tests/compatibility/freeze.py 3
 
 Run it with the next number when a format changes. The older files stay: they are what people have.
 """
@@ -15,7 +15,7 @@ import tarfile
 from decimal import Decimal
 
 from support import dreaming
-from support.frozen import FROZEN, LESSON, ORIGIN, SECRET, SHARED_LESSON
+from support.frozen import FORGOTTEN, FROZEN, LESSON, ORIGIN, SECRET, SHARED_LESSON
 from support.machine import REPOSITORY, Machine
 from support.packs import APPROVES, copy_source, extend
 from support.schedulers import schedule
@@ -93,6 +93,13 @@ def waiting_episodes(machine):
     )
 
 
+def erasures(machine):
+    dreaming.work(machine, "gone", said="Something private.", start="2026-03-14T12:20:00Z")
+    machine.hippo("forget", "--session", "gone")
+    machine.hippo("forget", "--text", stdin=FORGOTTEN)
+    machine.hippo("config", "set", "exclude", json.dumps([str(machine.root / "clients")]))
+
+
 def accepted_persona(machine):
     extend(machine.project / ".hippo/packs/core/personas/reviewer.md", "Reject all gossip.")
     machine.hippo("init")
@@ -101,8 +108,8 @@ def accepted_persona(machine):
 def journal(machine):
     """That of a revert that was killed. It is set aside, for the tests that want it."""
     crash = (
-        "import os; from hippo_core.gate import landing; from hippo_cli.main import main; "
-        "landing._finish = lambda *_: os._exit(9); main()"
+        "import os; from hippo_core.gate import journal; from hippo_cli.main import main; "
+        "journal._finish = lambda *_: os._exit(9); main()"
     )
     machine.run(sys.executable, "-c", crash, "revert", machine.records("receipts")[0]["id"], code=9)
     shutil.move(machine.project / ".hippo/local/journal.json", machine.root / "files")
@@ -115,6 +122,7 @@ STEPS = (
     held_change,
     the_rest,
     waiting_episodes,
+    erasures,
     accepted_persona,
     journal,
 )

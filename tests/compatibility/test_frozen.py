@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.frozen import FROZEN, LESSON, ORIGIN, SECRET, SHARED_LESSON, thaw
+from support.frozen import FORGOTTEN, FROZEN, LESSON, ORIGIN, SECRET, SHARED_LESSON, thaw
 from support.packs import APPROVES
 from support.postgres import VARIABLE
 from support.schedulers import stand_in
@@ -95,3 +95,13 @@ def test_the_postgres_schema_opens_and_a_newer_one_is_refused(old, cluster):
     old.transcript("s4").human("The walrus is new.")
     assert "upgrade hippo" in old.hippo("ingest", code=1).stderr
     assert database.sql("SELECT * FROM hippo.sessions ORDER BY 1") == before
+
+
+def test_what_was_forgotten_or_sealed_stays_out(machine):
+    old = thaw(machine, FROZEN / "2.tar.xz")
+    old.transcript("gone").human("Something private.")
+    old.transcript("s4").human(f"Try {FORGOTTEN} or {SECRET}")
+    said(old, "ingest")
+    tasks = {row["id"]: row["task"] for row in old.json("sessions")}
+    assert "gone" not in tasks
+    assert tasks["s4"] == "Try [redacted] or [redacted]"

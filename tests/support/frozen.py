@@ -11,6 +11,7 @@ ORIGIN = Path("/tmp/hippo-frozen")
 LESSON = "The staging database resets on Mondays."
 SHARED_LESSON = "Pin the compiler before bisecting."
 SECRET = "X4471902"
+FORGOTTEN = "Plum-Otter-Quartz"
 
 
 def thaw(machine, file=FROZEN / "1.tar.xz"):
@@ -20,7 +21,7 @@ def thaw(machine, file=FROZEN / "1.tar.xz"):
             target = machine.root / member.name
             target.parent.mkdir(parents=True, exist_ok=True)
             data = bundle.extractfile(member).read()
-            if target.name in ("config.toml", "keys.json", "recipients.json"):
+            if target.name in ("config.toml", "keys.json", "recipients.json", "workspace.json"):
                 data = data.replace(bytes(ORIGIN), bytes(machine.root))
             target.write_bytes(data)
             target.chmod(member.mode)

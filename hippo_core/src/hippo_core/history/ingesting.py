@@ -76,6 +76,7 @@ def _read(
     if not pending and not full and app.index.check() is None:
         return report
 
+    from hippo_core.exclusion import settle
     from hippo_core.history.workers import Workers, read_here
 
     app.make_home()
