@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 _FILES_NAMED = 5
 _OUT_OF_REACH = (
-    "it stays in agents' own transcripts and older backups, and in git history if it was "
-    "committed in a shared note or record; `git filter-repo --replace-text` removes it there"
+    "agents' own transcripts and older backups still have it; so does git history if a shared "
+    "note or record had it when you committed, until you run `git filter-repo --replace-text`"
 )
 
 
