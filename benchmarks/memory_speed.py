@@ -13,7 +13,7 @@ FILL = """
 import itertools, pathlib, random, sys
 from hippo_core.app import Hippo
 from hippo_memory.remembering import remember
-from hippo_memory.store import store_for
+from hippo_memory.places import store_for
 rng, app = random.Random(1), Hippo(pathlib.Path(sys.argv[1]))
 words = "build test cache deploy fails".split() + [f"word{n}x" for n in range(20_000)]
 weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))

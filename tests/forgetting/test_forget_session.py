@@ -2,6 +2,7 @@
 
 import json
 
+from hippo_core.app import Hippo
 from support import dreaming
 from support.dreaming import PAYMENTS, append, cite, proposes, script, work
 from support.remembering import remember
@@ -160,3 +161,23 @@ def test_no_restore_brings_it_back_and_none_keeps_it_among_the_replaced(shop):
     shop.hippo("ingest")
     assert traces(shop) == []
     assert "marigold" in shop.hippo("recall", "button").stdout
+
+
+def test_what_its_agent_remembered_goes_and_is_listed(shop):
+    id, other = remember(shop, f"{WORD} pays late"), remember(shop, "Exports run at night")
+    session = shop.transcript("s1").human("Note that.")
+    session.tool("mcp__hippo__remember", {"text": f"{WORD} pays late"}, f"Remembered [{id}]")
+    session.tool("Bash", {"command": "hippo memories"}, f"{other} Exports run at night")
+    assert id in shop.hippo("forget", "--session", "s1").stdout
+    assert [row["id"] for row in shop.json("memories")] == [other]
+    end = ("session", "end", "--session", "s1", "--no-change", WORD)
+    assert "was forgotten" in shop.hippo(*end, code=1).stderr
+    assert traces(shop) == []
+
+
+def test_one_that_only_the_index_knows_as_forgotten_goes_from_the_rest(shop):
+    fail(shop, "s1", f"ValueError: unknown customer {WORD} in the export")
+    with Hippo().index.writer(wait=10) as writer:
+        writer.forget("s1")
+    shop.hippo("ingest")
+    assert traces(shop) == []

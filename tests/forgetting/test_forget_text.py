@@ -60,6 +60,11 @@ def test_a_held_change_that_has_it_is_withdrawn(shop):
         ("Zo\u00eb\u2019s-K\u00f6ln-77", "zoe\u0308\u2019s-ko\u0308ln-77"),
         ('p@ss"w\\rd-Zk', "p%40ss%22w%5Crd-Zk"),
         ("first-Zk-line\r\nsecond-Zk-line", "first-Zk-line\\nsecond-Zk-line"),
+        ("Tr0ub@dor!Zk's&co", "Tr0ub%40dor!Zk&#39;s\\u0026co"),
+        ("Zk lives at\n12 Walnut Road", "Zk lives at\n     2\t12 Walnut Road"),
+        ("Zk at ana@example.com owes 4000", "Zk at ana@example.com owes 4000"),
+        ("4417 1234 5678", "4417-1234-5678"),
+        ("10.0.3.17", "10.0.3.17"),
         ("!#%&*+?", "!#%&*+?"),
     ],
 )
@@ -121,3 +126,22 @@ def test_a_sealed_value_stays_out_of_later_sessions_and_of_a_restore(shop):
     shop.hippo("backup", shop.root / "after.zip")
     with zipfile.ZipFile(shop.root / "after.zip") as backup:
         assert not [name for name in backup.namelist() if name.startswith("home/sealed")]
+
+
+def test_a_number_leaves_others_with_the_same_digits_alone(shop):
+    others = "Ports 12, 34, 56 of version 1.23.456, since 1712345678"
+    remember(shop, f"{others}; the code is 123456")
+    forget(shop, "123456")
+    assert shop.json("memories")[0]["text"] == f"{others}; the code is [redacted]"
+
+
+def test_nothing_that_is_stated_later_stores_it(shop):
+    shop.hippo("facts", "init")
+    forget(shop)
+    said = f"The door of the depot opens with {PASTED}"
+    end = ("session", "end", "--session", "s1", "--note", PAYMENTS, "--handoff", "-")
+    shop.hippo(*end, stdin=said)
+    remember(shop, said)
+    shop.hippo("import", shop.write("CLAUDE.md", f"- {said} on Mondays.\n"))
+    assert len(shop.json("memories")) == 2
+    assert traces(shop) == ["shop/CLAUDE.md"]

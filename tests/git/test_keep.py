@@ -5,6 +5,7 @@ import stat
 
 import pytest
 
+from hippo_core.keeping.inodes import inode_of
 from support import dreaming
 from support.dreaming import append, files, proposes, script, work
 from support.frozen import LESSON, thaw
@@ -167,3 +168,55 @@ def test_doctor_names_the_keep_of_a_deleted_project_and_it_can_serve_a_new_clone
     used.hippo("init")
     assert "marigold" in used.hippo("memories").stdout
     assert WORD in used.read(".hippo/sessions/s1.json")
+
+
+def test_an_agent_that_writes_into_a_cleaned_inbox_loses_nothing(used):
+    used.git("clean", "-fdxq", cwd=used.project / "notes")
+    used.write("notes/inbox/codex/later.md", "The office is on floor 3.\n")
+    used.hippo("sleep", "--offline")
+    assert "Plum-Otter" in used.hippo("secrets", "show", "door", "code").stdout
+
+
+def test_a_tree_that_is_moved_and_cleaned_is_known_and_a_new_project_at_its_path_is_not(used):
+    if not inode_of(str(used.project), surely=True):
+        pytest.skip("this file system has no times of birth")
+    first, used.project = used.project, used.project.rename(used.root / "archived")
+    used.git("clean", "-fdxq")
+    first.mkdir()
+    used.hippo("init", cwd=first)
+    assert used.json("memories", cwd=first) == []
+    assert not list(first.rglob("inbox"))
+    assert "marigold" in used.hippo("memories").stdout
+
+
+def test_memories_outlive_the_worktree_in_which_init_ran(machine):
+    machine.write("app.py", "")
+    commit(machine)
+    machine.git("worktree", "add", "-q", tree := machine.root / "task", "-b", "task")
+    machine.hippo("init", cwd=tree)
+    remember(machine, LESSON, cwd=tree)
+    machine.git("add", "-A", cwd=tree)
+    machine.git("commit", "-qm", "Add hippo", cwd=tree)
+    machine.git("merge", "-q", "task")
+    machine.git("worktree", "remove", tree)
+    assert LESSON in machine.hippo("memories").stdout
+
+
+def test_what_was_forgotten_while_a_tree_was_away_goes_at_its_next_ingest(used):
+    used.project = used.project.rename(used.root / "moved")
+    used.hippo("forget", "--session", "s1", cwd=used.home)
+    assert traces(used)
+    used.hippo("ingest")
+    assert traces(used) == []
+
+
+def test_the_first_format_on_a_branch_without_hippo_is_made_safe_by_an_ingest(machine):
+    commit(thaw(machine))
+    machine.git("switch", "-q", "--orphan", "old")
+    machine.hippo("ingest")
+    assert not machine.git("status", "--porcelain").stdout
+    machine.hippo("forget", "--text", stdin="chargebacks")
+    machine.git("switch", "-q", "main")
+    machine.hippo("ingest")
+    assert traces(machine, "chargebacks") == []
+    assert LESSON in machine.hippo("memories").stdout

@@ -15,7 +15,7 @@ import os
 from hippo_cli.root import run
 from hippo_core.app import Hippo
 from hippo_local.writer import LocalWriter
-from hippo_memory.store import stores_for
+from hippo_memory.places import stores_for
 app = Hippo()
 stores = stores_for(app, app.workspace)
 [store.memories() for store in stores]

@@ -4,7 +4,7 @@ import pytest
 
 from hippo_core.app import Hippo
 from hippo_memory.failures import gist_of
-from hippo_memory.store import store_for
+from hippo_memory.places import store_for
 from support.failing import AGENTS, IMPORT, NO_MODULE, as_gemini, captured, fail
 
 RED_PYTEST = """Exit code 1

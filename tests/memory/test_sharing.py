@@ -7,8 +7,8 @@ import pytest
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_mcp.toolbox import Toolbox
+from hippo_memory.places import store_for
 from hippo_memory.remembering import remember as add
-from hippo_memory.store import store_for
 from hippo_memory.term_index import TermIndex
 from support.remembering import TOKEN, inspect, remember
 

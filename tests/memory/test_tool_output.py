@@ -6,7 +6,7 @@ import pytest
 
 from hippo_core.app import Hippo
 from hippo_memory import remembering
-from hippo_memory.store import store_for
+from hippo_memory.places import store_for
 from support.failing import fail
 from support.remembering import remember
 

@@ -18,7 +18,7 @@ from hippo_facts.episode import Episode, parse_episode
 from hippo_facts.splicing import put
 from hippo_memory.exporting import export_text, import_export
 from hippo_memory.instructions import import_markdown
-from hippo_memory.store import store_for
+from hippo_memory.places import store_for
 from hippo_packs.checking import check
 from hippo_packs.contents import read_folder
 from hippo_packs.themes.stylesheet import read_theme

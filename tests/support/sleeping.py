@@ -3,8 +3,8 @@
 from datetime import datetime, timedelta
 
 from hippo_core.app import Hippo
+from hippo_memory.places import store_for
 from hippo_memory.remembering import draft
-from hippo_memory.store import store_for
 from support.machine import NOW
 
 

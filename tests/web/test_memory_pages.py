@@ -2,7 +2,7 @@ import re
 
 from hippo_core.app import Hippo
 from hippo_memory import remembering
-from hippo_memory.store import store_for
+from hippo_memory.places import store_for
 from support.remembering import days_later, inspect, remember
 
 MARKUP = "<img src=x onerror=alert(1)>"

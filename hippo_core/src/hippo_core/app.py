@@ -388,7 +388,7 @@ class Hippo:
         if self.maintains_workspaces and (root / SETTINGS_FILE).is_file():
             # A copy, since a workspace remembers its reserved paths and the caller may add some.
             self.plugins.call(hookspecs.hippo_workspace_opened, self, evolve(workspace))
-        return with_keep(self.home, workspace, self.warn)
+        return with_keep(self, workspace)
 
     def open_for_reading(self, root: Path, store: Store | None = None) -> Workspace:
         """The workspace in `store`, or in the folder `root`. Without settings, all is notes."""

@@ -9,8 +9,10 @@ DISTINCTIVE = 6
 """With this many characters, a value is unlikely to turn up by chance."""
 
 _SHORTEST = 3
-# Punctuation and spacing, also as JSON and URLs escape them.
-_GAP = r"(?:\s++|\\[nrt]|%20|[^\w\s]|_){0,4}"
+ESCAPES = r"\n *\d+[\t\u2192]|%[2-7][0-9A-Fa-f]|&#?\w{2,6};|\\u00[0-9A-Fa-f]{2}"
+"""Punctuation as URLs, HTML and JSON escape it, and the numbers that agents put before lines."""
+_GAP = rf"(?:{ESCAPES}|\s++|\\[nrt]|[^\w\s]|_){{0,4}}"
+_GAP_IN_NUMBER = r"[ \u00a0-]?"
 
 
 class Scrubber:
@@ -51,13 +53,18 @@ def _pattern(value: str) -> re.Pattern[str]:
     first, *rest = (_spellings(value[place]) for place in places)
     # A password's own punctuation, before its first letter and after its last, goes too.
     lead, tail = re.escape(value[: places[0]]), re.escape(value[places[-1] + 1 :])
-    body = ""
+    # Other numbers are made of the same digits, so these must stand together and apart from more.
+    is_number = all(value[place].isdigit() for place in places)
+    body, gap = "", _GAP_IN_NUMBER if is_number else _GAP
     for before, place, letter in zip(places, places[1:], rest, strict=False):
         own = value[before + 1 : place]
-        body += f"(?:{re.escape(own)}|{_GAP}){letter}" if len(own) > 4 else _GAP + letter
+        needs_own = len(own) > 4 or (own and is_number)
+        body += f"(?:{re.escape(own)}|{gap}){letter}" if needs_own else gap + letter
     if len(value) < DISTINCTIVE:
         # Behind the first letter, so that the search can still skip ahead to that letter.
         body = rf"(?<![^\W_].){body}(?![^\W_])"
+    elif is_number:
+        body = rf"(?<!\d.){body}(?!\d)"
     return re.compile((f"(?:{lead})?" if lead else "") + first + body + f"(?:{tail})?")
 
 

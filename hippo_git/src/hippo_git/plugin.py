@@ -50,6 +50,17 @@ def hippo_workspace_opened(app: Hippo, workspace: Workspace) -> None:
 
 
 @hookimpl
+def hippo_ingested(app: Hippo) -> None:
+    """No command opens a workspace on a branch from before `init`, where it needs the rules."""
+    from hippo_git.local_rules import keep_prepared
+
+    for root in (Path(folder).expanduser().resolve() for folder in app.config.workspaces):
+        if root not in app.registered_roots and (root / ".hippo").is_dir():
+            with app.as_warning():
+                keep_prepared(app, app.open_workspace(root))
+
+
+@hookimpl
 def hippo_doctor(app: Hippo) -> Iterable[Check]:
     if app.workspace_at_hand is None:
         return []

@@ -35,10 +35,13 @@ def ingest(app: Hippo, full: bool, as_json: bool) -> None:
 
     Sessions stay in the archive after their transcripts are gone, even with --full.
     """
+    from hippo_core.history import finish_forgetting
     from hippo_core.history import ingest as read_history
 
     with progress() as advance:
         report = read_history(app, full=full, progress=advance)
+        with app.as_warning():
+            finish_forgetting(app)
         app.plugins.call(hippo_ingested, app, full, advance)
     _name_trouble(app, report)
     if as_json:
@@ -151,7 +154,7 @@ def forget(app: Hippo, id: str | None, prefix: str | None, text: bool, excluded:
     hippo forget --text
     """
     from hippo_core.exclusion import forget_excluded
-    from hippo_core.history import forget_item, forget_session, forget_text
+    from hippo_core.history import all_erased, forget_item, forget_session, forget_text
 
     # click's own complaint would print what may be the text.
     if text and id is not None:
@@ -159,6 +162,7 @@ def forget(app: Hippo, id: str | None, prefix: str | None, text: bool, excluded:
     chosen = (id is not None) + (prefix is not None) + text + excluded
     if chosen != 1 or click.get_current_context().args:
         raise click.UsageError("give a memory's ID, --session ID, --text or --excluded")
+    earlier = set(all_erased(app).items)
     if excluded:
         say(f"Forgot {count(len(forget_excluded(app)), 'excluded session')}.")
     elif text:
@@ -166,7 +170,10 @@ def forget(app: Hippo, id: str | None, prefix: str | None, text: bool, excluded:
         changed = forget_text(app, read_hidden("Text to erase", too_long))
         say(f"Forgot the text, which history held in {count(len(changed), 'session')}.")
     elif id is not None:
-        say(f"Forgot {forget_item(app, id)}.")
+        earlier.add(id := forget_item(app, id))
+        say(f"Forgot {id}.")
     for session in () if prefix is None else forget_session(app, prefix):
         say(f"Forgot session {session}.")
+    if made := sorted(all_erased(app).items - earlier):
+        say(f"Forgot what was made from it: {', '.join(made)}.")
     complain(_OUT_OF_REACH)

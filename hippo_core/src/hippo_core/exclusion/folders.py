@@ -7,9 +7,10 @@ from hashlib import sha256
 from pathlib import Path
 
 from hippo_core.app import Hippo
-from hippo_core.exclusion.identity import contents_of, expanded, folded, inode_of, spelt_on_disk
+from hippo_core.exclusion.identity import contents_of, expanded, folded, spelt_on_disk
 from hippo_core.exclusion.state import Folder, State
 from hippo_core.hookspecs import hippo_checkout
+from hippo_core.keeping.inodes import inode_of
 from hippo_core.providers import OnFailure
 from hippo_core.sources import HASHED_FOLDER
 

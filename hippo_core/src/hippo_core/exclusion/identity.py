@@ -1,15 +1,11 @@
-"""What a folder keeps when it is spelt otherwise or moved."""
+"""What a folder keeps when it is spelt otherwise or moved to another disk."""
 
 import os
-import sys
 import unicodedata
 import zlib
-from contextlib import suppress
 from pathlib import Path
 
 _NAMES_KEPT = 50
-_AT_FDCWD, _STATX_BTIME, _STATX_BYTES = -100, 0x800, 256
-_MASK, _BIRTH = slice(0, 4), slice(80, 92)
 
 
 def folded(path: str) -> str:
@@ -35,27 +31,6 @@ def _spellings(folder: str, name: str) -> list[str]:
     if os.path.exists(os.path.join(folder, name)):
         return [name]
     return [other for other in _names(folder) if folded(other) == folded(name)]
-
-
-def inode_of(path: str) -> str | None:
-    """Survives a rename. It has the time of birth, since a deleted folder's number is reused."""
-    with suppress(OSError):
-        status = os.stat(path)
-        born = getattr(status, "st_birthtime", None) or _birth_on_linux(path)
-        return f"{status.st_ino} {born or status.st_dev}"
-    return None
-
-
-def _birth_on_linux(path: str) -> str | None:
-    import ctypes
-
-    # Python has no binding for statx(2).
-    statx = getattr(ctypes.CDLL(None), "statx", None) if sys.platform == "linux" else None
-    answer = ctypes.create_string_buffer(_STATX_BYTES)
-    if statx is None or statx(_AT_FDCWD, os.fsencode(path), 0, _STATX_BTIME, answer):
-        return None
-    is_known = int.from_bytes(answer.raw[_MASK], sys.byteorder) & _STATX_BTIME
-    return answer.raw[_BIRTH].hex() if is_known else None
 
 
 def contents_of(path: str) -> set[int]:

@@ -2,9 +2,10 @@
 
 from hippo_core.history.discovery import discover, is_excluded, unread
 from hippo_core.history.erasing import erase_text
-from hippo_core.history.erasures import Erasure, all_erased, keep_out, kept_out
+from hippo_core.history.erasures import Erasure, all_erased, keep_out
 from hippo_core.history.forgetting import (
     erase_again,
+    finish_forgetting,
     forget_item,
     forget_items,
     forget_session,
@@ -27,6 +28,7 @@ __all__ = [
     "erase_text",
     "find_session",
     "find_turn",
+    "finish_forgetting",
     "forget_item",
     "forget_items",
     "forget_session",
@@ -35,7 +37,6 @@ __all__ = [
     "ingest",
     "is_excluded",
     "keep_out",
-    "kept_out",
     "unique_id",
     "unread",
     "with_all_made_from",

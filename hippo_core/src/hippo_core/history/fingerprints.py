@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import re
 import string
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -12,9 +13,11 @@ from urllib.parse import quote
 
 from attrs import frozen
 
+from hippo_core.scrubber import ESCAPES
 from hippo_core.terms import fold
 
 _PUNCTUATION = (string.punctuation + string.whitespace).encode()
+_ESCAPES = re.compile(ESCAPES)
 _FEWEST_LETTERS = 4
 _HINTED_BYTES = 8
 
@@ -29,11 +32,13 @@ class Fingerprint:
     """Two bits of each of its first bytes, so that a search hashes only a few places."""
     digest: str
     punctuated: bool = False
-    """It has so few letters that its punctuation counts too."""
+    """It has so few letters, or none, that its punctuation counts too."""
 
     @classmethod
     def of(cls, text: str) -> "Fingerprint":
-        salt, punctuated = os.urandom(16).hex(), len(_plain(text, False)) < _FEWEST_LETTERS
+        salt, letters = os.urandom(16).hex(), _plain(text, False)
+        is_dotted_number = letters.isdigit() and not re.fullmatch(r"[\d -]+", text)
+        punctuated = len(letters) < _FEWEST_LETTERS or is_dotted_number
         plain = _plain(text, punctuated)
         hint = plain[:_HINTED_BYTES].translate(_classes(salt)).decode()
         return cls(salt, len(plain), hint, _digest(salt, plain), punctuated)
@@ -70,6 +75,7 @@ def recovered(fingerprints: Collection[Fingerprint], text: str) -> list[str]:
 
 
 def _plain(text: str, punctuated: bool) -> bytes:
+    text = text if punctuated else _ESCAPES.sub("", text)
     data = unicodedata.normalize("NFC", text).lower().encode(errors="replace")
     return data if punctuated else data.translate(None, _PUNCTUATION)
 

@@ -4,6 +4,7 @@ The erasure is noted first and then carried out, so that it can be repeated afte
 restore. What remains where only a person may change it is told through `app.warn`.
 """
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from operator import methodcaller
 
@@ -28,7 +29,8 @@ from hippo_core.hookspecs import hippo_recallables
 from hippo_core.scrubber import Scrubber
 from hippo_core.storage import Bookmark, Index, Scope
 
-_SHORTEST, _LONGEST = 4, 4000
+_SHORTEST, _LONGEST, _SHORTEST_REST = 4, 4000, 12
+_MARK = re.compile(r"\[redacted[\w:-]*\]")
 
 
 def forget_session(app: Hippo, prefix: str) -> list[str]:
@@ -85,17 +87,22 @@ def forget_items(app: Hippo, items: Mapping[str, str]) -> None:
 
 def forget_text(app: Hippo, text: str) -> Collection[str]:
     """Write `[redacted]` over the text wherever hippo has it. Returns the sessions that did."""
+    from hippo_core.redaction import redact
+
     text = text.replace("\r\n", "\n").strip()
     if not _SHORTEST <= len(text) <= _LONGEST:
         raise HippoError(
             f"the text must have {_SHORTEST} to {_LONGEST:,} characters; nothing was erased"
         )
-    scrubber = Scrubber(as_escaped(text))
+    # What is stored has passed the redactor, which may have replaced a part of the text.
+    stored = redact(text)
+    texts = [text, stored] if len(_MARK.sub("", stored)) >= _SHORTEST_REST else [text]
+    scrubber = Scrubber(spelling for each in texts for spelling in as_escaped(each))
     # While the text is not yet noted, so that what is new counts among the sessions that held it.
     ingest(app)
-    note_erasure(app, Erasure(texts=fingerprints_of([text])))
+    note_erasure(app, Erasure(texts=fingerprints_of(texts)))
     changed = _erase_forgotten_text(app, scrubber.scrub)
-    remains.name_notes(places(app)[0], scrubber)
+    remains.name_notes(places(app)[0], scrubber, "commit")
     return changed
 
 
@@ -108,6 +115,22 @@ def erase_again(app: Hippo, restored: Collection[str]) -> None:
         _erase_forgotten_text(app, erased.clean)
     if sealed := kept_out(app):
         erase_text(app, sealed.clean)
+
+
+def finish_forgetting(app: Hippo) -> None:
+    """Reach what an earlier `forget` could not: a tree that had moved, or that had no keep yet.
+
+    Before there was a record of erasures, only the index knew of a forgotten session.
+    """
+    ours = () if app.whole_index.team else app.whole_index.forgotten()
+    if unnoted := set(ours) - all_erased(app).sessions:
+        forget_sessions(app, unnoted)
+    keeps = (workspace.keep for workspace in app.all_workspaces())
+    if unchecked := [keep for keep in keeps if keep and keep.unchecked]:
+        erase_again(app, ())
+        for keep in unchecked:
+            with keep.locked():
+                keep._replace(unchecked=False).saved()
 
 
 def _with_sub_agents(
@@ -144,7 +167,7 @@ def _forget(app: Hippo, sessions: Collection[str], named: Mapping[str, str]) -> 
     _carry_out(app, whole := joined(same))
     remains.name_sessions(app, holders)
     remains.name_changes(here, whole.sessions | whole.items)
-    remains.name_notes(here, copies.telling_parts(items))
+    remains.name_notes(here, copies.telling_parts(items), "run `hippo forget --text`")
 
 
 def with_all_made_from(

@@ -48,9 +48,9 @@ def name_changes(app: Hippo, sources: Collection[str]) -> None:
     _tell(app, lines)
 
 
-def name_notes(app: Hippo, texts: Scrubber) -> None:
+def name_notes(app: Hippo, texts: Scrubber, then: str) -> None:
     lines = (
-        f"{texts.scrub(place)} still has the text; edit it, and commit"
+        f"{texts.scrub(place)} still has the text; edit it, and {then}"
         for workspace in _in_use(app)
         for place in _places_of(workspace, texts)
     )

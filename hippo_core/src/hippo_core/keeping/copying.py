@@ -46,8 +46,11 @@ def copy_out(keep: Keep, path: str) -> None:
     _copy(keep.root / path, keep.copy / path, durable=False)
 
 
-def has_data(keep: Keep, place: str) -> bool:
-    return any(not path.endswith(_GIT_RULES) for path, _ in _files(keep.copy, place))
+def was_cleaned(workspace: Workspace, keep: Keep, folder: str) -> bool:
+    """A folder's own git rules go with it, and stay away when an agent writes there again."""
+    rules, copies = folder + _GIT_RULES[1:], [path for path, _ in _files(keep.copy, folder)]
+    witness = rules if rules in copies else folder.rstrip("/")
+    return any(path != rules for path in copies) and not workspace.holds(witness)
 
 
 def differences(workspace: Workspace, keep: Keep, places: Iterable[str]) -> list[str]:

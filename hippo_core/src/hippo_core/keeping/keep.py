@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hippo_core import records
 from hippo_core.files import DRAFTS, locked, write_atomic
+from hippo_core.keeping.inodes import inode_of
 
 if TYPE_CHECKING:
     from hippo_core.workspace import Workspace
@@ -30,6 +31,12 @@ class Keep(NamedTuple):
     root: Path
     token: str = ""
     """The name of its marker, which no repository can guess. Empty until the keep is made."""
+    inode: str | None = None
+    """Of `root`, by which a tree is known that was both moved and cleaned."""
+    home_place: str | None = None
+    """Where `root` would be in the repository's main checkout, which outlives a worktree."""
+    unchecked: bool = False
+    """The tree's files were out of hippo's sight, so they may hold what was forgotten since."""
 
     @property
     def copy(self) -> Path:
@@ -66,9 +73,10 @@ class Keep(NamedTuple):
 
     def saved(self) -> Keep:
         """Hold the lock."""
-        keep = self._replace(token=self.token or os.urandom(8).hex())
+        inode = inode_of(str(self.root), surely=True) or self.inode
+        keep = self._replace(token=self.token or os.urandom(8).hex(), inode=inode)
         self.folder.parent.mkdir(mode=0o700, exist_ok=True)
-        values = {"root": str(keep.root), "token": keep.token}
+        values = dict(zip(keep._fields[1:], (str(keep.root), *keep[2:]), strict=True))
         write_atomic(self.record, records.dump(values, _VERSION, ensure_ascii=True), mode=0o600)
         return keep
 
@@ -90,14 +98,26 @@ def all_keeps(home: Path) -> Iterator[Keep]:
                 yield keep
 
 
-def find_keep(home: Path, workspace: Workspace) -> Keep:
-    """The one whose marker the tree has, which may name another root, or else the path's own."""
+def find_keep(home: Path, workspace: Workspace, home_place: Callable[[], Path]) -> Keep:
+    """It may name another root, from which the tree has come."""
     keeps, root = list(all_keeps(home)), workspace.root
     markers = workspace.store.walk(MARKERS) if workspace.holds(MARKERS) else ()
-    marked = [keep for keep in keeps if keep.marker in markers]
-    here = [keep for keep in keeps if keep.root == root]
-    found = [*(keep for keep in marked if keep in here), *marked, *here]
-    return found[0] if found else _unused(home, root)
+    if marked := [keep for keep in keeps if keep.marker in markers]:
+        return min(marked, key=lambda keep: keep.root != root)
+    place, adrift = str(home_place()), [keep for keep in keeps if not keep.is_marked]
+    inode = inode_of(str(root), surely=True) if adrift else None
+    found = [
+        *(keep for keep in adrift if inode and keep.inode == inode),
+        *(keep for keep in adrift if keep.root == root),
+        *(keep for keep in adrift if keep.home_place == place and not keep.root.exists()),
+    ]
+    return (found[0] if found else _unused(home, root))._replace(home_place=place)
+
+
+def set_aside(keep: Keep) -> None:
+    """For a new project at its path. The keep's own tree finds it by its marker. Hold the lock."""
+    earlier = keep.root.with_name(f"{keep.root.name} (earlier)")
+    keep._replace(root=earlier, home_place=None).saved()
 
 
 def taken_over(keep: Keep, root: Path) -> Keep:
@@ -105,12 +125,12 @@ def taken_over(keep: Keep, root: Path) -> Keep:
     import shutil
 
     if not keep.is_marked:
-        return keep._replace(root=root).saved()
+        return keep._replace(root=root, unchecked=True).saved()
     # The original is still there, so the two go separate ways from here.
     twin = _unused(keep.folder.parent.parent, root)
     leaving_out = shutil.ignore_patterns(_RECORD, _COPY, DRAFTS, "*-shm", "*.lock")
     shutil.copytree(keep.folder, twin.folder, ignore=leaving_out, dirs_exist_ok=True)
-    return twin.saved()
+    return twin._replace(unchecked=True).saved()
 
 
 def _unused(home: Path, root: Path) -> Keep:
@@ -127,5 +147,6 @@ def _read(folder: Path) -> Keep | None:
         values = records.read_values(file.read_bytes(), file, version=_VERSION)
         root, token = values.get("root"), values.get("token")
         if isinstance(root, str) and isinstance(token, str) and token.isalnum():
-            return Keep(folder, Path(root), token)
+            inode, place = values.get("inode"), values.get("home_place")
+            return Keep(folder, Path(root), token, inode, place, bool(values.get("unchecked")))
     return None

@@ -6,53 +6,68 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from hippo_core.errors import HippoError
 from hippo_core.keeping import copying
-from hippo_core.keeping.keep import Keep, find_keep, taken_over
+from hippo_core.keeping.inodes import inode_of
+from hippo_core.keeping.keep import Keep, find_keep, set_aside, taken_over
 from hippo_core.keeping.store import KeptStore
 from hippo_core.text import count
 
 if TYPE_CHECKING:
+    from hippo_core.app import Hippo
     from hippo_core.workspace import Workspace
 
 _RECONCILE_SECONDS = 60 * 60
 
 
-def with_keep(home: Path, workspace: Workspace, warn: Callable[[str], None]) -> Workspace:
-    keep = find_keep(home, workspace)
+def with_keep(app: Hippo, workspace: Workspace) -> Workspace:
+    keep, warn = _found(app, workspace), app.warn
     workspace = evolve(workspace, keep=keep)
     # Reading goes on in a sandbox, on a full disk or with a broken plugin. A later run catches up.
     with suppress(OSError, HippoError):
         if keep.root == workspace.root and keep.is_marked:
             _look_over(workspace, keep, warn)
         elif keep.token or _has_personal_files(workspace):
-            keep = _settle(home, workspace, keep, warn)
+            keep = _settle(app, workspace, keep)
     keep = keep._replace(root=workspace.root)
     return evolve(workspace, keep=keep, store=KeptStore(workspace, keep))
+
+
+def _found(app: Hippo, workspace: Workspace) -> Keep:
+    return find_keep(app.home, workspace, lambda: app.in_main_checkout(workspace.root))
+
+
+def _is_another_projects(keep: Keep, workspace: Workspace) -> bool:
+    """Another folder with no settings is at its path. A new clone would have them."""
+    if keep.root != workspace.root or not keep.inode or workspace.holds(".hippo"):
+        return False
+    return keep.inode != inode_of(str(workspace.root), surely=True)
 
 
 def _has_personal_files(workspace: Workspace) -> bool:
     return any(workspace.holds(place.rstrip("/")) for place in workspace.personal_paths)
 
 
-def _settle(home: Path, workspace: Workspace, keep: Keep, warn: Callable[[str], None]) -> Keep:
+def _settle(app: Hippo, workspace: Workspace, keep: Keep) -> Keep:
     """The marker goes last, so that a run that is killed before it starts again."""
     if not os.access(workspace.root, os.W_OK):
         return keep
     with keep.locked():
-        found = keep = find_keep(home, workspace)
+        found = keep = _found(app, workspace)
+        if _is_another_projects(keep, workspace):
+            set_aside(keep)
+            return _found(app, workspace)
         if keep.root != workspace.root:
             keep = taken_over(keep, workspace.root)
-        elif not keep.token:
-            keep = keep.saved()
+        elif not keep.is_marked:
+            keep = keep._replace(unchecked=keep.unchecked or not keep.token).saved()
         keep.mark_behind()
         if not keep.is_marked:
-            _bring_back(workspace, keep, copying.copied_places(workspace), warn)
+            _bring_back(workspace, keep, copying.copied_places(workspace), app.warn)
             with suppress(HippoError):
                 workspace.store.write(keep.marker, b"")
         if found.token not in ("", keep.token):
@@ -67,8 +82,10 @@ def _look_over(workspace: Workspace, keep: Keep, warn: Callable[[str], None]) ->
     among_notes = workspace.personal_among_notes
     if copying.differences(workspace, keep, [*among_notes, *copying.settings_files(workspace)]):
         with keep.locked(wait=2):
-            gone = [place for place in among_notes if not workspace.holds(place.rstrip("/"))]
-            _bring_back(workspace, keep, [p for p in gone if copying.has_data(keep, p)], warn)
+            cleaned = [
+                place for place in among_notes if copying.was_cleaned(workspace, keep, place)
+            ]
+            _bring_back(workspace, keep, cleaned, warn)
             copying.close_to_others(workspace, among_notes)
             copying.bring_up_to_date(workspace, keep, among_notes)
     if abs(time.time() - keep.record.stat().st_mtime) > _RECONCILE_SECONDS:

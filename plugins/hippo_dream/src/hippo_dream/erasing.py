@@ -14,7 +14,7 @@ from hippo_core.storage import FORGOTTEN
 from hippo_core.stored_data import clean_file, holds_text
 from hippo_core.workspace import Workspace
 from hippo_dream.state import Answer, DreamState
-from hippo_dream.stored import REPORTS
+from hippo_dream.stored import REPORTS, WAIT_SECONDS
 
 # These sections name only passes, notes and sessions.
 _WORDLESS = ("## Pending", "## Left out of prompts")
@@ -27,7 +27,7 @@ def erase_sources(
     app: Hippo, workspace: Workspace, sources: Collection[str], since: datetime | None
 ) -> None:
     """`since` is when the first of them began, if that is known: no earlier report has them."""
-    with app.lock("dream", workspace, wait=60):
+    with app.lock("dream", workspace, wait=WAIT_SECONDS):
         _drop_answers(app, workspace, lambda a: any(c.cites(sources) for c in a.changes))
         ledger = Ledger(workspace.store, app.warn)
         for path in workspace.store.walk(REPORTS):

@@ -6,6 +6,8 @@ from hippo_core.app import Hippo
 from hippo_core.stored_data import StoredData
 
 REPORTS = ".hippo/reports"
+WAIT_SECONDS = 120
+"""How long an erasure waits for a dream to end."""
 STATE_FILE = ".hippo/dream-state.json"
 
 
@@ -25,6 +27,12 @@ class DreamRecords(StoredData):
 
         for workspace in app.all_workspaces():
             erase_sources(app, workspace, ids, None)
+
+    def forget_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        """A dream that has read the text must end first, or it would write the text afterwards."""
+        for workspace in app.all_workspaces():
+            with app.lock("dream", workspace, wait=WAIT_SECONDS):
+                pass
 
     def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
         from hippo_dream.erasing import erase_text

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hippo_core.app import Hippo
-from hippo_core.history import erase_text, keep_out, kept_out
+from hippo_core.history import all_erased, erase_text, keep_out
 from hippo_core.notes import Note
 from hippo_core.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts.episode import Episode
@@ -65,10 +65,10 @@ class Eraser:
 
 
 class Hidden:
-    """The values that one run has seen, and those that were ever sealed on this machine."""
+    """The values that one run has seen, and those sealed or forgotten on this machine."""
 
     def __init__(self, app: Hippo) -> None:
-        self._sealed = kept_out(app)
+        self._sealed = all_erased(app)
         self._seen: set[str] = set()
         self._scrubber = Scrubber(())
 

@@ -11,7 +11,7 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.files import signature
-from hippo_core.history import kept_out
+from hippo_core.history import all_erased
 from hippo_core.notes import decode_note
 from hippo_core.text import with_lf
 from hippo_facts.episode import (
@@ -66,7 +66,7 @@ def new_episode(vault: Vault, report: Report) -> Episode:
 
 
 def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
-    episode, known = new_episode(vault, report), kept_out(app)
+    episode, known = new_episode(vault, report), all_erased(app)
     if any(known.clean(value) != value for _, value in episode.facts):
         episode = episode._replace(secret=True)
     elif not episode.secret:
@@ -88,7 +88,7 @@ def write_episode(app: Hippo, vault: Vault, episode: Episode) -> None:
 
 def list_inbox(app: Hippo, vault: Vault) -> list[Episode]:
     """What waits, oldest first. A secret-bearing episode has no text, hints or facts."""
-    known = kept_out(app)
+    known = all_erased(app)
     return [
         each._replace(secret=each.secret or bool(known.spellings(each.statement))).sealed
         for each in read_inbox(app, vault).episodes

@@ -18,9 +18,10 @@ from hippo_core.workspace import Workspace
 from hippo_memory.failures import Gist, bare_call, gist_of, is_shell
 from hippo_memory.fixes import describe, find_fix
 from hippo_memory.memory import Memory
+from hippo_memory.places import store_for
 from hippo_memory.remembering import MAX_TAG_CHARACTERS, label, remember
 from hippo_memory.settings import MemorySettings
-from hippo_memory.store import MemoryStore, store_for
+from hippo_memory.store import MemoryStore
 
 MAX_A_SESSION = 5
 _ERROR_CHARACTERS, _CALL_CHARACTERS = 500, 160

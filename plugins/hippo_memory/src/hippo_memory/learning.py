@@ -6,6 +6,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from hippo_core import clock
+from hippo_core.app import Hippo
+from hippo_core.history import all_erased
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
 from hippo_git.commits import commits_since
@@ -24,15 +26,16 @@ _TRAILER = re.compile(r"[\w-]+-(?:by|id):|This reverts commit|\(cherry picked", 
 _CHARACTERS = 500
 
 
-def unlearned(store: MemoryStore, folder: Path, days: int) -> list[Memory] | None:
+def unlearned(app: Hippo, store: MemoryStore, folder: Path, days: int) -> list[Memory] | None:
     """Drafts of the lessons in these days' commits. None if `folder` is in no repository."""
     commits = commits_since(folder, clock.now() - timedelta(days=days))
     if commits is None:
         return None
     drafts: dict[str, Memory] = {}
+    erased = all_erased(app)
     for commit in commits:
         source = f"git:{commit.id[:12]}"
-        if (text := _lesson(commit.message)) and not store.meta(source):
+        if (text := _lesson(erased.clean(commit.message))) and not store.meta(source):
             tags = ("error", "git-learned")
             memory = draft(text, tags=tags, confidence="observed", reporter="git", source=source)
             # A rebase gives the same commit a new id.

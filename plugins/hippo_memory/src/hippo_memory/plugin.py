@@ -49,7 +49,7 @@ def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
 def hippo_supersede(
     app: Hippo, workspace: Workspace, is_past: Callable[[str], bool]
 ) -> Iterable[str]:
-    from hippo_memory.store import stores_for
+    from hippo_memory.places import stores_for
     from hippo_memory.superseding import supersede
 
     return supersede(stores_for(app, workspace), is_past)
@@ -58,7 +58,7 @@ def hippo_supersede(
 @hookimpl
 def hippo_init_global(app: Hippo) -> Iterable[str]:
     from hippo_memory import database
-    from hippo_memory.store import store_for
+    from hippo_memory.places import store_for
 
     if not (store := store_for(app, None)).exists:
         database.create(store.path)
@@ -74,8 +74,8 @@ def hippo_tools() -> Iterable[Tool]:
 
 @hookimpl(optionalhook=True)
 def hippo_lessons(app: Hippo, workspace: Workspace) -> Iterable[Lesson]:
+    from hippo_memory.places import store_for
     from hippo_memory.proven import lessons
-    from hippo_memory.store import store_for
 
     # Global memories are one person's, and the notes are the team's.
     return lessons(store_for(app, workspace))

@@ -13,7 +13,8 @@ from hippo_core.recallable import Asking, Item
 from hippo_memory import feedback
 from hippo_memory.describing import as_json, facts
 from hippo_memory.memory import FADED, Memory
-from hippo_memory.store import MemoryStore, find, places_for, store_for, store_to_add_to, stores_for
+from hippo_memory.places import places_for, store_for, store_to_add_to, stores_for
+from hippo_memory.store import MemoryStore, find
 from hippo_memory.term_index import TermIndex
 
 _KIND = "memory"

@@ -13,7 +13,8 @@ from hippo_core.text import one_line, with_lf
 from hippo_core.workspace import Workspace
 from hippo_memory.hookspecs import Report, hippo_remember
 from hippo_memory.memory import ERROR_HALF_LIFE_DAYS, HALF_LIFE_DAYS, Confidence, Memory
-from hippo_memory.store import MemoryStore, store_to_add_to
+from hippo_memory.places import store_to_add_to
+from hippo_memory.store import MemoryStore
 
 MAX_CHARACTERS, MAX_TAGS, MAX_TAG_CHARACTERS = 4000, 20, 60
 _LABEL_CHARACTERS = 200
@@ -42,12 +43,12 @@ def keep_report(
     app: Hippo, workspace: Workspace | None, report: Report, **details: Unpack[Details]
 ) -> tuple[str, Memory | None]:
     """A deliberate `remember`. Gives the line to answer with, and any memory that was made."""
-    from hippo_core.history import kept_out
+    from hippo_core.history import all_erased
 
-    details["reporter"], sealed = report.reporter, kept_out(app)
+    details["reporter"], erased = report.reporter, all_erased(app)
     facts = (f"{', '.join(report.about)}: {field} = {value}" for field, value in report.facts)
-    details["tags"] = [sealed.clean(tag) for tag in details.get("tags", ())]
-    memory = draft(sealed.clean("\n".join([report.text.strip(), *facts])), **details)
+    details["tags"] = [erased.clean(tag) for tag in details.get("tags", ())]
+    memory = draft(erased.clean("\n".join([report.text.strip(), *facts])), **details)
     store = store_to_add_to(app, workspace)
     accepted = app.plugins.first(hippo_remember, app, workspace, report) if workspace else None
     if accepted is None and (report.secret or report.facts):

@@ -10,8 +10,9 @@ from hippo_core.redaction import redact
 from hippo_core.text import count, one_line
 from hippo_core.workspace import Workspace
 from hippo_memory.memory import Memory
+from hippo_memory.places import store_for, stores_for
 from hippo_memory.remembering import draft
-from hippo_memory.store import MemoryStore, locate, store_for, stores_for
+from hippo_memory.store import MemoryStore, locate
 
 _ON_REQUEST, _AUTOMATIC = 0.3, 0.6
 _SOURCE = "shared:"

@@ -14,7 +14,8 @@ from hippo_memory import learning
 from hippo_memory.consolidation import Plan, has_faded, joined
 from hippo_memory.hookspecs import SleepOptions, SleepResult, hippo_sleep_steps
 from hippo_memory.memory import Memory
-from hippo_memory.store import MemoryStore, places_for, store_for
+from hippo_memory.places import places_for, store_for
+from hippo_memory.store import MemoryStore
 
 _LOCK_SECONDS, _PAUSE_SECONDS = 0.25, 0.025
 _WAIT_SECONDS = 120
@@ -57,7 +58,7 @@ def sleep_in(
     with app.lock("sleep", workspace, wait=_WAIT_SECONDS):
         if workspace and learns:
             with app.as_warning():
-                learned = learning.unlearned(store, workspace.root, days=1) or []
+                learned = learning.unlearned(app, store, workspace.root, days=1) or []
         if not dry_run:
             learning.learn(store, learned)
         return _consolidate(store, learned, dry_run)

@@ -1,7 +1,8 @@
 """How memories are erased, and how they follow a project that moved."""
 
+import re
 import sqlite3
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
 from hippo_core.app import Hippo
@@ -9,8 +10,11 @@ from hippo_core.stored_data import Moves, StoredData
 from hippo_core.workspace import Workspace
 from hippo_memory import erasing
 from hippo_memory.database import FILE, VERSION
-from hippo_memory.store import MemoryStore, move_to_keep, places_for, store_for
+from hippo_memory.places import move_to_keep, places_for, store_for
+from hippo_memory.store import MemoryStore
 
+_REMEMBERED = re.compile(r"Remembered \[(mem_\w{12})\]")
+_LONGEST_ANSWER = 2000
 _MOVING = """
 UPDATE memories SET source = 'shared:' || moved(substr(source, 8)) WHERE source LIKE 'shared:%'
 """
@@ -29,7 +33,8 @@ class StoredMemories(StoredData):
         found = (
             each for store in _stores(app) for each in erasing.made_from(store, sessions, items)
         )
-        return {memory.id: memory.text for memory in found}
+        stated = (store.get(id) for id in _remembered_in(app, sessions) for store in _stores(app))
+        return {memory.id: memory.text for memory in (*found, *filter(None, stated))}
 
     def erase_sessions(self, app: Hippo, sessions: Collection[str]) -> None:
         for store in _stores(app):
@@ -47,6 +52,17 @@ class StoredMemories(StoredData):
         """A shared memory names the project that it came from."""
         if (file := home / FILE).exists():
             moves.in_database(sqlite3.connect(file), file.name, VERSION, _MOVING)
+
+
+def _remembered_in(app: Hippo, sessions: Collection[str]) -> Iterator[str]:
+    """A command or an MCP server does not know its session, but the session has the answer."""
+    for session in sessions:
+        asked = False
+        for turn in app.index.turns(session):
+            if turn.origin == "system" and not turn.copied:
+                asked |= turn.role == "tool_use" and "remember" in f"{turn.tool_name} {turn.text}"
+                if asked and turn.role == "tool_result" and len(turn.text) < _LONGEST_ANSWER:
+                    yield from _REMEMBERED.findall(turn.text)
 
 
 def _stores(app: Hippo) -> list[MemoryStore]:

@@ -9,8 +9,8 @@ from hippo_memory import feedback, sharing
 from hippo_memory.conflicts import Conflict, open_conflicts, open_disputes, resolve, resolve_dispute
 from hippo_memory.describing import health_text
 from hippo_memory.hookspecs import Disagreement, Report, Ruling
+from hippo_memory.places import stores_for
 from hippo_memory.remembering import keep_report, reporter, split_tags
-from hippo_memory.store import stores_for
 
 _CONFLICTS_SHOWN = 20
 

@@ -15,7 +15,7 @@ from hippo_core.text import one_line
 def status(app: Hippo, as_json: bool) -> None:
     """Count memories, those at risk, and conflicts."""
     from hippo_memory.describing import health, health_text
-    from hippo_memory.store import stores_for
+    from hippo_memory.places import stores_for
 
     for store in stores_for(app, app.workspace):
         if as_json:
@@ -45,7 +45,7 @@ def memories(
     hippo memories --tag python
     """
     from hippo_memory import describing
-    from hippo_memory.store import stores_for
+    from hippo_memory.places import stores_for
 
     now = clock.now()
     wanted = "WHERE (?1 = '' OR session = ?1) AND (?2 OR status = 'active') ORDER BY number"
@@ -85,8 +85,9 @@ def inspect(app: Hippo, id: str, as_json: bool) -> None:
     hippo inspect mem_7c2e
     """
     from hippo_memory import describing
+    from hippo_memory.places import stores_for
     from hippo_memory.sharing import transfer_score
-    from hippo_memory.store import locate, stores_for
+    from hippo_memory.store import locate
 
     store, memory = locate(stores_for(app, app.workspace), id)
     now, score = clock.now(), transfer_score(memory)

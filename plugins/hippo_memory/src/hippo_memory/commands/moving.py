@@ -26,7 +26,7 @@ def export(app: Hippo, file: Path | None, everywhere: bool) -> None:
     hippo export memories.jsonl
     """
     from hippo_memory.exporting import export_text, is_export
-    from hippo_memory.store import store_for, workspace_here
+    from hippo_memory.places import store_for, workspace_here
 
     store = store_for(app, None if everywhere else workspace_here(app))
     data = export_text(store).encode()
@@ -55,9 +55,10 @@ def import_(app: Hippo, path: Path | None, claude: bool, everywhere: bool) -> No
     hippo import CLAUDE.md
     hippo import --claude
     """
+    from hippo_core.history import all_erased
     from hippo_memory.exporting import import_export, is_export
     from hippo_memory.instructions import claude_memory_folder, import_markdown
-    from hippo_memory.store import store_for, workspace_here
+    from hippo_memory.places import store_for, workspace_here
 
     if claude == bool(path):
         raise click.UsageError("give either a PATH or --claude")
@@ -65,10 +66,12 @@ def import_(app: Hippo, path: Path | None, claude: bool, everywhere: bool) -> No
     store = store_for(app, None if everywhere else workspace)
     here = workspace.root if workspace else Path.cwd()
     path = path or claude_memory_folder(app.project(here))
+    clean = all_erased(app).clean
     if path.is_file() and is_export(text := _read(path)):
-        added, known = import_export(store, text, str(path))
+        added, known = import_export(store, clean(text), str(path))
     elif path.is_dir() or (path.is_file() and path.suffix.lower() == ".md"):
-        added, known = import_markdown(store, _markdown(path), app.warn)
+        texts = {name: clean(text) for name, text in _markdown(path).items()}
+        added, known = import_markdown(store, texts, app.warn)
     else:
         raise HippoError(f"{path} is not an export or Markdown; make one with `hippo export`")
     say(f"Imported {added:,} into the {store.name} store; {known:,} already there.")

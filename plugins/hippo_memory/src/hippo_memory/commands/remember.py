@@ -56,8 +56,8 @@ def remember(
     hippo remember --about Flat --type location --fact rent=900
     """
     from hippo_memory.hookspecs import Report
+    from hippo_memory.places import workspace_here
     from hippo_memory.remembering import keep_report, reporter, split_tags
-    from hippo_memory.store import workspace_here
 
     if not text and not facts:
         raise click.UsageError("give TEXT, or --about ENTITY with --fact FIELD=VALUE")
@@ -98,7 +98,7 @@ def outcome(app: Hippo, good: bool, bad: bool, id: str | None, session: str | No
     hippo outcome --good
     """
     from hippo_memory import feedback
-    from hippo_memory.store import stores_for
+    from hippo_memory.places import stores_for
 
     if good == bad:
         raise click.UsageError("give either --good or --bad")
@@ -119,6 +119,6 @@ def pin(app: Hippo, id: str, off: bool) -> None:
     hippo pin mem_7c2e
     """
     from hippo_memory.feedback import set_pinned
-    from hippo_memory.store import stores_for
+    from hippo_memory.places import stores_for
 
     say(set_pinned(stores_for(app, app.workspace), id, pinned=not off))

@@ -30,8 +30,8 @@ def sleep(app: Hippo, /, no_learn: bool, as_json: bool, **given: Any) -> None:
     hippo sleep --dry-run
     """
     from hippo_memory.hookspecs import SleepOptions
+    from hippo_memory.places import workspace_here
     from hippo_memory.sleeping import sleep_results
-    from hippo_memory.store import workspace_here
 
     options, failed = SleepOptions(**given), False
     for result in sleep_results(app, workspace_here(app), options, learns=not no_learn):
@@ -63,13 +63,13 @@ def learn(app: Hippo, days: int, as_json: bool) -> None:
     hippo learn --git --days 30
     """
     from hippo_memory import learning
-    from hippo_memory.store import store_for, workspace_here
+    from hippo_memory.places import store_for, workspace_here
 
     workspace = workspace_here(app)
     if workspace is None:
         raise HippoError("there is no workspace here; run `hippo init` in your project")
     store = store_for(app, workspace)
-    lessons = learning.unlearned(store, app.copy_at_hand(workspace.root), days)
+    lessons = learning.unlearned(app, store, app.copy_at_hand(workspace.root), days)
     if lessons is None:
         raise HippoError(f"{workspace.root} is in no git repository; run this in one that is")
     learning.learn(store, lessons)
@@ -89,7 +89,7 @@ def conflicts(app: Hippo, as_json: bool) -> None:
     """List the unresolved contradictions that `sleep` found."""
     from hippo_memory.conflicts import Conflict, open_conflicts, open_disputes
     from hippo_memory.hookspecs import Disagreement
-    from hippo_memory.store import stores_for, workspace_here
+    from hippo_memory.places import stores_for, workspace_here
 
     here = workspace_here(app)
     found, disputes = open_conflicts(stores_for(app, here)), open_disputes(app, here)
@@ -123,7 +123,7 @@ def resolve(app: Hippo, name: str, keep: str | None, value: str | None, forget: 
     """
     from hippo_memory import conflicts
     from hippo_memory.hookspecs import Ruling
-    from hippo_memory.store import stores_for, workspace_here
+    from hippo_memory.places import stores_for, workspace_here
 
     here = workspace_here(app)
     if name.isdecimal() and len(name) < 100:

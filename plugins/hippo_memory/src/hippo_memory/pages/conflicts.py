@@ -11,7 +11,7 @@ from hippo_memory.conflicts import (
 )
 from hippo_memory.hookspecs import Ruling
 from hippo_memory.pages.losses import erased_with
-from hippo_memory.store import stores_for
+from hippo_memory.places import stores_for
 from hippo_web.handling import Loss, Values, Visit, action, view
 
 _SIZE = 25

@@ -12,8 +12,9 @@ from hippo_memory.describing import explanation
 from hippo_memory.feedback import set_pinned
 from hippo_memory.memory import AT_RISK, Memory
 from hippo_memory.pages.losses import erased_with
+from hippo_memory.places import stores_for
 from hippo_memory.recalling import Memories
-from hippo_memory.store import find, stores_for
+from hippo_memory.store import find
 from hippo_web.handling import NotFoundError, Values, Visit, action, view
 
 _SIZE = 40

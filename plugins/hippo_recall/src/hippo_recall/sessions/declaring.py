@@ -8,6 +8,7 @@ from attrs import evolve
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.history import all_erased
 from hippo_core.notes import NoteNames, link_targets, require_note
 from hippo_core.redaction import redact
 from hippo_core.sessions import (
@@ -62,7 +63,11 @@ def end_session(
 
 
 def _declare(app: Hippo, workspace: Workspace, session: str, **fields: Any) -> SessionRecord:
+    erased = all_erased(app)
+    if session in erased.sessions:
+        raise HippoError(f"the session {session} was forgotten, so nothing is recorded of it")
     given = {name: value for name, value in fields.items() if value is not None}
+    given |= {name: erased.clean(value) for name, value in given.items() if isinstance(value, str)}
     with app.lock("sessions", workspace):
         record = load_record(workspace, session) or SessionRecord(
             session, owner=app.owner_in(workspace.root), started=clock.now(), derived=True
