@@ -41,6 +41,9 @@ class _Machine(_Place):
         super().__init__(app)
         self.home, self.config = app.home, app.config
         self.index = self.whole_index = app.whole_index
+        self.workspace_root = None
+        with suppress(HippoError):  # The default one may have moved, or be on another branch.
+            self.workspace_root = app.workspace_root
 
     def all_workspaces(self) -> Iterator[Workspace]:
         return iter(self._workspaces)
