@@ -60,7 +60,7 @@ def test_joining_without_a_copy_uploads_nothing_that_was_erased(member):
 
     dreaming.configure(dev, index="postgres")
     warnings = dev.hippo("ingest", code=None).stderr
-    assert warnings.count("run `hippo storage copy local postgres` first") == 2
+    assert warnings.count("run `hippo storage copy local postgres` first") == 1
     assert [session["id"] for session in ops.json("sessions")] == ["plain"]
 
     copy(dev, "local", "postgres")

@@ -55,6 +55,7 @@ def init_workspace(
         blank = not new.store.walk(settings.notes_dir)
         changes += _create(new)
     changes += app.plugins.call(hippo_init, app, app.open_workspace(root), blank)
+    _make_keep(app, root)
     app.edit_settings(lambda document: _register(document, original if joins else root))
     return changes if repeated else [*changes, f"registered the workspace in {app.config_file}"]
 
@@ -63,6 +64,13 @@ def init_global(app: Hippo) -> list[str]:
     """Prepare what all workspaces share. Returns a line for each thing that changed."""
     app.make_home()
     return app.plugins.call(hippo_init_global, app)
+
+
+def _make_keep(app: Hippo, root: Path) -> None:
+    """Now, so that no command which only reads has to leave the keep's marker in the tree."""
+    if keep := app.open_workspace(root).keep:
+        keep.make()
+        app.open_workspace(root)
 
 
 def _create(workspace: Workspace) -> Iterator[str]:

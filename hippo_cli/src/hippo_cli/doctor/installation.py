@@ -29,7 +29,7 @@ def check_settings(app: Hippo) -> list[Finding]:
         f"{keep.root} is gone, and its personal data is still in {keep.folder}; "
         f"delete that folder, or set `root` in its {keep.record.name} to a new clone"
         for keep in all_keeps(app.home)
-        if not keep.root.exists()
+        if not keep.root.exists() and keep.holds_data
     ]
     problems = [
         f"{error}; correct it in {app.config_file}"

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from hippo_core.workspace import Workspace
 
 _PASSING = (DRAFTS, "*.lock", "*-wal", "*-shm", "*-journal")
+_LARGEST_BYTES = 64 << 20
+"""hippo reads no larger file."""
 _WRITING_SECONDS = 60
 _GIT_RULES = "/.gitignore"
 _DATABASE = b"SQLite format 3\0"
@@ -110,8 +112,9 @@ def _copy(source: Path, target: Path, *, durable: bool) -> None:
     try:
         with source.open("rb") as file:
             status, head = os.fstat(file.fileno()), file.read(len(_DATABASE))
-            if head == _DATABASE:
-                return  # A copy of one that is in use would be damaged.
+            # A copy of a database that is in use would be damaged.
+            if head == _DATABASE or status.st_size > _LARGEST_BYTES:
+                return
             data = head + file.read()
     except FileNotFoundError:
         return

@@ -55,6 +55,12 @@ class Keep(NamedTuple):
         """Whether the work tree at `root` is the one that this keep last saw."""
         return bool(self.token) and os.path.exists(self.root / self.marker)
 
+    @property
+    def holds_data(self) -> bool:
+        """Whether it has more than a workspace's settings."""
+        copies = (file for file in self.copy.rglob("*") if file.is_file())
+        return bool(self.own_names()) or any(file.suffix in (".json", ".md") for file in copies)
+
     def own_names(self) -> list[str]:
         """What plugins have stored in the folder."""
         names = os.listdir(self.folder) if self.folder.is_dir() else []
