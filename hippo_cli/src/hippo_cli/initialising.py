@@ -54,8 +54,8 @@ def init_workspace(
         new = Workspace(root, settings, app.open_workspace(root).store)
         blank = not new.store.walk(settings.notes_dir)
         changes += _create(new)
+        _make_keep(app, root)
     changes += app.plugins.call(hippo_init, app, app.open_workspace(root), blank)
-    _make_keep(app, root)
     app.edit_settings(lambda document: _register(document, original if joins else root))
     return changes if repeated else [*changes, f"registered the workspace in {app.config_file}"]
 
@@ -67,10 +67,9 @@ def init_global(app: Hippo) -> list[str]:
 
 
 def _make_keep(app: Hippo, root: Path) -> None:
-    """Now, so that no command which only reads has to leave the keep's marker in the tree."""
+    """Now, so that a first dry run does not leave the keep's marker in the tree."""
     if keep := app.open_workspace(root).keep:
         keep.make()
-        app.open_workspace(root)
 
 
 def _create(workspace: Workspace) -> Iterator[str]:

@@ -51,7 +51,7 @@ def save(app: Hippo, file: Path) -> Saved:
 
 def _workspaces(app: Hippo) -> dict[Path, Workspace]:
     """By where each belongs. Of one that is on a branch without hippo, the keep has all."""
-    keeps = list(all_keeps(app.home))
+    keeps = [keep._replace(root=keep.root.resolve()) for keep in all_keeps(app.home)]
     roots = [*app.registered_roots, *(k.root for k in keeps if (k.root / SETTINGS_FILE).is_file())]
     found = {root: app.open_workspace(root) for root in dict.fromkeys(roots)}
     for keep in keeps:

@@ -52,7 +52,7 @@ class _Machine(_Place):
     def _workspaces(self) -> list[Workspace]:
         found = list(super().all_workspaces())
         tried = {*self.registered_roots, *(workspace.root for workspace in found)}
-        for root in {keep.root for keep in all_keeps(self.home)} - tried:
+        for root in {keep.root.resolve() for keep in all_keeps(self.home)} - tried:
             if (root / SETTINGS_FILE).is_file():
                 with self.as_warning():
                     found.append(self.open_workspace(root))

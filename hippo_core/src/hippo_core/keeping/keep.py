@@ -130,7 +130,7 @@ def taken_over(keep: Keep, root: Path) -> Keep:
     """The keep for a tree that came to `root` from the keep's own. Hold the lock."""
     import shutil
 
-    if not keep.is_marked:
+    if not keep.is_marked or keep.root.resolve() == root:
         return keep._replace(root=root, unchecked=True).saved()
     # The original is still there, so the two go separate ways from here.
     twin = _unused(keep.folder.parent.parent, root)
