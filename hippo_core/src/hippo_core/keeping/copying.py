@@ -48,6 +48,11 @@ def copy_out(keep: Keep, path: str) -> None:
     _copy(keep.root / path, keep.copy / path, durable=False)
 
 
+def has_personal_files(workspace: Workspace) -> bool:
+    present = (place for place in workspace.personal_paths if workspace.holds(place.rstrip("/")))
+    return any(True for place in present for _ in _files(workspace.root, place))
+
+
 def was_cleaned(workspace: Workspace, keep: Keep, folder: str) -> bool:
     """A folder's own git rules go with it, and stay away when an agent writes there again."""
     rules, copies = folder + _GIT_RULES[1:], [path for path, _ in _files(keep.copy, folder)]

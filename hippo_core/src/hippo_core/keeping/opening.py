@@ -31,7 +31,7 @@ def with_keep(app: Hippo, workspace: Workspace) -> Workspace:
     with suppress(OSError, HippoError):
         if keep.root == workspace.root and keep.is_marked:
             _look_over(workspace, keep, warn)
-        elif keep.token or _has_personal_files(workspace):
+        elif keep.token or copying.has_personal_files(workspace):
             keep = _settle(app, workspace, keep)
     keep = keep._replace(root=workspace.root)
     return evolve(workspace, keep=keep, store=KeptStore(workspace, keep))
@@ -46,10 +46,6 @@ def _is_another_projects(keep: Keep, workspace: Workspace) -> bool:
     if keep.root != workspace.root or not keep.inode or workspace.holds(".hippo"):
         return False
     return keep.inode != inode_of(str(workspace.root), surely=True)
-
-
-def _has_personal_files(workspace: Workspace) -> bool:
-    return any(workspace.holds(place.rstrip("/")) for place in workspace.personal_paths)
 
 
 def _settle(app: Hippo, workspace: Workspace, keep: Keep) -> Keep:
