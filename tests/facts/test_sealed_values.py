@@ -9,6 +9,7 @@ from hippo_facts.inbox import add_episode
 from hippo_facts.vault import require_vault
 from hippo_memory.hookspecs import Report
 from support.curating import CONFIRM, chronicle, claims, inbox, mentions, sent, slept, summary
+from support.databases import stored_turns
 from support.serving import connected, new_key, serving
 
 WORD, OTHER, ROUTER = "Plum-Otter-Quartz", "Fig-Heron-Slate", "notes/items/router.md"
@@ -292,3 +293,28 @@ def test_a_key_cannot_replace_the_owners_value_and_the_dashboard_rules(home, das
     assert "Keep this" in board.get("/conflicts")
     board.confirm(board.post("/conflicts/disputes", id=DISPUTE, keep=2, seen="🔒 secret"))
     assert opened(home) == OTHER
+
+
+@pytest.mark.parametrize("field", ["user", "password"])
+def test_sealing_an_everyday_word_leaves_other_texts_alone(home, field):
+    said = "The user guide has PostgreSQL on localhost. Start postgres in Lisbon."
+    home.transcript("a").human(said).human(f"The shop {field} is postgres, or {WORD}")
+    mention(home, said)
+    facts = (f"{field}=postgres", "host=localhost", "city=Lisbon", f"key={WORD}")
+    home.hippo("remember", "--secret", "--about", "Shop", *(f"--fact={each}" for each in facts))
+    slept(home, "--offline")
+    home.transcript("b").human(f"Again: {said}"), home.hippo("ingest")
+    first, second, third = (turn.text for id in "ab" for turn in stored_turns(home, id))
+    assert (first, third) == (said, f"Again: {said}")
+    assert "postgres" not in second and WORD not in second
+    assert home.json("memories")[0]["text"].startswith(said)
+    assert "PostgreSQL on localhost. Start postgres" in chronicle(home)
+    assert home.hippo("secrets", "show", "shop", field).stdout == "postgres\n"
+
+
+def test_a_made_up_word_goes_everywhere_but_from_inside_a_longer_word(home):
+    said = "Try quillfeather, ?a=%2CQuillfeather or 用Quillfeather, not the Quillfeathers"
+    home.transcript("a").human(said), put(home, "Quillfeather")
+    home.transcript("b").human(f"{said}!"), home.hippo("ingest")
+    left = "Try [redacted], ?a=%2C[redacted] or 用[redacted], not the Quillfeathers"
+    assert [stored_turns(home, id)[0].text for id in "ab"] == [left, f"{left}!"]

@@ -13,18 +13,25 @@ ESCAPES = r"\n *\d+[\t\u2192]|%[2-7][0-9A-Fa-f]|&#?\w{2,6};|\\u00[0-9A-Fa-f]{2}"
 """Punctuation as URLs, HTML and JSON escape it, and the numbers that agents put before lines."""
 _GAP = rf"(?:{ESCAPES}|\s++|\\[nrt]|[^\w\s]|_){{0,4}}"
 _GAP_IN_NUMBER = r"[ \u00a0-]?"
+_LONGEST_WORD = 14
+_LETTER = r"[A-Za-z\u00c0-\u052f]"
+"""Of the scripts that put spaces between words."""
+_STARTS_WORD = rf"(?:(?<!{_LETTER}.)|(?<=\\[nrt].)|(?<=%[2-7][A-Fa-f].)|(?<= -p.))"
 
 
 class Scrubber:
     """Knows the values in any case, with or without accents, spaces, dashes or punctuation.
 
-    A value under six characters counts only as a whole word, and one under three never.
+    A value under six characters counts only as a whole word, and one under three never. Nor does
+    one of the `sealed` values count inside a longer word, if it is a plain word itself.
     """
 
-    def __init__(self, values: Iterable[str]) -> None:
+    def __init__(self, values: Iterable[str] = (), *, sealed: Iterable[str] = ()) -> None:
+        is_word = {value: _is_word(value) for value in map(str.strip, sealed)}
+        is_word |= dict.fromkeys(map(str.strip, values), False)
         # Longest first, so that a value inside another does not leave the rest of that one.
-        wanted = sorted({value.strip() for value in values}, key=lambda value: (-len(value), value))
-        self._patterns = [_pattern(value) for value in wanted if len(value) >= _SHORTEST]
+        wanted = sorted(is_word, key=lambda value: (-len(value), value))
+        self._patterns = [_pattern(v, is_word[v]) for v in wanted if len(v) >= _SHORTEST]
 
     def __bool__(self) -> bool:
         return bool(self._patterns)
@@ -45,7 +52,11 @@ class Scrubber:
         return text
 
 
-def _pattern(value: str) -> re.Pattern[str]:
+def _is_word(value: str) -> bool:
+    return len(value) <= _LONGEST_WORD and bool(re.fullmatch(f"{_LETTER}+", value))
+
+
+def _pattern(value: str, is_word: bool) -> re.Pattern[str]:
     value = unicodedata.normalize("NFC", value)
     places = [place for place, character in enumerate(value) if character.isalnum()]
     if len(places) < _SHORTEST:
@@ -63,6 +74,8 @@ def _pattern(value: str) -> re.Pattern[str]:
     if len(value) < DISTINCTIVE:
         # Behind the first letter, so that the search can still skip ahead to that letter.
         body = rf"(?<![^\W_].){body}(?![^\W_])"
+    elif is_word:
+        body = rf"{_STARTS_WORD}{body}(?!{_LETTER})"
     elif is_number:
         body = rf"(?<!\d.){body}(?!\d)"
     return re.compile((f"(?:{lead})?" if lead else "") + first + body + f"(?:{tail})?")

@@ -10,7 +10,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrs import evolve, frozen
+from attrs import astuple, evolve, frozen
 
 from hippo_core import clock
 from hippo_core.history.fingerprints import Fingerprint, fingerprints_of, recovered
@@ -26,6 +26,10 @@ if TYPE_CHECKING:
 
 _FOLDER, _VERSION = "erased", 1
 _REMEDY = "restore it, or remove it and forget the same again"
+
+
+class _OfSealed(Fingerprint):
+    """Its folder tells it from that of a forgotten text."""
 
 
 @frozen
@@ -55,12 +59,15 @@ class Erasure:
 
     def clean(self, text: str) -> str:
         """`text` with `[redacted]` in place of each of `texts`."""
-        found = recovered(self.texts, text)
-        return Scrubber(found).scrub(text) if found else text
+        return self._scrubber(text).scrub(text)
 
     def spellings(self, text: str) -> list[str]:
         """Each of `texts` that `text` has, as it stands there."""
-        return Scrubber(recovered(self.texts, text)).spellings(text)
+        return self._scrubber(text).spellings(text)
+
+    def _scrubber(self, text: str) -> Scrubber:
+        sealed = {each for each in self.texts if isinstance(each, _OfSealed)}
+        return Scrubber(recovered(self.texts - sealed, text), sealed=recovered(sealed, text))
 
     def covers(self, turn: NewTurn) -> bool:
         return turn.identity in self.turns or turn.slot in self.turns
@@ -103,7 +110,8 @@ def erasures(app: Hippo, but: Container[str] = ()) -> list[Erasure]:
 
 def kept_out(app: Hippo) -> Erasure:
     """The secrets that were given to `keep_out` on this machine."""
-    return joined(_load_all(app, SEALED))
+    texts = joined(_load_all(app, SEALED)).texts
+    return Erasure(texts=frozenset(_OfSealed(*astuple(each)) for each in texts))
 
 
 def all_erased(app: Hippo) -> Erasure:

@@ -12,7 +12,7 @@ from hippo_core.redaction.hidden import hidden_characters
 if TYPE_CHECKING:
     from hippo_core.storage import Redacted
 
-__all__ = ["hidden_characters", "redact", "secret_lines"]
+__all__ = ["hidden_characters", "is_everyday", "redact", "secret_lines"]
 
 
 def redact(text: str) -> Redacted:
@@ -24,6 +24,17 @@ def redact(text: str) -> Redacted:
     from hippo_core.redaction.overwriting import overwritten
 
     return cast("Redacted", overwritten(text).text)
+
+
+def is_everyday(value: str, *, is_credential: bool) -> bool:
+    """Whether a value is likely to stand in other texts with another meaning.
+
+    Any short run of words or digits is. A credential is only if its words are common ones.
+    """
+    from hippo_core.redaction.repeats import is_wordlike
+    from hippo_core.redaction.words import is_common
+
+    return is_wordlike(value) and (not is_credential or all(map(is_common, value.split())))
 
 
 def secret_lines(text: str) -> list[tuple[int, str]]:

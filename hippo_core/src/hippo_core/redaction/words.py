@@ -35,10 +35,15 @@ _ENDINGS = ("ed", "ing", "ly", "ion", "ment", "ness", "ity", "ance", "ence", "iv
 _ADJECTIVES = ("ous", "al", "ent", "ant", "ary", "ory", "less", "ful", "ic", "case", "er")
 
 
+def is_common(word: str) -> bool:
+    """Whether it is on the list. A made-up word never is."""
+    return word.lower() in _KNOWN or word.lower().removesuffix("s") in _KNOWN
+
+
 def is_ordinary(word: str) -> bool:
     """Whether it is a common word, or is built like one. There is no dictionary behind this."""
     word = word.lower()
-    if len(word) < 4 or word in _KNOWN or word.removesuffix("s") in _KNOWN:
+    if len(word) < 4 or is_common(word):
         return True
     endings = _ENDINGS + _ADJECTIVES
     return len(word) < 15 and (word.endswith(endings) or word.removesuffix("s").endswith(endings))

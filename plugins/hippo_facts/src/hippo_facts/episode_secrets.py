@@ -41,7 +41,7 @@ class EpisodeSecrets:
                     staged = stage(vault, episode, as_listed(vault, episode), Hidden(self._app))
                     stated += values_of(vault, episode, staged.secrets)
                 except HippoError:
-                    self.hidden.add(Value(value, "") for _, value in episode.facts)
+                    self.hidden.add(Value(value) for _, value in episode.facts)
             elif state.secrets and state.stamp == stamp(vault, episode.path):
                 self.learn(episode, state.secrets)
             elif episode.secret:

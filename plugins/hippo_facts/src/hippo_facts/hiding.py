@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hippo_core.app import Hippo
 from hippo_core.history import all_erased, erase_text, keep_out
 from hippo_core.notes import Note
+from hippo_core.redaction import is_everyday
 from hippo_core.scrubber import DISTINCTIVE, Scrubber
 from hippo_facts.episode import Episode
 from hippo_facts.erasing import erase_text as erase_from_inbox
@@ -22,9 +23,24 @@ _SHORTEST_CODE = 4
 
 class Value(NamedTuple):
     text: str
-    names: str
-    """Its entity's and its field's."""
+    slug: str = ""
+    field: str = ""
     sure: bool = True
+
+    @property
+    def is_everyday(self) -> bool:
+        return is_everyday(self.text, is_credential=self.sure)
+
+    @property
+    def is_distinctive(self) -> bool:
+        return len(self.text) >= DISTINCTIVE and not self.is_everyday
+
+    def is_meant_in(self, line: str) -> bool:
+        """Elsewhere 8080 is a port, and postgres a database."""
+        said, entity, field = set(words(line)), set(words(self.slug)), set(words(self.field))
+        if self.is_everyday:
+            return entity | field <= said
+        return not said.isdisjoint(entity | field)
 
 
 def values_of(vault: Vault, episode: Episode, secrets: Iterable[Secret]) -> list[Value]:
@@ -38,27 +54,23 @@ def values_of(vault: Vault, episode: Episode, secrets: Iterable[Secret]) -> list
             and not Scrubber([text]).finds(f"{slug} {secret.field}")
             and all(words(text) != words(Note(path, "").name) for path in vault.paths())
         ):
-            found.append(Value(text.strip(), f"{slug} {secret.field}", secret.sure))
+            found.append(Value(text.strip(), slug, secret.field, secret.sure))
     return found
 
 
 class Eraser:
-    """A short value goes only from a line that names its entity or field: 8080 is also a port."""
+    """A value that is short or an everyday word goes only from the lines that speak of it."""
 
     def __init__(self, values: Sequence[Value]) -> None:
-        self._long = Scrubber(each.text for each in values if len(each.text) >= DISTINCTIVE)
-        self._short = [
-            (Scrubber([each.text]), set(words(each.names)))
-            for each in values
-            if len(each.text) < DISTINCTIVE
-        ]
+        self._anywhere = Scrubber(sealed=(each.text for each in values if each.is_distinctive))
+        self._by_line = [(Scrubber(sealed=[v.text]), v) for v in values if not v.is_distinctive]
 
     def __call__(self, text: str) -> str:
-        text = self._long.scrub(text)
-        for scrubber, names in self._short:
+        text = self._anywhere.scrub(text)
+        for scrubber, value in self._by_line:
             if scrubber.finds(text):
                 text = "".join(
-                    line if names.isdisjoint(words(line)) else scrubber.scrub(line)
+                    scrubber.scrub(line) if value.is_meant_in(line) else line
                     for line in text.splitlines(keepends=True)
                 )
         return text
@@ -73,8 +85,9 @@ class Hidden:
         self._scrubber = Scrubber(())
 
     def add(self, values: Iterable[Value]) -> None:
-        self._seen |= {each.text for each in values if _stands_out(each.text)}
-        self._scrubber = Scrubber(self._seen)
+        texts = (each.text for each in values if _stands_out(each.text))
+        self._seen |= {text for text in texts if not is_everyday(text, is_credential=True)}
+        self._scrubber = Scrubber(sealed=self._seen)
 
     def found(self, text: str) -> list[str]:
         """As the text spells them."""
@@ -110,12 +123,12 @@ def erase_everywhere(
     sure = [each for each in values if each.sure]
     erase_from_notes(app, vault, values, prose=prose)
     warn_of_prose(app, vault, Eraser(sure))
-    if any(len(each.text) < DISTINCTIVE for each in values):
+    if not all(each.is_distinctive for each in sure):
         app.warn(
-            f"a secret of under {DISTINCTIVE} characters is not erased from history, "
-            "except beside the name of its entity or field"
+            f"a secret of under {DISTINCTIVE} characters, or an everyday word, is not erased "
+            "from history, except beside the name of its entity or field"
         )
-    if codes := [e.text for e in values if len(e.text) < DISTINCTIVE and _stands_out(e.text)]:
+    if codes := [e.text for e in sure if len(e.text) < DISTINCTIVE and _stands_out(e.text)]:
         erase_from_inbox(app, vault, Scrubber(codes).scrub)
     erase_text(app, Eraser(values))
-    keep_out(app, [each.text for each in sure if len(each.text.strip()) >= DISTINCTIVE])
+    keep_out(app, [each.text for each in sure if each.is_distinctive])

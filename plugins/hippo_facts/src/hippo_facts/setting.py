@@ -24,12 +24,12 @@ def set_secret(
     """Seal a value, on a new entity of `type` if none has the name. Says what changed."""
     finish_interrupted(app, vault.workspace)
     found = vault.find(name)
-    if found is None and Scrubber([value]).finds(name):
+    if found is None and Scrubber(sealed=[value]).finds(name):
         raise HippoError(
             "the entity's name holds the value, and names stay readable; choose another"
         )
     entity = found or Draft(vault).create(type, name)
-    values = [Value(value.strip(), f"{entity.slug} {field}")]
+    values = [Value(value.strip(), entity.slug, field)]
     lines = [] if found else [f"Created {entity.path}"]
     lines += [f"Sealed {path_of(vault, reference_to(entity.slug, field))}"]
     lines += filter(None, [_record(app, vault, entity, field, value, reporter, values)])
@@ -70,7 +70,7 @@ def _record(
         if draft.read(entity.path) is None:
             draft.write(entity.note)
         draft.report_secret(entity, field, reporter, now)
-        draft.scrub(entity, Scrubber([value]).scrub)
+        draft.scrub(entity, Scrubber(sealed=[value]).scrub)
         aftermath.owe_for(app, draft)
         record_ruling(vault, waiting, entity.slug, field)
         outcome = draft.submit(app, [stated], "rendered", pass_="secrets")

@@ -52,7 +52,7 @@ class Staged(NamedTuple):
 def stage(vault: Vault, episode: Episode, reading: Reading, known: Hidden) -> Staged:
     """`known` are other episodes' secrets, which this one must not repeat."""
     hidden = _secret_values(vault, episode, reading, known)
-    own = Scrubber(each.text for each in hidden.values() if each.sure)
+    own = Scrubber(sealed=(each.text for each in hidden.values() if each.sure))
 
     def scrub(text: str) -> str:
         return known.scrub(own.scrub(text))
