@@ -318,3 +318,12 @@ def test_a_made_up_word_goes_everywhere_but_from_inside_a_longer_word(home):
     home.transcript("b").human(f"{said}!"), home.hippo("ingest")
     left = "Try [redacted], ?a=%2C[redacted] or 用[redacted], not the Quillfeathers"
     assert [stored_turns(home, id)[0].text for id in "ab"] == [left, f"{left}!"]
+
+
+def test_a_report_with_one_secret_field_is_sealed_whole_without_the_option(home):
+    facts = {"password": WORD, "pin": "482913", "wifi": "marmalade", "hint": "quince jam"}
+    stated = (f"--fact={field}={value}" for field, value in facts.items())
+    assert "as a secret" in home.hippo("remember", "--about", "Router", *stated).stdout
+    slept(home, "--offline")
+    assert [file for value in facts.values() for file in holders(home, value)] == []
+    assert {r["field"]: r["value"] for r in home.json("secrets", "show", "router")} == facts

@@ -32,7 +32,7 @@ class Episode(NamedTuple):
     type: str | None = None
     confidence: float | None = None
     marked: bool = False
-    """Its reporter said that it holds a secret."""
+    """Its reporter said that it holds a secret, or it is secret and states facts."""
     secret: bool = False
     """It is marked, has a fact for a secret field, or the redactor sees a secret in it."""
 

@@ -68,7 +68,7 @@ def new_episode(vault: Vault, report: Report) -> Episode:
 def add_episode(app: Hippo, vault: Vault, report: Report) -> Episode:
     episode, known = new_episode(vault, report), all_erased(app)
     if any(known.clean(value) != value for _, value in episode.facts):
-        episode = episode._replace(secret=True)
+        episode = episode._replace(secret=True, marked=True)
     elif not episode.secret:
         episode = episode._replace(text=known.clean(episode.text))
     record_written(vault, episode)
@@ -157,7 +157,8 @@ def _classified(vault: Vault, episode: Episode) -> Episode:
             vault.is_secret_field(entity, field) if entity else words(field) in listed
             for field, _ in episode.facts
         )
-    return episode._replace(secret=secret)
+    # Its reporter is told that it is sealed, and no model looks for its other secrets.
+    return episode._replace(secret=secret, marked=secret if episode.facts else episode.marked)
 
 
 def _read(app: Hippo, vault: Vault, path: str) -> Episode | None:

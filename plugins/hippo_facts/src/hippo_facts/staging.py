@@ -136,8 +136,8 @@ def _secret_values(
                 hidden[fact] = _Sealed(spelled, certain or (likely and not is_name))
             elif certain or (likely and is_identifier(fact.value)):
                 raise HippoError("the model gave a secret that the episode lacks; sleep again")
-    if episode.facts and (episode.marked or (episode.secret and not hidden)):
-        hidden = {fact: _Sealed(fact.value, sure=not episode.marked) for fact in stated} | hidden
+    if episode.facts and episode.marked:
+        hidden = {fact: _Sealed(fact.value, sure=False) for fact in stated} | hidden
     if any(len(each.text) > MAX_VALUE_CHARACTERS for each in hidden.values()):
         raise HippoError(f"a secret is over {MAX_VALUE_CHARACTERS:,} characters; keep it elsewhere")
     # A field that this very episode makes secret takes no plain value beside it.
