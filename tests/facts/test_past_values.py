@@ -126,4 +126,54 @@ def test_a_value_that_comes_back_is_true_again(home):
     app, stated = Hippo(), Report("", "human", about=["Flat"], facts=[("rent", "900")])
     keep_report(app, app.require_workspace(), stated)
     slept(home, "--offline")
-    assert [memory["text"] for memory in home.json("memories")] == ["Flat: rent = 900"]
+    assert texts(home) == {"Flat: rent = 900", "The flat costs nine hundred a month"}
+
+
+def texts(machine, *, pinned=False):
+    return {each["text"] for each in machine.json("memories") if each["pinned"] or not pinned}
+
+
+@pytest.mark.parametrize(
+    ("text", "rest"),
+    [
+        ("Bleed the boiler", "Bleed the boiler"),
+        ("It costs 900. Bleed the boiler.", "Bleed the boiler."),
+        ("The rent is 900, and the boiler must be bled", "the boiler must be bled"),
+        ("Bleed the boiler and mind that the rent is 900", "Bleed the boiler"),
+    ],
+)
+def test_only_the_lost_value_leaves_a_memory(home, text, rest):
+    facts = ("--about", "Flat", "--fact", "rent=900", "--fact", "deposit=900")
+    home.hippo("remember", "-a", "ann", "--pin", text, *facts)
+    home.hippo("remember", "--pin", other := "The flat's fee is 900, apart from the rent")
+    slept(home, "--offline"), state(home, "ann", 950), slept(home, "--offline")
+    assert texts(home, pinned=True) == {f"{rest}\nFlat: deposit = 900", other}
+
+
+def test_a_reverted_ruling_gives_the_memories_back_with_their_pins(home):
+    state(home, "bob", 950), slept(home, "--offline")
+    before = texts(home), texts(home, pinned=True)
+    by_command(home, None)
+    assert texts(home, pinned=True) == set()
+    home.hippo("revert", home.records("receipts")[-1]["id"]), slept(home, "--offline")
+    assert (texts(home), texts(home, pinned=True)) == before
+    home.hippo("resolve", DISPUTE, "--keep", "ann")
+    assert texts(home) == texts(home, pinned=True) == before[1]
+
+
+def test_a_ruling_that_was_made_elsewhere_reaches_the_summary_and_the_memories(home):
+    state(home, "bob", 950), slept(home, "--offline")
+    note = f"notes/disputes/{DISPUTE}.md"
+    home.write(note, home.read(note).replace("status: open", "status: resolved"))
+    ruled = home.read(FLAT).replace('"900"', '"950"').replace("| 900 |", "| 950 |")
+    home.write(FLAT, ruled.replace("disputed", "canon"))
+    slept(home, "--offline")
+    assert "900" not in told(home) and "nine hundred" not in told(home)
+
+
+def test_a_waiting_episode_is_shown_without_the_value_that_lost(home):
+    state(home, "bob", 950), slept(home, "--offline")
+    home.hippo("remember", "The flat's rent is 900. The flat has a lift.")
+    by_command(home, None)
+    said = home.hippo("ask-canon", "flat rent").stdout
+    assert "900" not in said and "has a lift" in said

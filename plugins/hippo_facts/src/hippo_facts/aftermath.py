@@ -4,6 +4,7 @@ It is taken down first, so that the next sleep makes up for a crash or a missing
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 
 from attrs import evolve, field, frozen
 
@@ -11,8 +12,7 @@ from hippo_core import records
 from hippo_core.app import Hippo
 from hippo_facts.chronicle import entry_texts
 from hippo_facts.drafts import Draft
-from hippo_facts.names import words
-from hippo_facts.past import Past, past_values
+from hippo_facts.past import Claimed, claimed_values, is_told_by, parted
 from hippo_facts.vault import Vault
 from hippo_memory.hookspecs import hippo_supersede
 
@@ -57,26 +57,30 @@ def summed_up(app: Hippo, vault: Vault, path: str) -> None:
     _update(app, vault, less)
 
 
-def retire_memories(app: Hippo, vault: Vault, overruled: Sequence[Past] = ()) -> None:
-    """`overruled` are reports that lost at once, which no note records."""
-    paths, past = owed(vault).corrected, list(overruled)
+def retire_memories(app: Hippo, vault: Vault, overruled: Sequence[Claimed] = ()) -> None:
+    """And bring back those that are true again.
+
+    `overruled` are reports that lost at once, which no note records.
+    """
+    paths, past, standing = owed(vault).corrected, list(overruled), list[Claimed]()
     for path in paths:
         with app.as_warning():
-            if entity := vault.at(path):
-                past += past_values(vault, entity)
-    if past:
-        sources = entry_texts(vault, {id for each in past for id in each.lost.src})
-        reports = {
-            tuple(words(sources[id]))
-            for each in past
-            for id in each.lost.src
-            if id in sources and each.is_outdated_report(sources[id])
-        }
+            for each, stands in claimed_values(vault, e) if (e := vault.at(path)) else ():
+                (standing if stands else past).append(each)
 
-        def is_past(text: str) -> bool:
-            return tuple(words(text)) in reports or any(each.is_given_in(text) for each in past)
+    @cache
+    def sources(of_past: bool) -> dict[str, str]:
+        claims = (each.claim for each in (past if of_past else standing))
+        return entry_texts(vault, {id for claim in claims for id in claim.src})
 
-        app.plugins.call(hippo_supersede, app, vault.workspace, is_past)
+    def part(text: str) -> tuple[str, str]:
+        return parted(text, past, sources(True))
+
+    def is_true(text: str) -> bool:
+        return not part(text)[1] and any(is_told_by(text, v, sources(False)) for v in standing)
+
+    if past or standing:
+        app.plugins.call(hippo_supersede, app, vault.workspace, part, is_true)
     done = set(paths)
     _update(app, vault, lambda old: evolve(old, corrected=tuple(sorted({*old.corrected} - done))))
 

@@ -18,8 +18,8 @@ _NOTES, _ENTITIES, _FACTS = 200, 5, 8
 
 def ask_canon(app: Hippo, vault: Vault, question: str) -> dict[str, Any]:
     asked = set(terms(question))
-    scored = []
-    for score, entity in _best_entities(app, vault, question):
+    scored, entities = [], _best_entities(app, vault, question)
+    for score, entity in entities:
         for field, fact in entity.current_facts.items():
             shown = fact_json(vault, entity, field, fact)
             said = f"{field.replace('_', ' ')} {'' if shown['secret'] else fact.value}"
@@ -32,7 +32,7 @@ def ask_canon(app: Hippo, vault: Vault, question: str) -> dict[str, Any]:
             for _, entity, fact in best
             for dispute in disputes_over(vault, entity, [fact["field"]])
         ],
-        "pending_inbox": pending_about(app, vault, question),
+        "pending_inbox": pending_about(app, vault, question, (each for _, each in entities)),
     }
 
 

@@ -24,9 +24,10 @@ from hippo_facts.episode import Episode
 from hippo_facts.episode_secrets import EpisodeSecrets
 from hippo_facts.inbox import keep_out_of_git, read_inbox, stamp
 from hippo_facts.overviews import write_pages
-from hippo_facts.past import Past
+from hippo_facts.past import Claimed
 from hippo_facts.progress import Progress
 from hippo_facts.questions import CRITERIA, Questions
+from hippo_facts.reconciling import reconcile
 from hippo_facts.sealing import require_recipient, settle_all
 from hippo_facts.staging import Staged, stage
 from hippo_facts.summaries import summarise_owed
@@ -72,7 +73,7 @@ class _Run:
         self._written: dict[str, Card] = {}
         self._to_erase: list[Episode] = []
         self._to_summarise: set[str] = set()
-        self._overruled: list[Past] = []
+        self._overruled: list[Claimed] = []
 
     def through_inbox(self, room: int) -> list[Result]:
         app, vault = self._app, self._vault
@@ -94,6 +95,7 @@ class _Run:
             results |= {each.path: each for each in self._erase()}
             left = [each for each in episodes if results[each.path].status != "filed"]
             settle_all(app, vault, {each.id for each in left})
+            reconcile(app, vault, all_cards(vault))
             aftermath.retire_memories(app, vault, self._overruled)
             if self._ask:
                 summarise_owed(app, vault, self._ask, self._hide)

@@ -9,11 +9,11 @@ from hippo_facts.cards import Card
 from hippo_facts.drafts import Draft
 from hippo_facts.entity import Claim
 from hippo_facts.entity_writing import outdated_rows
-from hippo_facts.past import Past
+from hippo_facts.past import Claimed
 from hippo_facts.vault import Vault
 
 
-def follow_edits(app: Hippo, vault: Vault, cards: Iterable[Card]) -> list[Past]:
+def follow_edits(app: Hippo, vault: Vault, cards: Iterable[Card]) -> list[Claimed]:
     """Returns the values that gave way."""
     past = []
     for card in cards:
@@ -24,5 +24,5 @@ def follow_edits(app: Hippo, vault: Vault, cards: Iterable[Card]) -> list[Past]:
                 aftermath.owe_for(app, draft)
                 if (outcome := draft.submit(app)).status != "applied":
                     raise HippoError(f"{card.path} keeps its outdated table: {outcome.detail}")
-                past += [Past(entity, field, Claim(value)) for field, value in rows.items()]
+                past += [Claimed(entity, field, Claim(value)) for field, value in rows.items()]
     return past

@@ -16,7 +16,7 @@ from hippo_facts.extraction import Reading, StatedFact, Subject
 from hippo_facts.hiding import Hidden
 from hippo_facts.names import comparable, field_name, words
 from hippo_facts.overtaking import since
-from hippo_facts.past import Past
+from hippo_facts.past import Claimed
 from hippo_facts.progress import Secret
 from hippo_facts.secrecy import DATE, is_identifier, is_secret, odd_words
 from hippo_facts.vault import Vault
@@ -44,7 +44,7 @@ class Staged(NamedTuple):
     """The episode's, fit for anyone to read."""
     is_abridged: bool
     """Whether `text` lacks words that no fact holds."""
-    overruled: list[Past]
+    overruled: list[Claimed]
     changes: list[str]
     """A line for each fact, without its value."""
 
@@ -105,7 +105,7 @@ def _report(
         made = draft.report(entity, field, value, *told, meanwhile)
         if made.action == "kept" and comparable(value) != comparable(made.fact.value):
             lost = Claim(value, src=(episode.id,))
-            staged.overruled.append(Past(draft.current(entity), field, lost))
+            staged.overruled.append(Claimed(draft.current(entity), field, lost))
         status = made.fact.status
     else:
         return

@@ -55,7 +55,7 @@ def _summarise(
     about = described(entity) | {"prose": clip(clean(entity.prose), _PROSE_CHARACTERS)}
     material = clean(json_lines([about]))
     past = list(past_values(vault, entity))
-    lost = {id for each in past for id in each.lost.src}
+    lost = {id for each in past for id in each.claim.src}
     ids = [id for id in episodes if id not in lost][-_EPISODES:]
     texts = entry_texts(vault, ids)
     recent = {

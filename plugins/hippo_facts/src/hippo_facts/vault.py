@@ -118,13 +118,13 @@ class Vault:
         listed = kind is not None and words(field) in map(words, kind.secret_fields)
         return listed or bool(stored and stored.is_secret)
 
-    def disputes(self) -> Iterator[Dispute]:
-        """The open ones."""
+    def disputes(self, *, settled: bool = False) -> Iterator[Dispute]:
+        """The open ones, or else the `settled` ones."""
         for path in self.store.walk(self.config.disputes):
             try:
                 is_dispute = posixpath.basename(path).startswith("dispute-") and path[-3:] == ".md"
                 note = self.note(path) if is_dispute else None
-                if note and (dispute := parse_dispute(note)).is_open:
+                if note and (dispute := parse_dispute(note)).is_open != settled:
                     yield dispute
             except HippoError as error:
                 self.warn(str(error))

@@ -91,9 +91,13 @@ def hippo_resolve(app: Hippo, workspace: Workspace, ruling: Ruling) -> str | Non
 
 @hookspec(str, OnFailure.STOP)
 def hippo_supersede(
-    app: Hippo, workspace: Workspace, is_past: Callable[[str], bool]
+    app: Hippo,
+    workspace: Workspace,
+    part: Callable[[str], tuple[str, str]],
+    is_true: Callable[[str], bool],
 ) -> Iterable[str]:
-    """Stop offering as true each record whose text `is_past`, and give their ids.
+    """Stop offering as true what has been overruled, and give the ids of the records that change.
 
-    Call it when a statement has been overruled. The memories implement it.
+    `part` divides a text into what still holds and what does not; either may be empty. `is_true`
+    says whether a text that was retired holds again. The memories implement it.
     """

@@ -47,12 +47,15 @@ def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
 
 @hookimpl
 def hippo_supersede(
-    app: Hippo, workspace: Workspace, is_past: Callable[[str], bool]
+    app: Hippo,
+    workspace: Workspace,
+    part: Callable[[str], tuple[str, str]],
+    is_true: Callable[[str], bool],
 ) -> Iterable[str]:
     from hippo_memory.places import stores_for
     from hippo_memory.superseding import supersede
 
-    return supersede(stores_for(app, workspace), is_past)
+    return supersede(stores_for(app, workspace), part, is_true)
 
 
 @hookimpl
