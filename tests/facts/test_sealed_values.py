@@ -1,6 +1,8 @@
 """A sealed value is in no plain file, stays the owner's, and is shown only once it is sealed."""
 
 import asyncio
+import re
+import shutil
 
 import pytest
 
@@ -327,3 +329,27 @@ def test_a_report_with_one_secret_field_is_sealed_whole_without_the_option(home)
     slept(home, "--offline")
     assert [file for value in facts.values() for file in holders(home, value)] == []
     assert {r["field"]: r["value"] for r in home.json("secrets", "show", "router")} == facts
+
+
+def test_sleep_files_no_password_that_a_transcript_names(home):
+    value = "Vq7xLm4Tz9rB"
+    home.transcript("a").human(f"DB_PASSWORD={value}")
+    mention(home, f"Staging opens with {value}"), slept(home, "--offline")
+    assert holders(home, value) == [] and "Staging opens" in chronicle(home)
+
+
+def test_the_identity_lets_sleep_recognise_what_was_sealed_elsewhere(home):
+    report(home, WORD, "--fact", "city=Lisbon"), slept(home, "--offline")
+    shutil.rmtree(home.hippo_home / "sealed")
+    slept(home, "--offline"), mention(home, f"Lisbon takes {WORD}"), slept(home, "--offline")
+    assert holders(home) == [] and "Lisbon takes" in chronicle(home)
+    assert len(list((home.hippo_home / "sealed").iterdir())) == 1
+
+
+def test_doctor_names_a_plain_field_that_was_reported_with_a_secret(home):
+    report(home, WORD), slept(home, "--offline")
+    [source] = re.findall(r"(?m)^\^(ep-.+)", chronicle(home))
+    plain = "".join(f"  {f}: {{value: attic, src: [{source}]}}\n" for f in ("wifi", "room"))
+    home.write(ROUTER, home.read(ROUTER).replace("facts:\n", f"facts:\n{plain}"))
+    said = home.hippo("doctor", code=None).stdout
+    assert "secrets set router wifi" in said and "router room" not in said and "attic" not in said

@@ -9,6 +9,7 @@ import yaml
 
 from hippo_core.errors import HippoError
 from hippo_core.providers import Check, Finding
+from hippo_core.scrubber import MARK
 from hippo_core.text import count
 from hippo_core.workspace import Workspace
 from hippo_facts import keys
@@ -16,6 +17,7 @@ from hippo_facts.config import CONFIG_FILE
 from hippo_facts.entity import SECRET_SCHEME, Entity
 from hippo_facts.names import words
 from hippo_facts.sealed_files import EPISODES, OFFERED, PREVIOUS, SealedField, mismatch_warning
+from hippo_facts.secrecy import DATE, looks_secret
 from hippo_facts.splicing import compose
 from hippo_facts.vault import Vault, require_vault
 from hippo_git.exposure import exposure, tracked_files
@@ -99,6 +101,7 @@ def _files(vault: Vault, files: list[str]) -> Iterator[_Row]:
             continue
         try:
             entity = vault.at(note)
+            yield from _left_plain(entity) if entity else ()
             for fact in entity.facts.values() if entity else ():
                 if not fact.is_secret:
                     continue
@@ -115,6 +118,17 @@ def _files(vault: Vault, files: list[str]) -> Iterator[_Row]:
             yield "warn", str(error)
     for path in sorted(unclaimed):
         yield "warn", f"No note refers to {path}; `hippo secrets show` opens it, or delete it."
+
+
+def _left_plain(entity: Entity) -> Iterator[_Row]:
+    facts = entity.current_facts
+    sealing = {id for fact in facts.values() if fact.is_secret for id in fact.src}
+    for field, fact in facts.items():
+        is_plain = not (fact.is_secret or MARK in fact.value or DATE.fullmatch(fact.value))
+        if is_plain and sealing.intersection(fact.src) and looks_secret(field, fact.value):
+            what = f"{entity.path} has {field} in plain text, though it was reported with a secret"
+            command = shlex.join(["hippo", "secrets", "set", entity.slug, field])
+            yield "warn", f"{what}; if it is one too, run `{command}`."
 
 
 def _git(vault: Vault, files: list[str]) -> Iterator[_Row]:

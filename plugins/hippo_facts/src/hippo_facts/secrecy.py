@@ -34,10 +34,14 @@ def is_secret(
     It is if the type lists the field, the field holds a secret already, the model `flagged` it,
     or the episode was `marked` secret and the field or the value looks like a credential.
     """
-    likely = marked and bool(
+    likely = marked and looks_secret(field, value)
+    return flagged or likely or vault.is_secret_field(entity, field)
+
+
+def looks_secret(field: str, value: str) -> bool:
+    return bool(
         is_identifier(value) or _CREDENTIAL_FIELD.search(" ".join(words(field))) or odd_words(value)
     )
-    return flagged or likely or vault.is_secret_field(entity, field)
 
 
 def is_identifier(value: str) -> bool:
