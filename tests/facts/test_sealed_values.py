@@ -299,10 +299,10 @@ def test_a_key_cannot_replace_the_owners_value_and_the_dashboard_rules(home, das
 
 @pytest.mark.parametrize("field", ["user", "password"])
 def test_sealing_an_everyday_word_leaves_other_texts_alone(home, field):
-    said = "The user guide has PostgreSQL on localhost. Start postgres in Lisbon."
+    said = "The user guide has PostgreSQL on localhost. Start postgres in Lisbon at 127.0.0.1."
     home.transcript("a").human(said).human(f"The shop {field} is postgres, or {WORD}")
     mention(home, said)
-    facts = (f"{field}=postgres", "host=localhost", "city=Lisbon", f"key={WORD}")
+    facts = (f"{field}=postgres", "host=localhost", "ip=127.0.0.1", "city=Lisbon", f"key={WORD}")
     home.hippo("remember", "--secret", "--about", "Shop", *(f"--fact={each}" for each in facts))
     slept(home, "--offline")
     home.transcript("b").human(f"Again: {said}"), home.hippo("ingest")

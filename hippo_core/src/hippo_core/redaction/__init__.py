@@ -5,6 +5,7 @@ The rules and RE2 load on first use: many runs import this module and redact not
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, cast
 
 from hippo_core.redaction.hidden import hidden_characters
@@ -30,11 +31,15 @@ def is_everyday(value: str, *, is_credential: bool) -> bool:
     """Whether a value is likely to stand in other texts with another meaning.
 
     Any short run of words or digits is. A credential is only if its words are common ones.
+    So is the local machine's address.
     """
     from hippo_core.redaction.repeats import is_wordlike
     from hippo_core.redaction.words import is_common
 
-    return is_wordlike(value) and (not is_credential or all(map(is_common, value.split())))
+    if re.fullmatch(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::\d+)?", value):
+        return True
+    is_known = all(map(is_common, re.split(r"[ ._-]", value)))
+    return is_wordlike(value) and (is_known or not is_credential)
 
 
 def secret_lines(text: str) -> list[tuple[int, str]]:
