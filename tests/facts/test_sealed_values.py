@@ -1,6 +1,8 @@
 """A sealed value is in no plain file, stays the owner's, and is shown only once it is sealed."""
 
 import asyncio
+import re
+import shutil
 
 import pytest
 
@@ -9,6 +11,7 @@ from hippo_facts.inbox import add_episode
 from hippo_facts.vault import require_vault
 from hippo_memory.hookspecs import Report
 from support.curating import CONFIRM, chronicle, claims, inbox, mentions, sent, slept, summary
+from support.databases import stored_turns
 from support.serving import connected, new_key, serving
 
 WORD, OTHER, ROUTER = "Plum-Otter-Quartz", "Fig-Heron-Slate", "notes/items/router.md"
@@ -292,3 +295,61 @@ def test_a_key_cannot_replace_the_owners_value_and_the_dashboard_rules(home, das
     assert "Keep this" in board.get("/conflicts")
     board.confirm(board.post("/conflicts/disputes", id=DISPUTE, keep=2, seen="🔒 secret"))
     assert opened(home) == OTHER
+
+
+@pytest.mark.parametrize("field", ["user", "password"])
+def test_sealing_an_everyday_word_leaves_other_texts_alone(home, field):
+    said = "The user guide has PostgreSQL on localhost. Start postgres in Lisbon at 127.0.0.1."
+    home.transcript("a").human(said).human(f"The shop {field} is postgres, or {WORD}")
+    mention(home, said)
+    facts = (f"{field}=postgres", "host=localhost", "ip=127.0.0.1", "city=Lisbon", f"key={WORD}")
+    home.hippo("remember", "--secret", "--about", "Shop", *(f"--fact={each}" for each in facts))
+    slept(home, "--offline")
+    home.transcript("b").human(f"Again: {said}"), home.hippo("ingest")
+    first, second, third = (turn.text for id in "ab" for turn in stored_turns(home, id))
+    assert (first, third) == (said, f"Again: {said}")
+    assert "postgres" not in second and WORD not in second
+    assert home.json("memories")[0]["text"].startswith(said)
+    assert "PostgreSQL on localhost. Start postgres" in chronicle(home)
+    assert home.hippo("secrets", "show", "shop", field).stdout == "postgres\n"
+
+
+def test_a_made_up_word_goes_everywhere_but_from_inside_a_longer_word(home):
+    said = "Try quillfeather, ?a=%2CQuillfeather or 用Quillfeather, not the Quillfeathers"
+    home.transcript("a").human(said), put(home, "Quillfeather")
+    home.transcript("b").human(f"{said}!"), home.hippo("ingest")
+    left = "Try [redacted], ?a=%2C[redacted] or 用[redacted], not the Quillfeathers"
+    assert [stored_turns(home, id)[0].text for id in "ab"] == [left, f"{left}!"]
+
+
+def test_a_report_with_one_secret_field_is_sealed_whole_without_the_option(home):
+    facts = {"password": WORD, "pin": "482913", "wifi": "marmalade", "hint": "quince jam"}
+    stated = (f"--fact={field}={value}" for field, value in facts.items())
+    assert "as a secret" in home.hippo("remember", "--about", "Router", *stated).stdout
+    slept(home, "--offline")
+    assert [file for value in facts.values() for file in holders(home, value)] == []
+    assert {r["field"]: r["value"] for r in home.json("secrets", "show", "router")} == facts
+
+
+def test_sleep_files_no_password_that_a_transcript_names(home):
+    value = "Vq7xLm4Tz9rB"
+    home.transcript("a").human(f"DB_PASSWORD={value}")
+    mention(home, f"Staging opens with {value}"), slept(home, "--offline")
+    assert holders(home, value) == [] and "Staging opens" in chronicle(home)
+
+
+def test_the_identity_lets_sleep_recognise_what_was_sealed_elsewhere(home):
+    report(home, WORD, "--fact", "city=Lisbon"), slept(home, "--offline")
+    shutil.rmtree(home.hippo_home / "sealed")
+    slept(home, "--offline"), mention(home, f"Lisbon takes {WORD}"), slept(home, "--offline")
+    assert holders(home) == [] and "Lisbon takes" in chronicle(home)
+    assert len(list((home.hippo_home / "sealed").iterdir())) == 1
+
+
+def test_doctor_names_a_plain_field_that_was_reported_with_a_secret(home):
+    report(home, WORD), slept(home, "--offline")
+    [source] = re.findall(r"(?m)^\^(ep-.+)", chronicle(home))
+    plain = "".join(f"  {f}: {{value: attic, src: [{source}]}}\n" for f in ("wifi", "room"))
+    home.write(ROUTER, home.read(ROUTER).replace("facts:\n", f"facts:\n{plain}"))
+    said = home.hippo("doctor", code=None).stdout
+    assert "secrets set router wifi" in said and "router room" not in said and "attic" not in said

@@ -5,6 +5,7 @@ The rules and RE2 load on first use: many runs import this module and redact not
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, cast
 
 from hippo_core.redaction.hidden import hidden_characters
@@ -12,7 +13,7 @@ from hippo_core.redaction.hidden import hidden_characters
 if TYPE_CHECKING:
     from hippo_core.storage import Redacted
 
-__all__ = ["hidden_characters", "redact", "secret_lines"]
+__all__ = ["hidden_characters", "is_everyday", "redact", "secret_lines"]
 
 
 def redact(text: str) -> Redacted:
@@ -24,6 +25,21 @@ def redact(text: str) -> Redacted:
     from hippo_core.redaction.overwriting import overwritten
 
     return cast("Redacted", overwritten(text).text)
+
+
+def is_everyday(value: str, *, is_credential: bool) -> bool:
+    """Whether a value is likely to stand in other texts with another meaning.
+
+    Any short run of words or digits is. A credential is only if its words are common ones.
+    So is the local machine's address.
+    """
+    from hippo_core.redaction.repeats import is_wordlike
+    from hippo_core.redaction.words import is_common
+
+    if re.fullmatch(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::\d+)?", value):
+        return True
+    is_known = all(map(is_common, re.split(r"[ ._-]", value)))
+    return is_wordlike(value) and (is_known or not is_credential)
 
 
 def secret_lines(text: str) -> list[tuple[int, str]]:

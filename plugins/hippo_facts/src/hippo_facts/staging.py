@@ -16,7 +16,7 @@ from hippo_facts.extraction import Reading, StatedFact, Subject
 from hippo_facts.hiding import Hidden
 from hippo_facts.names import comparable, field_name, words
 from hippo_facts.overtaking import since
-from hippo_facts.past import Past
+from hippo_facts.past import Claimed
 from hippo_facts.progress import Secret
 from hippo_facts.secrecy import DATE, is_identifier, is_secret, odd_words
 from hippo_facts.vault import Vault
@@ -44,7 +44,7 @@ class Staged(NamedTuple):
     """The episode's, fit for anyone to read."""
     is_abridged: bool
     """Whether `text` lacks words that no fact holds."""
-    overruled: list[Past]
+    overruled: list[Claimed]
     changes: list[str]
     """A line for each fact, without its value."""
 
@@ -52,7 +52,7 @@ class Staged(NamedTuple):
 def stage(vault: Vault, episode: Episode, reading: Reading, known: Hidden) -> Staged:
     """`known` are other episodes' secrets, which this one must not repeat."""
     hidden = _secret_values(vault, episode, reading, known)
-    own = Scrubber(each.text for each in hidden.values() if each.sure)
+    own = Scrubber(sealed=(each.text for each in hidden.values() if each.sure))
 
     def scrub(text: str) -> str:
         return known.scrub(own.scrub(text))
@@ -105,7 +105,7 @@ def _report(
         made = draft.report(entity, field, value, *told, meanwhile)
         if made.action == "kept" and comparable(value) != comparable(made.fact.value):
             lost = Claim(value, src=(episode.id,))
-            staged.overruled.append(Past(draft.current(entity), field, lost))
+            staged.overruled.append(Claimed(draft.current(entity), field, lost))
         status = made.fact.status
     else:
         return
@@ -136,8 +136,8 @@ def _secret_values(
                 hidden[fact] = _Sealed(spelled, certain or (likely and not is_name))
             elif certain or (likely and is_identifier(fact.value)):
                 raise HippoError("the model gave a secret that the episode lacks; sleep again")
-    if episode.facts and (episode.marked or (episode.secret and not hidden)):
-        hidden = {fact: _Sealed(fact.value, sure=not episode.marked) for fact in stated} | hidden
+    if episode.facts and episode.marked:
+        hidden = {fact: _Sealed(fact.value, sure=False) for fact in stated} | hidden
     if any(len(each.text) > MAX_VALUE_CHARACTERS for each in hidden.values()):
         raise HippoError(f"a secret is over {MAX_VALUE_CHARACTERS:,} characters; keep it elsewhere")
     # A field that this very episode makes secret takes no plain value beside it.
