@@ -74,6 +74,7 @@ IN_CONTEXT = [
     ("password", "CREATE USER app WITH PASSWORD '§';", "swordfish"),
     ("password", "password: §", "Xk9(pq2Lm"),
     ("password", "PASSWORD=§", "my.pet.name"),
+    ("password", 'password = "§"', "12.05.1990"),
     ("password", "ENV DB_PASSWORD §", "hunter2"),
     ("password", "use password § to log in", "hunter2!x"),
     ("password", "the password is §", "hunter2!x"),

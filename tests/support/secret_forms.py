@@ -244,6 +244,16 @@ MORE = [
 FORMS = [*LANGUAGES, *DEFAULTS, *COMMANDS, *TABLES, *PAIRS, *PROSE, *MORE]
 
 HARMLESS = [
+    '"jsonwebtoken": "^9.0.2", "generate-password": "1.7.1"',
+    '"secure-password": "^4.0.0-beta.1", "@acme/secret": "workspace:*"',
+    'rpassword = "7.3"',
+    "  generate-password: ~1.7.1",
+    '"check-password": ">=1.2.0 <2"',
+    "The token is base64url-encoded and expires in 15m.",
+    "The secret is AES-256-GCM-encrypted, and the token is HS256-signed.",
+    "The password is sha256-hashed.",
+    "The API key is 256bit-random.",
+    "password: base64-encoded string",
     'password: {value: "secret://db/password", by: agent007, src: [ep-01MB1SNWCF616DERHWET2A]}',
     "| Fact | Value |\n|---|---|\n| password | sealed |\n| nickname | Bo |\n| address2line | x |",
     "| Fact | Value |\n|---|---|\n| port | 1 |\n| senha | sealed |\n| nickname | Bo |",

@@ -27,7 +27,13 @@ _KEYWORD = (
     r"|object|unknown|any|optional|required|default|value|hidden|redacted|masked|empty|missing"
     r"|invalid|incorrect|include|inherit|(?:pass(?:word|wd|phrase)?|(?:secret|api)[_ -]?key):?)"
 )
-PLACEHOLDER = "|".join((_VARIABLE, _TEMPLATE, _LOCATION, _MASK, _INSTRUCTION, _KEYWORD))
+# A package may be named like a secret. A date has a longer year or a leading zero.
+_RELEASE = r"(?:0|[1-9]\d?)(?:\.(?:0|[1-9]\d{0,2}|[x*])){1,2}(?:-(?:alpha|beta|rc|next|dev)[\d.]*)?"
+_VERSION = (
+    rf"(?:(?:[~^v]|[<>=~!]=|~?>|<) ?)?{_RELEASE}(?:(?:,| |\|\|)+[~^<>=!]* ?[\d.x]+)*"
+    r"|latest|(?:workspace|catalog):.*|npm:.*@.*"
+)
+PLACEHOLDER = "|".join((_VARIABLE, _TEMPLATE, _LOCATION, _MASK, _INSTRUCTION, _KEYWORD, _VERSION))
 
 _NAME = r"[A-Za-z_$][\w$]*"
 _EXPRESSION = rf"[-*&!(\[{{]*{_NAME}(?:(?:\??\.|::|->){_NAME})*(?:[(\[<].*|[,;:)\]}}!?.]*)"
@@ -98,6 +104,15 @@ def is_reference(value: str) -> bool:
 
 def without_technical_terms(value: str) -> str:
     return str(_compiled(_TECHNICAL).sub(b"", value.encode()).decode())
+
+
+def is_description(value: str) -> bool:
+    """Of a secret's form, such as `base64url-encoded` or `256-bit`."""
+    term = rf"{_TECHNICAL}(?i:url|id|sum|gcm|cbc)?|(?i:uuid-?v?\d)|\d{{1,4}}-?(?:bit|byte|char|digit)"
+    if not fits(rf"(?:[A-Za-z]+[-/])*(?:{term})s?(?:[-/](?:[A-Za-z]+|{term}))*", value):
+        return False
+    words = _compiled(term).sub(b"", value.encode()).decode().replace("/", "-").split("-")
+    return sum(not is_ordinary(word) for word in words) < 2
 
 
 def is_message(value: str) -> bool:

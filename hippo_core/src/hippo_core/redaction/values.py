@@ -19,6 +19,7 @@ from hippo_core.redaction.shapes import (
     fits,
     is_choppy,
     is_code,
+    is_description,
     is_message,
     is_name,
     is_passphrase,
@@ -45,7 +46,9 @@ def random_looking(lead: str, value: str, after: str) -> bool:
         return False
     has_digits = fits(r".*(?:\d[A-Za-z]|[A-Za-z]\d.*\d|\d{6}).*", value)
     has_mixed_case = len(value) >= 20 and 0.3 < share_of_capitals(value) < 0.7
-    return (has_digits or has_mixed_case) and not (fits(PLACEHOLDER, value) or is_code(value))
+    if not (has_digits or has_mixed_case):
+        return False
+    return not (fits(PLACEHOLDER, value) or is_code(value) or is_description(value))
 
 
 def quoted(lead: str, value: str, after: str) -> bool:
@@ -117,6 +120,8 @@ def likely(lead: str, value: str, after: str) -> bool:
         return False
     if fits(PLACEHOLDER, value) or fits(FIGURE, value) or is_name(value) or is_reference(value):
         return False
+    if is_description(value):
+        return False
     rest = without_technical_terms(value)
     return fits(r".*(?:[A-Za-z].*\d|\d.*[A-Za-z]|[A-Za-z][!@#$%^&][A-Za-z]).*", rest)
 
@@ -139,6 +144,8 @@ def unquoted(lead: str, value: str, after: str) -> bool:
     if len(value) < 4 or fits(f"{PLACEHOLDER}|{UNSPACED_SCRIPT}|#[[:xdigit:]]{{3,8}}", value):
         return False
     if is_code(value) or fits(r"\w+\}.*", value) or stands_in_for_key(lead, value):
+        return False
+    if not lead.endswith("=") and is_description(value):
         return False
     is_argument = after[:1] in (",", ")")
     if not fits(rf"{LETTER}+|[A-Za-z]+(?:-[A-Za-z]+)+", value):
@@ -163,7 +170,7 @@ def stated(lead: str, value: str, after: str) -> bool:
     """In a sentence or after a flag, where a word, a count or another flag may follow instead."""
     if is_passphrase(value):
         return True
-    is_other = fits(PART_OF_SENTENCE, value)
+    is_other = fits(PART_OF_SENTENCE, value) or is_description(value)
     return len(value) >= 5 and not (is_other or fits(PLACEHOLDER, value) or is_code(value))
 
 
