@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hippo_core.redaction import hidden_characters, redact
-from support.secret_forms import FORMS, HARMLESS
+from support.secret_forms import CALLS, FORMS, HARMLESS, REMARKS
 
 # Tokens are put together here so that secret scanners find none in this file.
 NOISE = "q7Lm2Xc9Vb4Nz8Kd1Rt6Wp3Hs5Jy0Fg2Ae7Uo4Ti"
@@ -74,6 +74,10 @@ IN_CONTEXT = [
     ("password", "CREATE USER app WITH PASSWORD '§';", "swordfish"),
     ("password", "password: §", "Xk9(pq2Lm"),
     ("password", "PASSWORD=§", "my.pet.name"),
+    ("password", "password: §", "Pa(ss)w0rd9"),
+    ("password", "the password is §", "Pa[ss]w0rd9"),
+    ("password", "password: §\nport: 1", "correct horse battery 9"),
+    ("password", "The passphrase is §.", "correct horse battery staple"),
     ("password", 'password = "§"', "12.05.1990"),
     ("password", "ENV DB_PASSWORD §", "hunter2"),
     ("password", "use password § to log in", "hunter2!x"),
@@ -188,6 +192,12 @@ def test_a_password_goes_however_it_is_written(form):
 )
 @pytest.mark.parametrize("password", ["swordfish", "correct-horse-battery"])
 def test_a_password_of_words_goes_where_no_ordinary_word_would_stand(form, password):
+    assert password not in redact(form.replace("§", password))
+
+
+@pytest.mark.parametrize("form", [*CALLS, *REMARKS], ids=lambda form: ascii(form[:30]))
+@pytest.mark.parametrize("password", ["hunter00x", "plum-otter-barren"])
+def test_a_password_in_lower_case_goes_from_a_call_or_a_remark(form, password):
     assert password not in redact(form.replace("§", password))
 
 

@@ -241,9 +241,53 @@ MORE = [
     "password for ana@corp.example is §",
 ]
 
-FORMS = [*LANGUAGES, *DEFAULTS, *COMMANDS, *TABLES, *PAIRS, *PROSE, *MORE]
+CALLS = [
+    "$db = new mysqli('localhost', 'root', '§', 'shop');",
+    'new PDO("mysql:host=db;dbname=shop", $user, "§")',
+    "User.objects.create_superuser('admin', 'ana@corp.example', '§')",
+    'User.objects.create_user(\n    "ana",\n    "",\n    "§",\n)',
+    "await bcrypt.hash('§', 10);",
+    'bcrypt.hashpw(b"§", bcrypt.gensalt())',
+    'bcrypt.GenerateFromPassword([]byte("§"), 10)',
+    'WiFi.begin("Front Office", "§");',
+    'requests.get(url, auth=("admin", "§"))',
+    'smtp.login("mailer", "§")',
+    'DriverManager.getConnection(url, "root", "§");',
+    'user.set_password("§")',
+    'keyring.set_password("warehouse", "marigold", "§")',
+    'signInWithEmailAndPassword(auth, email, "§")',
+    "await page.fill('#password', '§');",
+    "page.getByRole('textbox', { name: 'Password' }).fill('§')",
+    "userEvent.type(screen.getByLabelText(/password/i), '§')",
+    "fill_in 'Password', with: '§'",
+]
+
+REMARKS = [
+    "pw is §",
+    "sorry, wrong password, it should be §",
+    "That password is old. The new one is §",
+    "wrong password, try §",
+    "Das Passwort für den Server lautet §",
+    "Le mot de passe du serveur est §",
+]
+
+FORMS = [*LANGUAGES, *DEFAULTS, *COMMANDS, *TABLES, *PAIRS, *PROSE, *MORE, *CALLS, *REMARKS]
 
 HARMLESS = [
+    "password: map[string]int64",
+    "password: Buffer.from(raw1).toString()",
+    "Password: at least 12 characters",
+    "Password: minimum twelve mixed characters",
+    "could not read password: exit status 1",
+    "The password is checked server side",
+    "The password should be sha256-hashed, and it should be 12+ characters.",
+    "Wrong password, try again",
+    "new mysqli($host, $user, $password, 'shop2024')",
+    "create_user('ana', 'ana', role='editor2x')",
+    "bcrypt.hash(password, 10)",
+    "WiFi.begin(ssid, password);",
+    'keyring.get_password("warehouse", "marigold")',
+    "page.fill('#email', 'marigold')",
     '"jsonwebtoken": "^9.0.2", "generate-password": "1.7.1"',
     '"secure-password": "^4.0.0-beta.1", "@acme/secret": "workspace:*"',
     'rpassword = "7.3"',

@@ -129,22 +129,6 @@ ASSIGNMENTS = (
         judge.likely,
         cue=rf"{ANY}(?:[_.-][A-Za-z]|[A-Z])",
     ),
-    # A test that fills in a form.
-    Rule(
-        "password",
-        rf"{PASSWORD}{QUOTE}?\]?{QUOTE}\)\.(?:type|fill|send_?[kK]eys)\({QUOTED}",
-        judge.quoted,
-        cue=r"\)\.(?:type|fill|send_?[kK]eys)\(",
-    ),
-    # A user's name and a password, as the last two arguments of a call.
-    Rule(
-        "password",
-        rf"(?:(?i:login|auth(?:enticat(?:e|ion))?|credentials?|sign_?in|get_?connection|_connect)"
-        rf"|ldap_bind|simple_bind_s)(?: ?= ?|: )?[(\[](?:[^\s,()]+, *){{1,2}}{QUOTED}"
-        rf"(?:\.toCharArray\(\))?(?:[)\]]|, *{QUOTE})",
-        judge.likely,
-        cue=r"(?i:login|auth\w*|credentials?|sign_?in|connect(?:ion)?|_bind\w*)(?: ?= ?|: )?[(\[]",
-    ),
 )
 
 _OTHERWISE = (

@@ -44,10 +44,40 @@ _ACCOUNT = rf"{QUOTE}?(?:[\w.@-]+|\[redacted:x+\]){QUOTE}?"
 _BETWEEN = r"(?:[ :()]|[^\x00-\x7f]|\\+u[0-9a-f]{4})"
 _A_KEY = rf"(?:{SECRET}|{MAYBE_SECRET}|(?i:\bkey))"
 _PASSWORD = rf"(?:{PASSWORD_WORD}|(?i:\b(?:pw|pwd|psk|mdp|(?:wi-?fi|wlan) (?:code|key))\b))"
+_SURELY_PASSWORD = rf"(?:{PASSWORD_WORD}|(?i:\bpw))"
+_WORD = r"(?:[^\s.,;:\\]|\\+u)+"
+# What may follow a mention of the password, up to the verb that gives it.
+_ASIDE = rf"{_PASSWORD}(?:[,.;:!]? {_WORD}){{0,4}}?[,.;:!]? "
+_CORRECTED = r"(?i:(?:should|must) (?:be|have been)|it(?:'s| is| was)|one(?:'s| is)|i meant)"
 
 PROSE = (
-    Rule("password", rf"{PASSWORD_WORD}{_SAID}{QUOTED}", judge.quoted, cue=_PASSWORD),
-    Rule("password", rf"{PASSWORD_WORD}{_SAID}{_VALUE}", judge.stated, cue=_PASSWORD),
+    Rule("password", rf"{_SURELY_PASSWORD}{_SAID}{QUOTED}", judge.quoted, cue=_PASSWORD),
+    Rule("password", rf"{_SURELY_PASSWORD}{_SAID}{_VALUE}", judge.stated, cue=_PASSWORD),
+    Rule(
+        "password",
+        rf"(?i:pass(?:word|phrase))(?:{_OF} is:?|:(?:\*\*)?| =) +([A-Za-z]+(?: \w+){{2,8}}!?)"
+        rf"\.?{LINE_END}",
+        judge.phrase,
+        cue=_PASSWORD,
+    ),
+    Rule(
+        "password",
+        rf"{_ASIDE}{_CORRECTED}(?: actually| now| really)?:? {QUOTE}?{_VALUE}",
+        judge.chosen,
+        cue=_PASSWORD,
+    ),
+    Rule(
+        "password",
+        rf"(?i:wrong|incorrect|old|bad) {_ASIDE}(?i:try|use):? {QUOTE}?{_VALUE}",
+        judge.chosen,
+        cue=_PASSWORD,
+    ),
+    Rule(
+        "password",
+        rf"\x00P(?: {_WORD}){{1,5}} {_IS}:? {QUOTE}?{_VALUE}",
+        judge.chosen,
+        cue=r"\x00P",
+    ),
     Rule(
         "password",
         rf"(?i:password|passphrase){_OF} is(?: now| still| just)?:? ([A-Za-z-]+)"
@@ -57,7 +87,7 @@ PROSE = (
     ),
     Rule(
         "password",
-        rf"(?:{_PASSWORD}|{MAYBE_PASSWORD} {_IS})[ \t]+(?:{QUOTED}|{_VALUE})",
+        rf"(?:{MAYBE_PASSWORD} {_IS}|{_PASSWORD})[ \t]+(?:{QUOTED}|{_VALUE})",
         judge.likely,
         cue=rf"{_PASSWORD}|{MAYBE_PASSWORD} {_IS} ",
     ),

@@ -1,6 +1,7 @@
 """All that the redactor looks for."""
 
 from hippo_core.redaction.assignments import ASSIGNMENTS, DEFAULTS, REQUESTS
+from hippo_core.redaction.calls import CALLS
 from hippo_core.redaction.commands import COMMANDS
 from hippo_core.redaction.pairs import PAIRS
 from hippo_core.redaction.prose import PROSE
@@ -13,6 +14,7 @@ RULES = (
     *REQUESTS,
     *ASSIGNMENTS,
     *DEFAULTS,
+    *CALLS,
     *PAIRS,
     *COMMANDS,
     *TABLES,

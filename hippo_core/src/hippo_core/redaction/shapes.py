@@ -6,7 +6,7 @@ from typing import Any
 import re2
 
 from hippo_core.redaction.languages import PASSWORDS, SECRETS
-from hippo_core.redaction.words import is_ordinary
+from hippo_core.redaction.words import is_ordinary, makes_sentence
 
 _VARIABLE = (
     r"\$[{(].*|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:.*)|%\w+%|[A-Z]+(?:_[A-Z]+)+|\$[A-Z_]+/.*"
@@ -97,8 +97,18 @@ def is_name(value: str) -> bool:
 
 def is_reference(value: str) -> bool:
     """A path, an address or a call. Base64 has slashes too."""
-    return fits(_REFERENCE, value) and not (
-        fits(r"[\w+/][\w+/.=@-]{11,}", value) and is_choppy(value)
+    if not fits(_REFERENCE, value) or _goes_on_after_bracket(value):
+        return False
+    return not (fits(r"[\w+/][\w+/.=@-]{11,}", value) and is_choppy(value))
+
+
+def _goes_on_after_bracket(value: str) -> bool:
+    """No call or index does, as `Pa(ss)w0rd` does. Go's maps are the exception."""
+    part = r"[\w!@#$%^&*-]"
+    return (
+        fits(rf"\w{part}*(?:\({part}*\)|\[{part}*\]|<{part}*>)[A-Za-z\d]{part}*", value)
+        and fits(r".*\d.*", value)
+        and not value.startswith("map[")
     )
 
 
@@ -128,9 +138,21 @@ def is_passphrase(value: str) -> bool:
     return sum(not is_ordinary(word) for word in words) >= 2 and not is_name
 
 
+def is_spaced_passphrase(value: str) -> bool:
+    """Uncommon words that make no sentence: four, or three and a number."""
+    if not fits(r"[A-Za-z][a-z]+(?: [A-Za-z][a-z]+){2,7}(?: [a-z]+| ?\d{1,4})!?", value):
+        return False
+    words = value.rstrip("0123456789!").split()
+    if any(map(makes_sentence, words)) or fits(rf"\w+(?:ed|ly|ing) .*|{ABOUT_SECRETS}", value):
+        return False
+    return 2 * sum(not is_ordinary(word) for word in words) > len(words)
+
+
 def is_code(value: str) -> bool:
     if not fits(_EXPRESSION, value):
         return value.startswith(("(", "[", "{", "<", "=", ">"))
+    if _goes_on_after_bracket(value):
+        return False
     if fits(_CALL_OR_ATTRIBUTE, value):
         return True
     if fits(r"[a-z]+(?:[A-Z][a-z]+)+!|\w+(?:Key|Secret|Token|Type)s?", value):

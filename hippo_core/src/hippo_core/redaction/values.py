@@ -24,6 +24,7 @@ from hippo_core.redaction.shapes import (
     is_name,
     is_passphrase,
     is_reference,
+    is_spaced_passphrase,
     share_of_capitals,
     stands_in_for_key,
     without_technical_terms,
@@ -105,6 +106,11 @@ def cell(lead: str, value: str, after: str) -> bool:
 def chosen(lead: str, value: str, after: str) -> bool:
     """Like `likely`, but also uncommon words that are strung together."""
     return likely(lead, value, after) or is_passphrase(value)
+
+
+def phrase(lead: str, value: str, after: str) -> bool:
+    """Several words without quotes, which far more often say something about the password."""
+    return is_spaced_passphrase(value)
 
 
 def unusual(lead: str, value: str, after: str) -> bool:

@@ -31,6 +31,14 @@ username vagrant valid value variable vault version weak website welcome well wh
 where which wordpress work worker workflow workspace written wrong yesterday your yours
 """
 _KNOWN = frozenset(_COMMON.split())
+_OF_SENTENCES = """
+a about after all an and any are as at be been but by can cannot char character code could did
+digit do does each error exit expected fail for from has have if in into is it its least letter
+like line may max maximum min minimum must my near need no none not null of on only or our per see
+should side since so status such than that the then this to too type unknown use via was we were
+when which will with without would yet you your
+"""
+_SENTENCE_WORDS = frozenset(_OF_SENTENCES.split())
 _ENDINGS = ("ed", "ing", "ly", "ion", "ment", "ness", "ity", "ance", "ence", "ive", "able", "ible")
 _ADJECTIVES = ("ous", "al", "ent", "ant", "ary", "ory", "less", "ful", "ic", "case", "er")
 
@@ -42,3 +50,8 @@ def is_ordinary(word: str) -> bool:
         return True
     endings = _ENDINGS + _ADJECTIVES
     return len(word) < 15 and (word.endswith(endings) or word.removesuffix("s").endswith(endings))
+
+
+def makes_sentence(word: str) -> bool:
+    """Whether it marks a row of words as a remark, a rule or an error message."""
+    return not _SENTENCE_WORDS.isdisjoint((word.lower(), word.lower().removesuffix("s")))
