@@ -39,6 +39,8 @@ def earlier_rules(machine):
     shutil.copytree(Path(hippo_core.__file__).parent, copy)
     with (copy / "redaction/rules.py").open("a") as rules:
         rules.write("RULES = (*TOKENS, *ASSIGNMENTS)\n")
+    with (copy / "redaction/neighbours.py").open("a") as neighbours:
+        neighbours.write("Neighbours.answers = lambda *turn: {}\n")
     return {"PYTHONPATH": str(copy.parent)}
 
 
@@ -140,6 +142,18 @@ def test_new_rules_clean_what_is_stored_once(shop, earlier_rules):
     shop.hippo("ingest")
     imports = shop.hippo("ingest", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "history.cleaning" in imports and "history.leftovers" not in imports
+
+
+def test_they_also_clean_an_answer_whose_transcript_is_gone(shop, earlier_rules):
+    log = shop.transcript("s1").tool("Bash", {"command": "printenv DB_PASSWORD"}, VALUE)
+    log.tool("Bash", {"command": "git branch"}, "hotfix2024")
+    log.agent("What is the admin password?").human("swordfish")
+    shop.hippo("ingest", env=earlier_rules)
+    log.path.unlink()
+    assert is_kept(shop)
+    shop.hippo("ingest")
+    assert texts(shop)[1::2] == ["[redacted:password]", "hotfix2024", "[redacted:password]"]
+    assert not is_kept(shop)
 
 
 def test_a_cleaning_that_fails_is_finished_by_the_next_ingest(shop, earlier_rules, install):

@@ -141,6 +141,15 @@ PAIRS = [
     "<key>Password</key>\n<string>§</string>",
     "<wsse:Password>§</wsse:Password>",
     '{ user: "ana", pass: "§" }',
+    '{"element":"Password textbox","ref":"e5","text":"§"}',
+    "element: Password textbox\nref: e5\ntext: §\nsubmit: true",
+    "text: §\nelement: the password field",
+    "selector: input[name='password']\nvalue: §",
+    "name: Password\ntype: textbox\nref: e5\nvalue: §",
+    '- textbox "Password" [active] [ref=e5]: §',
+    'User answered: "What is the password for staging?"="§"',
+    "$ echo $DB_PASSWORD\n§\n$ ls",
+    "$ cat secrets/db_password.txt\n§",
     "password: |\n  §\nport: 1",
 ]
 
@@ -274,6 +283,9 @@ REMARKS = [
 FORMS = [*LANGUAGES, *DEFAULTS, *COMMANDS, *TABLES, *PAIRS, *PROSE, *MORE, *CALLS, *REMARKS]
 
 HARMLESS = [
+    "element: Email textbox\nref: e4\ntext: marigold",
+    '{ name: "Reset password", text: "Submit" }',
+    '"Which password hash?"="argon2id"',
     "password: map[string]int64",
     "password: Buffer.from(raw1).toString()",
     "Password: at least 12 characters",

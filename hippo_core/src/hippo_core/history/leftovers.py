@@ -1,5 +1,6 @@
 """Finds the secrets that stored text still holds, and gives `erase_text` the way to hide them."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -9,6 +10,7 @@ from hippo_core.errors import HippoError
 from hippo_core.history.discovery import Found
 from hippo_core.history.erasing import erase_outside_history
 from hippo_core.history.preparation import follow, secrets_of
+from hippo_core.redaction.neighbours import Neighbours
 from hippo_core.redaction.overwriting import NO_SECRETS, overwritten
 from hippo_core.redaction.repeats import Repeats, is_wordlike
 from hippo_core.storage import Session
@@ -75,8 +77,8 @@ class Leftovers:
                     id, secrets = secrets_of(item)
                     known.setdefault(id, {}).update(secrets)
         for session in outdated:
-            for text in self._texts(session):
-                secrets = overwritten(text, sparing=NO_SECRETS).secrets
+            for text, named in self._texts_with_answers(session):
+                secrets = overwritten(text, sparing=NO_SECRETS, named=named).secrets
                 follow(known.setdefault(session.id, {}), secrets, session.cwd)
         for family in families:
             if secrets := {v: k for each in family for v, k in known.get(each.id, {}).items()}:
@@ -96,6 +98,19 @@ class Leftovers:
         yield from filter(None, (session.title, session.branch))
         yield from (turn.text for turn in self._app.index.turns(session.id))
         yield from (mention.target for _, mention in self._app.index.mentions(session.id))
+
+    def _texts_with_answers(self, session: Session) -> Iterator[tuple[str, _Secrets]]:
+        yield from ((text, {}) for text in (session.title, session.branch) if text)
+        neighbours, counts = Neighbours(), Counter[str]()
+        for turn in self._app.index.turns(session.id):
+            # Stored turns name no call, so results are paired with calls in their order.
+            if turn.role == "tool_use" and counts["tool_result"]:
+                neighbours.forget_calls()
+                counts.clear()
+            counts[turn.role] += 1
+            call = str(counts[turn.role])
+            yield turn.text, neighbours.answers(turn.role, turn.origin, call, turn.text)
+        yield from ((mention.target, {}) for _, mention in self._app.index.mentions(session.id))
 
     def _declared(self, session: Session) -> Iterator[str]:
         from hippo_core.sessions import load_record

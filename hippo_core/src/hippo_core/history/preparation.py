@@ -15,6 +15,7 @@ from hippo_core.history.own_output import asks_hippo, handles_secret
 from hippo_core.home import CALL_FOLDER_PREFIX, REQUEST_MARK
 from hippo_core.notes import link_targets
 from hippo_core.redaction import redact
+from hippo_core.redaction.neighbours import Neighbours
 from hippo_core.redaction.overwriting import overwritten
 from hippo_core.redaction.repeats import Repeats, is_wordlike
 from hippo_core.redaction.version import rules_version
@@ -59,7 +60,8 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
         may_hold_some = state.get("secrets") or state.get("rules") != rules_version()
         known = secrets_of(found)[1] if may_hold_some else None
     secrets = dict(known or {})
-    texts = _redacted(chunk, secrets)
+    neighbours = Neighbours(state.get("awaited"))
+    texts = _redacted(chunk, secrets, neighbours)
     hide = Repeats(secrets).hide
     calls = dict(state.get("calls", {}))
     ts = datetime.fromtimestamp(state.get("ts") or found.transcript.path.stat().st_mtime, UTC)
@@ -84,6 +86,7 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
         "skipped": dict(Counter(state.get("skipped", {})) + Counter(chunk.skipped)),
         "folder": None if folder == chunk.session.cwd else folder,
         "entered": entered,
+        "awaited": neighbours.awaited,
         # Whether the index has every folder that it entered; an older hippo noted none.
         "traced": state.get("traced", "cursor" not in state),
         "rules": rules_version(),
@@ -96,10 +99,10 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
 def secrets_of(found: Found) -> tuple[str, dict[str, str]]:
     """The transcript's session, and the kind of each value that it names as a secret."""
     secrets: dict[str, str] = {}
-    cursor = None
+    cursor, neighbours = None, Neighbours()
     while True:
         chunk = found.source.read(found.transcript, cursor)
-        _redacted(chunk, secrets)
+        _redacted(chunk, secrets, neighbours)
         if not chunk.more or chunk.cursor == cursor:
             return _storable(chunk.session.id), secrets
         cursor = chunk.cursor
@@ -112,14 +115,16 @@ def follow(secrets: dict[str, str], more: Mapping[str, str], cwd: str | None) ->
             secrets.setdefault(value, kind)
 
 
-def _redacted(chunk: Chunk, secrets: dict[str, str]) -> list[str]:
+def _redacted(chunk: Chunk, secrets: dict[str, str], neighbours: Neighbours) -> list[str]:
     """The text of each entry. What they and the title name as secret is added to `secrets`."""
     texts = []
-    for text in (*(entry.text for entry in chunk.entries), chunk.session.title or ""):
-        redacted, named = overwritten(text)
+    for entry in chunk.entries:
+        answers = neighbours.answers(entry.role, entry.origin, entry.call_id, entry.text)
+        redacted, named = overwritten(entry.text, named=answers)
         follow(secrets, named, chunk.session.cwd)
         texts.append(redacted)
-    return texts[:-1]
+    follow(secrets, overwritten(chunk.session.title or "").secrets, chunk.session.cwd)
+    return texts
 
 
 def _is_own_call(session: SessionInfo, opening: Sequence[Entry]) -> bool:

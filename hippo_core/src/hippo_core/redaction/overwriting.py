@@ -1,6 +1,6 @@
 """Writes markers over what the rules find."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from hippo_core.redaction.finding import spans_in
@@ -16,8 +16,10 @@ class Overwritten(NamedTuple):
     """The kind of each value that should be hidden in related texts too. Never store these."""
 
 
-def overwritten(text: str, *, sparing: Collection[str] = ()) -> Overwritten:
-    """`sparing` names the kinds to leave as they are."""
+def overwritten(
+    text: str, *, sparing: Collection[str] = (), named: Mapping[str, str] | None = None
+) -> Overwritten:
+    """`sparing` names the kinds to leave as they are; `named`, values known to be secrets here."""
     text = text.replace("\0", "\ufffd")
     try:
         data = text.encode()
@@ -38,10 +40,15 @@ def overwritten(text: str, *, sparing: Collection[str] = ()) -> Overwritten:
         if values:
             text = _without_repeats(text, values, secrets)
         data = text.encode()
+    # Last, so that a key with a shape of its own is named by it.
+    if left := {value: kind for value, kind in (named or {}).items() if value in text}:
+        for value in sorted(left, key=len, reverse=True):
+            text = text.replace(value, f"[redacted:{left[value]}]")
+        text = _without_repeats(text, left, secrets)
     return Overwritten(text, secrets)
 
 
-def _without_repeats(text: str, values: dict[str, str], secrets: dict[str, str]) -> str:
+def _without_repeats(text: str, values: Mapping[str, str], secrets: dict[str, str]) -> str:
     from hippo_core.redaction.repeats import Repeats, worth_following
 
     for found, kind in values.items():

@@ -118,7 +118,8 @@ def without_technical_terms(value: str) -> str:
 
 def is_description(value: str) -> bool:
     """Of a secret's form, such as `base64url-encoded` or `256-bit`."""
-    term = rf"{_TECHNICAL}(?i:url|id|sum|gcm|cbc)?|(?i:uuid-?v?\d)|\d{{1,4}}-?(?:bit|byte|char|digit)"
+    size = r"\d{1,4}-?(?:bit|byte|char|digit)"
+    term = rf"{_TECHNICAL}(?i:url|id|sum|gcm|cbc)?|(?i:uuid-?v?\d)|{size}"
     if not fits(rf"(?:[A-Za-z]+[-/])*(?:{term})s?(?:[-/](?:[A-Za-z]+|{term}))*", value):
         return False
     words = _compiled(term).sub(b"", value.encode()).decode().replace("/", "-").split("-")

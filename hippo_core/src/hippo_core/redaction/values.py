@@ -113,6 +113,24 @@ def phrase(lead: str, value: str, after: str) -> bool:
     return is_spaced_passphrase(value)
 
 
+def answer(lead: str, value: str, after: str) -> bool:
+    """All that was answered when a secret was asked for. It may also be a refusal or a status."""
+    if " " in value:
+        return is_spaced_passphrase(value)
+    return unusual(lead, value, after) or listed(lead, value, after) or fits(r"\d{6,12}", value)
+
+
+def listed(lead: str, value: str, after: str) -> bool:
+    """A line of such an answer, where other commands may have printed theirs."""
+    return " " not in value and not fits("[0-9a-f]{7,12}", value) and chosen(lead, value, after)
+
+
+def among_words(lead: str, value: str, after: str) -> bool:
+    """A word of such a line."""
+    is_plain = fits(r"[A-Za-z]{4,}\d{2,}[A-Za-z]*", value) and likely(lead, value, after)
+    return is_plain or generated(lead, value, after)
+
+
 def unusual(lead: str, value: str, after: str) -> bool:
     """Like `likely`, but a word counts too unless it is an ordinary one."""
     if not fits("[A-Za-z][a-z]{5,}", value):

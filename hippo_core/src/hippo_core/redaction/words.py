@@ -29,6 +29,7 @@ support sure system table taken target template test tester text that them then 
 thing this those today token true type ubuntu unique unknown unsafe unset until update used user
 username vagrant valid value variable vault version weak website welcome well what whatever when
 where which wordpress work worker workflow workspace written wrong yesterday your yours
+cancel continue ignore nevermind please resume success thanks
 """
 _KNOWN = frozenset(_COMMON.split())
 _OF_SENTENCES = """
