@@ -35,6 +35,8 @@ def test_the_output_of_a_command_that_prints_a_secret_goes(machine):
 def test_other_output_stays(machine):
     cases = [
         ("echo $PWD", "marigold"),
+        ("pwd", "/srv/shop+2024/app"),
+        ("grep API_KEY .env | sed s/=.*//; grep MODEL .env", "API_KEY\nMODEL=large-5.3-fast"),
         ("echo $DB_PASSWORD | wc -c", "13"),
         ("printenv DB_PASSWORD || echo unset", "unset"),
         ("cat secrets/db_password.txt", "cat: secrets/db_password.txt: No such file or directory"),

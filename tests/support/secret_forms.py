@@ -273,6 +273,7 @@ CALLS = [
 
 REMARKS = [
     "pw is §",
+    "the password is actually §",
     "sorry, wrong password, it should be §",
     "That password is old. The new one is §",
     "wrong password, try §",
@@ -283,6 +284,7 @@ REMARKS = [
 FORMS = [*LANGUAGES, *DEFAULTS, *COMMANDS, *TABLES, *PAIRS, *PROSE, *MORE, *CALLS, *REMARKS]
 
 HARMLESS = [
+    "Passwort: bitte erneut hier eingeben",
     "element: Email textbox\nref: e4\ntext: marigold",
     '{ name: "Reset password", text: "Submit" }',
     '"Which password hash?"="argon2id"',

@@ -29,7 +29,7 @@ PRINTS = "|".join(
 )
 """A command that prints a secret without its name."""
 
-NO_SECRET = r"\$\{?(?:OLD)?PWD\b|printenv (?:OLD)?PWD|/etc/passwd|(?i:pub(?:lic)?[_-]?key)"
+NO_SECRET = r"\b(?:pwd|(?:OLD)?PWD)\b|/etc/passwd|(?i:pub(?:lic)?[_-]?key)"
 """What only looks like such a command."""
 
 _ASKED_FOR = rf"(?:{PASSWORD_WORD}|{PASSWORD}|{SECRET}|(?i:token))"

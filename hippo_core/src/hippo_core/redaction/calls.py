@@ -18,9 +18,9 @@ _FUNCTIONS = {
     1: r"WiFi\.(?:begin|softAP)|\.addAP|(?:wlan|sta_if)\.connect|HTTP(?:Basic|Digest|Proxy)Auth"
     r"|[bB]asicAuth|NetworkCredential|PlainCredentials|PasswordAuthentication|UserPassword"
     r"|UsernamePassword(?:Credentials|AuthenticationToken)|username_pw_set|auth\.basic|basic_auth"
-    r"|(?:smtp|imap|ftp|server|mail)\w*\.login|argon2\.verify|check_password_hash",
+    r"|(?:smtp|imap|ftp|server|mail)\w*\.login|argon2\.verify|check_password_hash|\bauth=",
     2: r"mysqli|mysqli?_(?:real_)?p?connect|\bPDO|\bSequelize|create_(?:super)?user|PlainAuth"
-    r"|Manager\.getConnection|(?:pymysql|MySQLdb|DBI)(?:\.|->)connect",
+    r"|Manager\.getConnection|(?:mysql|MySQLdb|DBI)(?:\.|->)connect",
 }
 _SELECTOR = rf"{PASSWORD}[\w -]{{0,20}}(?:{QUOTE}|/i?|[\] }}])*"
 _TYPES = r"(?:type|fill|send_?[kK]eys|setValue|pressSequentially|fill_?[fF]ield)"
@@ -30,8 +30,7 @@ CALLS = (
         Rule(
             "password",
             rf"(?:{names})\({BLANK}*{_OTHER * before}{_BYTES}{QUOTED}{_CHARACTERS}{BLANK}*[,)]",
-            # Projects give these names to functions of their own, which take other things.
-            judge.unusual,
+            judge.passed,
             cue=rf"(?:{names})\(",
         )
         for before, names in _FUNCTIONS.items()
@@ -40,7 +39,7 @@ CALLS = (
         "password",
         rf"(?:(?i:\b(?:set|change|update|check|verify|with)){_PASS}|(?i:AndPassword))"
         rf"\({BLANK}*{_OTHER}{{0,2}}{_BYTES}{QUOTED}{_CHARACTERS}{BLANK}*\)",
-        judge.unusual,
+        judge.passed,
         cue=r"(?i:password|passphrase)\(",
     ),
     # A user's name and a password, as the last two arguments of a call.

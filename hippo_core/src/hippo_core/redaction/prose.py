@@ -19,8 +19,9 @@ _IS = (
     r"(?:is|was|to|ist|lautet|est|es|é|è|är|er|jest|je|это|[-—\x{2013}→]|->"
     r"|\\+u(?:00e[89]|201[34]|2192))"
 )
+_ADVERB = r"(?: now| still| just| actually| really| currently| set to)?"
 _SAID = (
-    rf"(?:{_OF} {_IS}(?: now| still| just| set to)?:?|'s"
+    rf"(?:{_OF} {_IS}{_ADVERB}:?|'s{_ADVERB}"
     rf"| (?:for|of|on|to)(?: [\w.@/'-]+){{1,4}}:)[ *]+"
 )
 _VALUE = bare("“”„«»", ",.;)}*")
@@ -55,14 +56,14 @@ PROSE = (
     Rule("password", rf"{_SURELY_PASSWORD}{_SAID}{_VALUE}", judge.stated, cue=_PASSWORD),
     Rule(
         "password",
-        rf"(?i:pass(?:word|phrase))(?:{_OF} is:?|:(?:\*\*)?| =) +([A-Za-z]+(?: \w+){{2,8}}!?)"
-        rf"\.?{LINE_END}",
+        rf"{PASSWORD_WORD}(?:{_OF} is:?|:(?:\*\*)?| =) +([A-Za-z]+(?: \w+){{2,8}}!?)"
+        rf"(?:\.?{LINE_END}| +#)",
         judge.phrase,
         cue=_PASSWORD,
     ),
     Rule(
         "password",
-        rf"{_ASIDE}{_CORRECTED}(?: actually| now| really)?:? {QUOTE}?{_VALUE}",
+        rf"{_ASIDE}{_CORRECTED}{_ADVERB}:? {QUOTE}?{_VALUE}",
         judge.chosen,
         cue=_PASSWORD,
     ),
@@ -80,14 +81,14 @@ PROSE = (
     ),
     Rule(
         "password",
-        rf"(?i:password|passphrase){_OF} is(?: now| still| just)?:? ([A-Za-z-]+)"
+        rf"(?i:password|passphrase){_OF} is{_ADVERB}:? ([A-Za-z-]+)"
         rf"(?:[.!]?{LINE_END}|[.,] | if | and )",
         judge.unusual,
         cue=_PASSWORD,
     ),
     Rule(
         "password",
-        rf"(?:{MAYBE_PASSWORD} {_IS}|{_PASSWORD})[ \t]+(?:{QUOTED}|{_VALUE})",
+        rf"(?:(?:{MAYBE_PASSWORD}|{_PASSWORD}) {_IS}|{_PASSWORD})[ \t]+(?:{QUOTED}|{_VALUE})",
         judge.likely,
         cue=rf"{_PASSWORD}|{MAYBE_PASSWORD} {_IS} ",
     ),

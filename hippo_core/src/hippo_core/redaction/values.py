@@ -31,6 +31,9 @@ from hippo_core.redaction.shapes import (
 )
 from hippo_core.redaction.words import is_ordinary
 
+# A commit, a path, or a setting, which the rules judge by its name.
+_OTHER_OUTPUT = r"[0-9a-f]{7,12}|/[a-z]+/.*|[A-Z][A-Z\d_]+=[^=].*"
+
 
 def always(lead: str, value: str, after: str) -> bool:
     return True
@@ -110,7 +113,8 @@ def chosen(lead: str, value: str, after: str) -> bool:
 
 def phrase(lead: str, value: str, after: str) -> bool:
     """Several words without quotes, which far more often say something about the password."""
-    return is_spaced_passphrase(value)
+    is_foreign = "\0" in lead  # Which words make a sentence is known only for English.
+    return is_spaced_passphrase(value) and (not is_foreign or value.rstrip("!")[-1].isdigit())
 
 
 def answer(lead: str, value: str, after: str) -> bool:
@@ -122,13 +126,19 @@ def answer(lead: str, value: str, after: str) -> bool:
 
 def listed(lead: str, value: str, after: str) -> bool:
     """A line of such an answer, where other commands may have printed theirs."""
-    return " " not in value and not fits("[0-9a-f]{7,12}", value) and chosen(lead, value, after)
+    return not fits(rf".* .*|{_OTHER_OUTPUT}", value) and chosen(lead, value, after)
 
 
 def among_words(lead: str, value: str, after: str) -> bool:
     """A word of such a line."""
     is_plain = fits(r"[A-Za-z]{4,}\d{2,}[A-Za-z]*", value) and likely(lead, value, after)
-    return is_plain or generated(lead, value, after)
+    return is_plain or (not fits(_OTHER_OUTPUT, value) and generated(lead, value, after))
+
+
+def passed(lead: str, value: str, after: str) -> bool:
+    """To a function that takes a password. A project's own of that name may take a word."""
+    has_both = fits(r".*(?:[A-Za-z].*\d|\d.*[A-Za-z]).*", value) and not is_description(value)
+    return answer(lead, value, after) or (has_both and quoted_password(lead, value, after))
 
 
 def unusual(lead: str, value: str, after: str) -> bool:
