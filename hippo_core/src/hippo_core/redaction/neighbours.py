@@ -16,6 +16,8 @@ _MOST_AWAITED = 200
 
 _CALL = rf"{PRINTS}|\A[^\n ]*{FILE}(?:\n|$)|\A(?:/|[A-Z]:\\)[^\n]*{FILE}(?:\n|$)"
 _QUESTION = rf"{QUESTION}|(?i:{PASSWORDS})[^\n.?]{{0,60}}[?\x{{ff1f}}]"
+# Most turns hold none of these, and are spared the patterns.
+_CUES = ("pass", "pw", "psk", "secret", "token", "key", "auth", "decrypt", "?", "\uff1f")
 # Viewers number the lines of a file, and agents add notes to a result.
 _LINE = r"(?m)^(?: *\d+(?:\t|→|: |\. ))?[ \t]*(\S(?:.*\S)?)"
 _NOTES = "<system-reminder>"
@@ -48,6 +50,9 @@ class Neighbours:
         self.awaited = {key: kind for key, kind in self.awaited.items() if key == _REPLY}
 
     def _await(self, answer: str, pattern: str, text: str) -> None:
+        lowered = text.lower()
+        if not any(cue in lowered for cue in _CUES):
+            return
         data = text.encode(errors="replace")
         if not compiled(pattern).search(data):
             return

@@ -26,6 +26,7 @@ _TEXT = rf"{BLANK}*{_CONTENT}{BLANK}*</"
 _FIELD = rf"{_IS}[^\n,]{{0,40}}{PASSWORD}(?:[ \]_-][^\n,\\]{{0,30}}|{QUOTE}\])?{QUOTE}?"
 _THEN = rf"(?:,{BLANK}*|{NEWLINE}){QUOTE}?"
 _ELEMENT = r"\b(?:element|selector|locator|target)"
+_IN_BROWSER = rf"(?:element|selector|locator|target){QUOTE}? ?[:=]|textbox"
 _DETAIL = rf"(?:ref|target|uid|index|type|submit|slowly|clear){_IS}{QUOTE}?[\w-]+{QUOTE}?{_THEN}"
 _TYPED = rf"(?:text|value|keys){_IS}(?:{QUOTED}|([^\s\x22'\\]+(?: [^\s\x22'\\]+)*))"
 _TYPED_COMMAND = rf"[$%>] (?:sudo )?(?:(?:echo|printenv) {QUOTE}?[${{\w]*{ANY}\}}?|cat \S*{FILE})"
@@ -37,20 +38,22 @@ PAIRS = (
         rf"(?:{_DETAIL})*{_TYPED}",
         judge.quoted,
         cue=PASSWORD,
+        also=_IN_BROWSER,
     ),
     Rule(
         "password",
         rf"{_TYPED}{_THEN}(?:{_DETAIL})*(?:element|selector|locator){_FIELD}",
         judge.quoted_password,
         cue=PASSWORD,
-        also=rf"(?:element|selector|locator){_IS}",
+        also=_IN_BROWSER,
     ),
     # A page as such a tool describes it.
     Rule(
         "password",
         rf"textbox {QUOTE}[^\n\x22\\]*{PASSWORD}[ *:]*{QUOTE}(?: \[[\w=]+\])*: {QUOTE}?{bare()}",
         judge.quoted,
-        cue="textbox ",
+        cue=PASSWORD,
+        also=_IN_BROWSER,
     ),
     # A question with its answer, and a terminal with a command's output.
     Rule(
