@@ -19,8 +19,9 @@ _IS = (
     r"(?:is|was|to|ist|lautet|est|es|é|è|är|er|jest|je|это|[-—\x{2013}→]|->"
     r"|\\+u(?:00e[89]|201[34]|2192))"
 )
+_ADVERB = r"(?: now| still| just| actually| really| currently| set to)?"
 _SAID = (
-    rf"(?:{_OF} {_IS}(?: now| still| just| set to)?:?|'s"
+    rf"(?:{_OF} {_IS}{_ADVERB}:?|'s{_ADVERB}"
     rf"| (?:for|of|on|to)(?: [\w.@/'-]+){{1,4}}:)[ *]+"
 )
 _VALUE = bare("“”„«»", ",.;)}*")
@@ -44,20 +45,50 @@ _ACCOUNT = rf"{QUOTE}?(?:[\w.@-]+|\[redacted:x+\]){QUOTE}?"
 _BETWEEN = r"(?:[ :()]|[^\x00-\x7f]|\\+u[0-9a-f]{4})"
 _A_KEY = rf"(?:{SECRET}|{MAYBE_SECRET}|(?i:\bkey))"
 _PASSWORD = rf"(?:{PASSWORD_WORD}|(?i:\b(?:pw|pwd|psk|mdp|(?:wi-?fi|wlan) (?:code|key))\b))"
+_SURELY_PASSWORD = rf"(?:{PASSWORD_WORD}|(?i:\bpw))"
+_WORD = r"(?:[^\s.,;:\\]|\\+u)+"
+# What may follow a mention of the password, up to the verb that gives it.
+_ASIDE = rf"{_PASSWORD}(?:[,.;:!]? {_WORD}){{0,4}}?[,.;:!]? "
+_CORRECTED = r"(?i:(?:should|must) (?:be|have been)|it(?:'s| is| was)|one(?:'s| is)|i meant)"
 
 PROSE = (
-    Rule("password", rf"{PASSWORD_WORD}{_SAID}{QUOTED}", judge.quoted, cue=_PASSWORD),
-    Rule("password", rf"{PASSWORD_WORD}{_SAID}{_VALUE}", judge.stated, cue=_PASSWORD),
+    Rule("password", rf"{_SURELY_PASSWORD}{_SAID}{QUOTED}", judge.quoted, cue=_PASSWORD),
+    Rule("password", rf"{_SURELY_PASSWORD}{_SAID}{_VALUE}", judge.stated, cue=_PASSWORD),
     Rule(
         "password",
-        rf"(?i:password|passphrase){_OF} is(?: now| still| just)?:? ([A-Za-z-]+)"
+        rf"{PASSWORD_WORD}(?:{_OF} is:?|:(?:\*\*)?| =) +([A-Za-z]+(?: \w+){{2,8}}!?)"
+        rf"(?:\.?{LINE_END}| +#)",
+        judge.phrase,
+        cue=_PASSWORD,
+    ),
+    Rule(
+        "password",
+        rf"{_ASIDE}{_CORRECTED}{_ADVERB}:? {QUOTE}?{_VALUE}",
+        judge.chosen,
+        cue=_PASSWORD,
+    ),
+    Rule(
+        "password",
+        rf"(?i:wrong|incorrect|old|bad) {_ASIDE}(?i:try|use):? {QUOTE}?{_VALUE}",
+        judge.chosen,
+        cue=_PASSWORD,
+    ),
+    Rule(
+        "password",
+        rf"\x00P(?: {_WORD}){{1,5}} {_IS}:? {QUOTE}?{_VALUE}",
+        judge.chosen,
+        cue=r"\x00P",
+    ),
+    Rule(
+        "password",
+        rf"(?i:password|passphrase){_OF} is{_ADVERB}:? ([A-Za-z-]+)"
         rf"(?:[.!]?{LINE_END}|[.,] | if | and )",
         judge.unusual,
         cue=_PASSWORD,
     ),
     Rule(
         "password",
-        rf"(?:{_PASSWORD}|{MAYBE_PASSWORD} {_IS})[ \t]+(?:{QUOTED}|{_VALUE})",
+        rf"(?:(?:{MAYBE_PASSWORD}|{_PASSWORD}) {_IS}|{_PASSWORD})[ \t]+(?:{QUOTED}|{_VALUE})",
         judge.likely,
         cue=rf"{_PASSWORD}|{MAYBE_PASSWORD} {_IS} ",
     ),

@@ -6,7 +6,7 @@ from typing import Any
 import re2
 
 from hippo_core.redaction.languages import PASSWORDS, SECRETS
-from hippo_core.redaction.words import is_ordinary
+from hippo_core.redaction.words import is_ordinary, makes_sentence
 
 _VARIABLE = (
     r"\$[{(].*|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:.*)|%\w+%|[A-Z]+(?:_[A-Z]+)+|\$[A-Z_]+/.*"
@@ -27,7 +27,13 @@ _KEYWORD = (
     r"|object|unknown|any|optional|required|default|value|hidden|redacted|masked|empty|missing"
     r"|invalid|incorrect|include|inherit|(?:pass(?:word|wd|phrase)?|(?:secret|api)[_ -]?key):?)"
 )
-PLACEHOLDER = "|".join((_VARIABLE, _TEMPLATE, _LOCATION, _MASK, _INSTRUCTION, _KEYWORD))
+# A package may be named like a secret. A date has a longer year or a leading zero.
+_RELEASE = r"(?:0|[1-9]\d?)(?:\.(?:0|[1-9]\d{0,2}|[x*])){1,2}(?:-(?:alpha|beta|rc|next|dev)[\d.]*)?"
+_VERSION = (
+    rf"(?:(?:[~^v]|[<>=~!]=|~?>|<) ?)?{_RELEASE}(?:(?:,| |\|\|)+[~^<>=!]* ?[\d.x]+)*"
+    r"|latest|(?:workspace|catalog):.*|npm:.*@.*"
+)
+PLACEHOLDER = "|".join((_VARIABLE, _TEMPLATE, _LOCATION, _MASK, _INSTRUCTION, _KEYWORD, _VERSION))
 
 _NAME = r"[A-Za-z_$][\w$]*"
 _EXPRESSION = rf"[-*&!(\[{{]*{_NAME}(?:(?:\??\.|::|->){_NAME})*(?:[(\[<].*|[,;:)\]}}!?.]*)"
@@ -91,13 +97,33 @@ def is_name(value: str) -> bool:
 
 def is_reference(value: str) -> bool:
     """A path, an address or a call. Base64 has slashes too."""
-    return fits(_REFERENCE, value) and not (
-        fits(r"[\w+/][\w+/.=@-]{11,}", value) and is_choppy(value)
+    if not fits(_REFERENCE, value) or _goes_on_after_bracket(value):
+        return False
+    return not (fits(r"[\w+/][\w+/.=@-]{11,}", value) and is_choppy(value))
+
+
+def _goes_on_after_bracket(value: str) -> bool:
+    """No call or index does, as `Pa(ss)w0rd` does. Go's maps are the exception."""
+    part = r"[\w!@#$%^&*-]"
+    return (
+        fits(rf"\w{part}*(?:\({part}*\)|\[{part}*\]|<{part}*>)[A-Za-z\d]{part}*", value)
+        and fits(r".*\d.*", value)
+        and not value.startswith("map[")
     )
 
 
 def without_technical_terms(value: str) -> str:
     return str(_compiled(_TECHNICAL).sub(b"", value.encode()).decode())
+
+
+def is_description(value: str) -> bool:
+    """Of a secret's form, such as `base64url-encoded` or `256-bit`."""
+    size = r"\d{1,4}-?(?:bit|byte|char|digit)"
+    term = rf"{_TECHNICAL}(?i:url|id|sum|gcm|cbc)?|(?i:uuid-?v?\d)|{size}"
+    if not fits(rf"(?:[A-Za-z]+[-/])*(?:{term})s?(?:[-/](?:[A-Za-z]+|{term}))*", value):
+        return False
+    words = _compiled(term).sub(b"", value.encode()).decode().replace("/", "-").split("-")
+    return sum(not is_ordinary(word) for word in words) < 2
 
 
 def is_message(value: str) -> bool:
@@ -113,9 +139,21 @@ def is_passphrase(value: str) -> bool:
     return sum(not is_ordinary(word) for word in words) >= 2 and not is_name
 
 
+def is_spaced_passphrase(value: str) -> bool:
+    """Uncommon words that make no sentence: four, or three and a number."""
+    if not fits(r"[A-Za-z][a-z]+(?: [A-Za-z][a-z]+){2,7}(?: [a-z]+| ?\d{1,4})!?", value):
+        return False
+    words = value.rstrip("0123456789!").split()
+    if any(map(makes_sentence, words)) or fits(rf"\w+(?:ed|ly|ing) .*|{ABOUT_SECRETS}", value):
+        return False
+    return 2 * sum(not is_ordinary(word) for word in words) > len(words)
+
+
 def is_code(value: str) -> bool:
     if not fits(_EXPRESSION, value):
         return value.startswith(("(", "[", "{", "<", "=", ">"))
+    if _goes_on_after_bracket(value):
+        return False
     if fits(_CALL_OR_ATTRIBUTE, value):
         return True
     if fits(r"[a-z]+(?:[A-Z][a-z]+)+!|\w+(?:Key|Secret|Token|Type)s?", value):

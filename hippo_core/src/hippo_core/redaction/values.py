@@ -19,15 +19,20 @@ from hippo_core.redaction.shapes import (
     fits,
     is_choppy,
     is_code,
+    is_description,
     is_message,
     is_name,
     is_passphrase,
     is_reference,
+    is_spaced_passphrase,
     share_of_capitals,
     stands_in_for_key,
     without_technical_terms,
 )
 from hippo_core.redaction.words import is_ordinary
+
+# A commit, a path, or a setting, which the rules judge by its name.
+_OTHER_OUTPUT = r"[0-9a-f]{7,12}|/[a-z]+/.*|[A-Z][A-Z\d_]+=[^=].*"
 
 
 def always(lead: str, value: str, after: str) -> bool:
@@ -45,7 +50,9 @@ def random_looking(lead: str, value: str, after: str) -> bool:
         return False
     has_digits = fits(r".*(?:\d[A-Za-z]|[A-Za-z]\d.*\d|\d{6}).*", value)
     has_mixed_case = len(value) >= 20 and 0.3 < share_of_capitals(value) < 0.7
-    return (has_digits or has_mixed_case) and not (fits(PLACEHOLDER, value) or is_code(value))
+    if not (has_digits or has_mixed_case):
+        return False
+    return not (fits(PLACEHOLDER, value) or is_code(value) or is_description(value))
 
 
 def quoted(lead: str, value: str, after: str) -> bool:
@@ -104,6 +111,36 @@ def chosen(lead: str, value: str, after: str) -> bool:
     return likely(lead, value, after) or is_passphrase(value)
 
 
+def phrase(lead: str, value: str, after: str) -> bool:
+    """Several words without quotes, which far more often say something about the password."""
+    is_foreign = "\0" in lead  # Which words make a sentence is known only for English.
+    return is_spaced_passphrase(value) and (not is_foreign or value.rstrip("!")[-1].isdigit())
+
+
+def answer(lead: str, value: str, after: str) -> bool:
+    """All that was answered when a secret was asked for. It may also be a refusal or a status."""
+    if " " in value:
+        return is_spaced_passphrase(value)
+    return unusual(lead, value, after) or listed(lead, value, after) or fits(r"\d{6,12}", value)
+
+
+def listed(lead: str, value: str, after: str) -> bool:
+    """A line of such an answer, where other commands may have printed theirs."""
+    return not fits(rf".* .*|{_OTHER_OUTPUT}", value) and chosen(lead, value, after)
+
+
+def among_words(lead: str, value: str, after: str) -> bool:
+    """A word of such a line."""
+    is_plain = fits(r"[A-Za-z]{4,}\d{2,}[A-Za-z]*", value) and likely(lead, value, after)
+    return is_plain or (not fits(_OTHER_OUTPUT, value) and generated(lead, value, after))
+
+
+def passed(lead: str, value: str, after: str) -> bool:
+    """To a function that takes a password. A project's own of that name may take a word."""
+    has_both = fits(r".*(?:[A-Za-z].*\d|\d.*[A-Za-z]).*", value) and not is_description(value)
+    return answer(lead, value, after) or (has_both and quoted_password(lead, value, after))
+
+
 def unusual(lead: str, value: str, after: str) -> bool:
     """Like `likely`, but a word counts too unless it is an ordinary one."""
     if not fits("[A-Za-z][a-z]{5,}", value):
@@ -116,6 +153,8 @@ def likely(lead: str, value: str, after: str) -> bool:
     if not 6 <= len(value) <= 200 or not fits(rf"{LATIN}*(?:\d|{SYMBOL}){LATIN}*", value):
         return False
     if fits(PLACEHOLDER, value) or fits(FIGURE, value) or is_name(value) or is_reference(value):
+        return False
+    if is_description(value):
         return False
     rest = without_technical_terms(value)
     return fits(r".*(?:[A-Za-z].*\d|\d.*[A-Za-z]|[A-Za-z][!@#$%^&][A-Za-z]).*", rest)
@@ -140,6 +179,8 @@ def unquoted(lead: str, value: str, after: str) -> bool:
         return False
     if is_code(value) or fits(r"\w+\}.*", value) or stands_in_for_key(lead, value):
         return False
+    if not lead.endswith("=") and is_description(value):
+        return False
     is_argument = after[:1] in (",", ")")
     if not fits(rf"{LETTER}+|[A-Za-z]+(?:-[A-Za-z]+)+", value):
         return not (is_argument and fits(r"(?:pass(?:word|wd)?|secret|token|key)\d", value))
@@ -163,7 +204,7 @@ def stated(lead: str, value: str, after: str) -> bool:
     """In a sentence or after a flag, where a word, a count or another flag may follow instead."""
     if is_passphrase(value):
         return True
-    is_other = fits(PART_OF_SENTENCE, value)
+    is_other = fits(PART_OF_SENTENCE, value) or is_description(value)
     return len(value) >= 5 and not (is_other or fits(PLACEHOLDER, value) or is_code(value))
 
 
