@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from hippo_core.app import Hippo
@@ -44,6 +44,7 @@ def findings(machine, **options):
     st.sampled_from([str.lower, str.upper]),
 )
 def test_a_value_is_found_however_it_is_spaced(value, gap, case):
+    assume(gap != "." or not value.isdigit())  # That is a version or an address.
     assert Scrubber([value]).scrub(f"it is {gap.join(case(value))}, ok") == "it is [redacted], ok"
 
 

@@ -84,6 +84,8 @@ def sleep(machine):
 def curate(machine):
     _with_a_secret_in_history(machine)
     machine.hippo("remember", "--about", "Passport", "--fact", f"number={OLD_SECRET}")
+    # On a page of its own in the chronicle, since either may be filed first after a fault.
+    machine.env |= later(1)
     machine.hippo("remember", "--secret", f"The locker opens with {NEW_SECRET}")
     script(
         machine,

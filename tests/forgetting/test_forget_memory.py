@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import dreaming
-from support.remembering import remember
+from support.remembering import days_later, remember
 from support.traces import WORD, traces
 
 TEXT = f"{WORD} is leaving the company in March"
@@ -95,3 +95,15 @@ def test_a_stray_digit_erases_nothing(shop):
     id = remember(shop, TEXT)
     assert id in shop.hippo("forget", id[4], code=1).stderr
     assert len(shop.json("memories")) == 1
+
+
+def test_the_part_that_a_newer_fact_split_off_goes(vault):
+    flat = ("--about", "Flat", "--type", "location")
+    id = remember(vault, "Bleed the boiler before winter", *flat, "--fact", f"owner={WORD}")
+    vault.hippo("sleep", "--offline")
+    vault.env |= days_later(1)
+    remember(vault, *flat, "--fact", "owner=Thistledown")
+    vault.hippo("sleep", "--offline")
+    assert len(vault.json("memories", "--all")) == 3
+    vault.hippo("forget", id)
+    assert WORD not in vault.hippo("memories", "--all").stdout

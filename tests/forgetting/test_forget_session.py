@@ -168,7 +168,7 @@ def test_what_its_agent_remembered_goes_and_is_listed(shop):
     session = shop.transcript("s1").human("Note that.")
     session.tool("mcp__hippo__remember", {"text": f"{WORD} pays late"}, f"Remembered [{id}]")
     session.tool("Bash", {"command": "hippo memories"}, f"{other} Exports run at night")
-    assert id in shop.hippo("forget", "--session", "s1").stdout
+    assert id in shop.hippo("forget", "--session", "s1").stderr
     assert [row["id"] for row in shop.json("memories")] == [other]
     end = ("session", "end", "--session", "s1", "--no-change", WORD)
     assert "was forgotten" in shop.hippo(*end, code=1).stderr

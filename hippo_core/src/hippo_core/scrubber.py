@@ -12,7 +12,7 @@ _SHORTEST = 3
 ESCAPES = r"\n *\d+[\t\u2192]|%[2-7][0-9A-Fa-f]|&#?\w{2,6};|\\u00[0-9A-Fa-f]{2}"
 """Punctuation as URLs, HTML and JSON escape it, and the numbers that agents put before lines."""
 _GAP = rf"(?:{ESCAPES}|\s++|\\[nrt]|[^\w\s]|_){{0,4}}"
-_GAP_IN_NUMBER = r"[ \u00a0-]?"
+_GAP_IN_NUMBER = r"(?:\s++|\\[nrt]|%20|[_\u2010-\u2015-]){0,4}"
 _LONGEST_WORD = 14
 _LETTER = r"[A-Za-z\u00c0-\u052f]"
 """Of the scripts that put spaces between words."""

@@ -175,5 +175,5 @@ def forget(app: Hippo, id: str | None, prefix: str | None, text: bool, excluded:
     for session in () if prefix is None else forget_session(app, prefix):
         say(f"Forgot session {session}.")
     if made := sorted(all_erased(app).items - earlier):
-        say(f"Forgot what was made from it: {', '.join(made)}.")
+        complain(f"also erased what was made from it: {', '.join(made)}")
     complain(_OUT_OF_REACH)

@@ -5,8 +5,6 @@ from collections.abc import Callable, Mapping
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import Evidence
-from hippo_core.metering import CapReachedError
-from hippo_core.models import ModelError
 from hippo_core.prompting import json_lines
 from hippo_core.redaction import redact
 from hippo_core.text import clip
@@ -24,17 +22,21 @@ _SECRET_EPISODE = "(secret-bearing episode)"
 _EPISODES, _PROSE_CHARACTERS = 8, 2000
 
 
+class _TurnedDownError(HippoError):
+    """The gate has answered, so asking again would only cost more."""
+
+
 def summarise_owed(app: Hippo, vault: Vault, ask: Questions, hide: Callable[[str], str]) -> None:
-    """One that the model could not be asked for stays owed."""
+    """One that could not be asked for, or not written, stays owed."""
     for path, episodes in aftermath.owed(vault).summaries.items():
         try:
             if vault.config.summaries and (entity := vault.at(path)):
                 _summarise(app, vault, entity, episodes, ask, hide)
-        except (CapReachedError, ModelError) as error:
+        except _TurnedDownError as error:
+            app.warn(hide(f"{path} keeps its summary: {error}"))
+        except HippoError as error:
             app.warn(hide(f"the summary of {path} waits for the next sleep: {error}"))
             continue
-        except HippoError as error:
-            app.warn(hide(f"{path} keeps its summary: {error}"))
         aftermath.summed_up(app, vault, path)
 
 
@@ -46,7 +48,7 @@ def _summarise(
     ask: Questions,
     hide: Callable[[str], str],
 ) -> None:
-    """`episodes` says by id whether each bore a secret. Raises `HippoError` if nothing changes."""
+    """`episodes` says by id whether each bore a secret."""
 
     def clean(text: str) -> str:
         return redact(hide(text))
@@ -67,4 +69,4 @@ def _summarise(
     evidence += [Evidence("episode", id, text=text) for id, text in recent.items()]
     outcome = draft.submit(app, evidence, "model", pass_="curator", criteria=CRITERIA)
     if outcome.status != "applied":
-        raise HippoError(f"{outcome.status}: {outcome.detail}")
+        raise _TurnedDownError(f"{outcome.status}: {outcome.detail}")

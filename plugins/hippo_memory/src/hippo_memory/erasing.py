@@ -18,6 +18,7 @@ def made_from(
     names = [label(session) for session in sessions]
     yield from store.select(f"WHERE session {_AMONG}", json.dumps(names))
     for keeper in store.select(f"WHERE id {_AMONG}", json.dumps(list(items))):
+        yield from store.select("WHERE instr(tags, ?)", keeper.part_tag)
         # What other sessions said does not go with a session whose memory took it over.
         if keeper.session not in names:
             yield from store.select("WHERE merged_into = ?", keeper.id)

@@ -57,6 +57,11 @@ class Memory(NamedTuple):
         return self.source == "capture" or is_copy
 
     @property
+    def part_tag(self) -> str:
+        """Marks what was split off from this memory, which is forgotten with it."""
+        return f"part-of-{self.id}"
+
+    @property
     def held_a_secret(self) -> bool:
         return any("[redacted:" in text for text in (self.text, *self.tags))
 

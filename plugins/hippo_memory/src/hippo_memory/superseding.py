@@ -38,7 +38,8 @@ def _retire(store: MemoryStore, memory: Memory, rest: str, lost: str) -> None:
         store.update(retired)
     elif lost:
         store.update(memory._replace(text=Redacted(rest)))
-        store.add(retired._replace(id=draft(lost).id, text=Redacted(lost)))
+        tags = (memory.part_tag, *tags[1 - MAX_TAGS :])
+        store.add(retired._replace(id=draft(lost).id, text=Redacted(lost), tags=tags))
 
 
 def _reinstated(memory: Memory) -> Memory:
