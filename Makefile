@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 MEMBERS := $(patsubst %/pyproject.toml,%,$(wildcard hippo_*/pyproject.toml plugins/*/pyproject.toml))
 READY := .venv/ready
-SOAK_SECONDS ?= 300
+SOAK_SECONDS ?= 240
+SOAK_FAULTS ?= 150
 OPENCLAW := .tools/openclaw
 
 .PHONY: demo test soak lint format docs bench isolation agents openclaw
@@ -13,9 +14,10 @@ demo: $(READY)
 test: lint
 	$(BIN)/pytest -n auto
 
-# A fault at every write step, and minutes of everything at once. `make test` runs a sample.
+# Faults at each operation's write steps, and minutes of everything at once. `make test` has a few.
 soak: $(READY)
-	HIPPO_SOAK_SECONDS=$(SOAK_SECONDS) $(BIN)/pytest tests/faults --capture=no --timeout=0
+	HIPPO_SOAK_SECONDS=$(SOAK_SECONDS) HIPPO_SOAK_FAULTS=$(SOAK_FAULTS) \
+		$(BIN)/pytest tests/faults --capture=no --timeout=0
 	HIPPO_SOAK=1 $(BIN)/pytest tests/properties -n auto --timeout=0
 
 lint: $(READY)

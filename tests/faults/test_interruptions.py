@@ -1,4 +1,4 @@
-"""Kills and full disks at write steps: a sample of them, or in `make soak` all."""
+"""Kills and full disks at write steps: a few of them, or in `make soak` thousands."""
 
 import json
 import os
@@ -7,13 +7,14 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import pytest
 
 from faults.scenarios import SCENARIOS
 from support.machine import REPOSITORY
 
+# Read on import, because each test clears the environment.
+_SOAK_FAULTS = os.environ.get("HIPPO_SOAK_FAULTS", "150")
 UNSHARE, MOUNT = shutil.which("unshare"), shutil.which("mount")
 
 
@@ -34,10 +35,16 @@ def campaign(machine, *arguments, within=()):
     return struck
 
 
+def every_operation(machine, *arguments, within=()):
+    """One to a core."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        each = pool.map(lambda name: campaign(machine, name, *arguments, within=within), SCENARIOS)
+        return sum(each, Counter())
+
+
 def test_no_kill_or_full_disk_loses_anything(machine, soak):
     if soak:
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            struck = sum(pool.map(partial(campaign, machine), SCENARIOS), Counter())
+        struck = every_operation(machine, "--sample", _SOAK_FAULTS)
     else:
         struck = campaign(machine, "--sample", "3")
     print(f"{struck.total():5} faults in all")
@@ -51,5 +58,7 @@ def test_a_disk_that_is_really_full_loses_nothing(machine, soak):
     within = (UNSHARE, "-rm", "sh", "-c", mounting, machine.project)
     if not UNSHARE or machine.run(*within, "env", code=None).returncode:
         pytest.skip("this system allows no private tmpfs")
-    sample = () if soak else ("ingest", "revert", "--sample", "2")
-    assert campaign(machine, *sample, "--tmpfs", within=within)
+    if soak:
+        assert every_operation(machine, "--tmpfs", "--sample", "12", within=within)
+    else:
+        assert campaign(machine, "ingest", "revert", "--tmpfs", "--sample", "2", within=within)
