@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import Protocol
 
 from attrs import evolve, frozen
@@ -124,9 +125,7 @@ def _read_again(held: StoredTurn, again: NewTurn) -> StoredTurn | None:
     """The turn as a better parser or redactor has read it, if that differs."""
     # Only its first reading may know that the session entered a folder here.
     entered = [m for m in held.mentions if m.action == "enter" and m not in again.mentions]
-    is_news = held.is_original and any(
-        m.action == "enter" and m not in held.mentions for m in again.mentions
-    )
+    is_news = held.is_original and any(m not in held.mentions for m in again.mentions)
     if (again.text, again.origin) == (held.text, held.origin) and not is_news:
         return None
     return evolve(held, text=again.text, origin=again.origin, mentions=(*entered, *again.mentions))
@@ -181,17 +180,28 @@ def _save(
     tables: Tables, session: Session, changed: Sequence[StoredTurn], new: Sequence[NewTurn] = ()
 ) -> None:
     """Derive the task and the times: anew if stored turns change, or else from the new ones."""
-    turns: list[NewTurn | Turn] = [*new]
+    turns: list[NewTurn | StoredTurn] = [*new]
     if changed:
         session = evolve(session, task=None, started=None, ended=None)
         by_ordinal = {turn.ordinal: turn for turn in (*tables.turns(session.id), *changed)}
         turns = [*by_ordinal.values(), *new]
     originals = [turn for turn in turns if turn.is_original]
-    asked = next((turn.text for turn in originals if turn.origin == "human"), None)
-    if session.task is None and asked is not None:
-        session = evolve(session, task=one_line(asked, _TASK_CHARACTERS))
+    if session.task is None:
+        session = evolve(session, task=_task(originals))
     times = [*filter(None, (session.started, session.ended)), *(turn.ts for turn in originals)]
     if times:
         session = evolve(session, started=min(times), ended=max(times))
     numbered = dict(enumerate(new, session.turns))
     tables.save(evolve(session, turns=session.turns + len(new)), changed, numbered)
+
+
+def _task(originals: Iterable[NewTurn | StoredTurn]) -> str | None:
+    """By time, since a better reading of a transcript adds its turns at the end."""
+    requests: list[tuple[datetime, str]] = []
+    for turn in originals:
+        # With a tool's name, it answers a question or turns down a call.
+        if turn.origin == "human" and not turn.tool_name:
+            requests.append((turn.ts, turn.text))
+        requests += [(turn.ts, target) for action, target in turn.mentions if action == "plan"]
+    first = min(requests, key=lambda request: request[0], default=None)
+    return first and one_line(first[1], _TASK_CHARACTERS)

@@ -51,6 +51,10 @@ class SessionInfo:
     input_tokens: int = 0
     """The total so far, cached tokens included, with each message counted once."""
     output_tokens: int = 0
+    remote: str | None = None
+    """The URL of its repository. With `commit`, it tells the project once `cwd` is gone."""
+    commit: str | None = None
+    """The id of the commit that it started from."""
 
 
 @frozen
@@ -73,6 +77,14 @@ class Entry:
     """On a call: absolute paths of the files it changes."""
     cwd: str | None = None
     """The folder that the agent was in, if it records that. The setting `exclude` goes by it."""
+    branch: str | None = None
+    """The branch that was checked out, if the agent records that as it goes."""
+    approved_plan: bool = False
+    """It is an agent's plan that a person accepted. Its first line can be the session's task."""
+    commits: tuple[str, ...] = ()
+    """The ids of commits made here. hippo itself reads them in what `git` prints."""
+    pull_requests: tuple[str, ...] = ()
+    """The URLs of pull requests that the session opened or worked on."""
 
 
 @frozen

@@ -65,7 +65,7 @@ class Session:
     output_tokens: int = 0
     # The index derives the rest from the turns that are not copies.
     task: str | None = None
-    """The start of the first thing that a person said."""
+    """The start of what a person first asked for, or the title of the plan that they approved."""
     started: datetime | None = None
     ended: datetime | None = None
     turns: int = 0
@@ -115,13 +115,27 @@ class Turn:
 
 
 class Mention(NamedTuple):
-    """A file that a turn read or edited, the target of a `[[link]]` in it, or a folder.
+    """What a turn touched or showed. Pass over an action that you do not know.
 
-    The session entered the folder at this turn, and stays there until it enters another.
+    | Action | Target |
+    |---|---|
+    | `read`, `edit` | A file |
+    | `link` | What a link in the turn leads to |
+    | `enter`, `branch` | The folder or branch that the session is in from this turn on |
+    | `plan` | The title of the plan in this turn, which a person approved |
+    | `commit` | The id of a commit that it made, perhaps shortened, and after a space its subject |
+    | `pull` | The URL of a pull request that it opened or worked on |
+    | `remote`, `base` | Its repository's URL, and the id of the commit that it started from |
     """
 
-    action: Literal["read", "edit", "link", "enter"]
+    action: Literal[
+        "read", "edit", "link", "enter", "branch", "plan", "commit", "pull", "remote", "base"
+    ]
     target: str
+
+    @property
+    def is_path(self) -> bool:
+        return self.action in ("read", "edit", "enter")
 
 
 class NewTurn(NamedTuple):

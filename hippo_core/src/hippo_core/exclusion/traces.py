@@ -26,11 +26,11 @@ def paths_in(
 ) -> Iterator[str]:
     """The folders that they were in, the files that they used, and what their calls name."""
     for turn, mentions in turns:
-        for action, target in mentions:
-            if action != "link":
-                yield target
-            if action == "enter":
-                folder = target
+        for mention in mentions:
+            if mention.is_path:
+                yield mention.target
+            if mention.action == "enter":
+                folder = mention.target
         if turn.role == "tool_use":
             yield from paths_in_call(turn.tool_name or "", turn.text, folder)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from attrs import asdict, define, field
+from attrs.filters import exclude
 
 from hippo_core.app import Hippo
 from hippo_core.errors import NotYoursError
@@ -191,7 +192,8 @@ def _store_batch(
     if info is None:
         writer.append(bookmark, None, [])
         return
-    session = Session(agent=found.agent, project=project, **asdict(info))
+    described = asdict(info, filter=exclude("remote", "commit"))
+    session = Session(agent=found.agent, project=project, **described)
     if new := writer.append(bookmark, session, batch.turns):
         report.turns += new
         report.sessions.add(info.id)

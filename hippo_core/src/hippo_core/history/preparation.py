@@ -1,16 +1,17 @@
 """Turns a source's entries into turns that may be stored. Worker processes run this."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import blake2b
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from attrs import evolve
 
 from hippo_core.history.discovery import Found
+from hippo_core.history.git_output import verbs_of, work_in
 from hippo_core.history.own_output import asks_hippo, handles_secret
 from hippo_core.home import CALL_FOLDER_PREFIX, REQUEST_MARK
 from hippo_core.notes import link_targets
@@ -22,7 +23,7 @@ from hippo_core.redaction.version import rules_version
 from hippo_core.sources import Chunk, Entry, SessionInfo
 from hippo_core.storage import Mention, NewTurn, Redacted
 from hippo_core.terms import index_terms
-from hippo_core.text import clip
+from hippo_core.text import clip, one_line
 
 MAX_TURN_CHARACTERS = 200_000
 _MAX_OPEN_CALLS = 200
@@ -66,18 +67,22 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
     calls = dict(state.get("calls", {}))
     ts = datetime.fromtimestamp(state.get("ts") or found.transcript.path.stat().st_mtime, UTC)
     turns, folder = [], state.get("folder") or chunk.session.cwd
-    entered = list(state.get("entered", ()))
+    waiting = [Mention(*pair) for pair in state.get("waiting", ())]
+    branch = state.get("branch")
+    if not state.get("ts") and not waiting:
+        waiting += _named(hide, remote=[chunk.session.remote], base=[chunk.session.commit])
     for entry, text in zip(chunk.entries, texts, strict=True):
         # A time at either end of the calendar cannot be shown in every zone.
         ts = entry.ts.astimezone(UTC) if entry.ts and 1970 <= entry.ts.year < 9000 else ts
         turn = _turn(entry, text, ts, calls, hide)
         if entry.cwd and entry.cwd != folder:
             folder = entry.cwd
-            entered.append(_storable(folder))
+            waiting.append(Mention("enter", _storable(folder)))
+        if entry.branch and (named := hide(_redact_name(entry.branch))) != branch:
+            waiting.append(Mention("branch", branch := named))
         # An index keeps only an original turn's mentions.
-        if entered and turn.is_original:
-            visits = (Mention("enter", place) for place in entered)
-            turn, entered = turn._replace(mentions=(*turn.mentions, *visits)), []
+        if waiting and turn.is_original:
+            turn, waiting = turn._replace(mentions=(*turn.mentions, *waiting)), []
         turns.append(turn)
     following = {
         "cursor": chunk.cursor,
@@ -85,7 +90,8 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
         "ts": ts.timestamp() if turns else state.get("ts"),
         "skipped": dict(Counter(state.get("skipped", {})) + Counter(chunk.skipped)),
         "folder": None if folder == chunk.session.cwd else folder,
-        "entered": entered,
+        "branch": branch,
+        "waiting": waiting,
         "awaited": neighbours.awaited,
         # Whether the index has every folder that it entered; an older hippo noted none.
         "traced": state.get("traced", "cursor" not in state),
@@ -144,7 +150,7 @@ def _cleaned(session: SessionInfo, hide: Callable[[str], str]) -> SessionInfo:
     # A count that no session reaches is damage, and may not fit in a database's integer.
     counts = {key: getattr(session, key) for key in ("input_tokens", "output_tokens")}
     changes |= {key: 0 for key, count in counts.items() if not 0 <= count <= _MAX_TOKENS}
-    return evolve(session, **changes)
+    return evolve(session, **changes, remote=None, commit=None)
 
 
 def _storable(name: str) -> str:
@@ -155,7 +161,7 @@ def _turn(
     entry: Entry, redacted: str, ts: datetime, calls: dict[str, Any], hide: Callable[[str], str]
 ) -> NewTurn:
     own: bool | str = False
-    tool_name, files = entry.tool_name and _redact_name(entry.tool_name), []
+    tool_name, verbs, files = entry.tool_name and _redact_name(entry.tool_name), "", []
     if entry.role == "tool_use":
         own = _SECRET if handles_secret(entry) else asks_hippo(entry)
         touched = [["read", path] for path in entry.reads] + [
@@ -164,10 +170,11 @@ def _turn(
         calls[entry.call_id or ""] = [
             tool_name,
             own,
+            verbs_of(entry),
             [[a, hide(_redact_name(path))] for a, path in touched],
         ]
     elif entry.role == "tool_result":
-        call_name, own, files = calls.pop(entry.call_id or "", (None, False, []))
+        call_name, own, verbs, files = calls.pop(entry.call_id or "", (None, False, "", []))
         tool_name = tool_name or call_name
     if own == _SECRET:
         # Before the identity is taken, which would otherwise confirm a guess at the text.
@@ -178,6 +185,12 @@ def _turn(
     mentions = [] if entry.failed else [Mention(action, hide(path)) for action, path in files]
     if prose:
         mentions += [Mention("link", target) for target in link_targets(text)]
+    if verbs:
+        mentions += work_in(verbs, text)
+    if entry.commits or entry.pull_requests:
+        mentions += _named(hide, commit=entry.commits, pull=entry.pull_requests)
+    if entry.approved_plan:
+        mentions.append(Mention("plan", one_line(text.lstrip("# \n").partition("\n")[0], 300)))
     # Keys alone are not trusted: two sessions that reuse one must not hide each other's turns.
     place = f"{entry.key}\0{entry.ts and entry.ts.timestamp()}\0"
     return NewTurn(
@@ -192,6 +205,14 @@ def _turn(
         failed=entry.failed,
         mentions=tuple(mentions),
     )
+
+
+def _named(hide: Callable[[str], str], **targets: Iterable[str | None]) -> list[Mention]:
+    return [
+        Mention(cast(Any, action), hide(_redact_name(name)))
+        for action, names in targets.items()
+        for name in filter(None, names)
+    ]
 
 
 def _digest(seed: str) -> int:

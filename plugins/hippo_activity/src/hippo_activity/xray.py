@@ -102,7 +102,7 @@ def _uses(app: Hippo, session: Session, offered: Mapping[str, datetime]) -> list
         note = None
         if action == "link":
             note = names.get(PurePosixPath(target).name.casefold().removesuffix(".md"))
-        elif action != "enter" and workspace and target.lower().endswith(".md"):
+        elif action in ("read", "edit") and workspace and target.lower().endswith(".md"):
             path = app.in_main_checkout(Path(target))
             if path.is_relative_to(workspace.root):
                 note = path.relative_to(workspace.root).as_posix()

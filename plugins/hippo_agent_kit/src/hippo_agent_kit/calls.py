@@ -74,6 +74,11 @@ def refusal_entry(key: str, text: str, ts: datetime | None, *, has_reason: bool 
     return Entry(key, "tool_result", "tool" if has_reason else "system", text, ts)
 
 
+def reply_entry(key: str, tool: str | None, words: str, ts: datetime | None) -> Entry:
+    """What a person typed in answer to a call: a reason to decline it, or what it asked for."""
+    return Entry(f"{key}:reply", "user", "human", words, ts, tool or "tool")
+
+
 def describe_call(subject: str, arguments: Mapping[str, Any]) -> str:
     """The command or path on a line of its own, then a line for each other argument."""
     return "\n".join([subject, *_lines(arguments)] if subject else _lines(arguments))

@@ -107,10 +107,10 @@ class PostgresIndex:
             session,
         ):
             here = _folder_here(projects, project, there)
-            for action, target in rows.mentions_from(stored):
-                if here and action != "link" and target.startswith(f"{there}/"):
-                    target = here + target.removeprefix(there)
-                yield ordinal, Mention(action, target)
+            for mention in rows.mentions_from(stored):
+                if here and mention.is_path and mention.target.startswith(f"{there}/"):
+                    mention = mention._replace(target=here + mention.target.removeprefix(there))
+                yield ordinal, mention
 
     def search(
         self,

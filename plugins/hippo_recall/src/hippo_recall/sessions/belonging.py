@@ -41,7 +41,11 @@ def uses_of_notes(
         elif action == "link":
             if (note := names.resolve(target)) and (is_here or note in opened):
                 yield Use(ordinal, action, note)
-        elif Path(target).is_absolute() and (note := note_at(app, workspace, Path(target))):
+        elif (
+            action in ("read", "edit")
+            and Path(target).is_absolute()
+            and (note := note_at(app, workspace, Path(target)))
+        ):
             opened.add(note)
             yield Use(ordinal, action, note)
 
