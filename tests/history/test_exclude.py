@@ -215,7 +215,7 @@ def test_a_visit_that_the_index_did_not_note_is_found_in_the_transcript(machine,
     machine.hippo("ingest")
     with closing(sqlite3.connect(machine.hippo_home / "history/archive.sqlite")) as db, db:
         db.execute("DELETE FROM mentions WHERE action = 'enter'")
-        db.execute("UPDATE bookmarks SET state = json_remove(state, '$.traced', '$.folder')")
+        db.execute("UPDATE bookmarks SET state = json_remove(state, '$.reading', '$.folder')")
     if full:
         machine.hippo("ingest", "--full")
         shutil.rmtree(machine.home / ".claude")

@@ -179,9 +179,9 @@ def _was_read_too_early(tables: Tables, holder: str, newcomer: Session) -> bool:
 def _save(
     tables: Tables, session: Session, changed: Sequence[StoredTurn], new: Sequence[NewTurn] = ()
 ) -> None:
-    """Derive the task and the times: anew if stored turns change, or else from the new ones."""
+    """Derive the task and the times: anew if the past changes, or else from the new turns."""
     turns: list[NewTurn | StoredTurn] = [*new]
-    if changed:
+    if changed or (session.ended and any(t.role == "user" and t.ts < session.ended for t in new)):
         session = evolve(session, task=None, started=None, ended=None)
         by_ordinal = {turn.ordinal: turn for turn in (*tables.turns(session.id), *changed)}
         turns = [*by_ordinal.values(), *new]

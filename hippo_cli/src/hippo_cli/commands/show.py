@@ -39,17 +39,20 @@ def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
     \b
     hippo show session 3f1c --around 12
     """
-    from hippo_core.history import find_session
+    from hippo_core.history import find_session, in_reading_order, turns_near
 
     found = find_session(app.index, id)
-    span = (0, None) if around is None else (around - _NEARBY_TURNS, around + _NEARBY_TURNS + 1)
+    if around is None:
+        turns = in_reading_order(app.index.turns(found.id))
+    else:
+        turns = turns_near(app.index, found.id, around, _NEARBY_TURNS)
     if not as_json:
         say(
             style(f"session {found.id}", bold=True),
             f" ({found.agent}) in {found.cwd or 'an unknown folder'}",
             f", owned by {found.owner}" if found.owner else "",
         )
-    for turn in app.index.turns(found.id, *span):
+    for turn in sorted(turns, key=lambda turn: turn.ordinal) if as_json else turns:
         if as_json:
             emit(turn)
             continue

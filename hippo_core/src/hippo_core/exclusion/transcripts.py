@@ -18,13 +18,14 @@ def untraced_chunks(app: Hippo, bookmarks: Mapping[str, Bookmark]) -> Iterator[C
     An older hippo noted only where a session started, and hooks keep things of a running one.
     """
     from hippo_core.history import discover
+    from hippo_core.history.rereading import is_current
 
     for found in discover(app):
         bookmark = bookmarks.get(found.key)
         with suppress(Exception):  # Ingest reports a transcript that cannot be read.
             is_recent = found.transcript.path.stat().st_mtime > time.time() - _RUNNING_SECONDS
             is_behind = not bookmark or bookmark.stamp != found.transcript.stamp
-            is_untraced = bookmark is not None and not bookmark.state.get("traced")
+            is_untraced = bookmark is not None and not is_current(bookmark.state)
             more = is_untraced or (is_behind and is_recent)
             cursor: Cursor | None = None
             while more:

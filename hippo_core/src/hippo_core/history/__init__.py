@@ -15,6 +15,7 @@ from hippo_core.history.forgetting import (
 )
 from hippo_core.history.ingesting import IngestReport, Progress, ingest
 from hippo_core.history.lookup import find_session, find_turn, unique_id
+from hippo_core.history.order import in_reading_order, turns_near
 from hippo_core.history.own_output import asks_hippo
 
 __all__ = [
@@ -34,9 +35,11 @@ __all__ = [
     "forget_session",
     "forget_sessions",
     "forget_text",
+    "in_reading_order",
     "ingest",
     "is_excluded",
     "keep_out",
+    "turns_near",
     "unique_id",
     "unread",
     "with_all_made_from",

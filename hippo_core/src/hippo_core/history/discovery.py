@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import describe
+from hippo_core.history.rereading import is_current
 from hippo_core.sources import SessionSource, Transcript
 from hippo_core.storage import Bookmark
 
@@ -39,13 +40,14 @@ def discover(app: Hippo) -> list[Found]:
 
 def unread(app: Hippo, found: Sequence[Found], bookmarks: Mapping[str, Bookmark]) -> list[Found]:
     excluded = exclusion_stamp(app)
-    return [
-        item
-        for item in found
-        if item.key not in bookmarks
-        or bookmarks[item.key].stamp
-        not in (item.transcript.stamp, item.transcript.stamp + excluded)
-    ]
+
+    def is_read(item: Found) -> bool:
+        mark, stamp = bookmarks.get(item.key), item.transcript.stamp
+        if mark is None or (mark.state and not is_current(mark.state)):
+            return False
+        return mark.stamp in (stamp, stamp + excluded)
+
+    return [item for item in found if not is_read(item)]
 
 
 def exclusion_stamp(app: Hippo) -> str:

@@ -16,11 +16,13 @@ from hippo_core.errors import NotYoursError
 from hippo_core.history.cleaning import Cleaning
 from hippo_core.history.discovery import Found, discover, exclusion_stamp, unread
 from hippo_core.history.erasures import all_erased
+from hippo_core.history.rereading import Rereading, is_current
+from hippo_core.history.upgrading import UPGRADED, is_outdated, keep_out_what_was_scrubbed
 from hippo_core.storage import Bookmark, IndexWriter, Session
 
 if TYPE_CHECKING:
     from hippo_core.history.preparation import Batch
-    from hippo_core.history.workers import Result
+    from hippo_core.history.workers import Job, Result
 
 _WORTH_WORKERS_BYTES = 16 * 1024 * 1024
 
@@ -72,49 +74,60 @@ def _read(
     for item in found:
         if item.transcript.problem:
             _fail(app, report, item, item.transcript.problem)
-    bookmarks = {} if full else app.index.bookmarks()
-    pending = unread(app, [item for item in found if not item.transcript.problem], bookmarks)
-    if not pending and not full and app.index.check() is None:
+    readable = [item for item in found if not item.transcript.problem]
+    bookmarks = app.index.bookmarks()
+    jobs, upgrading = _jobs(app, readable, bookmarks, full), is_outdated(app, bookmarks)
+    if not (jobs or full or upgrading) and app.index.check() is None:
         return report
 
     from hippo_core.exclusion import settle
+    from hippo_core.history.everywhere import in_every_plugin
     from hippo_core.history.workers import Workers, read_here
 
     app.make_home()
+    if upgrading:
+        keep_out_what_was_scrubbed(app, readable)
     with ExitStack() as stack:
         read = read_here
-        if (
-            sum(_new_bytes(item, bookmarks.get(item.key)) for item in pending)
-            > _WORTH_WORKERS_BYTES
-        ):
+        new_bytes = sum(item.transcript.size - state.get("size", 0) for item, state in jobs)
+        if new_bytes > _WORTH_WORKERS_BYTES:
             workers = Workers()
             stack.callback(workers.close)
             read = workers.read
         writer = stack.enter_context(app.index.writer(wait=wait))
         # Another ingest may have finished while this one waited.
-        bookmarks = {} if full else app.index.bookmarks()
-        pending = sorted(unread(app, pending, bookmarks), key=_modified)
-        jobs = [
-            (item, bookmarks[item.key].state if item.key in bookmarks else {}) for item in pending
-        ]
-        total = sum(item.transcript.size for item in pending)
+        bookmarks = app.index.bookmarks()
+        jobs, upgrading = _jobs(app, readable, bookmarks, full), is_outdated(app, bookmarks)
+        if not upgrading and UPGRADED.key not in bookmarks:
+            writer.append(UPGRADED, None, [])
+        rereading = Rereading(app.whole_index, bookmarks)
+        doing = "Reading history anew, once" if upgrading else "Reading transcripts"
+        total = sum(item.transcript.size for item, _ in jobs)
         _store(
             app,
             writer,
-            cleaning.watching(read(jobs)),
+            rereading.squared(cleaning.watching(read(jobs))),
             {item.key: state for item, state in jobs},
             report,
-            lambda done: progress("Reading transcripts", done, total),
+            lambda done: progress(doing, done, total),
         )
-        if full:
+        if full or upgrading:
             writer.rebuild()
+            writer.append(UPGRADED, None, [])
+    if rereading.sessions:
+        in_every_plugin(app, lambda data: data.erase_derived(app, rereading.sessions))
     app.exclusion.reread()
     settle(app, wait=wait)
     return report
 
 
-def _new_bytes(item: Found, bookmark: Bookmark | None) -> int:
-    return item.transcript.size - (bookmark.state.get("size", 0) if bookmark else 0)
+def _jobs(
+    app: Hippo, found: list[Found], bookmarks: Mapping[str, Bookmark], full: bool
+) -> list[Job]:
+    """Each transcript that has more to read, with the state to go on from."""
+    states = {key: b.state for key, b in bookmarks.items() if is_current(b.state) and not full}
+    pending = found if full else unread(app, found, bookmarks)
+    return [(item, states.get(item.key, {})) for item in sorted(pending, key=_modified)]
 
 
 def _modified(item: Found) -> float:

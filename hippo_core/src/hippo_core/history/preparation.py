@@ -13,6 +13,7 @@ from attrs import evolve
 from hippo_core.history.discovery import Found
 from hippo_core.history.git_output import verbs_of, work_in
 from hippo_core.history.own_output import asks_hippo, handles_secret
+from hippo_core.history.rereading import READING
 from hippo_core.home import CALL_FOLDER_PREFIX, REQUEST_MARK
 from hippo_core.notes import link_targets
 from hippo_core.redaction import redact
@@ -56,7 +57,8 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
     """
     chunk = found.source.read(found.transcript, state.get("cursor"))
     if state.get("own") or _is_own_call(chunk.session, [] if state.get("ts") else chunk.entries):
-        return Batch(None, [], {"own": True, "cursor": chunk.cursor}, False, {}, {})
+        own = {"reading": READING, "own": True, "cursor": chunk.cursor}
+        return Batch(None, [], own, False, {}, {})
     if known is None and state.get("ts"):
         may_hold_some = state.get("secrets") or state.get("rules") != rules_version()
         known = secrets_of(found)[1] if may_hold_some else None
@@ -85,6 +87,7 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
             turn, waiting = turn._replace(mentions=(*turn.mentions, *waiting)), []
         turns.append(turn)
     following = {
+        "reading": READING,
         "cursor": chunk.cursor,
         "calls": dict(list(calls.items())[-_MAX_OPEN_CALLS:]),
         "ts": ts.timestamp() if turns else state.get("ts"),
@@ -93,8 +96,6 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
         "branch": branch,
         "waiting": waiting,
         "awaited": neighbours.awaited,
-        # Whether the index has every folder that it entered; an older hippo noted none.
-        "traced": state.get("traced", "cursor" not in state),
         "rules": rules_version(),
         "secrets": _storable(chunk.session.id) if secrets else None,
     }

@@ -12,6 +12,7 @@ from hippo_activity.days import midnight, today
 from hippo_activity.summaries import active_between, own_sessions, top_sessions
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.history import in_reading_order
 from hippo_core.storage import Index, Session, Turn
 
 State = Literal["live", "waiting", "limit", "finished"]
@@ -61,7 +62,7 @@ def todays_sessions(app: Hippo) -> list[ActiveSession]:
 
 def _state(index: Index, session: Session, now: datetime) -> State:
     turns = index.turns(session.id, max(0, session.turns - _LAST_TURNS))
-    last = next(filter(_shows_state, reversed(list(turns))), None)
+    last = next(filter(_shows_state, reversed(in_reading_order(turns))), None)
     if last is None:
         return "finished"
     is_notice = last.origin == "system" and last.is_prose

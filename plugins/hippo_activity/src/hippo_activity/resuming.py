@@ -7,7 +7,7 @@ from attrs import frozen
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.history import find_session
+from hippo_core.history import find_session, in_reading_order
 from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Index, Session
 from hippo_core.text import clip, one_line
@@ -70,7 +70,7 @@ def _handoff(index: Index, session: Session) -> str:
     lines = [f"Continue the work of a {session.agent} session{place}{branch}{when}."]
     if session.task:
         lines.append(f"Its task: {one_line(session.task, _REQUEST_CHARACTERS)}")
-    said = index.around(session.id, session.turns, _TURNS_SEARCHED)[::-1]
+    said = in_reading_order(index.around(session.id, session.turns, _TURNS_SEARCHED))[::-1]
     request = next((turn.text for turn in said if turn.origin == "human"), "")
     if request and one_line(request, 80) != one_line(session.task or "", 80):
         lines.append(f"The latest request: {one_line(request, _REQUEST_CHARACTERS)}")

@@ -2,7 +2,7 @@
 
 from hippo_core import clock
 from hippo_core.errors import HippoError
-from hippo_core.history import find_session
+from hippo_core.history import find_session, turns_near
 from hippo_core.notes import require_note
 from hippo_core.recallable import Asking
 from hippo_core.redaction import redact
@@ -66,7 +66,7 @@ def _read_turns(call: ToolCall) -> str:
     if session.project != call.project and not given.get("all_projects"):
         raise HippoError("that session is another project's; set all_projects to read it")
     middle, reach = int(given.get("around", 0)), int(given.get("reach", 4))
-    turns = index.turns(session.id, middle - reach, middle + reach + 1)
+    turns = turns_near(index, session.id, middle, reach)
     shown = [turn for turn in turns if turn.origin != "system"]
     # The turn that was asked about gets as much room as all the others.
     half = int(given.get("budget", _READING_TOKENS)) * CHARACTERS_PER_TOKEN // 2
