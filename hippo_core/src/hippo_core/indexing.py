@@ -100,18 +100,21 @@ def scrub(tables: Tables, sessions: Iterable[str], clean: Callable[[str], str]) 
         return evolve(turn, text=Redacted(clean(turn.text)), mentions=mentions)
 
     stored = list(filter(None, map(tables.session, sessions)))
-    # The old identity would confirm a guess at the text. Copies go on sharing one.
-    renamed = {
-        turn.identity: int.from_bytes(os.urandom(8), signed=True)
-        for session in stored
-        for turn in tables.turns(session.id)
-        if any(clean(text) != text for text in (turn.text, *(m.target for m in turn.mentions)))
-    }
+    renamed: dict[int, int] = {}
+    holders = set()
+    for session in stored:
+        for turn in tables.turns(session.id):
+            if any(clean(text) != text for text in (turn.text, *(m.target for m in turn.mentions))):
+                # The old identity would confirm a guess at the text. Copies go on sharing one.
+                renamed[turn.identity] = int.from_bytes(os.urandom(8), signed=True)
+                holders.add(session.id)
+            elif turn.copied:
+                holders.add(session.id)  # A copy lacks the mentions that may change its original.
     scrubbed = set()
     for session in stored:
         changed = [
             evolve(cleaned(turn), identity=renamed[turn.identity], scrubbed=True)
-            for turn in (tables.turns(session.id) if renamed else ())
+            for turn in (tables.turns(session.id) if renamed and session.id in holders else ())
             if turn.identity in renamed
         ]
         title, branch = (label and clean(label) for label in (session.title, session.branch))

@@ -100,7 +100,8 @@ class Cleaning:
             record.erasing = True
             self._file.save(record)
             step(1)
-            erase_text(app, leftovers.clean)
+            in_index = None if self._outdated else leftovers.clean_repeats
+            erase_text(app, leftovers.clean, in_index=in_index)
         step(2)
         record.erasing = False
         record.workspaces += roots

@@ -11,19 +11,23 @@ from hippo_core.history.ingesting import ingest
 from hippo_core.storage import Bookmark
 
 
-def erase_text(app: Hippo, clean: Callable[[str], str]) -> Collection[str]:
+_Clean = Callable[[str], str]
+
+
+def erase_text(app: Hippo, clean: _Clean, *, in_index: _Clean | None = None) -> Collection[str]:
     """Pass all that is stored through `clean`, which writes `[redacted]` over what must go.
 
     Returns the sessions that changed. After a `HippoError` or a crash, call it again.
+    `in_index` stands in for `clean` in the index in use, where a cheaper one will do.
     """
     here, *elsewhere = places(app)
-    changed = _erase_in(here, clean, lambda: ingest(app))
+    changed = _erase_in(here, clean, in_index or clean, lambda: ingest(app))
     for place in elsewhere:
-        _erase_in(place, clean, lambda: None)
+        _erase_in(place, clean, clean, lambda: None)
     return changed
 
 
-def erase_outside_history(app: Hippo, clean: Callable[[str], str]) -> None:
+def erase_outside_history(app: Hippo, clean: _Clean) -> None:
     from hippo_core.gate.erasing import withdraw_held
     from hippo_core.sessions import erasing as records
 
@@ -33,7 +37,7 @@ def erase_outside_history(app: Hippo, clean: Callable[[str], str]) -> None:
     in_every_plugin(app, lambda data: data.erase_text(app, clean))
 
 
-def _erase_in(app: Hippo, clean: Callable[[str], str], catch_up: Callable[[], object]) -> set[str]:
+def _erase_in(app: Hippo, clean: _Clean, in_index: _Clean, catch_up: Callable[[], object]) -> set[str]:
     erase_outside_history(app, clean)
     catch_up()
     changed: set[str] = set()
@@ -42,7 +46,7 @@ def _erase_in(app: Hippo, clean: Callable[[str], str], catch_up: Callable[[], ob
             for bookmark in index.bookmarks().values():
                 if (cleaned := _with_clean_calls(bookmark, clean)) != bookmark:
                     writer.append(cleaned, None, [])
-            changed.update(writer.scrub(clean))
+            changed.update(writer.scrub(in_index if index is app.index else clean))
     # An earlier run may have been killed between the index and what is derived from it.
     if scrubbed := {*changed, *(each.id for each in app.index.sessions() if each.scrubbed)}:
         in_every_plugin(app, lambda data: data.erase_derived(app, scrubbed))
@@ -50,7 +54,7 @@ def _erase_in(app: Hippo, clean: Callable[[str], str], catch_up: Callable[[], ob
     return changed
 
 
-def _with_clean_calls(bookmark: Bookmark, clean: Callable[[str], str]) -> Bookmark:
+def _with_clean_calls(bookmark: Bookmark, clean: _Clean) -> Bookmark:
     """A call that still waits for its result keeps the paths that it named."""
     state = json.loads(json.dumps(bookmark.state))
     for *_, files in state.get("calls", {}).values():

@@ -51,6 +51,10 @@ class Leftovers:
         cleaned = self._rewritten.get(text, text)
         return self._repeats.hide(_without_secrets(cleaned) if self._by_rules else cleaned)
 
+    def clean_repeats(self, text: str) -> str:
+        """Enough for text that has passed the rules."""
+        return self._repeats.hide(self._rewritten.get(text, text))
+
     @cached_property
     def _repeats(self) -> Repeats:
         return Repeats(self._repeated)

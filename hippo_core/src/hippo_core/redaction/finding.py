@@ -1,6 +1,6 @@
 """Runs the rules over a text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -50,7 +50,7 @@ def spans_in(data: bytes) -> list[Span]:
 
 def _spans(view: bytes, data: bytes, cued: set[str]) -> Iterator[Span]:
     for cue in cued:
-        for number in _cues().rules[cue]:
+        for number in _cues().rules_to_run(cue, view):
             rule = RULES[number]
             if not rule.also or rule.also in cued:
                 yield from (Span(start, number, end) for start, end in _secrets(rule, view, data))
@@ -113,13 +113,28 @@ class _Cues:
             if rule.also:
                 self.rules.setdefault(rule.also, [])
         self._patterns = list(self.rules)
-        self._set = re2.Set.SearchSet(options())
-        for pattern in self._patterns:
-            self._set.Add(pattern)
-        self._set.Compile()
+        self._set = _set_of(self._patterns)
+        self._shared: dict[str, Any] = {}
 
     def within(self, data: bytes) -> set[str]:
         return {self._patterns[number] for number in self._set.Match(data) or ()}
+
+    def rules_to_run(self, cue: str, data: bytes) -> list[int]:
+        """Where rules share a cue, one more pass tells which of them match at all."""
+        if len(numbers := self.rules[cue]) < 2:
+            return numbers
+        if cue not in self._shared:
+            rules = (RULES[number] for number in numbers)
+            self._shared[cue] = _set_of(r.within.opens if r.within else r.pattern for r in rules)
+        return [numbers[place] for place in self._shared[cue].Match(data) or ()]
+
+
+def _set_of(patterns: Iterable[str]) -> Any:
+    built = re2.Set.SearchSet(options())
+    for pattern in patterns:
+        built.Add(pattern)
+    built.Compile()
+    return built
 
 
 _cues = cache(_Cues)
