@@ -59,8 +59,9 @@ def install_bundle(folder: Path) -> Path:
 class Machine:
     """A home and an environment of its own, from which hippo sees `corpus` as its history."""
 
-    def __init__(self, root: Path, programs: Path, corpus: Path) -> None:
+    def __init__(self, root: Path, programs: Path, corpus: Path, *more: Path) -> None:
         self.root, self.programs, self.corpus = root, programs, corpus
+        self.folders = [corpus, *more]
         self.home = root / "home"
         self.hippo_home = self.home / ".hippo"
         self.own_projects = self.home / ".claude" / "projects"
@@ -79,7 +80,7 @@ class Machine:
         self._configure()
 
     def _configure(self) -> None:
-        roots = [str(self.corpus), str(self.own_projects)]
+        roots = [*map(str, self.folders), str(self.own_projects)]
         self.hippo("config", "set", "transcript_roots", json.dumps(roots))
 
     def hippo(self, *args: str, stdin: str = "", cwd: Path | None = None) -> Run:

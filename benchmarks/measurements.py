@@ -20,7 +20,7 @@ from source_speed import sources
 
 JSON_LOOP = """
 import json, pathlib, sys
-for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
+for path in (path for root in sys.argv[1:] for path in pathlib.Path(root).rglob("*.jsonl")):
     with open(path, "rb") as lines:
         for line in lines:
             try:
@@ -35,15 +35,15 @@ def first_ingest(machine: Machine, runs: int) -> Timing:
 
     def ingest(_: int) -> float:
         machine.reset()
-        seconds = machine.hippo("ingest").seconds
-        found = machine.hippo("sessions", "--json").output.count("\n")
-        expect(found == files, f"ingest stored {found} of {files} sessions")
+        seconds, output = machine.hippo("ingest", "--json")
+        report = json.loads(output)
+        expect(report["turns"] and not report["failed"], f"ingest failed: {report}")
+        expect(report["transcripts"] == files, f"ingest found {report['transcripts']} of {files}")
         return seconds
 
-    files = len(list(machine.corpus.rglob("*.jsonl")))
-    return compare(
-        ingest, lambda: machine.python("-c", JSON_LOOP, str(machine.corpus)).seconds, runs
-    )
+    files = sum(1 for folder in machine.folders for _ in folder.rglob("*.jsonl"))
+    loop = ("-c", JSON_LOOP, *map(str, machine.folders))
+    return compare(ingest, lambda: machine.python(*loop).seconds, runs)
 
 
 def ingest_memory(machine: Machine, name: str) -> Row:

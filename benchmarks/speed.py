@@ -16,7 +16,13 @@ from pathlib import Path
 from corpus import DEFAULT_MEGABYTES, MEGABYTE, write_history
 from harness import BenchmarkError, Machine, install_bundle, size_of
 from measurements import EVERYDAY, everyday, growth
+from real_speed import real_history
 from rows import Row
+
+_MACHINE = (
+    f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, "
+    f"Python {platform.python_version()}"
+)
 
 
 def main() -> None:
@@ -24,6 +30,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="hippo-bench-") as folder:
         scratch = Path(folder).resolve()
         programs = options.hippo.absolute() if options.hippo else install_bundle(scratch)
+        if options.real:
+            print(f"Real history; {_MACHINE}\n")
+            _print_table(real_history(scratch, programs, [each.resolve() for each in options.real]))
+            return
         corpora = options.corpus.resolve() if options.corpus else scratch
         history = _history(corpora / "projects", options.megabytes * MEGABYTE)
         size = size_of(history)
@@ -34,16 +44,14 @@ def main() -> None:
             small = Machine(scratch / "small", programs, history)
             large = Machine(scratch / "large", programs, _history(corpora / "tenfold", 10 * size))
             rows = chain(rows, growth(small, large))
-        print(
-            f"{size / MEGABYTE:.0f} MB of generated history; {os.cpu_count()} cores, "
-            f"{platform.system()} {platform.machine()}, Python {platform.python_version()}\n"
-        )
+        print(f"{size / MEGABYTE:.0f} MB of generated history; {_MACHINE}\n")
         _print_table(rows)
 
 
 def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
+    add("real", type=Path, nargs="*", metavar="CORPUS", help="real history, in place of generated")
     add("--hippo", type=Path, metavar="BIN", help="an environment's bin folder, to skip the build")
     add("--corpus", type=Path, metavar="DIR", help="reuse the history here, or keep it here")
     add("--megabytes", type=int, default=DEFAULT_MEGABYTES, help="of history, if it is generated")
@@ -53,6 +61,8 @@ def _parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.hippo and not all((options.hippo / name).exists() for name in ("hippo", "python")):
         parser.error(f"{options.hippo} must hold both hippo and its python")
+    if missing := [folder for folder in options.real if not folder.is_dir()]:
+        parser.error(f"{missing[0]} is not a folder")
     return options
 
 

@@ -10,7 +10,6 @@ from hippo_core.history.everywhere import in_every_plugin, indexes, places, reco
 from hippo_core.history.ingesting import ingest
 from hippo_core.storage import Bookmark
 
-
 _Clean = Callable[[str], str]
 
 

@@ -1,0 +1,79 @@
+"""An archive from the first release is read anew, and keeps what receipts and erasures rely on."""
+
+
+import pytest
+
+from support.released_history import PRIVATE, SEALED, WRAPPED, thaw_history
+from support.stored_bytes import everything_in
+
+
+@pytest.fixture
+def old(machine):
+    thaw_history(machine)
+    return machine
+
+
+def turns(machine, session):
+    return machine.json("show", "session", session)
+
+
+def words_of(machine, session):
+    return [t["text"] for t in turns(machine, session) if t["origin"] == "human" and not t["copied"]]
+
+
+def test_an_ordinary_ingest_tells_anew_who_said_what(old):
+    assert words_of(old, "till") == [WRAPPED]
+    assert not old.hippo("ingest").stderr
+    said = ["Mend the till.", "Leave the drawer code alone.", "Never wipe the float."]
+    assert words_of(old, "till") == said
+    [till] = (row for row in old.json("sessions") if row["id"] == "till")
+    assert (till["task"], till["commits"]) == (said[0], ["1a2b3c4"])
+    assert old.json("recall", "drawer code")[0]["text"] == said[1]
+    assert old.json("ingest")[0]["turns"] == old.json("ingest", "--full")[0]["turns"] == 0
+    assert words_of(old, "till") == said
+
+
+def test_each_ordinal_keeps_its_words(old):
+    before = {row["id"]: turns(old, row["id"]) for row in old.json("sessions")}
+    old.hippo("ingest")
+    for session, held in before.items():
+        now = turns(old, session)[: len(held)]
+        assert [turn["text"] for turn in now] == [turn["text"] for turn in held]
+    assert turns(old, "gone") == before["gone"]
+    assert "nine pounds" in old.hippo("recall", "lanterns cost").stdout
+
+
+def test_what_is_found_late_is_shown_in_its_place(old):
+    old.hippo("ingest")
+    shown = old.hippo("show", "session", "till").stdout
+    order = ("Looking at the till", "drawer code", "git commit", "is mended")
+    assert sorted(order, key=shown.index) == list(order)
+    [late] = (turn["ordinal"] for turn in turns(old, "till") if turn["text"] == "Mend the till.")
+    assert "Looking at the till" in old.hippo("show", "session", "till", "--around", late).stdout
+    assert "latest request: Never wipe" in old.hippo("resume", "till", "--print").stdout
+
+
+def test_a_forgotten_session_does_not_return_through_its_fork(old):
+    old.hippo("ingest")
+    assert "party" not in {row["id"] for row in old.json("sessions")}
+    assert words_of(old, "spin-off") == ["Plan the month instead."]
+    assert PRIVATE not in old.hippo("recall", "surprise party", code=None).stdout
+
+
+def test_a_sealed_value_stays_out_of_turns_that_are_found_only_now(old):
+    old.hippo("ingest")
+    assert "Quote [redacted] on the form." in words_of(old, "other")
+    assert SEALED.encode() not in everything_in(old.hippo_home)
+
+
+def test_a_transcript_that_grew_or_moved_meanwhile_is_stored_once(old):
+    log = old.transcript("till", start="2026-03-14T11:00:00Z")
+    log.count = 100
+    log.human("Now the scales.")
+    (log.path.parents[1] / "-moved").mkdir()
+    log.path.rename(log.path.parents[1] / "-moved/till.jsonl")
+    old.hippo("ingest")
+    assert len(said := words_of(old, "till")) == 4
+    assert said[-1] == "Now the scales."
+
+
