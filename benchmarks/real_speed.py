@@ -26,7 +26,8 @@ def real_history(scratch: Path, programs: Path, corpora: Sequence[Path]) -> Iter
         yield timed(f"{name}: first ingest", timing, 2, "`json.loads` on every line")
         times.append(timing.seconds)
     if len(groups) > 1:
-        yield timed("Growth: all at once", Timing(times[-1], sum(times[:-1])), 1, "one after another")
+        timing = Timing(times[-1], sum(times[:-1]))
+        yield timed("Growth: all at once", timing, 1, "one after another")
 
 
 def _folders(corpus: Path) -> list[Path]:

@@ -1,6 +1,5 @@
 """An archive from the first release is read anew, and keeps what receipts and erasures rely on."""
 
-
 import pytest
 
 from support.released_history import PRIVATE, SEALED, WRAPPED, thaw_history
@@ -18,7 +17,8 @@ def turns(machine, session):
 
 
 def words_of(machine, session):
-    return [t["text"] for t in turns(machine, session) if t["origin"] == "human" and not t["copied"]]
+    own = (turn for turn in turns(machine, session) if not turn["copied"])
+    return [turn["text"] for turn in own if turn["origin"] == "human"]
 
 
 def test_an_ordinary_ingest_tells_anew_who_said_what(old):
@@ -55,6 +55,7 @@ def test_what_is_found_late_is_shown_in_its_place(old):
 
 def test_a_forgotten_session_does_not_return_through_its_fork(old):
     old.hippo("ingest")
+    old.hippo("ingest", "--full")
     assert "party" not in {row["id"] for row in old.json("sessions")}
     assert words_of(old, "spin-off") == ["Plan the month instead."]
     assert PRIVATE not in old.hippo("recall", "surprise party", code=None).stdout
@@ -62,6 +63,8 @@ def test_a_forgotten_session_does_not_return_through_its_fork(old):
 
 def test_a_sealed_value_stays_out_of_turns_that_are_found_only_now(old):
     old.hippo("ingest")
+    old.hippo("ingest", "--full")
+    assert "Do not mail [redacted]." in words_of(old, "permit")
     assert "Quote [redacted] on the form." in words_of(old, "other")
     assert SEALED.encode() not in everything_in(old.hippo_home)
 
@@ -75,5 +78,3 @@ def test_a_transcript_that_grew_or_moved_meanwhile_is_stored_once(old):
     old.hippo("ingest")
     assert len(said := words_of(old, "till")) == 4
     assert said[-1] == "Now the scales."
-
-

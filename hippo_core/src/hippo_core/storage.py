@@ -155,7 +155,7 @@ class NewTurn(NamedTuple):
     failed: bool = False
     mentions: tuple[Mention, ...] = ()
     copied: bool = False
-    """Known to be a fork's copy. Only `Index.export` sets this and `scrubbed`."""
+    """Known to be a fork's copy. Ingest sets this and `scrubbed` only in an upgrade."""
     scrubbed: bool = False
 
     @property

@@ -36,7 +36,9 @@ def erase_outside_history(app: Hippo, clean: _Clean) -> None:
     in_every_plugin(app, lambda data: data.erase_text(app, clean))
 
 
-def _erase_in(app: Hippo, clean: _Clean, in_index: _Clean, catch_up: Callable[[], object]) -> set[str]:
+def _erase_in(
+    app: Hippo, clean: _Clean, in_index: _Clean, catch_up: Callable[[], object]
+) -> set[str]:
     erase_outside_history(app, clean)
     catch_up()
     changed: set[str] = set()

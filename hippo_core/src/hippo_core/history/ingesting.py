@@ -106,7 +106,8 @@ def _read(
         _store(
             app,
             writer,
-            rereading.squared(cleaning.watching(read(jobs))),
+            cleaning.watching(read(jobs)),
+            rereading,
             {item.key: state for item, state in jobs},
             report,
             lambda done: progress(doing, done, total),
@@ -142,6 +143,7 @@ def _store(
     app: Hippo,
     writer: IndexWriter,
     results: Iterable[Result],
+    rereading: Rereading,
     states: Mapping[str, Mapping[str, Any]],
     report: IngestReport,
     advance: Callable[[int], object],
@@ -159,8 +161,9 @@ def _store(
         elif batch.session and app.exclusion.bars(batch.session, batch.turns, batch.folder):
             excluded[found.key] = Bookmark(found.key, found.transcript.stamp + exclusion_stamp(app))
         else:
+            left = rereading.squared(found.key, forgotten.left_of(batch))
             try:
-                _store_batch(app, writer, found, forgotten.left_of(batch), report, erased)
+                _store_batch(app, writer, found, left, report, erased)
             except NotYoursError as error:
                 _fail(app, report, found, str(error))
         if isinstance(batch, str) or not batch.more:

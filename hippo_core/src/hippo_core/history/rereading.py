@@ -6,15 +6,15 @@ now read as other words, it becomes `system` text and the new turn is added at t
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from hippo_core.storage import FORGOTTEN, Bookmark, Index, NewTurn
+from hippo_core.scrubber import MARK
+from hippo_core.storage import FORGOTTEN, Bookmark, Index, NewTurn, Redacted, Session
 
 if TYPE_CHECKING:
     from hippo_core.history.preparation import Batch
-    from hippo_core.history.workers import Result
 
 READING = 2
 """Raise it when transcripts would give other turns, mentions or terms. All are then read again."""
@@ -31,75 +31,84 @@ class Rereading:
         self._settled = {key for key, mark in bookmarks.items() if is_current(mark.state)}
         self._open: dict[str, _Stored] = {}
         self.sessions: set[str] = set()
-        """Those in which a stored turn is now another's, or no one's."""
+        """Those in which a stored turn now has another origin."""
 
-    def squared(self, results: Iterable[Result]) -> Iterator[Result]:
-        for found, batch in results:
-            if not isinstance(batch, str) and batch.session and found.key not in self._settled:
-                batch = self._squared(found.key, batch.session.id, batch)
-            yield found, batch
-
-    def _squared(self, key: str, id: str, batch: Batch) -> Batch:
+    def squared(self, key: str, batch: Batch) -> Batch:
+        """Give it each batch of the transcript, once what was erased is out of it."""
+        if batch.session is None or key in self._settled:
+            return batch
         if key not in self._open:
-            session = self._index.session(id)
+            session = self._index.session(batch.session.id)
             if session is None or session.owner:
                 self._settled.add(key)
                 return batch
-            self._open[key] = _Stored(self._index.export(id))
-        turns = list(filter(self._open[key].admits, batch.turns))
+            self._open[key] = _Stored(self._index, session)
+        turns = list(map(self._open[key].squared, batch.turns))
         if batch.more:
             # Only a whole reading tells what is replaced, so an interrupted one starts again.
             return batch._replace(turns=turns, state={**batch.state, "reading": None})
         stored = self._open.pop(key)
-        replaced = list(stored.replaced(self._index, id))
-        if replaced or stored.changes_hands:
-            self.sessions.add(id)
+        replaced = list(stored.replaced())
+        if replaced or stored.changes_origin:
+            self.sessions.add(batch.session.id)
         return batch._replace(turns=[*replaced, *turns])
 
 
 class _Stored:
-    """What the index holds of one session, without the texts."""
+    """What the index holds of one session. Texts stay there, to spare memory."""
 
-    def __init__(self, turns: Iterable[NewTurn]) -> None:
+    def __init__(self, index: Index, session: Session) -> None:
+        self._index, self._id = index, session.id
         self._origins: dict[int, str] = {}
-        self._slots: dict[int, datetime] = {}
-        self._erased_slots: set[int] = set()
-        self._erased_at: set[datetime] = set()
+        self._times: dict[int, datetime] = {}
+        self._scrubbed_slots: set[int] = set()
+        self._scrubbed_at: dict[datetime, list[str]] = {}
         self._copied_until: datetime | None = None
-        for turn in turns:
-            at = _stored_time(turn)
+        for turn in index.export(session.id):
             self._origins[turn.identity] = turn.origin
-            self._slots[turn.slot] = at
-            if turn.scrubbed or turn.text == FORGOTTEN:
-                self._erased_at.add(at)
+            self._times[turn.slot] = at = _stored_time(turn)
             if turn.scrubbed:
-                self._erased_slots.add(turn.slot)
+                self._scrubbed_slots.add(turn.slot)
+                self._scrubbed_at.setdefault(at, []).append(turn.text)
             if turn.copied or turn.text == FORGOTTEN:
                 self._copied_until = max(at, self._copied_until or at)
-        self.changes_hands = False
+        self._may_copy_forgotten = bool(
+            self._copied_until
+            and index.forgotten()
+            and not index.session(session.forked_from or "")
+        )
         self._read_again: set[int] = set()
         self._read_otherwise: set[int] = set()
+        self.changes_origin = False
 
-    def admits(self, turn: NewTurn) -> bool:
-        if turn.identity in self._origins or turn.slot in self._erased_slots:
-            self.changes_hands |= self._origins.get(turn.identity, turn.origin) != turn.origin
+    def squared(self, turn: NewTurn) -> NewTurn:
+        if turn.identity in self._origins or turn.slot in self._scrubbed_slots:
+            self.changes_origin |= self._origins.get(turn.identity, turn.origin) != turn.origin
             self._read_again.add(turn.identity)
-            return True
+            return turn
         at = _stored_time(turn)
-        # It may say again what was erased, or what a forgotten session said before this fork.
-        is_copied = self._copied_until is not None and at <= self._copied_until
-        if is_copied or at in self._erased_at:
-            return False
+        if self._copied_until and at <= self._copied_until:
+            copy = turn._replace(copied=True)
+            return _blank(copy, FORGOTTEN) if self._may_copy_forgotten else copy
+        # Words from a record that was scrubbed must be among those that were left of it.
+        left = self._scrubbed_at.get(at)
+        if left and turn.role == "user" and not any(turn.text in text for text in left):
+            return _blank(turn, Redacted(MARK))
         # An entry without a time of its own may have its slot by chance.
-        if self._slots.get(turn.slot) == at:
+        if self._times.get(turn.slot) == at:
             self._read_otherwise.add(turn.slot)
-        return True
+        return turn
 
-    def replaced(self, index: Index, session: str) -> Iterator[NewTurn]:
-        for turn in index.export(session) if self._read_otherwise else ():
+    def replaced(self) -> Iterator[NewTurn]:
+        for turn in self._index.export(self._id) if self._read_otherwise else ():
             is_gone = turn.identity in self._origins and turn.identity not in self._read_again
             if is_gone and turn.slot in self._read_otherwise:
                 yield turn._replace(origin="system", terms="", mentions=())
+
+
+def _blank(turn: NewTurn, text: Redacted) -> NewTurn:
+    """It holds the slot, so that no later reading stores the words."""
+    return turn._replace(identity=turn.slot, text=text, terms="", mentions=(), scrubbed=True)
 
 
 def _stored_time(turn: NewTurn) -> datetime:
