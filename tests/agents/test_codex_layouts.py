@@ -133,5 +133,10 @@ def test_unusable_lines_are_counted_and_their_neighbours_kept(read):
     odd = [{"type": "future"}, [], None, line("future", {}), line("event_msg", {"type": "future"})]
     chunk = read(message("user", "cut \ud83d"), *odd, "{broken", message("user", "after"))
     assert [entry.text for entry in chunk.entries] == ["cut \ud83d", "after"]
-    assert chunk.skipped == {"unknown record": 5, "not JSON": 1}
+    assert chunk.skipped == {
+        "unknown bookkeeping future": 2,
+        "unknown bookkeeping event_msg/future": 1,
+        "malformed record": 2,
+        "not JSON": 1,
+    }
     assert chunk.session.id == f"codex-{OWN}"

@@ -116,7 +116,7 @@ def test_a_sub_agent_has_a_parent_and_odd_lines_are_counted(machine):
     assert (chunk.session.parent, chunk.session.title) == (f"gemini-{ID}", "A survey")
     assert chunk.session.cwd == "/tmp/demo/shop"
     assert [(e.origin, e.text) for e in chunk.entries] == [("agent", "Survey the cart.")]
-    assert chunk.skipped == {"unknown record": 2}
+    assert chunk.skipped == {"unknown bookkeeping future": 1, "malformed record": 1}
 
 
 def test_the_first_prompt_brings_the_start_block(shop):

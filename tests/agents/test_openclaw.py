@@ -132,7 +132,13 @@ def test_unusable_rows_are_counted_and_a_newer_format_is_refused(store):
     add(store, "s", bomb, b"not zstd", "null", {"type": "future"}, "{", event(1, "user", "Kept"))
     chunk = store.read(SOURCE, "s")
     assert said(chunk) == [("human", "Kept")]
-    causes = {"record over 32 MiB": 1, "damaged compression": 1, "unknown record": 2, "not JSON": 1}
+    causes = {
+        "record over 32 MiB": 1,
+        "damaged compression": 1,
+        "unknown bookkeeping future": 1,
+        "malformed record": 1,
+        "not JSON": 1,
+    }
     assert chunk.skipped == causes
     add(store, "new", header("new", version=5))
     with pytest.raises(HippoError, match="newer format 5"):

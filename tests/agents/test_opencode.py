@@ -165,7 +165,7 @@ def test_doctor_names_what_was_skipped(machine, store):
     [report] = machine.json("ingest")
     assert (report["skipped"], report["failed"], report["sessions"]) == (3, 1, 2)
     row = doctor_on_transcripts(machine)
-    assert "3 unusable records skipped (unknown record: 2, not JSON: 1)" in row
+    assert "3 unusable records skipped (unknown record: 1, not JSON: 1, malformed record: 1)" in row
     assert "opencode-dev.db: the database is damaged or half-written" in row
     other.unlink()
 

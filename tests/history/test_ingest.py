@@ -107,12 +107,12 @@ def test_an_excluded_project_is_read_only_once_it_is_allowed(machine):
     assert len(machine.json("sessions")) == 2
 
 
-def test_broken_lines_and_empty_files_are_named_and_the_rest_goes_on(machine):
+def test_broken_lines_are_named_and_the_rest_goes_on(machine):
     machine.transcript("s1").human("one").raw(b'{"type":"future"}\n[]\n{oops\n').human("two")
     machine.transcript("blank").raw(b'{"type":"summary"}\n')
     complaints = machine.hippo("ingest").stderr
-    assert "s1.jsonl: skipped 3 records" in complaints
-    assert "blank.jsonl holds no turns" in complaints
+    assert "s1.jsonl: skipped 2 records" in complaints
+    assert "blank.jsonl" not in complaints
     assert turns(machine, "s1", "text") == ["one", "two"]
 
 

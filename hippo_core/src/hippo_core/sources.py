@@ -19,6 +19,11 @@ Cursor = Mapping[str, Any]
 HASHED_FOLDER = "sha256:"
 """Followed by the hex digest of a path, it is an `Entry.cwd` of which the agent records no more."""
 
+UNKNOWN_RECORD = "unknown record"
+"""Starts a cause in `Chunk.skipped` that is a warning only where the transcript gave no turn."""
+UNKNOWN_BOOKKEEPING = "unknown bookkeeping"
+"""The same for a record that holds no message. It is never a warning."""
+
 
 @frozen
 class Transcript:
@@ -116,6 +121,7 @@ class SessionSource(Protocol):
         """Read on from `cursor`, or from the start.
 
         If the transcript was rewritten, start again: entries that hippo holds are not doubled.
+        An entry may also come again with another origin, where later records show whose it is.
         Leave out the model's thinking. Raising fails this transcript alone.
         """
 
@@ -160,7 +166,11 @@ class HookCall:
 
 
 class AgentHooks(Protocol):
-    """Connects hippo to a running agent. A source offers it from a method `agent_hooks()`."""
+    """Connects hippo to a running agent. A source offers it from a method `agent_hooks()`.
+
+    If the agent's settings can keep hooks from running, add `obstacle(folder)`: what does so for
+    a session in that folder and how to mend it, or None. `hippo doctor` shows it.
+    """
 
     @property
     def location(self) -> Path:

@@ -8,6 +8,7 @@ import click
 
 from hippo_cli.commanding import command, json_option, read_hidden
 from hippo_cli.output import complain, emit, progress, say, warn
+from hippo_cli.skipped import by_cause, is_unknown, is_unread_format
 from hippo_core.app import Hippo
 from hippo_core.hookspecs import hippo_ingested
 from hippo_core.text import count
@@ -64,16 +65,17 @@ def ingest(app: Hippo, full: bool, as_json: bool) -> None:
 
 
 def _name_trouble(app: Hippo, report: IngestReport) -> None:
-    skipped = [
-        f"{path}: skipped {count(causes.total(), 'record')} "
-        f"({', '.join(f'{c}: {n}' for c, n in causes.items())})"
-        for path, causes in report.skipped.items()
-    ]
-    for lines in (skipped, [f"{path} holds no turns" for path in report.empty]):
-        for line in lines[:_FILES_NAMED]:
-            warn(line)
-        if rest := lines[_FILES_NAMED:]:
-            warn(f"and {count(len(rest), 'more such file')}")
+    lines, empty = [], set(report.empty)
+    for path, causes in report.skipped.items():
+        if is_unread_format(causes, has_turns=path not in empty):
+            lines.append(f"{path}: its format is unknown ({by_cause(causes)}); update hippo")
+        elif damage := {cause: n for cause, n in causes.items() if not is_unknown(cause)}:
+            records = count(sum(damage.values()), "record")
+            lines.append(f"{path}: skipped {records} ({by_cause(damage)})")
+    for line in lines[:_FILES_NAMED]:
+        warn(line)
+    if rest := lines[_FILES_NAMED:]:
+        warn(f"and {count(len(rest), 'more such file')}")
     if report.withheld:
         complain(
             f"left out {count(report.withheld, 'transcript')} of projects that you have not "

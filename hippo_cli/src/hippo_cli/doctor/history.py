@@ -3,8 +3,10 @@
 import os
 import subprocess
 from collections import Counter
+from pathlib import Path
 
 from hippo_cli.doctor.findings import Finding, summary
+from hippo_cli.skipped import by_cause, is_unknown, is_unread_format
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.history import discover, unread
@@ -36,8 +38,10 @@ def check_transcripts(app: Hippo) -> list[Finding]:
             failures[f"{item.transcript.path}: {cause}"] += 1
         else:
             readable.append(item)
-    causes = ", ".join(f"{cause}: {times:,}" for cause, times in skipped.most_common())
-    records = f"{count(skipped.total(), 'unusable record')} skipped ({causes})"
+            if is_unread_format(state.get("skipped", {}), has_turns=bool(state.get("ts"))):
+                failures[f"{item.transcript.path}: its format is unknown; update hippo"] += 1
+    kind = "record" if all(map(is_unknown, skipped)) else "unusable record"
+    records = f"{count(skipped.total(), kind)} skipped ({by_cause(skipped)})"
     aside = f", with {records}" if skipped else ""
     warnings = []
     if waiting := unread(app, readable, bookmarks):
@@ -54,7 +58,7 @@ def check_transcripts(app: Hippo) -> list[Finding]:
 
 
 def check_hooks(app: Hippo) -> list[Finding]:
-    working, problems = [], []
+    working, problems, warnings = [], [], []
     for agent in app.providers.names("sources"):
         hooks = app.agent_hooks(agent)
         commands = hooks.installed() if hooks else {}
@@ -63,13 +67,20 @@ def check_hooks(app: Hippo) -> list[Finding]:
             problems.append(
                 f"{agent}'s hook {failures[0]}; run `hippo hooks install --agent {agent}`"
             )
+        elif commands and (obstacle := _obstacle(app, hooks)):
+            warnings.append(f"{agent} runs none of them: {obstacle}")
         elif commands:
             working.append(agent)
-    if not working and not problems:
+    if not (working or problems or warnings):
         if not app.registered_roots:
             return [("ok", "none are installed, and none are needed without a workspace")]
         return [("warn", "none are installed, so agents get no context; run `hippo hooks install`")]
-    return summary(problems, [], f"installed and answering for {', '.join(working)}")
+    return summary(problems, warnings, f"installed and answering for {', '.join(working)}")
+
+
+def _obstacle(app: Hippo, hooks: object) -> str | None:
+    ask = getattr(hooks, "obstacle", None)
+    return ask(app.workspace.root if app.workspace else Path.cwd()) if ask else None
 
 
 def _hook_failure(command: str) -> str | None:

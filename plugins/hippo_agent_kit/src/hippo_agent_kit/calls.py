@@ -35,6 +35,7 @@ class FileTools(NamedTuple):
         arguments: Any,
         ts: datetime | None,
         cwd: str | None,
+        branch: str | None = None,
     ) -> Entry:
         """Any tool's call. Relative paths start from `cwd`."""
         name, subject, others = self._split(arguments)
@@ -48,7 +49,9 @@ class FileTools(NamedTuple):
         reads = files if tool in self.reading else ()
         edits = files if tool in self.editing or tool in self.patching else ()
         text = describe_call(subject, others)
-        return Entry(key, "tool_use", "agent", text, ts, tool, call_id, False, reads, edits, cwd)
+        return Entry(
+            key, "tool_use", "agent", text, ts, tool, call_id, False, reads, edits, cwd, branch
+        )
 
     def _split(self, arguments: Any) -> tuple[str | None, str, dict[str, Any]]:
         """The name and value of the command or path, and the other arguments."""
@@ -60,10 +63,16 @@ class FileTools(NamedTuple):
 
 
 def result_entry(
-    key: str, call_id: str | None, text: str, ts: datetime | None, failed: bool
+    key: str,
+    call_id: str | None,
+    text: str,
+    ts: datetime | None,
+    failed: bool,
+    cwd: str | None = None,
+    branch: str | None = None,
 ) -> Entry:
     """What a tool that ran gave back."""
-    return Entry(key, "tool_result", "tool", text, ts, call_id=call_id, failed=failed)
+    return Entry(key, "tool_result", "tool", text, ts, None, call_id, failed, (), (), cwd, branch)
 
 
 def refusal_entry(key: str, text: str, ts: datetime | None, *, has_reason: bool = False) -> Entry:

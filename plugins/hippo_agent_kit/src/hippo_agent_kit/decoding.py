@@ -5,13 +5,18 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from hippo_core.sources import UNKNOWN_RECORD
+
 _Struct = TypeVar("_Struct", bound=msgspec.Struct)
+
+NOT_JSON = "not JSON"
+MALFORMED = "malformed record"
 
 
 class UnusableRecordError(Exception):
     """Its message is the cause under which the record is counted."""
 
-    def __init__(self, cause: str = "unknown record") -> None:
+    def __init__(self, cause: str = UNKNOWN_RECORD) -> None:
         super().__init__(cause)
 
 
@@ -30,15 +35,15 @@ class Decoder(Generic[_Struct]):
         # Output cut in the middle of a character is common, and msgspec refuses all of the record.
         try:
             value = json.loads(data.decode("utf-8-sig", errors="replace"), strict=False)
+            return self.convert(value)
         except ValueError:
-            raise UnusableRecordError("not JSON") from None
+            raise UnusableRecordError(NOT_JSON) from None
         except RecursionError:
             raise UnusableRecordError("nested too deeply") from None
-        return self.convert(value)
 
     def convert(self, value: object) -> _Struct:
         """From JSON values. `decode` ends here with whatever it could not read at once."""
         try:
             return msgspec.convert(value, self._kind, strict=False)
         except (msgspec.ValidationError, UnicodeError):
-            raise UnusableRecordError from None
+            raise UnusableRecordError(MALFORMED) from None
