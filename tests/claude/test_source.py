@@ -17,11 +17,6 @@ OLD, NEW = "aaaaaaaa-aaaa-4aaa-8aaa-aaaaaaaaaaaa", "bbbbbbbb-bbbb-4bbb-8bbb-bbbb
 REMINDER = "<system-reminder>\nMind the todo list.\n</system-reminder>"
 
 
-@pytest.fixture
-def log(machine):
-    return machine.transcript("s1")
-
-
 def read(log, after=None):
     cursor = json.loads(json.dumps(after.cursor)) if after else None
     return SOURCE.read(transcript_at(log.path), cursor)
@@ -53,6 +48,7 @@ def test_discovery_finds_only_transcripts(machine, root):
         "projects/-shop/rollout-2026-03-14T09-00-00-1.jsonl",
         "projects/-shop/s/subagents/agent-1.meta.json",
         "projects/-shop/s/subagents/agent-acompact-2.jsonl",
+        "projects/-shop/s/subagents/workflows/w1/journal.jsonl",
         "projects/-shop/s/tool-results/rows.jsonl",
     ]
     files = [machine.write(f"c/{name}", "{}\n") for name in wanted + others]
@@ -150,7 +146,7 @@ def test_nested_arguments_become_lines_and_paths_absolute(log):
 def test_a_refused_edit_neither_fails_nor_succeeds(log):
     refusal = "The user doesn't want to proceed with this tool use. Then the user said:\nuse cents"
     result = read(log.edit("cart.py", output=refusal, failed=True)).entries[1]
-    assert (result.failed, result.call_id, result.origin) == (False, None, "tool")
+    assert (result.failed, result.call_id, result.origin) == (False, None, "system")
 
 
 def test_a_given_title_outranks_generated_ones(log):
@@ -176,7 +172,12 @@ def test_unusable_lines_are_counted_between_good_turns(log):
     log.human("one").raw(b'{"type":"future"}\n[]\nnull\n{"type":"progress"}\n{"cut\n\0\0\n' + deep)
     chunk = read(log.human("two"))
     assert texts(chunk) == ["one", "two"]
-    assert chunk.skipped == {"unknown record": 3, "not JSON": 2, "nested too deeply": 1}
+    assert chunk.skipped == {
+        "unknown bookkeeping future": 1,
+        "malformed record": 2,
+        "not JSON": 2,
+        "nested too deeply": 1,
+    }
 
 
 def test_broken_unicode_loses_no_turn(log):

@@ -91,3 +91,14 @@ def test_a_rewritten_proposal_is_a_problem(shop, doctor):
     [proposal] = (shop.project / ".hippo/proposals").iterdir()
     proposal.write_text(proposal.read_text().replace("a week", "a day"))
     assert "restore it from git" in doctor(code=1)["receipts"]
+
+
+def test_hooks_that_claude_code_switches_off_are_not_ok(shop, doctor):
+    shop.hippo("hooks", "install", "--agent", "claude-code")
+    own = shop.home / ".claude/settings.json"
+    own.write_text(json.dumps(json.loads(own.read_text()) | {"disableAllHooks": True}))
+    assert f"{own} sets disableAllHooks" in not_ok(doctor())["hooks"]
+    shop.write(".claude/settings.json", '{"disableAllHooks": false}')
+    assert "hooks" not in not_ok(doctor())
+    shop.write(".claude/settings.local.json", '\ufeff{"disableAllHooks": true}')
+    assert "settings.local.json sets disableAllHooks" in not_ok(doctor())["hooks"]

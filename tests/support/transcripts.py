@@ -39,13 +39,20 @@ class ClaudeTranscript:
     def agent(self, text, **fields):
         return self.raw(self.line("assistant", [{"type": "text", "text": text}], **fields))
 
-    def tool(self, name, arguments, output="done", failed=False):
-        """A call and its result: two turns."""
+    def record(self, kind, **fields):
+        """One that is no part of the conversation."""
+        self.clock += timedelta(seconds=1)
+        time = self.clock.isoformat().replace("+00:00", "Z")
+        record = {"type": kind, "timestamp": time, "sessionId": self.session}
+        return self.raw(json.dumps(record | fields).encode() + b"\n")
+
+    def tool(self, name, arguments, output="done", failed=False, **fields):
+        """A call and its result, which has the `fields`: two turns."""
         call_id = f"call-{self.session}-{self.count}"
         call = {"type": "tool_use", "id": call_id, "name": name, "input": arguments}
         result = {"type": "tool_result", "tool_use_id": call_id, "content": output}
         self.raw(self.line("assistant", [call]))
-        return self.raw(self.line("user", [result | {"is_error": failed}]))
+        return self.raw(self.line("user", [result | {"is_error": failed}], **fields))
 
     def edit(self, path, **options):
         return self.tool("Edit", {"file_path": str(self.cwd / path)}, **options)

@@ -1,11 +1,14 @@
 """Claude Code's hooks: where they are set and what they are told."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from hippo_agent_kit.hook_settings import HookSettings
 from hippo_agent_kit.json_values import as_object, text_at
-from hippo_claude.harness import typed_text
+from hippo_agent_kit.settings_file import SettingsFile
+from hippo_claude.harness import accepted_plan, typed_text
+from hippo_core.errors import HippoError
 from hippo_core.sources import HookEvent, ToolFailure
 
 
@@ -19,7 +22,22 @@ class ClaudeHooks(HookSettings):
     # Left unset, a prompt would wait 30 seconds for its hook and the end hook would get only 1.5.
     timeout = 10
     sub_agent_prefix = "agent-"
-    typed_text = staticmethod(typed_text)
+
+    def typed_text(self, text: str) -> str | None:
+        plan = accepted_plan(text)
+        return plan.feedback if plan else typed_text(text)
+
+    def obstacle(self, folder: Path) -> str | None:
+        """The first of these files to set the switch decides."""
+        project = folder / ".claude"
+        for path in (project / "settings.local.json", project / "settings.json", self.location):
+            try:
+                disabled = SettingsFile(path, self.format).get(("disableAllHooks",))
+            except HippoError:
+                continue  # Claude Code too passes over settings that it cannot read.
+            if isinstance(disabled, bool):
+                return f"{path} sets disableAllHooks; remove that" if disabled else None
+        return None
 
     def failure_in(self, payload: Mapping[str, Any]) -> ToolFailure | None:
         from hippo_claude.entries import TOOLS

@@ -1,12 +1,14 @@
 """The parts of a transcript's lines that hippo uses. The decoder passes over all the rest."""
 
+import json
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
 
-from hippo_agent_kit.decoding import Decoder, UnusableRecordError
+from hippo_agent_kit.decoding import MALFORMED, Decoder, UnusableRecordError
+from hippo_agent_kit.json_values import as_object, parse_json
 
 
 class Part(msgspec.Struct, gc=False):
@@ -38,6 +40,7 @@ class Message(msgspec.Struct, gc=False):
     model: str | None = None
     content: str | list[Block] | None = None
     usage: Usage | None = None
+    stop_reason: str | None = None
 
 
 class Sender(msgspec.Struct, gc=False):
@@ -52,11 +55,23 @@ class Attachment(msgspec.Struct, rename="camel", gc=False):
     is_meta: bool | None = None
 
 
+class Fork(msgspec.Struct, rename="camel", gc=False):
+    session_id: str | None = None
+
+
+class Progress(msgspec.Struct, rename="camel", gc=False):
+    agent_id: str | None = None
+    message: msgspec.Raw = msgspec.Raw()
+    """One of a sub-agent's records. Few are needed, so it stays undecoded."""
+
+
 class Record(msgspec.Struct, rename="camel", gc=False):
     type: str | None = None
+    subtype: str | None = None
     uuid: str | None = None
     session_id: str | None = None
     request_session_id: str | None = None
+    forked_from: Fork | None = None
     timestamp: str | None = None
     cwd: str | None = None
     git_branch: str | None = None
@@ -68,17 +83,18 @@ class Record(msgspec.Struct, rename="camel", gc=False):
     is_sidechain: bool | None = None
     is_compact_summary: bool | None = None
     is_api_error_message: bool | None = None
+    source_tool_use_id: str | None = msgspec.field(default=None, name="sourceToolUseID")
+    plan_content: str | None = None
     tool_denial_kind: str | None = None
     tool_use_result: msgspec.Raw = msgspec.Raw()
     """Mostly a second copy of the result, so it stays undecoded."""
     custom_title: str | None = None
     ai_title: str | None = None
     synthetic: bool | None = None
-
-
-class _ShellOutput(msgspec.Struct):
-    stdout: str
-    stderr: str = ""
+    operation: str | None = None
+    content: str | list[Block] | None = None
+    pr_url: str | None = None
+    data: Progress | None = None
 
 
 _Struct = TypeVar("_Struct", bound=msgspec.Struct)
@@ -86,6 +102,8 @@ _fields = cache(msgspec.structs.fields)
 _CHILDREN: dict[tuple[type, str], type[msgspec.Struct]] = {
     (Record, "message"): Message,
     (Record, "attachment"): Attachment,
+    (Record, "data"): Progress,
+    (Record, "content"): Block,
     (Message, "content"): Block,
     (Attachment, "prompt"): Block,
     (Block, "content"): Part,
@@ -97,17 +115,22 @@ class RecordDecoder(Decoder[Record]):
 
     def convert(self, value: object) -> Record:
         if not isinstance(value, dict):
-            raise UnusableRecordError
+            raise UnusableRecordError(MALFORMED)
         return _salvage(Record, value)
 
 
-def shell_output(record: Record) -> str | None:
-    """What a command printed, as the record keeps it beside the result that the model saw."""
-    try:
-        output = msgspec.json.decode(record.tool_use_result, type=_ShellOutput)
-    except (msgspec.DecodeError, UnicodeError):
-        return None
-    return "\n".join(filter(None, (output.stdout, output.stderr)))
+DECODER = RecordDecoder(Record)
+
+
+def outcome_of(record: Record) -> dict[str, Any]:
+    """What the record keeps of a call beside the result that the model saw."""
+    return as_object(parse_json(bytes(record.tool_use_result).decode(errors="replace")))
+
+
+def text_of(content: str | list[Block] | None) -> str:
+    if isinstance(content, str):
+        return content
+    return "\n".join(block.text for block in content or () if block.text)
 
 
 def _salvage(kind: type[_Struct], data: dict[str, Any]) -> _Struct:
@@ -115,6 +138,9 @@ def _salvage(kind: type[_Struct], data: dict[str, Any]) -> _Struct:
     values = {}
     for field in _fields(kind):
         if (value := data.get(field.encode_name)) is None:
+            continue
+        if field.type is msgspec.Raw:
+            values[field.name] = msgspec.Raw(json.dumps(value).encode())
             continue
         if child := _CHILDREN.get((kind, field.name)):
             value = _salvage_child(child, value)

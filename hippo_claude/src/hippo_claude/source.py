@@ -51,6 +51,8 @@ def config_folder() -> Path:
 
 
 def _is_transcript(file: os.DirEntry[str]) -> bool:
+    if file.name == "journal.jsonl" and "subagents" in Path(file).parts:
+        return False  # A workflow's record of what its sub-agents returned.
     return file.name.lower().endswith(".jsonl") and not _OTHER_LOGS.match(file.name)
 
 

@@ -236,8 +236,8 @@ def _assert_same(pieces: _Reading, whole: _Reading) -> None:
 
 
 def _distinct(entries: Iterable[Entry]) -> list[Entry]:
-    """hippo ignores an entry that comes again unchanged."""
-    return list(dict.fromkeys(entries))
+    """An entry that comes again keeps its place, and takes the later origin."""
+    return list({evolve(entry, origin="system"): entry for entry in entries}.values())
 
 
 def _files(folder: Path) -> dict[Path, tuple[int, bytes]]:

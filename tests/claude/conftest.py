@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def log(machine):
+    return machine.transcript("s1")
