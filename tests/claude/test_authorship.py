@@ -40,6 +40,7 @@ def heard_by_hook(prompt):
         ),
         (command("triage", " "), None),
         ("/triage", None),
+        ("<local-command-stdout>cut sho", None),
         ("[Image #2]", None),
         (f"{NOTICE}\nIts output is in: /tmp/my tasks/1.output", None),
         ("<deploy-watcher-event id='4'>green</deploy-watcher-event>", None),

@@ -20,6 +20,7 @@ _TAG = r"(?!user-|system-)[a-z]+(?:-[a-z]+)+|channel|tick|wake|relay|ide_\w+"
 _OPENING_TAG = re.compile(rf"<({_TAG})(?:\s[^<>]*)?>")
 _CLOSING_TAG = re.compile(rf"</(?:{_TAG})>")
 _NEVER_PASTED = ("<command-", "<local-command-", "<bash-", "<teammate-")
+_OWN_TAGS = (*_NEVER_PASTED, "<task-notification", "<ide_")
 _POINTER = re.compile(r"[\w ]+: (?:(?:/|[A-Z]:\\).+|\S+\.\w+)")
 _AGENTS_MESSAGE = re.compile(r"<(?:teammate|agent|cross-session)-message\b[^<>]*>\s*+(?!\{)")
 _COMMAND_NAME = re.compile(r"<command-name>/?([^<\s]+)</command-name>")
@@ -113,8 +114,11 @@ def without_reminders(text: str) -> str:
 
 def _is_markup(text: str) -> bool:
     """Whether it is the harness's elements alone. With words after them, they are being quoted."""
-    if not ((opening := _OPENING_TAG.match(text)) and f"</{opening[1]}>" in text):
+    if not (opening := _OPENING_TAG.match(text)):
         return False
+    if f"</{opening[1]}>" not in text:
+        # It was cut short, unless a person is naming the tag in a sentence.
+        return text.startswith(_OWN_TAGS) and not text.startswith(tuple(" ,:?"), opening.end())
     rest = _CLOSING_TAG.split(text)[-1].strip()
     # A task's notice ends in a line that says where its output is.
     is_pointer = opening[1] == "task-notification" and _POINTER.fullmatch(rest)
