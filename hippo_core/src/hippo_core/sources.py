@@ -85,6 +85,8 @@ class Entry:
     """The ids of commits made here. hippo itself reads them in what `git` prints."""
     pull_requests: tuple[str, ...] = ()
     """The URLs of pull requests that the session opened or worked on."""
+    partial: bool = False
+    """On a result: the call is still running, and a later result with its `call_id` has more."""
 
 
 @frozen

@@ -176,6 +176,8 @@ def _turn(
     elif entry.role == "tool_result":
         call_name, own, verbs, files = calls.pop(entry.call_id or "", (None, False, "", []))
         tool_name = tool_name or call_name
+        if entry.partial:
+            calls[entry.call_id or ""] = [call_name, own, verbs, []]
     if own == _SECRET:
         # Before the identity is taken, which would otherwise confirm a guess at the text.
         entry, redacted = evolve(entry, text=_WITHHELD), _WITHHELD
