@@ -33,6 +33,7 @@ class CodexHooks(HookSettings):
         """Codex reports every call and omits its exit code, which the rollout has by then."""
         from hippo_agent_kit.decoding import Decoder, UnusableRecordError
         from hippo_agents.codex.items import has_failed, item_entries
+        from hippo_agents.codex.line import Line
         from hippo_agents.codex.records import Record
         from hippo_agents.codex.thread import Thread
 
@@ -47,7 +48,7 @@ class CodexHooks(HookSettings):
             with suppress(UnusableRecordError):
                 event = Decoder(Record).decode(line).payload
                 if event and event.item and event.item.id == call and has_failed(event.item):
-                    match item_entries(event.item, Thread(""), call, None):
+                    match item_entries(event.item, Thread(""), Line(call, None, None)):
                         case [asked, result] if asked.origin == "agent":
                             return ToolFailure(asked.tool_name or "", result.text, asked.text)
         return None

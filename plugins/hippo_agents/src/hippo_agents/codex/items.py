@@ -1,58 +1,56 @@
 """Turns `item_completed` items, the newer rollouts' account of what happened, into entries."""
 
-from datetime import datetime
+from collections.abc import Mapping
 from urllib.parse import unquote, urlsplit
 
-from hippo_agent_kit.calls import absolute_paths, describe_call, refusal_entry
+from hippo_agent_kit.calls import absolute_paths, describe_call
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import as_object
-from hippo_agents.codex.calls import shell_line
-from hippo_agents.codex.harness import typed_text
-from hippo_agents.codex.records import Item, text_of, texts_of
+from hippo_agents.codex.calls import edited_by, shell_line
+from hippo_agents.codex.line import Line
+from hippo_agents.codex.records import Change, Item, text_of
 from hippo_agents.codex.thread import Thread
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin
 
+_ACTIONS = {"add": "A", "delete": "D"}
 # Thinking, and what other lines describe better.
 _PASSED_OVER = frozenset(
     {
         "CollabAgentToolCall",
         "ContextCompaction",
         "DynamicToolCall",
-        "EnteredReviewMode",
-        "ExitedReviewMode",
         "Extension",
+        "FunctionCallOutput",
         "HookPrompt",
         "ImageGeneration",
         "ImageView",
         "Reasoning",
+        "Sleep",
         "SubAgentActivity",
         "WebSearch",
     }
 )
 
 
-def item_entries(item: Item, thread: Thread, key: str, ts: datetime | None) -> list[Entry]:
-    if item.type == "UserMessage":
-        return prompt_entries(texts_of(item.content), thread, key, ts)
+def item_entries(item: Item, thread: Thread, line: Line) -> list[Entry]:
+    """For what the agent said or did."""
     if item.type in ("AgentMessage", "Plan"):
-        return [Entry(key, "assistant", "agent", item.text or text_of(item.content), ts)]
+        return [line.entry("assistant", "agent", item.text or text_of(item.content))]
     if item.type in _PASSED_OVER:
         return []
     if item.id in thread.open_calls:
         thread.open_calls[item.id] = ""
     reads: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
-    folder = _folder(item.cwd) or thread.turn_cwd or thread.cwd
+    folder = _folder(item.cwd) or line.cwd
     if item.type == "CommandExecution":
         tool, text, output = "exec_command", shell_line(item.command), item.aggregated_output or ""
         read = (parsed.path for parsed in item.parsed_cmd or () if parsed.type == "read")
-        reads = absolute_paths(read, folder)
+        reads, edits = absolute_paths(read, folder), edited_by(text, folder)
     elif item.type == "FileChange":
-        changes = item.changes or {}
         tool, output = "apply_patch", (item.stdout or "") + (item.stderr or "")
-        text = "\n".join(f"{p}\n{c.unified_diff or c.content or ''}" for p, c in changes.items())
-        edits = absolute_paths([*changes, *(c.move_path for c in changes.values())], folder)
+        text, edits = _described(item.changes or {}, folder)
     elif item.type == "McpToolCall":
         tool = f"mcp__{item.server}__{item.tool}"
         text = describe_call("", as_object(item.arguments))
@@ -64,19 +62,32 @@ def item_entries(item: Item, thread: Thread, key: str, ts: datetime | None) -> l
     aside = item.source == "user_shell"
     asker: Origin = "system" if aside else "agent"
     answerer: Origin = "system" if aside else "tool"
+    key, ts, result = line.key, line.ts, line.beside("result")
     call = Entry(key, "tool_use", asker, text, ts, tool, key, reads=reads, edits=edits, cwd=folder)
     if item.status == "declined":
-        return [call, refusal_entry(f"{key}:result", output or "Declined.", ts)]
-    failed = has_failed(item)
+        return [call, result.entry("tool_result", "system", output or "Declined.")]
     if not output:
         output = f"Exit code {item.exit_code}" if item.exit_code else item.status or "completed"
-    return [call, Entry(f"{key}:result", "tool_result", answerer, output, ts, tool, key, failed)]
+    failed = has_failed(item)
+    told = result.entry("tool_result", answerer, output, tool_name=tool, call_id=key, failed=failed)
+    return [call, told]
 
 
-def prompt_entries(texts: list[str], thread: Thread, key: str, ts: datetime | None) -> list[Entry]:
-    typed = "\n".join(filter(None, map(typed_text, texts)))
-    origin: Origin = "agent" if thread.delegated else "human"
-    return [Entry(key, "user", origin, typed, ts)] if typed.strip() else []
+def patch_entries(changes: Mapping[str, Change], line: Line) -> list[Entry]:
+    """For a patch that applied, and that no call spelt out."""
+    text, edits = _described(changes, line.cwd)
+    summary = (f"{_ACTIONS.get(change.type, 'M')} {path}" for path, change in changes.items())
+    call = {"tool_name": "apply_patch", "call_id": line.key}
+    return [
+        line.entry("tool_use", "agent", text, edits=edits, **call),
+        line.beside("result").entry("tool_result", "tool", "\n".join(summary), **call),
+    ]
+
+
+def _described(changes: Mapping[str, Change], folder: str | None) -> tuple[str, tuple[str, ...]]:
+    """A patch's text and its files."""
+    text = "\n".join(f"{p}\n{c.unified_diff or c.content or ''}" for p, c in changes.items())
+    return text, absolute_paths([*changes, *(c.move_path for c in changes.values())], folder)
 
 
 def has_failed(item: Item) -> bool:

@@ -1,36 +1,49 @@
 """Reads a rollout a chunk at a time, and decides which line speaks for each turn."""
 
 import re
-from datetime import datetime
+from contextlib import suppress
 from typing import Any
+
+from attrs import evolve
 
 from hippo_agent_kit.decoding import Decoder, UnusableRecordError
 from hippo_agent_kit.json_values import time_of
 from hippo_agent_kit.reading import DocumentReader
+from hippo_agents.codex import imports
 from hippo_agents.codex.calls import call_entries, output_entries
-from hippo_agents.codex.harness import ID_PREFIX
-from hippo_agents.codex.items import item_entries, prompt_entries
-from hippo_agents.codex.records import Document, Payload, Record, text_of, texts_of
+from hippo_agents.codex.harness import ID_PREFIX, is_injected, is_one_element, typed_text
+from hippo_agents.codex.items import item_entries, patch_entries
+from hippo_agents.codex.line import Line
+from hippo_agents.codex.prompts import goal_entries, prompt_entries, review_entries
+from hippo_agents.codex.records import Document, Item, Payload, Record, text_of, texts_of
 from hippo_agents.codex.thread import Thread
+from hippo_core.jsonl import Batch, Position
 from hippo_core.sources import Entry, SessionInfo, Transcript
 
 _NAME = re.compile(r"rollout-[\d-]{10}(?:T[\d-]{8})?-")
 _FOLDER = re.compile(r"<environment_context>.*?(?:<cwd>|working directory: )([^<\n]+)", re.DOTALL)
 _CALLS = frozenset({"custom_tool_call", "function_call", "local_shell_call", "web_search_call"})
 _OUTPUTS = frozenset({"custom_tool_call_output", "function_call_output", "local_shell_call_output"})
+_TURN_STARTS = frozenset({"task_started", "turn_started"})
+_TURN_ENDS = frozenset({"task_complete", "turn_complete", "turn_aborted"})
+_TOLD_BY_ITEMS = frozenset(
+    {"agent_message", "entered_review_mode", "exited_review_mode", "patch_apply_end"}
+    | {"user_message"}
+)
 _BOOKKEEPING = frozenset(
     """
-    inter_agent_communication inter_agent_communication_metadata state token_usage_record
-    world_state
+    dynamic_tools_updated inter_agent_communication inter_agent_communication_metadata
+    realtime_item retained_context security_risk_score state token_usage_record world_state
 
     additional_tools compaction compaction_summary context_compaction ghost_snapshot
     image_generation_call reasoning tool_search_call tool_search_output
 
-    agent_reasoning agent_reasoning_raw_content context_compacted entered_review_mode error
-    exec_command_end exited_review_mode image_generation_end mcp_tool_call_end patch_apply_end
-    sub_agent_activity task_complete task_started thread_goal_updated thread_name_updated
-    thread_rolled_back thread_settings_applied turn_aborted turn_complete turn_started
-    undo_completed view_image_tool_call web_search_end
+    agent_reasoning agent_reasoning_raw_content collab_agent_interaction_end
+    collab_agent_spawn_end collab_close_end collab_resume_end collab_waiting_end
+    context_compacted dynamic_tool_call_request dynamic_tool_call_response error exec_command_end
+    guardian_assessment image_generation_end mcp_tool_call_end sub_agent_activity
+    thread_rolled_back thread_settings_applied token_count undo_completed view_image_tool_call
+    web_search_end
     """.split()  # noqa: SIM905
 )
 
@@ -41,7 +54,15 @@ class CodexReader(DocumentReader):
 
     def __init__(self, transcript: Transcript) -> None:
         super().__init__(transcript)
-        self.thread = Thread(_NAME.sub("", self.path.stem))
+        self.thread = Thread(_NAME.sub("", self.path.name.partition(".json")[0]))
+        self._plans: dict[int, str] = {}
+
+    def fetch(self, position: Position | None) -> Batch:
+        if self.path.suffix != ".zst":
+            return super().fetch(position)
+        from hippo_agents.compressed import read_compressed
+
+        return read_compressed(self.path, position)
 
     def records_in(self, document: bytes) -> list[Any]:
         rollout = Decoder(Document).decode(document)
@@ -49,7 +70,7 @@ class CodexReader(DocumentReader):
         return rollout.items
 
     def entries_of(self, record: Record, number: int) -> list[Entry]:
-        thread, key = self.thread, f"{self.thread.id}:{number}"
+        thread = self.thread
         payload, kind = record.payload or record, _kind(record)
         if kind == "session_meta":
             thread.read_header(payload, record.timestamp)
@@ -57,23 +78,26 @@ class CodexReader(DocumentReader):
         copied = thread.is_copy(record, payload)
         if payload.info:
             thread.count(payload.info, copied=copied)
-        if copied or kind in _BOOKKEEPING:
+        if copied or kind in _BOOKKEEPING or payload.type in _BOOKKEEPING:
             return []
         if kind == "turn_context":
             thread.cwd, thread.turn_cwd = thread.cwd or payload.cwd, payload.cwd or thread.turn_cwd
-            return []
-        if kind in ("event_msg", "response_item") and payload.type in _BOOKKEEPING:
+            thread.awaits_template = False
             return []
         ts = time_of(record.timestamp or thread.started)
-        if kind == "event_msg":
-            return _event(payload, thread, key, ts)
+        line = Line(f"{thread.id}:{number}", ts, thread.turn_cwd or thread.cwd)
         if kind == "response_item":
-            summary = record.metadata and record.metadata.compaction_output
-            return [] if summary else _response(payload, thread, key, ts)
-        if kind == "compacted":
+            entries = self._response(record, payload, line)
+        elif kind == "event_msg":
+            entries = self._event(payload, line, number)
+        elif kind == "compacted":
             text = text_of(payload.message)
-            return [Entry(key, "user", "system", text, ts)] if text else []
-        raise UnusableRecordError
+            entries = [line.entry("user", "system", text)] if text else []
+        else:
+            raise UnusableRecordError
+        if thread.repeating or (entries and entries[0].text == imports.CLOSING_MARK):
+            return [evolve(entry, origin="system", approved_plan=False) for entry in entries]
+        return entries
 
     def folder(self, record: Record) -> str | None:
         return self.thread.turn_cwd or self.thread.cwd
@@ -85,11 +109,122 @@ class CodexReader(DocumentReader):
             ID_PREFIX + thread.id,
             cwd=thread.cwd,
             branch=thread.branch,
+            title=self.title,
             parent=thread.parent and ID_PREFIX + thread.parent,
             forked_from=ID_PREFIX + original if original else None,
             input_tokens=thread.input_tokens,
             output_tokens=thread.output_tokens,
+            remote=thread.remote,
+            commit=thread.commit,
         )
+
+    def _event(self, event: Payload, line: Line, number: int) -> list[Entry]:
+        thread = self.thread
+        if event.type == "item_completed" and event.item:
+            return self._item(event.item, line, number)
+        if event.type == "thread_goal_updated":
+            return goal_entries(event.goal, thread, line, self.path) if event.goal else []
+        if event.type in _TOLD_BY_ITEMS:
+            thread.has_events |= event.type == "user_message"
+            return [] if thread.has_items else self._older_event(event, line)
+        if event.type in _TURN_STARTS:
+            thread.repeating, thread.patches = self._repeats(event.turn_id or ""), {}
+        elif event.type in _TURN_ENDS:
+            thread.repeating = thread.awaits_template = False
+        elif event.type == "thread_name_updated":
+            self.title = event.thread_name or self.title
+        else:
+            raise UnusableRecordError
+        return []
+
+    def _older_event(self, event: Payload, line: Line) -> list[Entry]:
+        thread = self.thread
+        if event.type == "agent_message" and thread.has_events:
+            return [line.entry("assistant", "agent", text_of(event.message))]
+        if event.type == "user_message" and _needs_witness(texts := [text_of(event.message)]):
+            return self._prompt(texts, line)
+        if event.type == "patch_apply_end" and event.success and not thread.patches:
+            return patch_entries(event.changes, line) if event.changes else []
+        if event.type == "entered_review_mode":
+            return review_entries(event.target, thread, line)
+        if event.type == "exited_review_mode":
+            thread.awaits_template = False
+        return []
+
+    def _item(self, item: Item, line: Line, number: int) -> list[Entry]:
+        thread = self.thread
+        if item.type == "Plan":
+            thread.plan_line, self._plans = number, {number: item.text or ""}
+        elif not thread.has_items:
+            # Older rollouts have items too, but only a plan is nowhere else.
+            return []
+        if item.type == "UserMessage":
+            return self._prompt(texts_of(item.content), line)
+        if item.type == "EnteredReviewMode":
+            return review_entries(item.target, thread, line)
+        if item.type == "ExitedReviewMode":
+            thread.awaits_template = False
+            return []
+        return item_entries(item, thread, line)
+
+    def _response(self, record: Record, item: Payload, line: Line) -> list[Entry]:
+        thread, notes = self.thread, record.metadata
+        if notes and notes.compaction_output:
+            return []
+        if item.type in _CALLS:
+            thread.answered = True
+            return call_entries(item, thread, line)
+        if item.type in _OUTPUTS:
+            if notes and notes.additional_context_tool_output:
+                return [line.entry("tool_result", "system", text_of(item.output))]
+            return output_entries(item, thread, line)
+        if item.type == "agent_message":
+            return [line.entry("user", "agent", text_of(item.content))]
+        if item.type != "message":
+            raise UnusableRecordError
+        thread.answered |= item.role == "assistant"
+        if thread.has_items:
+            return []
+        if item.role == "assistant" and not thread.has_events:
+            return [line.entry("assistant", "agent", text_of(item.content))]
+        return self._message(item, line, bool(record.payload)) if item.role == "user" else []
+
+    def _message(self, item: Payload, line: Line, has_events: bool) -> list[Entry]:
+        thread, texts = self.thread, texts_of(item.content)
+        if told := next((found[1] for text in texts if (found := _FOLDER.match(text))), None):
+            thread.cwd, thread.turn_cwd = thread.cwd or told, told
+            line = line._replace(cwd=told)
+        kinds = item.labels and item.labels.content_item_kinds
+        if kinds and len(kinds) == len(texts):
+            labelled = zip(texts, kinds, strict=True)
+            texts = [text for text, kind in labelled if kind.startswith(("user.", "unknown"))]
+        texts = [text for text in texts if text and not is_injected(text)]
+        if has_events and _needs_witness(texts):
+            return [line.entry("user", "system", "\n".join(texts))]
+        return self._prompt(texts, line)
+
+    def _prompt(self, parts: list[str], line: Line) -> list[Entry]:
+        return prompt_entries(parts, self.thread, line, self.path, self._plan_on)
+
+    def _plan_on(self, wanted: int) -> str:
+        """A cursor holds no text, so a plan that an earlier chunk had is read again."""
+        position, more = None, True
+        while more and wanted not in self._plans:
+            batch = self.fetch(position)
+            for data in (data for number, data in batch.lines if number == wanted):
+                with suppress(UnusableRecordError):
+                    event = self.decoder.decode(data).payload
+                    self._plans[wanted] = (event and event.item and event.item.text) or ""
+            position, more = batch.position, batch.more
+        return self._plans.get(wanted, "")
+
+    def _repeats(self, turn: str) -> bool:
+        thread = self.thread
+        if not turn.startswith(imports.TURN_PREFIX):
+            return thread.is_inherited_turn(turn)
+        if thread.has_original is None:
+            thread.has_original = imports.has_original(self.path, thread.id)
+        return thread.has_original or bool(thread.forked_from)
 
 
 def _kind(record: Record) -> str | None:
@@ -101,41 +236,6 @@ def _kind(record: Record) -> str | None:
     return "session_meta" if record.id else record.record_type
 
 
-def _event(event: Payload, thread: Thread, key: str, ts: datetime | None) -> list[Entry]:
-    if event.type == "item_completed" and event.item:
-        # Older rollouts have items too, but only a plan is nowhere else.
-        wanted = thread.has_items or event.item.type == "Plan"
-        return item_entries(event.item, thread, key, ts) if wanted else []
-    if event.type == "user_message":
-        thread.has_events = True
-    elif event.type == "agent_message":
-        if thread.has_events and not thread.has_items:
-            return [Entry(key, "assistant", "agent", text_of(event.message), ts)]
-    elif event.type != "token_count":
-        raise UnusableRecordError
-    return []
-
-
-def _response(item: Payload, thread: Thread, key: str, ts: datetime | None) -> list[Entry]:
-    thread.answered |= item.role == "assistant" or item.type in _CALLS
-    if item.type in _CALLS:
-        return call_entries(item, thread, key, ts)
-    if item.type in _OUTPUTS:
-        return output_entries(item, thread, key, ts)
-    if item.type == "agent_message":
-        return [Entry(key, "user", "agent", text_of(item.content), ts)]
-    if item.type != "message":
-        raise UnusableRecordError
-    if thread.has_items:
-        return []
-    if item.role == "assistant" and not thread.has_events:
-        return [Entry(key, "assistant", "agent", text_of(item.content), ts)]
-    if item.role != "user":
-        return []
-    texts = texts_of(item.content)
-    if told := next((found[1] for text in texts if (found := _FOLDER.match(text))), None):
-        thread.cwd, thread.turn_cwd = thread.cwd or told, told
-    kinds = item.labels and item.labels.content_item_kinds
-    if kinds and len(kinds) == len(texts):
-        texts = [t for t, k in zip(texts, kinds, strict=True) if k.startswith(("user.", "unknown"))]
-    return prompt_entries(texts, thread, key, ts)
+def _needs_witness(texts: list[str]) -> bool:
+    """Such text may be context of a kind unknown here. Only a prompt gets an event as well."""
+    return bool(texts) and all(is_one_element(text) and typed_text(text) == text for text in texts)

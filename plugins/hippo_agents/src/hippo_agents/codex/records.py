@@ -18,6 +18,13 @@ class TokenInfo(Struct, gc=False):
 
 class Git(Struct, gc=False):
     branch: str | None = None
+    commit_hash: str | None = None
+    repository_url: str | None = None
+
+
+class Goal(Struct, rename="camel", gc=False):
+    objective: str = ""
+    created_at: float | None = None
 
 
 class ParsedCommand(Struct, gc=False):
@@ -26,6 +33,7 @@ class ParsedCommand(Struct, gc=False):
 
 
 class Change(Struct, gc=False):
+    type: str = ""
     unified_diff: str | None = None
     content: str | None = None
     move_path: str | None = None
@@ -53,6 +61,7 @@ class Item(Struct, gc=False):
     arguments: Any = None
     result: Any = None
     error: Any = None
+    target: Any = None
 
 
 class Labels(Struct, gc=False):
@@ -67,6 +76,7 @@ class Payload(Struct, gc=False):
     cwd: str | None = None
     git: Git | None = None
     source: Any = None
+    originator: str | None = None
     history_mode: str | None = None
     forked_from_id: str | None = None
     parent_thread_id: str | None = None
@@ -76,6 +86,11 @@ class Payload(Struct, gc=False):
     info: TokenInfo | None = None
     message: Any = None
     turn_id: str | None = None
+    goal: Goal | None = None
+    target: Any = None
+    thread_name: str | None = None
+    changes: dict[str, Change] | None = None
+    success: bool | None = None
     # What went to and from the model.
     role: str | None = None
     content: Any = None
@@ -91,6 +106,7 @@ class Payload(Struct, gc=False):
 
 class Metadata(Struct, gc=False):
     compaction_output: bool | None = None
+    additional_context_tool_output: bool | None = None
 
 
 class Record(Payload, gc=False):
@@ -121,4 +137,4 @@ def texts_of(content: Any) -> list[str]:
 
 
 def text_of(content: Any) -> str:
-    return "\n".join(filter(None, texts_of(content)))
+    return content if isinstance(content, str) else "\n".join(filter(None, texts_of(content)))

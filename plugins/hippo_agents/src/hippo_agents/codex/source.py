@@ -1,5 +1,6 @@
 """Finds Codex's rollouts. Hooks load this module, so parsing is imported on use."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +9,7 @@ from hippo_agent_kit.discovery import find_transcripts
 from hippo_agent_kit.folders import agent_folder
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
-_ROLLOUT = re.compile(r"rollout-\d{4}-\d\d-\d\d.*\.jsonl?")
+_ROLLOUT = re.compile(r"rollout-\d{4}-\d\d-\d\d.*\.json(?:l|l\.zst)?")
 
 
 class CodexSource:
@@ -16,7 +17,7 @@ class CodexSource:
         return [_home() / "sessions", _home() / "archived_sessions"]
 
     def discover(self, root: Path) -> Iterator[Transcript]:
-        return find_transcripts(root, lambda file: _ROLLOUT.fullmatch(file.name))
+        return find_transcripts(root, _is_rollout)
 
     def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
         from hippo_agents.codex.reader import CodexReader
@@ -30,6 +31,12 @@ class CodexSource:
         from hippo_agents.codex.hooks import CodexHooks
 
         return CodexHooks(_home() / "hooks.json")
+
+
+def _is_rollout(file: os.DirEntry[str]) -> bool:
+    """Codex unpacks a rollout to resume it, so of two the plain one is current."""
+    is_replaced = file.name.endswith(".zst") and os.path.isfile(file.path.removesuffix(".zst"))
+    return bool(_ROLLOUT.fullmatch(file.name)) and not is_replaced
 
 
 def _home() -> Path:
