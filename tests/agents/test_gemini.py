@@ -157,3 +157,59 @@ def test_hooks_strip_their_echo_and_tell_failures():
     assert parse("tool-failure", "AfterTool-read_file") is None
     assert parse("tool-failure", "AfterTool-read_file-failed")
     assert parse("tool-failure", "AfterTool-run_shell_command-failed")
+
+
+def write_chat(folder, *messages):
+    chat = folder / "tmp/shop/chats/session-2025-10-01T09-00-1a2b3c4d.jsonl"
+    chat.parent.mkdir(parents=True)
+    chat.write_text("".join(json.dumps(each) + "\n" for each in ({"sessionId": "s"}, *messages)))
+    return chat
+
+
+def test_chats_of_the_macos_sandbox_are_found(machine):
+    write_chat(machine.home / ".cache/.gemini", message("1", "user", "Count the stock."))
+    machine.hippo("ingest")
+    assert [row["task"] for row in machine.json("sessions")] == ["Count the stock."]
+
+
+def test_arguments_steering_answers_and_reasons_are_the_persons(tmp_path):
+    def steering(words):
+        return {"text": f"User steering update:\n<user_input>\n{words}\n</user_input>\nRe-plan."}
+
+    asked = call("ask_user", json.dumps({"answers": {"0": "Weekly", "1": "By mail"}}))
+    rejected = "Plan rejected. User feedback: Too big\n\nThe plan is stored at: /p.md\nRevise."
+    calls = [asked, call("exit_plan_mode", rejected), call("read_file", rejected)]
+    chat = write_chat(
+        tmp_path,
+        message("1", "user", "A template", displayContent=[{"text": "/git:tidy"}]),
+        message("2", "user", "A template for tax", displayContent=[{"text": "/explain tax"}]),
+        message("3", "gemini", "", toolCalls=calls),
+        message("4", "user", [steering("Skip the docs"), *asked["result"]]),
+        message("5", "user", [steering("And stop")]),
+    )
+    assert [(e.origin, e.tool_name, e.text) for e in read(chat).entries if e.role == "user"] == [
+        ("system", None, "/git:tidy"),
+        ("human", None, "/explain tax"),
+        ("human", "ask_user", "Weekly\nBy mail"),
+        ("human", "exit_plan_mode", "Too big"),
+        ("human", None, "Skip the docs"),
+        ("human", None, "And stop"),
+    ]
+
+
+def test_an_approved_plan_is_read_only_from_the_projects_own_folder(tmp_path):
+    own, foreign = tmp_path / "tmp/shop/s/plans/stock.md", tmp_path / "diary.md"
+    own.parent.mkdir(parents=True)
+    own.write_text("# Count stock\n")
+    foreign.write_text("# Private\n")
+    own.with_name("link.md").symlink_to(foreign)
+    notice = (
+        "Plan approved. Go on.\n\nThe approved implementation plan is stored at: {}\nFollow it."
+    )
+    files = (own, foreign, own.with_name("link.md"), own.with_name("gone.md"))
+    approvals = (
+        message(file.name, "gemini", "", toolCalls=[call("exit_plan_mode", notice.format(file))])
+        for file in files
+    )
+    entries = read(write_chat(tmp_path, *approvals)).entries
+    assert [(e.origin, e.text) for e in entries if e.approved_plan] == [("agent", "# Count stock")]

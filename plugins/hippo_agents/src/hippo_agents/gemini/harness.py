@@ -18,6 +18,9 @@ _OPENINGS = (
 _ATTACHED = "--- Content from referenced files ---"
 # Gemini CLI escapes `<` inside the context, so the first tag that follows is its end.
 _HOOK_CONTEXT = re.compile(r"<hook_context>[^<]*</hook_context>")
+_STEERING = re.compile(r"User steering update:\n<user_input>\n(.*)\n</user_input>")
+# A command without arguments, or the prompt of `/init` where its name was not recorded.
+_COMMAND = re.compile(r"/[\w:.-]+\Z|You are an AI agent that brings the power of Gemini directly")
 _SHELL_FAILURE = re.compile(
     r"^(?:Exit Code: -?[1-9]\d*|Signal: [A-Z1-9]\w*)"
     r"(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*(?:\n</untrusted_context>)?\s*\Z",
@@ -34,6 +37,15 @@ def typed_text(text: str) -> str:
     """A prompt without the harness's additions: empty if the harness wrote all of it."""
     typed = without_hook_context(text).partition(_ATTACHED)[0].strip()
     return "" if typed.startswith(_OPENINGS) or typed == "Please continue." else typed
+
+
+def steering_in(text: str) -> str:
+    """What a person typed while the agent worked, if this text hands that on."""
+    return found[1] if (found := _STEERING.match(text)) else ""
+
+
+def is_command(typed: str) -> bool:
+    return bool(_COMMAND.match(typed))
 
 
 def command_failed(tool: str, output: str) -> bool:

@@ -67,7 +67,7 @@ class GeminiReader(DocumentReader):
 
     def info(self) -> SessionInfo:
         chat, folder = self.chat, self.path.parent
-        nested = chat.delegated and folder.parent.name == "chats"
+        nested = chat.delegated and folder.parent.name == "chats" and folder.name != chat.id
         return SessionInfo(
             ID_PREFIX + (chat.id or self.path.stem),
             cwd=chat.cwd,
@@ -98,7 +98,7 @@ class GeminiReader(DocumentReader):
             chat.cwd = chat.cwd or folder_among((call.args or {}).values(), chat.project_hash)
             key = f"{message.id}:{call.id or index}"
             if call.status in _FINISHED and self._take(key):
-                yield from call_entries(call, key, ts, chat.cwd)
+                yield from call_entries(call, key, ts, chat.cwd, self.path)
 
     def _take(self, key: str) -> bool:
         """Whether this is its first appearance."""

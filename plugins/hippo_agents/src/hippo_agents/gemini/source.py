@@ -15,7 +15,8 @@ _SUB_AGENT = re.compile(r"[/\\]chats[/\\][\w-]+[/\\][\w-]+\.jsonl?$")
 
 class GeminiSource:
     def default_roots(self) -> list[Path]:
-        return [_folder() / "tmp"]
+        # The macOS sandbox lets Gemini CLI write only to the cache.
+        return [_folder() / "tmp", _folder().parent / ".cache/.gemini/tmp"]
 
     def discover(self, root: Path) -> Iterator[Transcript]:
         return find_transcripts(root, _is_chat)
