@@ -179,3 +179,83 @@ def test_doctor_names_what_was_skipped(machine, store):
     store.run("ALTER TABLE message RENAME body TO data")
     machine.hippo("ingest")
     assert doctor_on_transcripts(machine).startswith("ok 2 found and read, with 3 unusable")
+
+
+@pytest.fixture
+def project(store, machine):
+    folder = machine.root / "kiosk"
+    (folder / ".opencode").mkdir(parents=True)
+    store.put("session", "s", None, str(folder / "api"), "Kiosk", LATER, LATER)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("template", "sent", "words"),
+    [
+        (
+            "Explain $ARGUMENTS to a newcomer.",
+            "Explain the tax\ntable to a newcomer.",
+            "the tax\ntable",
+        ),
+        ("Write a test for: $ARGUMENTS", "Write a test for:", None),
+        ("Put into $2 the file named $1", "Put into src the file named a.py", "a.py src"),
+        ("Bump these packages: $1 $2", "Bump these packages:", None),
+        ("$ARGUMENTS\n\nAnswer in one line only.", "Answer in one line only.", None),
+        ("Run all of the tests.", "Run all of the tests.", None),
+        ("Run all of the tests.", "Run all of the tests.\n\nbut not e2e", "but not e2e"),
+        ("Given !`git log`, now sum up $1", "Given a1 Tax, now sum up May", "May"),
+        ("Describe this diff:\n!`git diff`", "Describe this diff:\n+a\n\n+b", None),
+    ],
+)
+def test_of_a_command_only_the_arguments_are_typed(store, project, template, sent, words):
+    file = project / ".opencode/commands/team/it.md"
+    file.parent.mkdir(parents=True)
+    saved = f"---\ndescription: It\n---\n\n{template}\n"
+    file.write_text(saved.replace("\n", "\r\n"), encoding="utf-8-sig")
+    say(store, 1, USER, text(sent))
+    assert said(store.read(SOURCE, "s")) == [("system", sent)] + [("human", words)] * bool(words)
+
+
+def test_commands_come_from_settings_and_skills_and_spare_other_prompts(store, project, machine):
+    commands = '{a: {template: "Draft the notes of $1"}, b: {template: "$ARGUMENTS"}, c: 1}'
+    machine.write(
+        machine.home / ".config/opencode/opencode.jsonc", f"// mine\n{{command: {commands}}}"
+    )
+    machine.write(project / "opencode.json", '{"command": {"template"')
+    machine.write(
+        project / ".claude/skills/ship/SKILL.md", "---\nname: ship\n---\nTag it, then push it."
+    )
+    review = (
+        "You are a code reviewer. Your job is hard.\n\n---\n\nInput: tax\n\n---\n\n## Steps\nLook."
+    )
+    prompts = (
+        "Draft the notes of May",
+        "Tag it, then push it.\n\nv2",
+        "Tag it, then push it. Now!",
+    )
+    say(store, 1, USER, *map(text, prompts), {"type": "subtask", "prompt": review})
+    typed = [words for origin, words in said(store.read(SOURCE, "s")) if origin == "human"]
+    assert typed == ["May", "v2", "Tag it, then push it. Now!", "tax"]
+
+
+def test_reasons_and_answers_are_the_persons_and_a_plan_is_the_agents(store, project, machine):
+    machine.write(project / ".opencode/plans/1-owl.md", "# Count stock\n")
+    refusal = "The user rejected permission to use this with the following feedback: Not\nthere"
+    answers = {"answers": [["Disk", "Mail"], [], ["Weekly"]]}
+    declined = tool("write", {"filePath": "a.py"}, "error", error=refusal)
+    say(store, 1, DONE, declined, tool("question", {}, output="Answered", metadata=answers))
+    notice = "The plan at .opencode/plans/1-owl.md has been approved, you can go on"
+    say(store, 2, USER, text(notice, synthetic=True))
+    entries = store.read(SOURCE, "s").entries
+    assert [(e.origin, e.tool_name, e.text) for e in entries if e.role == "user"] == [
+        ("human", "write", "Not\nthere"),
+        ("human", "question", "Disk\nMail\nWeekly"),
+        ("system", None, notice),
+        ("agent", None, "# Count stock"),
+    ]
+    assert entries[-1].approved_plan
+
+
+def test_no_session_is_its_own_parent(store):
+    store.put("session", "s", "s", "/shop", "Loop", LATER, LATER)
+    assert store.read(SOURCE, "s").session.parent is None

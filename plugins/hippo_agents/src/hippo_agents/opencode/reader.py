@@ -14,6 +14,7 @@ from hippo_agent_kit.databases import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, 
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import time_of
 from hippo_agent_kit.reading import CURSOR_VERSION, in_folder, resumable
+from hippo_agents.opencode.commands import Commands
 from hippo_agents.opencode.entries import entries_of, is_unfinished
 from hippo_agents.opencode.records import MESSAGE, PART, Message
 from hippo_core.errors import HippoError
@@ -65,6 +66,7 @@ class _Reader:
     cwd: str | None
     started: int
     user: Origin
+    commands: Commands
     progress: _Progress
     entries: list[Entry] = field(factory=list)
     skipped: Counter[str] = field(factory=Counter)
@@ -97,7 +99,7 @@ class _Reader:
                 waits = not settled and message.role == "assistant" and is_unfinished(part)
                 if not waits or part.type == "tool":
                     key = f"opencode:{message.role}:{created}:{index}"
-                    found = entries_of(message, part, key, ts, cwd, self.user)
+                    found = entries_of(message, part, key, ts, cwd, self.user, self.commands)
                     self.entries += in_folder(found, cwd)
                 if waits:
                     break
@@ -129,11 +131,13 @@ def read_chunk(path: Path, id: str, cursor: Cursor | None) -> Chunk:
         if not (row := db.execute(_SESSION, (id,)).fetchone()):
             return Chunk(SessionInfo(f"opencode-{id}"), [], asdict(progress))
         parent, cwd, title, started = row
+        parent = parent if parent != id else None
         named = {"id": id, "created": started}
         if columns(db, "session_message") and db.execute(_NEWER_MESSAGES, named).fetchone():
             raise HippoError("a session is stored in a newer schema; update hippo")
         original = db.execute(_ORIGINAL, named).fetchone()
-        reader = _Reader(db, id, cwd, started, "agent" if parent else "human", progress)
+        user: Origin = "agent" if parent else "human"
+        reader = _Reader(db, id, cwd, started, user, Commands(cwd), progress)
         more = reader.read()
     info = SessionInfo(
         f"opencode-{id}",

@@ -51,6 +51,7 @@ class Outcome(msgspec.Struct, gc=False, frozen=True):
     exit: Any = 0
     """Null where a command was killed."""
     interrupted: Any = None
+    answers: Any = None
 
 
 class State(msgspec.Struct, gc=False, frozen=True):
