@@ -178,3 +178,25 @@ def test_every_store_under_one_shared_root(machine, store):
         **{f"openclaw-{id}": ("openclaw", 1) for id in ("r", "cold", "loose")},
     }
     assert doctor_on_transcripts(machine) == "ok 8 found and read"
+
+
+def test_queued_messages_and_a_skills_input_lose_their_wrapping(machine):
+    sender = 'Sender (untrusted metadata):\n```json\n{"id": 1}\n```\n\n'
+    queue = f"---\nQueued #1 (from Ana)\n{sender}Wait\n\n---\nQueued #2\nUse pence"
+    skill = 'Use the "tax" skill for this request.'
+    prompts = (f"[Queued messages while agent was busy]\n\n{queue}", f"{skill}\n\nUser input:\nMay")
+    events = (event(n, "user", words) for n, words in enumerate((*prompts, skill)))
+    chunk = SOURCE.read(transcript_at(write(machine.root / "s.jsonl", header("s"), *events)), None)
+    assert said(chunk) == [("human", "Wait\n\nUse pence"), ("human", "May"), ("system", skill)]
+
+
+@pytest.mark.parametrize(("key", "typed"), [("main", ["Staging"]), ("a:slack:group:1", [])])
+def test_an_answer_is_the_owners_unless_others_could_give_it(machine, key, typed):
+    asked = [{"type": "toolCall", "id": "q", "name": "ask_user", "arguments": {}}]
+    details = {"status": "answered", "answers": {"answers": {"target": ["Staging"]}}}
+    answered = event(2, "toolResult", "Target: Staging", toolCallId="q", details=details)
+    log = write(machine.root / "s.jsonl", header("s"), event(1, "assistant", asked), answered)
+    write(machine.root / "sessions.json", {key: {"sessionId": "s", "spawnedBy": key}})
+    chunk = SOURCE.read(transcript_at(log), None)
+    assert [words for origin, words in said(chunk) if origin == "human"] == typed
+    assert chunk.session.parent is None

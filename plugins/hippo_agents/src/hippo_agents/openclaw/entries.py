@@ -5,16 +5,18 @@ from typing import Any
 
 from attrs import define, field
 
-from hippo_agent_kit.calls import result_entry
+from hippo_agent_kit.calls import reply_entry, result_entry
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import as_object
 from hippo_agents.file_tools import TOOLS
 from hippo_agents.openclaw.prompts import typed_text
 from hippo_agents.openclaw.records import Block, Message
+from hippo_agents.openclaw.stores import Details
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin
 
 _REMEMBERED_CALLS = 50
+_QUESTION = "ask_user"
 _UNUSED_ROLES = frozenset({"bashExecution", "branchSummary", "compactionSummary", "system"})
 
 
@@ -26,12 +28,13 @@ class Calls:
     """Calls of `tool_call`, which are stored as calls of the tool that they name."""
     echoes: list[str] = field(factory=list)
     """Scripts that called hippo, so that their output may be hippo's."""
+    questions: list[str] = field(factory=list)
+    """Calls that ask a person, directly or through `tool_call`."""
 
 
 def entries_of(
-    message: Message, key: str, ts: datetime | None, cwd: str | None, user: Origin, calls: Calls
+    message: Message, key: str, ts: datetime | None, cwd: str | None, session: Details, calls: Calls
 ) -> list[Entry]:
-    """`user` is who writes this session's prompts."""
     content = message.content
     blocks = [Block(text=content)] if isinstance(content, str) else content or []
     if message.role == "assistant":
@@ -46,9 +49,12 @@ def entries_of(
         ]
     text = "\n".join(block.text for block in blocks if block.type == "text" and block.text)
     if message.role == "user":
-        return [_prompt(message, text, key, ts, user)] if text else []
+        return [_prompt(message, text, key, ts, session.user)] if text else []
     if message.role == "toolResult":
-        return [_result(message, text, key, ts, calls)]
+        is_reply = session.is_private and message.tool_call_id in calls.questions
+        words = _answers(as_object(message.details)) if is_reply else ""
+        reply = [reply_entry(key, _QUESTION, words, ts)] if words else []
+        return [_result(message, text, key, ts, calls), *reply]
     if message.custom_type == "openclaw.nested-tool.v1":
         return _nested(as_object(message.details), key, ts, cwd, calls)
     if message.role == "custom" or message.role in _UNUSED_ROLES:
@@ -71,6 +77,8 @@ def _call(block: Block, key: str, ts: datetime | None, cwd: str | None, calls: C
     if name == "tool_call" and isinstance(inner := as_object(arguments).get("id"), str):
         name, arguments = inner.rpartition(":")[2], arguments.get("args")
         _remember(calls.wrappers, id)
+    if name == _QUESTION:
+        _remember(calls.questions, id)
     return TOOLS.entry(key, name, id, arguments, ts, cwd)
 
 
@@ -81,6 +89,13 @@ def _result(message: Message, text: str, key: str, ts: datetime | None, calls: C
     origin: Origin = "system" if id in calls.echoes else "tool"
     failed = bool(message.is_error) or _failed(details)
     return Entry(key, "tool_result", origin, text, ts, call_id=id, failed=failed)
+
+
+def _answers(details: dict[str, Any]) -> str:
+    details = as_object(as_object(details.get("result")).get("details")) or details
+    answers = as_object(as_object(details.get("answers")).get("answers")).values()
+    lists = (each for each in answers if isinstance(each, list))
+    return "\n".join(word for each in lists for word in each if word and isinstance(word, str))
 
 
 def _nested(

@@ -27,10 +27,21 @@ _PREAMBLE = re.compile(
     ))*+""",
     re.DOTALL | re.VERBOSE,
 )
+_QUEUE = "[Queued messages while agent was busy]"
+_QUEUED = re.compile(r"^---\nQueued #\d+(?: \(from .*\))?\n", re.MULTILINE)
+_SKILL = re.compile(r'\AUse the "[^"\n]+" skill for this request\.(?:\n\nUser input:\n|\Z)')
 
 
 def typed_text(text: str) -> str | None:
     """None if OpenClaw wrote all of it."""
-    text = _INTERNAL.sub("", text)
-    text = _PREAMBLE.sub("", text, count=1).strip()
-    return None if not text or text.startswith(_AUTOMATED) else text
+    text = _without_preamble(_INTERNAL.sub("", text))
+    # What a person sends while the agent works arrives as one message, each with its preamble.
+    messages = (
+        map(_without_preamble, _QUEUED.split(text)[1:]) if text.startswith(_QUEUE) else [text]
+    )
+    typed = (_SKILL.sub("", each) for each in messages if not each.startswith(_AUTOMATED))
+    return "\n\n".join(filter(None, typed)) or None
+
+
+def _without_preamble(text: str) -> str:
+    return _PREAMBLE.sub("", text, count=1).strip()

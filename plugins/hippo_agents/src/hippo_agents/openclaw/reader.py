@@ -11,6 +11,7 @@ from attrs import define
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import time_of
 from hippo_agent_kit.reading import Reader
+from hippo_agents.compressed import read_compressed
 from hippo_agents.openclaw import stores
 from hippo_agents.openclaw.entries import Calls, entries_of
 from hippo_agents.openclaw.records import ARCHIVE_BOOKKEEPING, Event, EventDecoder, Usage
@@ -68,7 +69,7 @@ class OpenClawReader(Reader):
         if self.transcript.part:
             batch, self._details = stores.from_database(self.path, self.transcript.part, position)
         elif self.path.suffix == ".zst":
-            batch = stores.from_archive(self.path, position)
+            batch = read_compressed(self.path, position)
         else:
             batch, self._details = super().fetch(position), stores.listed_details(self.path)
         self.session.forked_from = self.session.forked_from or self._details.forked_from
@@ -79,7 +80,7 @@ class OpenClawReader(Reader):
         if event.type == "message" and (message := event.message):
             if message.usage:
                 self.session.count(message.usage, ts)
-            return entries_of(message, key, ts, self.session.cwd, self._details.user, self.calls)
+            return entries_of(message, key, ts, self.session.cwd, self._details, self.calls)
         if event.type in _SUMMARIES:
             return [Entry(key, "user", "system", event.summary or "", ts)]
         if event.type == "session":

@@ -1,6 +1,5 @@
 """Fetches the next events of a session from wherever OpenClaw keeps them."""
 
-import io
 import re
 import zlib
 from collections import Counter
@@ -21,9 +20,9 @@ from hippo_core.files import read_within
 from hippo_core.jsonl import Batch, Position
 from hippo_core.storage import Origin
 
-_MAX_ARCHIVE_BYTES = 256 << 20
 _BLOCK_BYTES = 1 << 16
 _UNATTENDED = re.compile(r"(^|:)(cron|hook|heartbeat)(:|$)")
+_SHARED = re.compile(r":(group|channel):")
 _PARENT = """
 SELECT session_id FROM session_windows WHERE session_key = ?
 ORDER BY created_at <= ? DESC, created_at DESC
@@ -46,6 +45,11 @@ class Details:
         if self.parent or ":subagent:" in self.key:
             return "agent"
         return "system" if _UNATTENDED.search(self.key) else "human"
+
+    @cached_property
+    def is_private(self) -> bool:
+        """Whether whoever answers the agent's question is the owner."""
+        return self.user == "human" and not _SHARED.search(self.key)
 
 
 def from_database(path: Path, id: str, position: Position | None) -> tuple[Batch, Details]:
@@ -103,7 +107,7 @@ def _stored_details(db: Connection, id: str) -> Details:
         details.forked_from = window.get("previous_session_id")
     if spawner := window.get("spawned_by"):
         parent = db.execute(_PARENT, (spawner, window["created_at"])).fetchone()
-        details.parent = parent and parent[0]
+        details.parent = parent[0] if parent and parent[0] != id else None
     return details
 
 
@@ -115,32 +119,11 @@ def listed_details(log: Path) -> Details:
         for key, listed in reversed(listing.items()):
             if listed.session_id and log.name.startswith(listed.session_id):
                 spawner = listing.get(listed.spawned_by or "", Listed())
-                return Details(key, listed.label, spawner.session_id)
+                is_own = spawner.session_id == listed.session_id
+                return Details(key, listed.label, None if is_own else spawner.session_id)
     return Details()
 
 
 @lru_cache(maxsize=4)
 def _listing(index: Path, _modified: int) -> dict[str, Listed]:
     return msgspec.json.decode(read_within(index, 256), type=dict[str, Listed])
-
-
-def from_archive(path: Path, position: Position | None) -> Batch:
-    """An archive never grows, but each chunk has to unpack what precedes it: hence the limit."""
-    start = offset = position["offset"] if position else 0
-    events: list[bytes] = []
-    more = False
-    try:
-        with zstandard.ZstdDecompressor().stream_reader(
-            path.open("rb"), read_across_frames=True
-        ) as stream:
-            stream.seek(start)
-            lines = io.BufferedReader(stream)
-            while not more and (line := lines.readline(MAX_RECORD_BYTES + 1)):
-                offset += len(line)
-                if len(line) > MAX_RECORD_BYTES or offset > _MAX_ARCHIVE_BYTES:
-                    raise HippoError("the archive is too large; unpack it with `zstd -d`")
-                events.append(line)
-                more = offset - start >= 4 * CHUNK_BYTES
-    except zstandard.ZstdError:
-        raise HippoError("the archive is damaged; restore it from a backup") from None
-    return Batch(list(enumerate(events)), {"offset": offset}, more, restarted=False, skipped={})
