@@ -82,8 +82,8 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
             waiting.append(Mention("enter", _storable(folder)))
         if entry.branch and (named := hide(_redact_name(entry.branch))) != branch:
             waiting.append(Mention("branch", branch := named))
-        # An index keeps only an original turn's mentions.
-        if waiting and turn.is_original:
+        # An index keeps only an original turn's mentions, and a queued message may cease to be one.
+        if waiting and turn.is_original and (entry.cwd or entry.role != "user"):
             turn, waiting = turn._replace(mentions=(*turn.mentions, *waiting)), []
         turns.append(turn)
     following = {
@@ -177,6 +177,8 @@ def _turn(
     elif entry.role == "tool_result":
         call_name, own, verbs, files = calls.pop(entry.call_id or "", (None, False, "", []))
         tool_name = tool_name or call_name
+        if entry.partial:
+            calls[entry.call_id or ""] = [call_name, own, verbs, []]
     if own == _SECRET:
         # Before the identity is taken, which would otherwise confirm a guess at the text.
         entry, redacted = evolve(entry, text=_WITHHELD), _WITHHELD
