@@ -50,13 +50,13 @@ def test_what_is_found_late_is_shown_in_its_place(old):
     assert sorted(order, key=shown.index) == list(order)
     [late] = (turn["ordinal"] for turn in turns(old, "till") if turn["text"] == "Mend the till.")
     assert "Looking at the till" in old.hippo("show", "session", "till", "--around", late).stdout
-    assert "latest request: Never wipe" in old.hippo("resume", "till", "--print").stdout
+    assert "latest request: Never wipe" in old.hippo("resume", "till").stdout
 
 
 def test_a_forgotten_session_does_not_return_through_its_fork(old):
     old.hippo("ingest")
     old.hippo("ingest", "--full")
-    assert "party" not in {row["id"] for row in old.json("sessions")}
+    assert "week-1" not in {row["id"] for row in old.json("sessions")}
     assert words_of(old, "spin-off") == ["Plan the month instead."]
     assert PRIVATE not in old.hippo("recall", "surprise party", code=None).stdout
 

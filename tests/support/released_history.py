@@ -47,10 +47,10 @@ def write_transcripts(machine):
     other = machine.transcript("other").human("Renew the permit.").agent("Renewing.")
     _typed_mid_turn(other, f"Quote {SEALED} on the form.").agent("Renewed.")
 
-    party = machine.transcript("party").human("Plan the week.").agent("Planning.")
+    party = machine.transcript("week-1").human("Plan the week.").agent("Planning.")
     party.tool("Bash", {"command": "make invite"}, DECLINED + PRIVATE, failed=True)
     fork = machine.transcript("spin-off", start="2026-03-14T10:00:00Z")
-    fork.raw(party.path.read_bytes().replace(b'"sessionId": "party"', b'"sessionId": "spin-off"'))
+    fork.raw(party.path.read_bytes().replace(b'"sessionId": "week-1"', b'"sessionId": "spin-off"'))
     fork.human("Plan the month instead.").agent("Done.")
 
 
@@ -70,7 +70,7 @@ def thaw_history(machine):
 def _freeze(programs):
     machine = Machine(ORIGIN, programs)
     write_transcripts(machine)
-    for command in ("init", "ingest", "forget --session party", "secrets keygen"):
+    for command in ("init", "ingest", "forget --session week-1", "secrets keygen"):
         machine.hippo(*command.split())
     machine.hippo("secrets", "set", "permit", "number", stdin=SEALED)
     with closing(sqlite3.connect(machine.hippo_home / "history/archive.sqlite")) as db:

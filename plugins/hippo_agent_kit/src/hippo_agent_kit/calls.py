@@ -75,12 +75,12 @@ def result_entry(
     return Entry(key, "tool_result", "tool", text, ts, None, call_id, failed, (), (), cwd, branch)
 
 
-def refusal_entry(key: str, text: str, ts: datetime | None, *, has_reason: bool = False) -> Entry:
-    """The result of a call that was declined: boilerplate, unless the person gave a reason.
+def refusal_entry(key: str, text: str, ts: datetime | None) -> Entry:
+    """The result of a call that was declined. A person's reason goes into a `reply_entry`.
 
     The tool neither failed nor ran, so this answers no call and the call's files never count.
     """
-    return Entry(key, "tool_result", "tool" if has_reason else "system", text, ts)
+    return Entry(key, "tool_result", "system", text, ts)
 
 
 def reply_entry(key: str, tool: str | None, words: str, ts: datetime | None) -> Entry:

@@ -1,7 +1,6 @@
 """Reads a rollout a chunk at a time, and decides which line speaks for each turn."""
 
 import re
-from contextlib import suppress
 from typing import Any
 
 from attrs import evolve
@@ -154,7 +153,8 @@ class CodexReader(DocumentReader):
     def _item(self, item: Item, line: Line, number: int) -> list[Entry]:
         thread = self.thread
         if item.type == "Plan":
-            thread.plan_line, self._plans = number, {number: item.text or ""}
+            thread.plan_line, thread.plan_chunk = number, self.start
+            self._plans = {number: item.text or ""}
         elif not thread.has_items:
             # Older rollouts have items too, but only a plan is nowhere else.
             return []
@@ -208,15 +208,11 @@ class CodexReader(DocumentReader):
 
     def _plan_on(self, wanted: int) -> str:
         """A cursor holds no text, so a plan that an earlier chunk had is read again."""
-        position, more = None, True
-        while more and wanted not in self._plans:
-            batch = self.fetch(position)
-            for data in (data for number, data in batch.lines if number == wanted):
-                with suppress(UnusableRecordError):
-                    event = self.decoder.decode(data).payload
-                    self._plans[wanted] = (event and event.item and event.item.text) or ""
-            position, more = batch.position, batch.more
-        return self._plans.get(wanted, "")
+        if wanted in self._plans:
+            return self._plans[wanted]
+        record = self.read_again(self.thread.plan_chunk, wanted)
+        event = record and record.payload
+        return (event and event.item and event.item.text) or ""
 
     def _repeats(self, turn: str) -> bool:
         thread = self.thread

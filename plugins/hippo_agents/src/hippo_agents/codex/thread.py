@@ -8,6 +8,7 @@ from attrs import define, field
 
 from hippo_agent_kit.json_values import as_object, time_of
 from hippo_agents.codex.records import Goal, Payload, Record, TokenInfo
+from hippo_core.jsonl import Position
 
 _COPYING_PAUSE = timedelta(seconds=1)
 _ISO_SECOND = slice(19)
@@ -72,6 +73,7 @@ class Thread:
     """Open calls whose entries name the files that they change."""
     questions: dict[str, list[str]] = field(factory=dict)
     """For each open call that asks the person: the ids of its secret questions."""
+    plan_chunk: Position | None = None
     plan_line: int | None = None
     """Where the plan is that the next prompt may accept."""
     awaits_template: bool = False
