@@ -17,6 +17,7 @@ from hippo_core.errors import HippoError, describe
 from hippo_core.files import locked, writing_in
 from hippo_core.home import home_folder
 from hippo_core.keeping import with_keep
+from hippo_core.locating import Locating
 from hippo_core.plugins import (
     EntryPoint,
     Plugins,
@@ -44,7 +45,6 @@ if TYPE_CHECKING:
     from hippo_core.exclusion import Exclusion
     from hippo_core.metering import Meter
     from hippo_core.models import ModelBackend
-    from hippo_core.providers import Checkout
     from hippo_core.review import Reviewer
     from hippo_core.sources import AgentHooks, SessionSource
     from hippo_core.storage import Index, Store
@@ -52,7 +52,7 @@ if TYPE_CHECKING:
 _Kept = TypeVar("_Kept")
 
 
-class Hippo:
+class Hippo(Locating):
     """Build one for a run and pass it along. Each part loads when it is first used.
 
     `warn` receives a line for each thing that went wrong without stopping the work.
@@ -67,13 +67,11 @@ class Hippo:
     def __init__(
         self, workspace: Path | None = None, warn: Callable[[str], None] = lambda message: None
     ) -> None:
-        self.home = Path(home_folder())
+        super().__init__(Path(home_folder()), workspace)
         self.config_file = self.home / "config.toml"
-        self.workspace_option = workspace
         self._warn = warn
         self._warned: set[str] = set()
         self._owners: dict[Path, str] = {}
-        self._checkouts: dict[Path, Checkout | None] = {}
         self._models: dict[bool, ModelBackend] = {}
         self._kept: dict[type[Any], Any] | None = None
         self._shows_hidden = False
@@ -274,63 +272,6 @@ class Hippo:
         busy = f"another hippo process holds the {name} lock; try again when it has finished"
         return locked(self.home / "locks" / f"{name}{suffix}.lock", wait=wait, busy=busy)
 
-    def checkout(self, path: Path) -> Checkout | None:
-        if path not in self._checkouts:
-            self._checkouts[path] = self.plugins.first(hookspecs.hippo_checkout, path)
-        return self._checkouts[path]
-
-    def project(self, path: Path) -> str:
-        """What identifies the project that a folder belongs to."""
-        checkout = self.checkout(path)
-        return str(checkout.project if checkout else path.resolve())
-
-    def in_main_checkout(self, path: Path) -> Path:
-        """The same place in the repository's main working copy."""
-        path = path.resolve()
-        checkout = self.checkout(path)
-        if checkout is None or not path.is_relative_to(checkout.root):
-            return path
-        return checkout.project / path.relative_to(checkout.root)
-
-    @property
-    def registered_roots(self) -> list[Path]:
-        roots = (Path(folder).expanduser().resolve() for folder in self.config.workspaces)
-        return [root for root in roots if (root / SETTINGS_FILE).is_file()]
-
-    def registered_root_for(self, folder: Path) -> Path | None:
-        """The innermost registered workspace that holds `folder`, also by way of a worktree."""
-        for place in (folder.resolve(), self.in_main_checkout(folder)):
-            holders = [root for root in self.registered_roots if place.is_relative_to(root)]
-            if holders:
-                return max(holders, key=lambda root: len(root.parts))
-        return None
-
-    @property
-    def chosen_workspace(self) -> Path | str | None:
-        """The workspace that was asked for by name, if any."""
-        return self.workspace_option or os.environ.get("HIPPO_WORKSPACE")
-
-    @cached_property
-    def workspace_root(self) -> Path | None:
-        if self.chosen_workspace:
-            origin = "-w" if self.workspace_option else "HIPPO_WORKSPACE"
-            return _existing_workspace(self.chosen_workspace, f"correct {origin}")
-        here = Path.cwd()
-        for folder in (here, *here.parents):
-            if (folder / SETTINGS_FILE).is_file():
-                # A worktree has a copy of the workspace, but the records are in the original.
-                original = self.in_main_checkout(folder)
-                registered = self.registered_roots
-                return original if folder not in registered and original in registered else folder
-        if not self.config.workspace:
-            return None
-        return _existing_workspace(self.config.workspace, "run `hippo config unset workspace`")
-
-    def require_workspace_root(self) -> Path:
-        if self.workspace_root is None:
-            raise HippoError("there is no workspace here; run `hippo init` in your project")
-        return self.workspace_root
-
     @cached_property
     def workspace(self) -> Workspace | None:
         return self.open_workspace(self.workspace_root) if self.workspace_root else None
@@ -338,21 +279,6 @@ class Hippo:
     def require_workspace(self) -> Workspace:
         self.require_workspace_root()
         return cast(Workspace, self.workspace)
-
-    def copy_at_hand(self, root: Path) -> Path:
-        """A workspace's place in the linked worktree where this runs, if any. It may not exist."""
-        if self.chosen_workspace:
-            return root
-        here, original = self.checkout(Path.cwd()), self.checkout(root)
-        if here and original and original.root == here.project:
-            return here.root / root.relative_to(original.root)
-        return root
-
-    @cached_property
-    def _worktree_root(self) -> Path | None:
-        root = self.workspace_root and self.copy_at_hand(self.workspace_root)
-        is_other = root and root != self.workspace_root and (root / SETTINGS_FILE).is_file()
-        return root if is_other else None
 
     @cached_property
     def workspace_at_hand(self) -> Workspace | None:
@@ -365,12 +291,6 @@ class Hippo:
             if self._worktree_root:
                 self.workspace_root = self._worktree_root
                 vars(self).pop("workspace", None)
-
-    def warn_if_not_at_hand(self, root: Path) -> None:
-        """After changing the notes in `root`, where someone in a worktree would not look."""
-        with suppress(FileNotFoundError):  # The folder where this started may be gone.
-            if self.copy_at_hand(root) != root:
-                self.warn(f"the notes changed in the main checkout, {root}, not in this worktree")
 
     def all_workspaces(self) -> Iterator[Workspace]:
         """The current workspace and the registered ones. One that cannot be opened is a warning."""
@@ -409,11 +329,3 @@ class Hippo:
             stored_data=lambda: self.plugins.call_as(OnFailure.WARN, hookspecs.hippo_stored_data),
             hidden_sessions=self.hidden_sessions,
         )
-
-
-def _existing_workspace(folder: Path | str, remedy: str) -> Path:
-    root = Path(folder).expanduser().resolve()
-    if not (root / SETTINGS_FILE).is_file():
-        init = "hippo init --notes-dir ." if (root / "_hippo").is_dir() else "hippo init"
-        raise HippoError(f"{root} is not a workspace; run `{init}` there, or {remedy}")
-    return root
