@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from hippo_core.models import ModelBackend
     from hippo_core.providers import Settings
     from hippo_core.recallable import Asking, Recallable
+    from hippo_core.repositories import Repository
     from hippo_core.review import Reviewer
     from hippo_core.settings import SettingsGroup
     from hippo_core.setup_steps import SetupStep
@@ -87,6 +88,14 @@ def hippo_checkout(path: Path) -> Checkout | None:
     """Name the working copy that holds `path`, which may be gone. Agents' hooks wait for this.
 
     A failure does stop a command if `exclude` is set, since a worktree could slip past it.
+    """
+
+
+@hookspec(object, OnFailure.WARN)
+def hippo_repository(folder: Path) -> Repository | None:
+    """Describe the repository whose `Checkout.project` is `folder`, if one is there.
+
+    Ingest asks, to keep it one project across moves, clones and worktrees that are gone.
     """
 
 

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 
 from hippo_core import hookspecs
 from hippo_core.errors import HippoError
+from hippo_core.providers import Checkout
 from hippo_core.workspace import SETTINGS_FILE
 
 if TYPE_CHECKING:
     from hippo_core.plugins import Plugins
-    from hippo_core.providers import Checkout
+    from hippo_core.project_map import ProjectMap
     from hippo_core.settings import Config
 
 __all__: list[str] = []
@@ -40,7 +41,17 @@ class Locating(ABC):
     @abstractmethod
     def warn(self, message: str) -> None: ...
 
+    @cached_property
+    def project_map(self) -> ProjectMap:
+        """What ingest has found out. It is core's own: ask the methods below."""
+        from hippo_core.project_map import ProjectMap
+
+        return ProjectMap.load(self.home)
+
     def checkout(self, path: Path) -> Checkout | None:
+        """The working copy that holds `path`, or that held it before it was moved or deleted."""
+        if not os.path.exists(path) and (gone := self.project_map.vanished_around(_real(path))):
+            return Checkout(*gone)
         if path not in self._checkouts:
             self._checkouts[path] = self.plugins.first(hookspecs.hippo_checkout, path)
         return self._checkouts[path]
@@ -48,7 +59,7 @@ class Locating(ABC):
     def project(self, path: Path) -> str:
         """What identifies the project that a folder belongs to."""
         checkout = self.checkout(path)
-        return str(checkout.project if checkout else path.resolve())
+        return self.project_map.project_of(str(checkout.project if checkout else path.resolve()))
 
     def in_main_checkout(self, path: Path) -> Path:
         """The same place in the repository's main working copy."""
@@ -57,6 +68,20 @@ class Locating(ABC):
         if checkout is None or not path.is_relative_to(checkout.root):
             return path
         return checkout.project / path.relative_to(checkout.root)
+
+    def in_project(self, path: Path) -> Path:
+        """The same place in the project's folder, which may be another clone's."""
+        place, checkout = self.in_main_checkout(path), self.checkout(path)
+        if checkout is None or not place.is_relative_to(checkout.project):
+            return place
+        return self.project(path) / place.relative_to(checkout.project)
+
+    def same_places(self, path: Path) -> list[Path]:
+        """Where to look for a workspace that holds `path`. A clone's own workspace comes first."""
+        places = [self.in_main_checkout(path), path.resolve()]
+        if (other := self.in_project(path)) not in places and not self.registered_root_for(path):
+            places.append(other)
+        return places
 
     @property
     def registered_roots(self) -> list[Path]:
@@ -117,6 +142,13 @@ class Locating(ABC):
         with suppress(FileNotFoundError):  # The folder where this started may be gone.
             if self.copy_at_hand(root) != root:
                 self.warn(f"the notes changed in the main checkout, {root}, not in this worktree")
+
+
+def _real(path: Path) -> Path:
+    try:
+        return Path(os.path.realpath(path))
+    except (OSError, ValueError):  # A transcript can name what no file system would accept.
+        return path
 
 
 def _existing_workspace(folder: Path | str, remedy: str) -> Path:

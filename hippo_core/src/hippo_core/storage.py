@@ -58,7 +58,7 @@ class Session:
     forked_from: str | None = None
     cwd: str | None = None
     project: str | None = None
-    """The repository's main folder, or `cwd` outside a repository."""
+    """The folder that stands for its repository in all clones, or `cwd` outside a repository."""
     branch: str | None = None
     title: str | None = None
     input_tokens: int = 0
@@ -197,6 +197,9 @@ class Scope:
 class IndexWriter(Protocol):
     """`hippo_core.indexing` has the rules of `append` and `scrub`, ready to call.
 
+    It should also have `move(session, project)`, which gives a stored session another project and
+    a new revision, and leaves its turns. Without it, history does not follow a repository's move.
+
     A team's should also have `withdraw(session)`, which removes a session of one's own as `forget`
     does, but takes it again later. `exclude` needs that to hide it from the team.
     """
@@ -238,7 +241,11 @@ class DreamLog(Protocol):
 
 
 class Team(Protocol):
-    """What an index that several people share adds."""
+    """What an index that several people share adds.
+
+    It should also have `rename(names)`, which sets these folders' names in `projects` all at once,
+    and opts out each whose name is None. An opt-in then follows a repository that moves.
+    """
 
     @property
     def projects(self) -> Mapping[str, str]:

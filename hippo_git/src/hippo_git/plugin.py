@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hippo_core.app import Hippo
 from hippo_core.providers import Check, Checkout, Finding, hookimpl
 from hippo_core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hippo_core.repositories import Repository
 
 HIPPO_API = 1
 
@@ -16,6 +20,13 @@ def hippo_checkout(path: Path) -> Checkout | None:
     from hippo_git.checkout import find_checkout
 
     return find_checkout(path)
+
+
+@hookimpl(trylast=True)
+def hippo_repository(folder: Path) -> "Repository | None":
+    from hippo_git.repository import repository_at
+
+    return repository_at(folder)
 
 
 @hookimpl

@@ -20,6 +20,7 @@ from hippo_core.exclusion import carry_over
 from hippo_core.files import DRAFTS, write_atomic
 from hippo_core.history import erase_again
 from hippo_core.keeping import KeptStore
+from hippo_core.project_map import relocate_projects
 from hippo_core.records import NewerFormatError
 from hippo_core.stored_data import KEPT_IN_BACKUP, REPLACED, Moves
 from hippo_core.text import count
@@ -89,6 +90,7 @@ def _prepare(
         listed = unpack(file, stage)
         amended = carry_over(app, stage / manifest.HOME, moves)
         _relocate_settings(stage / manifest.HOME / "config.toml", moves)
+        relocate_projects(stage / manifest.HOME, moves)
         for plugin, data in saved.by_plugin:
             with app.plugins.blaming(plugin):
                 try:

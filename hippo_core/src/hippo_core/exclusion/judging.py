@@ -36,6 +36,11 @@ class Exclusion:
         """Whether the path is in an excluded folder."""
         return self._find([str(path.absolute())]) is not None
 
+    @property
+    def folders(self) -> list[str]:
+        """Everywhere that an excluded folder has been."""
+        return [path for folder in self._folders for path in sorted(folder.paths)]
+
     @cached_property
     def sessions(self) -> Collection[str]:
         """The ids of the hidden sessions, also of those that were never indexed."""
@@ -138,7 +143,7 @@ class Exclusion:
         for session in (session for session in own if session.id not in hidden):
             version = f"{session.revision} {zlib.crc32(ascii(session.cwd).encode()):x}"
             is_known = cleared.get(session.id) == version
-            if not is_known and (folder := self._find(_paths(index, session))):
+            if not is_known and (folder := self._find(_paths(self._app, index, session))):
                 folder.sessions.add(session.id)
             else:
                 clear[session.id] = version
@@ -171,8 +176,12 @@ class Exclusion:
         return None
 
 
-def _paths(index: Index, session: Session) -> Iterator[str | None]:
-    yield from (session.cwd, session.project)
+def _paths(app: Hippo, index: Index, session: Session) -> Iterator[str | None]:
+    yield session.cwd
+    # Of a project's clones, only the one that it ran in counts.
+    checkout = app.checkout(Path(session.cwd)) if session.cwd and app.project_map.clones else None
+    in_clone = checkout and app.project_map.clones.get(str(checkout.project)) == session.project
+    yield str(checkout.project) if checkout and in_clone else session.project
     mentions: dict[int, list[Mention]] = defaultdict(list)
     for ordinal, mention in index.mentions(session.id):
         mentions[ordinal].append(mention)

@@ -50,7 +50,10 @@ def unread(app: Hippo, found: Sequence[Found], bookmarks: Mapping[str, Bookmark]
 
 def exclusion_stamp(app: Hippo) -> str:
     """Ends the stamp of an excluded transcript, so that it is read once it may be wanted."""
-    rules = [list(app.config.exclude), sorted(app.index.team.projects) if app.index.team else None]
+    shared = sorted(app.index.team.projects) if app.index.team else None
+    rules: list[object] = [list(app.config.exclude), shared]
+    if shared:
+        rules.append(sorted(f for f, first in app.project_map.clones.items() if first in shared))
     return f" excluded {zlib.crc32(ascii(rules).encode()):08x}"
 
 

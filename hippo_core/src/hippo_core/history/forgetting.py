@@ -10,6 +10,7 @@ from operator import methodcaller
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError, NotYoursError
+from hippo_core.grouping.regrouping import forget_unused_folders
 from hippo_core.history import copies, remains
 from hippo_core.history.erasing import erase_text
 from hippo_core.history.erasures import (
@@ -203,6 +204,8 @@ def _carry_out_in(app: Hippo, erasure: Erasure, *, is_own_home: bool) -> None:
         shared = {name for name, id in records.own_handoffs(app, workspace) if id in sessions}
         erase_sources(app, workspace, sessions | erasure.items | shared)
         records.erase_sessions(app, workspace, sessions)
+    if sessions and is_own_home:
+        forget_unused_folders(app, (s for index in indexes(app) for s in index.sessions()))
     if changed:
         in_every_plugin(app, lambda data: data.erase_derived(app, changed))
     reconcile_keeps(app)

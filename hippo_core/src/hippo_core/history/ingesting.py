@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from attrs import asdict, define, field
@@ -13,6 +12,7 @@ from attrs.filters import exclude
 
 from hippo_core.app import Hippo
 from hippo_core.errors import NotYoursError
+from hippo_core.grouping.admitting import Admitting
 from hippo_core.history.cleaning import Cleaning
 from hippo_core.history.discovery import Found, discover, exclusion_stamp, unread
 from hippo_core.history.erasures import all_erased
@@ -59,14 +59,40 @@ def ingest(
     settle(app, wait=wait)
     found = discover(app)
     cleaning = Cleaning(app, found)
-    report = _read(app, found, cleaning, full, wait, progress)
+    admitting = Admitting(app, wait)
+    report = _read(app, found, cleaning, admitting, full, wait, progress)
+    if late := _finish_admitting(app, found, admitting, full, wait):
+        more = _read(app, late, cleaning, admitting, False, wait, progress)
+        _finish_admitting(app, late, admitting, False, wait)
+        report.turns += more.turns
+        report.sessions |= more.sessions
+        report.withheld += more.withheld - len(late)
     if wait:
         cleaning.finish(progress)
     return report
 
 
+def _finish_admitting(
+    app: Hippo, found: list[Found], admitting: Admitting, full: bool, wait: float
+) -> list[Found]:
+    """Returns the withheld transcripts whose project has turned out to be shared."""
+    may_go = admitting.finish(full=full)
+    if staying := [item for item in found if may_go.get(item.key) is False]:
+        with app.index.writer(wait=wait) as writer:
+            ending = exclusion_stamp(app)
+            for item in staying:
+                writer.append(Bookmark(item.key, item.transcript.stamp + ending), None, [])
+    return [item for item in found if may_go.get(item.key)]
+
+
 def _read(
-    app: Hippo, found: list[Found], cleaning: Cleaning, full: bool, wait: float, progress: Progress
+    app: Hippo,
+    found: list[Found],
+    cleaning: Cleaning,
+    admitting: Admitting,
+    full: bool,
+    wait: float,
+    progress: Progress,
 ) -> IngestReport:
     report = IngestReport(transcripts=len(found))
     for item in found:
@@ -101,6 +127,7 @@ def _read(
         _store(
             app,
             writer,
+            admitting,
             cleaning.watching(read(jobs)),
             {item.key: state for item, state in jobs},
             report,
@@ -128,6 +155,7 @@ def _modified(item: Found) -> float:
 def _store(
     app: Hippo,
     writer: IndexWriter,
+    admitting: Admitting,
     results: Iterable[Result],
     states: Mapping[str, Mapping[str, Any]],
     report: IngestReport,
@@ -147,7 +175,9 @@ def _store(
             excluded[found.key] = Bookmark(found.key, found.transcript.stamp + exclusion_stamp(app))
         else:
             try:
-                _store_batch(app, writer, found, forgotten.left_of(batch), report, erased)
+                _store_batch(
+                    app, writer, admitting, found, forgotten.left_of(batch), report, erased
+                )
             except NotYoursError as error:
                 _fail(app, report, found, str(error))
         if isinstance(batch, str) or not batch.more:
@@ -168,16 +198,16 @@ def _fail(app: Hippo, report: IngestReport, found: Found, cause: str) -> None:
 def _store_batch(
     app: Hippo,
     writer: IndexWriter,
+    admitting: Admitting,
     found: Found,
     batch: Batch,
     report: IngestReport,
     erased: Mapping[str, str],
 ) -> None:
     transcript, info = found.transcript, batch.session
-    project = app.project(Path(info.cwd)) if info and info.cwd else None
-    if info and app.index.team and project not in app.index.team.projects:
+    if info and admitting.withholds(found.key, info, batch.turns, batch.folder):
         report.withheld += not batch.more
-        writer.append(Bookmark(found.key, transcript.stamp + exclusion_stamp(app)), None, [])
+        writer.append(Bookmark(found.key, ""), None, [])  # Unread, until its project is settled.
         return
     if info and (index := erased.get(info.id) or erased.get(info.forked_from or "")):
         remedy = f"run `hippo storage copy {index} {app.config.index}` first"
@@ -193,7 +223,7 @@ def _store_batch(
         writer.append(bookmark, None, [])
         return
     described = asdict(info, filter=exclude("remote", "commit"))
-    session = Session(agent=found.agent, project=project, **described)
+    session = Session(agent=found.agent, project=admitting.project(info.cwd), **described)
     if new := writer.append(bookmark, session, batch.turns):
         report.turns += new
         report.sessions.add(info.id)

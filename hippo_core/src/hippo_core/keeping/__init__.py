@@ -5,8 +5,18 @@ in the work tree, from which they come back after `git clean` or in a new clone 
 """
 
 from hippo_core.keeping.dormant import dormant_views
+from hippo_core.keeping.inodes import inode_of
 from hippo_core.keeping.keep import FOLDER, MARKERS, Keep, all_keeps
 from hippo_core.keeping.opening import with_keep
 from hippo_core.keeping.store import KeptStore
 
-__all__ = ["FOLDER", "MARKERS", "Keep", "KeptStore", "all_keeps", "dormant_views", "with_keep"]
+__all__ = [
+    "FOLDER",
+    "MARKERS",
+    "Keep",
+    "KeptStore",
+    "all_keeps",
+    "dormant_views",
+    "inode_of",
+    "with_keep",
+]

@@ -27,7 +27,7 @@ def note_at(app: Hippo, workspace: Workspace, file: Path) -> str | None:
     """The workspace path of a file that is or would be a note, also by way of a worktree."""
     if file.suffix.lower() != ".md":
         return None
-    for place in (app.in_main_checkout(file.parent) / file.name, file.resolve()):
+    for place in (*(folder / file.name for folder in app.same_places(file.parent)), file.resolve()):
         if place.is_relative_to(workspace.root):
             path = place.relative_to(workspace.root).as_posix()
             if workspace.is_note(path):

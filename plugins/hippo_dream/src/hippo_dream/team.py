@@ -26,7 +26,7 @@ def team_lock(app: Hippo, workspace: Workspace) -> Iterator[DreamLog | None]:
     if team is None or project not in team.projects:
         yield None
         return
-    place = app.in_main_checkout(workspace.root).relative_to(project)
+    place = app.in_project(workspace.root).relative_to(project)
     with team.dreaming(Path(team.projects[project], place).as_posix()) as log:
         yield log
 
@@ -34,7 +34,7 @@ def team_lock(app: Hippo, workspace: Workspace) -> Iterator[DreamLog | None]:
 def with_other_machines(window: Window) -> Window:
     """Their sessions join the window with records that are never saved."""
     app, project, known = window.app, window.project, {session.id for session in window.sessions}
-    is_whole_project = str(window.workspace.root) == project
+    is_whole_project = str(app.in_project(window.workspace.root)) == project
     found = []
     for session in app.index.sessions():
         if not session.elsewhere or session.project != project or session.id in known:

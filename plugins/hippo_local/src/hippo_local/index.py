@@ -101,10 +101,15 @@ class LocalIndex:
         require: Collection[str],
         limit: int,
     ) -> list[Turn]:
-        hits = []
+        hits, sessions = [], None
+        if scope.project:
+            of_project = self._rows("SELECT id FROM sessions WHERE project = ?", scope.project)
+            sessions = [id for (id,) in of_project]
         with self._searching() as indexes:
             for index in indexes:
-                hits += index.search(weights, scope, prose=prose, require=require, limit=limit)
+                hits += index.search(
+                    weights, scope, sessions, prose=prose, require=require, limit=limit
+                )
         ids = [id for _, id in sorted(hits, key=lambda hit: -hit[0])[:limit]]
         rows = self._rows(
             f"SELECT {TURN_COLUMNS} FROM json_each(?) AS hit JOIN turns ON turns.id = hit.value "

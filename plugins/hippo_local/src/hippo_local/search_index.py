@@ -1,7 +1,7 @@
 """The tantivy index: which archived turns hold which terms. It can always be rebuilt."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -60,12 +60,13 @@ class SearchIndex:
         self,
         weights: Mapping[str, float],
         scope: Scope,
+        sessions: Sequence[str] | None,
         *,
         prose: bool,
         require: Collection[str],
         limit: int,
     ) -> list[tuple[float, int]]:
-        """The score and id of the best turns."""
+        """The score and id of the best turns. `sessions` are those of the scope's project."""
         field = "prose" if prose else "tool"
         words = [(Occur.Must, self._term(field, term)) for term in require]
         for term, weight in weights.items():
@@ -76,18 +77,16 @@ class SearchIndex:
                     (Occur.Should, Query.boost_query(self._term(field, term), weight / rarity))
                 )
         query = Query.boolean_query(words)
-        if limits := self._limits(scope):
+        if limits := self._limits(scope, sessions):
             query = Query.boolean_query([(Occur.Must, query), *limits])
         hits = self._searcher.search(query, limit, count=False).hits
         ids = self._searcher.fast_field_values("id", [address for _, address in hits])
         return [(score, int(id or 0)) for (score, _), id in zip(hits, ids, strict=True)]
 
-    def _limits(self, scope: Scope) -> list[tuple[Occur, Query]]:
-        wanted = [
-            self._term(field, value)
-            for field, value in (("project", scope.project), ("agent", scope.agent))
-            if value
-        ]
+    def _limits(self, scope: Scope, sessions: Sequence[str] | None) -> list[tuple[Occur, Query]]:
+        wanted = [self._term("agent", scope.agent)] if scope.agent else []
+        if sessions is not None:
+            wanted.append(Query.term_set_query(self._index.schema, "session", list(sessions)))
         if scope.since or scope.until:
             low, high = (milliseconds(at) if at else None for at in (scope.since, scope.until))
             wanted.append(Query.range_query(self._index.schema, "ts", FieldType.Integer, low, high))
@@ -100,21 +99,18 @@ class SearchIndex:
         return Query.term_query(self._index.schema, field, value, index_option="freq")
 
 
-def document(
-    id: int, role: str, ts: int, terms: str, session: str, agent: str, project: str | None
-) -> Document:
+def document(id: int, role: str, ts: int, terms: str, session: str, agent: str) -> Document:
     built = Document()
     built.add_integer("id", id)
     built.add_integer("ts", ts)
     built.add_text("prose" if role in ("user", "assistant") else "tool", terms)
     built.add_text("session", session)
     built.add_text("agent", agent)
-    built.add_text("project", project or "")
     return built
 
 
 UNINDEXED = (
-    "SELECT turns.id, role, ts, text, session, agent, project "
+    "SELECT turns.id, role, ts, text, session, agent "
     f"FROM turns JOIN sessions ON sessions.id = session WHERE turns.id > ? AND {ORIGINAL}"
 )
 """The archive's turns after an id, for `documents_of`."""
@@ -142,6 +138,6 @@ def _schema() -> SchemaBuilder:
     schema.add_integer_field("ts", fast=True)
     schema.add_text_field("prose", tokenizer_name="whitespace", index_option="freq")
     schema.add_text_field("tool", tokenizer_name="whitespace", index_option="basic")
-    for field in ("session", "agent", "project"):
+    for field in ("session", "agent"):
         schema.add_text_field(field, tokenizer_name="raw", index_option="basic")
     return schema

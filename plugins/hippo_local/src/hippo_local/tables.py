@@ -74,7 +74,7 @@ class LocalTables:
 
     def _insert(self, session: Session, new: Mapping[int, NewTurn]) -> None:
         [(last,)] = self._db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence")
-        rows, mentions, labels = [], [], (session.id, session.agent, session.project)
+        rows, mentions, labels = [], [], (session.id, session.agent)
         for id, (ordinal, turn) in enumerate(new.items(), last + 1):
             place = (session.id, ordinal)
             ts, text = milliseconds(turn.ts), archive.pack(turn.text, self._compressor)

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
+from attrs import evolve
+
 from hippo_core import indexing
 from hippo_core.errors import HippoError
 from hippo_core.storage import FORGOTTEN, Bookmark, NewTurn, Session
@@ -96,6 +98,13 @@ class LocalWriter:
             for built in tables.documents:
                 self._search.add_document(built)
         return new
+
+    def move(self, session: str, project: str) -> None:
+        """The search index has no part in this: it is told a project's sessions."""
+        tables = LocalTables(self._db)
+        with self._transaction():
+            if stored := tables.session(session):
+                tables.save(evolve(stored, project=project), [], {})
 
     def forget(self, session: str) -> None:
         with self._transaction():

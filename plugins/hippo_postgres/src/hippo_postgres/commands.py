@@ -41,7 +41,7 @@ def share(app: Hippo, folder: Path, name: str | None) -> None:
 
     if name is None and not folder.is_dir():
         raise HippoError(f"{folder} is not a folder; if the project is gone, add --name")
-    project = app.project(folder)
+    project = _project(app, folder)
     with Machine(app.home).changing_projects() as shared:
         if name is not None:
             shared[project] = checked(name)
@@ -65,11 +65,22 @@ def unshare(app: Hippo, folder: Path) -> None:
     \b
     hippo postgres unshare ~/shop
     """
-    project = app.project(folder)
+    project = _project(app, folder)
     with Machine(app.home).changing_projects() as shared:
         if shared.pop(project, None) is None:
             raise HippoError(f"{project} is not shared; see `hippo postgres projects`")
     say(f"Stopped sharing {project}. What was uploaded stays until `hippo forget --session`.")
+
+
+def _project(app: Hippo, folder: Path) -> str:
+    """Looks at the repository first, so that the opt-in is its own and follows it from now on."""
+    from hippo_core.grouping import follow_repositories
+
+    app.make_home()
+    with app.as_warning():  # The server may be out of reach.
+        follow_repositories(app, [folder.absolute()])
+    named = str(folder.resolve())
+    return named if named in Machine(app.home).projects else app.project(folder)
 
 
 @postgres.command()

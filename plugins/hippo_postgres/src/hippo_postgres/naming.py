@@ -1,14 +1,10 @@
 """The name under which a team knows a project."""
 
-import re
-
 from dulwich.errors import NotGitRepository
 from dulwich.repo import Repo
 
 from hippo_core.errors import HippoError
-
-_URL = re.compile(r"[a-z+]+://(?:.*@)?([^/:]+)(?::\d*)?/+([^?#]+).*", re.IGNORECASE)
-_SCP = re.compile(r"(?:.*@)?([^/:]{2,}):(?!//)/?(.+)")
+from hippo_core.repositories import remote_name
 
 
 def name_from_remote(folder: str) -> str:
@@ -18,11 +14,11 @@ def name_from_remote(folder: str) -> str:
             url = repository.get_config().get((b"remote", b"origin"), b"url").decode()
     except (NotGitRepository, KeyError, ValueError):
         url = ""
-    if not (parts := _URL.fullmatch(url) or _SCP.fullmatch(url)):
+    if not (name := remote_name(url)):
         raise HippoError(
             f"{folder} has no git remote `origin` on a server; give the team's name with --name"
         )
-    return checked(f"{parts[1]}/{parts[2].strip('/').removesuffix('.git')}")
+    return checked(name)
 
 
 def checked(name: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from attrs import asdict
+from attrs import asdict, evolve
 from psycopg import Connection
 
 from hippo_core import indexing
@@ -68,6 +68,18 @@ class PostgresTables:
                 {"here": self._machine.id, "id": session.id},
             )
         return new
+
+    def move(self, session: str, project: str) -> None:
+        self._claim(session)
+        if stored := self.session(session):
+            renamed = self._db.execute(
+                "UPDATE sessions SET project = %(name)s "
+                "WHERE id = %(id)s AND project IS DISTINCT FROM %(name)s",
+                {"name": self._machine.projects.get(project, project), "id": session},
+            )
+            # Each searchable turn is labelled with the name, which a moved folder keeps.
+            turns = self.turns(session) if renamed.rowcount else []
+            self.save(evolve(stored, project=project), turns, {})
 
     def forget(self, session: str) -> None:
         self.withdraw(session)

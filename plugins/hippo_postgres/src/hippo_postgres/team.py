@@ -18,6 +18,14 @@ class PostgresTeam:
     def projects(self) -> dict[str, str]:
         return self._machine.projects
 
+    def rename(self, names: Mapping[str, str | None]) -> None:
+        with self._machine.changing_projects() as shared:
+            for folder, name in names.items():
+                if name:
+                    shared[folder] = name
+                else:
+                    shared.pop(folder, None)
+
     @contextmanager
     def dreaming(self, workspace: str) -> Iterator["_DreamLog"]:
         key = f"hippo dream {workspace}"

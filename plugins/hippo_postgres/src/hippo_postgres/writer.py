@@ -49,6 +49,10 @@ class PostgresWriter:
         with self._server.transaction() as db:
             PostgresTables(db, self._machine).forget(session)
 
+    def move(self, session: str, project: str) -> None:
+        with self._server.transaction() as db:
+            PostgresTables(db, self._machine).move(session, project)
+
     def withdraw(self, session: str) -> None:
         with self._server.transaction() as db:
             PostgresTables(db, self._machine).withdraw(session)

@@ -172,6 +172,22 @@ class IndexContract(Contract):
             assert find(index, "fox", limit=1, **scope) == ["b:0"], lesson
         assert find(index, "fox", project="/shop", agent="other") == [], lesson
 
+    def test_a_session_moves_to_another_project(self, index: Index) -> None:
+        add(index, "a", new_turn("fox", 0), project="/shop")
+        add(index, "b", new_turn("fox owl", 1), project="/shop")
+        turns, latest = list(index.turns("a")), max(s.revision for s in index.sessions())
+        with index.writer(wait=30) as writer:
+            if not hasattr(writer, "move"):
+                pytest.skip("without `move`, history does not follow a repository that moves")
+            writer.move("a", "/store")
+            writer.move("unknown", "/store")
+        assert {s.id: s.project for s in index.sessions()} == {"a": "/store", "b": "/shop"}
+        assert "a" in [s.id for s in index.sessions(after_revision=latest)], "it is a change"
+        assert list(index.turns("a")) == turns, "a receipt may cite them"
+        add(index, "a", new_turn("fox elk", 2), project="/shop")
+        assert sorted(find(index, "fox", project="/store")) == ["a:0", "a:1"], "it stays moved"
+        assert find(index, "fox", project="/shop") == ["b:0"], "search by today's project"
+
     def test_scrubbed_text_goes_and_stays_out(self, index: Index) -> None:
         def scrub() -> set[str]:
             with index.writer(wait=30) as writer:

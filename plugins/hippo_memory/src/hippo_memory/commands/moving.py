@@ -65,7 +65,8 @@ def import_(app: Hippo, path: Path | None, claude: bool, everywhere: bool) -> No
     workspace = workspace_here(app) if claude or not everywhere else None
     store = store_for(app, None if everywhere else workspace)
     here = workspace.root if workspace else Path.cwd()
-    path = path or claude_memory_folder(app.project(here))
+    checkout = app.checkout(here)  # Claude Code keeps one memory for each clone.
+    path = path or claude_memory_folder(str(checkout.project if checkout else here.resolve()))
     clean = all_erased(app).clean
     if path.is_file() and is_export(text := _read(path)):
         added, known = import_export(store, clean(text), str(path))

@@ -59,7 +59,10 @@ def is_own(app: Hippo, workspace: Workspace, session: Session) -> bool:
 
 
 def ran_inside(app: Hippo, workspace: Workspace, session: Session) -> bool:
-    return bool(session.cwd) and _is_inside(app, workspace, Path(session.cwd or ""))
+    if not (session.cwd and _is_inside(app, workspace, folder := Path(session.cwd))):
+        return False
+    # The folder may have held another repository then.
+    return session.elsewhere or session.project in (None, app.project(folder), session.cwd)
 
 
 def _is_inside(app: Hippo, workspace: Workspace, folder: Path) -> bool:
@@ -68,5 +71,4 @@ def _is_inside(app: Hippo, workspace: Workspace, folder: Path) -> bool:
     home = app.registered_root_for(folder)
     if home and home != workspace.root and home.is_relative_to(workspace.root):
         return False
-    places = (folder.resolve(), app.in_main_checkout(folder))
-    return any(place.is_relative_to(workspace.root) for place in places)
+    return any(place.is_relative_to(workspace.root) for place in app.same_places(folder))

@@ -51,6 +51,13 @@ class ConfinedHippo(Hippo):
     def fresh(self, warn: Callable[[str], None]) -> Hippo:
         return ConfinedHippo(self._root, self._name, warn)
 
+    def next_run(self, warn: Callable[[str], None]) -> Hippo:
+        following = super().next_run(warn)
+        # An ingest may have given the project another clone's folder.
+        if following.project(self._root) != self.project(self._root):
+            vars(following).pop("whole_index", None)
+        return following
+
     def open_index(self, name: str) -> Index:
         return _ProjectIndex(super().open_index(name), self.project(self._root), self.hide_folders)
 

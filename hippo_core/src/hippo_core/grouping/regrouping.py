@@ -1,0 +1,213 @@
+"""Brings the map of projects up to date, and with it the sessions and what a team is given."""
+
+import os
+import zlib
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from pathlib import Path
+
+from hippo_core.app import Hippo
+from hippo_core.errors import ReadOnlyError
+from hippo_core.files import writing_in
+from hippo_core.grouping.surveying import Live, find_clones, find_live, is_as_known, survey
+from hippo_core.project_map import ProjectMap, Seen
+from hippo_core.storage import Session
+
+_RULES = 1
+"""Raise it when the rules change, so that every session is placed again."""
+
+
+def follow_repositories(app: Hippo, also: Iterable[Path] = (), *, wait: float = 600) -> None:
+    """Note the repositories that moved, were replaced or were cloned, and have sessions follow.
+
+    hippo looks at those that it knows, those in its settings, the current one and those in `also`.
+    """
+    folders = [*also, *_folders_in_use(app)]
+    known = app.project_map = ProjectMap.load(app.home)
+    is_owed = known.owed_projects or known.owed_names or known.basis != _basis(app)
+    if app.home.exists() and (is_owed or not is_as_known(known, find_live(app, known, folders))):
+        # An ingest with nothing to read succeeds in a read-only home.
+        with suppress(ReadOnlyError), changing(app, wait) as known:
+            _follow(app, known, find_live(app, known, folders))
+
+
+def place_sessions(app: Hippo, also: Iterable[Path], *, full: bool, wait: float) -> None:
+    """After transcripts were read. `also` has the folders of those that were left out."""
+    index = app.whole_index
+    new = _own(index.sessions(after_revision=app.project_map.revision))
+    folders = {Path(str(f)) for session in new for f in (session.cwd, session.project)}
+    follow_repositories(app, folders.union(also), wait=wait)
+    if not index.sessions(after_revision=0 if full else app.project_map.revision):
+        return
+    from hippo_core.grouping.matching import Matching
+    from hippo_core.grouping.placing import place
+    from hippo_core.grouping.strays import Strays
+
+    with suppress(ReadOnlyError), changing(app, wait) as known:
+        listed = index.sessions()
+        sessions = _own(listed)
+        changed = [s for s in sessions if full or s.revision > known.revision]
+        for cwd in {Path(str(session.cwd)) for session in changed}:
+            if os.path.exists(cwd) and (checkout := app.checkout(cwd)):
+                known.inferred.pop(str(checkout.root), None)
+                if checkout.root != checkout.project:
+                    known.former[str(checkout.root)] = str(checkout.project)
+        if not index.team:  # There, each was placed before it was let in.
+            strays = Strays(app, Matching(known, find_live(app, known, ())), sessions)
+            _owe(app, known, sessions, place(strays, {session.id for session in changed}))
+        known.revision = max((session.revision for session in listed), default=0)
+
+
+def forget_unused_folders(app: Hippo, sessions: Iterable[Session]) -> None:
+    """Keep no folder that is gone, unless one of these sessions has to do with it."""
+    used = {Path(os.path.realpath(f)) for s in sessions for f in (s.cwd, s.project) if f}
+    needed = {str(above) for folder in used for above in (folder, *folder.parents)}
+    if ProjectMap.load(app.home) != ProjectMap():
+        with changing(app, 600) as known:
+            needed.update(_shared(app), (seen.origin or "" for seen in known.repositories.values()))
+            for table in (known.former, known.inferred, known.repositories):
+                for folder in [f for f in table if f not in needed and not os.path.exists(f)]:
+                    del table[folder]
+
+
+@contextmanager
+def changing(app: Hippo, wait: float) -> Iterator[ProjectMap]:
+    """What follows from a change is saved with it and then done, so that a crash loses nothing."""
+    with app.lock("projects", wait=wait):
+        known = app.project_map = ProjectMap.load(app.home)
+        _pay(app, known, wait)
+        before = deepcopy(known)
+        try:
+            yield known
+        except BaseException:
+            app.project_map = before
+            raise
+        if known != before:
+            with writing_in(app.home):
+                known.save(app.home)
+            _pay(app, known, wait)
+
+
+def _pay(app: Hippo, known: ProjectMap, wait: float) -> None:
+    if not (known.owed_names or known.owed_projects):
+        return
+    from hippo_core.exclusion import settle
+
+    index = app.whole_index
+    if known.owed_names and index.team and hasattr(index.team, "rename"):
+        index.team.rename(known.owed_names)
+    if known.owed_projects:
+        with index.writer(wait=wait) as writer:
+            if hasattr(writer, "move"):
+                for id, project in known.owed_projects.items():
+                    writer.move(id, project)
+            else:
+                app.warn(f"the index {app.config.index} cannot regroup projects; upgrade it")
+            since = index.sessions(after_revision=known.revision) if known.revision else ()
+            # The moves themselves call for no second look.
+            if since and all(session.id in known.owed_projects for session in since):
+                known.revision = max(session.revision for session in since)
+        app.exclusion.reread()
+    known.owed_names, known.owed_projects = {}, {}
+    known.save(app.home)
+    settle(app, wait=wait)  # A session may have joined an excluded project.
+
+
+def _follow(app: Hippo, known: ProjectMap, live: Live) -> None:
+    shared, before = _shared(app), deepcopy(known)
+    for folder, name in shared.items():
+        # All that is known of one that left before hippo first looked is its remote, the name.
+        if folder not in known.repositories and not os.path.exists(folder) and "/" in name:
+            known.repositories[folder] = Seen(remotes=[name], went=known.changes + 1)
+    moves = survey(known, live)
+    if (known.changes, known.basis) == (before.changes, _basis(app)):
+        return
+    known.former = {tree: moves.get(f, f) for tree, f in known.former.items()}
+    known.former |= {folder: to for folder, to in moves.items() if folder not in live}
+    names = {moves[folder]: name for folder, name in shared.items() if folder in moves}
+    names |= {folder: name for folder, name in shared.items() if folder not in moves}
+    firsts = {moves.get(folder, folder) for folder in before.clones.values()}
+    known.clones = _clones(app, known, live, names, firsts)
+    names = {known.clones.get(folder, folder): name for folder, name in names.items()}
+    known.owed_names = {f: names.get(f) for f in {*shared, *names} if names.get(f) != shared.get(f)}
+
+    def now(folder: str) -> str:
+        folder = moves.get(folder, folder)
+        return known.clones.get(folder, folder)
+
+    def project_of(session: Session) -> str:
+        # By the clone that it ran in, in case that has turned out to be a project of its own.
+        folder, clone = str(session.project), _clone_of(app, before, Path(str(session.cwd)))
+        if before.clones.get(clone) == folder:
+            return now(clone)
+        is_plain = folder not in live and folder not in moves and os.path.exists(folder)
+        return app.project(Path(folder)) if is_plain else now(folder)
+
+    known.inferred = {tree: now(project) for tree, project in known.inferred.items()}
+    sessions = _own(app.whole_index.sessions())
+    _owe(app, known, sessions, {session.id: project_of(session) for session in sessions})
+    known.revision, known.basis = 0, _basis(app, names)
+
+
+def _clone_of(app: Hippo, before: ProjectMap, cwd: Path) -> str:
+    if not before.clones:
+        return ""
+    if around := before.vanished_around(cwd):
+        return str(around[1])
+    checkout = app.checkout(cwd)
+    return str(checkout.project) if checkout else ""
+
+
+def _clones(
+    app: Hippo, known: ProjectMap, live: Live, names: Mapping[str, str], firsts: Collection[str]
+) -> dict[str, str]:
+    checkouts = filter(None, map(app.checkout, app.registered_roots))
+    registered = {str(checkout.project) for checkout in checkouts}
+
+    def rank(f: str) -> object:
+        return f not in names, f not in registered, f not in firsts, known.repositories[f].came, f
+
+    def may_join(*folders: str) -> bool:
+        """`exclude` names folders, and a team may know two clones by different names."""
+        if app.config.exclude and len({app.exclusion.holds(Path(f)) for f in folders}) > 1:
+            return False
+        return len({names[folder] for folder in folders if folder in names}) < 2
+
+    return find_clones(known, live, rank, may_join)
+
+
+def _owe(
+    app: Hippo, known: ProjectMap, sessions: Iterable[Session], projects: Mapping[str, str]
+) -> None:
+    # Not even the folder of a project that is not shared may reach a team's server.
+    allowed = {**_shared(app), **known.owed_names} if app.whole_index.team else None
+    for session in sessions:
+        project = projects.get(session.id)
+        if project and project != session.project and (allowed is None or allowed.get(project)):
+            known.owed_projects[session.id] = project
+
+
+def _own(sessions: Sequence[Session]) -> list[Session]:
+    here = (s for s in sessions if not (s.owner or s.elsewhere) and s.project)
+    return [session for session in here if os.path.isabs(session.cwd or "")]
+
+
+def _shared(app: Hippo) -> Mapping[str, str]:
+    return team.projects if (team := app.whole_index.team) else {}
+
+
+def _folders_in_use(app: Hippo) -> list[Path]:
+    named = [*app.config.workspaces, *filter(None, [app.chosen_workspace]), *_shared(app)]
+    folders = [Path(folder).expanduser().absolute() for folder in named]
+    if app.config.exclude:
+        folders += map(Path, app.exclusion.folders)
+    with suppress(FileNotFoundError):  # The folder where this started may be gone.
+        folders.append(Path.cwd())
+    return folders
+
+
+def _basis(app: Hippo, shared: Mapping[str, str] | None = None) -> int:
+    config, names = app.config, _shared(app) if shared is None else shared
+    basis = [_RULES, config.index, config.exclude, config.workspaces, sorted(names.items())]
+    return zlib.crc32(ascii(basis).encode())
