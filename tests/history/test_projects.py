@@ -213,6 +213,18 @@ def test_worktrees_deleted_before_any_ingest(machine):
     assert projects(machine, blog)["code/blog"] == "foreign"
 
 
+def test_subfolders_of_a_vanished_checkout_but_not_its_neighbours(machine):
+    shop, gone = repository(machine, "api", "shop"), machine.root / "old/src"
+    machine.write(shop / "README.md", "")
+    machine.write(shop / "src/README.md", "")
+    add_sources(machine, shop)
+    pushes(talks(machine, "top", gone), "shop").read("README.md", "")
+    talks(machine, "neighbour", gone.with_name("diary"))
+    pushes(talks(machine, "app", machine.root / "tree/src/app"), "shop").read("cart.py", "")
+    talks(machine, "lib", machine.root / "tree/src/lib")
+    assert projects(machine, shop) == {"api": "app lib top", "old/diary": "neighbour"}
+
+
 def test_a_worktrees_folder_that_two_repositories_used(machine):
     for name in ("api", "site"):
         main = repository(machine, name)

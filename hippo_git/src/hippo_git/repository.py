@@ -80,9 +80,10 @@ class GitRepository:
 
     def commits(self, ids: Collection[str]) -> dict[str, Commit]:
         found: dict[str, Commit] = {}
-        with self._unless_unreadable(), self._opened() as repo:
+        unless_unreadable = self._unless_unreadable()
+        with unless_unreadable, self._opened() as repo:
             for id in ids:
-                with self._unless_unreadable():
+                with unless_unreadable:
                     found |= dict(_commits_at(repo, id))
         return found
 

@@ -4,6 +4,7 @@ import os
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import islice, takewhile
 from pathlib import PurePath
@@ -30,11 +31,11 @@ class Matching:
         self.clones = dict(self.clones)
         self._holders: dict[str, dict[str, Commit]] = {}
         self.branches, self._listed = cache(self._branches), cache(self._worktrees)
-        self._entries = cache(_entries)
+        self._entries = cache(self._listing)
 
     def look_up(self, ids: Iterable[str]) -> None:
         """Ask for many commits at once, since each repository has to be opened for it."""
-        if new := set(ids) - self._holders.keys():
+        if new := {id for id in ids if id not in self._holders}:
             self._holders |= {id: {} for id in new}
             for project, folders in self.clones.items():
                 for folder in folders:
@@ -118,28 +119,28 @@ class Matching:
             # The older commits may be a template's, so it takes the newest to say yes.
             weight = ENOUGH * (2 * len(heads & held) > len(heads))
             weight -= len(commits) >= _SEVERAL and not held
-            top, present = self._best_top(used, cwd, project)
-            weight += present >= _SEVERAL and 2 * present > len(used[top])
-            weight -= len(used[top]) >= _SEVERAL and not present
-            if present or not used[top]:
+            top = self._best_top(used, cwd, project)
+            # Most projects have the same files at their top.
+            inner = [self._has(project, path) for path in used[top] if os.sep in path]
+            weight += sum(inner) >= _SEVERAL and 2 * sum(inner) > len(inner)
+            weight -= len(inner) >= _SEVERAL and not any(inner)
+            if any(inner) or not inner:
                 weight += ENOUGH * self._has_lines(sessions, top, project)
             return weight
 
-        return weigh
+        return cache(weigh)
 
     def root_of(self, sessions: Iterable[Clues], cwd: str, project: str) -> str:
         """The top of the working copy that held `cwd`, going by the files that were used in it."""
-        return self._best_top(_files_by_top(sessions, cwd), cwd, project)[0]
+        return self._best_top(_files_by_top(sessions, cwd), cwd, project)
 
-    def _best_top(self, used: Mapping[str, list[str]], cwd: str, project: str) -> tuple[str, int]:
-        """With the number of the files used below it that the project has."""
+    def _best_top(self, used: Mapping[str, list[str]], cwd: str, project: str) -> str:
         tops = (top for top in used if top == cwd or self._has(project, cwd[len(top) + 1 :]))
-        present = {top: sum(self._has(project, path) for path in used[top]) for top in tops}
-        return max(present.items(), key=lambda pair: pair[1])
+        return max(tops, key=lambda top: sum(self._has(project, path) for path in used[top]))
 
     def _has(self, project: str, path: str) -> bool:
-        is_likely = path.partition(os.sep)[0] in self._entries(project)
-        return is_likely and os.path.exists(os.path.join(project, path))
+        folder, _, name = path.rpartition(os.sep)
+        return name in self._entries(project, folder)
 
     def _has_lines(self, sessions: Sequence[Clues], top: str, project: str) -> bool:
         """Whether most of the edits are in the project's files, as after a commit by hand."""
@@ -155,6 +156,12 @@ class Matching:
             verdicts.append(2 * len(kept) > len(lines))
             found |= kept
         return len(found) >= _SEVERAL and 2 * sum(verdicts) > len(verdicts)
+
+    def _listing(self, project: str, folder: str) -> set[str]:
+        with suppress(OSError, ValueError):
+            if not folder or self._has(project, folder):
+                return set(os.listdir(os.path.join(project, folder)))
+        return set()
 
     def _branches(self, project: str) -> set[str]:
         return {name for f in self.clones.get(project, ()) for name in self._live[f].branches()}
@@ -184,20 +191,10 @@ def _below(top: str, files: Iterable[str]) -> list[str]:
 
 
 def _files_by_top(sessions: Iterable[Clues], cwd: str) -> dict[str, list[str]]:
-    """For each folder that may have been the working copy's top, the files used below it.
-
-    Those right at the top are left out, since most projects have the same.
-    """
+    """For each folder that may have been the working copy's top, the files used below it."""
     used = {file for clues in sessions for file in clues.named("read", "edit")}
     gone = takewhile(lambda above: not os.path.exists(above), map(str, PurePath(cwd).parents))
-    return {top: [path for path in _below(top, used) if os.sep in path] for top in (cwd, *gone)}
-
-
-def _entries(folder: str) -> set[str]:
-    try:
-        return set(os.listdir(folder))
-    except OSError:
-        return set()
+    return {top: _below(top, used) for top in (cwd, *gone)}
 
 
 def _lines_of(file: str) -> set[str]:

@@ -3,6 +3,7 @@
 import os
 from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
+from copy import deepcopy
 from functools import cache
 from pathlib import Path, PurePath
 
@@ -11,6 +12,7 @@ from hippo_core.grouping.strays import Strays, grouped, time_of
 from hippo_core.grouping.surveying import earlier
 from hippo_core.storage import Session
 
+_AT_ONCE = 200
 _Folders = Mapping[str, Sequence[Session]]
 
 
@@ -22,16 +24,24 @@ def place(strays: Strays, changed: Collection[str]) -> dict[str, str]:
     if not ids.isdisjoint(changed):
         folders = grouped(adrift, strays.folder)
         due = {cwd for cwd, group in folders.items() if any(s.id in changed for s in group)}
-        looked_at = _place_adrift(strays, folders, due)
-        _note_folders(strays, folders, due)
-        # Only news can place what could not be placed before.
-        if any(
-            strays.placed.get(s.id, s.project) != s.project or strays.remotes(s) for s in looked_at
-        ):
-            due |= {strays.folder(s) for s in adrift if s.project not in strays.matching.clones}
-            _place_adrift(strays, folders, due)
-            _note_folders(strays, folders, due)
+        taught = deepcopy(strays.known.repositories)
+        unsure = _place_adrift(strays, folders, due)
+        if more := _near_news(strays, adrift, unsure, taught != strays.known.repositories):
+            _place_adrift(strays, folders, due | more)
     return strays.placed | parted
+
+
+def _near_news(
+    strays: Strays, adrift: Sequence[Session], unsure: Sequence[Session], has_learnt: bool
+) -> set[str]:
+    """The folders outside any repository for which what was just found out may be the answer."""
+    live, placed = strays.matching.clones, strays.placed
+    lost = {strays.folder(s) for s in adrift if s.project not in live}
+    if has_learnt or any(placed.get(s.id) not in live and strays.remotes(s) for s in unsure):
+        return lost
+    moved = (s for s in unsure if placed.get(s.id, s.project) != s.project)
+    around = tuple({os.path.join(os.path.dirname(strays.folder(s)), "") for s in moved})
+    return {folder for folder in lost if f"{folder}{os.sep}".startswith(around)}
 
 
 def _in_reused_folders(
@@ -59,7 +69,9 @@ def _predecessors(strays: Strays, sessions: Sequence[Session]) -> dict[str, str]
     That ends with the first session that is plainly of the one which is there now.
     """
     owners = {}
-    for session in sessions:
+    for number, session in enumerate(sessions):
+        if number % _AT_ONCE == 0:
+            _look_up_commits(strays, sessions[number : number + _AT_ONCE])
         project = str(session.project)
         owner = strays.matching.owner(strays.clues(session), str(session.cwd), project)
         if owner == project:
@@ -89,6 +101,7 @@ def _place_adrift(strays: Strays, folders: _Folders, due: Collection[str]) -> li
     place_by_remote_alone(strays, strays.orphans(unsure))
     _follow_neighbours(strays, unsure, folders)
     place_by_signs(strays, strays.orphans(unsure), set(strays.placed.values()) - live.keys())
+    _note_folders(strays, folders, due)
     return unsure
 
 
@@ -106,8 +119,7 @@ def _place_by_proof(strays: Strays, sessions: Sequence[Session]) -> None:
     matching = strays.matching
     if not matching.clones:
         return
-    unnamed = (s for s in sessions if not matching.by_remote(strays.clues(s).remotes))
-    matching.look_up(id for session in unnamed for id in strays.clues(session).made)
+    _look_up_commits(strays, sessions)
     for _ in range(2):  # The second time, with the remotes that the first has taught.
         for session in (s for s in sessions if s.id not in strays.placed):
             clues = strays.clues(session)
@@ -115,6 +127,11 @@ def _place_by_proof(strays: Strays, sessions: Sequence[Session]) -> None:
             if project := strays.choose(session, projects):
                 strays.placed[session.id] = project
                 matching.learn(project, clues.remotes)
+
+
+def _look_up_commits(strays: Strays, sessions: Sequence[Session]) -> None:
+    unnamed = (c for c in map(strays.clues, sessions) if not strays.matching.by_remote(c.remotes))
+    strays.matching.look_up(id for clues in unnamed for id in clues.made)
 
 
 def _follow_neighbours(strays: Strays, sessions: Sequence[Session], folders: _Folders) -> None:

@@ -35,7 +35,11 @@ def follow_repositories(app: Hippo, also: Iterable[Path] = (), *, wait: float = 
 def place_sessions(app: Hippo, also: Iterable[Path], *, full: bool, wait: float) -> None:
     """After transcripts were read. `also` has the folders of those that were left out."""
     index = app.whole_index
-    new = _own(index.sessions(after_revision=app.project_map.revision))
+    done = app.project_map.revision
+    recent = index.sessions(after_revision=max(done - 1, 0))
+    # An index that has gone back, as after a restore, is not the one whose sessions were placed.
+    full = full or not recent
+    new = _own(index.sessions() if full else [s for s in recent if s.revision > done])
     folders = {Path(str(f)) for session in new for f in (session.cwd, session.project)}
     follow_repositories(app, folders.union(also), wait=wait)
     if not index.sessions(after_revision=0 if full else app.project_map.revision):

@@ -23,9 +23,9 @@ def place_by_signs(strays: Strays, orphans: Sequence[Session], projects: Collect
     strays.read_whole.update(session.id for session in orphans)
     matching.look_up(id for session in orphans for id in strays.clues(session).shown.commits)
     for cwd, group in grouped(orphans, strays.folder).items():
-        clues, remotes = list(map(strays.clues, group)), strays.common_remotes(group)
+        remotes = strays.common_remotes(group)
         branches = {s.branch for s in group if s.branch and _TELLING_BRANCH.search(s.branch)}
-        fits, named = matching.fits(clues, str(group[0].cwd)), matching.by_remote(remotes)
+        fits, named = strays.fits(*group), matching.by_remote(remotes)
         weights = {}
         for project in projects:
             weight = fits(project) if project in matching.clones else 0

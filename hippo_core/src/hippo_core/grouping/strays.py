@@ -23,6 +23,7 @@ class Strays:
         """Those whose turns may all be read, which is slow."""
         self.is_gone, self._real = cache(_is_gone), cache(os.path.realpath)
         self._clues: dict[str, Clues] = {}
+        self.fits = cache(self._fits)
 
     def folder(self, session: Session) -> str:
         return str(self._real(str(session.cwd)))
@@ -34,6 +35,9 @@ class Strays:
                 str(session.cwd), lambda: index.mentions(id), lambda *span: index.turns(id, *span)
             )
         return self._clues[id]
+
+    def _fits(self, *sessions: Session) -> Callable[[str], int]:
+        return self.matching.fits(list(map(self.clues, sessions)), str(sessions[0].cwd))
 
     def remotes(self, session: Session) -> list[str]:
         clues, seen = self.clues(session), self.known.repositories.get(str(session.project))
