@@ -9,6 +9,7 @@ import pytest
 from hippo_core.app import Hippo
 from hippo_core.history import ingest
 from hippo_local.writer import LocalWriter
+from hippo_web.serving.confinement import ConfinedHippo
 from support.branching import commit
 from support.dreaming import files
 from support.machine import Machine
@@ -146,6 +147,16 @@ def test_a_reused_folder_does_not_inherit_sessions(machine, was_seen):
     machine.hippo("init", cwd=folder)
     assert projects(machine, moved) == {"app": "new", "attic": "old-talk old-work"}
     assert [file.stem for file in (folder / ".hippo/sessions").glob("*.json")] == ["new"]
+
+
+def test_a_folders_second_repository_does_not_follow_its_first(machine):
+    talks(machine, "first", folder := repository(machine, "app"))
+    projects(machine)
+    projects(machine, folder.rename(machine.root / "attic"))
+    talks(machine, "second", repository(machine, "app", "blog"))
+    apart = projects(machine)
+    shutil.rmtree(folder)
+    assert projects(machine) == apart == {"attic": "first", "app": "second"}
 
 
 def test_a_fresh_clone_in_the_same_folder_keeps_the_history(machine):
@@ -288,6 +299,19 @@ def test_exclude_hides_a_deleted_worktree_but_not_another_clone(machine):
     assert projects(machine) == {"clone": "clone seen"}
     moved = secret.rename(machine.root / "moved")
     assert projects(machine, moved) == {"clone": "clone seen"}
+
+
+def test_a_keys_project_is_its_repository_also_after_a_regrouping(machine):
+    first, served = repository(machine, "a", "shop"), machine.root / "served"
+    machine.git("clone", "-q", first, served)
+    for folder in (first, served, repository(machine, "diary")):
+        talks(machine, folder.name, folder)
+    projects(machine)
+    request = ConfinedHippo(served, "guest")
+    assert {session.id for session in request.index.sessions()} == {"a", "served"}
+    machine.hippo("init", cwd=served)
+    assert projects(machine)["served"] == "a served"
+    assert {session.id for session in request.next_run(print).index.sessions()} == {"a", "served"}
 
 
 def test_a_forgotten_sessions_folder_is_not_kept(machine):

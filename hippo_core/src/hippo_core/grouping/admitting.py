@@ -74,7 +74,8 @@ class Admitting:
         if self._proven:
             with changing(app, self._wait) as known:
                 known.inferred |= self._proven
-        place_sessions(app, map(Path, filter(None, withheld.values())), full=full, wait=self._wait)
+        folders = {Path(cwd) for cwd in withheld.values() if cwd and os.path.isabs(cwd)}
+        place_sessions(app, folders, full=full, wait=self._wait)
         shared = app.index.team.projects if app.index.team else {}
         return {key: self.project(cwd) in shared for key, cwd in withheld.items()}
 

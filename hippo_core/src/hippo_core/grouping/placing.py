@@ -157,6 +157,7 @@ def _follow_neighbours(strays: Strays, sessions: Sequence[Session], folders: _Fo
             project = placed.get(nearest.id)
         else:
             project = _by_working_copy(strays, session)
+        project = project and strays.choose(session, [project])
         if project and not contradicts(strays.remotes(session), project):
             strays.placed[session.id] = project
 

@@ -32,7 +32,7 @@ def follow_repositories(app: Hippo, also: Iterable[Path] = (), *, wait: float = 
             _follow(app, known, find_live(app, known, folders))
 
 
-def place_sessions(app: Hippo, also: Iterable[Path], *, full: bool, wait: float) -> None:
+def place_sessions(app: Hippo, also: Collection[Path], *, full: bool, wait: float) -> None:
     """After transcripts were read. `also` has the folders of those that were left out."""
     index = app.whole_index
     done = app.project_map.revision
@@ -42,7 +42,7 @@ def place_sessions(app: Hippo, also: Iterable[Path], *, full: bool, wait: float)
     new = _own(index.sessions() if full else [s for s in recent if s.revision > done])
     folders = {Path(str(f)) for session in new for f in (session.cwd, session.project)}
     follow_repositories(app, folders.union(also), wait=wait)
-    if not index.sessions(after_revision=0 if full else app.project_map.revision):
+    if not (also or index.sessions(after_revision=0 if full else app.project_map.revision)):
         return
     from hippo_core.grouping.matching import Matching
     from hippo_core.grouping.placing import place
@@ -52,15 +52,23 @@ def place_sessions(app: Hippo, also: Iterable[Path], *, full: bool, wait: float)
         listed = index.sessions()
         sessions = _own(listed)
         changed = [s for s in sessions if full or s.revision > known.revision]
-        for cwd in {Path(str(session.cwd)) for session in changed}:
-            if os.path.exists(cwd) and (checkout := app.checkout(cwd)):
-                known.inferred.pop(str(checkout.root), None)
-                if checkout.root != checkout.project:
-                    known.former[str(checkout.root)] = str(checkout.project)
+        for cwd in filter(os.path.exists, {*also, *(Path(str(each.cwd)) for each in changed)}):
+            _note_working_copy(app, known, cwd.resolve())
         if not index.team:  # There, each was placed before it was let in.
             strays = Strays(app, Matching(known, find_live(app, known, ())), sessions)
             _owe(app, known, sessions, place(strays, {session.id for session in changed}))
         known.revision = max((session.revision for session in listed), default=0)
+
+
+def _note_working_copy(app: Hippo, known: ProjectMap, folder: Path) -> None:
+    """What a folder is now replaces what it was, for the time when it is gone again."""
+    checkout = app.checkout(folder)
+    for place in (folder, *folder.parents):
+        if not checkout or place.is_relative_to(checkout.root):
+            known.inferred.pop(str(place), None)
+            known.former.pop(str(place), None)
+    if checkout and checkout.root != checkout.project:
+        known.former[str(checkout.root)] = str(checkout.project)
 
 
 def forget_unused_folders(app: Hippo, sessions: Iterable[Session]) -> None:
@@ -127,7 +135,7 @@ def _follow(app: Hippo, known: ProjectMap, live: Live) -> None:
     moves = survey(known, live)
     if (known.changes, known.basis) == (before.changes, _basis(app)):
         return
-    known.former = {tree: moves.get(f, f) for tree, f in known.former.items()}
+    known.former = {tree: moves.get(f, f) for tree, f in known.former.items() if tree not in live}
     known.former |= {folder: to for folder, to in moves.items() if folder not in live}
     names = {moves[folder]: name for folder, name in shared.items() if folder in moves}
     names |= {folder: name for folder, name in shared.items() if folder not in moves}
@@ -148,7 +156,9 @@ def _follow(app: Hippo, known: ProjectMap, live: Live) -> None:
         is_plain = folder not in live and folder not in moves and os.path.exists(folder)
         return app.project(Path(folder)) if is_plain else now(folder)
 
-    known.inferred = {tree: now(project) for tree, project in known.inferred.items()}
+    known.inferred = {
+        tree: now(project) for tree, project in known.inferred.items() if tree not in live
+    }
     sessions = _own(app.whole_index.sessions())
     _owe(app, known, sessions, {session.id: project_of(session) for session in sessions})
     known.revision, known.basis = 0, _basis(app, names)

@@ -20,12 +20,14 @@ def place_by_signs(strays: Strays, orphans: Sequence[Session], projects: Collect
     if not (orphans and projects):
         return
     matching, placed = strays.matching, _Placed(strays)
-    strays.read_whole.update(session.id for session in orphans)
-    matching.look_up(id for session in orphans for id in strays.clues(session).shown.commits)
-    for cwd, group in grouped(orphans, strays.folder).items():
+    folders = grouped(orphans, strays.folder)
+    samples = {cwd: strays.sample(group) for cwd, group in folders.items()}
+    shown = (strays.clues(session).shown for sample in samples.values() for session in sample)
+    matching.look_up(id for each in shown for id in each.commits)
+    for cwd, group in folders.items():
         remotes = strays.common_remotes(group)
         branches = {s.branch for s in group if s.branch and _TELLING_BRANCH.search(s.branch)}
-        fits, named = strays.fits(*group), matching.by_remote(remotes)
+        fits, named = strays.fits(*samples[cwd]), matching.by_remote(remotes)
         weights = {}
         for project in projects:
             weight = fits(project) if project in matching.clones else 0
@@ -40,13 +42,16 @@ def place_by_signs(strays: Strays, orphans: Sequence[Session], projects: Collect
 
 def place_by_remote_alone(strays: Strays, orphans: Sequence[Session]) -> None:
     """With no clone on disk, the folders that name one remote join the busiest of them."""
-    strays.read_whole.update(session.id for session in orphans)
+    folders = grouped(orphans, strays.folder).values()
+    for group in folders:
+        if not strays.common_remotes(group):
+            strays.sample(group)
     families: dict[str, set[str]] = {}
     for remotes in map(strays.remotes, orphans):
         family = set(remotes).union(*(families.get(remote, ()) for remote in remotes))
         families |= dict.fromkeys(family, family)
     members: dict[str, list[Session]] = defaultdict(list)
-    for group in grouped(orphans, strays.folder).values():
+    for group in folders:
         if remotes := strays.common_remotes(group):
             members[min(families[remotes[0]])] += group
     taken: set[str] = set()

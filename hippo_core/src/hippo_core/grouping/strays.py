@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from hippo_core.app import Hippo
 from hippo_core.grouping.clues import Clues
 from hippo_core.grouping.matching import Matching
 from hippo_core.storage import Session
+
+_SAMPLE = 5
 
 
 class Strays:
@@ -19,8 +21,7 @@ class Strays:
         self.app, self.known, self.matching = app, app.project_map, matching
         self.sessions = sorted(sessions, key=time_of)
         self.placed: dict[str, str] = {}
-        self.read_whole: set[str] = set()
-        """Those whose turns may all be read, which is slow."""
+        self._sampled: set[str] = set()
         self.is_gone, self._real = cache(_is_gone), cache(os.path.realpath)
         self._clues: dict[str, Clues] = {}
         self.fits = cache(self._fits)
@@ -36,6 +37,12 @@ class Strays:
             )
         return self._clues[id]
 
+    def sample(self, sessions: Sequence[Session]) -> list[Session]:
+        """The longest of a folder's sessions. Only these are read whole, which is slow."""
+        longest = sorted(sessions, key=lambda session: -session.turns)[:_SAMPLE]
+        self._sampled.update(session.id for session in longest)
+        return longest
+
     def _fits(self, *sessions: Session) -> Callable[[str], int]:
         return self.matching.fits(list(map(self.clues, sessions)), str(sessions[0].cwd))
 
@@ -43,7 +50,7 @@ class Strays:
         clues, seen = self.clues(session), self.known.repositories.get(str(session.project))
         if stated := clues.remotes or (seen.remotes[:1] if seen and seen.went else []):
             return stated
-        return clues.shown.remotes if session.id in self.read_whole else []
+        return clues.shown.remotes if session.id in self._sampled else []
 
     def common_remotes(self, sessions: Iterable[Session]) -> list[str]:
         """The names that most of them give."""

@@ -118,7 +118,11 @@ def _is_same(
     if (in_place and old.stamp == now.stamp) or (old.mark and old.mark == now.mark):
         return True
     if old.origin and now.origin:
-        return _is_one_remote(old.origin, now.origin) and _has_history_of(repository, old)
+        if _is_one_remote(old.origin, now.origin):
+            return _has_history_of(repository, old)
+        # Where the disk keeps no mark, a remote that was renamed looks like this too.
+        if now.mark or not in_place:
+            return False
     if not old.tips:
         return in_place and not old.origin
     head = repository.commits(old.tips[:1]).get(old.tips[0]) if in_place or is_new else None
