@@ -13,10 +13,11 @@ from hippo_core.history.forgetting import (
     forget_text,
     with_all_made_from,
 )
-from hippo_core.history.ingesting import IngestReport, Progress, ingest
+from hippo_core.history.ingesting import Progress, ingest
 from hippo_core.history.lookup import find_session, find_turn, unique_id
 from hippo_core.history.order import in_reading_order, turns_near
 from hippo_core.history.own_output import asks_hippo
+from hippo_core.history.storing import IngestReport
 
 __all__ = [
     "Erasure",

@@ -2,50 +2,26 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from attrs import asdict, define, field
-from attrs.filters import exclude
+from typing import TYPE_CHECKING
 
 from hippo_core.app import Hippo
-from hippo_core.errors import NotYoursError
+from hippo_core.grouping.admitting import Admitting
 from hippo_core.history.cleaning import Cleaning
 from hippo_core.history.discovery import Found, discover, exclusion_stamp, unread
-from hippo_core.history.erasures import all_erased
 from hippo_core.history.rereading import Rereading, is_current
+from hippo_core.history.storing import IngestReport, Storing
 from hippo_core.history.upgrading import UPGRADED, is_outdated, keep_out_what_was_scrubbed
-from hippo_core.storage import Bookmark, IndexWriter, Session
+from hippo_core.storage import Bookmark, IndexWriter
 
 if TYPE_CHECKING:
-    from hippo_core.history.preparation import Batch
-    from hippo_core.history.workers import Job, Result
+    from hippo_core.history.workers import Job, Read
 
 _WORTH_WORKERS_BYTES = 16 * 1024 * 1024
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, the work done and the work in all."""
-
-
-@define
-class IngestReport:
-    transcripts: int = 0
-    """How many were found."""
-    turns: int = 0
-    """How many were new."""
-    sessions: set[str] = field(factory=set)
-    """Those that gained turns."""
-    skipped: dict[str, Counter[str]] = field(factory=dict)
-    """For each file, the records that could not be used, by cause."""
-    empty: list[str] = field(factory=list)
-    """Files that hold no turn."""
-    excluded: int = 0
-    withheld: int = 0
-    """Transcripts of projects that are not opted in to the team's index."""
-    failed: int = 0
 
 
 def ingest(
@@ -60,66 +36,89 @@ def ingest(
     # First, so that a session which is excluded no more is back before it gains turns.
     settle(app, wait=wait)
     found = discover(app)
-    cleaning = Cleaning(app, found)
-    report = _read(app, found, cleaning, full, wait, progress)
-    if wait:
-        cleaning.finish(progress)
-    return report
-
-
-def _read(
-    app: Hippo, found: list[Found], cleaning: Cleaning, full: bool, wait: float, progress: Progress
-) -> IngestReport:
-    report = IngestReport(transcripts=len(found))
+    run = _Ingest(app, found, wait, progress)
     for item in found:
         if item.transcript.problem:
-            _fail(app, report, item, item.transcript.problem)
-    readable = [item for item in found if not item.transcript.problem]
-    bookmarks = app.index.bookmarks()
-    jobs, upgrading = _jobs(app, readable, bookmarks, full), is_outdated(app, bookmarks)
-    if not (jobs or full or upgrading) and app.index.check() is None:
-        return report
+            run.report.note_failure(app, item, item.transcript.problem)
+    if late := run.take_in([item for item in found if not item.transcript.problem], full=full):
+        run.report.withheld -= len(late)
+        run.take_in(late, full=False)
+    if wait:
+        run.cleaning.finish(progress)
+    return run.report
 
-    from hippo_core.exclusion import settle
-    from hippo_core.history.everywhere import in_every_plugin
-    from hippo_core.history.workers import Workers, read_here
 
-    app.make_home()
-    if upgrading:
-        keep_out_what_was_scrubbed(app, readable)
-    with ExitStack() as stack:
-        read = read_here
-        new_bytes = sum(item.transcript.size - state.get("size", 0) for item, state in jobs)
-        if new_bytes > _WORTH_WORKERS_BYTES:
-            workers = Workers()
-            stack.callback(workers.close)
-            read = workers.read
-        writer = stack.enter_context(app.index.writer(wait=wait))
+class _Ingest:
+    def __init__(self, app: Hippo, found: list[Found], wait: float, progress: Progress) -> None:
+        self._app, self._wait, self._progress = app, wait, progress
+        self.report = IngestReport(transcripts=len(found))
+        self.cleaning = Cleaning(app, found)
+        self._admitting = Admitting(app, wait)
+
+    def take_in(self, found: list[Found], *, full: bool) -> list[Found]:
+        """Returns the withheld transcripts whose project has turned out to be shared."""
+        app = self._app
+        self._read(found, full)
+        may_go = self._admitting.finish(full=full)
+        if staying := [item for item in found if may_go.get(item.key) is False]:
+            with app.index.writer(wait=self._wait) as writer:
+                ending = exclusion_stamp(app)
+                for item in staying:
+                    writer.append(Bookmark(item.key, item.transcript.stamp + ending), None, [])
+        return [item for item in found if may_go.get(item.key)]
+
+    def _read(self, found: list[Found], full: bool) -> None:
+        app, bookmarks = self._app, self._app.index.bookmarks()
+        jobs, upgrading = _jobs(app, found, bookmarks, full), is_outdated(app, bookmarks)
+        if not (jobs or full or upgrading) and app.index.check() is None:
+            return
+
+        from hippo_core.exclusion import settle
+        from hippo_core.history.everywhere import in_every_plugin
+        from hippo_core.history.workers import Workers, read_here
+
+        app.make_home()
+        if upgrading:
+            keep_out_what_was_scrubbed(app, found)
+        with ExitStack() as stack:
+            read = read_here
+            new_bytes = sum(item.transcript.size - state.get("size", 0) for item, state in jobs)
+            if new_bytes > _WORTH_WORKERS_BYTES:
+                workers = Workers()
+                stack.callback(workers.close)
+                read = workers.read
+            writer = stack.enter_context(app.index.writer(wait=self._wait))
+            reread = self._write(writer, read, found, full)
+        if reread:
+            in_every_plugin(app, lambda data: data.erase_derived(app, reread))
+        app.exclusion.reread()
+        settle(app, wait=self._wait)
+
+    def _write(self, writer: IndexWriter, read: Read, found: list[Found], full: bool) -> set[str]:
+        """Returns the sessions in which a stored turn now has another origin."""
         # Another ingest may have finished while this one waited.
-        bookmarks = app.index.bookmarks()
-        jobs, upgrading = _jobs(app, readable, bookmarks, full), is_outdated(app, bookmarks)
+        app, bookmarks = self._app, self._app.index.bookmarks()
+        jobs, upgrading = _jobs(app, found, bookmarks, full), is_outdated(app, bookmarks)
         if not upgrading and UPGRADED.key not in bookmarks:
             writer.append(UPGRADED, None, [])
         rereading = Rereading(app.whole_index, bookmarks)
+        storing = Storing(app, writer, self._admitting, rereading, self.report)
+        states = {item.key: state for item, state in jobs}
         doing = "Reading history anew, once" if upgrading else "Reading transcripts"
-        total = sum(item.transcript.size for item, _ in jobs)
-        _store(
-            app,
-            writer,
-            cleaning.watching(read(jobs)),
-            rereading,
-            {item.key: state for item, state in jobs},
-            report,
-            lambda done: progress(doing, done, total),
-        )
+        done, total = 0, sum(item.transcript.size for item, _ in jobs)
+        for item, batch in self.cleaning.watching(read(jobs)):
+            if isinstance(batch, str):
+                storing.store_failure(item, states[item.key], batch)
+            else:
+                storing.store(item, batch)
+            if isinstance(batch, str) or not batch.more:
+                done += item.transcript.size
+                self._progress(doing, done, total)
+        storing.finish()
         if full or upgrading:
             writer.rebuild()
             writer.append(UPGRADED, None, [])
-    if rereading.sessions:
-        in_every_plugin(app, lambda data: data.erase_derived(app, rereading.sessions))
-    app.exclusion.reread()
-    settle(app, wait=wait)
-    return report
+        return rereading.sessions
 
 
 def _jobs(
@@ -137,102 +136,3 @@ def _modified(item: Found) -> float:
         return item.transcript.path.stat().st_mtime
     except OSError:
         return 0
-
-
-def _store(
-    app: Hippo,
-    writer: IndexWriter,
-    results: Iterable[Result],
-    rereading: Rereading,
-    states: Mapping[str, Mapping[str, Any]],
-    report: IngestReport,
-    advance: Callable[[int], object],
-) -> None:
-    from hippo_core.redaction import redact
-
-    done, erased, forgotten = 0, _erasures_to_copy(app), all_erased(app)
-    excluded: dict[str, Bookmark] = {}
-    for found, batch in results:
-        if isinstance(batch, str):
-            _fail(app, report, found, batch)
-            # For doctor. Without a stamp the transcript stays unread, and a success drops this.
-            failed = {**states[found.key], "failure": redact(batch)}
-            writer.append(Bookmark(found.key, "", failed), None, [])
-        elif batch.session and app.exclusion.bars(batch.session, batch.turns, batch.folder):
-            excluded[found.key] = Bookmark(found.key, found.transcript.stamp + exclusion_stamp(app))
-        else:
-            left = rereading.squared(found.key, forgotten.left_of(batch))
-            try:
-                _store_batch(app, writer, found, left, report, erased)
-            except NotYoursError as error:
-                _fail(app, report, found, str(error))
-        if isinstance(batch, str) or not batch.more:
-            done += found.transcript.size
-            advance(done)
-    # The verdicts first: once a transcript counts as read, nothing would come to them again.
-    app.exclusion.save()
-    for bookmark in excluded.values():
-        writer.append(bookmark, None, [])
-    report.excluded = len(excluded)
-
-
-def _fail(app: Hippo, report: IngestReport, found: Found, cause: str) -> None:
-    report.failed += 1
-    app.warn(f"cannot read {found.transcript.path}: {cause}")
-
-
-def _store_batch(
-    app: Hippo,
-    writer: IndexWriter,
-    found: Found,
-    batch: Batch,
-    report: IngestReport,
-    erased: Mapping[str, str],
-) -> None:
-    transcript, info = found.transcript, batch.session
-    project = app.project(Path(info.cwd)) if info and info.cwd else None
-    if info and app.index.team and project not in app.index.team.projects:
-        report.withheld += not batch.more
-        writer.append(Bookmark(found.key, transcript.stamp + exclusion_stamp(app)), None, [])
-        return
-    if info and (index := erased.get(info.id) or erased.get(info.forked_from or "")):
-        remedy = f"run `hippo storage copy {index} {app.config.index}` first"
-        _fail(app, report, found, f"it holds text that you forgot or scrubbed; {remedy}")
-        return
-    # Only the last chunk carries the stamp, so an interrupted transcript still counts as unread.
-    bookmark = (
-        Bookmark(found.key, "", batch.state)
-        if batch.more
-        else Bookmark(found.key, transcript.stamp, {**batch.state, "size": transcript.size})
-    )
-    if info is None:
-        writer.append(bookmark, None, [])
-        return
-    described = asdict(info, filter=exclude("remote", "commit"))
-    session = Session(agent=found.agent, project=project, **described)
-    if new := writer.append(bookmark, session, batch.turns):
-        report.turns += new
-        report.sessions.add(info.id)
-    if batch.skipped:
-        report.skipped.setdefault(str(transcript.path), Counter()).update(batch.skipped)
-    if not batch.more and not batch.state["ts"]:
-        report.empty.append(str(transcript.path))
-
-
-def _erasures_to_copy(app: Hippo) -> dict[str, str]:
-    """Sessions that this person forgot or scrubbed in an index of their own, but not in the team's.
-
-    Their transcripts still hold what was erased. Each comes with the name of that index.
-    """
-    if not (shared := app.whole_index).team:
-        return {}
-    waiting: dict[str, str] = {}
-    for name in app.providers.names("indexes"):
-        if name != app.config.index and not (own := app.open_index(name)).team:
-            waiting |= dict.fromkeys(own.forgotten(), name)
-            for session in own.sessions():
-                if session.scrubbed and not ((up := shared.session(session.id)) and up.scrubbed):
-                    waiting[session.id] = name
-    for id in app.index.forgotten() if waiting else ():
-        waiting.pop(id, None)
-    return waiting

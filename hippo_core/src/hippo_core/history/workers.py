@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from hippo_core.errors import HippoError, describe
@@ -18,6 +18,7 @@ _Secrets = Mapping[str, str] | None
 Job = tuple[Found, Mapping[str, Any]]
 Result = tuple[Found, Batch | str]
 """A chunk, or why the transcript cannot be read."""
+Read = Callable[[Sequence[Job]], Iterator[Result]]
 
 
 def read_here(jobs: Sequence[Job]) -> Iterator[Result]:
