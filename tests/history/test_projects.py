@@ -61,6 +61,18 @@ def test_history_follows_a_move_with_no_clue_in_it(machine, how):
     assert recalled(machine, new) == "before unread"
 
 
+def test_a_moved_workspace_needs_no_step_to_be_itself_again(machine):
+    old, new = repository(machine, "api", "api"), machine.root / "service"
+    machine.hippo("init", cwd=old)
+    talks(machine, "before", old)
+    machine.hippo("ingest", cwd=old)
+    old.rename(new)
+    assert recalled(machine, new) == "before"
+    event = {"session_id": "next", "cwd": str(new), "hook_event_name": "SessionStart"}
+    assert "next" in machine.hippo("hook", "session-start", stdin=json.dumps(event), cwd=new).stdout
+    assert str(old) not in (machine.hippo_home / "config.toml").read_text()
+
+
 def test_a_move_before_any_ingest_is_found_by_a_commit_or_by_the_lines_written(machine):
     api, site = repository(machine, "api"), repository(machine, "site")
     commits(machine, "made", api)

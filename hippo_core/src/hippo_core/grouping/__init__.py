@@ -3,6 +3,6 @@
 Ingest does this. Readers need only `Hippo.project` and `Session.project`.
 """
 
-from hippo_core.grouping.regrouping import follow_repositories
+from hippo_core.grouping.regrouping import current_project, follow_repositories
 
-__all__ = ["follow_repositories"]
+__all__ = ["current_project", "follow_repositories"]

@@ -8,8 +8,9 @@ from copy import deepcopy
 from pathlib import Path
 
 from hippo_core.app import Hippo
-from hippo_core.errors import ReadOnlyError
+from hippo_core.errors import BusyError, ReadOnlyError
 from hippo_core.files import writing_in
+from hippo_core.grouping.registrations import move_registrations
 from hippo_core.grouping.surveying import Live, find_clones, find_live, is_as_known, survey
 from hippo_core.project_map import ProjectMap, Seen
 from hippo_core.storage import Session
@@ -30,6 +31,15 @@ def follow_repositories(app: Hippo, also: Iterable[Path] = (), *, wait: float = 
         # An ingest with nothing to read succeeds in a read-only home.
         with suppress(ReadOnlyError), changing(app, wait) as known:
             _follow(app, known, find_live(app, known, folders))
+
+
+def current_project(app: Hippo) -> str:
+    """That of the current folder, also right after a move or in a new clone."""
+    checkout = app.checkout(Path.cwd())
+    if checkout and str(checkout.project) not in app.project_map.repositories:
+        with suppress(BusyError):  # A running ingest is not worth waiting for.
+            follow_repositories(app, wait=0)
+    return app.project(Path.cwd())
 
 
 def place_sessions(app: Hippo, also: Collection[Path], *, full: bool, wait: float) -> None:
@@ -135,6 +145,9 @@ def _follow(app: Hippo, known: ProjectMap, live: Live) -> None:
     moves = survey(known, live)
     if (known.changes, known.basis) == (before.changes, _basis(app)):
         return
+    was, is_now = before.repositories, known.repositories
+    same = {f: to for f, to in moves.items() if was[f].mark and was[f].mark == is_now[to].mark}
+    move_registrations(app, same)
     known.former = {tree: moves.get(f, f) for tree, f in known.former.items() if tree not in live}
     known.former |= {folder: to for folder, to in moves.items() if folder not in live}
     names = {moves[folder]: name for folder, name in shared.items() if folder in moves}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -88,7 +87,11 @@ def recall(
 
     if agent and agent not in app.providers.names("sources"):
         app.warn(f"no installed source is named {agent!r}; see `hippo plugins`")
-    project = app.project(Path.cwd()) if this_project else None
+    project = None
+    if this_project:
+        from hippo_core.grouping import current_project
+
+        project = current_project(app)
     scope = Scope(project, agent, clock.parse_since(since) if since else None)
     asking = search.asking_here(app, scope)
     asking = asking._replace(session=session, archived=archived, framing=framing)
