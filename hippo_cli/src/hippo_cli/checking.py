@@ -10,7 +10,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import audit
 from hippo_core.hookspecs import hippo_check
-from hippo_core.notes import Note, front_matter_values, read_note
+from hippo_core.notes import Note, Templates, front_matter_values, read_note
 from hippo_core.providers import Finding
 from hippo_core.redaction import redact, secret_lines
 from hippo_core.text import one_line, with_lf
@@ -35,9 +35,10 @@ def check(app: Hippo, workspace: Workspace) -> list[Finding]:
 
 
 def _notes(workspace: Workspace) -> Iterator[Finding]:
+    templates = Templates(workspace.store.read)
     for path in workspace.note_paths():
         try:
-            if note := read_note(workspace, path):
+            if (note := read_note(workspace, path)) and note not in templates:
                 front_matter_values(note)
         except (HippoError, ValueError) as error:
             line = re.search(r"\bline (\d+)", str(error))

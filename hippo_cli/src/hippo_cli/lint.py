@@ -4,10 +4,10 @@ import posixpath
 from collections.abc import Callable, Iterator
 
 from hippo_core.notes import (
+    LinkResolver,
     Note,
-    NoteNames,
+    Templates,
     front_matter,
-    link_targets,
     read_notes,
     staleness,
 )
@@ -26,16 +26,20 @@ def findings_in(
     workspace: Workspace, warn: Callable[[str], None]
 ) -> Iterator[tuple[Note, str | None, str]]:
     """Each finding, after its note and the text it is about. Unreadable front matter has none."""
-    names = NoteNames(workspace)
+    store = workspace.store
+    names = LinkResolver(workspace.settings.notes_dir, workspace.note_paths, store.exists)
+    templates = Templates(store.read)
     files = {posixpath.basename(path).casefold() for path in _other_files(workspace)}
     for note in read_notes(workspace, warn):
+        if note in templates:
+            continue
         keys = front_matter(note)
         for what in keys.problems:
             yield note, None if what.startswith("front matter") else what.split(" ")[0], what
-        for target in link_targets(note.body):
-            spellings = {posixpath.basename(target).casefold() + end for end in ("", ".md")}
-            if not names.resolve(target, note.path) and not spellings & files:
-                yield note, f"[[{target}", f"[[{target}]] leads to no single note"
+        for link in names.broken_in(note):
+            spellings = {posixpath.basename(link.target).casefold() + end for end in ("", ".md")}
+            if not spellings & files:
+                yield note, link.written, link.complaint
         for what in staleness(workspace, keys):
             yield note, "review_after:" if what.startswith("review") else "sources:", what
 

@@ -184,7 +184,7 @@ def _turn(
     prose = entry.role in ("user", "assistant")
     mentions = [] if entry.failed else [Mention(action, hide(path)) for action, path in files]
     if prose:
-        mentions += [Mention("link", target) for target in link_targets(text)]
+        mentions += [Mention("link", hide(_redact_name(name))) for name in link_targets(text)]
     if verbs:
         mentions += work_in(verbs, text)
     if entry.commits or entry.pull_requests:

@@ -8,7 +8,8 @@ from hippo_core.notes.keys import (
     front_matter_values,
     staleness,
 )
-from hippo_core.notes.links import LinkResolver, NoteNames, link_targets
+from hippo_core.notes.link_syntax import Link, link_targets, links_in, without_links
+from hippo_core.notes.links import LinkResolver, NoteNames
 from hippo_core.notes.naming import note_at, require_note
 from hippo_core.notes.note import (
     MAX_NOTE_BYTES,
@@ -19,14 +20,17 @@ from hippo_core.notes.note import (
     read_note,
     read_notes,
 )
+from hippo_core.notes.templates import Templates
 
 __all__ = [
     "MAX_NOTE_BYTES",
     "FrontMatter",
+    "Link",
     "LinkResolver",
     "Note",
     "NoteNames",
     "Section",
+    "Templates",
     "as_date",
     "as_text",
     "decode_note",
@@ -34,9 +38,11 @@ __all__ = [
     "front_matter_values",
     "lines",
     "link_targets",
+    "links_in",
     "note_at",
     "read_note",
     "read_notes",
     "require_note",
     "staleness",
+    "without_links",
 ]

@@ -11,7 +11,15 @@ from hippo_catalog.config import Classifier, Config
 from hippo_catalog.escaping import visible_line
 from hippo_catalog.roots import Root
 from hippo_core.errors import HippoError
-from hippo_core.notes import Note, as_date, as_text, decode_note, front_matter_values, lines
+from hippo_core.notes import (
+    Note,
+    Templates,
+    as_date,
+    as_text,
+    decode_note,
+    front_matter_values,
+    lines,
+)
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
 
@@ -60,6 +68,7 @@ class _Reader:
     def __init__(self, root: Root, config: Config, report: Callable[[str], None]) -> None:
         self._root, self._config, self._report = root, config, report
         self._packs, self._classifier = config.all_packs, Classifier(config)
+        self._templates = Templates(root.read)
 
     def entry(self, path: str) -> Entry:
         if not path.isprintable() and re.search(r"[\0-\x1f\x7f-\x9f\u2028\u2029]", path):
@@ -75,7 +84,8 @@ class _Reader:
             keys = front_matter_values(note)
         except ValueError as error:
             keys = {}
-            self._report(redact(f"{path}: {error}"))
+            if note not in self._templates:
+                self._report(redact(f"{path}: {error}"))
         metadata = keys["metadata"] if isinstance(keys.get("metadata"), dict) else {}
         # As a whole and before any cut, since part of a secret no longer looks like one.
         name, body = self._root.name_of(path), redact(note.body)

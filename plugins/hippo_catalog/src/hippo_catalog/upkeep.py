@@ -12,7 +12,7 @@ from hippo_catalog.entries import Entry
 from hippo_catalog.roots import Root
 from hippo_core import clock
 from hippo_core.errors import HippoError
-from hippo_core.notes import LinkResolver, link_targets
+from hippo_core.notes import LinkResolver, Note, Templates
 from hippo_core.redaction import redact
 
 _MARKER = re.compile(r"\[redacted:([^\]]+)\]")
@@ -61,12 +61,13 @@ def _secrets(entry: Entry) -> Iterator[Finding]:
 def _broken_links(catalog: Catalog) -> Iterator[Finding]:
     root = catalog.root
     # Among all files, since a link may be to an attachment.
-    files = LinkResolver(root.notes_dir, lambda: root.walk(root.notes_dir))
-    for entry in catalog.entries:
-        for target in link_targets(redact(entry.note.body)):
-            if not files.resolve(target, entry.note.path):
-                text = f"{entry.note.path}: [[{target}]] leads to no single note"
-                yield Finding("link", text, True)
+    files = LinkResolver(
+        root.notes_dir, lambda: root.walk(root.notes_dir), lambda path: root.place(path).exists()
+    )
+    templates = Templates(root.read)
+    for note in (entry.note for entry in catalog.entries if entry.note not in templates):
+        for link in files.broken_in(Note(note.path, redact(note.text))):
+            yield Finding("link", redact(f"{note.path}: {link.complaint}"), True)
 
 
 def _legacy_links(catalog: Catalog) -> Iterator[Finding]:

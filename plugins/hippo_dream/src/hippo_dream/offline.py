@@ -1,10 +1,9 @@
 """Dreaming with no model: files each paragraph of a handoff under the notes that it links."""
 
-import re
 from collections.abc import Iterator
 
 from hippo_core.gate import Change, Evidence
-from hippo_core.notes import lines, read_note
+from hippo_core.notes import lines, read_note, without_links
 from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Turn
 from hippo_core.text import find_quote
@@ -32,8 +31,8 @@ def offline_answers(window: Window, state: DreamState) -> Iterator[Answer]:
             )
             for session in sessions
             for paragraph in _paragraphs(session.record.handoff or "")
-            if path in window.names.linked_in(paragraph) and _says_something(paragraph)
-            if not _repeats_a_tool(window, session, paragraph)
+            if path in window.names.linked_in(paragraph, session.record.handoff or "")
+            if _says_something(paragraph) and not _repeats_a_tool(window, session, paragraph)
         ]
         # A shared handoff with nothing to file here is still work for a model.
         filed = {evidence.source for change in changes for evidence in change.evidence}
@@ -53,7 +52,7 @@ def _paragraphs(handoff: str) -> list[str]:
 
 def _says_something(paragraph: str) -> bool:
     """More than a link and a word such as "See"."""
-    return sum(map(str.isalnum, re.sub(r"\[\[[^\[\]\n]*\]\]", "", paragraph))) > 7
+    return sum(map(str.isalnum, without_links(paragraph))) > 7
 
 
 def _repeats_a_tool(window: Window, session: SessionSoFar, paragraph: str) -> bool:

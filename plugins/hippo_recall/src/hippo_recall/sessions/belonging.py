@@ -39,7 +39,9 @@ def uses_of_notes(
         if action == "enter":
             is_here = started_here or _is_inside(app, workspace, Path(target))
         elif action == "link":
-            if (note := names.resolve(target)) and (is_here or note in opened):
+            # A full path may be by way of a worktree.
+            note = note_at(app, workspace, Path(target)) if Path(target).is_absolute() else None
+            if (note := note or names.resolve(target)) and (is_here or note in opened):
                 yield Use(ordinal, action, note)
         elif (
             action in ("read", "edit")

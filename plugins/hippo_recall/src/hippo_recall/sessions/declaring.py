@@ -9,7 +9,7 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.history import all_erased
-from hippo_core.notes import NoteNames, link_targets, require_note
+from hippo_core.notes import NoteNames, links_in, require_note
 from hippo_core.redaction import redact
 from hippo_core.sessions import (
     MAX_HANDOFF_CHARACTERS,
@@ -45,9 +45,12 @@ def end_session(
     if handoff is not None and not handoff.strip():
         app.warn("the handoff is empty, so it was not recorded")
     names, handoff = NoteNames(workspace), _tidy(handoff)
-    for target in link_targets(handoff or ""):
-        if not names.resolve(target):
-            app.warn(f"the handoff links [[{target}]], which leads to no single note")
+    for link in links_in(handoff or ""):
+        # A Markdown link may well be to code, or to a document that is no note.
+        is_to_note = link.extension == "md" and not workspace.holds(link.target.removeprefix("./"))
+        if (is_to_note or not link.is_markdown) and not names.resolve(link.target):
+            shown = link.target if link.is_markdown else f"[[{link.target}]]"
+            app.warn(f"the handoff links {shown}, which leads to no single note")
     touched = tuple(dict.fromkeys(_existing(app, workspace, notes)))
     return _declare(
         app,

@@ -44,7 +44,7 @@ def note(visit: Visit) -> Values:
     found = _redacted(workspace, path) if path in paths else None
     if found is None:
         raise NotFoundError("there is no such note")
-    names = LinkResolver(workspace.settings.notes_dir, lambda: paths)
+    names = LinkResolver(workspace.settings.notes_dir, lambda: paths, workspace.store.exists)
     changes = open_changes(visit.app)
     traced = changes.trace(found)
     sources = {line: number for number, t in enumerate(traced, 1) for line in t.lines}
