@@ -2,12 +2,28 @@
 
 import re
 import string
-import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import filterfalse
 
 import Stemmer
+
+from hippo_core.letters import MARKS, fold
+from hippo_core.word_forms import forms_of_output, forms_of_prose, is_form
+
+__all__ = [
+    "TERMS_VERSION",
+    "fold",
+    "forms",
+    "index_terms",
+    "is_unspaced",
+    "plain_words",
+    "spellings",
+    "terms",
+]
+
+TERMS_VERSION = f"2 {Stemmer.version()}"
+"""Changes when some text gets other terms or forms. Whatever keeps them can note this too."""
 
 _MAX_TERM = 80
 _MAX_CACHED_WORDS = 100_000
@@ -29,26 +45,36 @@ _WORD_PARTS = re.compile(rb"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|[0-9]{3,}")
 _LOWER_AND_SPLIT = bytes(range(256)).lower().replace(b"_", b" ")
 _CODE = re.compile(r"[A-Za-z]+[0-9]{3,}")
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
-_PLAIN_LETTERS = str.maketrans("đĐøØłŁ\u0131", "dDoOlLi") | dict.fromkeys(range(0x300, 0x370))
 
 
 def terms(text: str) -> list[str]:
     """The stemmed terms of `text` in order, repeats included."""
-    return index_terms(text, prose=True).split()
+    return " ".join(map(_WORDS.__getitem__, _words(text))).split()
+
+
+def forms(text: str) -> list[str]:
+    """The `word_forms` of what is not English in `text`, repeats included."""
+    return forms_of_prose(text, _words(text))
+
+
+def _words(text: str) -> list[bytes]:
+    return text.encode(errors="replace").translate(_SPACE_OUT).split()
 
 
 def index_terms(text: str, *, prose: bool) -> str:
-    """The terms that an index stores for a turn, with spaces between.
+    """The terms and forms that an index stores for a turn, with spaces between.
 
     Tools write nine tenths of all text, so theirs is handled in bulk: each word counts once and
     is not stemmed, and a search asks for each of a term's `spellings`.
     """
-    data = text.encode(errors="replace")
     if prose:
-        return " ".join(map(_WORDS.__getitem__, data.translate(_SPACE_OUT).split()))
+        words = _words(text)
+        return " ".join([*map(_WORDS.__getitem__, words), *forms_of_prose(text, words)])
+    data = text.encode(errors="replace")
     if _LINE_NUMBER.match(b"\n" + data[:20]):
         data = _LINE_NUMBER.sub(b" ", b"\n" + data)
-    words = list(set(data.translate(_SPACE_OUT).split()))
+    distinct = set(data.translate(_SPACE_OUT).split())
+    words = list(distinct)
     foreign = [] if data.isascii() else list(filterfalse(bytes.isascii, words))
     if foreign:
         words = list(filter(bytes.isascii, words))
@@ -58,12 +84,13 @@ def index_terms(text: str, *, prose: bool) -> str:
     parts = set(_WORD_PARTS.findall(b" ".join(camel_case)))
     words += [b" ".join(snake_case).replace(b"_", b""), *parts]
     plain = b" ".join(words).translate(_LOWER_AND_SPLIT).decode()
-    return " ".join((plain, *map(_WORDS.__getitem__, foreign))) if foreign else plain
+    others = forms_of_output(text, distinct, foreign)
+    return " ".join((plain, *map(_WORDS.__getitem__, foreign), *others))
 
 
 def plain_words(text: str) -> list[str]:
     """The words of `text` as a tool's text has them in the index."""
-    return index_terms(text, prose=False).split()
+    return list(filterfalse(is_form, index_terms(text, prose=False).split()))
 
 
 def spellings(term: str) -> set[str]:
@@ -73,15 +100,6 @@ def spellings(term: str) -> set[str]:
     starts = (term, term[:-1], term + term[-1])
     guesses = (start + ending for start in starts for ending in _ENDINGS.split())
     return {term, *(word for word in guesses if _stem(word) == term)}
-
-
-def fold(text: str) -> str:
-    """The text without accents, and with wide and joined letters in their plain forms."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize(
-        "NFC", unicodedata.normalize("NFKD", text).translate(_PLAIN_LETTERS)
-    )
 
 
 def is_unspaced(term: str) -> bool:
@@ -132,7 +150,7 @@ def _joined_word_terms(word: str) -> str:
 
 @cache
 def _runs() -> re.Pattern[str]:
-    return re.compile(f"([{_UNSPACED}]+)|([^\\W{_UNSPACED}]+)")
+    return re.compile(f"([{_UNSPACED}]+)|((?:[^\\W{_UNSPACED}]|[{MARKS}])+)")
 
 
 def _unicode_terms(text: str) -> Iterator[str]:

@@ -12,7 +12,7 @@ from attrs import frozen
 from hippo_core.errors import HippoError
 from hippo_core.notes import link_targets
 from hippo_core.records import read_record
-from hippo_core.terms import terms
+from hippo_core.terms import TERMS_VERSION, terms
 from hippo_facts.entity import Entity
 from hippo_facts.entity_writing import outdated_rows
 from hippo_facts.vault import Vault
@@ -47,7 +47,8 @@ def all_cards(vault: Vault) -> list[Card]:
     for path in vault.paths():
         try:
             status = os.stat(f"{root}/{path}")
-            stamp, card = f"{status.st_mtime_ns}-{status.st_size}", cached.get(path)
+            stamp = f"{status.st_mtime_ns}-{status.st_size}-{TERMS_VERSION}"
+            card = cached.get(path)
             if card and card.stamp == stamp:
                 cards.append(card)
             elif entity := vault.at(path):
@@ -82,7 +83,7 @@ def card_of(entity: Entity, stamp: str = "") -> Card:
         entity.slug,
         entity.type,
         sorted(set(terms(" ".join((entity.slug, entity.title, *entity.aliases))))),
-        sorted({target.rpartition("/")[2].casefold() for target in targets}),
+        sorted({target.rpartition("/")[2].casefold().removesuffix(".md") for target in targets}),
         [field for field, fact in facts if fact.status == "rumor"],
         {field: fact.at[:10] for field, fact in facts if fact.status == "canon" and fact.at},
         bool(outdated_rows(entity)),

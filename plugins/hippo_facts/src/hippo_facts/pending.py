@@ -12,7 +12,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.recallable import Item
 from hippo_core.redaction import redact
-from hippo_core.terms import terms
+from hippo_core.terms import index_terms, terms
 from hippo_core.text import one_line
 from hippo_facts.entity import Entity
 from hippo_facts.episode import Episode
@@ -32,7 +32,9 @@ class Pending:
     ) -> None:
         self._app, self._vault, self._about = app, vault, list(about)
         self._terms = {
-            episode: set(terms(" ".join((episode.statement, *episode.about))))
+            episode: set(
+                index_terms(" ".join((episode.statement, *episode.about)), prose=True).split()
+            )
             for episode in episodes
             if not episode.secret
         }

@@ -9,20 +9,21 @@ import sqlite3
 import weakref
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from hippo_core.errors import BusyError, HippoError, ReadOnlyError, is_denied
 from hippo_core.keeping import Keep
-from hippo_core.terms import terms
+from hippo_core.terms import TERMS_VERSION, forms, terms
 from hippo_memory import database
 from hippo_memory.memory import Memory, Status
 
 _COLUMNS = ", ".join(Memory._fields)
 _WRITTEN = f"{_COLUMNS}, fades, checksum"
-_POST = "INSERT INTO postings SELECT value, ?2, ?3 FROM json_each(?1)"
+_POST = "INSERT OR IGNORE INTO postings SELECT value, ?2, ?3 FROM json_each(?1)"
+_TERMS = "terms"
 _VALUES = ", ".join("?" * (len(Memory._fields) + 2))
 
 
@@ -75,6 +76,8 @@ class MemoryStore:
         self.sql(f"PRAGMA busy_timeout = {int(wait * 1000)}")
         self.sql("BEGIN IMMEDIATE")
         try:
+            if self.meta(_TERMS) != TERMS_VERSION:
+                self.post_anew()
             yield
             self.sql("COMMIT")
         finally:
@@ -151,6 +154,23 @@ class MemoryStore:
         with self.writing():
             self.sql("REPLACE INTO metadata VALUES (?, ?)", key, value)
 
+    def catch_up(self) -> None:
+        """Before a search, renew terms that another release derived, if that can be done now."""
+        if self.exists and self.meta(_TERMS) != TERMS_VERSION:
+            with suppress(BusyError, ReadOnlyError), self.writing(wait=0):
+                pass
+
+    def post_anew(self) -> None:
+        """Derive anew the terms of what is not plainly English. The rest have the same as ever."""
+        texts = self.sql("SELECT number, status, text FROM memories WHERE status != 'merged'")
+        changed = [row for row in texts if not row[2].isascii() or forms(row[2])]
+        numbers = json.dumps([number for number, *_ in changed])
+        among = "number IN (SELECT value FROM json_each(?)) OR term LIKE '%:%'"
+        self.sql(f"DELETE FROM postings WHERE {among}", numbers)
+        for number, status, text in changed:
+            self.sql(_POST, _postings(text), status == "archived", number)
+        self.set_meta(_TERMS, TERMS_VERSION)
+
     def _unpost(self, memory: Memory) -> None:
         held = "term IN (SELECT value FROM json_each(?1)) AND archived = ?2 AND number = ?3"
         self._post(memory, f"DELETE FROM postings WHERE {held}")
@@ -159,8 +179,7 @@ class MemoryStore:
         # A merged memory is found through the one that took over its statement.
         if memory.status != "merged":
             ((number,),) = self.sql("SELECT number FROM memories WHERE id = ?", memory.id)
-            held = json.dumps(list(set(terms(memory.text))))
-            self.sql(statement, held, memory.status == "archived", number)
+            self.sql(statement, _postings(memory.text), memory.status == "archived", number)
 
     def _explained(self, error: Exception) -> HippoError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -184,6 +203,10 @@ def locate(stores: Iterable[MemoryStore], prefix: str) -> tuple[MemoryStore, Mem
     if found := find(stores, prefix):
         return found
     raise HippoError(f"no memory has the id {prefix!r}; see `hippo memories --all`")
+
+
+def _postings(text: str) -> str:
+    return json.dumps(list({*terms(text), *forms(text)}))
 
 
 def _ambiguous(prefix: str) -> HippoError:

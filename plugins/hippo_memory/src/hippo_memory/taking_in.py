@@ -52,6 +52,7 @@ def _add_all(store: MemoryStore) -> None:
     )
     for table in ("deliveries", "captures", "metadata", "conflicts"):
         store.sql(f"INSERT OR IGNORE INTO main.{table} SELECT * FROM other.{table}")
+    store.post_anew()
     # Those whose number was taken.
     store.sql(
         f"INSERT INTO main.conflicts({_CONFLICT}) SELECT {_CONFLICT} FROM other.conflicts "

@@ -16,6 +16,7 @@ _CANDIDATES = 1000
 
 class TermIndex:
     def __init__(self, store: MemoryStore, *, archived: bool, tool_output: bool = True) -> None:
+        store.catch_up()
         self.store = store
         self._wanted = "TRUE" if tool_output else f"NOT {IS_TOOL_OUTPUT}"
         self._statuses = "('active', 'archived')" if archived else "('active')"

@@ -17,7 +17,8 @@ from hippo_recall.search.hits import Hit, Results
 from hippo_recall.search.kept_notes import KeptNotes
 from hippo_recall.search.offered import offered_records
 from hippo_recall.search.query import parse_query
-from hippo_recall.search.ranking import rank
+from hippo_recall.search.ranking import Search
+from hippo_recall.search.rounds import in_rounds
 from hippo_recall.search.snippets import Snippet, snippet
 
 _LEAST_WIDTH, _WIDTH, _ITEM_WIDTH = 40, 240, 800
@@ -47,16 +48,21 @@ def recall(
     offered = [found for found in offered if found.name in kinds]
     index = app.index if "turns" in kinds else None
     notes = _notes(app, workspace) if workspace and "notes" in kinds else ()
-    if meaning := app.plugins.first(hippo_meaning, app):
+    search = Search(parsed, index, notes, scope, recallables=offered)
+    # An address has no meaning but the pull request that it names.
+    is_address = parsed.pull_request and parsed.pull_request.is_whole_query
+    if not is_address and (meaning := app.plugins.first(hippo_meaning, app)):
         from hippo_recall.search.fusion import POOL, with_meaning
 
-        pool = max(limit, POOL)
-        with app.as_warning():
-            found = rank(parsed, index, notes, scope, pool, recallables=offered)
+        def fused(pool: int) -> list[Hit]:
+            found = search.results._replace(hits=search.best(pool)[:pool])
             turns_in = scope if index else None
-            hits = with_meaning(app, meaning, query, parsed, found, list(notes), turns_in, pool)
-            return _with_note_texts(app, workspace, found._replace(hits=hits[:limit]))
-    found = rank(parsed, index, notes, scope, limit, recallables=offered)
+            return with_meaning(app, meaning, query, parsed, found, list(notes), turns_in, pool)
+
+        with app.as_warning():
+            found = search.results._replace(hits=in_rounds(fused, limit, POOL))
+            return _with_note_texts(app, workspace, found)
+    found = search.results._replace(hits=in_rounds(search.best, limit))
     return _with_note_texts(app, workspace, found)
 
 
@@ -84,7 +90,7 @@ def _with_note_texts(app: Hippo, workspace: Workspace | None, results: Results) 
         return results
     texts = dict(app.plugins.call(hippo_note_texts, app, workspace, notes))
     hits = [
-        hit._replace(text=texts[hit.note.path], heading="", is_plugins_text=True)
+        hit._replace(text=texts[hit.note.path], heading="", front_matter="", is_plugins_text=True)
         if hit.note and hit.note.path in texts
         else hit
         for hit in results.hits
@@ -126,10 +132,11 @@ def within(results: Results, tokens: int | None) -> list[tuple[Hit, Snippet]]:
 def passage(hit: Hit, results: Results, width: int = _WIDTH) -> Snippet:
     """The part of the hit that matches best, redacted."""
     if hit.note is None:
-        return snippet(hit.text, results.weights, width)
+        return snippet(hit.text, results.weights, width, hit.forms)
     from hippo_core.redaction import redact
 
-    return snippet(redact(hit.text), results.weights, width)
+    text = f"{redact(hit.front_matter)}\n{redact(hit.text)}"
+    return snippet(text, results.weights, width, hit.forms)
 
 
 def label(hit: Hit) -> str:

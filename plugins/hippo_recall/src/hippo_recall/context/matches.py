@@ -17,9 +17,10 @@ from hippo_core.terms import terms
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 from hippo_recall.context.parts import Part
+from hippo_recall.search.forms import forms_for
 from hippo_recall.search.hits import Hit, Results
 from hippo_recall.search.offered import offered_records
-from hippo_recall.search.query import Query, key_terms
+from hippo_recall.search.query import Query, key_terms, subject_terms
 from hippo_recall.search.ranking import rank
 from hippo_recall.search.snippets import snippet
 
@@ -62,8 +63,9 @@ def asking_for_context(
 
 
 def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
-    wanted = [term for term in key_terms(task[:_TASK_CHARACTERS]) if term not in _TASK_WORDS]
-    query, (workspace, scope, *_) = Query(tuple(wanted[:_TASK_TERMS])), asking
+    task, (workspace, scope, *_) = task[:_TASK_CHARACTERS], asking
+    wanted = [term for term in subject_terms(task) if term not in _TASK_WORDS][:_TASK_TERMS]
+    query = Query(tuple(wanted), forms=forms_for(task, wanted, guessing=False))
     parts: list[Part] = []
     if not wanted:
         return parts
@@ -141,7 +143,7 @@ def _note_parts(workspace: Workspace, query: Query, results: Results) -> Iterato
         if not _strength(query, results, hit.matches, named=True):
             continue
         titles = [set(key_terms(title)) for title in (note.title, note.name, hit.heading)]
-        shared = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS).terms
+        shared = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS, hit.forms).terms
         shared |= results.weights.keys() & set().union(*titles)
         named = any(title and title <= shared for title in titles)
         if strength := _strength(query, results, shared, named=named):
@@ -157,7 +159,7 @@ def _note_part(workspace: Workspace, note: Note, hit: Hit, weights: Mapping[str,
     section = f" > {hit.heading}" if hit.heading not in ("", note.title) else ""
     text: str = redact(hit.text)
     if len(text) > _SECTION_CHARACTERS:
-        text = snippet(text, weights, _SECTION_CHARACTERS // 2).text
+        text = snippet(text, weights, _SECTION_CHARACTERS // 2, hit.forms).text
     label = redact(f"Note {note.path}{section} ({'; '.join(facts)}):")
     return Part("note", note.path, f"\n{label}\n{text}", _HEADING, rest="the note has the rest")
 
@@ -171,7 +173,7 @@ def _session_parts(index: Index, query: Query, scope: Scope) -> list[Part]:
         # A stranger's message in a chat is prose too, and has the origin `tool`.
         if not turn or turn.origin == "tool" or not _strength(query, results, hit.matches):
             continue
-        passage = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS)
+        passage = snippet(hit.text, results.weights, _PASSAGE_CHARACTERS, hit.forms)
         if not (strength := _strength(query, results, passage.terms)):
             continue
         own = without_tool_text(index, turn, passage.text)

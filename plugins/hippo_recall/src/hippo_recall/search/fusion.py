@@ -41,26 +41,19 @@ def with_meaning(
     offered = list(passages(notes, by_words.recallables))
     likeness = meaning.compare(redact(text), [text for text, _ in offered], scope)
     near = list(_near_passages(offered, likeness, query))
-    alike = {_identity(hit): hit.likeness for hit in near}
+    alike = {hit.identity: hit.likeness for hit in near}
     hits = {}
     for hit in by_words.hits:
-        found = alike.get(_identity(hit))
+        found = alike.get(hit.identity)
         if hit.turn:
             found = likeness.turns.get((hit.turn.session, hit.turn.ordinal))
-        hits[_identity(hit)] = hit._replace(likeness=found)
+        hits[hit.identity] = hit._replace(likeness=found)
     near = [hit for hit in near if (hit.likeness or 0) >= likeness.enough][:pool]
     if scope:
         near += _near_turns(app.index, likeness, query, by_words.weights, pool)
     for hit in near:
-        hits.setdefault(_identity(hit), hit)
+        hits.setdefault(hit.identity, hit)
     return _fused(list(hits.values()), query)
-
-
-def _identity(hit: Hit) -> Hashable:
-    """A note is one hit, by its best section, and so are the repeats of a turn."""
-    if hit.note:
-        return hit.kind, hit.note.path
-    return hit.kind, hit.item.id if hit.item else " ".join(hit.text.split())
 
 
 def _near_passages(
@@ -69,8 +62,8 @@ def _near_passages(
     measured = [(text, hit) for text, hit in offered if text in likeness.texts]
     seen = set()
     for text, hit in sorted(measured, key=lambda pair: -likeness.texts[pair[0]]):
-        if _identity(hit) not in seen and query.phrases_stand_in(text):
-            seen.add(_identity(hit))
+        if hit.identity not in seen and query.phrases_stand_in(text):
+            seen.add(hit.identity)
             yield hit._replace(likeness=likeness.texts[text])
 
 
@@ -83,14 +76,14 @@ def _near_turns(
         for turn in index.turns(session, ordinal, ordinal + 1):
             if not (turn.is_original and query.phrases_stand_in(turn.text)):
                 continue
-            matches = term_scores(weights, (Bag.of(turn.text), 1))
+            matches = term_scores(weights, (Bag.of(turn.text, query.forms), 1))
             # Its words were too weak for the word search, so they count as a stray mention.
             factors = {"a stray mention": 1 - SESSION_EFFECT} if matches else {}
             hit = Hit("turn", turn.text, matches, factors, turn, likeness=alike)
-            if first := hits.get(_identity(hit)):
-                hits[_identity(hit)] = first._replace(repeats=first.repeats + 1)
+            if first := hits.get(hit.identity):
+                hits[hit.identity] = first._replace(repeats=first.repeats + 1)
             else:
-                hits[_identity(hit)] = hit._replace(session=index.session(session))
+                hits[hit.identity] = hit._replace(session=index.session(session))
         if len(hits) == pool:
             break
     return list(hits.values())

@@ -1,12 +1,13 @@
 """What a search finds."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import prod
 from typing import NamedTuple
 
 from hippo_core.notes import Note
 from hippo_core.recallable import Item, Recallable
 from hippo_core.storage import Session, Turn
+from hippo_recall.search.forms import NO_FORMS, Forms
 
 
 class Hit(NamedTuple):
@@ -30,10 +31,25 @@ class Hit(NamedTuple):
     """What that adds to the score, after the factors."""
     is_plugins_text: bool = False
     """Whether the text is a plugin's account of the whole note."""
+    front_matter: str = ""
+    """The note's, if a term matches only there."""
+    forms: Forms = NO_FORMS
+    """The forms of the query's terms that the text has."""
+
+    @property
+    def identity(self) -> Hashable:
+        """A note is one hit, by its best section, and so are the repeats of a turn."""
+        if self.note:
+            return self.kind, self.note.path
+        return self.kind, self.item.id if self.item else " ".join(self.text.split())
 
     @property
     def score(self) -> float:
         return sum(self.matches.values()) * prod(self.factors.values()) + self.meaning
+
+    def naming(self, name: str, score: float) -> "Hit":
+        """With a further match, which is no term."""
+        return self._replace(matches={**self.matches, name: score}) if score else self
 
     def scaled(self, reason: str, factor: float) -> "Hit":
         if round(factor, 2) == 1:

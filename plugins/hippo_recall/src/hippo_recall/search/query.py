@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from hippo_core.errors import HippoError
 from hippo_core.terms import fold, is_unspaced, plain_words, terms
+from hippo_core.word_forms import foreign_function_words
+from hippo_recall.search.forms import NO_FORMS, Forms, forms_for
 from hippo_recall.search.periods import Period, find_period
+from hippo_recall.search.pull_requests import PullRequest, find_pull_request
 
 MAX_QUERY_CHARACTERS = 20_000
 
@@ -34,6 +37,8 @@ class Query(NamedTuple):
     """The time that the query speaks of. Turns from then count extra."""
     period_terms: tuple[str, ...] = ()
     """The terms that only say when."""
+    forms: Forms = NO_FORMS
+    pull_request: PullRequest | None = None
 
     def phrases_stand_in(self, text: str) -> bool:
         if not self.phrases:
@@ -46,8 +51,9 @@ def parse_query(text: str) -> Query:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise HippoError(f"the query is over {MAX_QUERY_CHARACTERS:,} characters; shorten it")
     quoted = [phrase for phrase in re.findall('["“]([^"“”]+)["”]', text) if terms(phrase)]
+    pull_request, text = (None, text) if quoted else find_pull_request(text)
     words = (word.strip("\"'“”`()[]{},;:!?.").lower() for word in text.split())
-    found = key_terms(text) or dict.fromkeys(terms(text))
+    found = subject_terms(text) or dict.fromkeys(terms(text))
     period = None if quoted else find_period(text)
     return Query(
         terms=tuple(found),
@@ -56,7 +62,15 @@ def parse_query(text: str) -> Query:
         phrases=tuple(map(wording, quoted)),
         words=tuple(plain_words(text)),
         literals=tuple(word for word in words if re.search(r"\w[-/.:+#_]|--\w", word)),
+        forms=forms_for(text, found, guessing=True),
+        pull_request=pull_request,
     )
+
+
+def subject_terms(text: str) -> list[str]:
+    """The `key_terms` of a question or a task, in whichever language it is."""
+    little = set(terms(" ".join(foreign_function_words(text))))
+    return [term for term in key_terms(text) if term not in little]
 
 
 def key_terms(text: str) -> list[str]:

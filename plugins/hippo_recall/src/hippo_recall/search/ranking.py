@@ -12,6 +12,7 @@ from hippo_recall.search.item_search import ItemSearch
 from hippo_recall.search.lookup import Lookup
 from hippo_recall.search.note_search import NoteSearch
 from hippo_recall.search.query import Query
+from hippo_recall.search.rounds import in_rounds
 from hippo_recall.search.scoring import rarity
 from hippo_recall.search.turn_search import TurnSearch
 from hippo_recall.search.typos import near_terms
@@ -50,22 +51,53 @@ def rank(
     recallables: Sequence[Recallable] = (),
 ) -> Results:
     """The best hits among the index's turns, the notes and what plugins offer."""
-    places: list[_Place] = [NoteSearch(notes, query)]
-    places += [ItemSearch(offered, query) for offered in recallables]
-    if index:
-        places.append(TurnSearch(index, Lookup(index, query), query, scope, tools=tools))
-    held = _frequencies(places, query.terms)
-    corrections = _corrections(query, held, places)
-    held |= _frequencies(places, set(corrections.values()) - held.keys())
-    known = sorted(filter(held.get, held), key=held.__getitem__)[:_MAX_TERMS]
-    total = sum(place.total for place in places)
-    weights = rarity(total, {term: held[term] for term in known})
-    for term in weights:
-        weights[term] *= _PERIOD_TERM_SHARE if term in query.period_terms else 1
-        weights[term] *= 1 if term in query.terms else _TYPO_SHARE
-    hits = [_with_literals(hit, query) for place in places for hit in place.hits(weights, limit)]
-    common = frozenset(term for term in known if held[term] > max(10, _COMMON_SHARE * total))
-    return Results(best_first(hits)[:limit], weights, corrections, recallables, common)
+    search = Search(query, index, notes, scope, tools=tools, recallables=recallables)
+    return search.results._replace(hits=in_rounds(search.best, limit))
+
+
+class Search:
+    """Weighs a query's terms once, and then looks for them as deeply as it is asked to."""
+
+    def __init__(
+        self,
+        query: Query,
+        index: Index | None,
+        notes: Iterable[Note],
+        scope: Scope,
+        *,
+        tools: bool = True,
+        recallables: Sequence[Recallable] = (),
+    ) -> None:
+        places: list[_Place] = [NoteSearch(notes, query)]
+        places += [ItemSearch(offered, query) for offered in recallables]
+        if index:
+            places.append(TurnSearch(index, Lookup(index, query), query, scope, tools=tools))
+        held = _frequencies(places, query.terms)
+        corrections = _corrections(query, held, places)
+        held |= _frequencies(places, set(corrections.values()) - held.keys())
+        known = sorted(filter(held.get, held), key=held.__getitem__)[:_MAX_TERMS]
+        total = sum(place.total for place in places)
+        weights = rarity(total, {term: held[term] for term in known})
+        for term in weights:
+            weights[term] *= _PERIOD_TERM_SHARE if term in query.period_terms else 1
+            weights[term] *= 1 if term in query.terms else _TYPO_SHARE
+        common = frozenset(term for term in known if held[term] > max(10, _COMMON_SHARE * total))
+        self._query, self._places = query, places
+        self.results = Results([], weights, corrections, recallables, common)
+        """Without hits."""
+
+    def best(self, depth: int) -> list[Hit]:
+        query, weights = self._query, self.results.weights
+        found = (hit for place in self._places for hit in place.hits(weights, depth))
+        hits = [_with_literals(hit, query) for hit in found]
+        if pull := query.pull_request:
+            # A turn has been judged already, with what its session shows.
+            unit = weights.get(pull.number, 0)
+            hits = [
+                h if h.turn else h.naming(pull.label, unit * pull.clarity(h.text)) for h in hits
+            ]
+            hits = [hit for hit in hits if pull.label in hit.matches or not pull.is_whole_query]
+        return best_first(hits)
 
 
 def best_first(hits: Iterable[Hit]) -> list[Hit]:

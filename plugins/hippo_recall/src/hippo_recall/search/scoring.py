@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from hippo_core.terms import terms
+from hippo_core.terms import forms, terms
+from hippo_recall.search.forms import GUESS_SHARE, NO_FORMS, Forms
 
 _SATURATION = 1.2
 _LENGTH_EFFECT = 0.4
@@ -17,11 +18,25 @@ class Bag(NamedTuple):
 
     counts: Mapping[str, int]
     length: int
+    forms: Forms = NO_FORMS
+    """The forms that it has of terms that are searched for."""
+    shares: Mapping[str, float] = {}
+    """How much a term counts that it has only in another form."""
 
     @classmethod
-    def of(cls, text: str) -> "Bag":
+    def of(cls, text: str, wanted: Forms = NO_FORMS) -> "Bag":
         found = terms(text)
-        return cls(Counter(found), len(found))
+        counts, held, shares = Counter(found), {}, {}
+        others = Counter(forms(text)) if wanted else {}
+        for term in wanted if others else ():
+            if own := {form: share for form, share in wanted[term].items() if form in others}:
+                share = max(own.values())
+                if term not in counts:
+                    shares[term] = share
+                if term not in counts or share > GUESS_SHARE:
+                    held[term] = own
+                    counts[term] = max(counts[term], *map(others.__getitem__, own))
+        return cls(counts, len(found), held, shares)
 
     def density(self, term: str) -> float:
         """How often the term occurs, less for a long text."""
@@ -41,9 +56,15 @@ def term_scores(weights: Mapping[str, float], *fields: tuple[Bag, float]) -> dic
     """What each term adds to the score of a text made of weighted fields."""
     scores = {}
     for term, weight in weights.items():
-        density = sum(share * bag.density(term) for bag, share in fields if term in bag.counts)
-        if density:
-            scores[term] = weight * saturated(density)
+        if holding := [(bag, share) for bag, share in fields if term in bag.counts]:
+            # Where one field has the term itself, a guess in another adds nothing.
+            best = max(bag.shares.get(term, 1) for bag, _ in holding)
+            density = sum(
+                share * bag.density(term)
+                for bag, share in holding
+                if bag.shares.get(term, 1) > best / 2
+            )
+            scores[term] = weight * best * saturated(density)
     return scores
 
 

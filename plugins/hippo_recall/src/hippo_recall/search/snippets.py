@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from math import fsum
 from typing import NamedTuple
 
+from hippo_core.letters import WORD
 from hippo_core.terms import is_unspaced, terms
+from hippo_recall.search.forms import NO_FORMS, Forms, terms_in
 
 _MAX_MATCHES = 500
 
@@ -23,10 +26,12 @@ class _Match(NamedTuple):
     terms: set[str]
 
 
-def snippet(text: str, weights: Mapping[str, float], width: int = 240) -> Snippet:
+def snippet(
+    text: str, weights: Mapping[str, float], width: int = 240, forms: Forms = NO_FORMS
+) -> Snippet:
     """About `width` characters on one line."""
     text = " ".join(text.split())
-    found = [match for match, _ in zip(_matches(text, weights), range(_MAX_MATCHES), strict=False)]
+    found = list(islice(_matches(text, weights, forms), _MAX_MATCHES))
     best: list[_Match] = []
     best_weight = 0.0
     for first, match in enumerate(found):
@@ -57,13 +62,13 @@ def _bounds(text: str, first: int, last: int, width: int) -> tuple[int, int]:
     return start, end
 
 
-def _matches(text: str, weights: Mapping[str, float]) -> Iterator[_Match]:
+def _matches(text: str, weights: Mapping[str, float], forms: Forms) -> Iterator[_Match]:
     # Most of a long text matches nothing, and whole stretches are quicker to rule out than words.
     for stretch in re.finditer(r".{1,300}\S*", text):
-        if weights.keys().isdisjoint(terms(stretch[0])):
+        if not forms and weights.keys().isdisjoint(terms(stretch[0])):
             continue
-        for word in re.finditer(r"[\w\u0300-\u036f]+", stretch[0]):
-            if held := weights.keys() & terms(word[0]):
+        for word in re.finditer(WORD, stretch[0]):
+            if held := weights.keys() & terms_in(word[0], forms):
                 yield from _marks(word[0], stretch.start() + word.start(), held)
 
 

@@ -7,9 +7,11 @@ from functools import cache
 from attrs import evolve
 
 from hippo_core.storage import Index, Scope, Turn
+from hippo_recall.search.forms import GUESS_SHARE
 from hippo_recall.search.hits import Hit
 from hippo_recall.search.lookup import Lookup
 from hippo_recall.search.periods import Period
+from hippo_recall.search.pull_requests import PullRequest
 from hippo_recall.search.query import Query
 from hippo_recall.search.scoring import Bag, saturated, term_scores
 
@@ -27,7 +29,8 @@ class TurnSearch:
     ) -> None:
         self._index, self._lookup, self._query = index, lookup, query
         self._scope, self._tools = scope, tools
-        self._bag, self._session = cache(Bag.of), cache(index.session)
+        self._bag = cache(lambda text: Bag.of(text, lookup.forms))
+        self._session = cache(index.session)
         self.frequencies = lookup.frequencies
 
     @property
@@ -39,7 +42,7 @@ class TurnSearch:
 
     def hits(self, weights: Mapping[str, float], limit: int) -> Iterable[Hit]:
         query = self._query
-        found = {_key(turn): turn for turn in self._candidates(weights, max(limit, 10))}
+        found = {_key(turn): turn for turn in self._candidates(weights, limit)}
         alone = {key: term_scores(weights, (self._bag(t.text), 1)) for key, t in found.items()}
         prose = sorted(
             (k for k in found if found[k].is_prose), key=lambda k: -sum(alone[k].values())
@@ -55,9 +58,12 @@ class TurnSearch:
         hits = []
         for key, turn in found.items():
             if own := sum(alone[key].values()):
-                hit = Hit("turn", turn.text, alone[key], _speaker(turn), turn)
+                forms = self._bag(turn.text).forms
+                hit = Hit("turn", turn.text, alone[key], _speaker(turn), turn, forms=forms)
                 hit = hit.scaled("the turns around it", together.get(key, own) / own)
                 hits.append(hit.scaled("its session", sessions[turn.session]))
+        if query.pull_request and query.pull_request.number in weights:
+            hits = list(self._about(query.pull_request, hits, weights))
         if query.period:
             if set(query.terms) <= set(query.period_terms):
                 hits += self._tasks_during(query.period, limit)
@@ -73,6 +79,26 @@ class TurnSearch:
             yield from self._lookup.candidates(weights, scope, prose=True, wanted=3 * limit)
             if self._tools:
                 yield from self._lookup.candidates(weights, scope, prose=False, wanted=2 * limit)
+        if (pull := self._query.pull_request) and pull.number in weights:
+            for prose in (True, False) if self._tools else (True,):
+                yield from self._lookup.naming(
+                    pull, weights, self._scope, prose=prose, wanted=10 * limit
+                )
+
+    def _about(
+        self, pull: PullRequest, hits: Sequence[Hit], weights: Mapping[str, float]
+    ) -> Iterator[Hit]:
+        @cache
+        def standing(id: str) -> float:
+            said = "\n".join(hit.text for hit in hits if hit.turn and hit.turn.session == id)
+            session, mentions = self._session(id), self._index.mentions(id)
+            project = session.project if session else None
+            return pull.standing(project, (m for _, m in mentions), said)
+
+        for hit in hits:
+            assert hit.turn is not None
+            clarity = pull.clarity(hit.text) and pull.clarity(hit.text, standing(hit.turn.session))
+            yield hit.naming(pull.label, clarity * weights[pull.number])
 
     def _in_conversation(
         self, weights: Mapping[str, float], turns: Sequence[Turn]
@@ -94,7 +120,9 @@ class TurnSearch:
         """A factor for each session: 1 for the one that says most of the query, less for others."""
         held: dict[str, Counter[str]] = {}
         for session, text in {(turn.session, turn.text) for turn in turns}:
-            held.setdefault(session, Counter()).update(weights.keys() & self._bag(text).counts)
+            bag = self._bag(text)
+            sure = (t for t in weights.keys() & bag.counts if bag.shares.get(t, 1) > GUESS_SHARE)
+            held.setdefault(session, Counter()).update(sure)
         scores = {
             session: sum(weights[term] * saturated(turns) for term, turns in counts.items())
             for session, counts in held.items()

@@ -1,15 +1,18 @@
 """The list of sessions, and the reader."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from hippo_core.errors import HippoError
 from hippo_core.history import find_session
+from hippo_core.letters import WORD
 from hippo_core.storage import Index, Session, Turn
-from hippo_core.terms import terms
+from hippo_core.terms import forms, terms
 from hippo_core.text import one_line
+from hippo_recall.search.forms import forms_for, forms_held, terms_in
 from hippo_web.handling import NotFoundError, Values, Visit, view
 
 _SESSIONS, _TURNS = 50, 100
@@ -67,7 +70,7 @@ def reader(visit: Visit) -> Values:
     # `page` wins, so that the pager leads away from the turn that the reader opened at.
     paged = visit.paged(range(session.turns), _TURNS, default=(wanted or 0) // _TURNS + 1)
     start = (paged.number - 1) * _TURNS
-    sought = set(terms(visit.text("q")))
+    sought = visit.text("q")
     turns = [
         _shown(turn, sought if turn.ordinal == wanted else None)
         for turn in index.turns(session.id, start, start + _TURNS)
@@ -83,13 +86,15 @@ def _session(index: Index, id: str) -> Session:
         raise NotFoundError(str(error)) from None
 
 
-def _shown(turn: Turn, sought: set[str] | None) -> Shown:
-    """With `sought`, it is the turn that was asked for: whole, and with those terms marked."""
+def _shown(turn: Turn, sought: str | None) -> Shown:
+    """With `sought`, it is the turn that was asked for: whole, and with those words marked."""
     text = turn.text[:_SHOWN_CHARACTERS] if sought is None else turn.text
     parts = [(text, False)]
     if sought:
-        pieces = re.split(r"([\w\u0300-\u036f]+)", text)
-        matching = {piece for piece in set(pieces) if not sought.isdisjoint(terms(piece))}
+        pieces = re.split(f"({WORD})", text)
+        asked = set(terms(sought))
+        wanted = forms_held(forms_for(sought, asked, guessing=True), Counter(forms(text)))
+        matching = {piece for piece in set(pieces) if not asked.isdisjoint(terms_in(piece, wanted))}
         parts = [(piece, piece in matching) for piece in pieces]
     folded = not turn.is_prose or turn.origin == "system"
     summary = one_line(text[:400], 140) if folded else None
