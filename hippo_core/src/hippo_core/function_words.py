@@ -4,17 +4,19 @@ Each key is a Snowball stemmer's name. A word stands under every language that u
 that it decides nothing among them. Words that are common in code, such as `os`, are left out.
 """
 
-ENGLISH = """a about after all already also an and any are as at be because been before but by can
-could did do does done each for from get had has have he her here his how i if in into is it its
-just let make me more my need new no not now of on only or our out please she should so some still
-than thanks that the their them then there these they this those to up us use was we were what when
-where which while who why will with without would yes you your"""
+ENGLISH = """a about after again ahead all already also always an and any are as at away be because
+been before both but by can could did do does done down each ever every first for from get go going
+good great had has have he her here his how i if in into is it its just let looks make many me more
+much my need never new next no not now of off on one only or other our out please really right same
+she should so some sounds still sure than thank thanks that the their them then there these they
+this those to two up us use very was we well were what when where which while who why will with
+without would yes yet you your"""
 
 OTHERS = {
     "basque": """ala baina bai bat behar bere beti bi da dago daude dira ditu du dute edo egin ere
         eta ez gabe hau hori izan nola oso zen zer zergatik""",
     "catalan": """a aquest aquesta això al als amb cal com de del dels des el els en es està estan
-        ha han hi i la les més molt no per perquè però pot quan que què s'ha sempre sense si són
+        ha han hi i la les més molt no per perquè però pot quan que què sempre sense si són
         també tot un una és""",
     "czech": """a aby ale bez bude by byl byla bylo být co do i jak jako je jen ještě již jsem jsme
         jsou kde když která které který na nebo nelze není od po pokud pro proč prosím před při se
@@ -80,8 +82,9 @@ OTHERS = {
         çünkü önce şu""",  # noqa: RUF001
 }
 
-ALSO_IN_ENGLISH_TEXT = """al ar ba bat ce ci co com da de del den des di die dir door dos du e el em
-en er es est et eta fi ha hat hi ho hem il im ir ja la le li lo ma men met mi min mint mu na ne
-non o os over pa par pas per plus po pod pot pro re sa sans se sen si sin so son su ta te ten till
-tu u um un v van var ve vi w wa y ya z see come comment am para ed"""
+ALSO_IN_ENGLISH_TEXT = """ada af al am ar au aux ba bat bet bus care ce ci co com come comment con
+cu da de del den des di die dir door dos du due e el em en er es est et eta fi ha hat hem hi ho
+il im ini ir ja jest la le li lo ma mar med men met mi min mint mu na ne non o od og op os over pa
+par para pas per plus po pod pot pro re sa sans se sed see sen sense seo si sin so son su ta te ten
+till todos tu u um un v van var ve vi w wa y ya z za"""
 """As words, names or parts of code. They count only beside a word that is surely not English."""

@@ -68,7 +68,8 @@ def forms_of_prose(text: str, words: Sequence[bytes]) -> list[str]:
 
 def forms_of_output(text: str, words: Set[bytes], beyond_ascii: Iterable[bytes]) -> set[str]:
     """The forms of a tool's text. That is mostly code, so nothing is guessed."""
-    forms = set(chain.from_iterable(map(_forms_by_script, _beyond_ascii(beyond_ascii))))
+    lettered = chain.from_iterable(map(_lettered, beyond_ascii))
+    forms = set(chain.from_iterable(map(_forms_by_script, lettered)))
     if b"the" not in words and len(_TELLING_BYTES & words) > 1:
         forms.update(_latin_forms(text, guessing=False))
     return forms
@@ -140,8 +141,8 @@ def _latin_forms(text: str, *, guessing: bool) -> Iterator[str]:
 
 
 def _sentence(text: str) -> _Sentence:
-    # Split at spaces alone, so that the parts of a path or an address are no words.
-    words = {word.strip(",;.:!?¿¡()*") for word in _plain(text).split()}
+    # The parts of a path or an address are no words.
+    words = {word.strip(",;.:!?¿¡()*") for word in re.split(r"[\s'\u2019]+", _plain(text))}
     english, telling = len(words & _ENGLISH), words & _TELLING
     only_english = not (words & _ENGLISH) <= _FOREIGN
     if only_english and not telling:

@@ -14,6 +14,7 @@ _WIKI = re.compile(r"\[\[([^\[\]\n]{1,300})\]\]")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _LIST_ITEM = re.compile(r"\s*(?:[-+*]|\d{1,9}[.)])\s")
 
+_MAY_BE_LOCAL = re.compile(r"\][(:]\s*+(?!https?:)")
 _TEXT = r"(?<!\\)\[(?P<text>(?:[^\[\]\\]|\\.|\[[^\[\]]{0,300}\]){0,500}+)\]"
 _PLACE = r"(?P<place><[^<>\n]{1,500}>|(?:[^\s()\\]|\\.|\([^\s()]{0,100}\)){1,500}+)"
 _TITLE = r"""(?:\s+(?:"[^"]{0,500}"|'[^']{0,500}'|\([^()]{0,500}\)))?"""
@@ -55,7 +56,7 @@ def links_in(markdown: str, whole: str = "") -> list[Link]:
 
     A link by reference is defined anywhere in the whole.
     """
-    has_markdown = "](" in markdown or "]:" in (whole or markdown)
+    has_markdown = "]" in markdown and bool(_MAY_BE_LOCAL.search(whole or markdown))
     if not has_markdown and "[[" not in markdown:
         return []
     names = (
@@ -95,9 +96,14 @@ def _prose(markdown: str) -> str:
             may_be_code = not in_list
         elif not (indented and may_be_code and not _LIST_ITEM.match(line)):
             in_list = bool(_LIST_ITEM.match(line)) or (in_list and line[0].isspace())
-            kept.append(_CODE_SPAN.sub("", line).rstrip() if "`" in line else line.rstrip())
+            kept.append(_CODE_SPAN.sub(_without_syntax, line).rstrip())
             may_be_code = False
     return _COMMENT.sub("", "\n".join(kept))
+
+
+def _without_syntax(code: re.Match[str]) -> str:
+    """Code may be the label of a link, which must still tell it from others."""
+    return re.sub(r"[^\w.]", "`", code[0])
 
 
 def _definitions(prose: str) -> dict[str, str]:
