@@ -14,11 +14,13 @@ _PLAIN_LETTERS = str.maketrans("đĐøØłŁ\u0131", "dDoOlLi") | dict.fromkeys(
 
 def fold(text: str) -> str:
     """The text without accents, and with wide and joined letters in their plain forms."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize(
-        "NFC", unicodedata.normalize("NFKD", text).translate(_PLAIN_LETTERS)
-    )
+    # A long text is mostly ASCII, and translating a letter costs far more than passing it.
+    return text if text.isascii() else re.sub(r"[^\0-\x7f][^\0-\x7f]*", _folded, text)
+
+
+def _folded(run: re.Match[str]) -> str:
+    plain = unicodedata.normalize("NFKD", run[0]).translate(_PLAIN_LETTERS)
+    return unicodedata.normalize("NFC", plain)
 
 
 def whole_words(text: str) -> list[str]:

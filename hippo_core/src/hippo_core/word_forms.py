@@ -59,11 +59,12 @@ def forms_of_prose(text: str, words: Sequence[bytes]) -> list[str]:
     """The forms of what someone wrote, with repeats. `words` are the runs of word bytes in it."""
     lettered = [] if text.isascii() else _beyond_ascii(words)
     forms = list(chain.from_iterable(map(_forms_by_script, lettered)))
-    if _TELLING_BYTES.isdisjoint(words) and not _ENGLISH_BYTES.isdisjoint(words):
-        accented = [word for word in lettered if not word.isascii()]
-        if len(accented) < 2:
-            return [*forms, *_guesses(accented)]
-    return [*forms, *_latin_forms(text, guessing=True)]
+    signs = [*lettered, *map(bytes.decode, _TELLING_BYTES.intersection(words))]
+    if len(_ENGLISH_BYTES.intersection(words)) <= 2 * len(signs):
+        return [*forms, *_latin_forms(text, guessing=True)]
+    # It is English on the whole, and only the lines that have some other word need a look.
+    odd = [line for line in text.split("\n") if any(map(line.__contains__, signs))] if signs else []
+    return [*forms, *_latin_forms("\n".join(odd), guessing=True, english=1)] if odd else forms
 
 
 def forms_of_output(text: str, words: Set[bytes], beyond_ascii: Iterable[bytes]) -> set[str]:
@@ -121,10 +122,13 @@ def foreign_function_words(text: str) -> list[str]:
     return [word for word in words if any(word in _function_words(each) for each in languages)]
 
 
-def _latin_forms(text: str, *, guessing: bool) -> Iterator[str]:
-    """Each sentence has its own language, since people paste English errors into their own."""
+def _latin_forms(text: str, *, guessing: bool, english: int = 0) -> Iterator[str]:
+    """Each sentence has its own language, since people paste English errors into their own.
+
+    `english` counts sentences that were left out of the text for being English.
+    """
     sentences = list(map(_sentence, re.split(r'[\n"“”„«»]|[.?!:] ', text)))
-    english = sum(sentence.is_english for sentence in sentences)
+    english += sum(sentence.is_english for sentence in sentences)
     shown = Counter(language for sentence in sentences for language in sentence.languages)
     least = max(english, max(shown.values(), default=0) // 2)
     usual = [language for language, count in shown.items() if count > least]

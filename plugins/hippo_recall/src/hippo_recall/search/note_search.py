@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
+from heapq import nlargest, nsmallest
 from itertools import islice
 from math import log
 from typing import NamedTuple
@@ -11,14 +12,15 @@ from typing import NamedTuple
 from hippo_core.notes import Note, Section
 from hippo_core.terms import fold, forms, plain_words
 from hippo_core.word_forms import stem_of
+from hippo_recall.search.forms import NO_FORMS
 from hippo_recall.search.hits import Hit
 from hippo_recall.search.query import Query
 from hippo_recall.search.scoring import Bag, saturated, term_scores
 
 _TITLE_SHARE = 1.5
 _SHORT_NOTE = 200
-_HEADING = re.compile(r"\n#.*")
-_COUNTED_NOTES = 1000
+_COUNTED_TERMS = 3
+_MIXED_NOTES = 10
 NOTE_FACTORS = {"a note": 1.2}
 
 
@@ -28,8 +30,6 @@ class _Text(NamedTuple):
     joined: str
     """Without underscores, as an identifier's term is."""
     name: str
-    headings: str
-    """With the name."""
     brevity: float
     """Among notes that hold the same terms, a short one is likelier to hold them together."""
 
@@ -38,8 +38,11 @@ class _Text(NamedTuple):
         name = note.name
         folded = fold(f"{name} {note.text}").casefold()
         brevity = 1 / log(_SHORT_NOTE + len(note.text))
-        headings = " ".join([folded.partition("\n")[0], *_HEADING.findall(folded)])
-        return cls(note, folded, folded.replace("_", ""), folded[: len(name)], headings, brevity)
+        return cls(note, folded, folded.replace("_", ""), folded[: len(name)], brevity)
+
+    def emphasis(self, start: str) -> float:
+        is_heading = start in self.name or f"# {start}" in self.joined
+        return saturated(self.joined.count(start) * self.brevity + is_heading)
 
 
 class NoteTexts:
@@ -66,6 +69,7 @@ class NoteSearch:
         self._notes = notes if isinstance(notes, NoteTexts) else NoteTexts(notes)
         self._texts = self._notes.texts
         self._holders: dict[str, list[int]] = {}
+        self._starts = cache(lambda term: _starts(term, query.forms.get(term, ())))
         self._read: dict[int, Hit | None] = {}
 
     @property
@@ -81,38 +85,44 @@ class NoteSearch:
         return {term: len(self._holders[term]) for term in terms}
 
     def _with_another_form(self, term: str) -> list[int]:
-        wanted, own = self._query.forms.get(term, {}), _start(term)
-        # Forms differ in their last letters, or by a doubled vowel: taak, taken.
-        stems = {re.sub(r"([aeou])\1.*", r"\1", stem_of(form)) for form in wanted}
-        starts = {stem[: max(3, len(stem) - 1)] for stem in stems}
-        starts = {s for s in starts if not s.startswith((own, *(starts - {s})))}
-        near = {at for s in starts for at, text in enumerate(self._texts) if s in text.joined}
-        return [
-            at
+        texts, wanted = self._texts, self._query.forms.get(term, {})
+        starts = self._starts(term)[1:]
+        near = {at for start in starts for at, text in enumerate(texts) if start in text.joined}
+        # Telling a note's languages is slow. Of those with English in them, few get that look.
+        english = {
+            at: texts[at].joined.count(" the ") / len(texts[at].joined)
             for at in sorted(near.difference(self._holders[term]))
-            if not self._notes.forms(self._texts[at].note).isdisjoint(wanted)
-        ]
+        }
+        likely = [at for at in english if not english[at]]
+        likely += nsmallest(_MIXED_NOTES, filter(english.get, english), key=english.__getitem__)
+        return [at for at in likely if not self._notes.forms(texts[at].note).isdisjoint(wanted)]
 
     def known(self, words: Collection[str]) -> dict[str, int]:
         return dict.fromkeys(self._notes.vocabulary.intersection(words), 1)
 
     def hits(self, weights: Mapping[str, float], limit: int) -> Iterator[Hit]:
-        """The best section of each of the likeliest notes, a few more than `limit` of two sorts."""
+        """The best section of each of the likeliest notes, some more than `limit`."""
         promise: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
             start = term[:4]
             for at in self._holders[term]:
                 text = self._texts[at]
                 promise[at] += weight * text.brevity * (2 if start in text.name else 1)
-        quoted = " ".join(self._query.phrases).split()
-        brief = sorted(promise, key=promise.__getitem__, reverse=True)
-        brief = [at for at in brief if all(word in self._texts[at].folded for word in quoted)]
         # A long note is the best hit if it dwells on the terms, or has them in a heading.
-        emphasis = {at: _emphasis(self._texts[at], weights) for at in brief[:_COUNTED_NOTES]}
+        emphasis: dict[int, float] = defaultdict(float)
+        for term in nlargest(_COUNTED_TERMS, weights, key=weights.__getitem__):
+            start = _start(term)
+            for at in self._holders[term]:
+                emphasis[at] += weights[term] * self._texts[at].emphasis(start)
+        quoted = " ".join(self._query.phrases).split()
         hits: dict[Hashable, Hit] = {}
-        for likely in (brief, sorted(emphasis, key=emphasis.__getitem__, reverse=True)):
-            bests = filter(None, (self._best(at, weights) for at in likely))
-            hits |= {hit.identity: hit for hit in islice(bests, limit + 5)}
+        for chances, wanted in ((promise, limit + 5), (emphasis, limit // 2)):
+            bests = (
+                self._best(at, weights)
+                for at in sorted(chances, key=chances.__getitem__, reverse=True)
+                if all(word in self._texts[at].folded for word in quoted)
+            )
+            hits |= {hit.identity: hit for hit in islice(filter(None, bests), wanted)}
         return iter(hits.values())
 
     def _best(self, at: int, weights: Mapping[str, float]) -> Hit | None:
@@ -123,10 +133,20 @@ class NoteSearch:
 
     def _sections(self, note: Note, weights: Mapping[str, float]) -> Iterator[Hit]:
         title, query = note.title, self._query
-        names = Bag.of(title if title == note.name else f"{title} {note.name}", query.forms)
-        described = Bag.of(note.front_matter, query.forms)
+        starts = [start for term in weights for start in self._starts(term)]
+
+        def may_match(text: str) -> bool:
+            return any(map(fold(text).casefold().replace("_", "").__contains__, starts))
+
+        names, described = (
+            Bag.of(text, query.forms if may_match(text) else NO_FORMS)
+            for text in (title if title == note.name else f"{title} {note.name}", note.front_matter)
+        )
         is_quoted = bool(query.phrases) and query.phrases_stand_in(note.front_matter)
-        for heading, text in note.sections() or [Section("", title)]:
+        for at, (heading, text) in enumerate(note.sections() or [Section("", title)]):
+            # The first section stands for a match in the title or the front matter.
+            if at and not may_match(f"{heading}\n{text}"):
+                continue
             has_phrases = query.phrases_stand_in(f"{heading or title}\n{text}")
             if not (has_phrases or is_quoted):
                 continue
@@ -152,14 +172,14 @@ def _start(term: str) -> str:
     return term.rstrip("ie") if len(term) > 2 else term
 
 
+def _starts(term: str, forms: Iterable[str]) -> list[str]:
+    """What the term's words begin with, and then what only its other forms do."""
+    # A stem may have a vowel twice that its word has once: taak, taken.
+    stems = (re.split(r"(?<=([aeou]))\1", stem_of(f))[0] for f in forms)
+    own = _start(term)
+    starts = {_start(stem) for stem in stems if len(stem) > 1} - {own}
+    return [own, *sorted(s for s in starts if not s.startswith((own, *(starts - {s}))))]
+
+
 def _forms_of(note: Note) -> frozenset[str]:
     return frozenset([*forms(note.name), *forms(note.text)])
-
-
-def _emphasis(text: _Text, weights: Mapping[str, float]) -> float:
-    emphasis = 0.0
-    for term, weight in weights.items():
-        start = _start(term)
-        count = text.joined.count(start) * text.brevity
-        emphasis += weight * saturated(count + (start in text.headings))
-    return emphasis
