@@ -4,7 +4,7 @@ import pytest
 
 from hippo_cli.lint import lint
 from hippo_core.app import Hippo
-from hippo_core.notes import NoteNames
+from hippo_core.notes import NoteNames, link_targets
 
 CAFE = unicodedata.normalize("NFD", "notes/Café.md")
 
@@ -74,3 +74,81 @@ def test_lint_leaves_sound_notes_alone(machine, workspace):
     keys = f"review_after: 2026-03-14\nsources: {sources}"
     machine.write("notes/A.md", f"---\n{keys}\n---\n[[a#Top]] ![[flow.png]] `[[Nowhere]]`")
     assert lint(workspace) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ('[a](My%20plan.md#top "Title") [b](<Our plan.md>)', ["My plan.md", "Our plan.md"]),
+        (
+            "[a](Plan_(old).md) [`b`](/x/B.md:12) [![c](c.png)](C)",
+            ["Plan_(old).md", "/x/B.md", "C"],
+        ),
+        ("[a][One] [`b`]\r\n\r\n[one]: A.md\r\n[`b`]: <B.md> 'T'\r\n[c]: C.md", ["A.md", "B.md"]),
+        ("- item\n\n    [over two\n    lines](A.md)", ["A.md"]),
+        ("`[a](A.md)` \\[b](B.md) <!-- [c](C.md) -->\n\n    [d](D.md)\n```\n[e](E.md)", []),
+        ("[a](https://x.test/A.md) [b](//x.test/B.md) [c](#top) [d](d.py) [e](%00.md)", []),
+        ("A footnote[^1]\n\n[^1]: A.md", []),
+    ],
+)
+def test_markdown_links_are_found_as_markdown_reads_them(text, targets):
+    assert link_targets(text) == targets
+
+
+@pytest.mark.parametrize(
+    ("target", "linked_from", "path"),
+    [
+        ("./Rota", "notes/team/A.md", "notes/team/Rota.md"),
+        ("../Rota", "notes/team/A.md", "notes/Rota.md"),
+        ("/Rota", "notes/team/A.md", "notes/Rota.md"),
+        ("/notes/team/Rota.md", "notes/A.md", "notes/team/Rota.md"),
+        ("Rota.md", "notes/team/A.md", "notes/team/Rota.md"),
+        ("./README", "notes/A.md", None),
+        ("README.md", "", None),
+        ("team/README.md", "", "notes/team/README.md"),
+    ],
+)
+def test_a_path_leads_from_the_note_or_the_root(machine, workspace, target, linked_from, path):
+    for file in ("notes/Rota.md", "notes/team/Rota.md", "notes/team/README.md", "README.md"):
+        machine.write(file, "Text")
+    assert NoteNames(workspace).resolve(target, linked_from) == path
+
+
+def test_lint_reports_only_markdown_links_that_lead_nowhere(machine, workspace):
+    for file in ("README.md", "src/pay.py", "notes/img/a b.png", ".github/Guide.md"):
+        machine.write(file, "Text")
+    good = "../README.md ../src/pay.py#L3 img/a%20b.png ../.github/Guide.md /a.png ../../B.md"
+    links = (f"[x]({place})" for place in (*good.split(), "Gone.md", "img/gone.png"))
+    machine.write("notes/A.md", " ".join(links))
+    assert lint(workspace) == [
+        "notes/A.md: the link to Gone.md leads to no single note",
+        "notes/A.md: the link to img/gone.png leads to no single file",
+    ]
+
+
+def test_check_passes_templates_and_no_other_note(shop):
+    settings = {
+        "notes/.obsidian/templates.json": '\ufeff{"folder": "Forms/"}',
+        "notes/.obsidian/daily-notes.json": '{"folder": "Days", "template": "Day"}',
+        "notes/.obsidian/zk-prefixer.json": "{cut",
+        ".obsidian/plugins/templater-obsidian/data.json": '{"templates_folder": "notes/Moulds"}',
+    }
+    for path, text in settings.items():
+        shop.write(path, text)
+    for name in ("Forms/Call", "Day", "Moulds/deep/Week", "_templates/Month", "Days/Monday"):
+        shop.write(f"notes/{name}.md", "---\nmade: {{date}} {{time}}\n---\n[[<% tp.file.title %>]]")
+    found = {row["path"] for row in shop.json("check", code=1)}
+    assert {path for path in found if path.startswith("notes/")} == {"notes/Days/Monday.md"}
+
+
+def test_a_handoff_is_filed_under_the_note_of_a_markdown_link(shop):
+    handoff = (
+        "Refunds now wait a day, as [the payments note][pay] explains.\n\n"
+        "See [the long page about payments](Payments.md).\n\n"
+        f"[pay]: <{shop.project}/notes/Payments.md>"
+    )
+    shop.transcript("s1").human("When do refunds go out?").agent(handoff)
+    shop.hippo("session", "end", "--session", "s1", "--handoff", "-", stdin=handoff)
+    shop.hippo("dream", "--offline")
+    filed = shop.read("notes/Payments.md")
+    assert "Refunds now wait a day" in filed and "the long page" not in filed

@@ -59,6 +59,8 @@ def test_a_note_has_its_sources_and_its_present_backlinks(shop, dashboard, end):
         ("[[PAYMENTS]]", True),
         ("`[[Payments]]`", False),
         ("[[Payments|x]]", True),
+        ("[how we pay](../Payments.md#late-fees)", True),
+        ("[elsewhere](https://example.test/Payments.md)", False),
     ):
         shop.write("notes/team/Billing.md", text)
         assert ("notes/team/Billing.md" in board.get(f"/notes/{PAYMENTS}")) is links

@@ -5,7 +5,13 @@ from types import MappingProxyType
 
 from hippo_core.letters import whole_words
 from hippo_core.terms import terms
-from hippo_core.word_forms import is_english, is_guess, possible_forms, shows_other_language
+from hippo_core.word_forms import (
+    is_english,
+    is_guess,
+    possible_forms,
+    shows_other_language,
+    stem_of,
+)
 
 Forms = Mapping[str, Mapping[str, float]]
 """For a term, its forms, each with the share of the term's weight that a match gets."""
@@ -14,6 +20,7 @@ NO_FORMS: Forms = MappingProxyType({})
 _FORM_SHARE = 0.8
 # A few English words show no language either, and there `status` is a guess at `state`.
 GUESS_SHARE = 0.25
+_TELLING_STEM = 6
 
 
 def forms_for(text: str, wanted: Collection[str], *, guessing: bool) -> Forms:
@@ -29,13 +36,25 @@ def forms_for(text: str, wanted: Collection[str], *, guessing: bool) -> Forms:
     return found
 
 
-def forms_held(forms: Forms, held: Mapping[str, int]) -> Forms:
-    """Only those that some text has. A word that is in surely foreign text is guessed at boldly."""
+def forms_held(forms: Forms, held: Mapping[str, int], counts: Mapping[str, int]) -> Forms:
+    """Those that some text has, of the terms in `counts`: how many hold each as it is."""
     kept = {}
-    for term, shares in forms.items():
-        if found := {form: share for form, share in shares.items() if held.get(form)}:
-            kept[term] = dict.fromkeys(found, max(found.values()))
+    for term, count in counts.items():
+        found = {form: share for form, share in forms.get(term, {}).items() if held.get(form)}
+        # A word that stands in surely foreign text is no English word, so its guesses count fully.
+        found = dict.fromkeys(found, max(found.values(), default=0))
+        if found := worth_seeking(found, is_held=count > 0):
+            kept[term] = found
     return kept
+
+
+def worth_seeking(shares: Mapping[str, float], *, is_held: bool) -> dict[str, float]:
+    """A word that is found as it is needs no guess by a short stem."""
+    return {
+        form: share
+        for form, share in shares.items()
+        if not is_held or share > GUESS_SHARE or len(stem_of(form)) >= _TELLING_STEM
+    }
 
 
 def each_form(forms: Forms, of: Collection[str]) -> Iterator[str]:

@@ -19,8 +19,9 @@ class ItemSearch:
     def frequencies(self, wanted: Collection[str]) -> Mapping[str, int]:
         forms = self._query.forms
         self.total, held = self._offered.frequencies([*wanted, *each_form(forms, wanted)])
-        self._forms = {**self._forms, **forms_held(forms, held)}
-        return {term: holders(term, held.get(term, 0), self._forms, held) for term in wanted}
+        counts = {term: held.get(term, 0) for term in wanted}
+        self._forms = {**self._forms, **forms_held(forms, held, counts)}
+        return {term: holders(term, counts[term], self._forms, held) for term in wanted}
 
     def known(self, words: Collection[str]) -> Mapping[str, int]:
         return self._offered.frequencies(words)[1]

@@ -27,9 +27,9 @@ class Lookup:
             spelt.get(next(iter(terms(word)), ""), set()).add(word)
         asked = set(each_form(self._query.forms, wanted)).union(*spelt.values())
         self.total, held = self._index.frequencies(asked)
-        self.forms = {**self.forms, **forms_held(self._query.forms, held)}
         self._held |= {term: {w: held[w] for w in spelt[term] if held[w]} for term in wanted}
         counts = {term: min(self.total, sum(self._held[term].values())) for term in wanted}
+        self.forms = {**self.forms, **forms_held(self._query.forms, held, counts)}
         return {term: holders(term, count, self.forms, held) for term, count in counts.items()}
 
     def candidates(

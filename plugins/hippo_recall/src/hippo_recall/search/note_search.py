@@ -12,7 +12,7 @@ from typing import NamedTuple
 from hippo_core.notes import Note, Section
 from hippo_core.terms import fold, forms, plain_words
 from hippo_core.word_forms import stem_of
-from hippo_recall.search.forms import NO_FORMS
+from hippo_recall.search.forms import NO_FORMS, worth_seeking
 from hippo_recall.search.hits import Hit
 from hippo_recall.search.query import Query
 from hippo_recall.search.scoring import Bag, saturated, term_scores
@@ -85,8 +85,8 @@ class NoteSearch:
         return {term: len(self._holders[term]) for term in terms}
 
     def _with_another_form(self, term: str) -> list[int]:
-        texts, wanted = self._texts, self._query.forms.get(term, {})
-        starts = self._starts(term)[1:]
+        wanted = worth_seeking(self._query.forms.get(term, {}), is_held=bool(self._holders[term]))
+        texts, starts = self._texts, self._starts(term)[1:]
         near = {at for start in starts for at, text in enumerate(texts) if start in text.joined}
         # Telling a note's languages is slow. Of those with English in them, few get that look.
         english = {

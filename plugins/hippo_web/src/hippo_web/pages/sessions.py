@@ -93,7 +93,8 @@ def _shown(turn: Turn, sought: str | None) -> Shown:
     if sought:
         pieces = re.split(f"({WORD})", text)
         asked = set(terms(sought))
-        wanted = forms_held(forms_for(sought, asked, guessing=True), Counter(forms(text)))
+        possible = forms_for(sought, asked, guessing=True)
+        wanted = forms_held(possible, Counter(forms(text)), dict.fromkeys(asked, 0))
         matching = {piece for piece in set(pieces) if not asked.isdisjoint(terms_in(piece, wanted))}
         parts = [(piece, piece in matching) for piece in pieces]
     folded = not turn.is_prose or turn.origin == "system"
