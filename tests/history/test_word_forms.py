@@ -21,7 +21,7 @@ CASES = [
     ("kapı", "kapılardan", "Bu kapılardan biri neden açık?"),  # noqa: RUF001
     ("zamówienie", "zamówieniami", "Co się stało z zamówieniami?"),
     ("ошибка", "ошибками", "Мы разобрались с ошибками."),  # noqa: RUF001
-    ("πελάτης", "πελάτες", "Ελέγξαμε τους πελάτες."),
+    ("παραγγελία", "παραγγελίες", "Ελέγξαμε τις παραγγελίες."),
     ("مكتبة", "المكتبة", "ذهبنا إلى المكتبة أمس"),
     ("किताब", "किताबों", "इन किताबों को वापस रखो"),
 ]
@@ -52,7 +52,7 @@ def test_a_sentence_keeps_its_language_beside_english_and_in_a_tools_output(mach
 
 
 def test_english_is_not_stemmed_as_another_language(machine):
-    machine.transcript("s1").human("We should read the log of the server.").agent("It is in the corner.")
+    machine.transcript("s1").human("Read the log of the server.").agent("It is in the corner.")
     ingest(Hippo())
     assert [marked(query, "turns") for query in ("servo", "logo", "corn")] == [[], [], []]
 

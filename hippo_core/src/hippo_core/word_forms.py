@@ -85,10 +85,7 @@ def possible_forms(word: str) -> frozenset[str]:
     is_latin = _script(word) == "LATIN"
     forms = set(_guessed(word))
     for language in OTHERS if is_latin else _BY_SCRIPT.get(_script(word), ()):
-        # Stemmers cut a bare word further than its longer forms: faturalar, fatura, fatur.
-        stem = _stemmer(language)(word)
-        stems = (word, stem, again) if len(again := _stemmer(language)(stem)) > 3 else (word, stem)
-        forms.update(f"{language}:{fold(each)}" for each in stems if each)
+        forms.update(f"{language}:{stem}" for stem in (fold(word), *_stems(language, word)))
     return frozenset(forms)
 
 
@@ -180,7 +177,14 @@ def _lettered(run: bytes) -> tuple[str, ...]:
 def _forms_by_script(word: str) -> tuple[str, ...]:
     word = _plain(word)
     languages = _BY_SCRIPT.get(_script(word), ()) if _can_be_stemmed(word) else ()
-    return tuple(f"{language}:{fold(_stemmer(language)(word))}" for language in languages)
+    return tuple(f"{each}:{stem}" for each in languages for stem in _stems(each, word))
+
+
+def _stems(language: str, word: str) -> list[str]:
+    """Stemmers cut a bare word further than its longer forms: faturalar, fatura, fatur."""
+    stem = _stemmer(language)(word) or word
+    again = _stemmer(language)(stem)
+    return [fold(stem), fold(again)] if again != stem and len(again) > 3 else [fold(stem)]
 
 
 @lru_cache(maxsize=100_000)

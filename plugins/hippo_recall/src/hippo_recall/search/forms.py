@@ -24,8 +24,14 @@ _TELLING_STEM = 6
 
 
 def forms_for(text: str, wanted: Collection[str], *, guessing: bool) -> Forms:
-    """Without `guessing`, guesses count only if the text shows that it is not English."""
-    guess = GUESS_SHARE if guessing and not is_english(text) else 0
+    """The forms of the words in `text` that have the `wanted` terms.
+
+    Without `guessing`, English has none, and guesses count only if the text shows another language.
+    """
+    english = is_english(text)
+    if english and not guessing:
+        return NO_FORMS
+    guess = GUESS_SHARE if guessing and not english else 0
     if shows_other_language(text):
         guess = _FORM_SHARE
     found: dict[str, dict[str, float]] = {}

@@ -1,7 +1,7 @@
 """A pull request that a query names, and how clearly a text is about that one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _CALLED = (
     r"[ :*`\[-]{0,4}[#!]?(?P<number>\d{1,9})\b"
 )
 _HASH = r"(?<![\w&/#])#(?P<number>\d{1,9})\b"
+_LONGEST_ADDRESS = 300
 _NOT_IN_A_NAME = frozenset(["-", "_git", "repos"])
 
 # In units of the weight of the number, which as a mere word scores 2.2 at most.
@@ -41,9 +42,7 @@ class PullRequest(NamedTuple):
         """0 if the text does not name it. `standing` is that of the session that it is from."""
         if self.number not in text:
             return 0
-        # A tool's text may be long, and these patterns are slow.
-        near = re.finditer(rf"(?<![0-9]){self.number}(?![0-9])", text)
-        text = "\n".join(text[max(0, found.start() - 300) : found.end() + 1] for found in near)
+        text = "".join(self._surroundings(text))
         if places := self._places(text):
             if not any(map(self._may_be_in, places)):
                 return 0
@@ -72,6 +71,13 @@ class PullRequest(NamedTuple):
         if self.repository[-1] in names:
             return (_IN_ITS_REPOSITORY + _ANYWHERE) / 2
         return 0 if known else _ANYWHERE / 2
+
+    def _surroundings(self, text: str) -> Iterator[str]:
+        """What leads up to the number. A tool's text may be long, and the patterns are slow."""
+        end = 0
+        for found in re.finditer(rf"(?<![0-9]){self.number}(?![0-9])", text):
+            start, done, end = found.start() - _LONGEST_ADDRESS, end, found.end() + 1
+            yield f"\n{text[start:end]}" if start > done else text[done:end]
 
     def _places(self, text: str) -> list[tuple[str, ...]]:
         """The repositories in which the text names this number."""

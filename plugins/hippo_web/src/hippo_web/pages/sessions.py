@@ -1,18 +1,17 @@
 """The list of sessions, and the reader."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from hippo_core.errors import HippoError
 from hippo_core.history import find_session
-from hippo_core.letters import WORD
+from hippo_core.letters import WORD, whole_words
 from hippo_core.storage import Index, Session, Turn
 from hippo_core.terms import forms, terms
 from hippo_core.text import one_line
-from hippo_recall.search.forms import forms_for, forms_held, terms_in
+from hippo_core.word_forms import possible_forms
 from hippo_web.handling import NotFoundError, Values, Visit, view
 
 _SESSIONS, _TURNS = 50, 100
@@ -93,9 +92,12 @@ def _shown(turn: Turn, sought: str | None) -> Shown:
     if sought:
         pieces = re.split(f"({WORD})", text)
         asked = set(terms(sought))
-        possible = forms_for(sought, asked, guessing=True)
-        wanted = forms_held(possible, Counter(forms(text)), dict.fromkeys(asked, 0))
-        matching = {piece for piece in set(pieces) if not asked.isdisjoint(terms_in(piece, wanted))}
+        held = set(forms(text)) & set().union(*map(possible_forms, whole_words(sought)))
+        matching = {
+            piece
+            for piece in set(pieces)
+            if not asked.isdisjoint(terms(piece)) or (held and held & possible_forms(piece))
+        }
         parts = [(piece, piece in matching) for piece in pieces]
     folded = not turn.is_prose or turn.origin == "system"
     summary = one_line(text[:400], 140) if folded else None
