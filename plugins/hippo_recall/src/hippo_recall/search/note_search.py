@@ -1,20 +1,26 @@
 """Searches notes as they are on disk, so that an edit is found at once and nothing goes stale."""
 
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from heapq import nlargest, nsmallest
 from itertools import islice
 from math import log
 from typing import NamedTuple
 
 from hippo_core.notes import Note, Section
-from hippo_core.terms import fold, plain_words
+from hippo_core.terms import fold, forms, plain_words
+from hippo_core.word_forms import stem_of
+from hippo_recall.search.forms import NO_FORMS, worth_seeking
 from hippo_recall.search.hits import Hit
 from hippo_recall.search.query import Query
-from hippo_recall.search.scoring import Bag, term_scores
+from hippo_recall.search.scoring import Bag, saturated, term_scores
 
 _TITLE_SHARE = 1.5
 _SHORT_NOTE = 200
+_COUNTED_TERMS = 3
+_MIXED_NOTES = 10
 NOTE_FACTORS = {"a note": 1.2}
 
 
@@ -34,12 +40,17 @@ class _Text(NamedTuple):
         brevity = 1 / log(_SHORT_NOTE + len(note.text))
         return cls(note, folded, folded.replace("_", ""), folded[: len(name)], brevity)
 
+    def emphasis(self, start: str) -> float:
+        is_heading = start in self.name or f"# {start}" in self.joined
+        return saturated(self.joined.count(start) * self.brevity + is_heading)
+
 
 class NoteTexts:
     """Notes, with what every search derives from them. `earlier` spares folding one twice."""
 
     def __init__(self, notes: Iterable[Note], earlier: "NoteTexts | None" = None) -> None:
         known = {text.note: text for text in earlier.texts} if earlier else {}
+        self.forms = cache(_forms_of)
         self.texts: list[_Text] = [known.get(note) or _Text.of(note) for note in notes]
 
     def __iter__(self) -> Iterator[Note]:
@@ -58,6 +69,8 @@ class NoteSearch:
         self._notes = notes if isinstance(notes, NoteTexts) else NoteTexts(notes)
         self._texts = self._notes.texts
         self._holders: dict[str, list[int]] = {}
+        self._starts = cache(lambda term: _starts(term, query.forms.get(term, ())))
+        self._read: dict[int, Hit | None] = {}
 
     @property
     def total(self) -> int:
@@ -66,39 +79,107 @@ class NoteSearch:
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
         joined = [text.joined for text in self._texts]
         for term in terms:
-            # A stem begins the words that it stands for, but for a last letter: retri, retry.
-            start = term.rstrip("ie") if len(term) > 2 else term
+            start = _start(term)
             self._holders[term] = [at for at, text in enumerate(joined) if start in text]
+            self._holders[term] += self._with_another_form(term)
         return {term: len(self._holders[term]) for term in terms}
+
+    def _with_another_form(self, term: str) -> list[int]:
+        wanted = worth_seeking(self._query.forms.get(term, {}), is_held=bool(self._holders[term]))
+        texts, starts = self._texts, self._starts(term)[1:]
+        near = {at for start in starts for at, text in enumerate(texts) if start in text.joined}
+        # Telling a note's languages is slow. Of those with English in them, few get that look.
+        english = {
+            at: texts[at].joined.count(" the ") / len(texts[at].joined)
+            for at in sorted(near.difference(self._holders[term]))
+        }
+        likely = [at for at in english if not english[at]]
+        likely += nsmallest(_MIXED_NOTES, filter(english.get, english), key=english.__getitem__)
+        return [at for at in likely if not self._notes.forms(texts[at].note).isdisjoint(wanted)]
 
     def known(self, words: Collection[str]) -> dict[str, int]:
         return dict.fromkeys(self._notes.vocabulary.intersection(words), 1)
 
     def hits(self, weights: Mapping[str, float], limit: int) -> Iterator[Hit]:
-        """The best section of each of the likeliest notes, a few more than `limit`."""
+        """The best section of each of the likeliest notes, some more than `limit`."""
         promise: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
             start = term[:4]
             for at in self._holders[term]:
                 text = self._texts[at]
                 promise[at] += weight * text.brevity * (2 if start in text.name else 1)
-        likely = (self._texts[at] for at in sorted(promise, key=promise.__getitem__, reverse=True))
+        # A long note is the best hit if it dwells on the terms, or has them in a heading.
+        emphasis: dict[int, float] = defaultdict(float)
+        for term in nlargest(_COUNTED_TERMS, weights, key=weights.__getitem__):
+            start = _start(term)
+            for at in self._holders[term]:
+                emphasis[at] += weights[term] * self._texts[at].emphasis(start)
         quoted = " ".join(self._query.phrases).split()
-        bests = (
-            max(self._sections(text.note, weights), key=lambda hit: hit.score, default=None)
-            for text in likely
-            if all(word in text.folded for word in quoted)
-        )
-        return islice(filter(None, bests), limit + 5)
+        hits: dict[Hashable, Hit] = {}
+        for chances, wanted in ((promise, limit + 5), (emphasis, limit // 2)):
+            bests = (
+                self._best(at, weights)
+                for at in sorted(chances, key=chances.__getitem__, reverse=True)
+                if all(word in self._texts[at].folded for word in quoted)
+            )
+            hits |= {hit.identity: hit for hit in islice(filter(None, bests), wanted)}
+        return iter(hits.values())
+
+    def _best(self, at: int, weights: Mapping[str, float]) -> Hit | None:
+        if at not in self._read:
+            sections = self._sections(self._texts[at].note, weights)
+            self._read[at] = max(sections, key=lambda hit: hit.score, default=None)
+        return self._read[at]
 
     def _sections(self, note: Note, weights: Mapping[str, float]) -> Iterator[Hit]:
-        title = note.title
-        names = Bag.of(title if title == note.name else f"{title} {note.name}")
-        described = Bag.of(note.front_matter)
-        for heading, text in note.sections() or [Section("", title)]:
-            if not self._query.phrases_stand_in(f"{heading or title}\n{text}"):
+        title, query = note.title, self._query
+        starts = [start for term in weights for start in self._starts(term)]
+
+        def may_match(text: str) -> bool:
+            return any(map(fold(text).casefold().replace("_", "").__contains__, starts))
+
+        names, described = (
+            Bag.of(text, query.forms if may_match(text) else NO_FORMS)
+            for text in (title if title == note.name else f"{title} {note.name}", note.front_matter)
+        )
+        is_quoted = bool(query.phrases) and query.phrases_stand_in(note.front_matter)
+        for at, (heading, text) in enumerate(note.sections() or [Section("", title)]):
+            # The first section stands for a match in the title or the front matter.
+            if at and not may_match(f"{heading}\n{text}"):
                 continue
-            own = Bag.of(text if heading == title else f"{heading}\n{text}")
+            has_phrases = query.phrases_stand_in(f"{heading or title}\n{text}")
+            if not (has_phrases or is_quoted):
+                continue
+            own = Bag.of(text if heading == title else f"{heading}\n{text}", query.forms)
             matches = term_scores(weights, (own, 1), (names, _TITLE_SHARE), (described, 0.5))
             if matches:
-                yield Hit("note", text, matches, NOTE_FACTORS, note=note, heading=heading)
+                elsewhere = matches.keys() - own.counts.keys()
+                only_there = not has_phrases or not elsewhere.isdisjoint(described.counts)
+                yield Hit(
+                    "note",
+                    text,
+                    matches,
+                    NOTE_FACTORS,
+                    note=note,
+                    heading=heading,
+                    front_matter=note.front_matter if only_there else "",
+                    forms={**names.forms, **described.forms, **own.forms},
+                )
+
+
+def _start(term: str) -> str:
+    """A stem begins the words that it stands for, but for a last letter: retri, retry."""
+    return term.rstrip("ie") if len(term) > 2 else term
+
+
+def _starts(term: str, forms: Iterable[str]) -> list[str]:
+    """What the term's words begin with, and then what only its other forms do."""
+    # A stem may have a vowel twice that its word has once: taak, taken.
+    stems = (re.split(r"(?<=([aeou]))\1", stem_of(f))[0] for f in forms)
+    own = _start(term)
+    starts = {_start(stem) for stem in stems if len(stem) > 1} - {own}
+    return [own, *sorted(s for s in starts if not s.startswith((own, *(starts - {s}))))]
+
+
+def _forms_of(note: Note) -> frozenset[str]:
+    return frozenset([*forms(note.name), *forms(note.text)])
