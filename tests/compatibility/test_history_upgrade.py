@@ -1,5 +1,8 @@
 """An archive from the first release is read anew, and keeps what receipts and erasures rely on."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from support.released_history import PRIVATE, SEALED, WRAPPED, thaw_history
@@ -78,3 +81,12 @@ def test_a_transcript_that_grew_or_moved_meanwhile_is_stored_once(old):
     old.hippo("ingest")
     assert len(said := words_of(old, "till")) == 4
     assert said[-1] == "Now the scales."
+
+
+def test_turns_without_a_transcript_get_new_terms_too(old):
+    old.hippo("ingest")
+    with closing(sqlite3.connect(old.hippo_home / "history/archive.sqlite")) as db, db:
+        db.execute("UPDATE turns SET text = 'Оцени фонари' WHERE session = 'gone'")
+        db.execute("DELETE FROM bookmarks WHERE key = 'reading'")
+    old.hippo("ingest")
+    assert {hit["session"] for hit in old.json("recall", "фонарями")} == {"gone"}

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hippo_core.history.preparation import Batch
 
 READING = 2
-"""Raise it when transcripts would give other turns, mentions or terms. All are then read again."""
+"""Raise it when transcripts would give other turns or mentions. All are then read again."""
 
 
 def is_current(state: Mapping[str, Any]) -> bool:

@@ -1,4 +1,4 @@
-"""What an index needs once, beside a new reading of its transcripts, when `READING` has risen."""
+"""What an index needs once, when hippo reads transcripts or cuts terms in a new way."""
 
 import re
 from collections import defaultdict
@@ -14,8 +14,9 @@ from hippo_core.history.rereading import READING
 from hippo_core.scrubber import DISTINCTIVE, MARK
 from hippo_core.sources import Entry
 from hippo_core.storage import Bookmark, Turn
+from hippo_core.terms import TERMS_VERSION
 
-UPGRADED = Bookmark("reading", str(READING))
+UPGRADED = Bookmark("reading", f"{READING} {TERMS_VERSION}")
 """Stands among the transcripts' bookmarks, so that it goes wherever the index goes."""
 
 _CONTEXT = 30
