@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from hippo_core.storage import Index, Store
     from hippo_core.stored_data import StoredData
     from hippo_core.tools import Tool
+    from hippo_core.work import Family, Work
     from hippo_core.workspace import Workspace
 
 
@@ -93,6 +94,14 @@ def hippo_checkout(path: Path) -> Checkout | None:
 @hookspec(str, OnFailure.WARN)
 def hippo_current_work(folder: Path) -> Iterable[str]:
     """Describe what is being worked on in `folder`, in a few phrases, for `context --auto`."""
+
+
+@hookspec("hippo_core.work.Work", OnFailure.WARN)
+def hippo_work(app: Hippo, project: Path, families: Sequence[Family]) -> Iterable[Work]:
+    """Say what became of these sessions' work, if `project` is a repository that you can read.
+
+    Start from `hippo_core.work.trace`. A session that nobody answers for gets that trace's `work`.
+    """
 
 
 @hookspec(str, OnFailure.WARN)

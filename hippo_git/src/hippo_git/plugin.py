@@ -1,11 +1,16 @@
 """Git for hippo: which repository a folder belongs to, and what a team shares."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hippo_core.app import Hippo
 from hippo_core.providers import Check, Checkout, Finding, hookimpl
 from hippo_core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hippo_core.stored_data import StoredData
+    from hippo_core.work import Family, Work
 
 HIPPO_API = 1
 
@@ -23,6 +28,20 @@ def hippo_current_work(folder: Path) -> Iterable[str]:
     from hippo_git.current_work import describe_work
 
     return describe_work(folder)
+
+
+@hookimpl(trylast=True)
+def hippo_work(app: Hippo, project: Path, families: "Sequence[Family]") -> "Iterable[Work]":
+    from hippo_git.landing.answering import work_in
+
+    return work_in(app, project, families)
+
+
+@hookimpl
+def hippo_stored_data() -> "list[StoredData]":
+    from hippo_git.landing.stored import DerivedWork
+
+    return [DerivedWork()]
 
 
 @hookimpl

@@ -34,7 +34,7 @@ def show() -> None:
 @json_option
 @click.pass_obj
 def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
-    """Print a session's turns.
+    """Print a session's work and its turns.
 
     \b
     hippo show session 3f1c --around 12
@@ -49,6 +49,10 @@ def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
             f" ({found.agent}) in {found.cwd or 'an unknown folder'}",
             f", owned by {found.owner}" if found.owner else "",
         )
+        if around is None:
+            from hippo_cli.work_view import print_work
+
+            print_work(app, found)
     for turn in app.index.turns(found.id, *span):
         if as_json:
             emit(turn)

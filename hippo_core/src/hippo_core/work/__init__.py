@@ -1,0 +1,18 @@
+"""What sessions did to their repositories. Call `work_of`; the rest is for `hippo_work`."""
+
+from hippo_core.work.asking import trace, work_of
+from hippo_core.work.pulls import pull_number, pull_url
+from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
+
+__all__ = [
+    "Commit",
+    "CommitCall",
+    "Edit",
+    "Family",
+    "Trace",
+    "Work",
+    "pull_number",
+    "pull_url",
+    "trace",
+    "work_of",
+]

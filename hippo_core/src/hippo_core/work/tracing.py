@@ -1,0 +1,162 @@
+"""Gathers what a session's turns tell of its work."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from heapq import merge
+
+from hippo_core.app import Hippo
+from hippo_core.storage import Mention
+from hippo_core.work.calls import Call, calls_in
+from hippo_core.work.edits import edits_by, edits_in
+from hippo_core.work.forges import PULL_ACTIONS, branch_entered, operands, pull_action
+from hippo_core.work.places import Places
+from hippo_core.work.pulls import PULL_URL, pull_number, pull_url
+from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
+from hippo_core.work.shell import Command, commands_in, is_shell
+
+_TELLING = re.compile(
+    r"(?:commit|checkout|switch|worktree add|rm |mv |sed -[a-zE]*i|perl -|tee |[pm]r [cemru]|<<)"
+    r"|>(?![&=>]| ?/dev/)"
+)
+_SWITCHED = re.compile(r"^Switched to (?:a new )?branch '(\S+)'", re.MULTILINE)
+
+
+def read_trace(app: Hippo, family: Family, tracked: Container[str]) -> Trace:
+    index = app.index
+    mentions = {session.id: sorted(index.mentions(session.id), key=_first) for session in family}
+    every = [mention for found in mentions.values() for _, mention in found]
+    seen = {target for action, target in every if action in ("read", "edit")}
+    tracer = _Tracer(Places(app, family, seen, tracked))
+    calls = (calls_in(index.turns(s.id), mentions[s.id], s.cwd) for s in family)
+    for call in merge(*calls, key=lambda call: call.result.ts):
+        tracer.take(call)
+    tracer.take_reported(every)
+    if numbers := tracer.pull_numbers - set(map(pull_number, tracer.pulls)):
+        # `gh pr merge 12` prints no address, but the session has often seen it.
+        texts = (turn.text for session in family for turn in index.turns(session.id))
+        tracer.pulls += _addresses(numbers, texts)
+    branches = [t for action, t in every if action == "branch"] + [s.branch for s in family]
+    edits = tracer.edits
+    work = Work(
+        family[0].id,
+        files=tuple(sorted({path for e in edits for path in (e.path, e.moved_from) if path})),
+        commits=tuple(commit.id for commit in tracer.commits.values() if commit.here),
+        pull_requests=tuple(dict.fromkeys(tracer.pulls)),
+        branches=tuple(
+            name for name in dict.fromkeys(branches + tracer.branches) if name and name != "HEAD"
+        ),
+    )
+    return Trace(work, edits, list(tracer.commits.values()), tracer.quiet, tracer.opened)
+
+
+def _first(pair: tuple[int, Mention]) -> int:
+    return pair[0]
+
+
+def _addresses(numbers: set[str], texts: Iterable[str]) -> Iterator[str]:
+    """The URL of each number that only one of the texts' pull requests has."""
+    urls = {url for text in texts if "://" in text for url in re.findall(PULL_URL, text)}
+    for number in sorted(numbers, key=int):
+        if len(found := [url for url in urls if pull_number(url) == number]) == 1:
+            yield found[0]
+
+
+class _Tracer:
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self._written: set[str] = set()
+        self.edits: list[Edit] = []
+        self.commits: dict[str, Commit] = {}
+        """By the start of the id, since a source and git may shorten one differently."""
+        self.quiet: list[CommitCall] = []
+        self.pulls: list[str] = []
+        self.pull_numbers: set[str] = set()
+        self.opened: list[str] = []
+        self.branches: list[str | None] = []
+
+    def take(self, call: Call) -> None:
+        text, commands = call.turn.text if call.turn is not call.result else "", []
+        if call.mentions and (paths := call.targets("edit")):
+            self._add(edits_in(text, paths, call.result.text))
+        elif is_shell(call.turn.tool_name) and _TELLING.search(text):
+            commands = list(commands_in(text, call.folder))
+        if commands or call.mentions:
+            for command in () if call.result.failed else commands:
+                self._take_command(command)
+            self._take_commits(call, [c for c in commands if c.words[:2] == ["git", "commit"]])
+            self._take_pulls(call, commands)
+            if "Switched to" in call.result.text:
+                switching = [c for c in commands if c.words[:2] == ["git", "checkout"]]
+                if switching and self._is_here(call, switching):
+                    self.branches += _SWITCHED.findall(call.result.text)
+
+    def take_reported(self, mentions: Iterable[Mention]) -> None:
+        """A source may report these on any turn."""
+        for action, target in mentions:
+            if action == "commit":
+                self._add_commit(target, here=True)
+            elif action == "pull":
+                self.pulls.append(pull_url(target) or target)
+
+    def _take_command(self, command: Command) -> None:
+        self._add(
+            edit
+            for edit in edits_by(command, self._is_known)
+            if not edit.deleted or self._is_known(edit.path)
+        )
+        if command.words[0] == "git" and self._places.holds(command.folder):
+            self.branches.append(branch_entered(command))
+            if command.words[1:3] == ["worktree", "add"]:
+                for word in operands(command.words[3:], ("-b", "-B", "--reason"))[:1]:
+                    if root := command.path(word):
+                        self._places.add_copy(root)
+        action, chosen = pull_action(command)
+        if action in PULL_ACTIONS and chosen:
+            if url := pull_url(chosen):
+                self.pulls.append(url)
+            elif re.fullmatch(r"#?\d{1,9}", chosen):
+                self.pull_numbers.add(chosen.lstrip("#"))
+
+    def _take_commits(self, call: Call, committing: Sequence[Command]) -> None:
+        here = self._is_here(call, committing)
+        made, output = call.targets("commit"), call.result.text
+        for target in made:
+            id = self._add_commit(target, here)
+            if here and (branch := re.search(rf"\[(\S+) (?:\(\S+\) )?{re.escape(id)}\]", output)):
+                self.branches.append(branch[1])
+        if len(committing) > len(made):
+            # After `git commit -q`, agents tend to print the commit with `git log --oneline`.
+            listed = re.findall(r"^([0-9a-f]{7,64}) (?:\(HEAD.*?\) )?(.{8,})", output, re.MULTILINE)
+            for id, subject in () if call.result.failed else listed[: len(committing)]:
+                if subject.strip() in call.turn.text:
+                    self._add_commit(f"{id} {subject}", here)
+            self.quiet.append(CommitCall(call.turn.text, call.turn.ts, call.result.ts))
+
+    def _take_pulls(self, call: Call, commands: Sequence[Command]) -> None:
+        urls = [pull_url(url) or url for url in call.targets("pull")]
+        self.pulls += urls
+        creating = [command for command in commands if pull_action(command)[0] == "create"]
+        if creating and self._is_here(call, creating):
+            self.opened += urls
+
+    def _is_here(self, call: Call, commands: Sequence[Command]) -> bool:
+        folders = [command.folder for command in commands] or [call.folder]
+        return any(folder is None or self._places.holds(folder) for folder in folders)
+
+    def _add_commit(self, target: str, here: bool) -> str:
+        id, _, subject = target.partition(" ")
+        known = self.commits.get(id[:7], Commit(id, subject, here))
+        self.commits[id[:7]] = Commit(max(known.id, id, key=len), known.subject or subject, known.here)
+        return id
+
+    def _is_known(self, path: str) -> bool:
+        return self._places.relative(path) in self._written or self._places.is_known(path)
+
+    def _add(self, edits: Iterable[Edit]) -> None:
+        for edit in edits:
+            path, source = self._places.relative(edit.path), self._places.relative(edit.moved_from)
+            if path:
+                self._written.add(path)
+                self.edits.append(edit._replace(path=path, moved_from=source))
+            elif source:
+                self.edits.append(Edit(source, deleted=True))

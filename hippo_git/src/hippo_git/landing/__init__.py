@@ -1,0 +1,1 @@
+"""Tells whether the work of sessions reached the default branch."""

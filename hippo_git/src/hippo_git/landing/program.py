@@ -1,0 +1,88 @@
+"""Runs git's plumbing so that nothing in a repository chooses a command or the output's form."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import IO
+
+_SETTINGS = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    f"core.attributesFile={os.devnull}",
+    "attr.tree=",
+    "core.quotePath=false",
+    "core.warnAmbiguousRefs=false",
+    "log.showSignature=false",
+    "i18n.logOutputEncoding=UTF-8",
+    # git takes a larger file for binary, which bounds what is held of one change.
+    "core.bigFileThreshold=4m",
+)
+_ENVIRONMENT = {
+    # A partial clone would fetch what it lacks, through a command that its settings may name.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_ATTR_NOSYSTEM": "1",
+    "GIT_FLUSH": "0",
+    "LC_ALL": "C",
+}
+_BLOCK = 1 << 16
+
+
+class GitError(Exception):
+    """git ended with an error, perhaps after some output."""
+
+
+class Git:
+    def __init__(self, program: str, folder: Path) -> None:
+        self.folder = folder
+        self._start = [program, *(word for setting in _SETTINGS for word in ("-c", setting))]
+        inherited = {key: value for key, value in os.environ.items() if key[:4] != "GIT_"}
+        # With an index or a work tree, git would follow the repository's `.gitattributes`.
+        no_index = {"GIT_DIR": str(folder), "GIT_INDEX_FILE": str(folder / "hippo-no-index")}
+        self._environment = inherited | _ENVIRONMENT | no_index
+
+    def lines(self, *arguments: str, given: Iterable[str] = ()) -> Iterator[str]:
+        for line in self.pieces(arguments, b"\n", given):
+            if line:
+                yield line.decode(errors="replace")
+
+    def pieces(
+        self,
+        arguments: Sequence[str],
+        separator: bytes,
+        given: Iterable[str] = (),
+        *,
+        end: str = "\n",
+        work_tree: Path | None = None,
+    ) -> Iterator[bytes]:
+        """The output, split as it comes. `given` are the lines of the input."""
+        place = work_tree or self.folder
+        data = "".join(line + end for line in given).encode(errors="replace")
+        with subprocess.Popen(
+            [*self._start, f"--work-tree={place}", *arguments],
+            cwd=place,
+            env=self._environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        ) as process:
+            assert process.stdout is not None
+            Thread(target=_feed, args=(process.stdin, data), daemon=True).start()
+            rest = b""
+            # Reading as much again as is held keeps a long piece from being searched often.
+            while block := process.stdout.read(max(_BLOCK, len(rest))):
+                *whole, rest = (rest + block).split(separator)
+                yield from whole
+        if process.returncode:
+            raise GitError(f"git {arguments[0]} ended with status {process.returncode}")
+        yield rest
+
+
+def _feed(pipe: IO[bytes], data: bytes) -> None:
+    with suppress(OSError, ValueError), pipe:
+        pipe.write(data)
