@@ -38,7 +38,9 @@ class WorkFilter:
         if not (self._file and os.path.isabs(self._file)):
             return True
         project = normalize("NFC", session.project or "")
-        return bool(project) and (_is_within(self._file, project) or _is_within(project, self._file))
+        return bool(project) and (
+            _is_within(self._file, project) or _is_within(project, self._file)
+        )
 
     def _matches(self, session: Session, work: Work) -> bool:
         if self._file:

@@ -253,7 +253,11 @@ class Team(Protocol):
 
 
 class Index(Protocol):
-    """The archive of history and the search over it. Reading never waits for a writer."""
+    """The archive of history and the search over it. Reading never waits for a writer.
+
+    One that answers many small `turns` quickly may also have `calls(session)`, the turns with the
+    role `tool_use` in order. Deriving a session's work then passes over most tools' output.
+    """
 
     @property
     def team(self) -> Team | None:

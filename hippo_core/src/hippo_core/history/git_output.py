@@ -19,11 +19,16 @@ _POLLING_TOOLS = frozenset({"write_stdin", "BashOutput", "TaskOutput", "process"
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _START = r"^(?:(?:Output|Stdout|Stderr): )?"
 # Between the branch and the id, git says "(root-commit)" or the like in the person's language.
-_COMMIT = re.compile(rf"{_START}\[[^\[\n]+? ([0-9a-f]{{7,64}})\] ?(.*)(?=(\n [^\n]|\n\d)?)", re.M)
+_COMMIT = re.compile(
+    rf"{_START}\[([^\[\n]+?) ([0-9a-f]{{7,64}})\] ?(.*)(?=(\n ?(?:\d+|Date:|Author:) )?)", re.M
+)
+_LOGIN = re.compile(r"(?<=://)[^/]*@|^[^/]*@")
 _REMOTE = re.compile(rf"{_START}To (\S*[:/]\S+)$", re.MULTILINE)
 _PULL_ALONE = re.compile(rf"{_START}[ \t]*({PULL_URL})(?:#\S+)?[ \t]*$", re.MULTILINE)
 _PULL_PUSHED = re.compile(rf"^remote: +({PULL_URL})[ \t]*$", re.MULTILINE)
-_PULL_FIELD = re.compile(rf"""(?:\b(?:html_|web_|display_)?url\\?"?|GitHub|GitLab):\s*\\?"?({PULL_URL})(?![#/])""")
+_PULL_FIELD = re.compile(
+    rf"""(?:\b(?:html_|web_|display_)?url\\?"?|GitHub|GitLab):\s*\\?"?({PULL_URL})(?![#/])"""
+)
 
 
 def verbs_of(call: Entry) -> str:
@@ -77,21 +82,18 @@ def work_in(verbs: str, output: str) -> Iterator[Mention]:
         output = _COLOUR.sub("", output)
     output = output.replace("\r\n", "\n").replace("\r", "\n")
     if "commit" in verbs or polled:
-        for id, subject, summary in _COMMIT.findall(output):
-            # A hook's log has such lines too, with a time or a process where the id is.
-            if summary or not (polled or id.isdigit()) or output.rstrip().count("\n") == 0:
+        for branch, id, subject, summary in _COMMIT.findall(output):
+            # A hook's log has such lines too, with a level or a date and then a number.
+            is_log = id.isdigit() and (branch.isupper() or branch[0].isdigit())
+            if summary or not (polled or is_log):
                 yield Mention("commit", f"{id} {subject.strip()}")
-    if "push" in verbs:
-        yield from (Mention("remote", _without_login(url)) for url in _REMOTE.findall(output))
-        yield from (Mention("pull", url) for url in _PULL_PUSHED.findall(output))
     urls = []
+    if "push" in verbs:
+        yield from (Mention("remote", _LOGIN.sub("", url)) for url in _REMOTE.findall(output))
+        urls += _PULL_PUSHED.findall(output)
     if "pull" in verbs or (polled and output.strip().count("\n") < 4):
-        urls = _PULL_ALONE.findall(output)
+        urls += _PULL_ALONE.findall(output)
     if "describe" in verbs:
         # Its description, which follows, may name others.
         urls += (_PULL_FIELD.findall(output) or _PULL_ALONE.findall(output))[:1]
     yield from (Mention("pull", url) for url in dict.fromkeys(urls))
-
-
-def _without_login(url: str) -> str:
-    return re.sub(r"(?<=://)[^/]*@|^[^/]*@", "", url)

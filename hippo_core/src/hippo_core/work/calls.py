@@ -1,61 +1,109 @@
-"""Pairs a session's stored calls with their results, which an index keeps apart."""
+"""Pairs a session's stored calls with their results, reading as few results as it can."""
 
 import os
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from operator import itemgetter
 from typing import NamedTuple
 
-from hippo_core.storage import Mention, Turn
+from hippo_core.storage import Index, Mention, Session, Turn
+from hippo_core.work.edits import needs_result
 
+_WORK = frozenset({"edit", "commit", "pull"})
 _MAX_OPEN_CALLS = 200
 
 
 class Call(NamedTuple):
-    turn: Turn
+    text: str
+    is_command: bool
     folder: str | None
-    result: Turn
+    started: datetime
+    ended: datetime
     mentions: Sequence[Mention]
     """Those of the result."""
+    output: str = ""
+    failed: bool = False
 
     def targets(self, action: str) -> list[str]:
         return [mention.target for mention in self.mentions if mention.action == action]
 
 
 def calls_in(
-    turns: Iterable[Turn], mentions: Iterable[tuple[int, Mention]], folder: str | None
+    index: Index,
+    session: Session,
+    mentions: Sequence[tuple[int, Mention]],
+    is_command: Callable[[Turn], bool],
 ) -> Iterator[Call]:
-    """Results come in the order of their calls. A result whose call is lost stands in for it."""
+    """Those whose result mentions work, and the commands of interest. `mentions` are in order."""
     mentioned: dict[int, list[Mention]] = defaultdict(list)
     for ordinal, mention in mentions:
-        mentioned[ordinal].append(mention)
-    waiting: list[tuple[Turn, str | None]] = []
-    interrupted = False
+        if mention.action in _WORK:
+            mentioned[ordinal].append(mention)
+    entered = [(-1, session.cwd), *((at, m.target) for at, m in mentions if m.action == "enter")]
+
+    def folder_of(call: Turn) -> str | None:
+        return entered[bisect_right(entered, call.ordinal, key=itemgetter(0)) - 1][1]
+
+    calls, between = _readers(index, session.id)
+    for batch, end in _batches(calls, session.turns):
+        first, start = batch[0], batch[0].ordinal
+        commands = {call.ordinal for call in batch if is_command(call)}
+        if not commands and mentioned.keys().isdisjoint(range(start, end)):
+            continue
+        found = mentioned.get(start + 1, ())
+        is_lone_edit = len(batch) == 1 and found and all(m.action == "edit" for m in found)
+        if is_lone_edit and not (commands or needs_result(first.text)):
+            yield Call(first.text, False, None, first.ts, first.ts, found)
+            continue
+        for call, result in _paired([first, *between(start + 1, end)], mentioned):
+            found, is_wanted = mentioned.get(result.ordinal, ()), call.ordinal in commands
+            if found or is_wanted:
+                asked = (call.text, is_wanted, folder_of(call), call.ts)
+                yield Call(*asked, result.ts, found, result.text, result.failed)
+
+
+def _readers(
+    index: Index, session: str
+) -> tuple[Iterable[Turn], Callable[[int, int], Iterable[Turn]]]:
+    """The session's calls, and what gives the turns from one ordinal to another."""
+    if calls := getattr(index, "calls", None):
+        return calls(session), lambda start, stop: index.turns(session, start, stop)
+    turns = {turn.ordinal: turn for turn in index.turns(session)}
+    return (
+        (turn for turn in turns.values() if turn.role == "tool_use"),
+        lambda start, stop: (turns[at] for at in range(start, stop) if at in turns),
+    )
+
+
+def _batches(calls: Iterable[Turn], turns: int) -> Iterator[tuple[list[Turn], int]]:
+    """Calls that may have run side by side, and the ordinal at which their results end."""
+    batch: list[Turn] = []
+    for call in calls:
+        if batch and call.ordinal - batch[0].ordinal >= min(2 * len(batch), _MAX_OPEN_CALLS):
+            yield batch, call.ordinal
+            batch = []
+        batch.append(call)
+    if batch:
+        yield batch, turns
+
+
+def _paired(
+    turns: Iterable[Turn], mentioned: Mapping[int, Sequence[Mention]]
+) -> Iterator[tuple[Turn, Turn]]:
+    """Results come in the order of their calls, unless what they mention says otherwise."""
+    waiting: list[Turn] = []
     for turn in turns:
-        here = mentioned.get(turn.ordinal, ())
-        for action, target in here:
-            folder = target if action == "enter" else folder
-        if turn.role == "user":
-            interrupted = True
-        elif turn.role == "tool_use":
-            waiting = [] if interrupted else waiting[-_MAX_OPEN_CALLS:]
-            waiting.append((turn, folder))
-            interrupted = False
+        if turn.role == "tool_use":
+            waiting.append(turn)
         elif turn.role == "tool_result":
-            at = _answered(waiting, turn, here)
-            asked = (turn, folder) if at is None else waiting.pop(at)
-            # A refusal names no tool.
-            if turn.is_original and (here or turn.tool_name):
-                yield Call(*asked, turn, here)
-
-
-def _answered(
-    waiting: Sequence[tuple[Turn, str | None]], result: Turn, mentions: Sequence[Mention]
-) -> int | None:
-    tool = result.tool_name
-    fitting = [at for at, (call, _) in enumerate(waiting) if tool in (None, call.tool_name)]
-    if len(fitting) > 1:
-        for action, target in mentions:
-            sign = target.partition(" ")[2] if action == "commit" else os.path.basename(target)
-            if action in ("commit", "edit", "read"):
-                fitting = [at for at in fitting if sign in waiting[at][0].text] or fitting
-    return fitting[0] if fitting else None
+            fitting = [call for call in waiting if turn.tool_name in (None, call.tool_name)]
+            for action, target in mentioned.get(turn.ordinal, ()) if fitting[1:] else ():
+                sign = target.partition(" ")[2] if action == "commit" else os.path.basename(target)
+                fitting = [call for call in fitting if sign in call.text] or fitting
+            if fitting:
+                waiting.remove(fitting[0])
+                # A refusal names no tool.
+                if turn.is_original and (turn.tool_name or turn.ordinal in mentioned):
+                    yield fitting[0], turn

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 from hippo_core.work.records import Edit
 from hippo_core.work.shell import Command
@@ -14,6 +15,7 @@ _OTHER = ("replace_all", "replaceAll", "instruction", "expected_replacements", "
 _NOTEBOOK = ("cell_id", "cell_type", "edit_mode")
 _ARGUMENT = re.compile(rf"\n({'|'.join([*_OLD, *_NEW, *_WHOLE, *_OTHER, *_NOTEBOOK])}): ")
 _PATCHED = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?")
+_SUBSTITUTION = re.compile(r"\d*s([/|#])((?:(?!\1).)+)\1((?:(?!\1)[^\\&$])*)\1g?")
 _ADDED = re.compile(r"\n\+(?!\+\+ )(.*)")
 _REMOVED = re.compile(r"\n-(?!-- )(.*)")
 
@@ -30,6 +32,11 @@ def edits_in(call: str, paths: Sequence[str], result: str) -> list[Edit]:
         found = list(_from_sections(call, paths, result))
     told = {path for edit in found for path in (edit.path, edit.moved_from)}
     return found + [Edit(path) for path in paths if path not in told]
+
+
+def needs_result(call: str) -> bool:
+    """Whether only the result tells a new file's text from a deleted one's."""
+    return not (_ARGUMENT.search(call) or "*** Begin Patch" in call)
 
 
 def _from_arguments(call: str, path: str) -> Iterator[Edit]:
@@ -79,7 +86,8 @@ def _named(name: str, paths: Sequence[str]) -> str | None:
     parts = os.path.normpath(name.strip()).split("/")[::-1]
 
     def shared(path: str) -> tuple[int, int]:
-        return len(os.path.commonprefix([parts, path.split("/")[::-1]])), -len(path)
+        pairs = zip(parts, reversed(path.split("/")), strict=False)
+        return sum(takewhile(bool, (ours == theirs for ours, theirs in pairs))), -len(path)
 
     best = max(paths, key=shared)
     return best if shared(best)[0] else None
@@ -87,26 +95,34 @@ def _named(name: str, paths: Sequence[str]) -> str | None:
 
 def edits_by(command: Command, is_known: Callable[[str], bool]) -> Iterator[Edit]:
     """What a shell command plainly did to files. Logs and build products are not `is_known`."""
-    program, *arguments = command.words
-    by_git = program == "git" and arguments[:1] in (["rm"], ["mv"])
-    if by_git:
-        program, *arguments = arguments
+    by_git = command.words[:2] in (["git", "rm"], ["git", "mv"])
+    program, *arguments = command.words[by_git:]
+    if program not in ("tee", "rm", "mv", "sed", "perl"):
+        yield from _redirected(command, is_known)
+        return
     options = [word for word in arguments if word.startswith("-")]
     paths = [path for word in arguments if word not in options and (path := command.path(word))]
     if program == "tee" and command.document is not None:
         yield from (Edit(path, new=command.document, whole="-a" not in options) for path in paths)
-    elif command.output and (path := command.path(command.output)):
-        if program == "cat" and command.document is not None:
-            yield Edit(path, new=command.document, whole=not command.appends)
-        elif is_known(path):
-            said = " ".join(arguments).replace("\\n", "\n") if program == "echo" else ""
-            yield Edit(path, new="" if "$" in said else said)
     elif program == "rm" and "--cached" not in options:
-        yield from (Edit(path, deleted=True) for path in paths)
-    elif program == "mv" and len(paths) > 1:
+        yield from (Edit(path, deleted=True) for path in paths if is_known(path))
+    elif program == "mv":
         for path in filter(is_known, paths[:-1]):
             inside = os.path.join(paths[-1], os.path.basename(path))
             into = len(paths) > 2 or arguments[-1].endswith(("/", ".")) or is_known(inside)
             yield Edit(inside if into else paths[-1], moved_from=path)
     elif program in ("sed", "perl") and any(re.match(r"-[0a-zE]*i|--in-p", o) for o in options):
-        yield from map(Edit, filter(is_known, paths))
+        literal = [found for word in arguments if (found := _SUBSTITUTION.fullmatch(word))]
+        old, new = ("\n".join(found[part] for found in literal) for part in (2, 3))
+        yield from (Edit(path, old, new) for path in paths if is_known(path))
+
+
+def _redirected(command: Command, is_known: Callable[[str], bool]) -> Iterator[Edit]:
+    program, *arguments = command.words
+    if not (path := command.path(command.output or "")):
+        return
+    if program == "cat" and command.document is not None:
+        yield Edit(path, new=command.document, whole=not command.appends)
+    elif is_known(path):
+        said = " ".join(arguments).replace("\\n", "\n") if program == "echo" else ""
+        yield Edit(path, new="" if "$" in said else said)

@@ -1,6 +1,7 @@
 """What the arguments of `git`, `gh` and `glab` ask for."""
 
 from collections.abc import Container, Sequence
+from itertools import pairwise
 
 from hippo_core.work.shell import Command
 
@@ -34,7 +35,7 @@ def branch_entered(command: Command) -> str | None:
     """Only where the word cannot be a file or a commit."""
     words = command.words[1:]
     if words[:1] in (["checkout"], ["switch"], ["worktree"]):
-        for option, name in zip(words, words[1:], strict=False):
+        for option, name in pairwise(words):
             if option in ("-b", "-B", "-c", "-C", "--create") and "$" not in name:
                 return name
     is_plain_switch = len(words) == 2 and words[0] == "switch" and words[1][:1] not in "-$"

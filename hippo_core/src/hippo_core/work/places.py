@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Container, Iterator
 from functools import cache
 from pathlib import Path
@@ -42,9 +42,9 @@ class Places:
         """From the top of the repository, or None outside it."""
         if not path or "\0" in path:
             return None
-        root = next((root for root in self._gone if _is_within(path, root)), None)
-        found = self._in_live_copy(path) if root is None else path[len(root) + 1 :]
-        return None if found is None or ".git" in found.split("/") else normalize("NFC", found)
+        roots = [root for root in self._gone if _is_within(path, root)]
+        found = path[len(roots[0]) + 1 :] if roots else self._in_live_copy(path)
+        return None if found is None or "/.git/" in f"/{found}/" else normalize("NFC", found)
 
     def holds(self, folder: str | None) -> bool:
         # Asked of a file in it, since the folder itself may be the top of a working copy.
@@ -58,14 +58,23 @@ class Places:
         return file in self._tracked or os.path.isfile(f"{self._project}/{file}")
 
     def _in_live_copy(self, path: str) -> str | None:
+        if path == self._project:
+            return ""
         folder, _, name = path.rpartition("/")
-        above = self._live_root(folder) if path != self._project else None
-        return "" if path == self._project else above if above is None else above + name
+        above = self._live_root(folder)
+        return None if above is None else above + name
 
     def _find_live_root(self, folder: str) -> str | None:
         """The folder from the top of its working copy, ending in a slash unless it is the top."""
-        if "\0" in folder or not os.path.isabs(folder):
+        if not os.path.isabs(folder):
             return None
+        if folder == self._project:
+            return ""
+        parent, _, name = folder.rpartition("/")
+        is_plain = _is_within(parent, self._project) and not os.path.lexists(f"{folder}/.git")
+        if is_plain or not os.path.isdir(folder):
+            above = self._live_root(parent)
+            return None if above is None else f"{above}{name}/"
         checkout = self._app.checkout(Path(folder))
         if checkout and str(checkout.project) in self._projects:
             root = str(checkout.root)
@@ -84,9 +93,9 @@ class Places:
             below = start[len(root) + 1 :]
             files = [path[len(root) + 1 :] for path in seen if _is_within(path, root)]
             known = [file for file in files if self._has(file)]
-            if below and not any(_is_within(file, below) for file in known):
-                if not os.path.isdir(f"{self._project}/{below}"):
-                    return -1, 0, 0
+            is_shown = not below or any(_is_within(file, below) for file in known)
+            if not (is_shown or os.path.isdir(f"{self._project}/{below}")):
+                return -1, 0, 0
             folders = (os.path.dirname(file) for file in files)
             housed = sum(os.path.isdir(f"{self._project}/{name}") for name in folders if name)
             return len(known), housed, len(root)
@@ -95,35 +104,31 @@ class Places:
 
     def _add_deleted_worktrees(self, seen: Collection[str], starts: Collection[str]) -> None:
         """A missing folder was one if it is named so, or if its files are the repository's."""
-        used, known, nested = Counter[str](), Counter[str](), set[str]()
-        for path in (*seen, *(f"{start}/_" for start in starts)):
+        strange = sorted(path for path in seen if not self.is_known(path))
+        for path in (*strange, *(f"{start}/_" for start in starts)):
+            named = _WORKTREE.match(os.path.dirname(path)) if "worktree" in path else None
+            if named and self.holds(named[1]) and self._may_be_worktree(named[0]):
+                self.add_copy(named[0])
+        files: dict[str, list[str]] = defaultdict(list)
+        for path in strange:
             inside = self.relative(path)
-            if inside is not None and self._has(inside):
-                continue
-            named = _WORKTREE.match(os.path.dirname(path))
-            if named and self.holds(named[1]) and not os.path.lexists(f"{named[0]}/.git"):
-                if not self._is_own_folder(named[0]):
-                    self.add_copy(named[0])
-                    inside = None
             for root in _above(path):
                 if os.path.isdir(root) or any(_is_within(other, root) for other in self._gone):
                     break
                 # A package that was never committed has files of the same names as the top.
                 if inside is None or inside.startswith(".") or root in starts:
-                    file = path[len(root) + 1 :]
-                    used[root] += 1
-                    if self._has(file):
-                        known[root] += 1
-                        nested.update([root] if "/" in file else [])
-        for root in sorted(nested, key=len):
-            is_new = not any(_is_within(root, other) for other in nested - {root})
-            if is_new and known[root] * 2 >= used[root]:
+                    files[root].append(path[len(root) + 1 :])
+        for root in sorted(files, key=len):
+            known = [file for file in files[root] if self._has(file)]
+            is_like = len(known) * 2 >= len(files[root]) and any("/" in file for file in known)
+            if is_like and not any(_is_within(root, other) for other in self._gone):
                 self.add_copy(root)
 
-    def _is_own_folder(self, folder: str) -> bool:
+    def _may_be_worktree(self, folder: str) -> bool:
         """Code about worktrees is in folders of that name too, such as `src/worktrees/`."""
-        inside = self.relative(folder)
-        return bool(inside and not re.match(r"\.|_?worktrees?/", inside))
+        inside = self._in_live_copy(folder)
+        is_code = inside and not re.match(r"\.|_?worktrees?/", inside)
+        return not (is_code or os.path.lexists(f"{folder}/.git"))
 
 
 def _is_within(path: str, folder: str) -> bool:

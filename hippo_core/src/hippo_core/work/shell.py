@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1([^\n]*)\n""")
@@ -12,6 +13,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _QUOTED = re.compile(r"""'([^']*)'|"((?:[^"\\]++|\\.)*+)"|\\(.)""", re.DOTALL)
+_EXPANDED = re.compile(r"[$`*?\0]")
 _KEYWORDS = frozenset({"!", "{", "do", "elif", "else", "if", "then", "until", "while"})
 _SHELLS = frozenset({"bash", "sh", "zsh"})
 _FORGE_PROGRAMS = frozenset({"gh", "git", "glab"})
@@ -35,34 +37,40 @@ class Command(NamedTuple):
 
 
 def commands_in(script: str, folder: str | None) -> Iterator[Command]:
-    script, documents = _without_documents(script.replace("\0", ""))
-    words: list[str] = []
-    document, output, appends, redirection = None, None, False, ""
     outer: list[str | None] = []
-    for operator, word in _TOKEN.findall(script.replace("\\\n", " ") + "\n"):
-        if word:
-            word = _QUOTED.sub(r"\1\2\3", word) if _QUOTED.search(word) else word
+    for command, end in _split(script):
+        words = command.words
+        if words and words[0] in ("cd", "pushd", "popd"):
+            folder = _resolved(folder, words[-1]) if words[1:] and words[-1] != "-" else None
+        elif len(words) > 2 and words[0] in _SHELLS and words[1] in ("-c", "-lc"):
+            yield from commands_in(words[2], folder)
+        elif words:
+            yield Command(*_unwrapped(words, folder), *command[2:])
+        if end == "(":
+            outer.append(folder)
+        elif end == ")" and outer:
+            folder = outer.pop()
+
+
+def _split(script: str) -> Iterator[tuple[Command, str]]:
+    """Each command, with no folder yet, and the sign that ends it."""
+    script, documents = _without_documents(script.replace("\0", ""))
+    command, redirection = Command([], None), ""
+    for operator, quoted in _TOKEN.findall(script.replace("\\\n", " ") + "\n"):
+        if quoted:
+            word = _QUOTED.sub(lambda part: part[part.lastindex or 0], quoted)
             if redirection in (">", ">>", ">|", "1>"):
-                output, appends = word, redirection == ">>"
-            elif not redirection and (words or not (word in _KEYWORDS or "=" in word)):
-                words.append(word)
+                command = command._replace(output=word, appends=redirection == ">>")
+            elif not redirection and (command.words or not (word in _KEYWORDS or "=" in word)):
+                command.words.append(word)
             redirection = ""
         elif operator.startswith("\0"):
-            document = documents[int(operator[1:-1])]
+            command = command._replace(document=documents[int(operator[1:-1])])
         elif "<" in operator or ">" in operator:
             redirection = "" if ">&" in operator else operator
         elif operator:
-            if words and words[0] in ("cd", "pushd", "popd"):
-                folder = _resolved(folder, words[-1]) if words[1:] and words[-1] != "-" else None
-            elif len(words) > 2 and words[0] in _SHELLS and words[1] in ("-c", "-lc"):
-                yield from commands_in(words[2], folder)
-            elif words:
-                yield Command(*_unwrapped(words, folder), document, output, appends)
-            if operator == "(":
-                outer.append(folder)
-            elif operator == ")" and outer:
-                folder = outer.pop()
-            words, document, output, appends, redirection = [], None, None, False, ""
+            yield command, operator
+            command, redirection = Command([], None), ""
 
 
 def _without_documents(script: str) -> tuple[str, list[str]]:
@@ -93,12 +101,13 @@ def _unwrapped(words: list[str], folder: str | None) -> tuple[list[str], str | N
 
 
 def _resolved(folder: str | None, word: str) -> str | None:
-    if not word or word[0] == "~" or any(sign in word for sign in "$`*?\0"):
+    if not word or word[0] == "~" or _EXPANDED.search(word):
         return None
     path = os.path.join(folder or "", word)
     return os.path.normpath(path) if os.path.isabs(path) else None
 
 
+@lru_cache(1024)
 def is_shell(tool: str | None) -> bool:
     """Whether a tool of this name takes a shell's input."""
     return bool(re.search(r"bash|shell|exec|command|terminal|^run$|^sh$", (tool or "").lower()))

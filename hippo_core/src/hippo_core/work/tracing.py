@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from heapq import merge
 
 from hippo_core.app import Hippo
-from hippo_core.storage import Mention
+from hippo_core.storage import Mention, Turn
 from hippo_core.work.calls import Call, calls_in
 from hippo_core.work.edits import edits_by, edits_in
 from hippo_core.work.forges import PULL_ACTIONS, branch_entered, operands, pull_action
@@ -14,10 +14,12 @@ from hippo_core.work.pulls import PULL_URL, pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
 from hippo_core.work.shell import Command, commands_in, is_shell
 
+# Spares reading the result of most commands.
 _TELLING = re.compile(
-    r"(?:commit|checkout|switch|worktree add|rm |mv |sed -[a-zE]*i|perl -|tee |[pm]r [cemru]|<<)"
-    r"|>(?![&=>]| ?/dev/)"
+    r"commit\b|checkout |switch |worktree add|rm (?<!\wrm )|mv |sed -[a-zE]*i|perl -|tee "
+    r"|pr (?:[cemrn]|update)|mr [cemrnu]|>(?<![=2-]>)(?![&=>]| ?/dev/)"
 )
+_ON_BRANCH = re.compile(r"\[(\S+) (?:\(\S+\) )?([0-9a-f]+)\]")
 _SWITCHED = re.compile(r"^Switched to (?:a new )?branch '(\S+)'", re.MULTILINE)
 
 
@@ -26,11 +28,11 @@ def read_trace(app: Hippo, family: Family, tracked: Container[str]) -> Trace:
     mentions = {session.id: sorted(index.mentions(session.id), key=_first) for session in family}
     every = [mention for found in mentions.values() for _, mention in found]
     seen = {target for action, target in every if action in ("read", "edit")}
-    tracer = _Tracer(Places(app, family, seen, tracked))
-    calls = (calls_in(index.turns(s.id), mentions[s.id], s.cwd) for s in family)
-    for call in merge(*calls, key=lambda call: call.result.ts):
+    tracer = _Tracer(Places(app, family, seen, tracked), {t for a, t in every if a == "edit"})
+    calls = (calls_in(index, s, mentions[s.id], _may_tell) for s in family)
+    for call in merge(*calls, key=lambda call: call.ended):
         tracer.take(call)
-    tracer.take_reported(every)
+    tracer.take_the_rest(every)
     if numbers := tracer.pull_numbers - set(map(pull_number, tracer.pulls)):
         # `gh pr merge 12` prints no address, but the session has often seen it.
         texts = (turn.text for session in family for turn in index.turns(session.id))
@@ -49,6 +51,10 @@ def read_trace(app: Hippo, family: Family, tracked: Container[str]) -> Trace:
     return Trace(work, edits, list(tracer.commits.values()), tracer.quiet, tracer.opened)
 
 
+def _may_tell(call: Turn) -> bool:
+    return is_shell(call.tool_name) and bool(_TELLING.search(call.text))
+
+
 def _first(pair: tuple[int, Mention]) -> int:
     return pair[0]
 
@@ -62,8 +68,8 @@ def _addresses(numbers: set[str], texts: Iterable[str]) -> Iterator[str]:
 
 
 class _Tracer:
-    def __init__(self, places: Places) -> None:
-        self._places = places
+    def __init__(self, places: Places, edited: set[str]) -> None:
+        self._places, self._unread = places, edited
         self._written: set[str] = set()
         self.edits: list[Edit] = []
         self.commits: dict[str, Commit] = {}
@@ -75,23 +81,26 @@ class _Tracer:
         self.branches: list[str | None] = []
 
     def take(self, call: Call) -> None:
-        text, commands = call.turn.text if call.turn is not call.result else "", []
-        if call.mentions and (paths := call.targets("edit")):
-            self._add(edits_in(text, paths, call.result.text))
-        elif is_shell(call.turn.tool_name) and _TELLING.search(text):
-            commands = list(commands_in(text, call.folder))
-        if commands or call.mentions:
-            for command in () if call.result.failed else commands:
-                self._take_command(command)
-            self._take_commits(call, [c for c in commands if c.words[:2] == ["git", "commit"]])
-            self._take_pulls(call, commands)
-            if "Switched to" in call.result.text:
-                switching = [c for c in commands if c.words[:2] == ["git", "checkout"]]
-                if switching and self._is_here(call, switching):
-                    self.branches += _SWITCHED.findall(call.result.text)
+        commands = []
+        if paths := call.targets("edit"):
+            self._unread.difference_update(paths)
+            self._add(edits_in(call.text, paths, call.output))
+        elif call.is_command:
+            commands = list(commands_in(call.text, call.folder))
+        if not commands and len(paths) == len(call.mentions):
+            return
+        for command in () if call.failed else commands:
+            self._take_command(command)
+        self._take_commits(call, [c for c in commands if c.words[:2] == ["git", "commit"]])
+        self._take_pulls(call, commands)
+        if "Switched to" in call.output:
+            switching = [c for c in commands if c.words[:2] == ["git", "checkout"]]
+            if switching and self._is_here(call, switching):
+                self.branches += _SWITCHED.findall(call.output)
 
-    def take_reported(self, mentions: Iterable[Mention]) -> None:
-        """A source may report these on any turn."""
+    def take_the_rest(self, mentions: Iterable[Mention]) -> None:
+        """What was paired with no call. A source may report a commit on any turn."""
+        self._add(map(Edit, self._unread))
         for action, target in mentions:
             if action == "commit":
                 self._add_commit(target, here=True)
@@ -99,11 +108,7 @@ class _Tracer:
                 self.pulls.append(pull_url(target) or target)
 
     def _take_command(self, command: Command) -> None:
-        self._add(
-            edit
-            for edit in edits_by(command, self._is_known)
-            if not edit.deleted or self._is_known(edit.path)
-        )
+        self._add(edits_by(command, self._is_known))
         if command.words[0] == "git" and self._places.holds(command.folder):
             self.branches.append(branch_entered(command))
             if command.words[1:3] == ["worktree", "add"]:
@@ -118,25 +123,25 @@ class _Tracer:
                 self.pull_numbers.add(chosen.lstrip("#"))
 
     def _take_commits(self, call: Call, committing: Sequence[Command]) -> None:
-        here = self._is_here(call, committing)
-        made, output = call.targets("commit"), call.result.text
+        made, output = call.targets("commit"), call.output
+        here = bool(made or committing) and self._is_here(call, committing)
         for target in made:
             id = self._add_commit(target, here)
-            if here and (branch := re.search(rf"\[(\S+) (?:\(\S+\) )?{re.escape(id)}\]", output)):
-                self.branches.append(branch[1])
+            self.branches += (name for name, on in _ON_BRANCH.findall(output) if here and on == id)
         if len(committing) > len(made):
             # After `git commit -q`, agents tend to print the commit with `git log --oneline`.
             listed = re.findall(r"^([0-9a-f]{7,64}) (?:\(HEAD.*?\) )?(.{8,})", output, re.MULTILINE)
-            for id, subject in () if call.result.failed else listed[: len(committing)]:
-                if subject.strip() in call.turn.text:
+            for id, subject in () if call.failed else listed[: len(committing)]:
+                if subject.strip() in call.text:
                     self._add_commit(f"{id} {subject}", here)
-            self.quiet.append(CommitCall(call.turn.text, call.turn.ts, call.result.ts))
+            self.quiet.append(CommitCall(call.text, call.started, call.ended))
 
     def _take_pulls(self, call: Call, commands: Sequence[Command]) -> None:
         urls = [pull_url(url) or url for url in call.targets("pull")]
         self.pulls += urls
         creating = [command for command in commands if pull_action(command)[0] == "create"]
-        if creating and self._is_here(call, creating):
+        is_elsewhere = any(word.startswith(("-R", "--repo")) for c in creating for word in c.words)
+        if creating and not is_elsewhere and self._is_here(call, creating):
             self.opened += urls
 
     def _is_here(self, call: Call, commands: Sequence[Command]) -> bool:
@@ -146,7 +151,9 @@ class _Tracer:
     def _add_commit(self, target: str, here: bool) -> str:
         id, _, subject = target.partition(" ")
         known = self.commits.get(id[:7], Commit(id, subject, here))
-        self.commits[id[:7]] = Commit(max(known.id, id, key=len), known.subject or subject, known.here)
+        self.commits[id[:7]] = Commit(
+            max(known.id, id, key=len), known.subject or subject, known.here
+        )
         return id
 
     def _is_known(self, path: str) -> bool:

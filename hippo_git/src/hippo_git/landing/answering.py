@@ -1,15 +1,16 @@
 """Answers `hippo_work`, reading only the sessions and commits that are new since the last time."""
 
 import json
+import os
 import shutil
 import sqlite3
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 
-from attrs import asdict, define, evolve
+from attrs import astuple, define, evolve
 
 from hippo_core.app import Hippo
 from hippo_core.errors import is_denied
@@ -18,13 +19,15 @@ from hippo_core.work import Commit, CommitCall, Edit, Family, Trace, Work, pull_
 from hippo_git.checkout import git_folders
 from hippo_git.landing import repository, stored
 from hippo_git.landing.changes import changes_of
+from hippo_git.landing.counting import count
 from hippo_git.landing.fingerprints import of_pull, of_subject
 from hippo_git.landing.history import History
 from hippo_git.landing.program import Git, GitError
-from hippo_git.landing.tally import Tally, count
+from hippo_git.landing.tally import Tally
 
 _BATCH_SIZE = 300_000
 """How many lines of sessions are held at a time."""
+_TRACES = 100
 _CLOCK_SKEW = 2
 _SLOW_COMMIT = 300
 _SUBJECT_WORDS = 4
@@ -37,7 +40,10 @@ def work_in(app: Hippo, project: Path, families: Sequence[Family]) -> list[Work]
     if (program := shutil.which("git")) is None:
         app.warn("git is not on the PATH, so hippo cannot tell what has landed")
         return []
-    git, file = Git(program, folders[1] if folders else project), stored.file_of(app, project)
+    git, file = (
+        Git(os.path.abspath(program), folders[1] if folders else project),
+        stored.file_of(app, project),
+    )
 
     def answer(database: sqlite3.Connection) -> list[Work]:
         with closing(database), database:
@@ -78,12 +84,13 @@ class _Answer:
     position: tuple[int, int]
 
     def dump(self) -> str:
-        return json.dumps([self.basis, asdict(self.work), self.commits, self.position])
+        return json.dumps([self.basis, astuple(self.work), self.commits, self.position])
 
     @classmethod
     def load(cls, text: str) -> "_Answer":
         basis, fields, commits, position = json.loads(text)
-        work = Work(**{key: tuple(v) if isinstance(v, list) else v for key, v in fields.items()})
+        id, files, ids, pulls, branches, landed = fields
+        work = Work(id, tuple(files), tuple(ids), tuple(pulls), tuple(branches), landed)
         return cls(basis, work, [Commit(*commit) for commit in commits], tuple(position))
 
 
@@ -94,6 +101,7 @@ class _Answering:
         self._app, self._git, self._work_tree, self._database = app, git, work_tree, database
         self._history = History(git, database)
         self._answers: dict[str, _Answer] = {}
+        self._since = 0.0
 
     def answer(self, families: Sequence[Family]) -> list[Work]:
         tips = repository.default_tips(self._git)
@@ -122,13 +130,15 @@ class _Answering:
             self._count(row, ((family, self._kept_tally(family)) for family in behind))
         self._count(0, self._read(unread))
         ids = (commit.id for answer in self._answers.values() for commit in answer.commits)
-        full = repository.full_ids(self._git, ids)
+        merged = {id: self._history.full_id(id) for id in ids}
+        full = repository.full_ids(self._git, (id for id in merged if not merged[id]))
+        full |= {id: whole for id, whole in merged.items() if whole}
         return [self._completed(self._answers[f[0].id], full, bool(tips)) for f in families]
 
     def _completed(self, answer: _Answer, full: dict[str, str], has_default: bool) -> Work:
         ids = [full.get(c.id, c.id) for c in answer.commits if c.here or c.id in full]
         landed = answer.work.landed if has_default else None
-        if any(self._history.has(id) for id in ids):
+        if any(self._history.full_id(id) for id in ids):
             landed = True
         elif landed is None and has_default and not answer.work.files:
             landed = False if any(c.id in full for c in answer.commits) else None
@@ -149,7 +159,7 @@ class _Answering:
 
     def _count(self, row: int, tallies: Iterator[tuple[Family, Tally]]) -> None:
         for batch in _batches(tallies):
-            count(self._history, row, [tally for _, tally in batch])
+            count(self._git, self._history, row, [tally for _, tally in batch])
             for family, tally in batch:
                 answer = self._answers[family[0].id]
                 answer.work = evolve(answer.work, landed=tally.verdict())
@@ -164,28 +174,40 @@ class _Answering:
 
     def _read(self, families: Sequence[Family]) -> Iterator[tuple[Family, Tally]]:
         tracked = self._history.paths() if families else set()
-        for at in range(0, len(families), 50):
-            traces = [(f, trace(self._app, f, tracked)) for f in families[at : at + 50]]
+        for at in range(0, len(families), _TRACES):
+            traces = [(f, trace(self._app, f, tracked)) for f in families[at : at + _TRACES]]
             untracked = {path for _, told in traces for path in told.work.files} - tracked
             ignored = repository.ignored(self._git, self._work_tree, untracked)
             for family, told in traces:
                 commits = [*told.commits, *self._quiet_commits(told)]
-                edits = [edit for edit in told.edits if edit.path not in ignored]
-                if commits and not any(edit.new or edit.old for edit in edits):
-                    edits += self._edits_of(commits)
-                subjects = [c.subject for c in commits if c.here]
-                names = [of_subject(s) for s in subjects if len(s.split()) >= _SUBJECT_WORDS]
-                names += (of_pull(pull_number(url)) for url in told.opened)
-                answer = _Answer(self._basis(family), told.work, commits, self._history.position)
-                self._answers[family[0].id] = answer
-                yield family, Tally.of(_start(family[0]), edits, names)
+                tally = self._tally(_start(family[0]), told, commits, ignored)
+                # A commit that tells nothing now may be fetched later.
+                is_final = tally.merged or tally.files or not any(c.here for c in commits)
+                basis = self._basis(family) if is_final else ""
+                self._answers[family[0].id] = _Answer(basis, told.work, commits, (0, 0))
+                yield family, tally
+
+    def _tally(
+        self, start: float, told: Trace, commits: Sequence[Commit], ignored: Container[str]
+    ) -> Tally:
+        if any(self._history.full_id(commit.id) for commit in commits):
+            return Tally(start, merged=True)
+        edits = [edit for edit in told.edits if edit.path not in ignored]
+        if commits and not any(edit.new or edit.old for edit in edits):
+            edits += self._edits_of(commits)
+        subjects = [commit.subject for commit in commits if commit.here]
+        names = [of_subject(s) for s in subjects if len(s.split()) >= _SUBJECT_WORDS]
+        names += (of_pull(pull_number(url)) for url in told.opened)
+        return Tally.of(start, edits, names)
 
     def _edits_of(self, commits: Sequence[Commit]) -> Iterator[Edit]:
         """For a session that changed files by means that its transcript does not show."""
         full = repository.full_ids(self._git, (commit.id for commit in commits))
         ids = list(dict.fromkeys(full[commit.id] for commit in commits if commit.id in full))
         for change in changes_of(self._git, ids) if ids else ():
-            old, new = (text.decode(errors="replace") for text in (change.removed, change.added or b""))
+            old, new = (
+                text.decode(errors="replace") for text in (change.removed, change.added or b"")
+            )
             yield Edit(change.path, old, new, deleted=change.deleted)
 
     def _quiet_commits(self, told: Trace) -> Iterator[Commit]:
@@ -200,13 +222,14 @@ class _Answering:
     def _made_during(self, call: CommitCall) -> list[tuple[int, int, Commit]]:
         first, last = call.started.timestamp() - _CLOCK_SKEW, call.ended.timestamp() + _SLOW_COMMIT
         recent = self._recent_commits
-        found = recent[bisect_left(recent, (first,)) : bisect_left(recent, (last,))]
-        return found
+        return recent[bisect_left(recent, (first,)) : bisect_left(recent, (last,))]
 
     @cached_property
     def _recent_commits(self) -> list[tuple[int, int, Commit]]:
         """On any branch, by the time of writing; a rebased copy comes after its original."""
-        logged = repository.log(self._git, "--branches", "--remotes", f"--max-age={int(self._since)}")
+        logged = repository.log(
+            self._git, "--branches", "--remotes", f"--max-age={int(self._since)}"
+        )
         subjects = ((c, c.message.partition("\n")[0].strip()) for c in logged)
         return sorted((c.authored, c.time, Commit(c.id, s, True)) for c, s in subjects if s)
 

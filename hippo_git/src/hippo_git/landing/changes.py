@@ -15,7 +15,7 @@ _PATCH = ("-p", "-U0", "--no-color", "--ignore-submodules", "--src-prefix=a/", "
 _HEADING = b"\ndiff --git "
 _EACH_COMMIT = ("--stdin", "--always", "--format=diff --git %H")
 _ADDED, _REMOVED = re.compile(rb"\n\+(.*)"), re.compile(rb"\n-(.*)")
-_MAX_LEFT_OUT = 500
+_MAX_PATHS = 500
 
 ANY_FILE = ""
 """The path of a change about which nothing can be read."""
@@ -31,11 +31,16 @@ class Change(NamedTuple):
     deleted: bool = False
 
 
-def changes_of(git: Git, commits: Sequence[str]) -> Iterator[Change]:
-    """A change may come twice if the clone lacks objects, since git stops at the first of them."""
+def changes_of(git: Git, commits: Sequence[str], paths: Sequence[str] = ()) -> Iterator[Change]:
+    """At least those to `paths`, if any are given.
+
+    A change may come twice if the clone lacks objects, since git stops at the first of them.
+    """
+    is_narrow = len(paths) <= _MAX_PATHS and all(map(str.isascii, paths))  # Ours are in NFC.
+    only = [f":(top,literal){path}" for path in paths if is_narrow]
     reached = None
     try:
-        for change in _patches(git, _EACH_COMMIT, commits):
+        for change in _patches(git, (*_EACH_COMMIT, "--", *only), commits):
             reached = change.commit
             yield change
     except GitError:
@@ -49,31 +54,36 @@ def content_of(git: Git, commit: str) -> Iterator[Change]:
 
 
 def _around_gaps(git: Git, commits: Sequence[str]) -> Iterator[Change]:
-    gaps: list[Change] = []
     unread = set(commits)
     with suppress(GitError):  # A clone may lack trees too.
-        gaps = list(_missing(git, commits))
+        listed = list(_listed(git, commits))
+        gaps = [change for change, is_missing in listed if is_missing]
         damaged, paths = {gap.commit for gap in gaps}, {gap.path for gap in gaps}
         yield from _patches(git, _EACH_COMMIT, [id for id in commits if id not in damaged])
         unread = damaged
-        if len(paths) <= _MAX_LEFT_OUT:
+        is_hopeless = len(paths) > _MAX_PATHS
+        if not is_hopeless:
             others = ("--", *(f":(top,literal,exclude){path}" for path in paths))
             yield from _patches(git, (*_EACH_COMMIT, *others), sorted(damaged))
-            unread = set()
-    yield from gaps
+        for change, _ in listed:
+            if change.commit in damaged and (is_hopeless or change.path in paths):
+                yield change
+        unread = set()
     yield from (Change(commit, ANY_FILE) for commit in unread)
 
 
-def _missing(git: Git, commits: Sequence[str]) -> Iterator[Change]:
-    listing = ("rev-list", "--objects", "--missing=print", "--stdin")
-    missing = {line[1:] for line in git.lines(*listing, given=commits) if line[0] == "?"}
+def _listed(git: Git, commits: Sequence[str]) -> Iterator[tuple[Change, bool]]:
+    """Each change without its text, and whether the file before or after it is missing."""
+    listing = ("rev-list", "--objects", "--no-walk", "--missing=print", "--stdin")
+    with_parents = [*commits, *(f"{commit}^@" for commit in commits)]
+    missing = {line[1:] for line in git.lines(*listing, given=with_parents) if line[0] == "?"}
     commit = ""
     for line in git.lines(*_FILES, "--raw", "--no-abbrev", "--stdin", given=commits):
         facts, _, path = line.partition("\t")
-        if not path:
+        if path:
+            yield Change(commit, _unquoted(path.encode())), not missing.isdisjoint(facts.split())
+        else:
             commit = facts
-        elif missing.intersection(facts.split(" ")):
-            yield Change(commit, _unquoted(path.encode()))
 
 
 def _patches(git: Git, arguments: Sequence[str], commits: Sequence[str]) -> Iterator[Change]:

@@ -1,31 +1,21 @@
 """Numbers that stand for lines of text, and stay the same when a formatter has been at them."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from zlib import crc32
 
 FILE = 0
 """Added with a file, and removed with it. It is also the number of an empty line."""
 
-_LAYOUT = b" \t\r\"'`\\*_"
-_OPTIONAL = b",;()"
-_WRAP = re.compile(rb"\n(?:(?<=[(\[,=+|&?]\n)|(?<==>\n)|(?=[)\].+|&?:]))")
-_STATEMENT_ENDS = bytes.maketrans(b"{};", b"\n\n\n")
-
-
-def squeezed(text: bytes) -> bytes:
-    # A notebook holds each line as a JSON string.
-    return text.replace(b'\\n",\n', b"\n").replace(b"\xef\xbb\xbf", b"").translate(None, _LAYOUT)
+_LAYOUT = b" \t\r\"'`\\*_,;()"
 
 
 def lines_of(text: bytes) -> list[bytes]:
-    """Of a `squeezed` text."""
-    return text.translate(None, _OPTIONAL).split(b"\n")
-
-
-def statements_of(text: bytes) -> list[bytes]:
-    """Like `lines_of`, but the same wherever a formatter breaks a long line."""
-    return _WRAP.sub(b"", text).translate(_STATEMENT_ENDS, b",()").split(b"\n")
+    """Without what formatters change: white space, quotes, emphasis, commas and the like."""
+    # A notebook holds each line as a JSON string.
+    plain = text.replace(b'\\n",\n', b"\n").replace(BOM_UTF8, b"")
+    return plain.translate(None, _LAYOUT).split(b"\n")
 
 
 def of_subject(subject: str) -> int:

@@ -8,12 +8,15 @@ from sqlite3 import Connection
 from zlib import crc32
 
 from hippo_git.landing.changes import ANY_FILE, Change, changes_of, content_of
-from hippo_git.landing.fingerprints import FILE, lines_of, of_message, squeezed, statements_of
+from hippo_git.landing.fingerprints import FILE, lines_of, of_message
 from hippo_git.landing.program import Git, GitError
 from hippo_git.landing.repository import Logged, log
 
 MESSAGE = "/"
 """The path under which a commit's message is kept."""
+
+Fingerprinted = tuple[str, int, str, Sequence[int] | None, Sequence[int]]
+"""A change's commit, time and path, what it added (None if unreadable) and what it removed."""
 
 
 class History:
@@ -42,22 +45,26 @@ class History:
             self._follow_rewrite(tips, shallow)
         (last,) = self._database.execute("SELECT max(row) FROM changes").fetchone()
         self._state |= {"tips": tips, "last": last or 0}
-        self._database.execute("REPLACE INTO state (rowid, value) VALUES (1, ?)", (json.dumps(self._state),))
+        self._database.execute(
+            "REPLACE INTO state (rowid, value) VALUES (1, ?)", (json.dumps(self._state),)
+        )
 
-    def has(self, commit: str) -> bool:
-        found = self._database.execute("SELECT 1 FROM commits WHERE id = ?", (commit,))
-        return bool(found.fetchone())
+    def full_id(self, start: str) -> str | None:
+        """Of the default branch's commit whose id starts so, if just one does."""
+        between = "SELECT id FROM commits WHERE id BETWEEN ?1 AND ?1 || 'g' LIMIT 2"
+        found = self._database.execute(between, (start,)).fetchall() if len(start) >= 7 else []
+        return found[0][0] if len(found) == 1 else None
 
     def paths(self) -> set[str]:
         found = {path for (path,) in self._database.execute("SELECT DISTINCT path FROM changes")}
         return found - {MESSAGE, ANY_FILE}
 
-    def after(self, row: int) -> Iterator[tuple[int, str, Sequence[int] | None, Sequence[int]]]:
-        """Each later change's time and path, and the fingerprints that it added and removed."""
-        for time, path, added, removed in self._database.execute(
-            "SELECT time, path, added, removed FROM changes WHERE row > ?", (row,)
+    def after(self, row: int) -> Iterator[Fingerprinted]:
+        for commit, time, path, added, removed in self._database.execute(
+            "SELECT of_commit, time, path, added, removed FROM changes WHERE row > ?", (row,)
         ):
-            yield time, path, None if added is None else array("I", added), array("I", removed)
+            new = None if added is None else array("I", added)
+            yield commit, time, path, new, array("I", removed)
 
     def _shallow(self) -> list[str]:
         with suppress(OSError):
@@ -120,15 +127,11 @@ class History:
 
 
 def _fingerprints(change: Change) -> tuple[bytes | None, bytes]:
-    if change.added is None:
-        return None, _packed(set(), change.deleted)
-    added = squeezed(change.added)
-    return (
-        _packed({*lines_of(added), *statements_of(added)}, change.created),
-        _packed(set(lines_of(squeezed(change.removed))), change.deleted),
-    )
+    added = None if change.added is None else _packed(change.added, change.created)
+    return added, _packed(change.removed, change.deleted)
 
 
-def _packed(lines: set[bytes], with_file: bool) -> bytes:
-    lines.discard(b"")
-    return array("I", [*map(crc32, lines), *([FILE] if with_file else [])]).tobytes()
+def _packed(text: bytes, with_file: bool) -> bytes:
+    numbers = array("I", map(crc32, filter(None, lines_of(text))))
+    numbers.extend([FILE] if with_file else [])
+    return numbers.tobytes()

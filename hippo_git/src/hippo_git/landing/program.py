@@ -30,6 +30,7 @@ _ENVIRONMENT = {
     "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
+_INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM", "GIT_CONFIG_SYSTEM")
 _BLOCK = 1 << 16
 
 
@@ -41,7 +42,7 @@ class Git:
     def __init__(self, program: str, folder: Path) -> None:
         self.folder = folder
         self._start = [program, *(word for setting in _SETTINGS for word in ("-c", setting))]
-        inherited = {key: value for key, value in os.environ.items() if key[:4] != "GIT_"}
+        inherited = {k: v for k, v in os.environ.items() if k[:4] != "GIT_" or k in _INHERITED}
         # With an index or a work tree, git would follow the repository's `.gitattributes`.
         no_index = {"GIT_DIR": str(folder), "GIT_INDEX_FILE": str(folder / "hippo-no-index")}
         self._environment = inherited | _ENVIRONMENT | no_index

@@ -18,6 +18,7 @@ _FOLDER = "derived/work-1"
 _WAIT_SECONDS = 60
 _TABLES = """
 PRAGMA secure_delete = ON;
+PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS state (value TEXT);
 CREATE TABLE IF NOT EXISTS commits (id TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS changes (
@@ -57,7 +58,8 @@ def file_of(app: Hippo, project: Path) -> Path:
 
 def open_kept(file: Path) -> Connection:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    file.touch(0o600)
+    if not file.exists():
+        file.touch(0o600)
     return _connect(file)
 
 
@@ -65,7 +67,7 @@ def open_copy(file: Path) -> Connection:
     """For one run, where `file` cannot be written: it starts with whatever can be read there."""
     import sqlite3
 
-    copy = sqlite3.connect(":memory:")
+    copy = sqlite3.connect("")
     address = f"{file.absolute().as_uri()}?mode=ro"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True, timeout=0)) as kept:
         kept.execute("BEGIN")

@@ -76,6 +76,11 @@ class LocalIndex:
         )
         return map(archive.turn_from, rows)
 
+    def calls(self, session: str) -> Iterator[Turn]:
+        where = "session = ? AND role = 'tool_use' ORDER BY ordinal"
+        rows = self._rows(f"SELECT {TURN_COLUMNS} FROM turns WHERE {where}", session)
+        return map(archive.turn_from, rows)
+
     def around(self, session: str, ordinal: int, reach: int) -> list[Turn]:
         said = (
             f"SELECT {TURN_COLUMNS} FROM turns "
