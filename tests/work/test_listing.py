@@ -81,7 +81,7 @@ def test_a_limit_spares_the_other_sessions(history):
 def test_forgetting_erases_what_was_derived(history):
     listed(history)
     assert b"pull/310" in kept(history)
-    history.hippo("forget", "menu")
+    history.hippo("forget", "--session", "menu")
     assert b"pull/310" not in kept(history)
     assert b"src-old" not in kept(history)
     assert listed(history)["vouchers"]["landed"] is True

@@ -88,6 +88,7 @@ class Places:
 
     def _top_of(self, start: str, seen: Collection[str]) -> str:
         """Of `start` and the folders above it, the one below which most is as in the repository."""
+        name_of_project = os.path.basename(self._project)
 
         def fit(root: str) -> tuple[int, int, int]:
             below = start[len(root) + 1 :]
@@ -98,7 +99,9 @@ class Places:
                 return -1, 0, 0
             folders = (os.path.dirname(file) for file in files)
             housed = sum(os.path.isdir(f"{self._project}/{name}") for name in folders if name)
-            return len(known), housed, len(root)
+            # An index may have moved a teammate's paths here already, but not their `start`.
+            is_subfolder = bool(below) and os.path.basename(start) != name_of_project
+            return len(known), housed + (is_subfolder and not files), len(root)
 
         return max((start, *_above(start)), key=fit)
 

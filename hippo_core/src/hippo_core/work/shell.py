@@ -45,7 +45,8 @@ def commands_in(script: str, folder: str | None) -> Iterator[Command]:
         elif len(words) > 2 and words[0] in _SHELLS and words[1] in ("-c", "-lc"):
             yield from commands_in(words[2], folder)
         elif words:
-            yield Command(*_unwrapped(words, folder), *command[2:])
+            words, inner = _unwrapped(words, folder)
+            yield command._replace(words=words, folder=inner)
         if end == "(":
             outer.append(folder)
         elif end == ")" and outer:
