@@ -48,6 +48,12 @@ def after_new_commits(copy: Copy, earlier: str) -> float:
     return copy.seconds(*WORK)
 
 
+def bytes_of_patches(copy: Copy) -> int:
+    """Since the first session, as hippo reads no earlier commit."""
+    first = min(session["started"] for session in copy.sessions() if session["started"])
+    return len(copy.run("git", "log", "-p", f"--since={first}", check=False)) or 1
+
+
 def measure(corpus: Path, scratch: Path) -> bool:
     whole, half = Copy(corpus, scratch / "whole"), Copy(corpus, scratch / "half")
     whole.ingest(whole.transcripts)
@@ -64,7 +70,7 @@ def measure(corpus: Path, scratch: Path) -> bool:
         lambda: whole.seconds(*WORK),
     )
     turns = [sum(session["turns"] for session in copy.sessions()) for copy in (whole, half)]
-    patches = [len(copy.run("git", "log", "-p", check=False)) for copy in (whole, half)]
+    patches = [bytes_of_patches(copy) for copy in (whole, half)]
     print(
         f"| {corpus.name} | {log:.2f} s | {listing:.2f} s "
         f"| {first:.2f} s, {first / log:.1f}x | {(first - listing) / log:.1f}x "
