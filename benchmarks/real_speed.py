@@ -1,4 +1,4 @@
-"""A first ingest of real history: each corpus alone, and then all of them together."""
+"""Real history: a first ingest of each corpus and of all together, and deciding what landed."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,6 +7,7 @@ from corpus import MEGABYTE
 from harness import Machine, Timing, size_of
 from measurements import first_ingest, ingest_memory
 from rows import Row, timed
+from work_speed import landing
 
 _AGENTS = (".claude/projects", ".codex/sessions")
 
@@ -28,6 +29,9 @@ def real_history(scratch: Path, programs: Path, corpora: Sequence[Path]) -> Iter
     if len(groups) > 1:
         timing = Timing(times[-1], sum(times[:-1]))
         yield timed("Growth: all at once", timing, 1, "one after another")
+    for number, corpus in enumerate(corpora):
+        if (corpus / "home").is_dir() and (corpus / "repo").is_dir():
+            yield from landing(corpus, scratch / f"work-{number}", programs)
 
 
 def _folders(corpus: Path) -> list[Path]:

@@ -1,0 +1,36 @@
+"""Numbers that stand for lines of text, and stay the same when a formatter has been at them."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from zlib import crc32
+
+FILE = 0
+"""Added with a file, and removed with it. It is also the number of an empty line."""
+
+_LAYOUT = b" \t\r\"'`\\*_,;()"
+
+
+def lines_of(text: bytes) -> list[bytes]:
+    """Without what formatters change: white space, quotes, emphasis, commas and the like."""
+    # A notebook holds each line as a JSON string.
+    plain = text.replace(b'\\n",\n', b"\n").replace(BOM_UTF8, b"")
+    return plain.translate(None, _LAYOUT).split(b"\n")
+
+
+def of_subject(subject: str) -> int:
+    """Without what a squash puts around it."""
+    return crc32(re.sub(r"^[\s*-]+|(?: \([#!]\d+\))*\s*$", "", subject).encode(errors="replace"))
+
+
+def of_pull(number: str) -> int:
+    return crc32(f"#{number}".encode())
+
+
+def of_message(message: str) -> Iterator[int]:
+    """The subjects that a commit has or lists, and the pull request that it merges."""
+    subject, *body = message.split("\n")
+    yield from map(of_subject, [subject, *(line for line in body if line[:2] in ("* ", "- "))])
+    merged = re.findall(r"\(#(\d+)\)$|^Merge pull request #(\d+)|\(pull request #(\d+)\)", subject)
+    yield from (of_pull("".join(groups)) for groups in merged)
+    yield from map(of_pull, re.findall(r"\nSee merge request \S*!(\d+)", message))
