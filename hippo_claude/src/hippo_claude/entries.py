@@ -10,6 +10,7 @@ from hippo_agent_kit.calls import FileTools, refusal_entry, reply_entry, result_
 from hippo_agent_kit.json_values import text_at, time_of
 from hippo_claude.harness import (
     accepted_plan,
+    cut_from_within,
     is_from_an_agent,
     setting_in,
     typed_text,
@@ -96,6 +97,10 @@ def _prompt(record: Record, text: str, key: str, ts: datetime | None) -> Iterato
     if not _is_marked_as_harness(record):
         if typed := typed_text(text, by_keyboard=by_keyboard):
             origin = "agent" if record.is_sidechain else "human"
+            if cut := cut_from_within(text, typed):
+                # Under one key, these words would replace those of a turn stored with the wrapper.
+                yield Entry(key, "user", "system", cut, ts)
+                key += ":typed"
             text, tool = typed, setting_in(typed)
         elif is_from_an_agent(text):
             origin = "agent"

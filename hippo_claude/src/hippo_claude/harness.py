@@ -13,6 +13,7 @@ _WRAPPER = re.compile(
     r"<(/?)(system[-_](?:reminder|instruction|note)s?|browser_instruction|ide_\w+|[a-z-]+-hook)>"
 )
 _REMINDER = re.compile(r"<(/?)(system-reminder)>")
+_WORD_END = re.compile(r"[\w:] ")
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
 
 # The harness hyphenates its tags. Those of HTML and of people's own prompts seldom have a hyphen.
@@ -28,9 +29,10 @@ _SHELL_INPUT = re.compile(r"\s*<bash-input>(.*)</bash-input>\s*", re.DOTALL)
 _COMMAND = re.compile(r"(/[\w:.-]+)(?:\s+|\Z)")
 _WORDLESS = re.compile(r"/[\w:.-]+|(?:\[Image #\d+\]\s*)*")
 _NOTICE = re.compile(
-    r"""\[Request\ interrupted
+    r"""\[Request\ interrupted[^\]]*\]?\Z
+    | Caveat:\ The\ messages\ below\ were\ generated\ by\ the\ user
     | \[[A-Z -]+NOT\ USER\ INPUT\]
-    | This\ session\ is\ being\ continued
+    | This\ session\ is\ being\ continued\ from
     | (?:Another\ Claude|A\ peer)\ session\ sent\ a\ message[\w ]*:\n
     | Unknown\ (?:skill|slash\ command):\ \S+\Z
     | (?:\w+\ )?(?:[Oo]peration|Execution)\ (?:stopped|blocked)\ by\ (?:\S+\ )?hook(?::|\Z)
@@ -44,6 +46,8 @@ _SETTINGS = frozenset(
     /output-style /permissions /plugin /remote-control /rename /resume /sandbox /theme
     """.split()  # noqa: SIM905
 )
+
+_IDENTIFYING_CHARACTERS = 256
 
 _PLAN_OPENING = "Implement the following plan:"
 _PLAN_CLOSING = "\nIf you need specific details from before exiting plan mode"
@@ -71,6 +75,18 @@ def typed_text(text: str, *, by_keyboard: bool = False) -> str | None:
         return None
     is_notice = _NOTICE.match(bare) or _is_task_event(bare)
     return None if is_notice and not by_keyboard else typed
+
+
+def cut_from_within(text: str, typed: str) -> str:
+    """The wrappers that stood in or after a long prompt, whose opening they leave unchanged."""
+    opening = typed[:_IDENTIFYING_CHARACTERS]
+    if len(opening) < _IDENTIFYING_CHARACTERS or typed == text:
+        return ""
+    _, found, rest = without_reminders(text).partition(opening)
+    if not (found and _WRAPPER.search(rest)) or (found + rest).strip() == typed.strip():
+        return ""
+    kept = {line.strip() for line in typed.splitlines()}
+    return "\n".join(line for line in rest.splitlines()[1:] if line.strip() not in kept) or rest
 
 
 def is_from_an_agent(text: str) -> bool:
@@ -113,12 +129,15 @@ def without_reminders(text: str) -> str:
 
 
 def _is_markup(text: str) -> bool:
-    """Whether it is the harness's elements alone. With words after them, they are being quoted."""
+    """Whether it is the harness's elements alone. Words beside them are quoting them."""
     if not (opening := _OPENING_TAG.match(text)):
         return False
     if f"</{opening[1]}>" not in text:
         # It was cut short, unless a person is naming the tag in a sentence.
         return text.startswith(_OWN_TAGS) and not text.startswith(tuple(" ,:?"), opening.end())
+    between = text.partition(f"</{opening[1]}>")[2].partition("\n")[0]
+    if between[:1] == " " and between[1:2].isalpha() and not text.startswith(_OWN_TAGS):
+        return False
     rest = _CLOSING_TAG.split(text)[-1].strip()
     # A task's notice ends in a line that says where its output is.
     is_pointer = opening[1] == "task-notification" and _POINTER.fullmatch(rest)
@@ -154,7 +173,8 @@ def _without(tags: re.Pattern[str], whole: str) -> str:
             if tags is _WRAPPER:
                 fences += len(_FENCE.findall(text, scanned, start))
             own_lines = text[start - 1] == "\n" and text.startswith(("\n", "\r"), end)
-            if opens or (own_lines and fences % 2 == 0) or end == len(text):
+            in_sentence = tag[2] != "system-reminder" and _WORD_END.match(text, start - 2, start)
+            if opens or (own_lines and fences % 2 == 0) or (end == len(text) and not in_sentence):
                 kept.append(text[kept_from:start])
                 kept_from = end
             scanned = end

@@ -12,7 +12,7 @@ _REFUSALS = (
     "Permission for this tool use was denied",
 )
 _REASON = re.compile(r"[^\n]*?[Tt]he user said:")
-_HINT = "\n\nNote: The user's next message"
+_HINT = re.compile(r"\n\r?\nNote: The user's next message")
 # Claude Code gives this as the reason of a person who would rather talk its questions over.
 _RATHER_TALK = re.compile(r"The user [^\n]*\n.*\n *Questions asked[^\n]*\n", re.DOTALL)
 _GIVEN_SO_FAR = re.compile(r"^ +(?:Answer|User notes): (.+)", re.MULTILINE)
@@ -29,7 +29,7 @@ def is_refusal(record: Record, result: str) -> bool:
 def reason_in(refusal: str) -> str:
     if not (opening := _REASON.match(refusal)):
         return ""
-    reason = refusal[opening.end() :].partition(_HINT)[0].strip()
+    reason = _HINT.split(refusal[opening.end() :])[0].strip()
     if template := _RATHER_TALK.match(reason):
         return "\n".join(_GIVEN_SO_FAR.findall(reason, template.end()))
     return reason
