@@ -231,6 +231,31 @@ def test_an_import_counts_unless_hippo_reads_its_original(
     ]
 
 
+@pytest.mark.parametrize(("forgotten", "left"), [(False, "Use pence."), (True, "[forgotten]")])
+def test_an_import_of_a_stored_session_does_not_count_once_its_transcript_is_gone(
+    machine, forgotten, left
+):
+    source = machine.transcript("till").human("Use pence.").path
+    machine.hippo("ingest")
+    if forgotten:
+        machine.hippo("forget", "--session", "till")
+    source.unlink()
+    own = [event("task_started", turn_id="own"), *prompt("Now round them.")]
+    write_rollout(
+        machine.home,
+        header(),
+        [event("task_started", turn_id="external-import-turn-1"), *prompt("Use pence.")],
+        [record | {"timestamp": "2025-10-01T09:05:00.000Z"} for record in own],
+    )
+    record = {"source_path": str(source), "imported_thread_id": THREAD}
+    ledger = machine.home / ".codex/external_agent_session_imports.json"
+    ledger.write_text(json.dumps({"records": [record]}))
+    machine.hippo("ingest")
+    turns = machine.json("show", "session", f"codex-{THREAD}")
+    expected = [("system", left), ("human", "Now round them.")]
+    assert [(turn["origin"], turn["text"]) for turn in turns] == expected
+
+
 def test_who_started_the_thread_decides_whose_its_prompts_are(read):
     own = read(prompt("Go."), parent_thread_id=THREAD, forked_from_id=THREAD)
     assert (own.session.parent, own.session.forked_from, typed(own)) == (None, None, ["Go."])

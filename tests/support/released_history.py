@@ -13,12 +13,14 @@ from pathlib import Path
 
 from support.frozen import FROZEN, ORIGIN
 from support.machine import Machine
+from support.rollouts import call, header, output, prompt, write_rollout
 
 DUMP = FROZEN / "history-1.sql"
 WRAPPED = (
     "<system_instruction>\nYou work beside other agents.\n</system_instruction>\n\nMend the till."
 )
 SEALED, PRIVATE = "ZK-50917-QUILL", "the surprise party is on Friday"
+LONG, HIDDEN = "Count the coins first." * 15, "quince jelly"
 DECLINED = (
     "The user doesn't want to proceed with this tool use. The tool use was rejected. "
     "To tell you how to proceed, the user said:\n"
@@ -47,11 +49,20 @@ def write_transcripts(machine):
     other = machine.transcript("other").human("Renew the permit.").agent("Renewing.")
     _typed_mid_turn(other, f"Quote {SEALED} on the form.").agent("Renewed.")
 
+    machine.transcript("long").human(f"{LONG}\n{WRAPPED}").agent("Mending.")
+    machine.transcript("agent-a1").human("List the fixtures.", isSidechain=True)
+    asked = call("1", "request_user_input", questions=[{"id": "pin", "isSecret": True}])
+    answer = output("1", json.dumps({"answers": {"pin": {"answers": [HIDDEN]}}}))
+    write_rollout(machine.home, header(), prompt("Log in."), asked, answer)
+
     party = machine.transcript("week-1").human("Plan the week.").agent("Planning.")
     party.tool("Bash", {"command": "make invite"}, DECLINED + PRIVATE, failed=True)
     fork = machine.transcript("spin-off", start="2026-03-14T10:00:00Z")
     fork.raw(party.path.read_bytes().replace(b'"sessionId": "week-1"', b'"sessionId": "spin-off"'))
     fork.human("Plan the month instead.").agent("Done.")
+
+    echo = machine.transcript("echo").human(WRAPPED)
+    echo.tool("Bash", {"command": "hippo recall week"}, "week-1 #0 Plan the week.")
 
 
 def thaw_history(machine):
@@ -61,7 +72,7 @@ def thaw_history(machine):
     file.parent.mkdir(parents=True)
     with closing(sqlite3.connect(file)) as db, db:
         db.executescript(DUMP.read_text().replace(str(ORIGIN), str(machine.root)))
-        for path in machine.home.glob(".claude/projects/*/*"):
+        for path in machine.home.rglob("*.jsonl"):
             stamp = f"{path.stat().st_size}:{path.stat().st_mtime_ns}"
             db.execute("UPDATE bookmarks SET stamp = ? WHERE instr(key, ?)", (stamp, str(path)))
     machine.transcript("gone").path.unlink()

@@ -137,10 +137,11 @@ def _read_again(held: StoredTurn, again: NewTurn) -> StoredTurn | None:
 def _merged(stored: Session | None, given: Session) -> Session:
     if stored is None:
         return evolve(given, task=None, started=None, ended=None, turns=0)
+    parent = given.parent or stored.parent
     keeps_title = stored.scrubbed and given.title != FORGOTTEN
     return evolve(
         stored,
-        parent=given.parent or stored.parent,
+        parent=None if parent == stored.id else parent,
         forked_from=given.forked_from or stored.forked_from,
         cwd=stored.cwd or given.cwd,
         project=stored.project or given.project,

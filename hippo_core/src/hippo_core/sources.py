@@ -24,6 +24,9 @@ UNKNOWN_RECORD = "unknown record"
 UNKNOWN_BOOKKEEPING = "unknown bookkeeping"
 """The same for a record that holds no message. It is never a warning."""
 
+WITHHELD = "[redacted:withheld]"
+"""Stands for what the agent marks as secret. An earlier reading of that entry is then erased."""
+
 
 @frozen
 class Transcript:
@@ -60,6 +63,12 @@ class SessionInfo:
     """The URL of its repository. With `commit`, it tells the project once `cwd` is gone."""
     commit: str | None = None
     """The id of the commit that it started from."""
+    imported_from: str | None = None
+    """Another agent's session that it repeats, in the turns up to `imported_until`.
+
+    Those do not count if hippo has stored that session, and are blank if it was forgotten.
+    """
+    imported_until: datetime | None = None
 
 
 @frozen

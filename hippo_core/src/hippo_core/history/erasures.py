@@ -46,7 +46,7 @@ class Erasure:
     texts: frozenset[Fingerprint] = frozenset()
 
     def __bool__(self) -> bool:
-        return bool(self.sessions or self.items or self.texts)
+        return bool(self.sessions or self.items or self.turns or self.texts)
 
     def __or__(self, other: Erasure) -> Erasure:
         return Erasure(

@@ -2,6 +2,7 @@
 
 Receipts cite a span of a stored turn, so that turn keeps its ordinal and its words. Where it is
 now read as other words, it becomes `system` text and the new turn is added at the end.
+Only words that are now forgotten or withheld go.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from hippo_core.scrubber import MARK
+from hippo_core.sources import WITHHELD
 from hippo_core.storage import FORGOTTEN, Bookmark, Index, NewTurn, Redacted, Session
 
 if TYPE_CHECKING:
@@ -64,13 +66,19 @@ class _Stored:
         self._scrubbed_slots: set[int] = set()
         self._scrubbed_at: dict[datetime, list[str]] = {}
         self._copied_until: datetime | None = None
+        self._slots_held_twice: set[int] = set()
+        is_opening = True
         for turn in index.export(session.id):
             self._origins[turn.identity] = turn.origin
+            if turn.slot in self._times:
+                self._slots_held_twice.add(turn.slot)
             self._times[turn.slot] = at = _stored_time(turn)
             if turn.scrubbed:
                 self._scrubbed_slots.add(turn.slot)
                 self._scrubbed_at.setdefault(at, []).append(turn.text)
-            if turn.copied or turn.text == FORGOTTEN:
+            # Further on, a blank is where hippo showed the agent something since forgotten.
+            is_opening &= turn.copied or turn.text == FORGOTTEN
+            if turn.copied or is_opening:
                 self._copied_until = max(at, self._copied_until or at)
         self._may_copy_forgotten = bool(
             self._copied_until
@@ -79,31 +87,38 @@ class _Stored:
         )
         self._read_again: set[int] = set()
         self._read_otherwise: set[int] = set()
+        self._erased: dict[int, Redacted] = {}
         self.changes_origin = False
 
     def squared(self, turn: NewTurn) -> NewTurn:
-        if turn.identity in self._origins or turn.slot in self._scrubbed_slots:
+        at, is_held = _stored_time(turn), turn.identity in self._origins
+        # An entry without a time of its own may have its slot by chance.
+        takes_a_slot = self._times.get(turn.slot) == at and turn.slot not in self._scrubbed_slots
+        # An interrupted upgrade, or a copy from another index, leaves both readings in the slot.
+        if takes_a_slot and (not is_held or turn.slot in self._slots_held_twice):
+            self._read_otherwise.add(turn.slot)
+            if turn.text == FORGOTTEN or WITHHELD in turn.text:
+                self._erased[turn.slot] = turn.text
+        if is_held or turn.slot in self._scrubbed_slots:
             self.changes_origin |= self._origins.get(turn.identity, turn.origin) != turn.origin
             self._read_again.add(turn.identity)
             return turn
-        at = _stored_time(turn)
         if self._copied_until and at <= self._copied_until:
             copy = turn._replace(copied=True)
-            return _blank(copy, FORGOTTEN) if self._may_copy_forgotten else copy
+            is_doubtful = self._may_copy_forgotten and turn.text != FORGOTTEN
+            return _blank(copy, FORGOTTEN) if is_doubtful else copy
         # Words from a record that was scrubbed must be among those that were left of it.
         left = self._scrubbed_at.get(at)
         if left and turn.role == "user" and not any(turn.text in text for text in left):
             return _blank(turn, Redacted(MARK))
-        # An entry without a time of its own may have its slot by chance.
-        if self._times.get(turn.slot) == at:
-            self._read_otherwise.add(turn.slot)
         return turn
 
     def replaced(self) -> Iterator[NewTurn]:
         for turn in self._index.export(self._id) if self._read_otherwise else ():
             is_gone = turn.identity in self._origins and turn.identity not in self._read_again
             if is_gone and turn.slot in self._read_otherwise:
-                yield turn._replace(origin="system", terms="", mentions=())
+                text = self._erased.get(turn.slot, turn.text)
+                yield turn._replace(origin="system", text=text, terms="", mentions=())
 
 
 def _blank(turn: NewTurn, text: Redacted) -> NewTurn:

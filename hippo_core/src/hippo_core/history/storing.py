@@ -16,10 +16,12 @@ from hippo_core.history.discovery import Found, exclusion_stamp
 from hippo_core.history.erasures import all_erased
 from hippo_core.history.rereading import Rereading
 from hippo_core.redaction import redact
-from hippo_core.storage import Bookmark, IndexWriter, Session
+from hippo_core.storage import FORGOTTEN, Bookmark, IndexWriter, NewTurn, Session
 
 if TYPE_CHECKING:
     from hippo_core.history.preparation import Batch
+
+_NOT_STORED = ("remote", "commit", "imported_from", "imported_until")
 
 
 @define
@@ -66,8 +68,9 @@ class Storing:
             stamp = found.transcript.stamp + exclusion_stamp(app)
             self._excluded[found.key] = Bookmark(found.key, stamp)
             return
+        batch = self._counted_once(self._erased.left_of(batch))
         try:
-            self._offer(found, self._rereading.squared(found.key, self._erased.left_of(batch)))
+            self._offer(found, self._rereading.squared(found.key, batch))
         except NotYoursError as error:
             self._report.note_failure(app, found, str(error))
 
@@ -82,6 +85,21 @@ class Storing:
         for bookmark in self._excluded.values():
             self._writer.append(bookmark, None, [])
         self._report.excluded += len(self._excluded)
+
+    def _counted_once(self, batch: Batch) -> Batch:
+        """An import's turns have new keys and times, so the index cannot tell them for copies."""
+        info, index = batch.session, self._app.whole_index
+        if not (info and (original := info.imported_from) and (until := info.imported_until)):
+            return batch
+        is_forgotten = original in self._erased.sessions or original in index.forgotten()
+        if not (is_forgotten or index.session(original)):
+            return batch
+
+        def repeated(turn: NewTurn) -> NewTurn:
+            text = FORGOTTEN if is_forgotten else turn.text
+            return turn._replace(origin="system", text=text, terms="", mentions=())
+
+        return batch._replace(turns=[repeated(t) if t.ts <= until else t for t in batch.turns])
 
     def _offer(self, found: Found, batch: Batch) -> None:
         app, info, uncopied = self._app, batch.session, self._uncopied
@@ -107,7 +125,7 @@ class Storing:
         if info is None:
             self._writer.append(bookmark, None, [])
             return
-        described = asdict(info, filter=exclude("remote", "commit"))
+        described = asdict(info, filter=exclude(*_NOT_STORED))
         session = Session(agent=found.agent, project=self._admitting.project(info.cwd), **described)
         if new := self._writer.append(bookmark, session, batch.turns):
             report.turns += new

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
+from typing import Any
 
 from hippo_core.app import Hippo
 from hippo_core.history.discovery import Found
-from hippo_core.history.erasures import keep_out
+from hippo_core.history.erasures import Erasure, keep_out, note_erasure
 from hippo_core.history.rereading import READING
 from hippo_core.scrubber import DISTINCTIVE, MARK
 from hippo_core.sources import Entry
-from hippo_core.storage import Bookmark, Turn
+from hippo_core.storage import FORGOTTEN, Bookmark, Index, NewTurn, Turn
 from hippo_core.terms import TERMS_VERSION
 
 UPGRADED = Bookmark("reading", f"{READING} {TERMS_VERSION}")
@@ -25,6 +26,47 @@ _LONGEST_VALUE = 500
 
 def is_outdated(app: Hippo, bookmarks: Mapping[str, Bookmark]) -> bool:
     return bookmarks.get(UPGRADED.key) != UPGRADED and bool(app.whole_index.sessions())
+
+
+def keep_out_what_was_forgotten(app: Hippo, found: Sequence[Found]) -> None:
+    """An earlier hippo kept only the session's id, which a fork's copy of its turns may lack."""
+    index = app.whole_index
+    forgotten = set(index.forgotten())
+    identities: set[int] = set()
+    for item in found if forgotten else ():
+        with suppress(Exception):  # Ingest reports a transcript that cannot be read.
+            if item.source.read(item.transcript, None).session.id in forgotten:
+                identities.update(_not_inherited(index, list(_turns_in(item))))
+    if identities:
+        note_erasure(app, Erasure(turns=frozenset(identities)))
+
+
+def _turns_in(item: Found) -> Iterator[NewTurn]:
+    """Without their texts, to spare memory."""
+    from hippo_core.history.preparation import prepare
+
+    state: Mapping[str, Any] = {}
+    while True:
+        batch = prepare(item, state, {})
+        yield from (turn._replace(text=FORGOTTEN, terms="") for turn in batch.turns)
+        if not batch.more or batch.state["cursor"] == state.get("cursor"):
+            return
+        state = batch.state
+
+
+def _not_inherited(index: Index, turns: Sequence[NewTurn]) -> list[int]:
+    """A forgotten fork opens with the turns of a session that stays."""
+    times = {turn.slot: turn.ts for turn in turns}
+    first, last = min(times.values(), default=None), max(times.values(), default=None)
+    inherited = (
+        times[held.slot]
+        for each in index.sessions()
+        if first and last and (each.started or first) <= last and (each.ended or last) >= first
+        for held in index.export(each.id)
+        if held.slot in times and not held.copied and held.text != FORGOTTEN
+    )
+    until = max(inherited, default=None)
+    return [turn.identity for turn in turns if not until or turn.ts > until]
 
 
 def keep_out_what_was_scrubbed(app: Hippo, found: Sequence[Found]) -> None:

@@ -1,6 +1,5 @@
 """Sessions of other agents that Codex imported as rollouts."""
 
-import os
 from contextlib import suppress
 from pathlib import Path, PurePath
 
@@ -14,8 +13,8 @@ CLOSING_MARK = "<EXTERNAL SESSION IMPORTED>"
 _LEDGER = "external_agent_session_imports.json"
 
 
-def has_original(rollout: Path, thread: str) -> bool:
-    """Whether the Claude Code transcript that it copies is still there for hippo to read."""
+def original_of(rollout: Path, thread: str) -> PurePath | None:
+    """The Claude Code transcript that it copies, which may be gone."""
     for above in rollout.parents:
         with suppress(OSError, HippoError):
             records = as_object(parse_json(read_within(above / _LEDGER, 64))).get("records")
@@ -25,8 +24,5 @@ def has_original(rollout: Path, thread: str) -> bool:
                 if text_at(record, "imported_thread_id") == thread
             )
             # Codex also imports from Cursor, which hippo does not read.
-            return any(
-                "agent-transcripts" not in original.parts and os.path.isfile(original)
-                for original in originals
-            )
-    return False
+            return next((path for path in originals if "agent-transcripts" not in path.parts), None)
+    return None

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from hippo_agent_kit.json_values import as_object, parse_json, text_at
+from hippo_core.sources import WITHHELD
 
 TOOL = "request_user_input"
 
@@ -22,10 +23,11 @@ def answered(output: str, secret: Collection[str]) -> tuple[str, str]:
     """The tool's output, and the person's words in it. Neither has a secret answer."""
     answers = as_object(parse_json(output)).get("answers")
     if not isinstance(answers, dict):
-        return "[redacted:secret]" if secret and '"answers"' in output else output, ""
+        return WITHHELD if secret and '"answers"' in output else output, ""
     told = {id: answer for id, answer in answers.items() if id not in secret}
     if len(told) < len(answers):
-        output = json.dumps({"answers": told}, ensure_ascii=False)
+        marked = dict.fromkeys(answers, WITHHELD) | told
+        output = json.dumps({"answers": marked}, ensure_ascii=False)
     words = (
         word.removeprefix(_NOTE)
         for answer in told.values()

@@ -1,5 +1,6 @@
 """Reads a rollout a chunk at a time, and decides which line speaks for each turn."""
 
+import os
 import re
 from typing import Any
 
@@ -94,6 +95,8 @@ class CodexReader(DocumentReader):
             entries = [line.entry("user", "system", text)] if text else []
         else:
             raise UnusableRecordError
+        if thread.importing and entries:
+            thread.imported_until = record.timestamp
         if thread.repeating or (entries and entries[0].text == imports.CLOSING_MARK):
             return [evolve(entry, origin="system", approved_plan=False) for entry in entries]
         return entries
@@ -115,6 +118,8 @@ class CodexReader(DocumentReader):
             output_tokens=thread.output_tokens,
             remote=thread.remote,
             commit=thread.commit,
+            imported_from=thread.imported_from,
+            imported_until=time_of(thread.imported_until),
         )
 
     def _event(self, event: Payload, line: Line, number: int) -> list[Entry]:
@@ -129,7 +134,7 @@ class CodexReader(DocumentReader):
         if event.type in _TURN_STARTS:
             thread.repeating, thread.patches = self._repeats(event.turn_id or ""), {}
         elif event.type in _TURN_ENDS:
-            thread.repeating = thread.awaits_template = False
+            thread.repeating = thread.importing = thread.awaits_template = False
         elif event.type == "thread_name_updated":
             self.title = event.thread_name or self.title
         else:
@@ -216,10 +221,13 @@ class CodexReader(DocumentReader):
 
     def _repeats(self, turn: str) -> bool:
         thread = self.thread
-        if not turn.startswith(imports.TURN_PREFIX):
+        thread.importing = turn.startswith(imports.TURN_PREFIX)
+        if not thread.importing:
             return thread.is_inherited_turn(turn)
         if thread.has_original is None:
-            thread.has_original = imports.has_original(self.path, thread.id)
+            original = imports.original_of(self.path, thread.id)
+            thread.has_original = original is not None and os.path.isfile(original)
+            thread.imported_from = original.stem if original else None
         return thread.has_original or bool(thread.forked_from)
 
 

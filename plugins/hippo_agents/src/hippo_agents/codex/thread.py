@@ -64,7 +64,11 @@ class Thread:
     repeating: bool = False
     """The current turn is an import or a fork's copy of what another session holds."""
     has_original: bool | None = None
-    """For an import, once that was looked up."""
+    """For an import, once that was looked up: whether its original's transcript exists."""
+    imported_from: str | None = None
+    importing: bool = False
+    """The current turn is an imported one."""
+    imported_until: str | None = None
     processes: dict[str, str] = field(factory=dict)
     """For each command that is still running, by Codex's number for it: its call."""
     polls: dict[str, str] = field(factory=dict)
