@@ -334,6 +334,18 @@ def test_a_forgotten_sessions_folder_is_not_kept(machine):
     assert "walrus" not in (machine.hippo_home / "projects.json").read_text()
 
 
+def test_a_forgotten_sessions_repository_and_worktree_are_not_kept_though_on_disk(machine):
+    shop = repository(machine, "api", "shop")
+    talks(machine, "kept", shop)
+    talks(machine, "s1", worktree(machine, shop, "walrus-fix"))
+    talks(machine, "s2", repository(machine, "walrus", "walrus-notes"))
+    assert projects(machine) == {"api": "kept s1", "walrus": "s2"}
+    for id in ("s1", "s2"):
+        machine.hippo("forget", "--session", id, cwd=machine.home)
+    assert projects(machine, shop.rename(machine.root / "store")) == {"store": "kept"}
+    assert "walrus" not in (machine.hippo_home / "projects.json").read_text()
+
+
 def test_an_idle_ingest_reads_no_repository_and_needs_no_write(machine):
     api = repository(machine, "api", "shop")
     pushes(talks(machine, "s1", machine.root / "gone"), "shop")

@@ -50,11 +50,16 @@ def sessions(
     hippo sessions --file src/billing --work
     hippo sessions --pr 128 --json
     """
+    asks_work = as_json or with_work or (file, branch, pr) != (None, None, None)
     project = None
     if this_project:
         from hippo_core.grouping import current_project
 
         project = current_project(app)
+    elif asks_work:
+        from hippo_core.grouping import notice_current_repository
+
+        notice_current_repository(app)
     start = clock.parse_since(since) if since else None
     every = app.index.sessions()
     found = [
@@ -64,7 +69,7 @@ def sessions(
         and agent in (None, session.agent)
         and (start is None or (session.ended and session.ended >= start))
     ]
-    if as_json or with_work or (file, branch, pr) != (None, None, None):
+    if asks_work:
         from hippo_cli.work_filter import WorkFilter
         from hippo_cli.work_view import WORK_HEADINGS, work_cells, work_json
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from hippo_core.grouping.surveying import address
 from hippo_core.storage import Mention, NewTurn, Turn
+from hippo_core.work.pulls import pull_repository, pull_url
 
 _CALLS_BACK, _COMMITS, _CHARACTERS, _LONG_LINE = 8, 3, 4000, 30
 
@@ -27,7 +28,6 @@ _SHOWN_REMOTE = re.compile(r"^(?:To |origin\t)(\S+[:/]\S+)(?: \(push\))?\r?$", r
 _TRUE_NAME = re.compile(
     r"^remote:\s+(https?://\S+?)(?:\.git|/pull/new/\S+|/-/merge_requests/\S+)\s*$", re.MULTILINE
 )
-_PULL = re.compile(r"/(?:pull|pull-requests|-/merge_requests)/\d+.*")
 _WRITTEN = re.compile(r"^(?:content|new_?string): (.*)|^\+(?-s:(.*))", re.M | re.S | re.I)
 
 _Calls = dict[int, str]
@@ -58,9 +58,10 @@ class Clues:
         """The names of one repository: the first that the session gave."""
         for ordinal, url, output in self._at_home("remote", "pull"):
             # A person may link a pull request of any repository.
-            if not _PULL.search(url) or url in output:
-                true_names = _TRUE_NAME.findall(output)
-                return self._addresses([_PULL.sub("", url), *true_names], ordinal)
+            pull = pull_url(url)
+            if not pull or url in output:
+                remote = pull_repository(pull) if pull else url
+                return self._addresses([remote, *_TRUE_NAME.findall(output)], ordinal)
         return []
 
     @cached_property

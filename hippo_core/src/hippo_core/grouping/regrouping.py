@@ -35,11 +35,17 @@ def follow_repositories(app: Hippo, also: Iterable[Path] = (), *, wait: float = 
 
 def current_project(app: Hippo) -> str:
     """That of the current folder, also right after a move or in a new clone."""
-    checkout = app.checkout(Path.cwd())
-    if checkout and str(checkout.project) not in app.project_map.repositories:
-        with suppress(BusyError):  # A running ingest is not worth waiting for.
-            follow_repositories(app, wait=0)
+    notice_current_repository(app)
     return app.project(Path.cwd())
+
+
+def notice_current_repository(app: Hippo) -> None:
+    """Have history follow a move to the current folder, without waiting for the next ingest."""
+    # A running ingest is not worth waiting for, and the current folder may be gone.
+    with suppress(BusyError, FileNotFoundError):
+        checkout = app.checkout(Path.cwd())
+        if checkout and str(checkout.project) not in app.project_map.repositories:
+            follow_repositories(app, wait=0)
 
 
 def place_sessions(app: Hippo, also: Collection[Path], *, full: bool, wait: float) -> None:
@@ -82,14 +88,19 @@ def _note_working_copy(app: Hippo, known: ProjectMap, folder: Path) -> None:
 
 
 def forget_unused_folders(app: Hippo, sessions: Iterable[Session]) -> None:
-    """Keep no folder that is gone, unless one of these sessions has to do with it."""
-    used = {Path(os.path.realpath(f)) for s in sessions for f in (s.cwd, s.project) if f}
+    """Keep no folder unless one of these sessions, or a setting, has to do with it."""
+    every = [*sessions, *app.whole_index.sessions()]  # What is hidden may be shown again.
+    used = {Path(os.path.realpath(f)) for s in every for f in (s.cwd, s.project) if f}
     needed = {str(above) for folder in used for above in (folder, *folder.parents)}
     if ProjectMap.load(app.home) != ProjectMap():
         with changing(app, 600) as known:
-            needed.update(_shared(app), (seen.origin or "" for seen in known.repositories.values()))
-            for table in (known.former, known.inferred, known.repositories):
-                for folder in [f for f in table if f not in needed and not os.path.exists(f)]:
+            checkouts = filter(None, map(app.checkout, _folders_in_settings(app)))
+            needed.update(_shared(app), (str(checkout.project) for checkout in checkouts))
+            needed.update([known.clones.get(folder, folder) for folder in needed])
+            needed.update(clone for clone, project in known.clones.items() if project in needed)
+            needed.update([s.origin or "" for f, s in known.repositories.items() if f in needed])
+            for table in (known.former, known.inferred, known.repositories, known.clones):
+                for folder in table.keys() - needed:
                     del table[folder]
 
 
@@ -224,11 +235,16 @@ def _shared(app: Hippo) -> Mapping[str, str]:
     return team.projects if (team := app.whole_index.team) else {}
 
 
-def _folders_in_use(app: Hippo) -> list[Path]:
+def _folders_in_settings(app: Hippo) -> list[Path]:
     named = [*app.config.workspaces, *filter(None, [app.chosen_workspace]), *_shared(app)]
     folders = [Path(folder).expanduser().absolute() for folder in named]
     if app.config.exclude:
         folders += map(Path, app.exclusion.folders)
+    return folders
+
+
+def _folders_in_use(app: Hippo) -> list[Path]:
+    folders = _folders_in_settings(app)
     with suppress(FileNotFoundError):  # The folder where this started may be gone.
         folders.append(Path.cwd())
     return folders

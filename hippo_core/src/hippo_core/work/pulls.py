@@ -16,3 +16,8 @@ def pull_url(text: str) -> str | None:
 
 def pull_number(url: str) -> str:
     return url.rpartition("/")[2]
+
+
+def pull_repository(url: str) -> str:
+    """The URL of the repository that it was opened in."""
+    return url.rsplit("/", 2)[0].removesuffix("/-")
