@@ -14,3 +14,23 @@ def test_a_teammates_work_is_judged_in_ones_own_clone(member):
     for option in (("--file", "src"), ("--branch", "vouchers"), ("--pr", "31")):
         assert listed(ops, *option)["s1"]["landed"] is True
     assert listed(dev)["s1"]["landed"] is False
+
+
+def test_a_teammates_deleted_worktree_and_second_clone(member):
+    dev, ops = begin(member("dev")), begin(member("ops"))
+    dev.git("worktree", "add", "-b", "vouchers", tree := dev.root / "trees/oslo")
+    printed = commit(dev, {"src/vouchers.py": VOUCHERS}, cwd=tree)
+    runs(writes(dev.transcript("tree", cwd=tree), "src/vouchers.py"), "git commit -a", printed)
+    dev.git("worktree", "remove", tree)
+    dev.git("clone", dev.project, clone := dev.root / "second")
+    writes(dev.transcript("clone", cwd=clone / "src"), "menu.txt", "Soup of the day, with bread\n")
+    dev.hippo("ingest")
+    commit(ops, {"src/vouchers.py": VOUCHERS})
+    assert {id: (row["files"], row["landed"]) for id, row in listed(ops).items()} == {
+        "tree": (["src/vouchers.py"], True),
+        "clone": (["src/menu.txt"], False),
+    }
+    dev.hippo("forget", "--session", "clone")
+    ops.hippo("ingest")
+    assert list(listed(ops)) == ["tree"]
+    assert b"menu" not in b"".join(f.read_bytes() for f in ops.hippo_home.glob("derived/work-1/*"))

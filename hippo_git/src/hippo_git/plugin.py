@@ -78,9 +78,13 @@ def hippo_workspace_opened(app: Hippo, workspace: Workspace) -> None:
 
 @hookimpl
 def hippo_ingested(app: Hippo) -> None:
-    """No command opens a workspace on a branch from before `init`, where it needs the rules."""
     from hippo_git.local_rules import keep_prepared
 
+    if app.index.team:
+        from hippo_git.landing.stored import erase_teammates_erasures
+
+        erase_teammates_erasures(app)
+    # No command opens a workspace on a branch from before `init`, where it needs the rules.
     for root in (Path(folder).expanduser().resolve() for folder in app.config.workspaces):
         if root not in app.registered_roots and (root / ".hippo").is_dir():
             with app.as_warning():

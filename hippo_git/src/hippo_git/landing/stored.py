@@ -50,6 +50,20 @@ class DerivedWork(StoredData):
                 remove(file)
 
 
+def erase_teammates_erasures(app: Hippo) -> None:
+    """A teammate's `forget` reaches the team's index, but not what was derived from it here."""
+    import sqlite3
+
+    kept: set[str] = set()
+    for file in app.home.glob(f"{_FOLDER}/*.sqlite"):
+        with suppress(sqlite3.Error), closing(_open_to_read(file)) as database:
+            members = database.execute("SELECT value FROM sessions, json_each(members)")
+            kept.update(id for (id,) in members)
+    if kept and (erased := kept - {s.id for s in app.index.sessions() if not s.scrubbed}):
+        with suppress(OSError):  # An ingest with nothing to read succeeds in a read-only home.
+            DerivedWork().erase_derived(app, erased)
+
+
 def file_of(app: Hippo, project: Path) -> Path:
     from hashlib import sha256
 
@@ -68,8 +82,7 @@ def open_copy(file: Path) -> Connection:
     import sqlite3
 
     copy = sqlite3.connect("")
-    address = f"{file.absolute().as_uri()}?mode=ro"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True, timeout=0)) as kept:
+    with suppress(sqlite3.Error), closing(_open_to_read(file)) as kept:
         kept.execute("BEGIN")
         kept.execute("SELECT 1 FROM state")  # Fails if it is locked, where a backup would wait.
         kept.backup(copy)
@@ -80,6 +93,12 @@ def open_copy(file: Path) -> Connection:
 def remove(file: Path) -> None:
     file.unlink(missing_ok=True)
     Path(f"{file}-journal").unlink(missing_ok=True)
+
+
+def _open_to_read(file: Path) -> Connection:
+    import sqlite3
+
+    return sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True, timeout=0)
 
 
 def _connect(file: Path) -> Connection:
