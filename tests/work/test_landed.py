@@ -1,5 +1,7 @@
 """Whether a session's work reached the default branch."""
 
+import shutil
+
 import pytest
 
 from support.working import (
@@ -92,6 +94,18 @@ def test_lines_that_were_there_before_say_nothing(repo):
     writes(repo.transcript("s1"), "src/cart.py", CART + own)
     commit(repo, {"src/cart.py": None, "src/basket.py": CART})
     assert work(repo)["landed"] is False
+
+
+def test_lines_that_it_read_and_wrote_again_are_not_its_own(repo):
+    numbered = "".join(f"{n:6}\t{line}\n" for n, line in enumerate(VOUCHERS.splitlines(), 1))
+    own = "rounding_mode = choose_rounding_for(cart.currency)\n"
+    session = repo.transcript("s1")
+    session.read("src/vouchers.py", numbered)
+    writes(session, "src/vouchers.py", VOUCHERS + own)
+    commit(repo, {"src/vouchers.py": VOUCHERS})
+    assert work(repo)["landed"] is False
+    commit(repo, {"src/vouchers.py": VOUCHERS + own})
+    assert landed(repo) is True
 
 
 def test_lines_that_the_session_replaced_say_nothing(repo):
@@ -189,6 +203,54 @@ def test_the_default_branch_has_other_names(machine, branch):
     assert work(machine)["landed"] is True
 
 
+def test_the_first_branch_is_the_default_when_no_name_tells(machine):
+    begin(machine, "start").git("branch", "-m", "live")
+    writes(machine.transcript("s1"), "src/vouchers.py")
+    machine.git("switch", "-c", "dev")
+    commit(machine, {"src/vouchers.py": VOUCHERS})
+    assert work(machine)["landed"] is False
+    machine.git("branch", "-f", "live")
+    assert landed(machine) is True
+
+
+def test_work_lands_in_any_clone_that_is_still_there(repo):
+    repo.transcript("first").human("Look around.")
+    repo.hippo("ingest")
+    repo.git("clone", repo.project, clone := repo.root / 'the "second": clone')
+    writes(repo.transcript("s1", cwd=clone), "src/vouchers.py")
+    assert work(repo).items() >= {"project": str(repo.project), "landed": False}.items()
+    commit(repo, {"src/vouchers.py": VOUCHERS}, "Add vouchers", DURING, cwd=clone)
+    runs(repo.transcript("quiet", cwd=clone), "git commit -qam 'Add vouchers'")
+    made = repo.git("rev-parse", "HEAD", cwd=clone).stdout.strip()
+    assert work(repo, "quiet").items() >= {"commits": [made], "landed": True}.items()
+    assert landed(repo) is True
+    shutil.rmtree(clone)
+    assert landed(repo) is False
+
+
+def test_the_branch_that_a_working_copy_was_cloned_on_is_not_the_default(repo):
+    repo.git("switch", "-c", "vouchers")
+    commit(repo, {"src/vouchers.py": VOUCHERS})
+    repo.git("clone", repo.project, clone := repo.root / "clone")
+    writes(repo.transcript("s1", cwd=clone), "src/vouchers.py")
+    repo.hippo("ingest", cwd=clone)
+    assert listed(repo, cwd=clone)["s1"]["landed"] is False
+
+
+def test_work_is_found_right_after_a_move(repo):
+    writes(repo.transcript("s1"), "src/vouchers.py")
+    commit(repo, {"src/vouchers.py": VOUCHERS})
+    repo.hippo("ingest")
+    moved = repo.project.rename(repo.root / "moved")
+    assert listed(repo, "--file", "src/vouchers.py", cwd=moved)["s1"]["landed"] is True
+
+
+def test_another_value_for_the_same_line_is_not_the_sessions(repo):
+    replaces(repo.transcript("s1"), "src/cart.py", "retries = 3", "retries = 5")
+    commit(repo, {"src/cart.py": CART.replace("retries = 3", "retries = 9")})
+    assert work(repo)["landed"] is False
+
+
 def test_the_remote_names_the_default_branch_and_either_side_may_be_ahead(repo):
     writes(repo.transcript("s1"), "src/vouchers.py")
     start = head(repo)
@@ -241,9 +303,9 @@ def test_a_missing_object_hides_only_its_own_file(repo):
 def test_a_partial_clone_fetches_nothing(repo):
     commit(repo, {"src/vouchers.py": VOUCHERS})
     commit(repo, {"src/vouchers.py": None})
-    repo.git("config", "uploadpack.allowFilter", "true")
-    clone, mark = repo.root / "partial", repo.root / "ran"
-    repo.git("clone", "--filter=blob:none", repo.project.as_uri(), clone)
+    server, clone, mark = (repo.root / name for name in ("server.git", "partial", "ran"))
+    repo.git("clone", "--bare", "-c", "uploadpack.allowFilter=true", repo.project, server)
+    repo.git("clone", "--filter=blob:none", server.as_uri(), clone)
     repo.git("config", "remote.origin.uploadpack", f"echo > {mark}; git-upload-pack", cwd=clone)
     session = writes(repo.transcript("s1", cwd=clone), "src/vouchers.py")
     runs(session, "git commit -a", f"[main {'ab12' * 10}] Go\n 1 file changed")

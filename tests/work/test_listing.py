@@ -19,7 +19,7 @@ def history(repo):
     second = repo.transcript("menu", start="2026-03-14T10:00:00Z").human("Write the menu.")
     runs(writes(second, "src-old/café.md", "Soup\n"), "git switch -c menu")
     runs(second, "gh pr create --fill", f"{PULL}0")
-    writes(repo.transcript("other", cwd=repo.root / "website"), "src/vouchers.py")
+    writes(repo.transcript("other", cwd=repo.root / "website"), "src/vouchers.py", "pass\n")
     commit(repo, {"src/vouchers.py": VOUCHERS})
     repo.hippo("ingest")
     return repo

@@ -61,6 +61,14 @@ class Locating(ABC):
         checkout = self.checkout(path)
         return self.project_map.project_of(str(checkout.project if checkout else path.resolve()))
 
+    def other_clones(self, project: Path) -> list[Path]:
+        """The main folders of the project's further clones that are on disk."""
+        known = self.project_map
+        clones = (folder for folder in sorted(known.clones) if os.path.exists(folder))
+        return [
+            Path(f) for f in clones if f != str(project) and known.project_of(f) == str(project)
+        ]
+
     def in_main_checkout(self, path: Path) -> Path:
         """The same place in the repository's main working copy."""
         path = path.resolve()

@@ -9,6 +9,7 @@ from hippo_core.storage import Mention, Turn
 from hippo_core.work.calls import Call, calls_in
 from hippo_core.work.edits import edits_by, edits_in
 from hippo_core.work.forges import PULL_ACTIONS, branch_entered, operands, pull_action
+from hippo_core.work.originals import Originals
 from hippo_core.work.places import Places
 from hippo_core.work.pulls import PULL_URL, pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
@@ -28,7 +29,8 @@ def read_trace(app: Hippo, family: Family, tracked: Container[str]) -> Trace:
     mentions = {session.id: sorted(index.mentions(session.id), key=_first) for session in family}
     every = [mention for found in mentions.values() for _, mention in found]
     seen = {target for action, target in every if action in ("read", "edit")}
-    tracer = _Tracer(Places(app, family, seen, tracked), {t for a, t in every if a == "edit"})
+    edited = {target for action, target in every if action == "edit"}
+    tracer = _Tracer(Places(app, family, seen, tracked), Originals(index, mentions), edited)
     calls = (calls_in(index, s, mentions[s.id], _may_tell) for s in family)
     for call in merge(*calls, key=lambda call: call.ended):
         tracer.take(call)
@@ -68,8 +70,8 @@ def _addresses(numbers: set[str], texts: Iterable[str]) -> Iterator[str]:
 
 
 class _Tracer:
-    def __init__(self, places: Places, edited: set[str]) -> None:
-        self._places, self._unread = places, edited
+    def __init__(self, places: Places, originals: Originals, edited: set[str]) -> None:
+        self._places, self._originals, self._unread = places, originals, edited
         self._written: set[str] = set()
         self.edits: list[Edit] = []
         self.commits: dict[str, Commit] = {}
@@ -84,7 +86,7 @@ class _Tracer:
         commands = []
         if paths := call.targets("edit"):
             self._unread.difference_update(paths)
-            self._add(edits_in(call.text, paths, call.output))
+            self._add(map(self._as_change, edits_in(call.text, paths, call.output)))
         elif call.is_command:
             commands = list(commands_in(call.text, call.folder))
         if not commands and len(paths) == len(call.mentions):
@@ -155,6 +157,10 @@ class _Tracer:
             max(known.id, id, key=len), known.subject or subject, known.here
         )
         return id
+
+    def _as_change(self, edit: Edit) -> Edit:
+        is_first = edit.whole and self._places.relative(edit.path) not in self._written
+        return self._originals.compared(edit) if is_first else edit
 
     def _is_known(self, path: str) -> bool:
         return self._places.relative(path) in self._written or self._places.is_known(path)

@@ -18,6 +18,7 @@ from hippo_core.storage import Session
 from hippo_core.work import Commit, CommitCall, Edit, Family, Trace, Work, pull_number, trace
 from hippo_git.checkout import git_folders
 from hippo_git.landing import repository, stored
+from hippo_git.landing.branches import Branches
 from hippo_git.landing.changes import changes_of
 from hippo_git.landing.counting import count
 from hippo_git.landing.fingerprints import of_pull, of_subject
@@ -41,7 +42,7 @@ def work_in(app: Hippo, project: Path, families: Sequence[Family]) -> list[Work]
         app.warn("git is not on the PATH, so hippo cannot tell what has landed")
         return []
     git, file = (
-        Git(os.path.abspath(program), folders[1] if folders else project),
+        Git(os.path.abspath(program), _git_folder(project), _other_clones(app, project)),
         stored.file_of(app, project),
     )
 
@@ -62,6 +63,17 @@ def work_in(app: Hippo, project: Path, families: Sequence[Family]) -> list[Work]
     except GitError as error:
         app.warn(f"cannot tell what has landed in {project}: {error}; check it with `git fsck`")
         return []
+
+
+def _git_folder(project: Path) -> Path:
+    folders = git_folders(project)
+    return folders[1] if folders else project
+
+
+def _other_clones(app: Hippo, project: Path) -> list[Path]:
+    """git would not know where a shallow one's history ends, and fail there."""
+    folders = map(_git_folder, app.other_clones(project))
+    return [folder for folder in folders if not os.path.exists(folder / "shallow")]
 
 
 def _discard(file: Path) -> None:
@@ -99,12 +111,12 @@ class _Answering:
         self, app: Hippo, git: Git, work_tree: Path | None, database: sqlite3.Connection
     ) -> None:
         self._app, self._git, self._work_tree, self._database = app, git, work_tree, database
-        self._history = History(git, database)
+        self._branches, self._history = Branches(git), History(git, database)
         self._answers: dict[str, _Answer] = {}
         self._since = 0.0
 
     def answer(self, families: Sequence[Family]) -> list[Work]:
-        tips = repository.default_tips(self._git)
+        tips = self._branches.default_tips()
         self._since = min(_start(family[0]) for family in families)
         project = families[0][0].project
         self._history.update(
@@ -227,9 +239,8 @@ class _Answering:
     @cached_property
     def _recent_commits(self) -> list[tuple[int, int, Commit]]:
         """On any branch, by the time of writing; a rebased copy comes after its original."""
-        logged = repository.log(
-            self._git, "--branches", "--remotes", f"--max-age={int(self._since)}"
-        )
+        recent = ("--remotes", f"--max-age={int(self._since)}")
+        logged = repository.log(self._git, *recent, given=self._branches.every_tip())
         subjects = ((c, c.message.partition("\n")[0].strip()) for c in logged)
         return sorted((c.authored, c.time, Commit(c.id, s, True)) for c, s in subjects if s)
 

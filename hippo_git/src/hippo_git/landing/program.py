@@ -1,6 +1,7 @@
 """Runs git's plumbing so that nothing in a repository chooses a command or the output's form."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -39,13 +40,21 @@ class GitError(Exception):
 
 
 class Git:
-    def __init__(self, program: str, folder: Path) -> None:
+    """It also reads the objects of `clones`, the git folders of the repository's other copies."""
+
+    def __init__(self, program: str, folder: Path, clones: Sequence[Path] = ()) -> None:
         self.folder = folder
+        self.clones = [Git(program, clone) for clone in clones]
         self._start = [program, *(word for setting in _SETTINGS for word in ("-c", setting))]
         inherited = {k: v for k, v in os.environ.items() if k[:4] != "GIT_" or k in _INHERITED}
         # With an index or a work tree, git would follow the repository's `.gitattributes`.
         no_index = {"GIT_DIR": str(folder), "GIT_INDEX_FILE": str(folder / "hippo-no-index")}
         self._environment = inherited | _ENVIRONMENT | no_index
+        if clones:
+            # In quotes, a path may hold the colon that separates them.
+            escaped = (re.sub(r'["\\]', r"\\\g<0>", str(clone)) for clone in clones)
+            stores = ":".join(f'"{clone}/objects"' for clone in escaped)
+            self._environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = stores
 
     def lines(self, *arguments: str, given: Iterable[str] = ()) -> Iterator[str]:
         for line in self.pieces(arguments, b"\n", given):

@@ -8,10 +8,6 @@ from typing import NamedTuple
 
 from hippo_git.landing.program import Git, GitError
 
-_TRUNKS = ("main", "master", "trunk")
-_RARER_TRUNKS = ("mainline", "default", "develop", "development", "dev")
-_REMOTES = ("origin", "upstream")
-
 
 class Logged(NamedTuple):
     id: str
@@ -20,36 +16,6 @@ class Logged(NamedTuple):
     authored: int
     is_merge: bool
     message: str
-
-
-def default_tips(git: Git) -> list[str]:
-    """The default branch's last commit, here and on the remote, since either may be behind."""
-    form = "--format=%(refname) %(objectname) %(symref) %(HEAD)"
-    tips: dict[tuple[str, str], str] = {}
-    heads: dict[str, str] = {}
-    current = None
-    for line in git.lines("for-each-ref", form, "refs/heads", "refs/remotes"):
-        ref, id, target, mark = line.split(" ", 3)
-        _, kind, name = ref.split("/", 2)
-        remote, _, name = name.partition("/") if kind == "remotes" else ("", "", name)
-        if remote and target and name == "HEAD":
-            heads[remote] = target.removeprefix(f"refs/remotes/{remote}/")
-        else:
-            tips[remote, name] = id
-            current = name if mark == "*" else current
-    # Other remotes are mostly other people's forks.
-    every = sorted({remote for remote, _ in tips if remote})
-    remotes = [remote for remote in _REMOTES if remote in every] or every
-    names = {name for remote, name in tips if not remote or remote in remotes}
-    candidates = [
-        *(heads.get(remote) for remote in remotes),
-        current if current in _TRUNKS else None,
-        *_TRUNKS,
-        *_RARER_TRUNKS,
-        *(names if len(names) == 1 else ()),
-    ]
-    default = next((name for name in candidates if name in names), "")
-    return sorted({tips[key] for remote in ("", *remotes) if (key := (remote, default)) in tips})
 
 
 def log(git: Git, *arguments: str, given: Iterable[str] = ()) -> Iterator[Logged]:

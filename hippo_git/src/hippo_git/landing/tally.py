@@ -121,7 +121,10 @@ class Tally:
         if sum(found) * 2 > len(found):
             return True
         landed = sum(len(file.landed) for file in files)
-        return is_small and landed * 2 >= max(sum(len(file.telling) for file in files), 1)
+        telling = sum(len(file.telling) for file in files)
+        # Whoever gives a line another value removes the same line.
+        is_own = any(file.landed & file.added for file in files) or landed * 2 > telling
+        return is_small and is_own and landed * 2 >= telling
 
     def plain(self) -> list[Any]:
         files = {
