@@ -148,11 +148,12 @@ def _pay(app: Hippo, known: ProjectMap, wait: float) -> None:
 
 
 def _follow(app: Hippo, known: ProjectMap, live: Live) -> None:
-    shared, before = _shared(app), deepcopy(known)
+    shared = _shared(app)
     for folder, name in shared.items():
         # All that is known of one that left before hippo first looked is its remote, the name.
         if folder not in known.repositories and not os.path.exists(folder) and "/" in name:
             known.repositories[folder] = Seen(remotes=[name], went=known.changes + 1)
+    before = deepcopy(known)
     moves = survey(known, live)
     if (known.changes, known.basis) == (before.changes, _basis(app)):
         return
