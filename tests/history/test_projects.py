@@ -127,6 +127,15 @@ def test_a_template_a_name_or_an_address_alone_merges_nothing(machine):
     assert projects(machine) == apart
 
 
+@pytest.mark.parametrize("name", ["vite.config.ts", "tsconfig.json", "LICENSE.md"])
+def test_a_file_that_people_copy_merges_nothing(machine, name):
+    text = "".join(f"line {n} of what every project of this kind has\n" for n in range(5))
+    shop, gone = repository(machine, "api", "shop"), machine.root / "blog"
+    machine.write(shop / name, text)
+    talks(machine, "s1", gone).tool("Write", {"file_path": str(gone / name), "content": text})
+    assert projects(machine, shop) == {"blog": "s1"}
+
+
 def test_a_template_that_is_deleted_does_not_join_what_was_made_from_it(machine):
     template = repository(machine, "template")
     commits(machine, "template", template)

@@ -1,6 +1,7 @@
 """Weighs a session's clues against the projects that it may belong to."""
 
 import os
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -18,6 +19,12 @@ ENOUGH = 2
 """The weight that places a session. A sign that unrelated projects can share weighs 1."""
 
 _SEVERAL, _EDITS, _FILE_BYTES = 3, 20, 1 << 20
+# Licences, build files and settings, which unrelated projects have word for word.
+_COPIED = re.compile(
+    r"^[^.]*$|\.config\.\w+$|^[^/]*\.(?:json|toml|ya?ml|xml|ini|cfg|txt|lock)$"
+    r"|^(?:licen[cs]e|code_of_conduct|contributing)\.",
+    re.IGNORECASE,
+)
 
 
 class Matching:
@@ -148,8 +155,8 @@ class Matching:
         if 2 * sum(self._has(project, path) for path in edited) <= len(edited):
             return False
         edits = ((_below(top, [f]), lines) for clues in sessions for f, lines in clues.written())
-        # A file without an extension is mostly a licence or a build file, which people copy.
-        telling = ((p, lines) for paths, lines in edits for p in paths if lines and "." in p)
+        own = ((p, lines) for paths, lines in edits for p in paths if not _COPIED.search(p))
+        telling = ((path, lines) for path, lines in own if lines)
         verdicts, found = [], set()
         for path, lines in islice(telling, _EDITS):
             kept = lines & _lines_of(os.path.join(project, path))
