@@ -89,6 +89,16 @@ def test_a_squash_names_work_whose_commit_is_not_here(repo, message):
     assert landed(repo) is True
 
 
+def test_a_subject_alone_lands_nothing_while_its_files_are_untouched(repo):
+    subject = "Address the review comments"
+    session = writes(repo.transcript("s1"), "src/vouchers.py")
+    runs(session, "git commit -a", f"[vouchers 5e6f7a8] {subject}\n 1 file changed")
+    commit(repo, {"README.md": "Discounts\n"}, subject)
+    assert work(repo)["landed"] is False
+    commit(repo, {"src/vouchers.py": "rewritten = True\n"}, subject)
+    assert landed(repo) is True
+
+
 def test_lines_that_were_there_before_say_nothing(repo):
     own = "rounding_mode = choose_rounding_for(cart.currency)\n"
     writes(repo.transcript("s1"), "src/cart.py", CART + own)

@@ -209,8 +209,7 @@ class _Answering:
             edits += self._edits_of(commits)
         subjects = [commit.subject for commit in commits if commit.here]
         names = [of_subject(s) for s in subjects if len(s.split()) >= _SUBJECT_WORDS]
-        names += (of_pull(pull_number(url)) for url in told.opened)
-        return Tally.of(start, edits, names)
+        return Tally.of(start, edits, names, (of_pull(pull_number(url)) for url in told.opened))
 
     def _edits_of(self, commits: Sequence[Commit]) -> Iterator[Edit]:
         """For a session that changed files by means that its transcript does not show."""

@@ -47,7 +47,7 @@ class _Findings:
         self._unreadable: dict[str, int] = defaultdict(lambda: -1)
         for tally in tallies:
             self._anywhere.wanted.update(tally.lines.telling)
-            self._messages.wanted.update(tally.names.telling)
+            self._messages.wanted.update(tally.subjects.telling, tally.pulls.telling)
             for path, file in tally.files.items():
                 self._added[path].wanted.update(file.added, file.removed)
                 self._removed[path].wanted.update(file.removed)
@@ -66,7 +66,8 @@ class _Findings:
 
     def add_to(self, tally: Tally) -> None:
         start = tally.start
-        for share, times in ((tally.lines, self._anywhere), (tally.names, self._messages)):
+        for share in (tally.lines, tally.subjects, tally.pulls):
+            times = self._anywhere if share is tally.lines else self._messages
             share.telling -= times.before(share.telling, start)
             share.landed = (share.landed & share.telling) | times.since(share.telling, start)
         for path, file in () if tally.verdict() else tally.files.items():

@@ -56,8 +56,8 @@ class Tally:
         self.lines = Share()
         """The distinctive ones, which count in any file."""
         self.files: dict[str, FileTally] = {}
-        self.names = Share()
-        """Its commits' subjects and its pull requests, as a commit's message would name them."""
+        self.subjects, self.pulls = Share(), Share()
+        """Of its commits and the pull requests that it opened, as a message would name them."""
         self.sample: dict[str, dict[str, bool]] = {}
         """By file, a few of its lines as text, and whether a commit has added each."""
         self.touched = False
@@ -67,9 +67,11 @@ class Tally:
         self._written: dict[str, list[bytes]] = {}
 
     @classmethod
-    def of(cls, start: float, edits: Iterable[Edit], names: Iterable[int]) -> Tally:
+    def of(
+        cls, start: float, edits: Iterable[Edit], subjects: Iterable[int], pulls: Iterable[int]
+    ) -> Tally:
         tally = cls(start)
-        tally.names = Share(names)
+        tally.subjects, tally.pulls = Share(subjects), Share(pulls)
         for path, net in net_changes(edits).items():
             if net.is_undone:
                 continue
@@ -100,7 +102,9 @@ class Tally:
         self._written = {}
 
     def verdict(self) -> bool | None:
-        if self.merged or self.names.landed or self._has_landed():
+        # A subject such as "Address the review comments" recurs, so it takes the files too.
+        is_named = self.subjects.landed and (self.touched or self.blind or not self.files)
+        if self.merged or self.pulls.landed or is_named or self._has_landed():
             return True
         if self.blind or not self.files:
             return None
@@ -131,14 +135,16 @@ class Tally:
             path: [list(part) for part in (file.added, file.removed, file.landed, file.had)]
             for path, file in self.files.items()
         }
-        shares = [[list(share.telling), list(share.landed)] for share in (self.lines, self.names)]
+        shares = [
+            [list(s.telling), list(s.landed)] for s in (self.lines, self.subjects, self.pulls)
+        ]
         return [self.start, shares, files, self.sample, self.touched, self.blind]
 
     @classmethod
     def from_plain(cls, values: Sequence[Any]) -> Tally:
         start, shares, files, sample, touched, blind = values
         tally = cls(start)
-        tally.lines, tally.names = (Share(*share) for share in shares)
+        tally.lines, tally.subjects, tally.pulls = (Share(*share) for share in shares)
         tally.files = {path: FileTally(*parts) for path, parts in files.items()}
         tally.sample, tally.touched, tally.blind = sample, touched, blind
         return tally
