@@ -127,6 +127,15 @@ def test_a_template_a_name_or_an_address_alone_merges_nothing(machine):
     assert projects(machine) == apart
 
 
+@pytest.mark.parametrize("name", ["vite.config.ts", "tsconfig.json", "LICENSE.md"])
+def test_a_file_that_people_copy_merges_nothing(machine, name):
+    text = "".join(f"line {n} of what every project of this kind has\n" for n in range(5))
+    shop, gone = repository(machine, "api", "shop"), machine.root / "blog"
+    machine.write(shop / name, text)
+    talks(machine, "s1", gone).tool("Write", {"file_path": str(gone / name), "content": text})
+    assert projects(machine, shop) == {"blog": "s1"}
+
+
 def test_a_template_that_is_deleted_does_not_join_what_was_made_from_it(machine):
     template = repository(machine, "template")
     commits(machine, "template", template)
@@ -331,6 +340,18 @@ def test_a_forgotten_sessions_folder_is_not_kept(machine):
     pushes(talks(machine, "s1", machine.root / "walrus-fix"), "shop")
     assert projects(machine, shop) == {"api": "s1"}
     machine.hippo("forget", "--session", "s1")
+    assert "walrus" not in (machine.hippo_home / "projects.json").read_text()
+
+
+def test_a_forgotten_sessions_repository_and_worktree_are_not_kept_though_on_disk(machine):
+    shop = repository(machine, "api", "shop")
+    talks(machine, "kept", shop)
+    talks(machine, "s1", worktree(machine, shop, "walrus-fix"))
+    talks(machine, "s2", repository(machine, "walrus", "walrus-notes"))
+    assert projects(machine) == {"api": "kept s1", "walrus": "s2"}
+    for id in ("s1", "s2"):
+        machine.hippo("forget", "--session", id, cwd=machine.home)
+    assert projects(machine, shop.rename(machine.root / "store")) == {"store": "kept"}
     assert "walrus" not in (machine.hippo_home / "projects.json").read_text()
 
 
