@@ -104,7 +104,7 @@ def _secret_in(match: Any) -> tuple[int, int] | None:
 
 
 class _Cues:
-    """One pass that tells which rules are worth running. For most text, none is."""
+    """Tells which rules are worth running. For most text, none is."""
 
     def __init__(self) -> None:
         self.rules: dict[str, list[int]] = {FOREIGN: []}
@@ -112,12 +112,13 @@ class _Cues:
             self.rules.setdefault(rule.cue or rule.pattern, []).append(number)
             if rule.also:
                 self.rules.setdefault(rule.also, [])
-        self._patterns = list(self.rules)
-        self._set = _set_of(self._patterns)
+        # One automaton for all has so many states that building them outlasts a second pass.
+        halves = ([cue for cue in self.rules if ("(?i" in cue) == half] for half in (True, False))
+        self._sets = [(cues, _set_of(cues)) for cues in halves]
         self._shared: dict[str, Any] = {}
 
     def within(self, data: bytes) -> set[str]:
-        return {self._patterns[number] for number in self._set.Match(data) or ()}
+        return {cues[number] for cues, built in self._sets for number in built.Match(data) or ()}
 
     def rules_to_run(self, cue: str, data: bytes) -> list[int]:
         """Where rules share a cue, one more pass tells which of them match at all."""
