@@ -32,7 +32,7 @@ _NOTICE = re.compile(
     r"""\[Request\ interrupted[^\]]*\]?\Z
     | Caveat:\ The\ messages\ below\ were\ generated\ by\ the\ user
     | \[[A-Z -]+NOT\ USER\ INPUT\]
-    | This\ session\ is\ being\ continued\ from
+    | This\ session\ is\ being\ continued(?:\ from|\.)
     | (?:Another\ Claude|A\ peer)\ session\ sent\ a\ message[\w ]*:\n
     | Unknown\ (?:skill|slash\ command):\ \S+\Z
     | (?:\w+\ )?(?:[Oo]peration|Execution)\ (?:stopped|blocked)\ by\ (?:\S+\ )?hook(?::|\Z)
