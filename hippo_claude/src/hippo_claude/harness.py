@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from hippo_agent_kit.json_values import as_object, parse_json
+from hippo_core.sources import IDENTIFYING_CHARACTERS
 
 # What the harness, an editor or a program around Claude Code adds to a person's prompt.
 _WRAPPER = re.compile(
@@ -47,8 +48,6 @@ _SETTINGS = frozenset(
     """.split()  # noqa: SIM905
 )
 
-_IDENTIFYING_CHARACTERS = 256
-
 _PLAN_OPENING = "Implement the following plan:"
 _PLAN_CLOSING = "\nIf you need specific details from before exiting plan mode"
 _PLAN_FEEDBACK = "\nUser feedback on this plan:"
@@ -79,8 +78,8 @@ def typed_text(text: str, *, by_keyboard: bool = False) -> str | None:
 
 def cut_from_within(text: str, typed: str) -> str:
     """The wrappers that stood in or after a long prompt, whose opening they leave unchanged."""
-    opening = typed[:_IDENTIFYING_CHARACTERS]
-    if len(opening) < _IDENTIFYING_CHARACTERS or typed == text:
+    opening = typed[:IDENTIFYING_CHARACTERS]
+    if len(opening) < IDENTIFYING_CHARACTERS or typed == text:
         return ""
     _, found, rest = without_reminders(text).partition(opening)
     if not (found and _WRAPPER.search(rest)) or (found + rest).strip() == typed.strip():

@@ -19,6 +19,9 @@ Cursor = Mapping[str, Any]
 HASHED_FOLDER = "sha256:"
 """Followed by the hex digest of a path, it is an `Entry.cwd` of which the agent records no more."""
 
+IDENTIFYING_CHARACTERS = 256
+"""So much of an entry's text, with its key and time, tells whether hippo already holds it."""
+
 UNKNOWN_RECORD = "unknown record"
 """Starts a cause in `Chunk.skipped` that is a warning only where the transcript gave no turn."""
 UNKNOWN_BOOKKEEPING = "unknown bookkeeping"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hippo_core.app import Hippo
-from hippo_core.sources import Chunk, Cursor
+from hippo_core.sources import Chunk
 from hippo_core.storage import Bookmark
 
 _RUNNING_SECONDS = 7 * 24 * 3600
@@ -26,11 +26,8 @@ def untraced_chunks(app: Hippo, bookmarks: Mapping[str, Bookmark]) -> Iterator[C
             is_recent = found.transcript.path.stat().st_mtime > time.time() - _RUNNING_SECONDS
             is_behind = not bookmark or bookmark.stamp != found.transcript.stamp
             is_untraced = bookmark is not None and not is_current(bookmark.state)
-            more = is_untraced or (is_behind and is_recent)
-            cursor: Cursor | None = None
-            while more:
-                yield (chunk := found.source.read(found.transcript, cursor))
-                more, cursor = chunk.more and chunk.cursor != cursor, chunk.cursor
+            if is_untraced or (is_behind and is_recent):
+                yield from found.chunks()
 
 
 def homes_in(app: Hippo, bookmarks: Mapping[str, Bookmark]) -> set[Path]:

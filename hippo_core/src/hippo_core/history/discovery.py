@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hippo_core.app import Hippo
 from hippo_core.errors import describe
 from hippo_core.history.rereading import is_current
-from hippo_core.sources import SessionSource, Transcript
+from hippo_core.sources import Chunk, SessionSource, Transcript
 from hippo_core.storage import Bookmark
 
 
@@ -20,6 +20,13 @@ class Found(NamedTuple):
     @property
     def key(self) -> str:
         return ascii(f"{self.agent}:{self.transcript.path}#{self.transcript.part}")[1:-1]
+
+    def chunks(self) -> Iterator[Chunk]:
+        """From the start. A source that promises more but does not move on ends them."""
+        cursor, more = None, True
+        while more:
+            yield (chunk := self.source.read(self.transcript, cursor))
+            more, cursor = chunk.more and chunk.cursor != cursor, chunk.cursor
 
 
 def discover(app: Hippo) -> list[Found]:

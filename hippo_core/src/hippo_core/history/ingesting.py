@@ -12,12 +12,7 @@ from hippo_core.history.cleaning import Cleaning
 from hippo_core.history.discovery import Found, discover, exclusion_stamp, unread
 from hippo_core.history.rereading import Rereading, is_current
 from hippo_core.history.storing import IngestReport, Storing
-from hippo_core.history.upgrading import (
-    UPGRADED,
-    is_outdated,
-    keep_out_what_was_forgotten,
-    keep_out_what_was_scrubbed,
-)
+from hippo_core.history.upgrading import UPGRADED, is_outdated, keep_out_what_was_erased
 from hippo_core.storage import Bookmark, IndexWriter
 
 if TYPE_CHECKING:
@@ -84,8 +79,7 @@ class _Ingest:
 
         app.make_home()
         if upgrading:
-            keep_out_what_was_forgotten(app, found)
-            keep_out_what_was_scrubbed(app, found)
+            keep_out_what_was_erased(app, found)
         with ExitStack() as stack:
             read = read_here
             new_bytes = sum(item.transcript.size - state.get("size", 0) for item, state in jobs)

@@ -21,7 +21,7 @@ from hippo_core.redaction.neighbours import Neighbours
 from hippo_core.redaction.overwriting import overwritten
 from hippo_core.redaction.repeats import Repeats, is_wordlike
 from hippo_core.redaction.version import rules_version
-from hippo_core.sources import Chunk, Entry, SessionInfo
+from hippo_core.sources import IDENTIFYING_CHARACTERS, Chunk, Entry, SessionInfo
 from hippo_core.storage import Mention, NewTurn, Redacted
 from hippo_core.terms import index_terms
 from hippo_core.text import clip, one_line
@@ -106,13 +106,10 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
 def secrets_of(found: Found) -> tuple[str, dict[str, str]]:
     """The transcript's session, and the kind of each value that it names as a secret."""
     secrets: dict[str, str] = {}
-    cursor, neighbours = None, Neighbours()
-    while True:
-        chunk = found.source.read(found.transcript, cursor)
+    neighbours = Neighbours()
+    for chunk in found.chunks():
         _redacted(chunk, secrets, neighbours)
-        if not chunk.more or chunk.cursor == cursor:
-            return _storable(chunk.session.id), secrets
-        cursor = chunk.cursor
+    return _storable(chunk.session.id), secrets
 
 
 def follow(secrets: dict[str, str], more: Mapping[str, str], cwd: str | None) -> None:
@@ -197,7 +194,7 @@ def _turn(
     # Keys alone are not trusted: two sessions that reuse one must not hide each other's turns.
     place = f"{entry.key}\0{entry.ts and entry.ts.timestamp()}\0"
     return NewTurn(
-        identity=_digest(place + entry.text[:256]),
+        identity=_digest(place + entry.text[:IDENTIFYING_CHARACTERS]),
         slot=_digest(place + entry.role),
         role=entry.role,
         origin=origin,

@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
-from typing import Any
 
 from hippo_core.app import Hippo
 from hippo_core.history.discovery import Found
@@ -28,30 +27,36 @@ def is_outdated(app: Hippo, bookmarks: Mapping[str, Bookmark]) -> bool:
     return bookmarks.get(UPGRADED.key) != UPGRADED and bool(app.whole_index.sessions())
 
 
-def keep_out_what_was_forgotten(app: Hippo, found: Sequence[Found]) -> None:
-    """An earlier hippo kept only the session's id, which a fork's copy of its turns may lack."""
+def keep_out_what_was_erased(app: Hippo, found: Sequence[Found]) -> None:
+    """Note what an earlier hippo did not, before a new reading finds it in further turns.
+
+    Of a forgotten session it kept only the id, which a fork's copy may lack, and of a scrubbed
+    value nothing.
+    """
     index = app.whole_index
     forgotten = set(index.forgotten())
+    scrubbed = {each.id for each in index.sessions() if each.scrubbed and not each.owner}
     identities: set[int] = set()
-    for item in found if forgotten else ():
+    values: set[str] = set()
+    for item in found if forgotten or scrubbed else ():
         with suppress(Exception):  # Ingest reports a transcript that cannot be read.
-            if item.source.read(item.transcript, None).session.id in forgotten:
+            id = next(item.chunks()).session.id
+            if id in forgotten:
                 identities.update(_not_inherited(index, list(_turns_in(item))))
+            if id in scrubbed:
+                values.update(_scrubbed_from(item, index.turns(id)))
     if identities:
         note_erasure(app, Erasure(turns=frozenset(identities)))
+    keep_out(app, values)
 
 
 def _turns_in(item: Found) -> Iterator[NewTurn]:
     """Without their texts, to spare memory."""
-    from hippo_core.history.preparation import prepare
+    from hippo_core.history.workers import read_here
 
-    state: Mapping[str, Any] = {}
-    while True:
-        batch = prepare(item, state, {})
-        yield from (turn._replace(text=FORGOTTEN, terms="") for turn in batch.turns)
-        if not batch.more or batch.state["cursor"] == state.get("cursor"):
-            return
-        state = batch.state
+    for _, batch in read_here([(item, {})]):
+        for turn in () if isinstance(batch, str) else batch.turns:
+            yield turn._replace(text=FORGOTTEN, terms="")
 
 
 def _not_inherited(index: Index, turns: Sequence[NewTurn]) -> list[int]:
@@ -69,28 +74,14 @@ def _not_inherited(index: Index, turns: Sequence[NewTurn]) -> list[int]:
     return [turn.identity for turn in turns if not until or turn.ts > until]
 
 
-def keep_out_what_was_scrubbed(app: Hippo, found: Sequence[Found]) -> None:
-    """An earlier hippo kept no record of it, and a new reading may find it in further turns."""
-    index = app.whole_index
-    scrubbed = {each.id for each in index.sessions() if each.scrubbed and not each.owner}
-    for item in found if scrubbed else ():
-        values: set[str] = set()
-        with suppress(Exception):  # Ingest reports a transcript that cannot be read.
-            chunk, cursor = item.source.read(item.transcript, None), None
-            if chunk.session.id not in scrubbed:
-                continue
-            marked: dict[tuple[str, int | None], list[Turn]] = defaultdict(list)
-            for turn in index.turns(chunk.session.id):
-                if MARK in turn.text:
-                    marked[turn.role, _second(turn.ts)].append(turn)
-            while True:
-                for entry in chunk.entries:
-                    for turn in marked.get((entry.role, _second(entry.ts)), ()):
-                        values.update(_under_marks(turn.text, entry))
-                if not chunk.more or chunk.cursor == cursor:
-                    break
-                chunk, cursor = item.source.read(item.transcript, chunk.cursor), chunk.cursor
-        keep_out(app, values)
+def _scrubbed_from(item: Found, stored: Iterable[Turn]) -> Iterator[str]:
+    marked: dict[tuple[str, int | None], list[Turn]] = defaultdict(list)
+    for turn in stored:
+        if MARK in turn.text:
+            marked[turn.role, _second(turn.ts)].append(turn)
+    for entry in (entry for chunk in item.chunks() for entry in chunk.entries):
+        for turn in marked.get((entry.role, _second(entry.ts)), ()):
+            yield from _under_marks(turn.text, entry)
 
 
 def _second(moment: datetime | None) -> int | None:
