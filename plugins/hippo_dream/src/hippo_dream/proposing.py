@@ -2,19 +2,25 @@
 
 from typing import NamedTuple
 
-from hippo_core.gate import Change, Ledger, Outcome
+from hippo_core.gate import Ledger, Outcome
 from hippo_core.notes import read_note
-from hippo_core.prompting import UnreadableReplyError
+from hippo_core.prompting import UnreadableReplyError, read_json
 from hippo_core.redaction import redact
 from hippo_core.text import estimate_tokens, one_line
 from hippo_dream.planning import Task
 from hippo_dream.prompt import build_prompt
-from hippo_dream.reply import read_reply
+from hippo_dream.reply import Call, Proposal, Refusal, read_proposals
 from hippo_dream.report import Result
 from hippo_dream.state import Answer, DreamState
 from hippo_dream.window import Window
 
 _REVIEW_TOKENS = 3000
+# One faulty proposal is refused alone, so the reply as a whole need only look like proposals.
+_OUTLINE = {
+    "type": "array",
+    "items": {"type": "object"},
+    "anyOf": [{"maxItems": 0}, {"contains": {"required": ["note"]}}],
+}
 
 
 class Proposed(NamedTuple):
@@ -35,16 +41,25 @@ def propose(window: Window, state: DreamState, ledger: Ledger, task: Task) -> Pr
     app.meter.check_room(calls, estimate_tokens(prompt.request.prompt) + _REVIEW_TOKENS)
     text = app.model().complete(prompt.request).text
     try:
-        items = list(read_reply(text, window, task, notes))
+        call = Call(
+            app,
+            window.workspace,
+            task.pass_,
+            notes,
+            {s.id for s in task.sessions},
+            window.catch_all,
+        )
+        items = list(read_proposals(read_json(text, _OUTLINE), call))
     except UnreadableReplyError as error:
         raise UnreadableReplyError(
             f"the model replied {one_line(redact(text), 80)!r}, which is no list of "
             f"proposals ({error}); check the model with `hippo doctor --model`"
         ) from None
-    changes = tuple(item for item in items if isinstance(item, Change))
-    refusals = (item for item in items if not isinstance(item, Change))
+    changes = tuple(c for item in items if isinstance(item, Proposal) for c in item.changes)
+    together = tuple(len(item.changes) for item in items if isinstance(item, Proposal))
+    refusals = (item for item in items if isinstance(item, Refusal))
     return Proposed(
-        Answer(name, task.marks, changes),
+        Answer(name, task.marks, changes, together=together),
         [Result(name, note, Outcome("refused", why)) for note, why in refusals],
         [f"{task.label}: {omission}" for omission in prompt.omissions],
     )

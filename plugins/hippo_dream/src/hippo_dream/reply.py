@@ -1,15 +1,15 @@
 """Turns a model's reply into changes, refusing those that overstep the call."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from hippo_core.app import Hippo
 from hippo_core.gate import Change, Evidence, RefusedError, occurrences
 from hippo_core.notes import Note
-from hippo_core.prompting import read_json
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
-from hippo_dream.planning import Task
-from hippo_dream.window import Window
+from hippo_core.workspace import Workspace
+from hippo_dream.passes import Pass
 
 MAX_PACK_APPEND_BYTES = 2048
 _MAX_PROPOSALS = 25
@@ -36,34 +36,49 @@ _PROPOSAL = {
             },
         },
         "reason": _OPTIONAL_TEXT,
+        "needs_landing": {"type": ["boolean", "null"]},
     },
 }
 REPLY_SCHEMA = {"type": "array", "items": _PROPOSAL}
 
-# One faulty proposal is refused alone, so the reply as a whole need only look like proposals.
-_OUTLINE = {
-    "type": "array",
-    "items": {"type": "object"},
-    "anyOf": [{"maxItems": 0}, {"contains": {"required": ["note"]}}],
-}
+
+class Call(NamedTuple):
+    """What a pass's model was shown."""
+
+    app: Hippo
+    workspace: Workspace
+    pass_: Pass
+    notes: Sequence[Note]
+    sessions: Collection[str]
+    catch_all: str | None
 
 
-def read_reply(
-    text: str, window: Window, task: Task, notes: Sequence[Note]
-) -> Iterator[Change | tuple[str, str]]:
-    """Each change, or the note and why its proposal is refused. Raises `UnreadableReplyError`."""
-    shown = {note.path: note for note in notes}
-    for number, item in enumerate(read_json(text, _OUTLINE)):
+class Proposal(NamedTuple):
+    changes: tuple[Change, ...]
+    """They land together or not at all."""
+    needs_landing: bool | None = None
+    """Whether it is true only once the cited work has landed, if the model said."""
+
+
+class Refusal(NamedTuple):
+    note: str
+    why: str
+
+
+def read_proposals(items: Sequence[dict[str, Any]], call: Call) -> Iterator[Proposal | Refusal]:
+    """One faulty proposal is refused alone."""
+    shown = {note.path: note for note in call.notes}
+    for number, item in enumerate(items):
         try:
             if number >= _MAX_PROPOSALS:
                 raise RefusedError(f"the reply has more than {_MAX_PROPOSALS} proposals")
-            yield _change(item, window, task, shown)
+            yield Proposal((_change(item, call, shown),), item.get("needs_landing"))
         except RefusedError as refusal:
             note = str(item.get("note", "(no note)"))
-            yield one_line(redact(note), 200), one_line(redact(str(refusal)), 300)
+            yield Refusal(one_line(redact(note), 200), one_line(redact(str(refusal)), 300))
 
 
-def _change(item: dict[str, Any], window: Window, task: Task, shown: Mapping[str, Note]) -> Change:
+def _change(item: dict[str, Any], call: Call, shown: Mapping[str, Note]) -> Change:
     from jsonschema import Draft202012Validator
 
     for error in Draft202012Validator(_PROPOSAL).iter_errors(item):
@@ -71,14 +86,14 @@ def _change(item: dict[str, Any], window: Window, task: Task, shown: Mapping[str
     note = shown.get(item["note"])
     if note is None:
         raise RefusedError("the note was not in the prompt")
-    evidence = tuple(_evidence(cited, window, task) for cited in item["evidence"])
+    evidence = tuple(_evidence(cited, call) for cited in item["evidence"])
     old, new = item.get("old") or "", item["new"]
     # The change is stored until it is reviewed, so this cannot wait for the gate.
     if any(redact(text) != text for text in (old, new)):
         raise RefusedError("it holds a secret, an email address or encoded data")
-    if not task.pass_.is_core and item["kind"] != "append":
+    if not call.pass_.is_core and item["kind"] != "append":
         raise RefusedError("a pass outside core may only append")
-    if not task.pass_.is_core and len(new.encode()) > MAX_PACK_APPEND_BYTES:
+    if not call.pass_.is_core and len(new.encode()) > MAX_PACK_APPEND_BYTES:
         raise RefusedError(
             f"a pass outside core may append at most {MAX_PACK_APPEND_BYTES:,} bytes"
         )
@@ -93,14 +108,14 @@ def _change(item: dict[str, Any], window: Window, task: Task, shown: Mapping[str
     return Change(note.path, item["kind"], new, note.digest, old, evidence, reason)
 
 
-def _evidence(cited: dict[str, Any], window: Window, task: Task) -> Evidence:
+def _evidence(cited: dict[str, Any], call: Call) -> Evidence:
     id, ordinal = redact(cited["session"]), cited["ordinal"]
     quote = cited.get("quote") and redact(cited["quote"])
-    if all(session.id != id for session in task.sessions):
-        indexed = window.app.index.session(id)
+    if id not in call.sessions:
+        indexed = call.app.index.session(id)
         if indexed is None:
             raise RefusedError(f"the session {id} does not exist or was not in the prompt")
-        if not task.pass_.is_core or indexed.project != window.project:
+        if not call.pass_.is_core or indexed.project != call.app.project(call.workspace.root):
             raise RefusedError(f"the session {id} was not in the prompt")
     if ordinal == "handoff":
         return Evidence("handoff", id, quote=quote)

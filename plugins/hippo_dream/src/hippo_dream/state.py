@@ -33,10 +33,18 @@ class Answer:
     changes: tuple[Change, ...]
     stale: tuple[str, ...] = ()
     """Notes that someone edited meanwhile; their work is done again."""
+    together: tuple[int, ...] = ()
+    """How many of the changes each proposal has; one, where this does not say."""
+
+    @property
+    def first(self) -> tuple[Change, ...]:
+        """The changes of the next proposal."""
+        return self.changes[: max((1, *self.together[:1]))]
 
     def without_first(self, *, was_stale: bool) -> "Answer":
-        stale = (*self.stale, self.changes[0].note) if was_stale else self.stale
-        return evolve(self, changes=self.changes[1:], stale=stale)
+        stale = (*self.stale, *(change.note for change in self.first if was_stale))
+        rest = self.changes[len(self.first) :]
+        return evolve(self, changes=rest, stale=stale, together=self.together[1:])
 
     @property
     def finished(self) -> Marks:

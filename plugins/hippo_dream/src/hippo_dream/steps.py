@@ -96,9 +96,9 @@ class Steps:
                 so_far.state.save(self.window.workspace)
                 change = answer.changes[0]
                 outcome = self.gate.submit(
-                    Submission((change,), pass_.name, "model", pass_.criteria)
+                    Submission(answer.first, pass_.name, "model", pass_.criteria)
                     if pass_
-                    else Submission((change,), OFFLINE, "copied")
+                    else Submission(answer.first, OFFLINE, "copied")
                 )
                 rest = answer.without_first(was_stale=outcome.status == "stale")
                 result = Result(answer.pass_, change.note, outcome, change.reason)
