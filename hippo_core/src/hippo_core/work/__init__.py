@@ -1,6 +1,7 @@
 """What sessions did to their repositories. Call `work_of`; the rest is for `hippo_work`."""
 
 from hippo_core.work.asking import trace, work_of
+from hippo_core.work.calls import paired
 from hippo_core.work.pulls import pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
 
@@ -11,6 +12,7 @@ __all__ = [
     "Family",
     "Trace",
     "Work",
+    "paired",
     "pull_number",
     "pull_url",
     "trace",

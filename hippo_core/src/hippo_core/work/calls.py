@@ -57,7 +57,7 @@ def calls_in(
         if is_lone_edit and not (commands or needs_result(first.text)):
             yield Call(first.text, False, None, first.ts, first.ts, found)
             continue
-        for call, result in _paired([first, *between(start + 1, end)], mentioned):
+        for call, result in paired([first, *between(start + 1, end)], mentioned):
             found, is_wanted = mentioned.get(result.ordinal, ()), call.ordinal in commands
             if found or is_wanted:
                 asked = (call.text, is_wanted, folder_of(call), call.ts)
@@ -89,10 +89,10 @@ def _batches(calls: Iterable[Turn], turns: int) -> Iterator[tuple[list[Turn], in
         yield batch, turns
 
 
-def _paired(
+def paired(
     turns: Iterable[Turn], mentioned: Mapping[int, Sequence[Mention]]
 ) -> Iterator[tuple[Turn, Turn]]:
-    """Results come in the order of their calls, unless what they mention says otherwise."""
+    """Each call with its result. They come in order, unless what `mentioned` has says otherwise."""
     waiting: list[Turn] = []
     for turn in turns:
         if turn.role == "tool_use":

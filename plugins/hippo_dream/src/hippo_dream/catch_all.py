@@ -64,5 +64,11 @@ def continuation(workspace: Workspace, note: Note, number: int) -> Submission | 
     return Submission(changes, "catch-all", "fixed")
 
 
+def catch_all_series(workspace: Workspace, number: int) -> list[str]:
+    """The paths of the series, up to the note of that number."""
+    first = DreamSettings.of(workspace).catch_all_note or ""
+    return [_path(first, earlier) for earlier in range(1, number + 1)]
+
+
 def _path(first: str, number: int) -> str:
     return first if number == 1 else f"{first[:-3]} {number}{first[-3:]}"

@@ -39,10 +39,7 @@ def set_up_core_pack(app: Hippo, workspace: Workspace) -> Iterator[str]:
 
 def _write_core_pack(workspace: Workspace) -> Iterator[str]:
     """Add missing files and refresh those that nobody edited. Yields the paths written."""
-    written: dict[str, str | None] = {}
-    with suppress(records.DamagedError):
-        if earlier := records.load(_Shipped, workspace.store, _WRITTEN):
-            written = dict(earlier.files)
+    written = _written(workspace)
     before = dict(written)
     for name, text in shipped.core_pack().items():
         path = f"{PACKS}/core/{name}"
@@ -57,6 +54,21 @@ def _write_core_pack(workspace: Workspace) -> Iterator[str]:
         workspace.store.write(_WRITTEN, records.dump(_Shipped(written)))
 
 
+def _written(workspace: Workspace) -> dict[str, str | None]:
+    with suppress(records.DamagedError):
+        if earlier := records.load(_Shipped, workspace.store, _WRITTEN):
+            return dict(earlier.files)
+    return {}
+
+
+def read_pack_file(workspace: Workspace, pack: str, name: str) -> bytes | None:
+    """A file of core that nobody edited reads as hippo ships it today, without a new `init`."""
+    data = workspace.store.read(f"{PACKS}/{pack}/{name}")
+    if pack == "core" and data and digest(_plain(data)) == _written(workspace).get(name):
+        return shipped.core_pack().get(name, "").encode() or data
+    return data
+
+
 def is_trusted_persona(app: Hippo, workspace: Workspace, text: str) -> bool:
     """A clone must not choose its own reviewer, so an edited persona needs this person's word."""
     return text in shipped.core_pack().values() or _acceptance(app, workspace, text).exists()
@@ -64,7 +76,8 @@ def is_trusted_persona(app: Hippo, workspace: Workspace, text: str) -> bool:
 
 def unaccepted_personas(app: Hippo, workspace: Workspace) -> dict[str, str]:
     paths = workspace.store.walk(f"{PACKS}/core/personas")
-    texts = {path: _plain(workspace.store.read(path)) or "" for path in paths}
+    names = {path: path.removeprefix(f"{PACKS}/core/") for path in paths}
+    texts = {path: _plain(read_pack_file(workspace, "core", names[path])) or "" for path in paths}
     return {
         path: text for path, text in texts.items() if not is_trusted_persona(app, workspace, text)
     }

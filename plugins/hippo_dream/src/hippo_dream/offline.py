@@ -3,18 +3,22 @@
 from collections.abc import Iterator
 
 from hippo_core.gate import Change, Evidence
-from hippo_core.notes import lines, read_note, without_links
+from hippo_core.notes import NoteNames, lines, read_note, without_links
 from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Turn
 from hippo_core.text import find_quote
-from hippo_dream.planning import unfinished
 from hippo_dream.shared_work import OFFLINE
 from hippo_dream.state import Answer, DreamState
 from hippo_dream.window import SessionSoFar, Window
 
 
 def offline_answers(window: Window, state: DreamState) -> Iterator[Answer]:
-    for path, sessions in sorted(unfinished(window, state, OFFLINE, with_read=False).items()):
+    names, unfiled = NoteNames(window.workspace), dict[str, list[SessionSoFar]]()
+    for session in window.sessions:
+        for path in session.pointed_at:
+            if session.has_news_for(state, OFFLINE, path):
+                unfiled.setdefault(path, []).append(session)
+    for path, sessions in sorted(unfiled.items()):
         note = None
         with window.app.as_warning():
             note = read_note(window.workspace, path)
@@ -31,7 +35,7 @@ def offline_answers(window: Window, state: DreamState) -> Iterator[Answer]:
             )
             for session in sessions
             for paragraph in _paragraphs(session.record.handoff or "")
-            if path in window.names.linked_in(paragraph, session.record.handoff or "")
+            if path in names.linked_in(paragraph, session.record.handoff or "")
             if _says_something(paragraph) and not _repeats_a_tool(window, session, paragraph)
         ]
         # A shared handoff with nothing to file here is still work for a model.
@@ -62,7 +66,7 @@ def _repeats_a_tool(window: Window, session: SessionSoFar, paragraph: str) -> bo
 
 
 def _said_in(window: Window, session: SessionSoFar, paragraph: str) -> Turn | None:
-    answers = (t for t in reversed(window.new_turns(session, None)) if t.role == "assistant")
+    answers = (t for t in reversed(window.turns(session)) if t.role == "assistant")
     return next((turn for turn in answers if find_quote(turn.text, paragraph)), None)
 
 

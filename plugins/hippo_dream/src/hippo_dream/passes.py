@@ -17,7 +17,7 @@ from hippo_core.review import Criteria
 from hippo_core.settings import parse_toml
 from hippo_core.text import with_lf
 from hippo_core.workspace import Workspace
-from hippo_dream.core_pack import CORE_PASSES, PACKS, is_trusted_persona
+from hippo_dream.core_pack import CORE_PASSES, PACKS, is_trusted_persona, read_pack_file
 
 INPUTS = ("sessions", "notes", "turns", "human_confirmed")
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
@@ -170,7 +170,7 @@ def load_passes(app: Hippo, workspace: Workspace) -> tuple[list[Pass], dict[str,
 
 
 def _load(app: Hippo, workspace: Workspace, pack: str, name: str) -> Pass:
-    found = read_pass(pack, name, lambda path: workspace.store.read(f"{PACKS}/{pack}/{path}"))
+    found = read_pass(pack, name, lambda path: read_pack_file(workspace, pack, path))
     persona = found.criteria.untrusted
     if not (found.is_core and is_trusted_persona(app, workspace, persona)):
         return found

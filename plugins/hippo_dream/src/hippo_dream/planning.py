@@ -1,119 +1,214 @@
-"""Divides a window's unfinished work into calls."""
+"""Divides a wave's unfinished work into the passes' calls."""
 
-from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+from attrs import evolve
+
 from hippo_core.notes import read_note
+from hippo_dream.digests.record import Lesson
 from hippo_dream.passes import Pass
+from hippo_dream.reading.lines import Line
 from hippo_dream.state import DreamState, Marks, Progress
-from hippo_dream.window import SessionSoFar, Window
+from hippo_dream.wave import Wave
+from hippo_dream.window import SessionSoFar
 
 HANDOFF_CHARACTERS = 3000
-_SESSIONS_SHARE = 0.25
-_BYTES_FOR_A_SESSION = 300
+QUOTED_CHARACTERS = 900
+NOTES_SHARE = 0.5
+_USUAL_BUDGET = 60_000
+_LESSONS_IN_A_CALL = 20
+# What a row takes beside its texts.
+_BYTES_FOR_A_SESSION, _BYTES_FOR_A_ROW = 400, 150
 _BYTES_FOR_A_NOTE = 3000
 
 
-class Task(NamedTuple):
-    """The work of one call."""
+class Job(NamedTuple):
+    """What one pass has left to do for the notes that share its calls."""
 
     pass_: Pass
-    notes: Sequence[str]
-    sessions: Sequence[SessionSoFar]
-    marks: Marks
+    sessions: dict[str, list[SessionSoFar]]
+    """By note."""
 
     @property
     def subject(self) -> str:
-        return self.notes[0] if len(self.notes) == 1 else f"{len(self.notes)} notes"
+        first, *others = self.sessions
+        return f"{len(self.sessions)} notes" if others else first
 
     @property
     def label(self) -> str:
         return f"{self.pass_.name} {self.subject}"
 
-    def seen(self, state: DreamState, session: SessionSoFar) -> Progress | None:
-        """How much of the session the pass has seen for all of these notes."""
-        marks = [
-            state.progress(self.pass_.name, n, session.id)
-            for n in self.notes
-            if session.id in self.marks[n]
-        ]
-        return min(marks, key=lambda mark: mark.turns if mark else -1)
+    @property
+    def all_sessions(self) -> list[SessionSoFar]:
+        return list(dict.fromkeys(session for own in self.sessions.values() for session in own))
+
+
+class Share(NamedTuple):
+    """What one call shows of a session."""
+
+    session: SessionSoFar
+    seen: Progress | None
+    reaches: Progress
+    lessons: Sequence[Lesson]
+    lines: Sequence[Line] = ()
+    """All of them that are new, where the night is shown whole."""
+
+    @property
+    def size(self) -> int:
+        record = self.session.record
+        story = f"{record.task or ''}{(record.handoff or '')[:HANDOFF_CHARACTERS]}"
+        texts = [*(line.text for line in self.lines), *(lesson.text for lesson in self.lessons)]
+        quoted = 0 if self.lines else sum(len(lesson.quotes) for lesson in self.lessons)
+        return (
+            _BYTES_FOR_A_SESSION
+            + len(story.encode())
+            + sum(len(text.encode()) + _BYTES_FOR_A_ROW for text in texts)
+            + quoted * QUOTED_CHARACTERS
+        )
+
+
+class Task(NamedTuple):
+    """The work of one call."""
+
+    job: Job
+    shares: Sequence[Share]
+    budget: int
+
+    @property
+    def marks(self) -> Marks:
+        marks = {
+            note: {share.session.id: share.reaches for share in self.shares if share.session in own}
+            for note, own in self.job.sessions.items()
+        }
+        return {note: seen for note, seen in marks.items() if seen}
 
 
 class Plan(NamedTuple):
-    tasks: list[Task]
-    waiting: set[str]
+    jobs: list[Job]
+    waiting: dict[str, list[SessionSoFar]]
     """The damaged notes that have work, which is put off."""
 
+    @property
+    def sessions(self) -> set[SessionSoFar]:
+        lists = (*(job.all_sessions for job in self.jobs), *self.waiting.values())
+        return {session for own in lists for session in own}
 
-def plan(
-    window: Window, state: DreamState, passes: Sequence[Pass], damaged: Container[str]
-) -> Plan:
-    """Oldest first, so that a capped run starves nothing; calls that failed go last."""
-    tasks: list[Task] = []
-    waiting: set[str] = set()
+
+def plan(wave: Wave, state: DreamState, passes: Sequence[Pass], damaged: Container[str]) -> Plan:
+    """In the order of the passes; calls that have failed go last."""
+    jobs: list[Job] = []
+    waiting: dict[str, list[SessionSoFar]] = {}
     for pass_ in passes:
-        work = unfinished(window, state, pass_.name, with_read=pass_.name == "verify")
-        concerned = [path for path in sorted(work) if _concerns(window, pass_, path)]
-        waiting.update(path for path in concerned if path in damaged)
-        tasks += _tasks(pass_, {path: work[path] for path in concerned if path not in damaged})
-    answered = {(answer.pass_, note) for answer in state.answers for note in answer.marks}
-    tasks = [t for t in tasks if not any((t.pass_.name, note) in answered for note in t.notes)]
-
-    def urgency(task: Task) -> tuple[int, object]:
-        return state.setbacks.get(task.label, 0), min(s.last_active for s in task.sessions).date()
-
-    return Plan(sorted(tasks, key=urgency), waiting)
+        work = _unfinished(wave, state, pass_.name)
+        concerned = [path for path in sorted(work) if _concerns(wave, pass_, path)]
+        for path in filter(damaged.__contains__, concerned):
+            waiting.setdefault(path, []).extend(work[path])
+        sound = [path for path in concerned if path not in damaged]
+        size = 1 if pass_.per_note else max(1, pass_.input_budget_bytes // _BYTES_FOR_A_NOTE)
+        for start in range(0, len(sound), size):
+            jobs.append(Job(pass_, {path: work[path] for path in sound[start : start + size]}))
+    return Plan(sorted(jobs, key=lambda job: state.setbacks.get(job.label, 0)), waiting)
 
 
-def unfinished(
-    window: Window, state: DreamState, pass_: str, *, with_read: bool
-) -> dict[str, list[SessionSoFar]]:
+def _unfinished(wave: Wave, state: DreamState, pass_: str) -> dict[str, list[SessionSoFar]]:
     """For each note, the sessions that point at it and hold something new for this pass."""
     found: dict[str, list[SessionSoFar]] = {}
-    for session in window.sessions:
-        for note in session.notes(with_read=with_read):
-            seen = state.progress(pass_, note, session.id) == session.progress
-            if not seen and not session.is_done_by_anyone(pass_, note):
+    for session in wave.sessions:
+        for note in dict.fromkeys(_pointed_at(wave, session, pass_)):
+            if session.has_news_for(state, pass_, note):
                 found.setdefault(note, []).append(session)
     return found
 
 
-def _tasks(pass_: Pass, work: dict[str, list[SessionSoFar]]) -> Iterator[Task]:
-    notes = list(work)
-    size = 1 if pass_.per_note else max(1, pass_.input_budget_bytes // _BYTES_FOR_A_NOTE)
-    for start in range(0, len(notes), size):
-        group = notes[start : start + size]
-        sessions = list(dict.fromkeys(session for path in group for session in work[path]))
-        for batch in _batches(sessions, pass_.input_budget_bytes):
-            marks = {path: {s.id: s.progress for s in batch if s in work[path]} for path in group}
-            marks = {path: seen for path, seen in marks.items() if seen}
-            yield Task(pass_, list(marks), batch, marks)
+def reading_budget(passes: Sequence[Pass], room: int) -> int:
+    """A team that lowered the budget of core's passes for a small model means the reader too."""
+    budgets = [pass_.input_budget_bytes for pass_ in passes if pass_.is_core]
+    return min(room, min(budgets, default=_USUAL_BUDGET))
 
 
-def _concerns(window: Window, pass_: Pass, path: str) -> bool:
-    if not pass_.matches_path(path, window.workspace.settings.notes_dir):
+def size_if_whole(wave: Wave, sessions: Sequence[SessionSoFar], budget: int) -> int:
+    """Of a pass's prompt that shows all that was said, and the largest note that it points at."""
+    spoken = [session for session in sessions if wave.lines[session.id]]
+    paths = {path for session in spoken for path in (*wave.named_notes(session), *session.read)}
+    largest = max((len(wave.window.workspace.store.read(path) or b"") for path in paths), default=0)
+    shares = (Share(s, None, s.progress, (), wave.lines[s.id]) for s in spoken)
+    return min(largest, int(budget * NOTES_SHARE)) + sum(share.size for share in shares)
+
+
+def next_task(wave: Wave, state: DreamState, job: Job, room: int, *, whole: bool) -> Task | None:
+    """None while its sessions wait to be read."""
+    budget = min(job.pass_.input_budget_bytes, room)
+    ready = [session for session in job.all_sessions if whole or not wave.unread(session)]
+    taken: dict[str, Share] = {}
+    for share in (part for session in ready for part in _shares(wave, state, job, session, whole)):
+        grown = taken | {share.session.id: share}
+        size = sum(own.size for own in grown.values() if not own.lines)
+        lessons = sum(len(own.lessons) for own in grown.values() if not own.lines)
+        is_full = size > budget * (1 - NOTES_SHARE) or lessons > _LESSONS_IN_A_CALL
+        if taken and is_full:
+            break
+        taken = grown
+    shares = sorted(taken.values(), key=lambda share: (share.session.last_active, share.session.id))
+    return Task(job, shares, budget) if shares else None
+
+
+def _shares(
+    wave: Wave, state: DreamState, job: Job, session: SessionSoFar, whole: bool
+) -> Iterator[Share]:
+    """Ever more of the session, since a long one can hold more lessons than a call."""
+    name, present = job.pass_.name, session.progress
+    notes = [note for note, own in job.sessions.items() if session in own]
+    marks = [session.seen_by(state, name, note) for note in notes]
+    seen = min(marks, key=lambda mark: mark.turns if mark else -1)
+    lessons = [
+        lesson
+        for lesson in _new_lessons(wave, session, seen)
+        if name != "consolidate" or _home_for_adding(wave, session, lesson) in notes
+    ]
+    if whole:
+        lines = wave.lines_from(session, wave.unseen_from(session, seen))
+        yield Share(session, seen, present, lessons, lines)
+        return
+    if not (seen and seen.has_landed_by(present)):
+        for read_to, _ in list(groupby(lessons, lambda lesson: lesson.read_to))[:-1]:
+            partway = evolve(present, turns=read_to, handoff=seen.handoff if seen else None)
+            yield Share(session, seen, partway, [one for one in lessons if one.read_to <= read_to])
+    yield Share(session, seen, present, lessons)
+
+
+def _new_lessons(wave: Wave, session: SessionSoFar, seen: Progress | None) -> Iterator[Lesson]:
+    present = session.progress
+    for lesson in wave.digests[session.id].lessons:
+        waited = lesson.needs_landing and seen and seen.has_landed_by(present)
+        is_new = seen is None or lesson.read_to > seen.turns or waited
+        if is_new and not (lesson.needs_landing and present.unlanded):
+            yield lesson
+
+
+def _home_for_adding(wave: Wave, session: SessionSoFar, lesson: Lesson) -> str | None:
+    return None if lesson.kind == "change" else wave.home_of(session, lesson)
+
+
+def _pointed_at(wave: Wave, session: SessionSoFar, pass_: str) -> Iterator[str]:
+    yield from wave.named_notes(session)
+    if pass_ == "verify":
+        yield from session.read
+    for lesson in _new_lessons(wave, session, session.done):
+        yield from filter(None, [_home_for_adding(wave, session, lesson)])
+        if pass_ != "consolidate":
+            yield from (path for path in lesson.notes if path in wave.names)
+        # Earlier lessons stand there under no title that the reader could have linked.
+        if pass_ == "verify" and session.teaches_catch_all:
+            yield from wave.catch_alls
+
+
+def _concerns(wave: Wave, pass_: Pass, path: str) -> bool:
+    app, workspace = wave.window.app, wave.window.workspace
+    if not pass_.matches_path(path, workspace.settings.notes_dir):
         return False
     note = None
-    with window.app.as_warning():
-        note = read_note(window.workspace, path)
+    with app.as_warning():
+        note = read_note(workspace, path)
     return note is not None and pass_.matches_type(note)
-
-
-def _batches(sessions: Sequence[SessionSoFar], budget: int) -> Iterator[list[SessionSoFar]]:
-    """Overdue days share a call while their sessions fit, so that a backlog shrinks."""
-    # A task that recurs word for word is a schedule's; people's own sessions go first.
-    recurrences = Counter(session.record.task for session in sessions if session.record.task)
-    batch: list[SessionSoFar] = []
-    size, told = 0, set[str]()
-    for session in sorted(sessions, key=lambda session: recurrences[session.record.task or ""] > 2):
-        story = f"{session.record.task or ''}{(session.record.handoff or '')[:HANDOFF_CHARACTERS]}"
-        cost = _BYTES_FOR_A_SESSION + (0 if story in told else len(story.encode()))
-        if batch and size + cost > budget * _SESSIONS_SHARE:
-            yield batch
-            batch, size, told = [], 0, set()
-        batch.append(session)
-        size += cost
-        told.add(story)
-    yield batch

@@ -1,81 +1,174 @@
 """Builds a pass's prompt."""
 
-from collections.abc import Iterator, Sequence
-from textwrap import wrap
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from hippo_core.clock import format_time
 from hippo_core.gate import Ledger
 from hippo_core.models import Request
 from hippo_core.notes import Note
 from hippo_core.prompting import json_lines, untrusted
-from hippo_core.redaction import redact
 from hippo_core.storage import Turn
-from hippo_core.text import clip, count
-from hippo_dream import selection
+from hippo_core.text import count
+from hippo_dream import inputs, selection
 from hippo_dream.passes import PLACEHOLDER, Pass
-from hippo_dream.planning import HANDOFF_CHARACTERS, Task
+from hippo_dream.planning import NOTES_SHARE, Share, Task
+from hippo_dream.reading.parts import Part
+from hippo_dream.reading.prompt import subjects
+from hippo_dream.reading.reply import DIGEST_SCHEMA
 from hippo_dream.reply import MAX_PACK_APPEND_BYTES, REPLY_SCHEMA
 from hippo_dream.shipped import persona
-from hippo_dream.state import DreamState
-from hippo_dream.window import SessionSoFar, Window
+from hippo_dream.wave import Wave
 from hippo_recall.search.query import key_terms
 
-_NOTES_SHARE = 0.5
-_REVERTS_SHOWN = 20
+_LATER_SHARE = 0.1
+# For tools' output and other sessions' turns, which core's passes can do without.
+_EXTRAS_SHARE = 0.2
+
+_LATER = """\
+## What later sessions learned
+
+These lessons are newer than some of the sessions above, and are no evidence to cite. Add nothing \
+that they overturn, and correct nothing that they bear out."""
+_DIGESTS_TOO = """\
+## Also write down what these sessions taught
+
+Nobody else reads them, so put a digest of each into the same array as your proposals. A quote's \
+`turn` is its `ordinal`. A lesson whose first note is another than the one shown above goes to \
+that note in a later call: do not propose it here."""
 
 
 class Prompt(NamedTuple):
     request: Request
+    size: int
+    """Of its data."""
     omissions: list[str]
+    to_digest: Sequence[Part]
 
 
-class _ShownNote(NamedTuple):
-    text: str
-    is_whole: bool
-
-
-def build_prompt(
-    window: Window, state: DreamState, ledger: Ledger, task: Task, notes: Sequence[Note]
-) -> Prompt | None:
+def build_prompt(wave: Wave, ledger: Ledger, task: Task, notes: Sequence[Note]) -> Prompt | None:
     """None where there is nothing to ask."""
-    pass_, claims = task.pass_, selection.claim_terms(notes)
-    by_session = {
-        session: window.new_turns(session, task.seen(state, session)) for session in task.sessions
-    }
-    turns = [turn for own in by_session.values() for turn in own]
-    handoffs = [
-        s.record.handoff for s in task.sessions if s.record.handoff and not s.record.derived
-    ]
-    if not turns and not (handoffs and "sessions" in pass_.reads):
+    pass_, claims = task.job.pass_, selection.claim_terms(notes)
+    shares = [share for share in task.shares if _has_news(wave, pass_, share)]
+    topic = "\n".join(text for share in shares for text in _said(share))
+    extras = _optional_turns(wave, pass_, shares, claims)
+    if not shares or (pass_.name == "verify" and not _may_be_stale(shares, notes, claims, extras)):
         return None
-    if pass_.name == "verify":
-        turns += selection.project_turns(window, claims) if claims else []
-        declared = set(key_terms("\n".join(handoffs))).intersection(claims)
-        if not declared and not any(selection.bears_on(claims, turn) for turn in turns):
-            return None
-    share = int(pass_.input_budget_bytes * _NOTES_SHARE / len(notes))
-    said = "\n".join(turn.text for turn in turns if turn.is_prose)
-    shown = {note.path: _note(note, share, said) for note in notes}
+    room = int(task.budget * NOTES_SHARE / len(notes))
+    shown = {note.path: inputs.shown_note(note, room, topic) for note in notes}
     omissions = [f"parts of {path}" for path, note in shown.items() if not note.is_whole]
-    inputs = {
-        "sessions": json_lines(_sessions(by_session)),
+    data = {
+        "sessions": json_lines(inputs.session_rows(wave, shares)),
         "notes": "\n\n".join(note.text for note in shown.values()),
-        "human_confirmed": json_lines(_reverts(ledger, notes)),
+        "human_confirmed": json_lines(inputs.reverts(ledger, notes)),
     }
-    inputs = {name: text for name, text in inputs.items() if name in pass_.reads}
+    data = {name: text for name, text in data.items() if name in pass_.reads}
     if "turns" in pass_.reads:
-        room = pass_.input_budget_bytes - sum(len(text.encode()) for text in inputs.values())
-        chosen = selection.select_turns(turns, claims, max(room, pass_.input_budget_bytes // 4))
-        inputs["turns"] = chosen.text
-        if chosen.left_out:
-            omissions.append(f"{chosen.left_out:,} of {count(len(turns), 'turn')}")
-    request = Request(persona("proposer.md"), _fill(pass_, inputs, window), REPLY_SCHEMA)
-    return Prompt(request, omissions)
+        rows = _turns(wave, task, shares, extras, claims, task.budget - _size(*data.values()))
+        data["turns"] = inputs.turns_text(rows)
+        if not pass_.is_core and (left_out := len(set(extras) - rows.keys())):
+            omissions.append(f"{left_out:,} of {count(len({*extras, *rows}), 'turn')}")
+    to_digest = _to_digest(wave, pass_, shares)
+    closing = _closing(wave, task, shares, topic, to_digest) if pass_.is_core else []
+    items = {"anyOf": [REPLY_SCHEMA["items"], DIGEST_SCHEMA]}
+    schema = {"type": "array", "items": items} if to_digest else REPLY_SCHEMA
+    request = Request(persona("proposer.md"), _fill(wave, pass_, data, closing, to_digest), schema)
+    return Prompt(request, _size(*data.values()), omissions, to_digest)
 
 
-def _fill(pass_: Pass, inputs: dict[str, str], window: Window) -> str:
-    blocks = {name: untrusted(name, text) for name, text in inputs.items()}
+def _has_news(wave: Wave, pass_: Pass, share: Share) -> bool:
+    if share.lessons or share.lines or ("sessions" in pass_.reads and _new_handoff(share)):
+        return True
+    # A pack may look for what is no lesson.
+    start = wave.unseen_from(share.session, share.seen)
+    return not pass_.is_core and bool(wave.window.turns(share.session, start))
+
+
+def _new_handoff(share: Share) -> str | None:
+    seen, reaches = share.seen, share.reaches
+    is_new = not seen or seen.handoff != reaches.handoff or seen.has_landed_by(reaches)
+    return inputs.declared_handoff(share) if is_new and reaches.handoff else None
+
+
+def _said(share: Share) -> list[str]:
+    said = (line.text for line in share.lines if line.turn.is_prose)
+    return [*said, *(lesson.text for lesson in share.lessons), _new_handoff(share) or ""]
+
+
+def _optional_turns(
+    wave: Wave, pass_: Pass, shares: Sequence[Share], claims: Sequence[str]
+) -> list[Turn]:
+    """Those that are shown as far as there is room."""
+    turns = [
+        turn
+        for share in shares
+        if share.lines or not pass_.is_core
+        for turn in wave.window.turns(share.session, wave.unseen_from(share.session, share.seen))
+        if turn.ordinal < share.reaches.turns
+    ]
+    if pass_.name == "verify" and claims and shares:
+        firsts = (lines[0].turn.ts for lines in wave.lines.values() if lines)
+        since = min((*firsts, *(session.last_active for session in wave.sessions)))
+        turns += selection.project_turns(wave.window, claims, since)
+    return turns
+
+
+def _may_be_stale(
+    shares: Sequence[Share], notes: Sequence[Note], claims: Sequence[str], turns: Sequence[Turn]
+) -> bool:
+    lessons = [lesson for share in shares for lesson in share.lessons]
+    if claims and any(note.path in lesson.notes for lesson in lessons for note in notes):
+        return True
+    stated = [*(lesson.text for lesson in lessons), *filter(None, map(_new_handoff, shares))]
+    if any(set(key_terms(text)).intersection(claims) for text in stated):
+        return True
+    return any(share.lines for share in shares) and any(selection.bears_on(claims, t) for t in turns)
+
+
+def _turns(
+    wave: Wave,
+    task: Task,
+    shares: Sequence[Share],
+    extras: Sequence[Turn],
+    claims: Sequence[str],
+    room: int,
+) -> selection.Rows:
+    rows = {turn: row for s in shares for turn, row in inputs.required_rows(wave, s).items()}
+    left = room - _size(*rows.values())
+    if task.job.pass_.is_core:
+        left = min(left, int(task.budget * _EXTRAS_SHARE))
+    elif left < 0:
+        # A pack's budget may be smaller than core's.
+        return selection.select_turns(extras, claims, max(room, task.budget // 4))
+    # A tool's turn may take the place of its short line.
+    more = [turn for turn in extras if not (turn.is_prose and turn in rows)]
+    return rows | selection.select_turns(more, claims, left)
+
+
+def _to_digest(wave: Wave, pass_: Pass, shares: Sequence[Share]) -> list[Part]:
+    """A night that is shown whole gets its digests from this call, which costs no other."""
+    if not (pass_.is_core and pass_.name == "consolidate" and "turns" in pass_.reads):
+        return []
+    unread = ((share, wave.unread(share.session)) for share in shares if share.lines)
+    return [Part(share.session, lines, share.reaches.turns) for share, lines in unread if lines]
+
+
+def _closing(
+    wave: Wave, task: Task, shares: Sequence[Share], topic: str, to_digest: Sequence[Part]
+) -> list[str]:
+    """What core's passes get beside their inputs, so that an edited prompt needs no new ones."""
+    blocks = []
+    if later := inputs.later_lessons(wave, shares, topic, int(task.budget * _LATER_SHARE)):
+        blocks += [_LATER, untrusted("later", later)]
+    may_start_a_note = task.job.pass_.name == "consolidate" and wave.catch_all in task.marks
+    if to_digest or may_start_a_note:
+        blocks.append(subjects(wave, topic, task.budget))
+    return blocks
+
+
+def _fill(
+    wave: Wave, pass_: Pass, data: dict[str, str], closing: list[str], to_digest: Sequence[Part]
+) -> str:
+    blocks = {name: untrusted(name, text) for name, text in data.items()}
     # One sweep, so that a placeholder inside the data stays text.
     body = PLACEHOLDER.sub(lambda found: f"\n{blocks[found[1]]}\n", pass_.prompt).strip()
     limits = (
@@ -84,74 +177,13 @@ def _fill(pass_: Pass, inputs: dict[str, str], window: Window) -> str:
         else f" This pass may only append, at most {MAX_PACK_APPEND_BYTES:,} bytes a proposal, "
         "and may cite only the sessions shown above."
     )
-    return (
-        f"This is the pass `{pass_.name}`. Today is {window.span.until.astimezone():%Y-%m-%d}.\n\n"
-        f"{body}\n\n{persona('reply.md').strip()}{limits}\n"
-    )
+    opening = f"This is the pass `{pass_.name}`. Today is {wave.window.until.astimezone():%Y-%m-%d}."
+    pieces = [opening, body, *closing, f"{persona('reply.md').strip()}{limits}"]
+    if to_digest:
+        ids = untrusted("unread", json_lines({"session": part.session.id} for part in to_digest))
+        pieces += [_DIGESTS_TOO, ids, persona("digest.md").strip()]
+    return "\n\n".join(pieces) + "\n"
 
 
-def _sessions(by_session: dict[SessionSoFar, list[Turn]]) -> Iterator[dict[str, Any]]:
-    told: dict[tuple[str | None, str | None], str] = {}
-    for session, turns in by_session.items():
-        record = session.record
-        first = told.setdefault((record.task, record.handoff), record.id)
-        story = {
-            "task": record.task,
-            "handoff": record.handoff and clip(record.handoff, HANDOFF_CHARACTERS),
-        }
-        yield {
-            "id": record.id,
-            "agent": record.tool,
-            "teammate": record.owner
-            if session.is_teammates
-            else session.indexed and session.indexed.owner,
-            "started": record.started and format_time(record.started.replace(microsecond=0)),
-            "ended": format_time(session.last_active.replace(microsecond=0)),
-            "notes_touched": list(record.notes_touched),
-            **(story if first == record.id else {"task_and_handoff_as_in": first}),
-            "last_ordinal": turns[-1].ordinal if turns else None,
-        }
-
-
-def _note(note: Note, budget: int, said: str) -> _ShownNote:
-    text: str = redact(note.text).replace("\r\n", "\n").strip()
-    is_whole = len(text.encode()) <= budget
-    if not is_whole:
-        text = _relevant_paragraphs(text, budget, set(key_terms(said)))
-    return _ShownNote(f"path: {note.path}\ntext:\n{text}", is_whole)
-
-
-def _relevant_paragraphs(text: str, budget: int, topics: set[str]) -> str:
-    width = max(budget // 16, 40)
-    pieces = [
-        piece
-        for paragraph in text.split("\n\n")
-        for line in (paragraph.split("\n") if len(paragraph) > budget // 4 else [paragraph])
-        for piece in (wrap(line, width) if len(line.encode()) > budget // 2 else [line])
-    ]
-    # The opening says what the note is for, and an append must fit its end.
-    ends = (0, 1, len(pieces) - 1)
-    ranked = sorted(
-        range(len(pieces)),
-        key=lambda at: (at not in ends, -len(topics.intersection(key_terms(pieces[at])))),
-    )
-    kept = set()
-    for at in ranked:
-        if (size := len(pieces[at].encode()) + 10) <= budget:
-            kept.add(at)
-            budget -= size
-    shown = (
-        pieces[at] if at in kept else "[…]" for at in range(len(pieces)) if {at, at - 1} & kept
-    )
-    return "\n\n".join(shown)
-
-
-def _reverts(ledger: Ledger, notes: Sequence[Note]) -> Iterator[dict[str, Any]]:
-    for note in notes:
-        for proposal in ledger.reverted(note.path)[-_REVERTS_SHOWN:]:
-            restored, removed = (clip(text, 600) or None for text in (proposal.old, proposal.new))
-            yield {
-                "note": note.path,
-                "restored_by_a_person": restored,
-                "removed_by_a_person": removed,
-            }
+def _size(*texts: str) -> int:
+    return sum(len(text.encode()) + 1 for text in texts)

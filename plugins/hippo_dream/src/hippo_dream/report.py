@@ -15,6 +15,7 @@ from hippo_core.storage import Store
 from hippo_core.text import count, one_line
 from hippo_dream.stored import REPORTS
 
+_WAITING = ("backlog", "unlanded", "ahead")
 _DRY = "dry run: yes, no note or record was written"
 
 
@@ -35,6 +36,14 @@ class Report:
     sessions: int = 0
     results: tuple[Result, ...] = ()
     omissions: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+    """The reader's lessons that did not pass code's checks."""
+    backlog: int = 0
+    """The sessions that only `--backlog` or `--since` would take."""
+    unlanded: int = 0
+    """The sessions whose claims about the code wait for their work to land."""
+    ahead: int = 0
+    """The sessions that have turns from after the run's time."""
     failures: tuple[str, ...] = ()
     pending: tuple[str, ...] = ()
     """The work that is left for the next run."""
@@ -77,6 +86,7 @@ class Report:
             f"proposals: {self.tally}",
             f"spent: {count(self.calls, 'model call')}, {count(self.tokens, 'token')}",
         ]
+        head += [f"{name}: {count(n, 'session')}" for name in _WAITING if (n := getattr(self, name))]
         if self.dry_run:
             head.insert(1, _DRY)
         yield "\n".join(head)
@@ -100,6 +110,7 @@ class Report:
         yield from _section(
             "Refused before review", (f"{r.pass_} {r.note}: {r.outcome.detail}" for r in refused)
         )
+        yield from _section("Lessons that were dropped", self.dropped)
         yield from _section("Left out of prompts", self.omissions)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
 from attrs import evolve, frozen
@@ -17,21 +17,22 @@ from hippo_core.storage import DreamLog
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 from hippo_dream import team
-from hippo_dream.catch_all import continuation, current_catch_all
+from hippo_dream.calling import Caller, Rehearsal, room_in
+from hippo_dream.candidates import FIRST_WINDOW, Candidate, Reach, all_candidates, first_backlog
 from hippo_dream.core_pack import PACKS
 from hippo_dream.damaged import DamagedNotes
+from hippo_dream.dreamt import Dreamt
 from hippo_dream.dry_run import DryRunStore
+from hippo_dream.night import Night, Watcher
 from hippo_dream.passes import Pass, load_passes
-from hippo_dream.report import Report, Result
+from hippo_dream.report import Report
 from hippo_dream.settings import DreamSettings
 from hippo_dream.shared_work import OFFLINE
 from hippo_dream.so_far import SoFar
 from hippo_dream.state import DreamState, Failure
-from hippo_dream.steps import Steps, Watcher
-from hippo_dream.window import Span, Window, open_window, turns_held
+from hippo_dream.steps import Steps
+from hippo_dream.window import Window, open_window
 from hippo_recall.catching_up import embed_what_is_new, update_records_of
-
-_FIRST_WINDOW = timedelta(hours=24)
 
 
 @frozen
@@ -40,13 +41,16 @@ class _Request:
 
     passes: Sequence[Pass]
     only: str | None
-    """The one pass, or `OFFLINE`. Such a run leaves the window where it is."""
+    """The one pass, or `OFFLINE`. Such a run is done with no session."""
     offline: bool
-    span: Span
-    usual_start: datetime
-    """Where the window starts if nobody names a time."""
-    looks_back: bool
+    reach: Reach
+    caller: Caller
     watch: Watcher
+
+    @property
+    def repeats(self) -> bool:
+        """One pass that looks back is how a new or edited one catches up with the past."""
+        return bool(self.only and (self.reach.since or self.reach.backlog))
 
 
 def dream(
@@ -57,23 +61,32 @@ def dream(
     offline: bool = False,
     dry_run: bool = False,
     since: datetime | None = None,
+    backlog: bool = False,
+    rehearsal: Rehearsal | None = None,
     watch: Watcher = lambda doing, done, total: None,
 ) -> Report:
-    """Run every pass, or `only` one. What goes wrong on the way is in the report's `failures`."""
+    """Run every pass, or `only` one. What goes wrong on the way is in the report's `failures`.
+
+    A `rehearsal` takes the place of the models, and nothing is written, not even the report.
+    """
+    dry_run = dry_run or rehearsal is not None
     stage = evolve(workspace, store=DryRunStore(workspace.store)) if dry_run else workspace
     with app.lock("dream", workspace, wait=0):
         passes, problems = ([], []) if offline else _chosen_passes(app, stage, only)
         state, until = DreamState.load(stage), clock.now()
-        usual = state.since or state.last_success or until - _FIRST_WINDOW
-        span = Span(since or usual, until, min(usual, since or usual))
+        # Pinned at once, so that whatever stops the first dream, the next one starts no later.
+        start = state.since or state.last_success or until - FIRST_WINDOW
+        state = evolve(state, since=start if start <= until else until - FIRST_WINDOW)
+        if rehearsal:
+            rehearsal.reviews = sum(answer.proposals for answer in state.answers)
+            state = evolve(state, answers=tuple(evolve(a, changes=()) for a in state.answers))
         only = OFFLINE if offline else only
-        request = _Request(passes, only, offline, span, usual, since is not None, watch)
-        # Pinned at once, so that whatever stops this run, the next one starts no later. One pass
-        # that looks further back must not make all the others pay for those days again.
-        state = evolve(state, since=usual if only else span.unfinished_since)
-        so_far = SoFar(state, Report(span.since, until, dry_run, failures=tuple(problems)))
+        reach, caller = Reach(until, since, backlog), rehearsal or Caller(app)
+        request = _Request(passes, only, offline, reach, caller, watch)
+        report = Report(since or state.since or start, until, dry_run, failures=tuple(problems))
+        so_far = SoFar(state, report, room=room_in(app.config.context_window))
         try:
-            _check_needs(app, stage, offline=offline)
+            _check_needs(app, stage, offline=offline, with_models=not (offline or rehearsal))
             ingest(app)
             embed_what_is_new(app)
             update_records_of(app, stage)
@@ -84,86 +97,93 @@ def dream(
                     # No failure: schedules all start at one time, and that machine does this work.
                     state.save(stage)
                     return so_far.with_pending(str(busy)).report
-                so_far = _work(app, stage, request, so_far, log)
+                so_far = _work(app, stage, request, so_far, None if offline else log)
         except HippoError as error:
             so_far = so_far.stopped_by(error)
         _with_failure(so_far, only).save(stage)
         spent = evolve(so_far.report, calls=app.meter.calls, tokens=app.meter.tokens)
-        return spent.saved(workspace.store)
+        return spent if rehearsal else spent.saved(workspace.store)
 
 
 def _work(
     app: Hippo, workspace: Workspace, request: _Request, so_far: SoFar, log: DreamLog | None
 ) -> SoFar:
-    gate = Gate(app, workspace)
+    gate, reach = Gate(app, workspace), request.reach
     damaged = DamagedNotes(app, workspace, gate.ledger)
     try:
         sound = damaged.sound_at_merge(so_far.state.sound_at_merge)
         so_far = so_far.with_state(evolve(so_far.state, sound_at_merge=sound))
-        so_far, catch_all = _continue_catch_all(app, workspace, gate, damaged, so_far)
-        if so_far.state.passed is None:
-            so_far = so_far.with_state(so_far.state.with_passed(turns_held(app, workspace)))
-        window = open_window(app, workspace, request.span, catch_all, so_far.state.passed or {})
-        if log and not request.offline:
-            window = team.with_other_machines(window)
-        new = [s for s in window.sessions if not (s.is_teammates and s.shared_work)]
-        so_far = evolve(so_far, report=evolve(so_far.report, sessions=len(new)))
-        steps = Steps(window, gate, damaged)
+        candidates = all_candidates(app, workspace, reach.until, other_machines=log is not None)
+        so_far, window = _open(app, workspace, request, so_far, candidates, log)
+        night = Night(Steps(window, gate, request.caller), damaged)
         if request.offline:
-            return steps.file_handoffs(so_far)
-        logged = log.read(team.indexed_sessions(window)) if log else {}
-        if not request.looks_back:
-            so_far = so_far.with_state(team.with_teams_work(so_far.state, logged, window))
-        try:
-            so_far = steps.run_passes(so_far, request.passes, request.watch)
-        finally:
-            # From the saved state, so that what was finished before a Ctrl-C is told too.
-            if log and not so_far.report.dry_run:
-                log.write(team.with_own_work(logged, DreamState.load(workspace), window))
+            return night.file_handoffs(so_far)
+        log, is_one_pass = None if so_far.report.dry_run else log, bool(request.only)
+        so_far = night.run_passes(so_far, request.passes, log, request.watch, is_one_pass=is_one_pass)
+        so_far = _with_what_waits(so_far, candidates, window, reach)
         if request.only or so_far.report.failures:
             return so_far
-        so_far = _move_window(so_far, window, request.usual_start)
-        if catch_all and not so_far.report.cap and catch_all not in damaged:
-            return steps.offer_lessons(so_far, catch_all)
+        so_far = _with_success(so_far, candidates, window, reach)
+        if not so_far.report.cap and request.caller.can_review:
+            return night.offer_lessons(so_far)
     except HippoError as error:
         return so_far.stopped_by(error)
     return so_far
 
 
-def _continue_catch_all(
-    app: Hippo, workspace: Workspace, gate: Gate, damaged: DamagedNotes, so_far: SoFar
-) -> tuple[SoFar, str | None]:
-    """Start the next catch-all note if this one is full. Also returns the one to use."""
-    current = None
-    with gate.writing(), app.as_warning():
-        current = current_catch_all(workspace)
-    if current is None:
-        return so_far, None
-    note, number = current
-    # Proposals that a capped run left for this note belong above the link to the next.
-    settled = all(note.path not in answer.marks for answer in so_far.state.answers)
-    submission = continuation(workspace, note, number)
-    if not (submission and settled) or note.path in damaged:
-        return so_far, note.path
-    outcome, following = gate.submit(submission), submission.changes[0]
-    so_far = so_far.with_results(
-        Result(submission.pass_, following.note, outcome, following.reason)
-    )
-    if outcome.status != "applied":
-        return so_far, note.path
-    state = so_far.state.carried_over(note.path, following.note)
+def _open(
+    app: Hippo,
+    workspace: Workspace,
+    request: _Request,
+    so_far: SoFar,
+    candidates: Sequence[Candidate],
+    log: DreamLog | None,
+) -> tuple[SoFar, Window]:
+    state, reach, dreamt = so_far.state, request.reach, Dreamt.load(workspace)
+    if dreamt is None:
+        dreamt = first_backlog(candidates, state, state.since or reach.until)
+        state = state.with_unfinished_work_unseen()
+    begun = [candidate for candidate in candidates if candidate.began <= reach.until]
+    if log and not request.repeats:
+        state, dreamt = team.with_teams_work(state, dreamt, log, [c for c in begun if c.is_open(dreamt)])
+    taken = [c for c in begun if reach.takes(c, dreamt) and (request.repeats or c.is_open(dreamt))]
+    if reach.backlog:
+        taken.reverse()
+    elif not request.only:
+        dreamt = dreamt.taken_up({candidate.id for candidate in taken})
+    window = open_window(app, workspace, reach.until, taken, {} if request.repeats else dreamt.done)
+    dreamt.save(workspace)
     state.save(workspace)
-    return so_far.with_state(state), following.note
+    new = [s for s in window.sessions if not (s.is_teammates and s.shared_work)]
+    since = min((so_far.report.since, *(s.last_active for s in new if reach.backlog)))
+    so_far = evolve(so_far, state=state, dreamt=dreamt)
+    return so_far.reporting(sessions=len(new), since=since), window
 
 
-def _move_window(so_far: SoFar, window: Window, usual_start: datetime) -> SoFar:
-    """Only once all of its work is finished."""
-    span = window.span
-    if span.since != span.unfinished_since or so_far.report.pending:
+def _with_what_waits(
+    so_far: SoFar, candidates: Sequence[Candidate], window: Window, reach: Reach
+) -> SoFar:
+    dreamt, nightly = so_far.dreamt, Reach(reach.until)
+    past = [c for c in candidates if c.id not in dreamt.done and not c.record.no_change]
+    return so_far.reporting(
+        backlog=sum(not (candidate.is_teammates or nightly.takes(candidate, dreamt)) for candidate in past),
+        unlanded=sum(session.progress.unlanded for session in window.sessions),
+        ahead=sum(candidate.last_active > reach.until for candidate in candidates),
+    )
+
+
+def _with_success(
+    so_far: SoFar, candidates: Sequence[Candidate], window: Window, reach: Reach
+) -> SoFar:
+    """Once nothing is left that a plain dream would take, whatever is left of the backlog."""
+    dreamt, nightly = so_far.dreamt, Reach(reach.until)
+    left = {s.id for s in window.sessions if dreamt.done.get(s.id) != s.progress}
+    left |= {c.id for c in candidates if not (reach.takes(c, dreamt) or c.is_done(dreamt))}
+    if any(c.id in left and nightly.takes(c, dreamt) for c in candidates):
         return so_far
-    going_on = {session.id for session in window.sessions if session.last_active >= span.until}
-    state = so_far.state.with_passed({s.id: s.progress.turns for s in window.sessions if s.indexed})
-    return so_far.with_state(state.with_window_at(max(span.until, usual_start), going_on))
+    # These marks are of a single pass that went over finished sessions again.
+    again = {c.id for c in candidates if c.id not in left and c.is_done(dreamt)}
+    return so_far.with_state(so_far.state.without_sessions(again).succeeded(reach.until))
 
 
 def _with_failure(so_far: SoFar, only: str | None) -> DreamState:
@@ -195,14 +215,15 @@ def _chosen_passes(
     return [pass_ for pass_ in passes if pass_.name in wanted], problems
 
 
-def _check_needs(app: Hippo, workspace: Workspace, *, offline: bool) -> None:
+def _check_needs(app: Hippo, workspace: Workspace, *, offline: bool, with_models: bool) -> None:
     """Say all that is missing before anything is spent."""
     needs: list[Callable[[], object]] = [
         partial(app.reviewer, name)
         for name in reviewer_names(app, workspace, "copied" if offline else "model")
     ]
-    if not offline:
-        needs[:0] = [app.model().describe, app.model(reviewing=True).describe]
+    if with_models:
+        models = (app.model(), app.model(reviewing=True), app.model(reading=True))
+        needs[:0] = [model.describe for model in models]
     # With reserved paths unknown, no session would point at a note, and all would count as done.
     needs.append(lambda: workspace.note_rules)
     missing = []

@@ -1,9 +1,9 @@
-"""Chooses the turns that a prompt has room for."""
+"""Chooses what a prompt has room for, beside all that it must show."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from datetime import datetime
 
 from hippo_core.clock import format_time
 from hippo_core.notes import Note, lines
@@ -28,10 +28,8 @@ _REPORTS_A_CHANGE = re.compile(
     re.IGNORECASE,
 )
 
-
-class Selection(NamedTuple):
-    text: str
-    left_out: int
+Rows = dict[Turn, str]
+"""Turns, each with its line in a prompt."""
 
 
 def claim_terms(notes: Sequence[Note]) -> list[str]:
@@ -49,12 +47,12 @@ def bears_on(claims: Sequence[str], turn: Turn) -> bool:
     return len(set(terms(turn.text)).intersection(claims)) >= (1 if turn.is_prose else 2)
 
 
-def project_turns(window: Window, claims: Sequence[str]) -> list[Turn]:
-    """What was said about the claims anywhere in the project during the window."""
+def project_turns(window: Window, claims: Sequence[str], since: datetime) -> list[Turn]:
+    """What was said about the claims anywhere in the project since then."""
     index = window.app.index
     total, held = index.frequencies(claims)
     rarest = sorted(filter(held.get, claims), key=held.__getitem__)[:_CLAIM_TERMS]
-    scope = Scope(project=window.project, since=window.span.since)
+    scope = Scope(project=window.project, since=since)
     found = (
         index.search(
             rarity(total, {t: held[t] for t in rarest}),
@@ -66,38 +64,53 @@ def project_turns(window: Window, claims: Sequence[str]) -> list[Turn]:
         if rarest
         else ()
     )
-    until = window.span.until
+    until = window.until
     return [t for t in found if t.ts <= until and len(set(terms(t.text)) & set(rarest)) > 1]
 
 
-def select_turns(turns: Sequence[Turn], claims: Sequence[str], budget: int) -> Selection:
+def select_turns(turns: Sequence[Turn], claims: Sequence[str], budget: int) -> Rows:
     """People's words first, then what answers them, then whatever best matches the claims."""
-    turns = list({(turn.session, turn.ordinal): turn for turn in turns}.values())
-    bags = [Bag.of(turn.text) for turn in turns]
-    wanted = _with_longer_forms(claims, bags)
-    weights = rarity(
-        len(turns), Counter(term for bag in bags for term in wanted & bag.counts.keys())
-    )
-    relevance = [
-        sum(term_scores({t: weights[t] for t in wanted & bag.counts.keys()}, (bag, 1)).values())
-        for bag in bags
-    ]
+    turns = list(dict.fromkeys(turns))
+    relevance, weights = _relevance([turn.text for turn in turns], claims)
     best = max(relevance, default=0) or 1
     standing = _standing(turns)
     order = sorted(
         range(len(turns)), key=lambda at: (-standing[at] - 2 * relevance[at] / best, -at)
     )
-    chosen: dict[int, str] = {}
+    chosen: Rows = {}
     for at in order:
-        line = json_lines([_row(turns[at], weights, budget)])
-        size = len(line.encode()) + 1
-        if size <= budget:
-            chosen[at], budget = line, budget - size
-    began = {turn.session: turn.ts for turn in reversed(turns)}
-    shown = sorted(
-        chosen, key=lambda at: (began[turns[at].session], turns[at].session, turns[at].ordinal)
-    )
-    return Selection("\n".join(chosen[at] for at in shown), len(turns) - len(chosen))
+        line = turn_row(turns[at], _excerpt(turns[at], weights, budget))
+        if (size := len(line.encode()) + 1) <= budget:
+            chosen[turns[at]], budget = line, budget - size
+    return chosen
+
+
+def best_matches(
+    texts: Sequence[str], topic: str, budget: int, *, unrelated: bool = True
+) -> list[str]:
+    """Those nearest to the topic that fit, in their own order."""
+    relevance, _ = _relevance(texts, key_terms(topic))
+    kept = set()
+    for at in sorted(range(len(texts)), key=lambda at: -relevance[at]):
+        if (size := len(texts[at].encode()) + 1) <= budget and (unrelated or relevance[at]):
+            kept.add(at)
+            budget -= size
+    return [texts[at] for at in sorted(kept)]
+
+
+def _relevance(
+    texts: Sequence[str], claims: Sequence[str]
+) -> tuple[list[float], Mapping[str, float]]:
+    """Each text's score, and each term's weight."""
+    bags = [Bag.of(text) for text in texts]
+    wanted = _with_longer_forms(claims, bags)
+    held = [wanted & bag.counts.keys() for bag in bags]
+    weights = rarity(len(bags), Counter(term for own in held for term in own))
+    scores = [
+        sum(term_scores({term: weights[term] for term in own}, (bag, 1)).values())
+        for bag, own in zip(bags, held, strict=True)
+    ]
+    return scores, weights
 
 
 def _with_longer_forms(claims: Sequence[str], bags: Sequence[Bag]) -> set[str]:
@@ -142,8 +155,8 @@ def _by_speaker(turn: Turn) -> float:
     return 0.5 if turn.failed else 0
 
 
-def _row(turn: Turn, weights: Mapping[str, float], budget: int) -> dict[str, Any]:
-    return {
+def turn_row(turn: Turn, text: str) -> str:
+    row = {
         "session": turn.session,
         "ordinal": turn.ordinal,
         "time": format_time(turn.ts.replace(microsecond=0)),
@@ -151,8 +164,9 @@ def _row(turn: Turn, weights: Mapping[str, float], budget: int) -> dict[str, Any
         "origin": turn.origin,
         "tool": turn.tool_name,
         "failed": turn.failed or None,
-        "text": _excerpt(turn, weights, budget),
+        "text": text,
     }
+    return json_lines([row])
 
 
 def _excerpt(turn: Turn, weights: Mapping[str, float], budget: int) -> str:

@@ -2,11 +2,19 @@
 
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from hippo_core.metering import CapReachedError
-from hippo_core.models import ModelAuthError, ModelError, ModelQuotaError
+from hippo_core.models import (
+    ModelAuthError,
+    ModelContextError,
+    ModelError,
+    ModelQuotaError,
+    ModelTruncatedError,
+)
 from hippo_core.prompting import UnreadableReplyError
+from hippo_dream.calling import ANY_ROOM, LEAST_ROOM
+from hippo_dream.dreamt import Dreamt
 from hippo_dream.report import Report, Result
 from hippo_dream.state import DreamState
 
@@ -17,32 +25,50 @@ _FAILED_NOTES_IN_A_ROW = 3
 class SoFar:
     state: DreamState
     report: Report
+    dreamt: Dreamt = field(factory=Dreamt)
+    room: int = ANY_ROOM
+    """The most bytes of data that the models are known to take in a prompt."""
+    put_off: frozenset[str] = frozenset()
+    """The calls that this run has tried in vain."""
     failing: frozenset[str] = frozenset()
     """What the model has failed on since it last gave a usable answer."""
     stopped: bool = False
 
-    def skips(self, subject: str) -> bool:
+    @property
+    def is_over(self) -> bool:
         """One note's failure holds up no other, unless it looks like the model's own."""
-        too_many = len(self.failing) >= _FAILED_NOTES_IN_A_ROW
-        return self.stopped or too_many or subject in self.failing
+        return self.stopped or len(self.failing) >= _FAILED_NOTES_IN_A_ROW
+
+    def skips(self, subject: str) -> bool:
+        return self.is_over or subject in self.failing
+
+    def without(self, *labels: str) -> "SoFar":
+        return evolve(self, put_off=self.put_off.union(labels))
+
+    def with_less_room(self, error: Exception, size: int) -> "SoFar | None":
+        """None unless a smaller call than one with that much data may work."""
+        half = min(size, self.room) // 2
+        if isinstance(error, ModelContextError | ModelTruncatedError) and half >= LEAST_ROOM:
+            return evolve(self, room=half)
+        return None
 
     def with_state(self, state: DreamState) -> "SoFar":
         return evolve(self, state=state)
 
     def with_results(self, *results: Result) -> "SoFar":
-        return self._reporting(results=(*self.report.results, *results))
+        return self.reporting(results=(*self.report.results, *results))
 
     def with_omissions(self, *lines: str) -> "SoFar":
-        return self._reporting(omissions=(*self.report.omissions, *lines))
+        return self.reporting(omissions=(*self.report.omissions, *lines))
 
     def with_pending(self, *lines: str) -> "SoFar":
-        return self._reporting(pending=(*self.report.pending, *lines))
+        return self.reporting(pending=(*self.report.pending, *lines))
 
     def stopped_by(self, error: Exception) -> "SoFar":
         stopped = evolve(self, stopped=True)
         if isinstance(error, CapReachedError):
-            return stopped._reporting(cap=str(error))
-        return stopped._reporting(failures=(*self.report.failures, str(error)))
+            return stopped.reporting(cap=str(error))
+        return stopped.reporting(failures=(*self.report.failures, str(error)))
 
     def after_failure(self, pass_: str, subject: str, error: Exception) -> "SoFar":
         """A bad reply costs only its subject. Anything else would fail the next call too."""
@@ -53,7 +79,7 @@ class SoFar:
         failed = evolve(
             self, state=self.state.with_setback(label), failing=self.failing | {subject}
         )
-        return failed._reporting(failures=(*self.report.failures, f"{label}: {error}"))
+        return failed.reporting(failures=(*self.report.failures, f"{label}: {error}"))
 
-    def _reporting(self, **changes: Any) -> "SoFar":
+    def reporting(self, **changes: Any) -> "SoFar":
         return evolve(self, report=evolve(self.report, **changes))

@@ -1,6 +1,6 @@
-"""What one person's dreams have finished in a workspace."""
+"""The work that one person's dreams have under way in a workspace."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from datetime import datetime
 
 from attrs import evolve, field, frozen
@@ -8,6 +8,7 @@ from attrs import evolve, field, frozen
 from hippo_core import records
 from hippo_core.gate import Change
 from hippo_core.workspace import Workspace
+from hippo_dream.shared_work import OFFLINE
 from hippo_dream.stored import STATE_FILE
 
 
@@ -18,6 +19,15 @@ class Progress:
     turns: int
     handoff: str | None
     """Its hash."""
+    unlanded: bool = False
+    """Its work had not landed, so its claims about the code were left for later."""
+
+    def covers(self, present: "Progress") -> bool:
+        is_same = self.turns >= present.turns and self.handoff == present.handoff
+        return is_same and not self.has_landed_by(present)
+
+    def has_landed_by(self, present: "Progress") -> bool:
+        return self.unlanded and not present.unlanded
 
 
 Marks = dict[str, dict[str, Progress]]
@@ -40,6 +50,10 @@ class Answer:
     def first(self) -> tuple[Change, ...]:
         """The changes of the next proposal."""
         return self.changes[: max((1, *self.together[:1]))]
+
+    @property
+    def proposals(self) -> int:
+        return len(self.together or self.changes)
 
     def without_first(self, *, was_stale: bool) -> "Answer":
         stale = (*self.stale, *(change.note for change in self.first if was_stale))
@@ -72,7 +86,9 @@ class DreamState:
     since: datetime | None = None
     """Where the window starts while work in it is unfinished."""
     finished: dict[str, Marks] = field(factory=dict)
-    """By pass."""
+    """By pass, until all of a session's work is done."""
+    shown: dict[str, int] = field(factory=dict)
+    """For as long, the turns of each session that a pass was shown in place of a reading."""
     answers: tuple[Answer, ...] = ()
     setbacks: dict[str, int] = field(factory=dict)
     """How often each pass has failed on each note; that work goes last."""
@@ -82,7 +98,7 @@ class DreamState:
     offered: tuple[str, ...] = ()
     """The ids of the lessons that the gate has answered."""
     passed: dict[str, int] | None = None
-    """By session, the turns that the window has moved past or that preceded the first dream."""
+    """Only an earlier hippo wrote this: by session, the turns that its window had moved past."""
 
     @classmethod
     def load(cls, workspace: Workspace) -> "DreamState":
@@ -117,19 +133,22 @@ class DreamState:
         }
         return evolve(self, finished=finished)
 
-    def with_passed(self, turns: Mapping[str, int]) -> "DreamState":
-        return evolve(self, passed={**(self.passed or {}), **turns})
-
-    def with_window_at(self, start: datetime, going_on: Container[str]) -> "DreamState":
-        """Forget the work behind the window, except for the sessions that reach into the next."""
+    def without_sessions(self, done: Container[str]) -> "DreamState":
         finished = {
             pass_: {
                 note: kept
                 for note, sessions in notes.items()
-                if (kept := {id: seen for id, seen in sessions.items() if id in going_on})
+                if (kept := {id: seen for id, seen in sessions.items() if id not in done})
             }
             for pass_, notes in self.finished.items()
         }
-        return evolve(
-            self, last_success=start, since=None, finished=finished, answers=(), setbacks={}
-        )
+        shown = {id: turns for id, turns in self.shown.items() if id not in done}
+        return evolve(self, finished=finished, shown=shown)
+
+    def with_unfinished_work_unseen(self) -> "DreamState":
+        """After an upgrade: the passes of an earlier hippo saw only samples of these sessions."""
+        offline = {pass_: marks for pass_, marks in self.finished.items() if pass_ == OFFLINE}
+        return evolve(self, finished=offline, passed=None)
+
+    def succeeded(self, at: datetime) -> "DreamState":
+        return evolve(self, last_success=at, since=None, setbacks={})

@@ -1,9 +1,9 @@
-"""Works through a window, and takes what is proposed to the gate.
+"""The single steps of a dream: a reading call, a pass's call, and taking an answer to the gate.
 
 A step catches its own failure and returns how far it came, since that work was paid for.
 """
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 
 from attrs import evolve, frozen
 
@@ -11,67 +11,36 @@ from hippo_core.errors import HippoError
 from hippo_core.gate import Gate, Submission
 from hippo_core.notes import read_note
 from hippo_core.prompting import UnreadableReplyError
-from hippo_core.text import count
 from hippo_dream import lessons
+from hippo_dream.calling import Caller
+from hippo_dream.digests.record import save_digest
 from hippo_dream.hookspecs import Lesson
-from hippo_dream.offline import offline_answers
 from hippo_dream.passes import Pass
-from hippo_dream.planning import Task, plan
+from hippo_dream.planning import Task
+from hippo_dream.prompt import build_prompt
 from hippo_dream.proposing import propose
+from hippo_dream.reading.parts import Part
+from hippo_dream.reading.prompt import reading_request
+from hippo_dream.reading.reply import DIGEST_OUTLINE, Reading, read_digests, read_through
 from hippo_dream.report import Result
 from hippo_dream.shared_work import OFFLINE, SharedWork, save_shared_work
 from hippo_dream.so_far import SoFar
-from hippo_dream.state import Answer, DreamState
+from hippo_dream.state import Answer
+from hippo_dream.wave import Wave
 from hippo_dream.window import Window
 
-Watcher = Callable[[str, int, int], None]
-"""Told what is being worked on, the calls done and the calls planned."""
+
+def reading_label(session: str) -> str:
+    return f"reading {session}"
 
 
 @frozen
 class Steps:
     window: Window
     gate: Gate
-    damaged: Container[str]
-    """The notes that a merge damaged. Their work waits, which keeps the window from moving."""
+    caller: Caller
 
-    def file_handoffs(self, so_far: SoFar) -> SoFar:
-        waiting: set[str] = set()
-        try:
-            for answer in offline_answers(self.window, so_far.state):
-                if damaged := self._damaged_in(answer):
-                    waiting |= damaged
-                elif not so_far.stopped:
-                    so_far = self._settle(so_far, answer, None, ", ".join(answer.marks))
-        except HippoError as error:
-            return so_far.stopped_by(error)
-        return so_far.with_pending(*_repairs(waiting))
-
-    def run_passes(self, so_far: SoFar, passes: Sequence[Pass], watch: Watcher) -> SoFar:
-        """First the answers that an earlier run left, then new calls."""
-        by_name = {pass_.name: pass_ for pass_ in passes}
-        try:
-            for answer in so_far.state.answers:
-                if answer.pass_ in by_name and not self._damaged_in(answer):
-                    subject = ", ".join(answer.marks)
-                    pass_ = by_name[answer.pass_]
-                    so_far = self._attempt(so_far, subject, self._settle, answer, pass_, subject)
-            tasks = plan(self.window, so_far.state, passes, self.damaged).tasks
-            for done, task in enumerate(tasks):
-                watch(task.label, done, len(tasks))
-                so_far = self._attempt(so_far, task.subject, self._work, task)
-            return so_far.with_pending(*self._pending(so_far.state, passes))
-        except HippoError as error:
-            return so_far.stopped_by(error)
-
-    def offer_lessons(self, so_far: SoFar, catch_all: str) -> SoFar:
-        """Lessons belong to no window, so those that find no room wait for the next dream."""
-        waiting = lessons.unoffered(self.window, so_far.state, self.gate.ledger)
-        for lesson in waiting[: lessons.MOST_IN_A_DREAM]:
-            so_far = self._attempt(so_far, lesson.id, self._offer, lesson, catch_all)
-        return so_far
-
-    def _attempt(
+    def attempt(
         self, so_far: SoFar, subject: str, step: Callable[..., SoFar], *arguments: object
     ) -> SoFar:
         if so_far.skips(subject):
@@ -81,16 +50,39 @@ class Steps:
         model_works = self.window.app.meter.calls > calls and subject not in after.failing
         return evolve(after, failing=frozenset()) if model_works else after
 
-    def _work(self, so_far: SoFar, task: Task) -> SoFar:
+    def read(self, so_far: SoFar, wave: Wave, parts: Sequence[Part], budget: int) -> SoFar:
+        ids, outline = [part.session.id for part in parts], {"type": "array", "items": DIGEST_OUTLINE}
         try:
-            answer, refused, omissions = propose(self.window, so_far.state, self.gate.ledger, task)
+            items = self.caller.ask(reading_request(wave, parts, budget), outline, reading=True)
+            reading = read_digests(items, wave, parts)
+            silent = {part.session.id: read_through(wave, part) for part in parts}
+            so_far = self._keep(so_far, reading._replace(digests=silent | reading.digests))
         except (HippoError, UnreadableReplyError) as error:
-            return so_far.after_failure(task.pass_.name, task.subject, error)
-        state = evolve(so_far.state, answers=(*so_far.state.answers, answer))
-        so_far = so_far.with_state(state).with_results(*refused).with_omissions(*omissions)
-        return self._settle(so_far, answer, task.pass_, task.subject)
+            size = sum(len(part.text.encode()) for part in parts)
+            failed = so_far.without(*map(reading_label, ids))
+            return so_far.with_less_room(error, size) or failed.after_failure("reading", ids[0], error)
+        return so_far
 
-    def _settle(self, so_far: SoFar, answer: Answer, pass_: Pass | None, subject: str) -> SoFar:
+    def ask(self, so_far: SoFar, wave: Wave, task: Task) -> SoFar:
+        job, prompt, state = task.job, None, so_far.state
+        try:
+            notes = [note for path in task.marks if (note := read_note(wave.window.workspace, path))]
+            prompt = build_prompt(wave, self.gate.ledger, task, notes) if notes else None
+            if prompt is None:
+                return so_far.with_state(state.with_finished(job.pass_.name, task.marks))
+            answer, unsubmitted, reading = propose(wave, self.caller, task, notes, prompt)
+            so_far = self._keep(so_far, reading)
+        except (HippoError, UnreadableReplyError) as error:
+            smaller = prompt and so_far.with_less_room(error, prompt.size)
+            return smaller or so_far.without(job.label).after_failure(job.pass_.name, job.subject, error)
+        if job.pass_.is_core and "turns" in job.pass_.reads:
+            shown = {share.session.id: share.reaches.turns for share in task.shares if share.lines}
+            state = evolve(state, shown=state.shown | shown)
+        so_far = so_far.with_state(evolve(state, answers=(*state.answers, answer)))
+        so_far = so_far.with_omissions(*(f"{job.label}: {what}" for what in prompt.omissions))
+        return self.settle(so_far.with_results(*unsubmitted), answer, job.pass_, job.subject)
+
+    def settle(self, so_far: SoFar, answer: Answer, pass_: Pass | None, subject: str) -> SoFar:
         try:
             while answer.changes:
                 so_far.state.save(self.window.workspace)
@@ -110,9 +102,9 @@ class Steps:
             so_far.state.save(self.window.workspace)
         except HippoError as error:
             return so_far.after_failure(answer.pass_, subject, error)
-        return so_far
+        return so_far.without(f"{answer.pass_} {subject}") if answer.stale else so_far
 
-    def _offer(self, so_far: SoFar, lesson: Lesson, catch_all: str) -> SoFar:
+    def offer(self, so_far: SoFar, lesson: Lesson, catch_all: str) -> SoFar:
         try:
             if note := read_note(self.window.workspace, catch_all):
                 outcome = self.gate.submit(lessons.submission(lesson, note, self.gate.ledger))
@@ -126,35 +118,20 @@ class Steps:
             return so_far.after_failure(lessons.LESSONS, lesson.id, error)
         return so_far
 
+    def _keep(self, so_far: SoFar, reading: Reading) -> SoFar:
+        for digest in reading.digests.values():
+            save_digest(self.window.workspace, digest)
+        return so_far.reporting(dropped=(*so_far.report.dropped, *reading.dropped))
+
     def _tell_team(self, answer: Answer) -> None:
         """Record the answer's work on shared handoffs, so that nobody does it again."""
         window = self.window
         names = {session.id: session.record.shared_as for session in window.sessions}
         work = tuple(
-            SharedWork(name, seen.handoff, answer.pass_, note, window.span.until)
+            SharedWork(name, seen.handoff, answer.pass_, note, window.until)
             for note, sessions in answer.finished.items()
             for id, seen in sessions.items()
             if (name := names.get(id)) and seen.handoff
         )
         if work:
             save_shared_work(window.workspace, window.app.owner_in(window.workspace.root), work)
-
-    def _damaged_in(self, answer: Answer) -> set[str]:
-        return {note for note in answer.marks if note in self.damaged}
-
-    def _pending(self, state: DreamState, passes: Sequence[Pass]) -> list[str]:
-        names = {pass_.name for pass_ in passes}
-        answers = [answer for answer in state.answers if answer.pass_ in names]
-        tasks, waiting = plan(self.window, state, passes, self.damaged)
-        return [
-            *(
-                f"{a.pass_} {', '.join(a.marks)}: {count(len(a.changes), 'proposal')} to review"
-                for a in answers
-            ),
-            *(f"{task.label}: {count(len(task.sessions), 'session')}" for task in tasks),
-            *_repairs(waiting.union(*map(self._damaged_in, answers))),
-        ]
-
-
-def _repairs(notes: set[str]) -> list[str]:
-    return [f"{note}: waits for `hippo repair`" for note in sorted(notes)]

@@ -1,36 +1,24 @@
-"""The sessions that a dream works on, and the notes that each points at."""
+"""The sessions that one dream works on, and the notes that each points at."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from hippo_core.app import Hippo
 from hippo_core.gate import digest
 from hippo_core.notes import NoteNames, note_at
-from hippo_core.sessions import FRESH_FOR, SessionRecord, all_records, all_shared
+from hippo_core.sessions import SessionRecord
 from hippo_core.storage import Session, Turn
+from hippo_core.work import Work, work_of
 from hippo_core.workspace import Workspace
+from hippo_dream.candidates import Candidate
 from hippo_dream.shared_work import SharedWork, WorkByHandoff, load_shared_work
-from hippo_dream.state import Progress
+from hippo_dream.state import DreamState, Progress
 from hippo_recall.sessions.visits import visit_of
 
-
-@frozen
-class Span:
-    since: datetime
-    until: datetime
-    unfinished_since: datetime
-    """Earlier than `since` where a run looks at only a part of the unfinished work."""
-
-    def holds(self, record: SessionRecord, session: Session | None) -> bool:
-        if session and session.started and session.ended:
-            if session.started <= self.until and session.ended >= self.since:
-                return True
-        elif not record.handoff:
-            return False
-        return record.ended is not None and self.since <= record.ended <= self.until
+_SAID_BESIDE_A_HANDOFF = 200
 
 
 @frozen(eq=False)
@@ -41,13 +29,18 @@ class SessionSoFar:
     indexed: Session | None
     last_active: datetime
     progress: Progress
+    done: Progress | None
+    """How far it had come when a dream was last done with it."""
+    work: Work | None
     pointed_at: tuple[str, ...]
-    """The notes that it changed or cited, or else the catch-all note."""
+    """The notes that it changed or cited."""
     read: tuple[str, ...]
     shared_work: tuple[SharedWork, ...]
-    """What anyone's dream did with its shared handoff, unless there are turns since."""
-    visit: frozenset[int] | None = None
+    """What anyone's dream did with its shared handoff, unless the session holds more."""
+    visit: frozenset[int] | None
     """Of another project's session, the only turns that a dream here may read."""
+    has_nothing: bool
+    """Someone declared that it has nothing for the notes, and nobody has spoken since."""
 
     @property
     def id(self) -> str:
@@ -57,10 +50,18 @@ class SessionSoFar:
     def is_teammates(self) -> bool:
         return self.id == self.record.shared_as
 
-    def notes(self, *, with_read: bool) -> list[str]:
-        return list(dict.fromkeys(self.pointed_at + self.read if with_read else self.pointed_at))
+    @property
+    def teaches_catch_all(self) -> bool:
+        return not (self.has_nothing or self.record.parent or self.visit)
 
-    def is_done_by_anyone(self, pass_: str, note: str) -> bool:
+    def seen_by(self, state: DreamState, pass_: str, note: str) -> Progress | None:
+        return state.progress(pass_, note, self.id) or self.done
+
+    def has_news_for(self, state: DreamState, pass_: str, note: str) -> bool:
+        seen = self.seen_by(state, pass_, note)
+        return not (seen and seen.covers(self.progress)) and not self._is_done_by_anyone(pass_, note)
+
+    def _is_done_by_anyone(self, pass_: str, note: str) -> bool:
         record = self.record
         # The catch-all note changes as it fills, and stands in for a note that was renamed.
         anywhere = note not in (*record.notes_touched, *record.notes_cited, *record.notes_read)
@@ -71,110 +72,107 @@ class SessionSoFar:
 class Window:
     app: Hippo
     workspace: Workspace
-    span: Span
-    names: NoteNames
-    catch_all: str | None
-    shared_work: WorkByHandoff
-    passed: Mapping[str, int]
-    sessions: tuple[SessionSoFar, ...] = ()
-    """Oldest first."""
+    until: datetime
+    sessions: tuple[SessionSoFar, ...]
+    """In the order of work."""
 
     @property
     def project(self) -> str:
         return self.app.project(self.workspace.root)
 
-    def holds(self, record: SessionRecord, session: Session | None) -> bool:
-        return self.span.holds(record, session) or bool(session and self._came_late(session))
-
-    def _came_late(self, session: Session) -> bool:
-        """Whether it has turns that reached the index after the window had passed their time."""
-        span, passed = self.span, self.passed.get(session.id, 0)
-        if span.since != span.unfinished_since or not session.ended or session.ended >= span.since:
-            return False
-        # Joining a team's index brings all of its past at once.
-        if session.elsewhere and session.ended < span.until - FRESH_FOR:
-            return False
-        later = self.app.index.turns(session.id, passed) if session.turns > passed else ()
-        return any(turn.is_original for turn in later)
-
-    def with_sessions(self, found: Iterable[tuple[SessionRecord, Session | None]]) -> "Window":
-        sessions = [*self.sessions, *(self._so_far(*pair) for pair in found)]
-        return evolve(self, sessions=tuple(sorted(sessions, key=lambda s: (s.last_active, s.id))))
-
-    def new_turns(self, session: SessionSoFar, seen: Progress | None) -> list[Turn]:
-        """Its evidence that a pass has not seen, without what merely shows a note's own text."""
-        readings = self._note_readings(session.id)
-        turns = [
+    def turns(self, session: SessionSoFar, start: int = 0) -> list[Turn]:
+        """Its evidence from there on, without what merely shows a note's own text."""
+        if start >= session.progress.turns:
+            return []
+        readings = {
+            ordinal
+            for ordinal, mention in self.app.index.mentions(session.id)
+            if ordinal >= start
+            and mention.action == "read"
+            and note_at(self.app, self.workspace, Path(mention.target))
+        }
+        return [
             turn
-            for turn in self.app.index.turns(session.id, seen.turns if seen else 0)
+            for turn in self.app.index.turns(session.id, start, session.progress.turns)
             if turn.is_original
-            and turn.ordinal < session.progress.turns
             and turn.ordinal not in readings
             and (session.visit is None or turn.ordinal in session.visit)
         ]
-        since, passed = self.span.unfinished_since, self.passed.get(session.id, 0)
-        # A session that was declared long after its turns has none inside the window.
-        return [turn for turn in turns if turn.ts >= since or turn.ordinal >= passed] or turns
-
-    def _note_readings(self, session: str) -> set[int]:
-        """The ordinals of the tool results that show a note."""
-        return {
-            ordinal
-            for ordinal, mention in self.app.index.mentions(session)
-            if mention.action == "read" and note_at(self.app, self.workspace, Path(mention.target))
-        }
-
-    def _so_far(self, record: SessionRecord, indexed: Session | None) -> SessionSoFar:
-        last_turn, turns = (indexed.ended, indexed.turns) if indexed else (None, 0)
-        last_active = max(filter(None, (record.ended, last_turn, self.span.since)))
-        if last_active > self.span.until:
-            later = (t.ordinal for t in self.app.index.turns(record.id) if t.ts > self.span.until)
-            turns = next(later, turns)
-        progress = Progress(turns, digest(record.handoff))
-        pointed_at = self._existing((*record.notes_touched, *record.notes_cited))
-        visit = indexed and visit_of(self.app, self.workspace, self.names, indexed, record)
-        if self.catch_all and not (pointed_at or record.no_change or record.parent or visit):
-            pointed_at = (self.catch_all,)
-        done = self.shared_work.get((record.shared_as, progress.handoff), ())
-        standing = tuple(work for work in done if not last_turn or last_turn <= work.at)
-        read = self._existing(record.notes_read)
-        seen = frozenset(turn.ordinal for turn in visit) if visit else None
-        return SessionSoFar(
-            record, indexed, last_active, progress, pointed_at, read, standing, seen
-        )
-
-    def _existing(self, paths: Iterable[str]) -> tuple[str, ...]:
-        return tuple(path for path in paths if path in self.names)
-
-
-def turns_held(app: Hippo, workspace: Workspace) -> dict[str, int]:
-    """How many turns each session has that a dream here could work on."""
-    project = app.project(workspace.root)
-    recorded = {record.id for record in all_records(workspace, lambda problem: None)}
-    sessions = app.index.sessions()
-    return {s.id: s.turns for s in sessions if s.project == project or s.id in recorded}
 
 
 def open_window(
-    app: Hippo, workspace: Workspace, span: Span, catch_all: str | None, passed: Mapping[str, int]
+    app: Hippo,
+    workspace: Workspace,
+    until: datetime,
+    candidates: Sequence[Candidate],
+    done: Mapping[str, Progress],
 ) -> Window:
-    """With this person's sessions, and the handoffs that teammates shared."""
-    shared_work = load_shared_work(workspace, app.warn)
-    empty = Window(app, workspace, span, NoteNames(workspace), catch_all, shared_work, passed)
-    indexed = {session.id: session for session in app.index.sessions()}
-    own = [(record, indexed.get(record.id)) for record in all_records(workspace, app.warn)]
-    teammates = _teammates_records(empty, {record.shared_as for record, _ in own})
-    return empty.with_sessions(
-        [*(pair for pair in own if empty.holds(*pair)), *((record, None) for record in teammates)]
+    """With those of the candidates that hold more than is `done`."""
+    work = {w.session: w for w in work_of(app, [c.indexed for c in candidates if c.indexed])}
+    sorter = _Sorter(app, workspace, until, NoteNames(workspace), load_shared_work(workspace, app.warn))
+    sessions = (sorter.so_far(c, done.get(c.id), work.get(c.id)) for c in candidates)
+    open_ = (
+        session
+        for session in sessions
+        if not (session.done and session.done.covers(session.progress))
+        and not (session.has_nothing and not (session.pointed_at or session.read))
     )
+    return Window(app, workspace, until, tuple(open_))
 
 
-def _teammates_records(window: Window, own: set[str | None]) -> Iterator[SessionRecord]:
-    """A pull brings these at any time, so the window's start does not bound them."""
-    until = window.span.until
-    oldest = min(window.span.since, until - FRESH_FOR)
-    for name, shared in all_shared(window.workspace, window.app.warn):
-        if name not in own and shared.ended >= oldest:
-            known = tuple(p for p in dict.fromkeys(shared.notes_touched) if p in window.names)
-            usable = evolve(shared, ended=min(shared.ended, until), notes_touched=known)
-            yield usable.as_record(name)
+def is_unlanded(app: Hippo, workspace: Workspace, work: Work | None) -> bool:
+    """Notes are changed where they lie, so only other files have to reach the default branch."""
+    if work is None or work.landed is not False:
+        return False
+    top = Path(app.project(workspace.root))
+    return not work.files or not all(note_at(app, workspace, top / file) for file in work.files)
+
+
+@frozen
+class _Sorter:
+    _app: Hippo
+    _workspace: Workspace
+    _until: datetime
+    _names: NoteNames
+    _shared_work: WorkByHandoff
+
+    def so_far(self, candidate: Candidate, done: Progress | None, work: Work | None) -> SessionSoFar:
+        record, indexed, last_active = candidate
+        turns = candidate.turns
+        if last_active > self._until:
+            past = (t.ordinal + 1 for t in self._app.index.turns(record.id) if t.ts <= self._until)
+            turns = max(past, default=0)
+        unlanded = is_unlanded(self._app, self._workspace, work)
+        progress = Progress(turns, digest(record.handoff), unlanded)
+        visit = indexed and visit_of(self._app, self._workspace, self._names, indexed, record)
+        return SessionSoFar(
+            record,
+            indexed,
+            min(last_active, self._until),
+            progress,
+            done,
+            work,
+            self._existing((*record.notes_touched, *record.notes_cited)),
+            self._existing(record.notes_read),
+            self._standing_shared_work(candidate, progress),
+            frozenset(turn.ordinal for turn in visit) if visit else None,
+            bool(record.no_change) and not self._went_on(record),
+        )
+
+    def _existing(self, paths: Iterable[str]) -> tuple[str, ...]:
+        return tuple(path for path in dict.fromkeys(paths) if path in self._names)
+
+    def _went_on(self, record: SessionRecord) -> bool:
+        ended, turns = record.ended, self._app.index.turns(record.id)
+        return any(turn.origin == "human" and ended and turn.ts > ended for turn in turns)
+
+    def _standing_shared_work(
+        self, candidate: Candidate, progress: Progress
+    ) -> tuple[SharedWork, ...]:
+        """A teammate's dream saw only the handoff."""
+        record, last_turn = candidate.record, candidate.indexed and candidate.indexed.ended
+        done = self._shared_work.get((record.shared_as, progress.handoff), ())
+        said = (t.text for t in self._app.index.turns(record.id) if t.is_prose and t.is_original)
+        if done and sum(len(t) for t in said if t != record.handoff) > _SAID_BESIDE_A_HANDOFF:
+            return ()
+        return tuple(work for work in done if not last_turn or last_turn <= work.at)

@@ -1,0 +1,74 @@
+"""What a dream would cost: its first calls exactly, and what follows from their replies roughly."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from attrs import frozen
+
+from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
+from hippo_core.models import Request
+from hippo_core.text import estimate_tokens
+from hippo_dream.calling import REVIEW_TOKENS, Rehearsal
+from hippo_dream.report import Report
+
+# Rounded from real teams' history; docs/dreaming.md has the runs.
+_TOKENS_READ_FOR_A_LESSON = 1700
+_TOKENS_WRITTEN_FOR_A_LESSON = 500
+_LESSONS_FOR_A_PASS_CALL, _TOKENS_OF_A_PASS_CALL = 6, 10_000
+
+
+@frozen
+class Estimate:
+    sessions: int
+    reading_calls: int
+    pass_calls: int
+    reviews: int
+    calls: int
+    tokens: int
+    nights: int
+    """The runs that the caps divide it into, one a day."""
+    payers: dict[str, str]
+    """By role."""
+
+
+def estimate(app: Hippo, report: Report, rehearsal: Rehearsal) -> Estimate:
+    read, passed = _tokens(rehearsal.readings), _tokens(rehearsal.passes)
+    from_reading = ceil(read / _TOKENS_READ_FOR_A_LESSON)
+    # Each pass that is asked now is shown the same sessions.
+    lessons = from_reading + max((_tokens([r]) for r in rehearsal.passes), default=0) // (
+        2 * _TOKENS_READ_FOR_A_LESSON
+    )
+    further_calls = ceil(from_reading / _LESSONS_FOR_A_PASS_CALL)
+    reviews = rehearsal.reviews + lessons
+    if "model" not in (*app.config.reviewers, *app.require_workspace().settings.extra_reviewers):
+        reviews = 0
+    pass_calls = len(rehearsal.passes) + further_calls
+    calls = len(rehearsal.readings) + pass_calls + reviews
+    tokens = (
+        read
+        + passed
+        + lessons * _TOKENS_WRITTEN_FOR_A_LESSON
+        + further_calls * _TOKENS_OF_A_PASS_CALL
+        + reviews * REVIEW_TOKENS
+    )
+    config = app.config
+    nights = max(ceil(calls / config.max_model_calls), ceil(tokens / config.max_model_tokens))
+    payers = {
+        "reading": _payer(app, reading=True),
+        "passes": _payer(app),
+        "reviews": _payer(app, reviewing=True),
+    }
+    readings = len(rehearsal.readings)
+    return Estimate(report.sessions, readings, pass_calls, reviews, calls, tokens, nights, payers)
+
+
+def _tokens(requests: Sequence[Request]) -> int:
+    return sum(estimate_tokens(request.system + request.prompt) for request in requests)
+
+
+def _payer(app: Hippo, **role: bool) -> str:
+    try:
+        return app.model(**role).account()
+    except HippoError as error:
+        return f"nobody yet ({error})"

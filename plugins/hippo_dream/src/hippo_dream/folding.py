@@ -1,0 +1,126 @@
+"""Takes one wave from its turns to the notes: reading, then the passes."""
+
+from collections.abc import Callable, Container, Iterable, Sequence
+
+from attrs import frozen
+
+from hippo_core.text import count
+from hippo_dream.passes import Pass
+from hippo_dream.planning import Job, next_task, plan, reading_budget, size_if_whole
+from hippo_dream.reading.parts import next_parts
+from hippo_dream.so_far import SoFar
+from hippo_dream.state import Answer, DreamState
+from hippo_dream.steps import Steps, reading_label
+from hippo_dream.wave import Wave
+from hippo_dream.window import SessionSoFar
+
+
+@frozen
+class Folding:
+    steps: Steps
+    passes: Sequence[Pass]
+    damaged: Container[str]
+    """The notes that a merge damaged. Their work waits, and so their sessions are not done."""
+    is_one_pass: bool
+    watch: Callable[[str], None]
+
+    def settle_answers(self, so_far: SoFar) -> SoFar:
+        """Those that an earlier run left."""
+        by_name = {pass_.name: pass_ for pass_ in self.passes}
+        for answer in so_far.state.answers:
+            if answer.pass_ in by_name and not self._damaged_in(answer):
+                subject, pass_ = ", ".join(answer.marks), by_name[answer.pass_]
+                so_far = self.steps.attempt(so_far, subject, self.steps.settle, answer, pass_, subject)
+        return so_far
+
+    def fold(self, so_far: SoFar, wave: Wave, *, is_whole_night: bool) -> tuple[SoFar, Wave]:
+        """One call at a time, since each can change what is left: by its digests, or by its size."""
+        open_ = self.unfinished(so_far.state, wave)
+        size = size_if_whole(wave, open_, reading_budget(self.passes, so_far.room))
+        while not so_far.is_over:
+            budget = reading_budget(self.passes, so_far.room)
+            whole = is_whole_night and size <= budget
+            after = (
+                (not whole and self._read(so_far, wave, open_, budget))
+                or self._ask(so_far, wave, whole=whole)
+                # What points at no note is in no pass's prompt.
+                or self._read(so_far, wave, self._unshown(so_far.state, wave), budget)
+            )
+            if not after:
+                break
+            so_far, wave = after, wave.reloaded()
+        return so_far, wave
+
+    def unfinished(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
+        open_ = plan(wave, state, self.passes, self.damaged).sessions
+        open_.update(self._unshown(state, wave))
+        unsettled = {id for answer in self._answers(state) for own in answer.marks.values() for id in own}
+        return [session for session in wave.sessions if session in open_ or session.id in unsettled]
+
+    def pending(self, state: DreamState, wave: Wave) -> list[str]:
+        answers = self._answers(state)
+        jobs, waiting = plan(wave, state, self.passes, self.damaged)
+        unread = self._unshown(state, wave)
+        return [
+            *(
+                f"{a.pass_} {', '.join(a.marks)}: {count(a.proposals, 'proposal')} to review"
+                for a in answers
+            ),
+            *(
+                f"{job.label}: {count(len(job.all_sessions), 'session')}"
+                for job in jobs
+                if not _is_answered(job, answers)
+            ),
+            *([f"{count(len(unread), 'session')} to read"] if unread else ()),
+            *repairs(set(waiting).union(*map(self._damaged_in, answers))),
+        ]
+
+    def _read(
+        self, so_far: SoFar, wave: Wave, sessions: Sequence[SessionSoFar], budget: int
+    ) -> SoFar | None:
+        labels = {s: reading_label(s.id) for s in sessions if wave.unread(s)}
+        unread = [session for session, label in labels.items() if label not in so_far.put_off]
+        if not unread:
+            return None
+        # One that has failed goes last and alone, so that it holds up no other.
+        fresh = [session for session in unread if labels[session] not in so_far.state.setbacks]
+        parts = next_parts(wave, fresh or unread[:1], budget)
+        self.watch(f"reading {count(len(parts), 'session')}")
+        return self.steps.attempt(so_far, parts[0].session.id, self.steps.read, wave, parts, budget)
+
+    def _ask(self, so_far: SoFar, wave: Wave, *, whole: bool) -> SoFar | None:
+        state = so_far.state
+        for job in plan(wave, state, self.passes, self.damaged).jobs:
+            if job.label in so_far.put_off or so_far.skips(job.subject):
+                continue
+            if not _is_answered(job, state.answers) and (
+                task := next_task(wave, state, job, so_far.room, whole=whole)
+            ):
+                self.watch(job.label)
+                return self.steps.attempt(so_far, job.subject, self.steps.ask, wave, task)
+        return None
+
+    def _unshown(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
+        """Those that no model has seen to their end. A run of one pass is done with no session."""
+        return [
+            session
+            for session in wave.sessions
+            if not self.is_one_pass
+            and state.shown.get(session.id, 0) < session.progress.turns
+            and wave.unread(session)
+        ]
+
+    def _answers(self, state: DreamState) -> list[Answer]:
+        names = {pass_.name for pass_ in self.passes}
+        return [answer for answer in state.answers if answer.pass_ in names]
+
+    def _damaged_in(self, answer: Answer) -> set[str]:
+        return {note for note in answer.marks if note in self.damaged}
+
+
+def _is_answered(job: Job, answers: Iterable[Answer]) -> bool:
+    return any(a.pass_ == job.pass_.name and a.marks.keys() & job.sessions.keys() for a in answers)
+
+
+def repairs(notes: Iterable[str]) -> list[str]:
+    return [f"{note}: waits for `hippo repair`" for note in sorted(notes)]

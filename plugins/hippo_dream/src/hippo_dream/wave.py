@@ -1,0 +1,103 @@
+"""As many of a window's sessions as are read and passed together, so that a cap wastes nothing."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from attrs import evolve, frozen
+
+from hippo_core.notes import NoteNames
+from hippo_core.records import DamagedError
+from hippo_dream.digests.record import Digest, Lesson, all_digests, load_digest
+from hippo_dream.reading.lines import Line, lines_of
+from hippo_dream.state import Progress
+from hippo_dream.window import SessionSoFar, Window
+
+# Five reading calls. Their lessons take about the rest of a run's default calls.
+_WAVE_BYTES = 300_000
+_WAVE_SESSIONS = 500
+
+
+@frozen
+class Wave:
+    window: Window
+    sessions: Sequence[SessionSoFar]
+    lines: Mapping[str, Sequence[Line]]
+    """By session, what no dream is done with."""
+    digests: Mapping[str, Digest]
+    catch_alls: Sequence[str] = ()
+    """The catch-all note and its continuations. The last takes new lessons."""
+    unlanded: Container[str] = ()
+    """The sessions, of any wave or run, whose work has not landed."""
+
+    @property
+    def catch_all(self) -> str | None:
+        return self.catch_alls[-1] if self.catch_alls else None
+
+    @cached_property
+    def names(self) -> NoteNames:
+        return NoteNames(self.window.workspace)
+
+    @cached_property
+    def history(self) -> list[Digest]:
+        return list(all_digests(self.window.workspace, self.window.app.warn))
+
+    def reloaded(self) -> "Wave":
+        """After a call, which may have brought digests and started a note."""
+        return evolve(self, digests={s.id: _digest(self.window, s) for s in self.sessions})
+
+    def unseen_from(self, session: SessionSoFar, seen: Progress | None) -> int:
+        return _unseen_from(session, seen, self.digests[session.id])
+
+    def lines_from(self, session: SessionSoFar, start: int) -> list[Line]:
+        return [line for line in self.lines[session.id] if line.turn.ordinal >= start]
+
+    def unread(self, session: SessionSoFar) -> list[Line]:
+        """What its digest does not cover."""
+        if session.shared_work:
+            return []
+        return self.lines_from(session, self.digests[session.id].turns)
+
+    def named_notes(self, session: SessionSoFar) -> tuple[str, ...]:
+        """Those that it changed or cited, or else the catch-all note."""
+        return session.pointed_at or tuple(self.catch_alls[-1:] if session.teaches_catch_all else ())
+
+    def home_of(self, session: SessionSoFar, lesson: Lesson) -> str | None:
+        """The one note that may take the lesson."""
+        settings = self.window.workspace.settings
+        # Every session is handed these, so they grow only when a session names them.
+        loaded = {settings.entry_note, *settings.required_notes}.difference(session.pointed_at)
+        homes = [
+            *(path for path in lesson.notes[:1] if path in self.names and path not in loaded),
+            *(self.catch_alls[-1:] if session.teaches_catch_all else ()),
+            *session.pointed_at,
+        ]
+        return next(iter(homes), None)
+
+
+def waves(window: Window) -> Iterator[Wave]:
+    sessions: list[SessionSoFar] = []
+    lines, digests, size = dict[str, list[Line]](), dict[str, Digest](), 0
+    for session in window.sessions:
+        if size >= _WAVE_BYTES or len(sessions) >= _WAVE_SESSIONS:
+            yield Wave(window, sessions, lines, digests)
+            sessions, lines, digests, size = [], {}, {}, 0
+        digest = digests[session.id] = _digest(window, session)
+        lines[session.id] = lines_of(window, session, _unseen_from(session, session.done, digest))
+        sessions.append(session)
+        size += sum(len(line.text.encode()) for line in lines[session.id])
+    yield Wave(window, sessions, lines, digests)
+
+
+def _unseen_from(session: SessionSoFar, seen: Progress | None, digest: Digest) -> int:
+    """Once work has landed, the turns that no digest speaks for are news again."""
+    if seen is None:
+        return 0
+    return min(seen.turns, digest.turns) if seen.has_landed_by(session.progress) else seen.turns
+
+
+def _digest(window: Window, session: SessionSoFar) -> Digest:
+    try:
+        return load_digest(window.workspace, session.id) or Digest(session.id)
+    except DamagedError as error:
+        window.app.warn(f"{error}, or let this dream read the session again")
+        return Digest(session.id)
