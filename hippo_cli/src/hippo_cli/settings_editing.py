@@ -22,6 +22,7 @@ _TABLE_KINDS = {PROVIDER_TABLES[kind]: kind for kind in KIND_NAMES}
 _PROVIDER_CHOICES: dict[str, ProviderKind] = {
     "model": "models",
     "reviewer_model": "models",
+    "reader_model": "models",
     "index": "indexes",
     "store": "stores",
     "reviewers": "reviewers",

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from attrs import evolve
 
@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from hippo_core.storage import Index, Store
 
 _Kept = TypeVar("_Kept")
+Role = Literal["proposer", "reviewer", "reader"]
 
 
 class Hippo(Locating):
@@ -72,7 +73,7 @@ class Hippo(Locating):
         self._warn = warn
         self._warned: set[str] = set()
         self._owners: dict[Path, str] = {}
-        self._models: dict[bool, ModelBackend] = {}
+        self._models: dict[Role, ModelBackend] = {}
         self._kept: dict[type[Any], Any] | None = None
         self._shows_hidden = False
 
@@ -209,23 +210,28 @@ class Hippo(Locating):
 
         return Meter(self)
 
-    def model(self, *, reviewing: bool = False) -> ModelBackend:
+    def model(self, *, reviewing: bool = False, reading: bool = False) -> ModelBackend:
         """The chosen model. All that it is sent is redacted, and counts towards the caps."""
-        if reviewing not in self._models:
-            self._models[reviewing] = self.meter.around(partial(self._backend, reviewing))
-        return self._models[reviewing]
+        role: Role = "reviewer" if reviewing else "reader" if reading else "proposer"
+        if role not in self._models:
+            self._models[role] = self.meter.around(partial(self._backend, role))
+        return self._models[role]
+
+    def dream_models(self) -> list[ModelBackend]:
+        """The proposer, the reviewer and the reader, which may all be the same."""
+        return [self.model(), self.model(reviewing=True), self.model(reading=True)]
 
     def unredacted_model(self) -> ModelBackend:
         """Counted like `model`. Only for reading a secret that a person gave hippo to seal."""
-        return self.meter.around(partial(self._backend, False), redacting=False)
+        return self.meter.around(partial(self._backend, "proposer"), redacting=False)
 
-    def _backend(self, reviewing: bool) -> ModelBackend:
-        name, command = self.config.model, self.config.model_command
-        if reviewing and (self.config.reviewer_model or self.config.reviewer_command_override):
-            name = self.config.reviewer_model
-            command = self.config.reviewer_command_override or (
-                command if name == "command" else None
-            )
+    def _backend(self, role: Role) -> ModelBackend:
+        config = self.config
+        name, command = config.model, config.model_command
+        own_name = {"reviewer": config.reviewer_model, "reader": config.reader_model}.get(role)
+        own_command = config.reviewer_command_override if role == "reviewer" else None
+        if own_name or own_command:
+            name, command = own_name, own_command or (command if own_name == "command" else None)
         if command:
             return cast("ModelBackend", self._create("models", "command", command=list(command)))
         return cast("ModelBackend", self._create("models", name))

@@ -34,10 +34,16 @@ class Meter:
         self._app = app
         self._file = app.home / "usage.toml"
         self.calls = self.tokens = 0
+        self.on_send: Callable[[Request], object] | None = None
+        """Is given each request just before a backend is, unless it holds a secret to be sealed."""
 
     def around(self, create: Callable[[], ModelBackend], *, redacting: bool = True) -> ModelBackend:
         """The backend behind this meter. It is created when it is first used."""
-        return _Metered(create, self, redact if redacting else str)
+        return _Metered(create, self, redacting)
+
+    def as_sent(self, request: Request) -> Request:
+        """The request exactly as a backend would get it. Makes no call."""
+        return _marked(request, redact)
 
     def check_room(self, calls: int, tokens: int) -> None:
         config = self._app.config
@@ -65,11 +71,23 @@ def _today() -> str:
     return f"{clock.now().astimezone():%Y-%m-%d}"
 
 
+def _marked(request: Request, prepare: Callable[[str], str]) -> Request:
+    system, prompt = (f"{REQUEST_MARK}\n\n{prepare(t)}" for t in (request.system, request.prompt))
+    return Request(system, prompt, _prepared(request.schema, prepare))
+
+
+def _prepared(schema: Any, prepare: Callable[[str], str]) -> Any:
+    """A schema's descriptions and choices are text that the model reads too."""
+    if isinstance(schema, Mapping):
+        return {prepare(key): _prepared(value, prepare) for key, value in schema.items()}
+    if isinstance(schema, list | tuple):
+        return [_prepared(item, prepare) for item in schema]
+    return prepare(schema) if isinstance(schema, str) else schema
+
+
 class _Metered:
-    def __init__(
-        self, create: Callable[[], ModelBackend], meter: Meter, prepare: Callable[[str], str]
-    ) -> None:
-        self._create, self._meter, self._prepare = create, meter, prepare
+    def __init__(self, create: Callable[[], ModelBackend], meter: Meter, redacting: bool) -> None:
+        self._create, self._meter, self._redacting = create, meter, redacting
 
     @cached_property
     def _backend(self) -> ModelBackend:
@@ -83,14 +101,14 @@ class _Metered:
 
     def complete(self, request: Request) -> Reply:
         backend = self._backend
-        system, prompt = (
-            f"{REQUEST_MARK}\n\n{self._prepare(t)}" for t in (request.system, request.prompt)
-        )
-        sent = estimate_tokens(system + prompt)
+        request = self._meter.as_sent(request) if self._redacting else _marked(request, str)
+        sent = estimate_tokens(request.system + request.prompt)
         self._meter.check_room(1, sent)
+        if self._redacting and self._meter.on_send:
+            self._meter.on_send(request)
         self._meter.calls += 1
         try:
-            reply = backend.complete(Request(system, prompt, self._prepared(request.schema)))
+            reply = backend.complete(request)
             spent = (reply.input_tokens or sent) + (
                 reply.output_tokens or estimate_tokens(reply.text)
             )
@@ -103,11 +121,3 @@ class _Metered:
             raise ModelUnavailableError(f"the model backend failed: {cause}") from error
         self._meter.spend(spent)
         return reply
-
-    def _prepared(self, schema: Any) -> Any:
-        """A schema's descriptions and choices are text that the model reads too."""
-        if isinstance(schema, Mapping):
-            return {self._prepare(key): self._prepared(value) for key, value in schema.items()}
-        if isinstance(schema, list | tuple):
-            return list(map(self._prepared, schema))
-        return self._prepare(schema) if isinstance(schema, str) else schema

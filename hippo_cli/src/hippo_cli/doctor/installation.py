@@ -15,7 +15,13 @@ from hippo_core.redaction import redact
 from hippo_core.settings import PROVIDER_TABLES
 from hippo_core.text import one_line
 
-_MODEL_CHOICES = ("model", "model_command", "reviewer_model", "reviewer_command_override")
+_MODEL_CHOICES = (
+    "model",
+    "model_command",
+    "reviewer_model",
+    "reader_model",
+    "reviewer_command_override",
+)
 
 
 def check_settings(app: Hippo) -> list[Finding]:
@@ -63,8 +69,7 @@ def check_model(app: Hippo, *, call: bool) -> list[Finding]:
     try:
         for name in reviewer_names(app, workspace, "model") if workspace else ():
             app.reviewer(name)
-        both = (app.model(), app.model(reviewing=True))
-        models = {f"{model.describe()}, paid by {model.account()}": model for model in both}
+        models = {f"{m.describe()}, paid by {m.account()}": m for m in app.dream_models()}
     except HippoError as error:
         chosen = (getattr(config, key) for key in _MODEL_CHOICES)
         if call or any(chosen) or list(config.reviewers) != ["model"]:

@@ -46,10 +46,14 @@ class Config(MachineSettings):
     exclude = Setting[_Words]((), FOLDERS, "Folders whose sessions are hidden, and not indexed.")
     model = Setting[str | None](None, TEXT, "The backend or named model that proposes.")
     reviewer_model = Setting[str | None](None, TEXT, "The one that reviews; else `model`.")
+    reader_model = Setting[str | None](None, TEXT, "The one that reads sessions; else `model`.")
     model_command = Setting[_Words | None](
         None, FILLED, "A program and its arguments; selects the `command` backend."
     )
     reviewer_command_override = Setting[_Words | None](None, FILLED, "The same, for reviews alone.")
+    context_window = Setting[int | None](
+        None, COUNT, "The tokens that the smallest of these models holds. Dreams fit prompts to it."
+    )
     index = Setting("local", TEXT, "Where history is kept.")
     store = Setting("local", TEXT, "Where notes and records are kept.")
     max_model_calls = Setting(50, COUNT, "Model calls in one run, reviews included.")

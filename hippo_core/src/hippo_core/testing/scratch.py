@@ -13,7 +13,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from hippo_core.app import Hippo
+from hippo_core.app import Hippo, Role
 from hippo_core.clock import format_time
 from hippo_core.environment import only_variables
 from hippo_core.errors import HippoError
@@ -41,6 +41,8 @@ class Scratch:
         """Every installed source looks here."""
         self.model: ModelBackend | None = None
         self.reviewer_model: ModelBackend | None = None
+        self.reader_model: ModelBackend | None = None
+        """Where neither this nor the setting names a reader, `model` reads too."""
         self.warnings: list[str] = []
         self._outside = dict(os.environ)
 
@@ -101,6 +103,9 @@ class Scratch:
         """Dream with the models of the real machine, in its environment and under its caps."""
         self.model = _Borrowed(real.model(), self._outside)
         self.reviewer_model = _Borrowed(real.model(reviewing=True), self._outside)
+        self.reader_model = _Borrowed(real.model(reading=True), self._outside)
+        if real.config.context_window:
+            self.configure(context_window=real.config.context_window)
 
     def dream(self, only: str | None = None, *, dry_run: bool = False) -> Dreamed:
         options = [f"--pass={only}"] if only else []
@@ -144,9 +149,14 @@ class _ScriptedHippo(Hippo):
         super().__init__(scratch.root, scratch.warnings.append)
         self._scratch = scratch
 
-    def _backend(self, reviewing: bool) -> ModelBackend:
-        chosen = self._scratch.reviewer_model if reviewing else self._scratch.model
-        return chosen or super()._backend(reviewing)
+    def _backend(self, role: Role) -> ModelBackend:
+        scratch = self._scratch
+        chosen = {
+            "proposer": scratch.model,
+            "reviewer": scratch.reviewer_model,
+            "reader": scratch.reader_model or (None if self.config.reader_model else scratch.model),
+        }
+        return chosen[role] or super()._backend(role)
 
 
 @contextmanager

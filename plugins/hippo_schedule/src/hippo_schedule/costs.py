@@ -38,7 +38,7 @@ def cost_lines(app: Hippo, job: Job) -> list[str]:
 
 def _payers(app: Hippo) -> str:
     try:
-        models = [app.model(), app.model(reviewing=True)]
+        models = app.dream_models()
         payers = dict.fromkeys(f"{m.describe()}, paid by {m.account()}" for m in models)
     except HippoError as error:
         return f"Scheduled dreams will fail as things stand: {error}"

@@ -1,0 +1,1 @@
+"""The reading step: a model reads each session once, into a digest."""
