@@ -20,7 +20,9 @@ def room_in(context_window: int | None) -> int:
     """The bytes of data that leave space for the instructions, the lists beside it and a reply."""
     if context_window is None:
         return ANY_ROOM
-    return max(LEAST_ROOM, int((context_window - _INSTRUCTION_TOKENS) * _DATA_SHARE * _BYTES_A_TOKEN))
+    return max(
+        LEAST_ROOM, int((context_window - _INSTRUCTION_TOKENS) * _DATA_SHARE * _BYTES_A_TOKEN)
+    )
 
 
 class Caller:

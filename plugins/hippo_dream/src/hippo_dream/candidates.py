@@ -43,7 +43,9 @@ class Candidate(NamedTuple):
     def is_done(self, dreamt: Dreamt) -> bool:
         """Unless its work has landed since."""
         done = dreamt.done.get(self.id)
-        return bool(done and done.turns >= self.turns and done.handoff == digest(self.record.handoff))
+        return bool(
+            done and done.turns >= self.turns and done.handoff == digest(self.record.handoff)
+        )
 
     def is_open(self, dreamt: Dreamt) -> bool:
         return not self.is_done(dreamt) or dreamt.done[self.id].unlanded
@@ -143,4 +145,6 @@ def _teammates_records(
     for name, shared in all_shared(workspace, app.warn):
         if name not in own:
             known = tuple(path for path in dict.fromkeys(shared.notes_touched) if path in names)
-            yield evolve(shared, ended=min(shared.ended, until), notes_touched=known).as_record(name)
+            yield evolve(shared, ended=min(shared.ended, until), notes_touched=known).as_record(
+                name
+            )

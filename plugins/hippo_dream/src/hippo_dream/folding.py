@@ -30,11 +30,13 @@ class Folding:
         for answer in so_far.state.answers:
             if answer.pass_ in by_name and not self._damaged_in(answer):
                 subject, pass_ = ", ".join(answer.marks), by_name[answer.pass_]
-                so_far = self.steps.attempt(so_far, subject, self.steps.settle, answer, pass_, subject)
+                so_far = self.steps.attempt(
+                    so_far, subject, self.steps.settle, answer, pass_, subject
+                )
         return so_far
 
     def fold(self, so_far: SoFar, wave: Wave, *, is_whole_night: bool) -> tuple[SoFar, Wave]:
-        """One call at a time, since each can change what is left: by its digests, or by its size."""
+        """One call at a time, since its digests or its refusal can change what is left."""
         open_ = self.unfinished(so_far.state, wave)
         size = size_if_whole(wave, open_, reading_budget(self.passes, so_far.room))
         while not so_far.is_over:
@@ -54,7 +56,9 @@ class Folding:
     def unfinished(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
         open_ = plan(wave, state, self.passes, self.damaged).sessions
         open_.update(self._unshown(state, wave))
-        unsettled = {id for answer in self._answers(state) for own in answer.marks.values() for id in own}
+        unsettled = {
+            id for answer in self._answers(state) for own in answer.marks.values() for id in own
+        }
         return [session for session in wave.sessions if session in open_ or session.id in unsettled]
 
     def pending(self, state: DreamState, wave: Wave) -> list[str]:

@@ -101,7 +101,9 @@ def later_lessons(wave: Wave, shares: Sequence[Share], topic: str, budget: int) 
     shown = {lesson for share in shares for lesson in share.lessons}
     times = [*(lesson.at for lesson in shown), *(s.session.last_active for s in shares)]
     rows = [
-        json_lines([{"date": format_time(lesson.at)[:10], "kind": lesson.kind, "text": lesson.text}])
+        json_lines(
+            [{"date": format_time(lesson.at)[:10], "kind": lesson.kind, "text": lesson.text}]
+        )
         for digest in wave.history
         for lesson in digest.lessons
         if lesson not in shown

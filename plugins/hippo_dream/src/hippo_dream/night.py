@@ -68,13 +68,17 @@ class Night:
                 so_far, catch_alls = self._catch_alls(so_far)
                 wave = evolve(wave, catch_alls=catch_alls, unlanded=unlanded)
                 try:
-                    so_far, wave = folding.fold(so_far, wave, is_whole_night=len(wave.sessions) == total)
+                    so_far, wave = folding.fold(
+                        so_far, wave, is_whole_night=len(wave.sessions) == total
+                    )
                 finally:
                     # From the saved state, so that what was finished before a Ctrl-C is told too.
                     if log:
                         team.tell(log, wave.sessions, DreamState.load(window.workspace), {})
                 pending = folding.pending(so_far.state, wave)
-                so_far = so_far.with_pending(*(p for p in pending if p not in so_far.report.pending))
+                so_far = so_far.with_pending(
+                    *(p for p in pending if p not in so_far.report.pending)
+                )
                 if may_close:
                     so_far = self._close(so_far, wave, folding, log)
                 reached += len(wave.sessions)

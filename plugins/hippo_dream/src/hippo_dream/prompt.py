@@ -121,7 +121,9 @@ def _may_be_stale(
     stated = [*(lesson.text for lesson in lessons), *filter(None, map(_new_handoff, shares))]
     if any(set(key_terms(text)).intersection(claims) for text in stated):
         return True
-    return any(share.lines for share in shares) and any(selection.bears_on(claims, t) for t in turns)
+    return any(share.lines for share in shares) and any(
+        selection.bears_on(claims, t) for t in turns
+    )
 
 
 def _turns(
@@ -177,7 +179,9 @@ def _fill(
         else f" This pass may only append, at most {MAX_PACK_APPEND_BYTES:,} bytes a proposal, "
         "and may cite only the sessions shown above."
     )
-    opening = f"This is the pass `{pass_.name}`. Today is {wave.window.until.astimezone():%Y-%m-%d}."
+    opening = (
+        f"This is the pass `{pass_.name}`. Today is {wave.window.until.astimezone():%Y-%m-%d}."
+    )
     pieces = [opening, body, *closing, f"{persona('reply.md').strip()}{limits}"]
     if to_digest:
         ids = untrusted("unread", json_lines({"session": part.session.id} for part in to_digest))

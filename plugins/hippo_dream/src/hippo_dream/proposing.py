@@ -33,11 +33,15 @@ class Proposed(NamedTuple):
     reading: Reading
 
 
-def propose(wave: Wave, caller: Caller, task: Task, notes: Sequence[Note], prompt: Prompt) -> Proposed:
+def propose(
+    wave: Wave, caller: Caller, task: Task, notes: Sequence[Note], prompt: Prompt
+) -> Proposed:
     """Raises `ModelError`, `CapReachedError` or `UnreadableReplyError`."""
     window, pass_ = wave.window, task.job.pass_
     items = caller.ask(prompt.request, _OUTLINE, reading=False)
-    digests = [item for item in items if prompt.to_digest and "session" in item and "note" not in item]
+    digests = [
+        item for item in items if prompt.to_digest and "session" in item and "note" not in item
+    ]
     sessions = {share.session.id for share in task.shares}
     call = Call(window.app, window.workspace, pass_, notes, sessions, wave.catch_all)
     reading = _reading(wave, digests, prompt)
@@ -50,7 +54,9 @@ def propose(wave: Wave, caller: Caller, task: Task, notes: Sequence[Note], promp
             unsubmitted.append(Result(pass_.name, item.changes[0].note, Outcome("stale", why)))
             for id in unlanded:
                 # Such a digest would stand in for the turns, and the claim would never come back.
-                if (own := reading.digests.get(id)) and not any(x.needs_landing for x in own.lessons):
+                if (own := reading.digests.get(id)) and not any(
+                    x.needs_landing for x in own.lessons
+                ):
                     del reading.digests[id]
         else:
             proposals.append(item.changes)

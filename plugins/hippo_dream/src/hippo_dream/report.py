@@ -86,7 +86,9 @@ class Report:
             f"proposals: {self.tally}",
             f"spent: {count(self.calls, 'model call')}, {count(self.tokens, 'token')}",
         ]
-        head += [f"{name}: {count(n, 'session')}" for name in _WAITING if (n := getattr(self, name))]
+        head += [
+            f"{name}: {count(n, 'session')}" for name in _WAITING if (n := getattr(self, name))
+        ]
         if self.dry_run:
             head.insert(1, _DRY)
         yield "\n".join(head)

@@ -118,8 +118,12 @@ def _work(
         night = Night(Steps(window, gate, request.caller), damaged)
         if request.offline:
             return night.file_handoffs(so_far)
+        if not request.passes and so_far.report.failures:
+            return so_far
         log, is_one_pass = None if so_far.report.dry_run else log, bool(request.only)
-        so_far = night.run_passes(so_far, request.passes, log, request.watch, is_one_pass=is_one_pass)
+        so_far = night.run_passes(
+            so_far, request.passes, log, request.watch, is_one_pass=is_one_pass
+        )
         so_far = _with_what_waits(so_far, candidates, window, reach)
         if request.only or so_far.report.failures:
             return so_far
@@ -145,7 +149,9 @@ def _open(
         state = state.with_unfinished_work_unseen()
     begun = [candidate for candidate in candidates if candidate.began <= reach.until]
     if log and not request.repeats:
-        state, dreamt = team.with_teams_work(state, dreamt, log, [c for c in begun if c.is_open(dreamt)])
+        state, dreamt = team.with_teams_work(
+            state, dreamt, log, [c for c in begun if c.is_open(dreamt)]
+        )
     taken = [c for c in begun if reach.takes(c, dreamt) and (request.repeats or c.is_open(dreamt))]
     if reach.backlog:
         taken.reverse()
@@ -166,7 +172,9 @@ def _with_what_waits(
     dreamt, nightly = so_far.dreamt, Reach(reach.until)
     past = [c for c in candidates if c.id not in dreamt.done and not c.record.no_change]
     return so_far.reporting(
-        backlog=sum(not (candidate.is_teammates or nightly.takes(candidate, dreamt)) for candidate in past),
+        backlog=sum(
+            not (candidate.is_teammates or nightly.takes(candidate, dreamt)) for candidate in past
+        ),
         unlanded=sum(session.progress.unlanded for session in window.sessions),
         ahead=sum(candidate.last_active > reach.until for candidate in candidates),
     )

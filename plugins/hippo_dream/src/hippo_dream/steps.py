@@ -51,7 +51,10 @@ class Steps:
         return evolve(after, failing=frozenset()) if model_works else after
 
     def read(self, so_far: SoFar, wave: Wave, parts: Sequence[Part], budget: int) -> SoFar:
-        ids, outline = [part.session.id for part in parts], {"type": "array", "items": DIGEST_OUTLINE}
+        ids, outline = (
+            [part.session.id for part in parts],
+            {"type": "array", "items": DIGEST_OUTLINE},
+        )
         try:
             items = self.caller.ask(reading_request(wave, parts, budget), outline, reading=True)
             reading = read_digests(items, wave, parts)
@@ -60,13 +63,17 @@ class Steps:
         except (HippoError, UnreadableReplyError) as error:
             size = sum(len(part.text.encode()) for part in parts)
             failed = so_far.without(*map(reading_label, ids))
-            return so_far.with_less_room(error, size) or failed.after_failure("reading", ids[0], error)
+            return so_far.with_less_room(error, size) or failed.after_failure(
+                "reading", ids[0], error
+            )
         return so_far
 
     def ask(self, so_far: SoFar, wave: Wave, task: Task) -> SoFar:
         job, prompt, state = task.job, None, so_far.state
         try:
-            notes = [note for path in task.marks if (note := read_note(wave.window.workspace, path))]
+            notes = [
+                note for path in task.marks if (note := read_note(wave.window.workspace, path))
+            ]
             prompt = build_prompt(wave, self.gate.ledger, task, notes) if notes else None
             if prompt is None:
                 return so_far.with_state(state.with_finished(job.pass_.name, task.marks))
@@ -74,7 +81,9 @@ class Steps:
             so_far = self._keep(so_far, reading)
         except (HippoError, UnreadableReplyError) as error:
             smaller = prompt and so_far.with_less_room(error, prompt.size)
-            return smaller or so_far.without(job.label).after_failure(job.pass_.name, job.subject, error)
+            return smaller or so_far.without(job.label).after_failure(
+                job.pass_.name, job.subject, error
+            )
         if job.pass_.is_core and "turns" in job.pass_.reads:
             shown = {share.session.id: share.reaches.turns for share in task.shares if share.lines}
             state = evolve(state, shown=state.shown | shown)

@@ -59,7 +59,9 @@ class Wave:
 
     def named_notes(self, session: SessionSoFar) -> tuple[str, ...]:
         """Those that it changed or cited, or else the catch-all note."""
-        return session.pointed_at or tuple(self.catch_alls[-1:] if session.teaches_catch_all else ())
+        return session.pointed_at or tuple(
+            self.catch_alls[-1:] if session.teaches_catch_all else ()
+        )
 
     def home_of(self, session: SessionSoFar, lesson: Lesson) -> str | None:
         """The one note that may take the lesson."""

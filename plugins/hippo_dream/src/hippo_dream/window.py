@@ -59,7 +59,9 @@ class SessionSoFar:
 
     def has_news_for(self, state: DreamState, pass_: str, note: str) -> bool:
         seen = self.seen_by(state, pass_, note)
-        return not (seen and seen.covers(self.progress)) and not self._is_done_by_anyone(pass_, note)
+        return not (seen and seen.covers(self.progress)) and not self._is_done_by_anyone(
+            pass_, note
+        )
 
     def _is_done_by_anyone(self, pass_: str, note: str) -> bool:
         record = self.record
@@ -109,7 +111,9 @@ def open_window(
 ) -> Window:
     """With those of the candidates that hold more than is `done`."""
     work = {w.session: w for w in work_of(app, [c.indexed for c in candidates if c.indexed])}
-    sorter = _Sorter(app, workspace, until, NoteNames(workspace), load_shared_work(workspace, app.warn))
+    sorter = _Sorter(
+        app, workspace, until, NoteNames(workspace), load_shared_work(workspace, app.warn)
+    )
     sessions = (sorter.so_far(c, done.get(c.id), work.get(c.id)) for c in candidates)
     open_ = (
         session
@@ -136,7 +140,9 @@ class _Sorter:
     _names: NoteNames
     _shared_work: WorkByHandoff
 
-    def so_far(self, candidate: Candidate, done: Progress | None, work: Work | None) -> SessionSoFar:
+    def so_far(
+        self, candidate: Candidate, done: Progress | None, work: Work | None
+    ) -> SessionSoFar:
         record, indexed, last_active = candidate
         turns = candidate.turns
         if last_active > self._until:
