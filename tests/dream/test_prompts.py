@@ -1,6 +1,7 @@
 """Which notes, sessions and turns a pass is shown."""
 
 import json
+from hashlib import sha256
 
 from support.dreaming import (
     PAYMENTS,
@@ -8,7 +9,7 @@ from support.dreaming import (
     append,
     block,
     cite,
-    configure,
+    copy_pack,
     dream,
     prompts,
     proposes,
@@ -33,7 +34,9 @@ def test_each_input_holds_its_fields_between_markers_that_data_cannot_forge(shop
     model = script(shop)
     dream(shop)
     [prompt] = prompts(model, "consolidate")
-    assert prompt.count("<<<") == 2 * 4
+    assert prompt.count("<<<") == 2 * len(
+        ["notes", "reverts", "sessions", "turns", "subjects", "unread"]
+    )
     assert block(prompt, "notes").endswith("{{turns}}")
     assert rows(prompt, "sessions") == [
         {
@@ -78,21 +81,33 @@ def test_verify_may_cite_another_session_of_the_project(shop):
     assert SAID in block(prompts(model, "verify")[0], "turns")
 
 
-def test_one_human_correction_outranks_thirty_scheduled_runs_in_a_small_budget(shop):
-    file = ".hippo/packs/core/passes/consolidate.toml"
-    shop.write(file, shop.read(file).replace("60000", "6000"))
+def test_a_packs_small_budget_keeps_a_persons_words_and_says_what_it_left_out(shop):
+    copy_pack(shop, "brief", input_budget_bytes=6000)
     correction = "No: never charge a card twice."
-    work(shop, "person", said=correction, start="2026-03-14T01:00:00Z")
-    for number in range(30):
-        run = work(shop, f"cron{number}", said="Report on payments retries and amounts in cents.")
-        run.agent("Payments retries: 3 attempts. Amounts are cents. " * 50).agent("Sent.")
+    session = work(shop, said=correction)
+    for number in range(10):
+        session.agent(f"Payments retries: {number} attempts. Amounts are cents. " * 50)
     model = script(shop)
-    configure(shop, max_model_calls=2)
-    report = dream(shop, "--pass", "consolidate")
-    [prompt] = prompts(model, "consolidate")
+    report = dream(shop, "--pass", "brief")
+    [prompt] = prompts(model, "brief")
     assert correction in block(prompt, "turns")
     assert sum(len(block(prompt, name)) for name in ("notes", "sessions", "turns")) <= 6000
     assert "## Left out of prompts" in shop.read(report["report"])
+
+
+def test_a_core_pack_that_nobody_edited_follows_the_installed_hippo(shop):
+    folder, earlier = ".hippo/packs/core", "An earlier wording. {{notes}}"
+    shipped = json.loads(shop.read(f"{folder}/.shipped.json"))
+    for name in ("prompts/consolidate.md", "personas/reviewer.md"):
+        shop.write(f"{folder}/{name}", earlier)
+        shipped["files"][name] = sha256(earlier.encode()).hexdigest()
+    shop.write(f"{folder}/.shipped.json", json.dumps(shipped))
+    shop.write(f"{folder}/prompts/verify.md", "Our own wording. {{notes}}")
+    work(shop)
+    model = script(shop, proposes("consolidate", append()))
+    assert statuses(dream(shop)) == ["applied"]
+    assert "An earlier wording" not in str(model.calls)
+    assert "Our own wording" in prompts(model, "verify")[0]
 
 
 def test_a_note_of_one_huge_line_is_shown_by_what_bears_on_the_session(shop):

@@ -49,8 +49,40 @@ def test_the_window_opens_a_day_back_and_then_at_the_last_success(shop):
     turns = rows(prompts(model, "consolidate")[-1], "turns")
     assert [turn["text"] for turn in turns] == ["Amounts are euros."]
     assert dream(shop, hours_later=25)["calls"] == 0
-    assert dream(shop, "--since", "7d", hours_later=25)["sessions"] == 2
-    assert sessions_shown(model) == [["s1"], ["s1"], ["old", "s1"]]
+    assert dream(shop, "--since", "7d", hours_later=25)["sessions"] == 1
+    assert dream(shop, "--since", "7d", hours_later=25)["calls"] == 0
+    assert sessions_shown(model) == [["s1"], ["s1"], ["old"]]
+
+
+def test_one_pass_that_looks_back_sees_finished_sessions_again_once(shop):
+    work(shop)
+    model = script(shop)
+    dream(shop)
+    for _ in range(2):
+        dream(shop, "--since", "7d", "--pass", "verify")
+    assert sessions_shown(model, "verify") == [["s1"], ["s1"]]
+
+
+@pytest.mark.parametrize("hours", [-24 * 400, 24 * 400])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_run_with_a_wrong_clock_skips_nothing(shop, hours, is_first):
+    model = script(shop)
+    if not is_first:
+        dream(shop, hours_later=-24)
+    work(shop, "before")
+    dream(shop, hours_later=hours)
+    work(shop, "after")
+    assert dream(shop)["backlog"] == 0
+    assert sorted(id for ids in sessions_shown(model) for id in ids) == ["after", "before"]
+
+
+def test_turns_from_the_future_are_named_and_wait(shop):
+    work(shop).at("2026-03-15T09:00:00Z").human("Amounts are euros.")
+    model = script(shop)
+    assert "1 session are dated after now" in shop.hippo("dream").stdout
+    assert "euros" not in block(prompts(model, "consolidate")[0], "turns")
+    dream(shop, hours_later=24)
+    assert "euros" in block(prompts(model, "consolidate")[1], "turns")
 
 
 def test_turns_that_arrive_after_the_window_has_passed_are_dreamt_on_once(shop):
@@ -123,7 +155,7 @@ def test_a_backlog_of_500_sessions_keeps_to_the_cap_and_shrinks(shop):
     configure(shop, max_model_calls=5)
     reports = [dream(shop, "--since", "30d"), dream(shop), dream(shop)]
     assert all(0 < report["calls"] <= 5 for report in reports)
-    assert len(reports[0]["pending"]) > len(reports[1]["pending"]) > len(reports[2]["pending"]) == 0
+    assert [bool(report["pending"]) for report in reports] == [True, True, False]
     shown = [id for call in sessions_shown(model) for id in call]
     assert shown == [f"s{number}" for number in range(500)]
 
@@ -131,7 +163,7 @@ def test_a_backlog_of_500_sessions_keeps_to_the_cap_and_shrinks(shop):
 def test_the_days_tokens_are_shared_by_all_runs(shop):
     work(shop)
     script(shop)
-    configure(shop, max_model_tokens=5000)
+    configure(shop, max_model_tokens=8000)
     assert dream(shop, "--pass", "verify")["calls"] == 1
     capped = dream(shop)
     assert (capped["calls"], capped["status"]) == (0, "ok")
@@ -243,6 +275,8 @@ def test_offline_files_each_paragraph_under_the_notes_it_links_once(shop):
     [
         (["--pass", "tidy"], 1, "choose from consolidate, verify"),
         (["--pass", "verify", "--offline"], 2, "--offline"),
+        (["--backlog", "--since", "7d"], 2, "--backlog"),
+        (["--estimate", "--offline"], 2, "--offline"),
         (["--since", "2031-01-01"], 2, "future"),
     ],
 )

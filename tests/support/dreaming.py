@@ -9,6 +9,7 @@ from support.scripted import ScriptedProgram
 PAYMENTS = "notes/Payments.md"
 SAID = "Retries are 5 attempts now. Refunds take two days."
 REVIEW = "<<<UNTRUSTED change>>>"
+READING = "This is the reading step"
 CONFIRM = {"when": REVIEW, "reply": {"verdict": "confirm", "notes": "A person said so."}}
 REJECT = {"when": REVIEW, "reply": {"verdict": "reject", "notes": "Only a guess."}}
 
@@ -73,6 +74,35 @@ def statuses(report):
 
 def prompts(model, pass_):
     return [call["prompt"] for call in model.calls if asked(pass_)[0] in call["prompt"]]
+
+
+def readings(model):
+    return [call["prompt"] for call in model.calls if READING in call["prompt"]]
+
+
+def lesson(text="Refunds take two days.", turn=0, quote="Refunds take two days", **fields):
+    return {"kind": "fact", "text": text, "quotes": [{"turn": turn, "quote": quote}]} | fields
+
+
+def digest(*lessons, session="s1", **fields):
+    return {
+        "session": session,
+        "outcome": f"What became of {session}.",
+        "lessons": lessons,
+    } | fields
+
+
+def reads(*digests, when=()):
+    return {"when": [READING, *when], "reply": digests}
+
+
+def talk(transcript, kilobytes):
+    """Enough of it makes a night too large for one prompt."""
+    for number in range(kilobytes):
+        transcript.agent(
+            f"Step {transcript.session}-{transcript.count}-{number}. " + "Onward. " * 124
+        )
+    return transcript
 
 
 def reviews(model):

@@ -45,8 +45,7 @@ class Folding:
             after = (
                 (not whole and self._read(so_far, wave, open_, budget))
                 or self._ask(so_far, wave, whole=whole)
-                # What points at no note is in no pass's prompt.
-                or self._read(so_far, wave, self._unshown(so_far.state, wave), budget)
+                or self._read(so_far, wave, self._left_over(so_far.state, wave), budget)
             )
             if not after:
                 break
@@ -64,7 +63,7 @@ class Folding:
     def pending(self, state: DreamState, wave: Wave) -> list[str]:
         answers = self._answers(state)
         jobs, waiting = plan(wave, state, self.passes, self.damaged)
-        unread = self._unshown(state, wave)
+        unread = self._left_over(state, wave)
         return [
             *(
                 f"{a.pass_} {', '.join(a.marks)}: {count(a.proposals, 'proposal')} to review"
@@ -100,9 +99,16 @@ class Folding:
             if not _is_answered(job, state.answers) and (
                 task := next_task(wave, state, job, so_far.room, whole=whole)
             ):
+                if whole:
+                    task = task._replace(riders=self._left_over(state, wave))
                 self.watch(job.label)
                 return self.steps.attempt(so_far, job.subject, self.steps.ask, wave, task)
         return None
+
+    def _left_over(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
+        """Those that are unread, and that no pass is going to be shown."""
+        planned = plan(wave, state, self.passes, self.damaged).sessions
+        return [session for session in self._unshown(state, wave) if session not in planned]
 
     def _unshown(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
         """Those that no model has seen to their end. A run of one pass is done with no session."""
@@ -110,6 +116,8 @@ class Folding:
             session
             for session in wave.sessions
             if not self.is_one_pass
+            # The others matter only to the notes that they used.
+            and session.teaches_catch_all
             and state.shown.get(session.id, 0) < session.progress.turns
             and wave.unread(session)
         ]

@@ -75,6 +75,8 @@ class Task(NamedTuple):
     job: Job
     shares: Sequence[Share]
     budget: int
+    riders: Sequence[SessionSoFar] = ()
+    """Sessions that point at no note, which this call may read to spare another."""
 
     @property
     def marks(self) -> Marks:

@@ -12,7 +12,7 @@ from hippo_core.text import count
 from hippo_dream import inputs, selection
 from hippo_dream.passes import PLACEHOLDER, Pass
 from hippo_dream.planning import NOTES_SHARE, Share, Task
-from hippo_dream.reading.parts import Part
+from hippo_dream.reading.parts import Part, next_part
 from hippo_dream.reading.prompt import subjects
 from hippo_dream.reading.reply import DIGEST_SCHEMA
 from hippo_dream.reply import MAX_PACK_APPEND_BYTES, REPLY_SCHEMA
@@ -32,9 +32,9 @@ that they overturn, and correct nothing that they bear out."""
 _DIGESTS_TOO = """\
 ## Also write down what these sessions taught
 
-Nobody else reads them, so put a digest of each into the same array as your proposals. A quote's \
-`turn` is its `ordinal`. A lesson whose first note is another than the one shown above goes to \
-that note in a later call: do not propose it here."""
+Nobody else reads them, so put a digest of each into the same array as your proposals. Their turns \
+are above, where a turn's number is its `ordinal`, or else here. A lesson whose first note is not \
+the one above goes to that note in a later call: do not propose it here."""
 
 
 class Prompt(NamedTuple):
@@ -43,6 +43,8 @@ class Prompt(NamedTuple):
     """Of its data."""
     omissions: list[str]
     to_digest: Sequence[Part]
+    shown: dict[str, int]
+    """The sessions of which it shows all that is new, each with its turns."""
 
 
 def build_prompt(wave: Wave, ledger: Ledger, task: Task, notes: Sequence[Note]) -> Prompt | None:
@@ -62,17 +64,25 @@ def build_prompt(wave: Wave, ledger: Ledger, task: Task, notes: Sequence[Note]) 
         "human_confirmed": json_lines(inputs.reverts(ledger, notes)),
     }
     data = {name: text for name, text in data.items() if name in pass_.reads}
+    rows: selection.Rows = {}
     if "turns" in pass_.reads:
         rows = _turns(wave, task, shares, extras, claims, task.budget - _size(*data.values()))
         data["turns"] = inputs.turns_text(rows)
         if not pass_.is_core and (left_out := len(set(extras) - rows.keys())):
             omissions.append(f"{left_out:,} of {count(len({*extras, *rows}), 'turn')}")
-    to_digest = _to_digest(wave, pass_, shares)
+    to_digest = _to_digest(wave, task, shares)
     closing = _closing(wave, task, shares, topic, to_digest) if pass_.is_core else []
     items = {"anyOf": [REPLY_SCHEMA["items"], DIGEST_SCHEMA]}
     schema = {"type": "array", "items": items} if to_digest else REPLY_SCHEMA
     request = Request(persona("proposer.md"), _fill(wave, pass_, data, closing, to_digest), schema)
-    return Prompt(request, _size(*data.values()), omissions, to_digest)
+    whole = {
+        share.session.id: share.reaches.turns
+        for share in shares
+        if share.lines and all(line.turn in rows for line in share.lines)
+    }
+    whole |= {part.session.id: part.turns for part in to_digest}
+    size = _size(*data.values(), *(part.text for part in to_digest))
+    return Prompt(request, size, omissions, to_digest, whole)
 
 
 def _has_news(wave: Wave, pass_: Pass, share: Share) -> bool:
@@ -146,12 +156,14 @@ def _turns(
     return rows | selection.select_turns(more, claims, left)
 
 
-def _to_digest(wave: Wave, pass_: Pass, shares: Sequence[Share]) -> list[Part]:
+def _to_digest(wave: Wave, task: Task, shares: Sequence[Share]) -> list[Part]:
     """A night that is shown whole gets its digests from this call, which costs no other."""
+    pass_ = task.job.pass_
     if not (pass_.is_core and pass_.name == "consolidate" and "turns" in pass_.reads):
         return []
     unread = ((share, wave.unread(share.session)) for share in shares if share.lines)
-    return [Part(share.session, lines, share.reaches.turns) for share, lines in unread if lines]
+    above = [Part(share.session, lines, share.reaches.turns) for share, lines in unread if lines]
+    return [*above, *(next_part(wave, session, task.budget) for session in task.riders)]
 
 
 def _closing(
@@ -184,8 +196,12 @@ def _fill(
     )
     pieces = [opening, body, *closing, f"{persona('reply.md').strip()}{limits}"]
     if to_digest:
-        ids = untrusted("unread", json_lines({"session": part.session.id} for part in to_digest))
-        pieces += [_DIGESTS_TOO, ids, persona("digest.md").strip()]
+        listed = (part.text or json_lines([{"session": part.session.id}]) for part in to_digest)
+        pieces += [
+            _DIGESTS_TOO,
+            untrusted("unread", "\n".join(listed)),
+            persona("digest.md").strip(),
+        ]
     return "\n\n".join(pieces) + "\n"
 
 

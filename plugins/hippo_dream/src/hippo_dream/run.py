@@ -118,8 +118,6 @@ def _work(
         night = Night(Steps(window, gate, request.caller), damaged)
         if request.offline:
             return night.file_handoffs(so_far)
-        if not request.passes and so_far.report.failures:
-            return so_far
         log, is_one_pass = None if so_far.report.dry_run else log, bool(request.only)
         so_far = night.run_passes(
             so_far, request.passes, log, request.watch, is_one_pass=is_one_pass
@@ -153,7 +151,9 @@ def _open(
             state, dreamt, log, [c for c in begun if c.is_open(dreamt)]
         )
     taken = [c for c in begun if reach.takes(c, dreamt) and (request.repeats or c.is_open(dreamt))]
-    if reach.backlog:
+    if not (request.passes or request.offline):
+        taken = []
+    elif reach.backlog:
         taken.reverse()
     elif not request.only:
         dreamt = dreamt.taken_up({candidate.id for candidate in taken})

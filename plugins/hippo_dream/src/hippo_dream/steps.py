@@ -84,9 +84,7 @@ class Steps:
             return smaller or so_far.without(job.label).after_failure(
                 job.pass_.name, job.subject, error
             )
-        if job.pass_.is_core and "turns" in job.pass_.reads:
-            shown = {share.session.id: share.reaches.turns for share in task.shares if share.lines}
-            state = evolve(state, shown=state.shown | shown)
+        state = evolve(state, shown=state.shown | prompt.shown)
         so_far = so_far.with_state(evolve(state, answers=(*state.answers, answer)))
         so_far = so_far.with_omissions(*(f"{job.label}: {what}" for what in prompt.omissions))
         return self.settle(so_far.with_results(*unsubmitted), answer, job.pass_, job.subject)

@@ -12,7 +12,7 @@ from hippo_core.work import paired
 from hippo_dream.window import SessionSoFar, Window
 
 _SHORT = 120
-_CAUSE = re.compile(r"(?i)error|fail|fatal|panic|exception|denied|not found|cannot|can't")
+_CAUSE = re.compile(r"\bFAIL|\bERROR|(?i:(?:error|fatal|panic|exception):|failed|denied|not found)")
 
 
 class Line(NamedTuple):

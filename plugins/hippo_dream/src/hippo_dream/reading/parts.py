@@ -34,7 +34,7 @@ def next_parts(wave: Wave, sessions: Sequence[SessionSoFar], budget: int) -> lis
     parts: list[Part] = []
     room = budget
     for session in sessions:
-        part = _part(wave, session, budget)
+        part = next_part(wave, session, budget)
         size = len(part.text.encode())
         if not parts or size <= room:
             parts.append(part)
@@ -55,7 +55,7 @@ def work_row(session: SessionSoFar) -> dict[str, Any]:
     return {"branches": list(work.branches[-2:]), "files_changed": files, "landed": landed}
 
 
-def _part(wave: Wave, session: SessionSoFar, budget: int) -> Part:
+def next_part(wave: Wave, session: SessionSoFar, budget: int) -> Part:
     digest, unread = wave.digests[session.id], wave.unread(session)
     skipped = digest.characters if unread[0].turn.ordinal == digest.turns else 0
     unread[0] = unread[0]._replace(text=unread[0].text[skipped:])
