@@ -9,6 +9,7 @@ from hippo_claude.backend import ClaudeBackend
 from hippo_claude.plugin import SETTINGS_SCHEMA
 from hippo_core.models import (
     ModelAuthError,
+    ModelContextError,
     ModelQuotaError,
     ModelTimeoutError,
     ModelUnavailableError,
@@ -94,6 +95,12 @@ def test_payers_in_claude_codes_settings_are_overridden(claude, machine):
         "env": {"CLAUDE_CODE_USE_VERTEX": "", "ANTHROPIC_API_KEY": ""},
     }
     assert "--settings" not in chosen
+
+
+def test_a_prompt_that_is_too_long_is_a_context_error(claude):
+    claude.script(failure("Prompt is too long · the request is ~9 tokens (limit 4)"))
+    with pytest.raises(ModelContextError, match="context_window"):
+        ClaudeBackend({}).complete(REQUEST)
 
 
 def test_no_login_mentions_a_withheld_key(claude, monkeypatch):

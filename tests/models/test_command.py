@@ -2,6 +2,7 @@ import pytest
 
 from hippo_core.models import (
     ModelAuthError,
+    ModelContextError,
     ModelQuotaError,
     ModelUnavailableError,
     Reply,
@@ -67,6 +68,47 @@ def test_the_reply_is_stdout_or_its_result(program, printed, reply):
 def test_a_failure_is_a_typed_error(program, rule, error, words):
     program.script(rule)
     with pytest.raises(error, match=words):
+        backend().complete(REQUEST)
+
+
+LOG = "loading: context length = 4096\n" * 50
+TOO_LONG = {
+    "claude": {"reply": {"is_error": True, "result": "Prompt is too long"}},
+    "claude, with the reply's room": {
+        "reply": "API Error: 400 input length and `max_tokens` exceed context limit: 9 + 2 > 10"
+    },
+    "claude, by bytes": {"reply": {"is_error": True, "api_error_status": 413, "result": "No."}},
+    "codex": {"stderr": "user\nOur quota.\nERROR: Codex ran out of room in the context window."},
+    "codex --json": {
+        "stderr": "warning: no sandbox",
+        "reply": '{"type":"turn.failed","error":{"message":"input exceeds the context window"}}',
+    },
+    "codex, by characters": {"stderr": "Error: Input exceeds the maximum length of 9 characters."},
+    "ollama": {"stderr": "Error: the input length exceeds the context length"},
+    "llama.cpp": {"stderr": f"{LOG}main: prompt is too long (9 tokens, max 4)\ncleaning up\n"},
+    "llm": {"stderr": "Error: This model's maximum context length is 4097 tokens."},
+}
+
+
+@pytest.mark.parametrize("rule", TOO_LONG.values(), ids=TOO_LONG)
+def test_a_prompt_that_is_too_long_is_told_from_other_failures(program, rule):
+    program.script({**rule, "exit": 1})
+    with pytest.raises(ModelContextError, match="context_window"):
+        backend().complete(REQUEST)
+
+
+@pytest.mark.parametrize(
+    ("stderr", "error"),
+    [
+        (f"{LOG}error: the weights are missing", ModelUnavailableError),
+        (f"{LOG}Killed", ModelUnavailableError),
+        ("user\nWhy is the prompt too long?\nERROR: 401 Unauthorized", ModelAuthError),
+        ("Error: rate limit exceeded for this context window", ModelQuotaError),
+    ],
+)
+def test_a_logged_window_or_an_echoed_prompt_is_no_overflow(program, stderr, error):
+    program.script({"stderr": stderr, "exit": 1})
+    with pytest.raises(error):
         backend().complete(REQUEST)
 
 

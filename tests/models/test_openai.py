@@ -107,7 +107,7 @@ OVERFLOWS = {
 @pytest.mark.parametrize(
     ("answer", "kind", "says", "calls"),
     [
-        *((answer, ModelContextError, "input_budget_bytes", 1) for answer in OVERFLOWS.values()),
+        *((answer, ModelContextError, "context_window", 1) for answer in OVERFLOWS.values()),
         (completion("[]", "length"), ModelTruncatedError, "max_output_tokens", 1),
         (completion("<think>Hm"), ModelTruncatedError, "cut off", 1),
         (completion(None), ModelUnavailableError, "no answer", 1),

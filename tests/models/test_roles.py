@@ -1,11 +1,11 @@
 """Which model does which work, and what the meter shows of a call."""
 
 import pytest
-from support.openai_server import OpenAIServer
 
 from hippo_core.app import Hippo
 from hippo_core.models import ModelContextError, Request
 from hippo_core.testing import ScriptedModel, scratch_machine
+from support.openai_server import OpenAIServer
 
 KEY = "ghp_" + "aB3dE6gH9" * 4
 

@@ -37,7 +37,7 @@ def hippo_sources() -> Iterable[Provider[Callable[[Settings], SessionSource]]]:
 
 @hookspec(Provider, OnFailure.WARN)
 def hippo_models() -> Iterable[Provider[Callable[[Settings], ModelBackend]]]:
-    """Announce model backends. The settings `model`, `reviewer_model` and `reader_model` name one."""
+    """Announce model backends. `model`, `reviewer_model` and `reader_model` select by name."""
 
 
 @hookspec(Provider, OnFailure.WARN)

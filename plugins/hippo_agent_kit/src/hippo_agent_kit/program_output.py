@@ -10,8 +10,10 @@ from typing import Any
 from attrs import frozen
 
 from hippo_agent_kit.json_values import count_at, parse_json
+from hippo_agent_kit.overflow import CONTEXT_ADVICE, OVERFLOW
 from hippo_core.models import (
     ModelAuthError,
+    ModelContextError,
     ModelError,
     ModelQuotaError,
     ModelUnavailableError,
@@ -23,6 +25,9 @@ _MAX_DETAIL = 300
 _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD")
 _AUTH = re.compile(r"(?i)not logged in|/login|authenticat|unauthorized|invalid (x-)?api.key")
 _QUOTA = re.compile(r"(?i)(rate|usage).limit|hit your .*limit|quota|credit balance|too many req")
+
+_COMPLAINT = re.compile(r"(?i)error|fail|exceed|too (long|large)|ran out")
+_LAST_LINES = 3
 
 
 @frozen
@@ -70,12 +75,27 @@ class Output:
         said = result.get("result") or result.get("errors") or self.stderr.strip() or self.stdout
         detail = _one_safe_line(str(said), secrets) or f"exit code {self.code} and no message"
         status = result.get("api_error_status")
+        if status == 413 or (status not in (401, 402, 403, 429) and self._overflows):
+            return ModelContextError(
+                f"the prompt is too long for {self.program} ({detail}); {CONTEXT_ADVICE}"
+            )
         if status in (401, 403) or (status != 429 and _AUTH.search(detail)):
             return ModelAuthError(f"{self.program} has no valid login ({detail}); {login}")
         if status in (402, 429) or _QUOTA.search(detail):
             advice = "try again when it resets, or raise it"
             return ModelQuotaError(f"{self.program} reached a limit ({detail}); {advice}")
         return ModelUnavailableError(f"{self.program} gave no reply ({detail}); {otherwise}")
+
+    @property
+    def _overflows(self) -> bool:
+        """By its last complaint. Before that, programs echo the prompt and log their window."""
+        result = self.result or {}
+        for text in (result.get("result") or result.get("errors"), self.stderr, self.stdout):
+            lines = str(text or "").strip().splitlines()[-_LAST_LINES:]
+            for line in list(filter(_COMPLAINT.search, lines))[-1:]:
+                if OVERFLOW.search(line) and not _QUOTA.search(line):
+                    return True
+        return False
 
 
 def _one_safe_line(text: str, secrets: Iterable[str]) -> str:

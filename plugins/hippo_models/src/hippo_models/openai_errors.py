@@ -7,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from hippo_agent_kit.json_values import as_object
+from hippo_agent_kit.overflow import CONTEXT_ADVICE, OVERFLOW
 from hippo_core.models import (
     ModelAuthError,
     ModelContextError,
@@ -17,18 +18,9 @@ from hippo_core.models import (
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
 
-CONTEXT_ADVICE = (
-    "give the model a larger context window, or lower input_budget_bytes in "
-    ".hippo/packs/*/passes/*.toml"
-)
-
 _MAX_READ = 4000
 _MAX_DETAIL = 200
 _KEY_FRAGMENT = 8
-_OVERFLOW = re.compile(
-    r"(?i)context[ _](length|size|window)|maximum model length|(prompt|input) (is )?too long"
-    r"|input token count.*exceeds"
-)
 _SPENT = re.compile(r"(?i)insufficient_quota|credit balance")
 _BAD_KEY = re.compile(r"(?i)api.key not valid|(invalid|incorrect|valid) api.key")
 _SCHEMA = re.compile(r"(?i)response_format|schema|grammar")
@@ -54,7 +46,7 @@ class Failure:
     @property
     def _overflows(self) -> bool:
         # llama.cpp reports some overflows with the status 500.
-        return self.status == 413 or (self.status != 429 and self._says(_OVERFLOW))
+        return self.status == 413 or (self.status != 429 and self._says(OVERFLOW))
 
     @property
     def _is_rejection(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from hippo_agent_kit.json_values import count_at
+from hippo_agent_kit.overflow import CONTEXT_ADVICE
 from hippo_core.models import (
     ModelContextError,
     ModelTruncatedError,
@@ -11,7 +12,7 @@ from hippo_core.models import (
     Reply,
     Request,
 )
-from hippo_models.openai_errors import CONTEXT_ADVICE, without_secrets
+from hippo_models.openai_errors import without_secrets
 
 _WORD = re.compile(r"\b[A-Za-z0-9]+\b")
 _SMALLEST_CUT = 1000
