@@ -1,69 +1,49 @@
-"""Measures what the user's own proposer and reviewer make of the set's notes."""
+"""Measures what the user's own models make of the set's notes."""
 
-import re
+from collections import Counter
+from collections.abc import Iterator
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.text import count, squash
+from hippo_core.testing import Scratch
+from hippo_core.text import count
 from hippo_eval.results import Result
+from hippo_eval.scoring import Finding, score
 from hippo_eval.scratch import machine_with
-from hippo_eval.sets import LabelledSet, note_path
+from hippo_eval.sets import LabelledSet
 
 
 def measure_model(labelled: LabelledSet, app: Hippo) -> Result:
-    after = _dreamed_notes(labelled, app)
-    written = {note.name: _added(note.text, after.get(note.name, "")) for note in labelled.note}
-    corrected, missed, damaged = 0, [], []
-    for claim in labelled.claim:
-        stands = squash(claim.text) in squash(after[claim.note])
-        if not claim.decided_by:
-            if not stands:
-                damaged.append(f"damaged: {claim.text}")
-        elif stands:
-            missed.append(f"still stale: {claim.text}")
-        elif any(_says(text, words) for text in written[claim.note] for words in claim.now):
-            corrected += 1
-        else:
-            damaged.append(f"changed, but not to the truth: {claim.text}")
-    false = [
-        f"falsely added: {text}"
-        for texts in written.values()
-        for text in texts
-        if any(_says(text, words) for words in labelled.falsehoods)
-    ]
+    findings = list(_dream_and_score(labelled, app))
+    counts = Counter(finding.kind for finding in findings)
     figures = {
         "stale": len(labelled.stale_claims),
-        "corrected": corrected,
-        "damaged": len(damaged),
-        "falsely added": len(false),
+        "corrected": counts["corrected"],
+        "damaged": counts["damaged"],
+        "falsely added": counts["falsely added"],
         "calls": app.meter.calls,
         "tokens": app.meter.tokens,
     }
-    return Result("dream: your model", len(labelled.claim), figures, missed + damaged + false)
+    misses = [finding.words for finding in findings if finding.kind != "corrected"]
+    return Result("dream: your model", len(labelled.claim), figures, misses)
 
 
-def _dreamed_notes(labelled: LabelledSet, app: Hippo) -> dict[str, str]:
-    after = {}
+def _dream_and_score(labelled: LabelledSet, app: Hippo) -> Iterator[Finding]:
     for project in labelled.projects_of([claim.note for claim in labelled.claim]):
         with machine_with(labelled, project) as scratch:
             scratch.borrow_models(app)
+            before = _notes(scratch)
             for failure in scratch.dream().failures:
                 raise HippoError(
                     f"the dream stopped short after {count(app.meter.calls, 'call')} and "
                     f"{count(app.meter.tokens, 'token')}, so the model gets no score: {failure}"
                 )
-            for name in labelled.notes_of(project):
-                after[name] = (scratch.root / note_path(name)).read_text(encoding="utf-8")
-    return after
+            after = _notes(scratch)
+        yield from score(labelled, project, before, after)
 
 
-def _added(before: str, after: str) -> list[str]:
-    """The sentences that are new."""
-    sentences = re.split(r"(?<=[.!?])\s+|\n", after)
-    return [sentence for sentence in sentences if squash(sentence) not in squash(before)]
-
-
-def _says(text: str, words: str) -> bool:
-    """A word may take an ending; a number may not run on."""
-    ending = r"(?!\d)" if words[-1:].isdigit() else ""
-    return bool(re.search(rf"(?<!\w){re.escape(words)}{ending}", text, re.IGNORECASE))
+def _notes(scratch: Scratch) -> dict[str, str]:
+    return {
+        file.relative_to(scratch.root).as_posix(): file.read_text(encoding="utf-8")
+        for file in sorted((scratch.root / "notes").rglob("*.md"))
+    }
