@@ -82,6 +82,15 @@ def test_a_users_set_is_scored_apart_from_their_history_notes_and_model(shop):
     assert (files(), model.calls) == (before, [])
 
 
+def test_a_night_too_large_for_one_prompt_is_measured_too(machine):
+    chatter = '"agent: ' + "I tidied another module. " * 40 + '",\n'
+    large = SET.replace('"filler: 8",', chatter * 150)
+    machine.write("set.toml", large)
+    found = by_measure(machine.json("eval", "set.toml"))
+    assert found["dream: deciding turns"]["reaches the prompt"] == 1
+    assert found["dream: bad proposals"]["misses"] == ["left to the reviewer: rejected"]
+
+
 def test_a_model_runs_in_the_users_environment_and_under_their_caps(machine):
     machine.write("set.toml", SET)
     proposals = [

@@ -1,10 +1,12 @@
 """`hippo packs check`, `test`, `new` and `search`, and the first-party packs."""
 
+import json
 import os
 import re
 
 import pytest
 
+from hippo_dream.reading.mark import READING
 from support.machine import REPOSITORY
 from support.packs import PASS, PROMPT, edit, extend, lines
 
@@ -161,3 +163,16 @@ def test_warnings_leave_the_pack_valid(machine, source):
     assert_findings(printed, "warning", expected)
     assert "README.md" not in printed
     assert printed.endswith("\nok decision-log 1.0.0\n")
+
+
+def test_reading_calls_are_no_part_of_a_case(machine):
+    machine.hippo("packs", "new", "style")
+    case = machine.project / "style/tests/applied"
+    [transcript] = (case / "transcripts").iterdir()
+    last = json.loads(transcript.read_text().splitlines()[-1])
+    for number in range(20):
+        message = {"role": "user", "content": f"Tidy part {number}. " * 120}
+        extend(transcript, json.dumps(last | {"type": "user", "message": message}))
+    edit(machine.project / "style/passes/style.toml", "60000", "12000")
+    edit(case / "case.toml", "[expect]", f'[expect]\nprompt_excludes = ["{READING}"]')
+    assert lines(machine.hippo("packs", "test", "style", "--case", "applied"))[0] == "ok applied"

@@ -6,8 +6,8 @@ from pathlib import Path
 from hippo_cli.output import complain, emit, say, style
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.text import count, estimate_tokens
-from hippo_eval.dreaming import measure_dreams
+from hippo_core.text import count
+from hippo_eval.dreaming import measure_gate, measure_prompts
 from hippo_eval.locomo import measure_locomo
 from hippo_eval.results import Result
 from hippo_eval.searching import measure_context, measure_recall
@@ -33,6 +33,7 @@ def report(
     if with_model:
         about["proposer"] = app.model().describe()
         about["reviewer"] = app.model(reviewing=True).describe()
+        about["reader"] = app.model(reading=True).describe()
     if not as_json:
         say("; ".join(f"{key}: {value}" for key, value in about.items()), "\n")
     for result in results:
@@ -46,21 +47,24 @@ def report(
 def _measure(app: Hippo, labelled: LabelledSet, *, with_model: bool) -> Iterator[Result]:
     if with_model and not labelled.claim:
         raise HippoError("the set has no claim for a model to judge; add one or drop --with-model")
-    models = (app.model(), app.model(reviewing=True)) if with_model else ()
+    models = app.dream_models() if with_model else []
     payers = {model.account() for model in models}
     yield from measure_recall(labelled, app)
     yield from measure_context(labelled)
-    results, requests = measure_dreams(labelled)
+    results, cost = measure_prompts(labelled, app.config.context_window if with_model else None)
     yield from results
+    yield from measure_gate(labelled)
     if with_model:
-        calls = len(requests) + len(labelled.stale_claims)
-        tokens = sum(estimate_tokens(request.system + request.prompt) for request in requests)
+        reviews = len(labelled.stale_claims)
+        calls = cost.readings + cost.passes + reviews
         complain(
-            f"about {count(calls, 'model call')} and over {count(tokens, 'token')} "
-            f"follow, within your caps; paid by {' and '.join(sorted(payers))}"
+            f"about {count(calls, 'model call')} and over {count(cost.tokens, 'token')} follow, "
+            f"within your caps: {cost.readings:,} to read, {cost.passes:,} to propose and "
+            f"{reviews:,} to review, and a review more for each lesson that your model adds; "
+            f"paid by {' and '.join(sorted(payers))}"
         )
         # A run that is bound to stop short would be paid for and get no score.
-        app.meter.check_room(calls, tokens)
+        app.meter.check_room(calls, cost.tokens)
         yield measure_model(labelled, app)
 
 

@@ -7,13 +7,22 @@ from typing import Any
 
 from hippo_cli.output import say, style
 from hippo_core.errors import HippoError
+from hippo_core.models import Reply, Request
 from hippo_core.testing import Dreamed, Scratch, ScriptedModel, scratch_machine
 from hippo_dream.core_pack import PACKS
+from hippo_dream.reading.mark import is_reading
 from hippo_packs.cases import Case
 from hippo_packs.checking import Pack
 
 # No cap of a real run should decide how a fixture ends.
 _UNCAPPED = {"max_model_calls": 10_000, "max_model_tokens": 10**9}
+
+
+class _StandIn(ScriptedModel):
+    """A case is about its pass, so a reading call gets no digest and is not kept."""
+
+    def complete(self, request: Request) -> Reply:
+        return Reply("[]") if is_reading(request) else super().complete(request)
 
 
 def run_cases(pack: Pack, cases: Sequence[Case]) -> None:
@@ -33,7 +42,7 @@ def run_cases(pack: Pack, cases: Sequence[Case]) -> None:
 def _run_case(pack: Pack, case: Case) -> list[str]:
     """How the run differs from what the case expects."""
     script, expected = case.settings.get("model", {}), case.settings.get("expect", {})
-    model = ScriptedModel(script.get("reply", "[]"))
+    model = _StandIn(script.get("reply", "[]"))
     files = {f"{PACKS}/{pack.name}/{path}": text for path, text in pack.files.items()}
     now = case.last_turn and case.last_turn + timedelta(minutes=1)
     with scratch_machine({**files, **case.notes}, now=now) as scratch:
