@@ -163,7 +163,7 @@ def test_a_backlog_of_500_sessions_keeps_to_the_cap_and_shrinks(shop):
 def test_the_days_tokens_are_shared_by_all_runs(shop):
     work(shop)
     script(shop)
-    configure(shop, max_model_tokens=8000)
+    configure(shop, max_model_tokens=6500)
     assert dream(shop, "--pass", "verify")["calls"] == 1
     capped = dream(shop)
     assert (capped["calls"], capped["status"]) == (0, "ok")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from attrs import frozen
 
 from hippo_core.text import count
+from hippo_dream.news import news_in
 from hippo_dream.passes import Pass
 from hippo_dream.planning import Job, next_task, plan, reading_budget, size_if_whole
 from hippo_dream.reading.parts import next_parts
@@ -50,7 +51,17 @@ class Folding:
             if not after:
                 break
             so_far, wave = after, wave.reloaded()
-        return so_far, wave
+        return so_far.with_state(self._without_idle_work(so_far, wave)), wave
+
+    def _without_idle_work(self, so_far: SoFar, wave: Wave) -> DreamState:
+        """What needs no call is finished even after a cap, so that its sessions count as done."""
+        state = so_far.state
+        for job in plan(wave, state, self.passes, self.damaged).jobs if so_far.is_over else ():
+            while task := next_task(wave, state, job, so_far.room, whole=False):
+                if _is_answered(job, state.answers) or news_in(wave, task):
+                    break
+                state = state.with_finished(job.pass_.name, task.marks)
+        return state
 
     def unfinished(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
         open_ = plan(wave, state, self.passes, self.damaged).sessions

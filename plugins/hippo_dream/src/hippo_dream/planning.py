@@ -44,6 +44,9 @@ class Job(NamedTuple):
     def all_sessions(self) -> list[SessionSoFar]:
         return list(dict.fromkeys(session for own in self.sessions.values() for session in own))
 
+    def notes_of(self, session: SessionSoFar) -> list[str]:
+        return [note for note, own in self.sessions.items() if session in own]
+
 
 class Share(NamedTuple):
     """What one call shows of a session."""
@@ -142,7 +145,12 @@ def size_if_whole(wave: Wave, sessions: Sequence[SessionSoFar], budget: int) -> 
 def next_task(wave: Wave, state: DreamState, job: Job, room: int, *, whole: bool) -> Task | None:
     """None while its sessions wait to be read."""
     budget = min(job.pass_.input_budget_bytes, room)
-    ready = [session for session in job.all_sessions if whole or not wave.unread(session)]
+    ready = [
+        session
+        for session in job.all_sessions
+        if (whole or not wave.unread(session))
+        and any(session.has_news_for(state, job.pass_.name, note) for note in job.notes_of(session))
+    ]
     taken: dict[str, Share] = {}
     for share in (part for session in ready for part in _shares(wave, state, job, session, whole)):
         grown = taken | {share.session.id: share}
@@ -161,7 +169,7 @@ def _shares(
 ) -> Iterator[Share]:
     """Ever more of the session, since a long one can hold more lessons than a call."""
     name, present = job.pass_.name, session.progress
-    notes = [note for note, own in job.sessions.items() if session in own]
+    notes = job.notes_of(session)
     marks = [session.seen_by(state, name, note) for note in notes]
     seen = min(marks, key=lambda mark: mark.turns if mark else -1)
     lessons = [

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from hippo_core.gate import Ledger
 from hippo_core.models import Request
-from hippo_core.notes import Note
 from hippo_core.prompting import json_lines, untrusted
-from hippo_core.storage import Turn
 from hippo_core.text import count
 from hippo_dream import inputs, selection
+from hippo_dream.news import News
 from hippo_dream.passes import PLACEHOLDER, Pass
 from hippo_dream.planning import NOTES_SHARE, Share, Task
 from hippo_dream.reading.parts import Part, next_part
@@ -18,11 +17,10 @@ from hippo_dream.reading.reply import DIGEST_SCHEMA
 from hippo_dream.reply import MAX_PACK_APPEND_BYTES, REPLY_SCHEMA
 from hippo_dream.shipped import persona
 from hippo_dream.wave import Wave
-from hippo_recall.search.query import key_terms
 
 _LATER_SHARE = 0.1
 # For tools' output and other sessions' turns, which core's passes can do without.
-_EXTRAS_SHARE = 0.2
+_EXTRAS_SHARE = 0.3
 
 _LATER = """\
 ## What later sessions learned
@@ -47,14 +45,9 @@ class Prompt(NamedTuple):
     """The sessions of which it shows all that is new, each with its turns."""
 
 
-def build_prompt(wave: Wave, ledger: Ledger, task: Task, notes: Sequence[Note]) -> Prompt | None:
-    """None where there is nothing to ask."""
-    pass_, claims = task.job.pass_, selection.claim_terms(notes)
-    shares = [share for share in task.shares if _has_news(wave, pass_, share)]
-    topic = "\n".join(text for share in shares for text in _said(share))
-    extras = _optional_turns(wave, pass_, shares, claims)
-    if not shares or (pass_.name == "verify" and not _may_be_stale(shares, notes, claims, extras)):
-        return None
+def build_prompt(wave: Wave, ledger: Ledger, task: Task, news: News) -> Prompt:
+    pass_ = task.job.pass_
+    notes, shares, topic, _, extras = news
     room = int(task.budget * NOTES_SHARE / len(notes))
     shown = {note.path: inputs.shown_note(note, room, topic) for note in notes}
     omissions = [f"parts of {path}" for path, note in shown.items() if not note.is_whole]
@@ -66,7 +59,7 @@ def build_prompt(wave: Wave, ledger: Ledger, task: Task, notes: Sequence[Note]) 
     data = {name: text for name, text in data.items() if name in pass_.reads}
     rows: selection.Rows = {}
     if "turns" in pass_.reads:
-        rows = _turns(wave, task, shares, extras, claims, task.budget - _size(*data.values()))
+        rows = _turns(wave, task, news, task.budget - _size(*data.values()))
         data["turns"] = inputs.turns_text(rows)
         if not pass_.is_core and (left_out := len(set(extras) - rows.keys())):
             omissions.append(f"{left_out:,} of {count(len({*extras, *rows}), 'turn')}")
@@ -85,65 +78,8 @@ def build_prompt(wave: Wave, ledger: Ledger, task: Task, notes: Sequence[Note]) 
     return Prompt(request, size, omissions, to_digest, whole)
 
 
-def _has_news(wave: Wave, pass_: Pass, share: Share) -> bool:
-    if share.lessons or share.lines or ("sessions" in pass_.reads and _new_handoff(share)):
-        return True
-    # A pack may look for what is no lesson.
-    start = wave.unseen_from(share.session, share.seen)
-    return not pass_.is_core and bool(wave.window.turns(share.session, start))
-
-
-def _new_handoff(share: Share) -> str | None:
-    seen, reaches = share.seen, share.reaches
-    is_new = not seen or seen.handoff != reaches.handoff or seen.has_landed_by(reaches)
-    return inputs.declared_handoff(share) if is_new and reaches.handoff else None
-
-
-def _said(share: Share) -> list[str]:
-    said = (line.text for line in share.lines if line.turn.is_prose)
-    return [*said, *(lesson.text for lesson in share.lessons), _new_handoff(share) or ""]
-
-
-def _optional_turns(
-    wave: Wave, pass_: Pass, shares: Sequence[Share], claims: Sequence[str]
-) -> list[Turn]:
-    """Those that are shown as far as there is room."""
-    turns = [
-        turn
-        for share in shares
-        if share.lines or not pass_.is_core
-        for turn in wave.window.turns(share.session, wave.unseen_from(share.session, share.seen))
-        if turn.ordinal < share.reaches.turns
-    ]
-    if pass_.name == "verify" and claims and shares:
-        firsts = (lines[0].turn.ts for lines in wave.lines.values() if lines)
-        since = min((*firsts, *(session.last_active for session in wave.sessions)))
-        turns += selection.project_turns(wave.window, claims, since)
-    return turns
-
-
-def _may_be_stale(
-    shares: Sequence[Share], notes: Sequence[Note], claims: Sequence[str], turns: Sequence[Turn]
-) -> bool:
-    lessons = [lesson for share in shares for lesson in share.lessons]
-    if claims and any(note.path in lesson.notes for lesson in lessons for note in notes):
-        return True
-    stated = [*(lesson.text for lesson in lessons), *filter(None, map(_new_handoff, shares))]
-    if any(set(key_terms(text)).intersection(claims) for text in stated):
-        return True
-    return any(share.lines for share in shares) and any(
-        selection.bears_on(claims, t) for t in turns
-    )
-
-
-def _turns(
-    wave: Wave,
-    task: Task,
-    shares: Sequence[Share],
-    extras: Sequence[Turn],
-    claims: Sequence[str],
-    room: int,
-) -> selection.Rows:
+def _turns(wave: Wave, task: Task, news: News, room: int) -> selection.Rows:
+    _, shares, _, claims, extras = news
     rows = {turn: row for s in shares for turn, row in inputs.required_rows(wave, s).items()}
     left = room - _size(*rows.values())
     if task.job.pass_.is_core:

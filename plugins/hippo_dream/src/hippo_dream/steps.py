@@ -15,6 +15,7 @@ from hippo_dream import lessons
 from hippo_dream.calling import Caller
 from hippo_dream.digests.record import save_digest
 from hippo_dream.hookspecs import Lesson
+from hippo_dream.news import news_in
 from hippo_dream.passes import Pass
 from hippo_dream.planning import Task
 from hippo_dream.prompt import build_prompt
@@ -71,13 +72,10 @@ class Steps:
     def ask(self, so_far: SoFar, wave: Wave, task: Task) -> SoFar:
         job, prompt, state = task.job, None, so_far.state
         try:
-            notes = [
-                note for path in task.marks if (note := read_note(wave.window.workspace, path))
-            ]
-            prompt = build_prompt(wave, self.gate.ledger, task, notes) if notes else None
-            if prompt is None:
+            if (news := news_in(wave, task)) is None:
                 return so_far.with_state(state.with_finished(job.pass_.name, task.marks))
-            answer, unsubmitted, reading = propose(wave, self.caller, task, notes, prompt)
+            prompt = build_prompt(wave, self.gate.ledger, task, news)
+            answer, unsubmitted, reading = propose(wave, self.caller, task, news.notes, prompt)
             so_far = self._keep(so_far, reading)
         except (HippoError, UnreadableReplyError) as error:
             smaller = prompt and so_far.with_less_room(error, prompt.size)

@@ -26,14 +26,14 @@ class Cost(NamedTuple):
 
 
 def measure_prompts(labelled: LabelledSet, window: int | None) -> tuple[list[Result], Cost]:
-    """Dreams with a model that has nothing to say, and whose `context_window` is `window`."""
+    """Dreams with a model that finds no lesson, and whose `context_window` is `window`."""
     places, stale = turn_places(labelled), labelled.stale_claims
     cost, unseen = Cost(), []
     for project in labelled.projects_of([claim.note for claim in labelled.claim]):
         notes = labelled.notes_of(project)
         with machine_with(labelled, project) as scratch:
             scratch.configure(**{"context_window": window} if window else {})
-            scratch.model = scratch.reviewer_model = model = ScriptedModel()
+            scratch.model = scratch.reviewer_model = model = _Skimmer()
             _dream(scratch, None)
         cost = _with_night(cost, model.requests, len(notes))
         unseen += [
@@ -48,7 +48,7 @@ def measure_prompts(labelled: LabelledSet, window: int | None) -> tuple[list[Res
 
 def _with_night(cost: Cost, requests: list[Request], notes: int) -> Cost:
     readings = sum(map(is_reading, requests))
-    # Empty digests leave the passes idle, while a real reader's may point at every note.
+    # Digests without lessons leave most passes idle, while a real reader's may point at every note.
     passes = max(len(requests) - readings, len(CORE_PASSES) * notes if readings else 0)
     tokens = sum(estimate_tokens(request.system + request.prompt) for request in requests)
     return Cost(cost.readings + readings, cost.passes + passes, cost.tokens + tokens)
@@ -132,6 +132,15 @@ def _turns_in(request: Request) -> Iterator[tuple[Place, str]]:
         session = row.pop("session", session)
         if (ordinal := row.get("ordinal", row.get("turn"))) is not None:
             yield from (((session, ordinal), v) for v in row.values() if isinstance(v, str))
+
+
+class _Skimmer(ScriptedModel):
+    """Gives each session that it reads an outcome and nothing else, which is a reader's least."""
+
+    def complete(self, request: Request) -> Reply:
+        read = {session for (session, _), _ in _turns_in(request) if is_reading(request)}
+        self.reply = [{"session": session, "outcome": "It ended."} for session in sorted(read)]
+        return super().complete(request)
 
 
 class _Proposer(ScriptedModel):
