@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hippo_core.providers import Settings
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.repositories import Repository
-    from hippo_core.review import Reviewer
+    from hippo_core.review import Exhibit, Passage, Reviewer, Subject
     from hippo_core.settings import SettingsGroup
     from hippo_core.setup_steps import SetupStep
     from hippo_core.sources import HookCall, HookEvent, SessionSource
@@ -53,6 +53,16 @@ def hippo_indexes() -> Iterable[Provider[Callable[[Settings, Path], Index]]]:
 @hookspec(Provider, OnFailure.WARN)
 def hippo_reviewers() -> Iterable[Provider[Callable[[Settings], Reviewer]]]:
     """Announce reviewers. The settings `reviewers` and `extra_reviewers` select by name."""
+
+
+@hookspec(object, OnFailure.STOP)
+def hippo_related(
+    app: Hippo, workspace: Workspace, subject: Subject
+) -> Iterable[Exhibit | Passage]:
+    """Find for a reviewer the few later turns and passages of notes that bear on a change.
+
+    Redact them. A failure stops the review, which might otherwise miss a reversal.
+    """
 
 
 @hookspec(type, OnFailure.WARN)

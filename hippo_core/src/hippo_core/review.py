@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Protocol
 
-from attrs import frozen
+from attrs import field, frozen
 
 from hippo_core.models import ModelBackend
 
@@ -24,6 +24,33 @@ class Exhibit:
     ordinal: int | None = None
     ts: str | None = None
     quote: str | None = None
+    further_quotes: tuple[str, ...] = ()
+    """Where one exhibit stands for several citations of the same text."""
+    approved_plan: bool = False
+    """An agent wrote it, and a person approved it."""
+
+
+@frozen
+class Passage:
+    """A part of a note."""
+
+    note: str
+    heading: str
+    text: str
+
+
+@frozen
+class Edit:
+    """What a submission does to one note."""
+
+    note: str
+    kind: Kind
+    old: str
+    new: str
+    excerpt: str
+    """The note as it stands. Of a long one: its opening, its headings and its like passages."""
+    afterwards: Sequence[Passage] = ()
+    """Each changed place as it would read. Empty for a new note, which `new` holds whole."""
 
 
 @frozen
@@ -53,6 +80,32 @@ class Case:
     sessions: Sequence[Mapping[str, Any]]
     """The cited sessions' records: id, task, notes touched and handoff."""
     criteria: Criteria
+    pieces: Sequence[tuple[str, str]] = ()
+    """The old and new text of each place, where `old` and `new` only display several."""
+    # The rest is filled in only for a reviewer that `wants_context`.
+    edits: Sequence[Edit] = ()
+    """All that land together, starting with the one above."""
+    answered: Sequence[Exhibit] = ()
+    """What an agent said just before each short cited remark, such as "yes, do that"."""
+    later: Sequence[Exhibit] = ()
+    """Passages on the subject from later turns of this project, oldest first."""
+    alike: Sequence[Passage] = ()
+    """Passages on the subject in other notes."""
+    landed: Mapping[str, bool | None] = field(factory=dict)
+    """Whether a cited or later session's work landed. None if it has none, or nothing tells."""
+    today: str | None = None
+
+
+@frozen
+class Subject:
+    """What a change is about, and where to look for more on it."""
+
+    text: str
+    notes: Sequence[str]
+    """Those that it changes."""
+    projects: Sequence[str]
+    cited: Sequence[Exhibit]
+    """Only what was said after the earliest of these is wanted, and not they themselves."""
 
 
 @frozen
@@ -66,6 +119,13 @@ class Verdict:
 
 
 class Reviewer(Protocol):
+    """It is asked about each change of a submission in turn.
+
+    One with the attribute `wants_context = True` is asked once about them all, and must judge each
+    of `Case.edits`. Its `evidence` is that of all, uncut and once each, and no other field repeats
+    it. The files that a plugin maintains come as one case with no context, for every reviewer.
+    """
+
     def review(self, case: Case, model: ModelBackend) -> Verdict:
         """Judge the case. Calls to `model` count towards the run's caps; let its errors pass.
 

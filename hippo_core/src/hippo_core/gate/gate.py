@@ -9,10 +9,9 @@ from attrs import evolve
 from hippo_core import clock, records
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import journal, reviewing, splicing
+from hippo_core.gate import journal, precedence, reviewing, splicing
 from hippo_core.gate.changes import Outcome, RefusedError, StaleError, Submission, digest
 from hippo_core.gate.drafting import Draft, Drafter
-from hippo_core.gate.evidence import as_one, build_case
 from hippo_core.gate.held import Held, waiting
 from hippo_core.gate.ledger import (
     PROPOSALS,
@@ -53,21 +52,14 @@ class Gate:
                 # A value that a plugin keeps may well go back to an earlier one.
                 if not submission.maintained:
                     self._drafter.check_unanswered(drafts)
+                    if submission.wording == "model":
+                        precedence.check(self._app.index, self._workspace, self.ledger, drafts)
         except RefusedError as refusal:
             status: Literal["stale", "refused"] = (
                 "stale" if isinstance(refusal, StaleError) else "refused"
             )
             return Outcome(status, one_line(redact(str(refusal)), 300))
-        criteria = submission.criteria or reviewing.standard_criteria()
-        cases = [
-            build_case(
-                self._app.index, self._workspace, d.change, d.before or "", d.exhibits, criteria
-            )
-            for d in drafts
-        ]
-        if submission.maintained:
-            cases = [as_one(cases)]
-        verdict = reviewing.judge(self._app, self._workspace, submission, cases)
+        verdict = reviewing.judge(self._app, self._workspace, submission, drafts)
         with self.writing():
             ids = tuple(self._propose(submission, draft) for draft in drafts)
             if verdict.decision == "hold":

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hippo_core.app import Hippo
     from hippo_core.history import Progress
     from hippo_core.providers import Check
+    from hippo_core.review import Exhibit, Passage, Subject
     from hippo_core.settings import SettingsGroup
     from hippo_core.sources import HookCall, HookEvent
     from hippo_core.stored_data import StoredData
@@ -66,6 +67,13 @@ def hippo_ingested(app: Hippo, full: bool, progress: Progress) -> None:
 
     embed_what_is_new(app, progress)
     update_records(app, full=full)
+
+
+@hookimpl
+def hippo_related(app: Hippo, workspace: Workspace, subject: Subject) -> list[Exhibit | Passage]:
+    from hippo_recall.related import later_turns, like_passages
+
+    return [*later_turns(app, subject), *like_passages(app, workspace, subject)]
 
 
 @hookimpl
