@@ -62,7 +62,7 @@ def session_rows(wave: Wave, shares: Sequence[Share]) -> Iterator[dict[str, Any]
 
 def declared_handoff(share: Share) -> str | None:
     record = share.session.record
-    return record.handoff if "handoff" in record.declared or not record.derived else None
+    return record.handoff if "handoff" in record.declared or not share.session.indexed else None
 
 
 def required_rows(wave: Wave, share: Share) -> Rows:

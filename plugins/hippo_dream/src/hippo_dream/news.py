@@ -43,7 +43,6 @@ def news_in(wave: Wave, task: Task) -> News | None:
         firsts = (lines[0].turn.ts for lines in wave.lines.values() if lines)
         since = min((*firsts, *(session.last_active for session in wave.sessions)))
         others = selection.project_turns(wave.window, claims, since) if claims else []
-        # Any lesson of a night that was read would else call for every part of the catch-all.
         if not _may_be_stale(notes, shares, claims, extras + others if extras else ()):
             return None
         extras += others
@@ -52,17 +51,22 @@ def news_in(wave: Wave, task: Task) -> News | None:
 
 
 def _optional_turns(wave: Wave, task: Task, share: Share) -> list[Turn]:
-    """A pack may look for what is no lesson, and the reader did not know what a note claims."""
+    """A pack may look for what is no lesson, and the reader saw no output that belies a note."""
     session, pass_ = share.session, task.job.pass_
     may_contradict = (
         pass_.name == "verify"
         and not wave.digests[session.id].is_empty
         and not task.marks.keys().isdisjoint((*session.pointed_at, *session.read))
     )
-    if pass_.is_core and not (share.lines or may_contradict):
+    wants_all = bool(share.lines) or not pass_.is_core
+    if not (wants_all or may_contradict):
         return []
     turns = wave.window.turns(session, wave.unseen_from(session, share.seen))
-    return [turn for turn in turns if turn.ordinal < share.reaches.turns]
+    return [
+        turn
+        for turn in turns
+        if turn.ordinal < share.reaches.turns and (wants_all or turn.role == "tool_result")
+    ]
 
 
 def _may_be_stale(
