@@ -43,6 +43,7 @@ from hippo_core.workspace import SETTINGS_FILE, Workspace, settings_file
 
 if TYPE_CHECKING:
     from hippo_core.exclusion import Exclusion
+    from hippo_core.history import Erasure
     from hippo_core.metering import Meter
     from hippo_core.models import ModelBackend
     from hippo_core.review import Reviewer
@@ -328,4 +329,10 @@ class Hippo(Locating):
             # One broken plugin must not leave everyone else's files open to git.
             stored_data=lambda: self.plugins.call_as(OnFailure.WARN, hookspecs.hippo_stored_data),
             hidden_sessions=self.hidden_sessions,
+            erased=self._erased,
         )
+
+    def _erased(self) -> Erasure:
+        from hippo_core.history import all_erased
+
+        return all_erased(self)

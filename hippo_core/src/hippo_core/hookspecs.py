@@ -20,10 +20,11 @@ if TYPE_CHECKING:
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.repositories import Repository
     from hippo_core.review import Reviewer
+    from hippo_core.sessions import ShownDigest
     from hippo_core.settings import SettingsGroup
     from hippo_core.setup_steps import SetupStep
     from hippo_core.sources import HookCall, HookEvent, SessionSource
-    from hippo_core.storage import Index, Store
+    from hippo_core.storage import Index, Session, Store
     from hippo_core.stored_data import StoredData
     from hippo_core.tools import Tool
     from hippo_core.work import Family, Work
@@ -154,6 +155,11 @@ def hippo_warnings(app: Hippo, workspace: Workspace) -> Iterable[str]:
 @hookspec(object, OnFailure.WARN)
 def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
     """Offer records of your own to `recall`, `context` and `forget`. Agents' hooks wait."""
+
+
+@hookspec("hippo_core.sessions.ShownDigest", OnFailure.WARN)
+def hippo_digests(app: Hippo, session: Session) -> Iterable[ShownDigest]:
+    """Give what a model wrote down on reading the session, for `show session` and the dashboard."""
 
 
 @hookspec(str, OnFailure.WARN)

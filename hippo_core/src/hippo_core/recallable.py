@@ -21,6 +21,8 @@ class Asking(NamedTuple):
     archived: bool = False
     """Also what has been put away."""
     framing: Framing = "observe"
+    browsing: bool = False
+    """A person searches on a page. That is not `deliberate`, but no agent is handed anything."""
 
 
 class Item(NamedTuple):
@@ -38,10 +40,18 @@ class Item(NamedTuple):
     """Further keys for `--json`."""
     command: str = ""
     """What prints all of it, for where only its beginning fits."""
+    session: str = ""
+    """The session that it tells of. A hit then leads there, and shows `command`."""
+    ordinal: int | None = None
+    """The turn there that it rests on."""
 
 
 class Recallable(Protocol):
-    """Offers candidates, as an index does; hippo ranks them with everything else."""
+    """Offers candidates, as an index does; hippo ranks them with everything else.
+
+    A search by agent or time leaves it out, unless it keeps to `Asking.scope` and says so with
+    the attribute `follows_scope = True`.
+    """
 
     @property
     def name(self) -> str:

@@ -15,6 +15,7 @@ from hippo_core.errors import HippoError
 from hippo_core.settings import WorkspaceSettings
 
 if TYPE_CHECKING:
+    from hippo_core.history import Erasure
     from hippo_core.keeping import Keep
     from hippo_core.storage import Store
     from hippo_core.stored_data import StoredData
@@ -65,6 +66,8 @@ class Workspace:
     dormant: bool = False
     """Its settings and notes are on another branch, or gone. It is opened only to erase from it."""
     hidden_sessions: Callable[[], Collection[str]] = field(default=tuple, eq=False)
+    erased: Callable[[], Erasure | None] = field(default=lambda: None, eq=False)
+    """What has been forgotten by now. Ask just before you store what took long to work out."""
 
     @cached_property
     def _reserved(self) -> list[Reserved]:

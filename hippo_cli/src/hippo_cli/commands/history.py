@@ -94,8 +94,8 @@ def forget(app: Hippo, id: str | None, prefix: str | None, text: bool, excluded:
     """Erase a memory, a session or a text for good.
 
     It goes from all that hippo wrote, and no ingest, restore or sleep brings it back. A session's
-    sub-agents, memories and shared handoff go with it. Notes stay as they are, and each place in
-    them that is left to you is named.
+    sub-agents, memories, digest and shared handoff go with it. Notes stay as they are, and each
+    place in them that is left to you is named. ID may also be that of an item of a digest.
 
     \b
     hippo forget mem_3f1c

@@ -34,32 +34,39 @@ def show() -> None:
 @json_option
 @click.pass_obj
 def session(app: Hippo, id: str, around: int | None, as_json: bool) -> None:
-    """Print a session's work and its turns.
+    """Print a session's work, its digest and its turns.
 
     \b
     hippo show session 3f1c --around 12
     """
     from hippo_core.history import find_session, in_reading_order, turns_near
+    from hippo_core.hookspecs import hippo_digests
+    from hippo_core.records import plain
 
     found = find_session(app.index, id)
     if around is None:
         turns = in_reading_order(app.index.turns(found.id))
     else:
         turns = turns_near(app.index, found.id, around, _NEARBY_TURNS)
-    if not as_json:
-        say(
-            style(f"session {found.id}", bold=True),
-            f" ({found.agent}) in {found.cwd or 'an unknown folder'}",
-            f", owned by {found.owner}" if found.owner else "",
-        )
-        if around is None:
-            from hippo_cli.work_view import print_work
+    digests = app.plugins.call(hippo_digests, app, found) if around is None else []
+    if as_json:
+        # Every line stays a turn, so the digests go with the first.
+        for place, turn in enumerate(sorted(turns, key=lambda turn: turn.ordinal)):
+            emit({**plain(turn), "digests": digests} if digests and not place else turn)
+        return
+    say(
+        style(f"session {found.id}", bold=True),
+        f" ({found.agent}) in {found.cwd or 'an unknown folder'}",
+        f", owned by {found.owner}" if found.owner else "",
+    )
+    if around is None:
+        from hippo_cli.digest_view import print_digest
+        from hippo_cli.work_view import print_work
 
-            print_work(app, found)
-    for turn in sorted(turns, key=lambda turn: turn.ordinal) if as_json else turns:
-        if as_json:
-            emit(turn)
-            continue
+        print_work(app, found)
+        for digest in digests:
+            print_digest(digest, found)
+    for turn in turns:
         facts = [
             turn.role,
             turn.tool_name,

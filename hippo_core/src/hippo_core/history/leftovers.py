@@ -10,6 +10,7 @@ from hippo_core.errors import HippoError
 from hippo_core.history.discovery import Found
 from hippo_core.history.erasing import erase_outside_history
 from hippo_core.history.preparation import follow, secrets_of
+from hippo_core.hookspecs import hippo_digests
 from hippo_core.redaction.neighbours import Neighbours
 from hippo_core.redaction.overwriting import NO_SECRETS, overwritten
 from hippo_core.redaction.repeats import Repeats, is_wordlike
@@ -91,7 +92,7 @@ class Leftovers:
     def _look_in(self, family: Sequence[Session], secrets: _Secrets) -> None:
         repeats = Repeats(secrets)
         for session in family:
-            for text in (*self._texts(session), *self._declared(session)):
+            for text in (*self._texts(session), *self._recorded(session)):
                 for value in repeats.within(text):
                     if is_wordlike(value):
                         self._rewritten[text] = repeats.hide(text)
@@ -116,13 +117,15 @@ class Leftovers:
             yield turn.text, neighbours.answers(turn.role, turn.origin, call, turn.text)
         yield from ((mention.target, {}) for _, mention in self._app.index.mentions(session.id))
 
-    def _declared(self, session: Session) -> Iterator[str]:
+    def _recorded(self, session: Session) -> Iterator[str]:
         from hippo_core.sessions import load_record
 
         for workspace in self._app.all_workspaces():
             with suppress(HippoError):
                 if record := load_record(workspace, session.id):
                     yield from filter(None, (record.task, record.handoff, record.no_change))
+        for digest in self._app.plugins.call(hippo_digests, self._app, session):
+            yield from digest.texts()
 
     def _look_outside_history(self, secrets: _Secrets) -> None:
         repeats = Repeats(secrets)

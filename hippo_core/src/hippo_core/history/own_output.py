@@ -8,7 +8,7 @@ _OWN_TOOL = re.compile(r"(?:^|__|\.)hippo[_.]")
 _OWN_COMMAND = re.compile(
     r"""(?:^|[;&|(]|\brun |\buvx |-l?c ["']?)[ \t]*"""
     r"""(?:\w+=\S* +)*["']?(?:[^\s;&|(]*/)?hippo["']? +[a-z-]"""
-    r"|\.hippo/(?:reports|proposals|receipts|sessions)/",
+    r"|\.hippo/(?:reports|proposals|receipts|sessions|local/digests)/",
     re.MULTILINE,
 )
 _SECRETS_COMMAND = re.compile(r"""hippo\b[^\n;&|]{0,300}?\bsecrets["', ]+(?:set|show)\b""")

@@ -1,5 +1,6 @@
 """What a workspace records of each session: its task, its notes and its handoff."""
 
+from hippo_core.sessions.digest import ShownDigest, ShownLesson, ShownQuote
 from hippo_core.sessions.record import (
     MAX_HANDOFF_CHARACTERS,
     SESSIONS,
@@ -16,6 +17,9 @@ __all__ = [
     "MAX_HANDOFF_CHARACTERS",
     "SESSIONS",
     "SessionRecord",
+    "ShownDigest",
+    "ShownLesson",
+    "ShownQuote",
     "all_records",
     "all_shared",
     "load_record",

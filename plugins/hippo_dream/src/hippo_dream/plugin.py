@@ -1,4 +1,4 @@
-"""Joins dreaming to `init`, `doctor`, `check`, a session's start and `forget`."""
+"""Joins dreaming to `init`, `doctor`, `check`, a session's start, `recall`, `show` and `forget`."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
     from hippo_core.app import Hippo
     from hippo_core.providers import Check, Finding
+    from hippo_core.recallable import Asking, Recallable
+    from hippo_core.sessions import ShownDigest
     from hippo_core.settings import SettingsGroup
+    from hippo_core.storage import Session
     from hippo_core.stored_data import StoredData
     from hippo_core.workspace import Workspace
 
@@ -35,9 +38,25 @@ def hippo_settings() -> list[type[SettingsGroup]]:
 
 @hookimpl
 def hippo_stored_data() -> list[StoredData]:
-    from hippo_dream.stored import DreamRecords
+    from hippo_dream.stored import DreamRecords, StoredDigests
 
-    return [DreamRecords()]
+    return [DreamRecords(), StoredDigests()]
+
+
+@hookimpl
+def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
+    # Digests are personal, and nobody has reviewed them.
+    if (asking.deliberate or asking.browsing) and not app.confined:
+        from hippo_dream.digests.recalling import Digests
+
+        yield Digests(app, asking)
+
+
+@hookimpl
+def hippo_digests(app: Hippo, session: Session) -> Iterable[ShownDigest]:
+    from hippo_dream.digests.showing import shown_digests
+
+    return () if app.confined else shown_digests(app, session.id)
 
 
 @hookimpl

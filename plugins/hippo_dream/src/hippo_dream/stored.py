@@ -5,6 +5,9 @@ from collections.abc import Callable, Collection
 from hippo_core.app import Hippo
 from hippo_core.stored_data import StoredData
 
+DIGESTS = ".hippo/local/digests"
+DIGEST_CACHES = "derived/digests-*"
+"""In hippo's home."""
 REPORTS = ".hippo/reports"
 WAIT_SECONDS = 120
 """How long an erasure waits for a dream to end."""
@@ -39,3 +42,40 @@ class DreamRecords(StoredData):
 
         for workspace in app.all_workspaces():
             erase_text(app, workspace, clean)
+
+
+class StoredDigests(StoredData):
+    """Erase after `DreamRecords`, which waits for a running dream."""
+
+    rebuildable_in_home = (DIGEST_CACHES,)
+
+    def knows_session(self, app: Hippo, session: str) -> bool:
+        from hippo_dream.digests.record import has_digest
+
+        return any(has_digest(workspace, session) for workspace in app.all_workspaces())
+
+    def erase_sessions(self, app: Hippo, sessions: Collection[str]) -> None:
+        from hippo_dream.digests.erasing import erase_sessions
+
+        erase_sessions(app, sessions)
+
+    def erase_items(self, app: Hippo, ids: Collection[str]) -> None:
+        from hippo_dream.digests.erasing import erase_entries
+
+        erase_entries(app, ids)
+
+    def forget_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        """The cache may have the text from a digest that has changed since."""
+        from hippo_dream.digests.cache import drop_cache
+
+        drop_cache(app)
+
+    def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        from hippo_dream.digests.erasing import erase_text
+
+        erase_text(app, clean)
+
+    def erase_derived(self, app: Hippo, sessions: Collection[str]) -> None:
+        from hippo_dream.digests.erasing import erase_unfounded
+
+        erase_unfounded(app, sessions)

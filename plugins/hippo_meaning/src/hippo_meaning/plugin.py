@@ -1,5 +1,6 @@
 """Announces the search by meaning."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from hippo_core.app import Hippo
@@ -42,3 +43,10 @@ def hippo_stored_data() -> list[StoredData]:
     from hippo_meaning.stored import StoredVectors
 
     return [StoredVectors()]
+
+
+@hookimpl
+def hippo_items_erased(app: Hippo, texts: Collection[str]) -> None:
+    from hippo_meaning.stored import erase_vectors
+
+    erase_vectors(app, lambda vectors: vectors.forget_texts(texts))

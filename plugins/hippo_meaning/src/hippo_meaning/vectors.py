@@ -59,6 +59,10 @@ class Vectors:
         for key in keys:
             self._run("DELETE FROM texts WHERE digest = ?", (key,))
 
+    def forget_texts(self, texts: Iterable[str]) -> None:
+        self.drop_texts(map(digest, texts))
+        self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def revisions(self) -> dict[str, int]:
         """For each session that was begun, the revision that is embedded in full, or -1."""
         return dict(self._run("SELECT id, revision FROM sessions"))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hippo_core.providers import OnFailure, hookspec
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Collection, Iterable, Sequence
 
     from hippo_core.app import Hippo
     from hippo_core.notes import Note
@@ -29,3 +29,8 @@ def hippo_note_texts(app: Hippo, workspace: Workspace, notes: Sequence[Note]) ->
 @hookspec(object, OnFailure.WARN)
 def hippo_meaning(app: Hippo) -> Meaning | None:
     """Offer a search by meaning, if the person has turned it on. Load no model until it is used."""
+
+
+@hookspec(object, OnFailure.STOP)
+def hippo_items_erased(app: Hippo, texts: Collection[str]) -> None:
+    """Drop what you derived from the texts of these recallable items, such as their vectors."""

@@ -44,7 +44,8 @@ def recall(
     for kind in kinds:
         if kind not in known:
             raise UnknownKindError(f"cannot search in {kind!r}; choose from {', '.join(known)}")
-    kinds = kinds or (["turns"] if scope.agent or scope.since else known)
+    scoped = ["turns", *(found.name for found in offered if found.follows_scope)]
+    kinds = kinds or (scoped if scope.agent or scope.since else known)
     offered = [found for found in offered if found.name in kinds]
     index = app.index if "turns" in kinds else None
     notes = _notes(app, workspace) if workspace and "notes" in kinds else ()
@@ -144,6 +145,8 @@ def label(hit: Hit) -> str:
     if hit.note:
         section = f" > {hit.heading}" if hit.heading not in ("", hit.note.title) else ""
         return f"note {hit.note.path}{section}"
+    if hit.item and hit.item.session:
+        return f"{hit.kind} {hit.item.id} ({hit.item.facts}; `{hit.item.command}`)"
     if hit.item:
         return f"{hit.kind} {hit.item.id} ({hit.item.facts})".removesuffix(" ()")
     assert hit.turn is not None

@@ -120,7 +120,7 @@ TOOLS = (
             {"query": _text('Words, an identifier or an error. A "quoted phrase" matches whole.')},
             kinds={
                 "type": "array",
-                "items": _text("turns, notes, or a plugin's records such as memories."),
+                "items": _text("turns, notes, or a plugin's records such as memories or digests."),
             },
             since=_text("A date, or a span such as 3d."),
             agent=_text("Only this agent's sessions, such as codex."),

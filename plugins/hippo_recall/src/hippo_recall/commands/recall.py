@@ -35,7 +35,7 @@ def _kinds_starting(context: click.Context, _: click.Parameter, typed: str) -> l
     metavar="KIND",
     multiple=True,
     shell_complete=_kinds_starting,
-    help="Search only turns, notes, or a plugin's records such as memories.",
+    help="Search only turns, notes, or a plugin's records such as memories or digests.",
 )
 @click.option(
     "--limit",
@@ -52,8 +52,10 @@ def _kinds_starting(context: click.Context, _: click.Parameter, typed: str) -> l
     help="Print no more than fits in this.",
 )
 @click.option("--project", "this_project", is_flag=True, help="Only this project.")
-@click.option("--agent", metavar="NAME", help="Only this agent's turns.")
-@click.option("--since", metavar="TIME", help="Only turns since a date, or a span such as 3d.")
+@click.option("--agent", metavar="NAME", help="Only this agent's sessions.")
+@click.option(
+    "--since", metavar="TIME", help="Only turns and digests since a date, or a span such as 3d."
+)
 @click.option("--all", "archived", is_flag=True, help="Also memories that have faded.")
 @click.option("--session", metavar="ID", help="The session that asks, for `hippo outcome`.")
 @framing_option

@@ -11,18 +11,19 @@ from hippo_core.recallable import Asking, Item, Recallable
 _Answer = TypeVar("_Answer")
 
 
-def offered_records(app: Hippo, asking: Asking) -> list[Recallable]:
-    found: list[Recallable] = []
+def offered_records(app: Hippo, asking: Asking) -> list["Contained"]:
+    found = []
     for plugin, offered in app.plugins.answers(hippo_recallables, app, asking):
         with app.as_warning(), app.plugins.blaming(plugin):
-            found.append(_Contained(app, plugin, offered))
+            found.append(Contained(app, plugin, offered))
     return found
 
 
-class _Contained:
+class Contained:
     def __init__(self, app: Hippo, plugin: str, offered: Recallable) -> None:
         self._app, self._plugin, self._offered = app, plugin, offered
         self.name = offered.name
+        self.follows_scope = bool(getattr(offered, "follows_scope", False))
 
     def frequencies(self, terms: Collection[str]) -> tuple[int, Mapping[str, int]]:
         return self._ask(lambda: self._offered.frequencies(terms)) or (0, {})

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from hippo_core import clock
 from hippo_core.errors import HippoError
+from hippo_core.recallable import Asking
 from hippo_core.redaction import redact
 from hippo_core.storage import Scope
 from hippo_recall.recall import asking_here, passage, recall, searchable_kinds
@@ -33,7 +34,7 @@ def search(visit: Visit) -> Values:
     query, limit = visit.text("q").strip(), min(visit.number("limit") or _STEP, _MOST)
     values = choices(visit.app.index.sessions())
     values |= {"query": query, "found": [], "corrections": {}, "more": None, "problem": None}
-    kinds = searchable_kinds(visit.app, asking_here(visit.app)._replace(deliberate=False))
+    kinds = searchable_kinds(visit.app, _asking(visit))
     values["kinds"] = [(k, "Sessions" if k == "turns" else k.capitalize()) for k in kinds]
     if not query:
         return values
@@ -57,8 +58,13 @@ def _results(visit: Visit, query: str, limit: int) -> Results:
         agent=visit.text("agent") or None,
         since=clock.parse_since(since) if since else None,
     )
-    asking = asking_here(visit.app, scope)._replace(deliberate=False)
-    return recall(visit.app, query, asking, kinds=[kind] if kind else (), limit=limit)
+    return recall(
+        visit.app, query, _asking(visit, scope), kinds=[kind] if kind else (), limit=limit
+    )
+
+
+def _asking(visit: Visit, scope: Scope | None = None) -> Asking:
+    return asking_here(visit.app, scope)._replace(deliberate=False, browsing=True)
 
 
 def _found(visit: Visit, hit: Hit, results: Results, query: str) -> Found:
@@ -68,6 +74,11 @@ def _found(visit: Visit, hit: Hit, results: Results, query: str) -> Found:
         title = hit.note.title
         heading = f" · {hit.heading}" if hit.heading not in ("", title) else ""
         return Found("note", redact(title + heading), note_url(hit.note.path), hit.note.path, parts)
+    address: str | None
+    if hit.item and (told_of := hit.item.session and visit.app.index.session(hit.item.session)):
+        address = session_url(told_of.id, hit.item.ordinal)
+        parts = [(hit.item.lead, False), *parts]
+        return Found(hit.kind, title_of(told_of), address, hit.item.facts, parts)
     if hit.item:
         page = next((page for page in visit.pages.values() if page.item_kind == hit.kind), None)
         address = f"{page.path}/{segment(hit.item.id)}" if page else None

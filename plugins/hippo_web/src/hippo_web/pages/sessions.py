@@ -5,9 +5,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.history import find_session
+from hippo_core.hookspecs import hippo_digests
 from hippo_core.letters import WORD, whole_words
+from hippo_core.sessions import ShownDigest
 from hippo_core.storage import Index, Session, Turn
 from hippo_core.terms import forms, terms
 from hippo_core.text import one_line
@@ -75,7 +78,18 @@ def reader(visit: Visit) -> Values:
         for turn in index.turns(session.id, start, start + _TURNS)
     ]
     title = title_of(session)
-    return {"session": session, "title": title, "paged": paged, "turns": turns, "wanted": wanted}
+    values = {"session": session, "title": title, "paged": paged, "turns": turns, "wanted": wanted}
+    digests = visit.app.plugins.call(hippo_digests, visit.app, session)
+    return {**values, "digests": digests, "notes": _notes_here(visit.app, session, digests)}
+
+
+def _notes_here(app: Hippo, session: Session, digests: Sequence[ShownDigest]) -> set[str]:
+    """Those of the digests' notes that this dashboard has a page for."""
+    named = {path for digest in digests for lesson in digest.lessons for path in lesson.notes}
+    with app.as_warning():
+        if named and (here := app.workspace) and app.project(here.root) == session.project:
+            return {path for path in named if here.is_note(path) and here.holds(path)}
+    return set()
 
 
 def _session(index: Index, id: str) -> Session:
