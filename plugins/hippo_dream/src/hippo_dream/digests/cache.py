@@ -13,8 +13,8 @@ from hippo_core.app import Hippo
 from hippo_core.storage import Scope
 from hippo_core.terms import TERMS_VERSION, index_terms
 from hippo_core.workspace import Workspace
-from hippo_dream.digests.record import DIGESTS, Entry, digest_at
-from hippo_dream.stored import DIGEST_CACHES
+from hippo_dream.digests.entry import Entry
+from hippo_dream.stored import DIGEST_CACHES, DIGESTS
 
 _FILE = "derived/digests-1/terms.sqlite"
 _SCHEMA = """
@@ -53,6 +53,18 @@ def drop_cache(app: Hippo) -> None:
     for folder in app.home.glob(DIGEST_CACHES):
         with suppress(FileNotFoundError):
             shutil.rmtree(folder)
+
+
+def drop_from_cache(app: Hippo, sessions: Collection[str]) -> None:
+    """After their digests have changed. That spares the next search reading all the others."""
+    if (file := app.home / _FILE).exists():
+        try:
+            with closing(_connect(file)) as database, database:
+                database.executescript(f"{_SCHEMA} BEGIN IMMEDIATE;")
+                held = f"SELECT file FROM entries WHERE session {_AMONG}"
+                _remove(database, {name for (name,) in database.execute(held, [_listed(sessions)])})
+        except sqlite3.Error:
+            drop_cache(app)
 
 
 class Cache:
@@ -153,7 +165,9 @@ def _remove(database: sqlite3.Connection, names: Collection[bytes]) -> None:
 
 
 def _add(app: Hippo, database: sqlite3.Connection, files: Files) -> None:
-    postings: list[tuple[str, int | None]] = []
+    from hippo_dream.digests.record import digest_at
+
+    postings: list[tuple[str, int]] = []
     for name, (workspace, path, stamp) in files.items():
         # One that cannot be read is not noted, so that every search warns of it.
         with app.as_warning():
@@ -163,9 +177,9 @@ def _add(app: Hippo, database: sqlite3.Connection, files: Files) -> None:
                 row = name, entry.session, entry.at and entry.at.timestamp(), data
                 added = database.execute("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?)", row)
                 terms = set(index_terms(entry.text, prose=True).split())
-                postings += [(term, added.lastrowid) for term in terms]
+                postings += [(term, added.lastrowid or 0) for term in terms]
             database.execute("INSERT INTO files VALUES (?, ?)", (name, stamp))
-    database.executemany("INSERT INTO postings VALUES (?, ?)", postings)
+    database.executemany("INSERT INTO postings VALUES (?, ?)", sorted(postings))
 
 
 def _listed(values: Iterable[object]) -> str:

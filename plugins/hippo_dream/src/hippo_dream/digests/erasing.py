@@ -12,10 +12,10 @@ from hippo_core.records import DamagedError
 from hippo_core.stored_data import clean_file
 from hippo_core.text import find_quote
 from hippo_core.workspace import Workspace
-from hippo_dream.digests.cache import drop_cache
+from hippo_dream.digests.cache import drop_cache, drop_from_cache
+from hippo_dream.digests.entry import ID_START
 from hippo_dream.digests.record import (
     DIGESTS,
-    ID_START,
     Digest,
     Lesson,
     all_digests,
@@ -55,7 +55,7 @@ def erase_sessions(app: Hippo, sessions: Collection[str]) -> None:
             if digest := load_digest(workspace, session):
                 _erase_vectors(app, digest, Digest(session))
         workspace.store.delete(digest_path(session))
-    drop_cache(app)
+    drop_from_cache(app, sessions)
 
 
 def erase_entries(app: Hippo, ids: Collection[str]) -> None:
@@ -95,7 +95,7 @@ def erase_unfounded(app: Hippo, sessions: Collection[str]) -> None:
                 founded = tuple(lesson for lesson in digest.lessons if stands(session, lesson))
                 _replace(app, workspace, digest, evolve(digest, lessons=founded))
     # It may have what a digest said before a dream read on.
-    drop_cache(app)
+    drop_from_cache(app, sessions)
 
 
 def _held(app: Hippo, sessions: Collection[str]) -> Iterator[tuple[Workspace, str]]:
@@ -106,7 +106,7 @@ def _replace(app: Hippo, workspace: Workspace, old: Digest, new: Digest) -> None
     if new != old:
         _erase_vectors(app, old, new)
         save_digest(workspace, new)
-        drop_cache(app)
+        drop_from_cache(app, [new.session])
 
 
 def _erase_vectors(app: Hippo, old: Digest, new: Digest) -> None:

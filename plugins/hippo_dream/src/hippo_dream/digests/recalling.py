@@ -17,7 +17,7 @@ from hippo_dream.stored import DIGESTS
 
 if TYPE_CHECKING:
     from hippo_dream.digests.cache import Cache
-    from hippo_dream.digests.record import Entry
+    from hippo_dream.digests.entry import Entry
 
 _LEAD = "A model's reading: "
 

@@ -1,10 +1,8 @@
 """A session's digest, and where it is kept."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
-from hashlib import blake2b
-from typing import NamedTuple
 
 from attrs import evolve, frozen
 
@@ -12,9 +10,9 @@ from hippo_core import records
 from hippo_core.errors import HippoError
 from hippo_core.sessions import record_path
 from hippo_core.workspace import Workspace
+from hippo_dream.digests.entry import Entry, entry_id
 from hippo_dream.stored import DIGESTS as DIGESTS
 
-ID_START = "dig_"
 _REMEDY = "delete it, so that a dream can read the session again"
 
 
@@ -49,22 +47,6 @@ class Lesson:
             files=tuple(map(clean, self.files)),
             notes=tuple(map(clean, self.notes)),
         )
-
-
-class Entry(NamedTuple):
-    """The outcome, an open item or a lesson: what is found, and can be forgotten, alone."""
-
-    id: str
-    session: str
-    kind: str
-    """`outcome`, `open`, or the lesson's."""
-    text: str
-    at: datetime | None = None
-    ordinal: int | None = None
-    """Of the first turn that it quotes."""
-    files: Sequence[str] = ()
-    notes: Sequence[str] = ()
-    needs_landing: bool = False
 
 
 @frozen
@@ -118,11 +100,6 @@ class Digest:
             open=tuple(map(clean, self.open)),
             lessons=tuple(lesson.cleaned(clean) for lesson in self.lessons),
         )
-
-
-def entry_id(session: str, text: str) -> str:
-    """It owes nothing to the entry's place, so it is the same in a backup and after reading on."""
-    return ID_START + blake2b(f"{session}\n{text}".encode(), digest_size=6).hexdigest()
 
 
 def digest_path(session: str) -> str:

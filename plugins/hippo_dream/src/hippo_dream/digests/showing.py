@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from hippo_core.app import Hippo
 from hippo_core.sessions import ShownDigest, ShownLesson, ShownQuote
-from hippo_dream.digests.record import Digest, Lesson, entry_id, has_digest, load_digest
+from hippo_dream.digests.entry import entry_id
+from hippo_dream.digests.record import Digest, Lesson, has_digest, load_digest
 
 
 def shown_digests(app: Hippo, session: str) -> Iterator[ShownDigest]:
