@@ -116,7 +116,7 @@ def test_code_refuses_a_change_that_oversteps_the_note(shop):
             (append(old="Retries"), "only a replace"),
             (append("Amounts  are\ncents."), "already says"),
             (append(" \n"), "empty"),
-            (append(kind="create"), "malformed"),
+            (append(kind="delete"), "malformed"),
             (append(f"Use {TOKEN}."), "secret"),
             (append("Ask pat@shop.example.org."), "email"),
             (append("Refunds\u200b take long."), "cannot see"),

@@ -9,6 +9,8 @@ from hippo_core.records import plain
 
 
 def print_change(proposal: Proposal) -> None:
+    for place in proposal.places:
+        say(f"  {place}")
     for text, sign, colour in ((proposal.old, "-", "red"), (proposal.new, "+", "green")):
         for line in text.splitlines():
             say(style(f"  {sign} {line}", fg=colour))

@@ -55,6 +55,7 @@ def _list_changes(changes: Changes, *, as_json: bool) -> None:
         evidence = changes.evidence(proposal, receipt)
         if as_json:
             change = {key: getattr(proposal, key) for key in ("note", "kind", "old", "new")}
+            change["places"] = proposal.places
             ids = {"id": id, "proposal": proposal.id, "receipt": receipt and receipt.id}
             emit(
                 {

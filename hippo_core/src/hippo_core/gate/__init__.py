@@ -7,10 +7,15 @@ takes a person's answers; `Ledger` has the records themselves.
 from hippo_core.gate.answering import Changes, Recorded
 from hippo_core.gate.auditing import audit
 from hippo_core.gate.changes import Change, Evidence, Outcome, RefusedError, Submission, digest
+from hippo_core.gate.flags import flagged, flags_in
+from hippo_core.gate.following import Follower
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.journal import is_interrupted
-from hippo_core.gate.ledger import RECEIPTS, Anchor, Ledger, Proposal, Receipt
+from hippo_core.gate.ledger import RECEIPTS, Anchor, Ledger, Piece, Proposal, Receipt
+from hippo_core.gate.outline import find_heading, same_title, section_text, title_of
+from hippo_core.gate.pieces import parts
 from hippo_core.gate.provenance import Quoted, quoted_evidence
+from hippo_core.gate.renaming import renamed
 from hippo_core.gate.reviewing import reviewer_names, standard_criteria
 from hippo_core.gate.scrubbing import scrub_notes
 from hippo_core.gate.splicing import locate, occurrences
@@ -22,9 +27,11 @@ __all__ = [
     "Change",
     "Changes",
     "Evidence",
+    "Follower",
     "Gate",
     "Ledger",
     "Outcome",
+    "Piece",
     "Proposal",
     "Quoted",
     "Receipt",
@@ -33,14 +40,22 @@ __all__ = [
     "Submission",
     "audit",
     "digest",
+    "find_heading",
     "finish_interrupted",
+    "flagged",
+    "flags_in",
     "is_interrupted",
     "locate",
     "occurrences",
     "outcome_of",
+    "parts",
     "quoted_evidence",
+    "renamed",
     "reviewer_names",
+    "same_title",
     "scrub_notes",
+    "section_text",
     "standard_criteria",
     "submit_texts",
+    "title_of",
 ]

@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import held, pieces, provenance, reverting, splicing
-from hippo_core.gate.changes import Change, Outcome, RefusedError, digest
+from hippo_core.gate import editing, held, pieces, provenance, reverting
+from hippo_core.gate.changes import Change, Outcome, RefusedError
+from hippo_core.gate.following import Follower
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.journal import note_text
 from hippo_core.gate.ledger import PROPOSALS, RECEIPTS, Ledger, Proposal, Receipt
@@ -86,7 +87,7 @@ class Changes:
 
     def trace(self, note: Note) -> list[provenance.Traced]:
         """The standing changes whose text is still in the note, in the note's order."""
-        return provenance.trace(self._ledger, note)
+        return provenance.trace(self._workspace, self._ledger, note)
 
     def in_note(self, change: Recorded) -> tuple[str, str] | None:
         """The present note without the change and with it, unredacted. None if it has no place."""
@@ -99,9 +100,12 @@ class Changes:
                 return None
             if receipt is None or change.state not in ("unread", "read"):
                 return without_bom(text), without_bom(_with(text, proposal))
-            untouched = digest(text) == receipt.after_hash
-            before = pieces.unsplice(text, proposal, receipt.anchor, untouched=untouched)
-            return None if before is None else (without_bom(before), without_bom(text))
+            if (before := pieces.unsplice(text, proposal, receipt)) is None:
+                follower = Follower(self._workspace, self._ledger)
+                if follower.take_out(receipt, proposal) != [proposal.note]:
+                    return None
+                before = follower.texts[proposal.note] or ""
+            return without_bom(before), without_bom(text)
         return None
 
     def decide(self, prefix: str, *, approve: bool) -> Outcome:
@@ -126,4 +130,8 @@ class Changes:
 
 def _with(text: str, p: Proposal) -> str:
     change = Change(p.note, p.kind, p.new, p.before_hash, p.old, pieces=p.pieces)
-    return pieces.splice(text, change) if p.pieces else splicing.splice(text, change)[0]
+    if not all(piece.edit for piece in p.pieces):
+        return pieces.splice(text, change)
+    for edit in editing.edits_of(change):
+        text, _ = editing.make(text, edit)
+    return text

@@ -42,7 +42,15 @@ class Change:
     evidence: tuple[Evidence, ...] = ()
     reason: str = ""
     pieces: tuple[Piece, ...] = ()
-    """For a replacement in several places, which `old` and `new` then only display."""
+    """For a change in several places, which `old` and `new` then only display."""
+    heading: str = ""
+    """The section that an append ends, which is made if need be, or the one that moves.
+    For a new note that is to gather lessons, its title."""
+    everywhere: bool = False
+    """Replace `old` wherever it stands as a whole name."""
+    moves_to: str = ""
+    """A note that the submission has created. What stands under `heading` goes there word for
+    word, and `new` takes its place."""
 
     def cites(self, sources: Container[str]) -> bool:
         """Whether one of these sessions or plugins' records is among its evidence."""
@@ -51,7 +59,7 @@ class Change:
 
 @frozen
 class Submission:
-    """Changes to different notes that are applied together or not at all."""
+    """Changes that are applied in order, together or not at all. Each note gets one receipt."""
 
     changes: tuple[Change, ...]
     pass_: str

@@ -127,9 +127,14 @@ def _cleaned(
         return "" if text in note and text not in clean_note else clean(text)
 
     def anchor(old: Anchor) -> Anchor:
-        return evolve(old, before=context(old.before), after=context(old.after))
+        before, after = context(old.before), context(old.after)
+        return evolve(old, before=before, after=after, opened=clean(old.opened))
 
-    pieces = tuple(Piece(clean(p.old), clean(p.new), anchor(p.anchor)) for p in proposal.pieces)
+    def piece(p: Piece) -> Piece:
+        old, new, heading = map(clean, (p.old, p.new, p.heading))
+        return evolve(p, old=old, new=new, heading=heading, anchor=anchor(p.anchor))
+
+    pieces = tuple(map(piece, proposal.pieces))
     texts = {name: clean(getattr(proposal, name)) for name in ("old", "new", "reason")}
     return evolve(proposal, pieces=pieces, **texts), [  # type: ignore[arg-type]
         evolve(
@@ -137,6 +142,7 @@ def _cleaned(
             notes=clean(receipt.notes),
             quotes=tuple(map(clean, receipt.quotes)),
             anchor=receipt.anchor and anchor(receipt.anchor),
+            pieces=tuple(map(piece, receipt.pieces)),
         )
         for receipt in receipts
     ]

@@ -169,6 +169,7 @@ class Gate:
                 after_hash=digest(draft.after),
                 snapshot=journal.snapshot_path(id, draft.change.note),
                 anchor=draft.anchor,
+                pieces=draft.shifted,
                 group=ids[0] if len(ids) > 1 else None,
                 quotes=tuple(quotes) if self._app.config.share_evidence else (),
             )

@@ -57,7 +57,7 @@ def _is_as_shown(held: Held, ledger: Ledger, warn: Callable[[str], None]) -> boo
     parts = attrgetter("note", "kind", "old", "new", "pieces")
     changes = held.submission.changes
     if [parts(ledger.proposals[id]) for id in held.proposals] == list(map(parts, changes)) and all(
-        displayed(c.pieces) == (c.old, c.new) for c in changes if c.pieces
+        displayed(c.pieces) == (c.old, c.new) for c in changes if c.pieces and c.kind != "create"
     ):
         return True
     warn(f"{held.path} is not the change that its proposal shows; remove it")

@@ -87,11 +87,13 @@ def _finish(workspace: Workspace, writes: Sequence[Write]) -> bool:
     due = [write for write in writes if digest(present[write.note]) == write.receipt.before_hash]
     written = [w for w in writes if w not in due and _is_written(workspace, w, present[w.note])]
     if written or len(due) == len(writes):
-        made = [w for w in due if _swap(workspace, w.note, present[w.note], w.text)]
-        if not written and made != due:
+        # Reverting a group can give a note several receipts, for one text.
+        texts = {write.note: write.text for write in due}
+        made = [note for note, text in texts.items() if _swap(workspace, note, present[note], text)]
+        if not written and made != list(texts):
             # A person saved one of the notes just now. Their edit wins, and the rest is taken back.
-            made = [w for w in made if not _swap(workspace, w.note, w.text, present[w.note])]
-        written += made
+            made = [note for note in made if not _swap(workspace, note, texts[note], present[note])]
+        written += [write for write in due if write.note in made]
     for write in written:
         save_receipt(workspace, evolve(write.receipt, applied=clock.now()))
     workspace.store.delete(_JOURNAL)

@@ -14,6 +14,7 @@ from hippo_core.errors import HippoError
 from hippo_core.history import unique_id
 from hippo_core.review import Kind
 from hippo_core.storage import Store
+from hippo_core.text import count
 
 PROPOSALS, RECEIPTS = ".hippo/proposals", ".hippo/receipts"
 
@@ -65,15 +66,28 @@ class Anchor:
     after: str = ""
     crlf: tuple[int, ...] = ()
     """Which line ends of the replaced text were CRLF."""
+    opened: str = ""
+    """The heading that was made for an append, with the line ends put before it."""
+
+
+Edit = Literal["append", "replace", "create", "rename", "move"]
 
 
 @frozen
 class Piece:
-    """Lines that give way to others, in the note as the pieces before this one left it."""
+    """Text that gives way to other text, in the note as the pieces before this one left it."""
 
     old: str
     new: str
     anchor: Anchor
+    edit: Edit | None = None
+    """None for lines in which a plugin's whole texts differ."""
+    heading: str = ""
+    moved_to: str = ""
+
+    @property
+    def kind(self) -> Kind:
+        return self.edit if self.edit in ("append", "create") else "replace"
 
 
 @frozen
@@ -89,7 +103,22 @@ class Proposal:
     after_hash: str
     evidence: tuple[Citation, ...]
     pieces: tuple[Piece, ...] = ()
-    """For a replacement in several places, which `old` and `new` then only display."""
+    """For any change but a plain one in one place. `old` and `new` then only display it."""
+
+    @property
+    def places(self) -> list[str]:
+        """What `old` and `new` do not tell a person about where the change is made."""
+        said = []
+        for piece in self.pieces:
+            if piece.edit == "rename":
+                times = sum(other.old == piece.old for other in self.pieces)
+                said.append(f"replaces {piece.old} everywhere ({count(times, 'place')})")
+            elif piece.edit == "move":
+                said.append(f'moves the section "{piece.heading}" to {piece.moved_to}')
+            elif piece.edit == "append" and piece.heading:
+                new = "new " if piece.anchor.opened else ""
+                said.append(f'under the {new}heading "{piece.heading}"')
+        return list(dict.fromkeys(said))
 
     def cites(self, sources: Container[str]) -> bool:
         """Whether one of these sessions or plugins' records is among its evidence."""
@@ -116,15 +145,25 @@ class Receipt:
     """Shared by receipts whose changes landed as one."""
     reverts: str | None = None
     quotes: tuple[str, ...] = ()
+    pieces: tuple[Piece, ...] = ()
+    """Where they landed, if the note had changed while the proposal waited."""
 
 
 _Record = TypeVar("_Record", Proposal, Receipt)
 
 
+def _check_pieces(pieces: tuple[Piece, ...]) -> None:
+    for piece in pieces:
+        _check_positions(piece.anchor.offset)
+        if piece.edit == "move":
+            _check_names(piece.moved_to)
+            _check_path(piece.moved_to)
+
+
 def _check_proposal(proposal: Proposal) -> None:
     _check_names(proposal.pass_, proposal.note)
     _check_path(proposal.note)
-    _check_positions(*(piece.anchor.offset for piece in proposal.pieces))
+    _check_pieces(proposal.pieces)
     for cited in proposal.evidence:
         _check_names(cited.kind, cited.session, cited.id)
         _check_positions(cited.ordinal, *cited.span or ())
@@ -133,6 +172,7 @@ def _check_proposal(proposal: Proposal) -> None:
 def _check_receipt(receipt: Receipt) -> None:
     _check_names(receipt.reviewer, receipt.owner, receipt.snapshot)
     _check_positions(receipt.anchor.offset if receipt.anchor else None)
+    _check_pieces(receipt.pieces)
     if receipt.snapshot is not None:
         _check_path(receipt.snapshot)
         folders = tuple(f".hippo/snapshots/{id}/" for id in (receipt.id, receipt.proposal))

@@ -1,17 +1,17 @@
-"""A replacement in several places of one note. Its record holds none of the text in between."""
+"""A change in several places of one note. Its record holds none of the text in between."""
 
 import difflib
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from attrs import evolve
-
-from hippo_core.gate import splicing
+from hippo_core.gate import renaming, splicing
 from hippo_core.gate.changes import Change, RefusedError, digest
-from hippo_core.gate.ledger import Anchor, Piece, Proposal
+from hippo_core.gate.ledger import Anchor, Piece, Proposal, Receipt
 from hippo_core.text import with_lf
 
+SURE_FIT = 8
+"""So many characters of its old surroundings tell a name from the same name elsewhere."""
 _GAP = "[…]\n"
 # Every change rewrites these lines. They must not stand in the way of reverting an earlier one.
 _STAMPS = re.compile(r"(?:updated(?:_by)?: .*\n)+")
@@ -38,7 +38,10 @@ def change_between(note: str, before: str | None, after: str) -> Change | None:
 
 def displayed(pieces: Sequence[Piece]) -> tuple[str, str]:
     """What the pieces remove, and what they add."""
-    return _GAP.join(p.old for p in pieces if p.old), _GAP.join(p.new for p in pieces if p.new)
+    gap, texts = _GAP, [(piece.old, piece.new) for piece in pieces]
+    if any(piece.edit for piece in pieces):
+        gap, texts = f"\n{_GAP}", list(dict.fromkeys(texts))
+    return gap.join(old for old, _ in texts if old), gap.join(new for _, new in texts if new)
 
 
 def _differences(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, str]]:
@@ -56,7 +59,7 @@ def _stamps_ending(lines: Sequence[str]) -> int:
     return len(list(takewhile(_STAMPS.fullmatch, reversed(lines))))
 
 
-def _is_stamp(old: str, new: str) -> bool:
+def is_stamp(old: str, new: str) -> bool:
     return bool(_STAMPS.fullmatch(old + new))
 
 
@@ -71,30 +74,35 @@ def splice(text: str, change: Change) -> str:
         )
         if place:
             text, _ = splicing.swap(text, *place, piece.new)
-        elif not _is_stamp(piece.old, piece.new):
+        elif not is_stamp(piece.old, piece.new):
             raise RefusedError(f"{change.note} was edited where the change belongs")
     return text
 
 
-def parts(proposal: Proposal, anchor: Anchor | None) -> list[tuple[Proposal, Anchor]]:
+def parts(proposal: Proposal, receipt: Receipt | None = None) -> Sequence[Piece]:
     """The proposal as changes of one place each, in the order they were made."""
-    return [
-        (evolve(proposal, old=piece.old, new=piece.new, pieces=()), piece.anchor)
-        for piece in proposal.pieces
-    ] or [(proposal, anchor or Anchor(0))]
+    anchor = (receipt and receipt.anchor) or Anchor(0)
+    whole = Piece(proposal.old, proposal.new, anchor, proposal.kind)
+    return (receipt and receipt.pieces) or proposal.pieces or [whole]
 
 
-def unsplice(
-    text: str, proposal: Proposal, anchor: Anchor | None, *, untouched: bool
-) -> str | None:
-    """The text without the change, or None if any part of the change is no longer there."""
-    for part, place in reversed(parts(proposal, anchor)):
-        without = splicing.unsplice(text, part, place, untouched=untouched)
-        if without is not None:
-            text = without
-        elif not (len(proposal.pieces) > 1 and _is_stamp(part.old, part.new)):
-            return None
-    return text
+def locate(text: str, piece: Piece) -> tuple[int, int] | None:
+    anchor = piece.anchor
+    if piece.edit != "rename":
+        return splicing.locate(text, piece.new, piece.kind, anchor)
+    # Rows of a table may surround a name alike, and then any of them will do.
+    places = renaming.places(text, piece.new, piece.old)
+    fit, place = max(((splicing.likeness(text, p, anchor), p) for p in places), default=(0, None))
+    return place if fit >= min(SURE_FIT, len(anchor.before + anchor.after)) else None
+
+
+def unsplice(text: str, proposal: Proposal, receipt: Receipt) -> str | None:
+    """The very text that preceded the change, if this is the very text that it left."""
+    if digest(text) != receipt.after_hash:
+        return None
+    for piece in reversed(parts(proposal, receipt)):
+        text = splicing.unsplice(text, piece)
+    return text if digest(text) == receipt.before_hash else None
 
 
 def _lines(text: str) -> list[str]:

@@ -5,9 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.gate import pieces, splicing
+from hippo_core.gate import pieces
 from hippo_core.gate.changes import digest
-from hippo_core.gate.ledger import Anchor, Citation, Ledger, Proposal, Receipt
+from hippo_core.gate.following import Follower
+from hippo_core.gate.ledger import Citation, Ledger, Piece, Proposal, Receipt
 from hippo_core.history import find_turn
 from hippo_core.notes import Note
 from hippo_core.sessions import all_shared
@@ -68,29 +69,29 @@ def _handoffs(workspace: Workspace, session: str) -> Iterator[str | None]:
             yield shared.as_record(name).handoff
 
 
-def trace(ledger: Ledger, note: Note) -> list[Traced]:
-    """The standing changes whose text is still in the note, in the note's order."""
-    traced = [
-        Traced(lines, receipt, proposal)
-        for receipt, proposal in ledger.standing(note.path)
-        if (lines := _lines(note.text, receipt, proposal))
-    ]
+def trace(workspace: Workspace, ledger: Ledger, note: Note) -> list[Traced]:
+    """The standing changes whose text is in the note, also if moved there, in the note's order."""
+    follower = Follower(workspace, ledger)
+    follower.texts[note.path] = note.text
+    traced = []
+    for receipt, proposal in ledger.standing():
+        if note.path in follower.homes(proposal.note):
+            parts = (piece for piece in pieces.parts(proposal, receipt) if piece.new)
+            lines = {n for piece in parts for n in _lines(follower, note, proposal.note, piece)}
+            traced += [Traced(sorted(lines), receipt, proposal)] if lines else []
     return sorted(traced, key=lambda item: item.lines[0])
 
 
-def _lines(text: str, receipt: Receipt, proposal: Proposal) -> list[int]:
-    parts = pieces.parts(proposal, receipt.anchor)
-    return sorted({line for part, anchor in parts for line in _lines_of(text, part, anchor)})
-
-
-def _lines_of(text: str, proposal: Proposal, anchor: Anchor) -> list[int]:
-    lines = [line.strip() for line in text.split("\n")]
-    place = splicing.locate(text, proposal.new, proposal.kind, anchor) if proposal.new else None
-    if place:
-        first, last = (text.count("\n", 0, at) + 1 for at in (place[0], place[1] - 1))
-        return [number for number in range(first, last + 1) if lines[number - 1]]
+def _lines(follower: Follower, note: Note, first_note: str, piece: Piece) -> list[int]:
+    lines = [line.strip() for line in note.text.split("\n")]
+    if found := follower.find(first_note, piece):
+        start, end = found.place
+        first, last = (note.text.count("\n", 0, at) + 1 for at in (start, end - 1))
+        return [n for n in range(first, last + 1) if found.note == note.path and lines[n - 1]]
+    if piece.kind == "create" and first_note != note.path:
+        return []
     # Someone edited part of it; the lines that they left are still the change's.
-    written = {line.strip() for line in proposal.new.split("\n")} - set(proposal.old.split("\n"))
+    written = {line.strip() for line in piece.new.split("\n")} - set(piece.old.split("\n"))
     return [
         n for n, line in enumerate(lines, 1) if line and line in written and lines.count(line) == 1
     ]

@@ -1,5 +1,7 @@
 """Undoes one change."""
 
+from collections.abc import Sequence
+
 from attrs import evolve
 
 from hippo_core import clock
@@ -7,10 +9,14 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import journal, logs, pieces, splicing
 from hippo_core.gate.changes import Outcome, digest
+from hippo_core.gate.following import Follower
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.ledger import Ledger, Proposal, Receipt
 from hippo_core.text import with_lf
 from hippo_core.workspace import Workspace
+
+_INVERTED = "Applied the inverse of the change."
+_REMOVED = "Removed the note that the change created."
 
 
 def revert(app: Hippo, workspace: Workspace, prefix: str, *, force: bool = False) -> Outcome:
@@ -25,24 +31,21 @@ def revert(app: Hippo, workspace: Workspace, prefix: str, *, force: bool = False
             for other, proposal in ledger.standing()
             if other.id == receipt.id or (receipt.group and other.group == receipt.group)
         ]
-        writes, diffs = [], []
-        for other, proposal in together:
+        for other, _ in together:
             _check_revertible(ledger, other)
-            present = journal.note_text(workspace, proposal.note)
-            text, how = _log_without(workspace, ledger, proposal, present) or _without(
-                workspace, other, proposal, present, force=force
-            )
-            writes.append(
-                journal.Write(
-                    proposal.note, text, _undoing(app, other, proposal, present, text, how)
-                )
-            )
-            diffs.append(splicing.diff(proposal.note, present, text))
+        follower = Follower(workspace, ledger)
+        undone = _undo(workspace, ledger, follower, together, force=force)
+        writes, diffs = [], {}
+        for other, note, how in undone:
+            present, text = journal.note_text(workspace, note), follower.text(note)
+            writes.append(journal.Write(note, text, _undoing(app, other, note, present, text, how)))
+            diffs[note] = splicing.diff(note, present, text)
         if not journal.write_all(workspace, writes):
             raise HippoError("the note was edited just now; run the same command again")
     app.warn_if_not_at_hand(workspace.root)
     proposals, receipts = zip(*((w.receipt.proposal, w.receipt.id) for w in writes), strict=True)
-    return Outcome("applied", writes[0].receipt.notes, proposals, receipts, "\n".join(diffs))
+    diff = "\n".join(diffs.values())
+    return Outcome("applied", writes[0].receipt.notes, proposals, receipts, diff)
 
 
 def _check_revertible(ledger: Ledger, receipt: Receipt) -> None:
@@ -56,58 +59,102 @@ def _check_revertible(ledger: Ledger, receipt: Receipt) -> None:
         raise HippoError(f"{receipt.id} is already reverted; see `hippo show receipt {receipt.id}`")
 
 
+def _undo(
+    workspace: Workspace,
+    ledger: Ledger,
+    follower: Follower,
+    together: Sequence[tuple[Receipt, Proposal]],
+    *,
+    force: bool,
+) -> list[tuple[Receipt, str, str]]:
+    """Takes the changes out of the follower's texts. Says of each in which notes, and how."""
+    created = [(receipt, proposal) for receipt, proposal in together if proposal.kind == "create"]
+    undone = []
+    for receipt, proposal in together:
+        if not workspace.gated.is_note(proposal.note):
+            raise HippoError(
+                f"{receipt.id} names {proposal.note}, which is not a note; nothing changed"
+            )
+    # A new note gives up its own lessons before a section that it took in goes back.
+    emptied = {p.id: bool(p.pieces and follower.take_out(r, p)) for r, p in created}
+    for receipt, proposal in together:
+        if proposal.kind != "create":
+            notes, how = _invert(workspace, follower, receipt, proposal, force=force)
+            undone += [(receipt, note, how) for note in notes]
+    for receipt, proposal in created:
+        note, present = proposal.note, follower.text(proposal.note)
+        if emptied[proposal.id] and splicing.plain(present or "") == proposal.pieces[0].new:
+            text, how = None, _REMOVED
+        elif emptied[proposal.id] and len(proposal.pieces) > 1 and not _takes_in(together, note):
+            text, how = present, "Removed the change's lessons, and kept the rest of the note."
+        else:
+            text, how = _log_without(workspace, ledger, proposal, present) or _uncreated(
+                workspace, proposal, force=force
+            )
+        follower.texts[note] = text
+        undone.append((receipt, note, how))
+    return undone
+
+
+def _takes_in(together: Sequence[tuple[Receipt, Proposal]], note: str) -> bool:
+    return any(piece.moved_to == note for _, proposal in together for piece in proposal.pieces)
+
+
 def _log_without(
     workspace: Workspace, ledger: Ledger, proposal: Proposal, present: str | None
 ) -> tuple[str, str] | None:
-    if proposal.kind != "create" or not present or len(ledger.standing(proposal.note)) < 2:
+    if not present or len(ledger.standing(proposal.note)) < 2:
         return None
     text = logs.without_entry(workspace, proposal.note, present, proposal.new)
     return (text, "Removed the change's entry, and kept the others.") if text else None
 
 
-def _without(
-    workspace: Workspace, receipt: Receipt, proposal: Proposal, present: str | None, *, force: bool
-) -> tuple[str | None, str]:
-    if not workspace.gated.is_note(proposal.note):
+def _uncreated(workspace: Workspace, proposal: Proposal, *, force: bool) -> tuple[None, str]:
+    present = journal.note_text(workspace, proposal.note) or ""
+    if force and _is_mostly_other(present, proposal.new):
         raise HippoError(
-            f"{receipt.id} names {proposal.note}, which is not a note; nothing changed"
+            f"most of {proposal.note} is not that change's work; edit or delete it yourself"
         )
-    if proposal.kind == "create":
-        if force and _is_mostly_other(present or "", proposal.new):
-            raise HippoError(
-                f"most of {proposal.note} is not that change's work; edit or delete it yourself"
-            )
-        if force or with_lf(present or "") == proposal.new:
-            return None, "Removed the note that the change created."
-    elif present is not None:
-        inverse = _inverse(workspace, receipt, proposal, present)
-        if inverse is not None:
-            return inverse, "Applied the inverse of the change."
-    text = _snapshot(workspace, proposal)
-    if digest(text) != receipt.before_hash:
+    if not force and with_lf(present) != proposal.new:
+        raise _needs_force(proposal)
+    return None, _REMOVED
+
+
+def _invert(
+    workspace: Workspace, follower: Follower, receipt: Receipt, proposal: Proposal, *, force: bool
+) -> tuple[list[str], str]:
+    note, present = proposal.note, follower.text(proposal.note)
+    snapshot = _snapshot(workspace, proposal)
+    if digest(snapshot) != receipt.before_hash:
+        snapshot = None
+    exact = None
+    if present is not None and digest(present) == receipt.after_hash:
+        # An anchor cannot tell CR from LF in a note that has both.
+        exact = pieces.unsplice(present, proposal, receipt)
+        exact = snapshot if exact is None else exact
+    if exact is not None and not any(piece.moved_to for piece in proposal.pieces):
+        follower.texts[note] = exact
+        return [note], _INVERTED
+    if notes := follower.take_out(receipt, proposal):
+        if exact is not None and with_lf(exact) == with_lf(follower.text(note) or ""):
+            follower.texts[note] = exact
+        return notes, _INVERTED
+    if snapshot is None:
         raise HippoError(
-            f"{proposal.note} no longer holds the change as it was made, and its snapshot is "
+            f"{note} no longer holds the change as it was made, and its snapshot is "
             "not on this machine; edit the note, or find the old text with `git log -p`"
         )
     if not force:
-        raise HippoError(
-            f"{proposal.note} no longer holds the change as it was made; edit the note, or add "
-            "--force to restore the whole note as it was before, without any later edits"
-        )
-    return text, "Restored the snapshot."
+        raise _needs_force(proposal)
+    follower.texts[note] = snapshot
+    return [note], "Restored the snapshot."
 
 
-def _inverse(
-    workspace: Workspace, receipt: Receipt, proposal: Proposal, present: str
-) -> str | None:
-    if digest(present) == receipt.after_hash:
-        exact = pieces.unsplice(present, proposal, receipt.anchor, untouched=True)
-        if digest(exact) != receipt.before_hash:
-            # An anchor cannot tell CR from LF in a note that has both.
-            exact = _snapshot(workspace, proposal)
-        if exact is not None and digest(exact) == receipt.before_hash:
-            return exact
-    return pieces.unsplice(present, proposal, receipt.anchor, untouched=False)
+def _needs_force(proposal: Proposal) -> HippoError:
+    return HippoError(
+        f"{proposal.note} no longer holds the change as it was made; edit the note, or add "
+        "--force to restore the whole note as it was before, without any later edits"
+    )
 
 
 def _snapshot(workspace: Workspace, proposal: Proposal) -> str | None:
@@ -124,7 +171,7 @@ def _is_mostly_other(present: str, created: str) -> bool:
 def _undoing(
     app: Hippo,
     receipt: Receipt,
-    proposal: Proposal,
+    note: str,
     present: str | None,
     text: str | None,
     how: str,
@@ -137,7 +184,7 @@ def _undoing(
         reverts=receipt.id,
         before_hash=digest(present),
         after_hash=digest(text),
-        snapshot=journal.snapshot_path(id, proposal.note),
+        snapshot=journal.snapshot_path(id, note),
         reviewer="human",
         notes=how,
         owner=app.owner,
@@ -146,4 +193,5 @@ def _undoing(
         invocation=None,
         anchor=None,
         quotes=(),
+        pieces=(),
     )

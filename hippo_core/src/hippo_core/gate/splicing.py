@@ -4,8 +4,9 @@ import difflib
 import re
 from itertools import count, takewhile
 
+from hippo_core.gate import outline
 from hippo_core.gate.changes import Change, RefusedError
-from hippo_core.gate.ledger import Anchor, Proposal
+from hippo_core.gate.ledger import Anchor, Piece
 from hippo_core.redaction import redact
 from hippo_core.review import Kind
 from hippo_core.text import cr_as_lf, usual_line_end, with_lf
@@ -34,14 +35,29 @@ def splice(text: str, change: Change) -> tuple[str, Anchor]:
     if change.kind == "create":
         return change.new, Anchor(0)
     if change.kind == "append":
-        lead = _lead(text, change.new)
-        added = _in_style_of(text, f"{lead}{change.new}\n")
-        before, _ = _context(text, len(text), len(text))
-        return _joined(text, added), Anchor(len(text), lead, before)
+        return _append(text, change.new, change.heading)
     places = occurrences(text, change.old) if change.old else []
+    if change.moves_to and (heading := outline.find_heading(text, change.heading)):
+        places = [place for place in places if place[0] >= heading.end][:1]
     if len(places) != 1:
         raise RefusedError(f"`old` must occur once in the note, not {len(places)} times")
     return swap(text, *places[0], change.new)
+
+
+def _append(text: str, new: str, title: str) -> tuple[str, Anchor]:
+    heading = outline.find_heading(text, title) if title else None
+    at = outline.section_end(text, heading) if title else len(text)
+    lead, opened = _lead(text[:at], new), ""
+    if title and not heading:
+        line = f"## {outline.title_of(title)}"
+        lead, opened = "\n", _lead(text[:at], line) + line
+    anchor = Anchor(at, lead, *_context(text, at, at), opened=opened)
+    return _joined(text[:at], _in_style_of(text, f"{_prefix(anchor)}{new}\n"), text[at:]), anchor
+
+
+def _prefix(anchor: Anchor) -> str:
+    """All that was put before an append."""
+    return f"{anchor.opened}\n{anchor.lead}" if anchor.opened else anchor.lead
 
 
 def swap(text: str, start: int, end: int, new: str) -> tuple[str, Anchor]:
@@ -51,29 +67,38 @@ def swap(text: str, start: int, end: int, new: str) -> tuple[str, Anchor]:
     return _joined(text[:start], _in_style_of(text, new), text[end:]), anchor
 
 
-def unsplice(text: str, proposal: Proposal, anchor: Anchor, *, untouched: bool) -> str | None:
-    """The text without the change, or None if the change is no longer there.
+def unsplice(text: str, piece: Piece) -> str:
+    """The text without the piece, given that it is exactly as the piece left it."""
+    anchor = piece.anchor
+    head = text[: anchor.offset]
+    if piece.kind == "append":
+        end = _end(text, anchor.offset, f"{_prefix(anchor)}{piece.new}\n")
+        return head + text[end:] if anchor.after else head
+    numbers, bare = count(), "\r" if usual_line_end(text) == "\r" else "\n"
+    old = re.sub("\n", lambda _: "\r\n" if next(numbers) in anchor.crlf else bare, piece.old)
+    return head + old + text[_end(text, anchor.offset, piece.new) :]
 
-    `untouched` says that the text is exactly as the change left it.
-    """
-    if untouched and proposal.kind == "append":
-        return text[: anchor.offset]
-    if untouched:
-        numbers, bare = count(), "\r" if usual_line_end(text) == "\r" else "\n"
-        old = re.sub("\n", lambda _: "\r\n" if next(numbers) in anchor.crlf else bare, proposal.old)
-        return text[: anchor.offset] + old + text[_end(text, anchor.offset, proposal.new) :]
-    place = locate(text, proposal.new, proposal.kind, anchor)
-    if place is None:
-        return None
+
+def remove(text: str, place: tuple[int, int], piece: Piece) -> str:
+    """The text without the piece, which stands at `place`."""
     head, tail = text[: place[0]], text[place[1] :]
-    if proposal.kind == "replace":
-        return _joined(head, _in_style_of(text, proposal.old), tail)
+    if piece.kind == "replace":
+        return _joined(head, _in_style_of(text, piece.old), tail)
     tail = tail.removeprefix("\r").removeprefix("\n")
-    for _ in range(anchor.lead.count("\n")):
+    for _ in range(_line_ends_before(head, tail, piece)):
         shorter = head.removesuffix("\n").removesuffix("\r")
         # What follows must still start on a line of its own.
         head = head if tail and not shorter.endswith(("\n", "\r")) else shorter
     return _joined(head, tail)
+
+
+def _line_ends_before(head: str, tail: str, piece: Piece) -> int:
+    """How many go with an append. The blank line before a list goes with its last item."""
+    if _ITEM.match(piece.new) and _ITEM.match(with_lf(tail).partition("\n")[0]):
+        return 0
+    own = piece.anchor.lead.count("\n")
+    began_no_list = piece.anchor.before.strip() and not piece.anchor.before.endswith("\n\n")
+    return own or int(bool(began_no_list) and with_lf(head).endswith("\n\n"))
 
 
 def _joined(*parts: str) -> str:
@@ -104,12 +129,12 @@ def locate(text: str, new: str, kind: Kind, anchor: Anchor) -> tuple[int, int] |
     places = occurrences(text, new)
     if kind != "replace":
         places = [(s, e) for s, e in places if _is_whole_lines(text, s, e)]
-    likeness = {place: _likeness(text, place, anchor) for place in places}
-    best = sorted(places, key=likeness.__getitem__, reverse=True)
-    if not best or (len(best) > 1 and likeness[best[0]] == likeness[best[1]]):
+    fit = {place: likeness(text, place, anchor) for place in places}
+    best = sorted(places, key=fit.__getitem__, reverse=True)
+    if not best or (len(best) > 1 and fit[best[0]] == fit[best[1]]):
         return None
     # A few characters, such as one number, may stand elsewhere by chance.
-    sure = kind != "replace" or likeness[best[0]] + len(new) >= min(
+    sure = kind != "replace" or fit[best[0]] + len(new) >= min(
         16, len(new + anchor.before + anchor.after)
     )
     return best[0] if sure else None
@@ -149,11 +174,12 @@ def _context(text: str, start: int, end: int) -> tuple[str, str]:
     return before.replace("\r\n", "\n"), after.replace("\r\n", "\n").removesuffix("\r")
 
 
-def _likeness(text: str, place: tuple[int, int], anchor: Anchor) -> int:
+def likeness(text: str, place: tuple[int, int], anchor: Anchor) -> int:
+    """How many characters around the place are those that surrounded the change."""
     reach = 2 * _CONTEXT_CHARACTERS
     before = with_lf(text[max(0, place[0] - reach) : place[0]])
     after = with_lf(text[place[1] : place[1] + reach])
-    behind = _shared_start(before[::-1], (anchor.before + anchor.lead)[::-1])
+    behind = _shared_start(before[::-1], (anchor.before + _prefix(anchor))[::-1])
     return behind + _shared_start(after, anchor.after)
 
 

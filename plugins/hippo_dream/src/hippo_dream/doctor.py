@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError, describe
-from hippo_core.notes import NoteNames
+from hippo_core.gate import flags_in
+from hippo_core.notes import NoteNames, read_notes
 from hippo_core.providers import Check
+from hippo_core.redaction import redact
+from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 from hippo_dream.core_pack import unaccepted_personas
 from hippo_dream.health import dream_warning
@@ -35,6 +38,11 @@ def _notes(app: Hippo, workspace: Workspace) -> Iterator[Check]:
         yield Check("notes", "warn", f"{what}; create it or change catch_all_note")
     for finding in damage_findings(app.workspace_at_hand or workspace):
         yield Check("notes", finding.status, f"{finding.path}: {finding.detail}")
+    for note in read_notes(app.workspace_at_hand or workspace, lambda _: None):
+        for line, claim, why in flags_in(note):
+            what = f'"{one_line(redact(claim), 120)}" is flagged as doubtful ({redact(why)})'
+            advice = "correct it, or delete the mark"
+            yield Check("notes", "warn", f"{note.path}:{line}: {what}; {advice}")
 
 
 def _passes(app: Hippo, workspace: Workspace) -> Iterator[Check]:

@@ -15,7 +15,7 @@ from hippo_core.text import clip, count
 from hippo_dream import selection
 from hippo_dream.passes import PLACEHOLDER, Pass
 from hippo_dream.planning import HANDOFF_CHARACTERS, Task
-from hippo_dream.reply import MAX_PACK_APPEND_BYTES, REPLY_SCHEMA
+from hippo_dream.reply import REPLY_SCHEMA, reply_format
 from hippo_dream.shipped import persona
 from hippo_dream.state import DreamState
 from hippo_dream.window import SessionSoFar, Window
@@ -78,15 +78,9 @@ def _fill(pass_: Pass, inputs: dict[str, str], window: Window) -> str:
     blocks = {name: untrusted(name, text) for name, text in inputs.items()}
     # One sweep, so that a placeholder inside the data stays text.
     body = PLACEHOLDER.sub(lambda found: f"\n{blocks[found[1]]}\n", pass_.prompt).strip()
-    limits = (
-        ""
-        if pass_.is_core
-        else f" This pass may only append, at most {MAX_PACK_APPEND_BYTES:,} bytes a proposal, "
-        "and may cite only the sessions shown above."
-    )
     return (
         f"This is the pass `{pass_.name}`. Today is {window.span.until.astimezone():%Y-%m-%d}.\n\n"
-        f"{body}\n\n{persona('reply.md').strip()}{limits}\n"
+        f"{body}\n\n{reply_format(pass_)}\n"
     )
 
 

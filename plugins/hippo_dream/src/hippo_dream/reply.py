@@ -1,15 +1,19 @@
 """Turns a model's reply into changes, refusing those that overstep the call."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from hippo_core.app import Hippo
-from hippo_core.gate import Change, Evidence, RefusedError, occurrences
+from hippo_core.gate import Change, Evidence, RefusedError, flagged, occurrences, same_title
 from hippo_core.notes import Note
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
+from hippo_dream import new_notes
 from hippo_dream.passes import Pass
+from hippo_dream.shipped import persona
 
 MAX_PACK_APPEND_BYTES = 2048
 _MAX_PROPOSALS = 25
@@ -20,9 +24,13 @@ _PROPOSAL = {
     "required": ["note", "kind", "new", "evidence"],
     "properties": {
         "note": {"type": "string"},
-        "kind": {"enum": ["append", "replace"]},
+        "kind": {"enum": ["append", "replace", "flag", "create"]},
         "old": _OPTIONAL_TEXT,
         "new": {"type": "string"},
+        "heading": _OPTIONAL_TEXT,
+        "everywhere": {"type": ["boolean", "null"]},
+        "description": _OPTIONAL_TEXT,
+        "group": _OPTIONAL_TEXT,
         "evidence": {
             "type": "array",
             "items": {
@@ -65,47 +73,123 @@ class Refusal(NamedTuple):
     why: str
 
 
+def reply_format(pass_: Pass) -> str:
+    """The end of the pass's prompt, which tells of nothing that the pass may not do."""
+    common = persona("reply.md").strip()
+    if pass_.is_core:
+        return f"{common}\n\n{persona('reply-core.md').strip()}"
+    return (
+        f"{common} This pass may only append, at most {MAX_PACK_APPEND_BYTES:,} bytes a proposal, "
+        "and may cite only the sessions shown above."
+    )
+
+
 def read_proposals(items: Sequence[dict[str, Any]], call: Call) -> Iterator[Proposal | Refusal]:
-    """One faulty proposal is refused alone."""
-    shown = {note.path: note for note in call.notes}
+    """One faulty proposal is refused alone, or with its group."""
+    groups: dict[str | int, list[Proposal | Refusal]] = {}
+    started: dict[str, str | int] = {}
     for number, item in enumerate(items):
+        label = "" if item.get("group") is None else str(item["group"]).strip()
+        key = label or number
         try:
             if number >= _MAX_PROPOSALS:
                 raise RefusedError(f"the reply has more than {_MAX_PROPOSALS} proposals")
-            yield Proposal((_change(item, call, shown),), item.get("needs_landing"))
+            proposal, *lessons = _proposals(_checked(item | {"group": label}, call), call, started)
         except RefusedError as refusal:
             note = str(item.get("note", "(no note)"))
-            yield Refusal(one_line(redact(note), 200), one_line(redact(str(refusal)), 300))
+            refused = Refusal(one_line(redact(note), 200), one_line(redact(str(refusal)), 300))
+            groups.setdefault(key, []).append(refused)
+            continue
+        if item["kind"] == "create":
+            started[item["note"]] = key
+        elif started.get(item["note"], key) != key:
+            groups[key] = groups.pop(key, [])  # It must come after the note that it needs.
+        groups.setdefault(key, []).append(proposal)
+        for lesson in lessons:
+            groups.setdefault(label or -1 - number, []).append(lesson)
+    for members in groups.values():
+        yield from _as_one(members)
 
 
-def _change(item: dict[str, Any], call: Call, shown: Mapping[str, Note]) -> Change:
+def _as_one(members: Sequence[Proposal | Refusal]) -> Sequence[Proposal | Refusal]:
+    sound = [member for member in members if isinstance(member, Proposal)]
+    if len(sound) < len(members):
+        why = "another proposal of its group was refused"
+        return [m if isinstance(m, Refusal) else Refusal(m.changes[0].note, why) for m in members]
+    said = {member.needs_landing for member in sound}
+    needs_landing = next(answer for answer in (True, None, False) if answer in said)
+    return [Proposal(tuple(c for member in sound for c in member.changes), needs_landing)]
+
+
+def _checked(item: dict[str, Any], call: Call) -> dict[str, Any]:
     from jsonschema import Draft202012Validator
 
+    if item.get("kind") == "create" and item.get("new") is None:
+        item = item | {"new": ""}
     for error in Draft202012Validator(_PROPOSAL).iter_errors(item):
         raise RefusedError(f"it is malformed at {error.json_path}: {error.message}")
-    note = shown.get(item["note"])
-    if note is None:
-        raise RefusedError("the note was not in the prompt")
-    evidence = tuple(_evidence(cited, call) for cited in item["evidence"])
-    old, new = item.get("old") or "", item["new"]
     # The change is stored until it is reviewed, so this cannot wait for the gate.
-    if any(redact(text) != text for text in (old, new)):
+    written = ("old", "new", "heading", *(("note", "description") * (item["kind"] == "create")))
+    if any(redact(text) != text for key in written if (text := item.get(key))):
         raise RefusedError("it holds a secret, an email address or encoded data")
     if not call.pass_.is_core and item["kind"] != "append":
         raise RefusedError("a pass outside core may only append")
-    if not call.pass_.is_core and len(new.encode()) > MAX_PACK_APPEND_BYTES:
+    size = len(f"{item.get('heading') or ''}{item['new']}".encode())
+    if not call.pass_.is_core and size > MAX_PACK_APPEND_BYTES:
         raise RefusedError(
             f"a pass outside core may append at most {MAX_PACK_APPEND_BYTES:,} bytes"
         )
-    places = (
-        occurrences(note.text, old.replace("\r\n", "\n"))
-        if item["kind"] == "replace" and old
-        else []
+    return item
+
+
+def _proposals(item: dict[str, Any], call: Call, started: Collection[str]) -> list[Proposal]:
+    shown = {note.path: note for note in call.notes}
+    kind, note = item["kind"], shown.get(item["note"])
+    if not (note or kind == "create" or (kind == "append" and item["note"] in started)):
+        raise RefusedError("the note was not in the prompt")
+    change = Change(
+        item["note"],
+        "replace" if kind == "flag" else kind,
+        item["new"],
+        note.digest if note else None,
+        item.get("old") or "",
+        tuple(_evidence(cited, call) for cited in item["evidence"]),
+        redact(item.get("reason") or ""),
+        heading=(item.get("heading") or "").strip() if kind in ("append", "create") else "",
+        everywhere=kind == "replace" and bool(item.get("everywhere")),
     )
-    if len(places) == 1 and places[0][0] < note.body_start:
-        raise RefusedError("a dream never changes front matter")
-    reason = redact(item.get("reason") or "")
-    return Change(note.path, item["kind"], new, note.digest, old, evidence, reason)
+    if kind == "create":
+        return _new_note(change, item, call, shown.get(call.catch_all or ""))
+    if kind == "flag":
+        change = evolve(change, new=flagged(change.old, change.new))
+    if note and change.kind == "replace" and change.old and not change.everywhere:
+        places = occurrences(note.text, change.old.replace("\r\n", "\n"))
+        if len(places) == 1 and places[0][0] < note.body_start:
+            raise RefusedError("a dream never changes front matter")
+    return [Proposal((_without_title(change, change.heading),), item.get("needs_landing"))]
+
+
+def _new_note(
+    asked: Change, item: dict[str, Any], call: Call, catch_all: Note | None
+) -> list[Proposal]:
+    if catch_all is None:
+        raise RefusedError("only a call that shows the catch-all note may start a note")
+    new_notes.check_path(call.workspace, asked.note)
+    start = tuple(new_notes.starting(asked, item.get("description") or "", catch_all))
+    lesson = _without_title(evolve(asked, kind="append", heading=""), start[0].heading)
+    if not lesson.new.strip():
+        return [Proposal(start, False)]
+    if asked.heading:
+        # Apart, so that reverting the lesson does not undo the move.
+        return [Proposal(start, False), Proposal((lesson,), item.get("needs_landing"))]
+    return [Proposal((*start, lesson), item.get("needs_landing"))]
+
+
+def _without_title(change: Change, title: str) -> Change:
+    """Models tend to repeat the heading that code writes."""
+    first, _, rest = change.new.lstrip().partition("\n")
+    repeats = title and first.startswith("#") and same_title(first, title)
+    return evolve(change, new=rest) if repeats else change
 
 
 def _evidence(cited: dict[str, Any], call: Call) -> Evidence:

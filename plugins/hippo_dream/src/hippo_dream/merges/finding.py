@@ -4,7 +4,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hippo_core.gate import Ledger, Proposal, Receipt
+from hippo_core.gate import Follower, Ledger, Piece, Proposal, Receipt, parts
 from hippo_core.notes import Note, read_notes
 from hippo_core.providers import Finding
 from hippo_core.workspace import Workspace
@@ -18,8 +18,10 @@ class DamageFinder:
     def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
         self._workspace = workspace
         self._standing: dict[str, list[tuple[Receipt, Proposal]]] = defaultdict(list)
+        self._follower = Follower(workspace, ledger)
         for receipt, proposal in ledger.standing():
-            self._standing[proposal.note].append((receipt, proposal))
+            for home in self._follower.homes(proposal.note):
+                self._standing[home].append((receipt, proposal))
 
     def everywhere(self) -> Iterator[tuple[Note, Damage]]:
         # Lint names the notes that cannot be read.
@@ -36,10 +38,20 @@ class DamageFinder:
         for damage in front_matter_damage(note, rows):
             named.update(damage.sides[1])
             yield damage
-        for damage in (*replacement_damage(note, rows, standing), *twin_sentences(note, rows)):
+        edits = list(self._edits_in(note))
+        for damage in (*replacement_damage(note, rows, edits), *twin_sentences(note, rows)):
             if named.isdisjoint(damage.sides[1]) and damage.mark(rows) not in kept:
                 named.update(damage.sides[1])
                 yield damage._replace(may_be_meant=True)
+
+    def _edits_in(self, note: Note) -> Iterator[Piece]:
+        self._follower.texts[note.path] = note.text
+        for receipt, proposal in self._standing[note.path]:
+            for piece in parts(proposal, receipt):
+                if piece.edit and piece.new.strip():
+                    found = self._follower.find(proposal.note, piece)
+                    if (found.note if found else proposal.note) == note.path:
+                        yield found.piece if found else piece
 
 
 def advice(note: Note, damage: Damage) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, takewhile
 from typing import NamedTuple
 
-from hippo_core.gate import Anchor, Proposal, Receipt, locate, occurrences
+from hippo_core.gate import Anchor, Piece, locate, occurrences, renamed
 from hippo_core.notes import Note, lines
 from hippo_dream.merges.damage import Damage, alike, either
 
@@ -21,17 +21,18 @@ class _Replaced(NamedTuple):
     anchor: Anchor
 
 
-def replacement_damage(
-    note: Note, rows: Sequence[str], standing: Sequence[tuple[Receipt, Proposal]]
-) -> Iterator[Damage]:
-    changes = [(r, p) for r, p in standing if not p.pieces and p.new.strip()]
-    replaced = [found for r, p in changes if (found := _replaced(note.text, rows, r, p))]
+def replacement_damage(note: Note, rows: Sequence[str], edits: Sequence[Piece]) -> Iterator[Damage]:
+    replacements = (edit for edit in edits if edit.edit == "replace")
+    replaced = [found for edit in replacements if (found := _replaced(note.text, rows, edit))]
+    renames = [edit for edit in edits if edit.edit == "rename"]
+    yield from _unrenamed(rows, renames)
     for one, other in combinations(replaced, 2):
         if one.was == other.was and not set(one.lines) & set(other.lines):
             yield either("two dreams replaced the same text", rows, one.lines, other.lines)
-    appended = [proposal.new for _, proposal in changes if proposal.kind == "append"]
+    appended = [edit.new for edit in edits if edit.kind == "append"]
     dreamed = {row.strip() for text in appended for row in text.split("\n")}
     dreamed |= {rows[at].strip() for change in replaced for at in change.lines}
+    dreamed |= {row.strip() for row in rows if any(edit.new in row for edit in renames)}
     for change in replaced:
         for at in range(max(0, change.lines.start - _REACH), change.lines.stop + _REACH):
             if at < len(rows) and rows[at].strip() not in dreamed and _is_rival(change, rows, at):
@@ -44,15 +45,26 @@ def replacement_damage(
             yield either("two dreams added the same text", rows, *whole[:2])
 
 
-def _replaced(
-    text: str, rows: Sequence[str], receipt: Receipt, proposal: Proposal
-) -> _Replaced | None:
+def _unrenamed(rows: Sequence[str], renames: Sequence[Piece]) -> Iterator[Damage]:
+    """A line with a name that was replaced everywhere, beside the same line with the new name."""
+    for old, new in dict.fromkeys((edit.old, edit.new) for edit in renames):
+        for at, row in enumerate(rows):
+            if old in row and (now := renamed(row, old, new)) != row:
+                near = range(max(0, at - _REACH), min(len(rows), at + _REACH + 1))
+                for twin in [other for other in near if rows[other] == now][:1]:
+                    what = "a dream's replacement stands beside another version of its line"
+                    found = either(what, rows, range(at, at + 1), range(twin, twin + 1))
+                    # A person may have written of both names on purpose.
+                    yield found._replace(certain=False)
+
+
+def _replaced(text: str, rows: Sequence[str], edit: Piece) -> _Replaced | None:
     # The other side lands between the lines that changed and those quoted along with them.
-    olds, news = proposal.old.split("\n"), proposal.new.split("\n")
+    olds, news = edit.old.split("\n"), edit.new.split("\n")
     for end in (0, -1):
         while olds and news and olds[end] == news[end]:
             del olds[end], news[end]
-    old, new, anchor = "\n".join(olds), "\n".join(news), receipt.anchor or Anchor(0)
+    old, new, anchor = "\n".join(olds), "\n".join(news), edit.anchor
     if not old.strip() or not new.strip():
         return None
     place = locate(text, new, "replace", anchor)

@@ -1,0 +1,175 @@
+"""Finds a change's text where it stands now, after moves and renames, and takes it out there."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from attrs import evolve
+
+from hippo_core.errors import HippoError
+from hippo_core.gate import journal, outline, pieces, renaming, splicing
+from hippo_core.gate.ledger import Anchor, Ledger, Piece, Proposal, Receipt
+from hippo_core.workspace import Workspace
+
+
+class Found(NamedTuple):
+    note: str
+    piece: Piece
+    """As it reads now."""
+    place: tuple[int, int]
+
+
+class _Made(NamedTuple):
+    note: str
+    piece: Piece
+    stands: bool
+
+
+class Follower:
+    """Writes nothing: what it takes out is missing from its own `texts` only."""
+
+    def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
+        self._workspace, self._ledger = workspace, ledger
+        self.texts: dict[str, str | None] = {}
+
+    def text(self, note: str) -> str | None:
+        if note not in self.texts:
+            self.texts[note] = journal.note_text(self._workspace, note)
+        return self.texts[note]
+
+    @cached_property
+    def _reshapings(self) -> list[_Made]:
+        """The moves, renames and new headings that ever landed."""
+        standing = {receipt.id for receipt, _ in self._ledger.standing()}
+        return [
+            _Made(proposal.note, piece, receipt.id in standing)
+            for receipt, proposal in self._ledger.history()
+            if receipt.applied and receipt.verdict == "confirm"
+            for piece in pieces.parts(proposal, receipt)
+            if piece.edit in ("move", "rename") or piece.anchor.opened
+        ]
+
+    @cached_property
+    def _moves(self) -> list[tuple[str, str]]:
+        return [
+            (source, piece.moved_to) if stands else (piece.moved_to, source)
+            for source, piece, stands in self._reshapings
+            if piece.edit == "move"
+        ]
+
+    def homes(self, note: str) -> list[str]:
+        """The note, and those to which text has gone from it, also when a move was reverted."""
+        homes = [note]
+        for home in homes:
+            homes.extend({to: None for was, to in self._moves if was == home and to not in homes})
+        return homes
+
+    def find(self, note: str, piece: Piece) -> Found | None:
+        """Where the piece's surroundings fit best."""
+        found = []
+        for home in self.homes(note) if piece.edit and piece.kind != "create" else [note]:
+            text = self.text(home) if home == note else self._other_text(home)
+            for wording in self._wordings(note, piece) if text is not None else ():
+                if place := pieces.locate(text or "", wording):
+                    fit = splicing.likeness(text or "", place, piece.anchor)
+                    # Alike words in another note are the change's only in its surroundings.
+                    if home == note or piece.kind == "append" or self._was_moved(wording, fit):
+                        found.append((fit, Found(home, wording, place)))
+                    break
+        return max(found, key=lambda item: item[0])[1] if found else None
+
+    def _was_moved(self, piece: Piece, fit: int) -> bool:
+        moved = (made.piece.old for made in self._reshapings if made.piece.edit == "move")
+        return fit >= pieces.SURE_FIT or any(piece.new in text for text in moved)
+
+    def _other_text(self, note: str) -> str | None:
+        with suppress(HippoError):
+            return self.text(note) if self._workspace.is_note(note) else None
+        return None
+
+    def _wordings(self, note: str, piece: Piece) -> Iterator[Piece]:
+        """A lesson stays itself when a name in or around it is replaced everywhere."""
+        yield piece
+        homes = self.homes(note) if piece.edit in ("append", "replace") else []
+        renames = (
+            (later.old, later.new)
+            for home, later, stands in self._reshapings
+            if stands and later.edit == "rename" and home in homes
+        )
+        for names in dict.fromkeys(renames):
+            anchor = piece.anchor
+            new, before, after = (
+                renaming.renamed(text, *names) for text in (piece.new, anchor.before, anchor.after)
+            )
+            anchor = evolve(anchor, before=before, after=after)
+            # A replacement that brought in the name is undone only after the rename.
+            if piece.kind == "append" or new == piece.new:
+                piece = evolve(piece, new=new, anchor=anchor)
+                yield piece
+
+    def take_out(self, receipt: Receipt, proposal: Proposal) -> list[str] | None:
+        """The notes that held the change. None, with nothing taken, if a part of it is gone."""
+        parts, earlier = pieces.parts(proposal, receipt), dict(self.texts)
+        notes, missing = [], []
+        for piece in reversed(parts):
+            if piece.kind == "create":
+                continue
+            found = self.find(proposal.note, piece)
+            if found and (piece.edit != "move" or (found := self._moved_back(found))):
+                self._remove(found, proposal.note)
+                notes.append(found.note)
+            elif not (len(parts) > 1 and pieces.is_stamp(piece.old, piece.new)):
+                missing.append(piece)
+        if notes and all(self._went_with_its_line(proposal.note, piece) for piece in missing):
+            return list(dict.fromkeys(notes))
+        if not missing:
+            return [proposal.note]
+        self.texts = earlier
+        return None
+
+    def _went_with_its_line(self, note: str, piece: Piece) -> bool:
+        return piece.edit == "rename" and not any(
+            renaming.places(self._other_text(home) or "", piece.new, piece.old)
+            for home in self.homes(note)
+        )
+
+    def _moved_back(self, link: Found) -> Found | None:
+        """All that the new note says by now takes the link's place, so that no edit is lost."""
+        note = link.piece.moved_to
+        text = splicing.plain(self._other_text(note) or "")
+        for receipt, proposal in self._ledger.standing(note):
+            opening = pieces.parts(proposal, receipt)[0]
+            if proposal.kind == "create" and text.startswith(opening.new):
+                self.texts[note] = opening.new
+                said = text.removeprefix(opening.new).strip("\n")
+                nothing = Piece("", link.piece.new, Anchor(0, "\n"), "append")
+                return link._replace(piece=evolve(link.piece, old=said) if said else nothing)
+        return None
+
+    def _remove(self, found: Found, first_note: str) -> None:
+        before = self.text(found.note) or ""
+        text = splicing.remove(before, found.place, found.piece)
+        for note, piece, _ in self._reshapings if found.piece.kind == "append" else ():
+            if piece.anchor.opened and note in (found.note, first_note):
+                text = self._without_emptied(note, before, text, piece.anchor.opened)
+        self.texts[found.note] = text
+
+    def _without_emptied(self, note: str, before: str, text: str, opened: str) -> str:
+        """A heading that hippo made goes with the last text that was meant to stand under it."""
+        line = opened.lstrip("\n")
+        was, now = (outline.find_heading(each, line) for each in (before, text))
+        if not (was and now):
+            return text
+        left = outline.section_text(text, now)
+        if left == outline.section_text(before, was):
+            return text
+        for receipt, proposal in self._ledger.standing(note):
+            for piece in pieces.parts(proposal, receipt):
+                if piece.kind == "append" and not piece.heading:
+                    left = left.replace(piece.new, "", 1)
+        if left.strip():
+            return text
+        end = len(text[: now.end].rstrip("\r\n"))
+        heading = Piece("", line, Anchor(0, opened.removesuffix(line), "\n\n"), "append")
+        return splicing.remove(text, (now.start, end), heading)
