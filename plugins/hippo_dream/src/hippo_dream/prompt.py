@@ -14,7 +14,7 @@ from hippo_dream.planning import NOTES_SHARE, Share, Task
 from hippo_dream.reading.parts import Part, next_part
 from hippo_dream.reading.prompt import subjects
 from hippo_dream.reading.reply import DIGEST_SCHEMA
-from hippo_dream.reply import MAX_PACK_APPEND_BYTES, REPLY_SCHEMA
+from hippo_dream.reply import REPLY_SCHEMA, reply_format
 from hippo_dream.shipped import persona
 from hippo_dream.wave import Wave
 
@@ -121,16 +121,10 @@ def _fill(
     blocks = {name: untrusted(name, text) for name, text in data.items()}
     # One sweep, so that a placeholder inside the data stays text.
     body = PLACEHOLDER.sub(lambda found: f"\n{blocks[found[1]]}\n", pass_.prompt).strip()
-    limits = (
-        ""
-        if pass_.is_core
-        else f" This pass may only append, at most {MAX_PACK_APPEND_BYTES:,} bytes a proposal, "
-        "and may cite only the sessions shown above."
-    )
     opening = (
         f"This is the pass `{pass_.name}`. Today is {wave.window.until.astimezone():%Y-%m-%d}."
     )
-    pieces = [opening, body, *closing, f"{persona('reply.md').strip()}{limits}"]
+    pieces = [opening, body, *closing, reply_format(pass_)]
     if to_digest:
         listed = (part.text or json_lines([{"session": part.session.id}]) for part in to_digest)
         pieces += [

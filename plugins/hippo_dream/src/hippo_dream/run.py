@@ -98,6 +98,8 @@ def dream(
                     state.save(stage)
                     return so_far.with_pending(str(busy)).report
                 so_far = _work(app, stage, request, so_far, None if offline else log)
+            if app.meter.calls and not dry_run:
+                embed_what_is_new(app)
         except HippoError as error:
             so_far = so_far.stopped_by(error)
         _with_failure(so_far, only).save(stage)

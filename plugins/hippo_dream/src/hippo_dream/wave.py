@@ -39,7 +39,10 @@ class Wave:
 
     @cached_property
     def history(self) -> list[Digest]:
-        return list(all_digests(self.window.workspace, self.window.app.warn))
+        app = self.window.app
+        # A clone can bring digests along.
+        found = all_digests(self.window.workspace, app.warn)
+        return [digest for digest in found if app.index.session(digest.session)]
 
     def reloaded(self) -> "Wave":
         """After a call, which may have brought digests and started a note."""
@@ -101,5 +104,5 @@ def _digest(window: Window, session: SessionSoFar) -> Digest:
     try:
         return load_digest(window.workspace, session.id) or Digest(session.id)
     except DamagedError as error:
-        window.app.warn(f"{error}, or let this dream read the session again")
+        window.app.warn(f"{error}; this dream does so")
         return Digest(session.id)
