@@ -1,6 +1,6 @@
 """Divides a wave's unfinished work into the passes' calls."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from hippo_dream.window import SessionSoFar
 HANDOFF_CHARACTERS = 3000
 QUOTED_CHARACTERS = 900
 NOTES_SHARE = 0.5
+# For the turns that match a note, and what people have reverted.
+_SPARE_SHARE = 0.15
 _USUAL_BUDGET = 60_000
 _LESSONS_IN_A_CALL = 20
 # What a row takes beside its texts.
@@ -82,6 +84,12 @@ class Task(NamedTuple):
     """Sessions that point at no note, which this call may read to spare another."""
 
     @property
+    def is_last(self) -> bool:
+        """Whether it finishes its job."""
+        finished = [share for share in self.shares if share.reaches == share.session.progress]
+        return len(finished) == len(self.job.all_sessions)
+
+    @property
     def marks(self) -> Marks:
         marks = {
             note: {share.session.id: share.reaches for share in self.shares if share.session in own}
@@ -137,9 +145,14 @@ def size_if_whole(wave: Wave, sessions: Sequence[SessionSoFar], budget: int) -> 
     """Of a pass's prompt that shows all that was said, and the largest note that it points at."""
     spoken = [session for session in sessions if wave.lines[session.id]]
     paths = {path for session in spoken for path in (*wave.named_notes(session), *session.read)}
-    largest = max((len(wave.window.workspace.store.read(path) or b"") for path in paths), default=0)
+    largest = max((_room_for_notes(wave, [path], budget) for path in paths), default=0)
     shares = (Share(s, None, s.progress, (), wave.lines[s.id]) for s in spoken)
-    return min(largest, int(budget * NOTES_SHARE)) + sum(share.size for share in shares)
+    return largest + sum(share.size for share in shares)
+
+
+def _room_for_notes(wave: Wave, paths: Iterable[str], budget: int) -> int:
+    size = sum(len(wave.window.workspace.store.read(path) or b"") for path in paths)
+    return min(size, int(budget * NOTES_SHARE))
 
 
 def next_task(wave: Wave, state: DreamState, job: Job, room: int, *, whole: bool) -> Task | None:
@@ -152,11 +165,12 @@ def next_task(wave: Wave, state: DreamState, job: Job, room: int, *, whole: bool
         and any(session.has_news_for(state, job.pass_.name, note) for note in job.notes_of(session))
     ]
     taken: dict[str, Share] = {}
+    free = budget * (1 - _SPARE_SHARE) - _room_for_notes(wave, job.sessions, budget)
     for share in (part for session in ready for part in _shares(wave, state, job, session, whole)):
         grown = taken | {share.session.id: share}
         size = sum(own.size for own in grown.values() if not own.lines)
         lessons = sum(len(own.lessons) for own in grown.values() if not own.lines)
-        is_full = size > budget * (1 - NOTES_SHARE) or lessons > _LESSONS_IN_A_CALL
+        is_full = size > free or lessons > _LESSONS_IN_A_CALL
         if taken and is_full:
             break
         taken = grown

@@ -27,6 +27,9 @@ _LATER = """\
 
 These lessons are newer than some of the sessions above, and are no evidence to cite. Add nothing \
 that they overturn, and correct nothing that they bear out."""
+_MAY_START_A_NOTE = """\
+The note above is the catch-all. If one of its subjects would have eight or more items and has no \
+note yet, start one: put the `create` first in your reply, and add the new items to that note."""
 _DIGESTS_TOO = """\
 ## Also write down what these sessions taught
 
@@ -109,9 +112,12 @@ def _closing(
     blocks = []
     if later := inputs.later_lessons(wave, shares, topic, int(task.budget * _LATER_SHARE)):
         blocks += [_LATER, untrusted("later", later)]
-    may_start_a_note = task.job.pass_.name == "consolidate" and wave.catch_all in task.marks
-    if to_digest or may_start_a_note:
+    adds_to_catch_all = task.job.pass_.name == "consolidate" and wave.catch_all in task.marks
+    if to_digest or adds_to_catch_all:
         blocks.append(subjects(wave, topic, task.budget))
+    if adds_to_catch_all:
+        # Lessons that are already bound for the catch-all would start the subject there again.
+        blocks.append(_MAY_START_A_NOTE if task.is_last else "Start no new note in this call.")
     return blocks
 
 
