@@ -322,3 +322,10 @@ def test_a_merge_that_doubles_a_groups_or_a_renamed_line_is_found(shop, night):
     text = saved(shop).replace("pence.\n", "pence.\nAmounts are cents.\n")
     save(shop, text.replace("5 attempts.\n", "5 attempts.\nRetries: 3 attempts. Or so.\n"))
     assert shop.hippo("check", code=1).stdout.count("another version of its line") == 2
+
+
+def test_the_dashboard_shows_a_change_under_its_new_heading(shop, night, dashboard):
+    night(append(heading="Refunds"), replace("cents", "pence", everywhere=True))
+    page = dashboard().get("/review")
+    assert "## Refunds" in page
+    assert "Amounts are pence." in page

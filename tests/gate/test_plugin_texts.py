@@ -13,7 +13,6 @@ from hippo_core.gate import (
     Change,
     Evidence,
     Gate,
-    Proposal,
     Submission,
     digest,
     outcome_of,
@@ -22,6 +21,7 @@ from hippo_core.gate import (
 )
 from hippo_core.gate.held import waiting
 from hippo_core.gate.reverting import revert
+from hippo_core.gate.splicing import unsplice
 from hippo_core.text import with_lf
 from hippo_core.workspace import Reserved
 
@@ -186,5 +186,6 @@ def test_pieces_make_the_text_and_their_inverse_restores_every_byte(bom, before,
     if change := pieces.change_between(ADA, bom + before, after):
         made = pieces.splice(bom + before, change)
         assert made.replace("\r\n", "\n") == bom + after.replace("\r\n", "\n")
-        proposal = Proposal("0" * 26, "p", ADA, "replace", "", "", "", None, "", (), change.pieces)
-        assert pieces.unsplice(made, proposal, None, untouched=True) == bom + before
+        for piece in reversed(change.pieces):
+            made = unsplice(made, piece)
+        assert made == bom + before

@@ -53,8 +53,9 @@ def placed(change: Change, note: str) -> Change:
     if (span := next(spans, None)) and span.start() < at:
         at = span.end()
     at = len(text) - len(text[at:].lstrip("*_~"))
-    if any(m.start() < at and start < m.end() for m in _MARK.finditer(text)) or re.match(
-        _REST_OF_SENTENCE + _MARK.pattern, text[at:]
+    between = "" if text[start:at].rstrip("*_~").endswith((".", "!", "?")) else _REST_OF_SENTENCE
+    if re.match(between + _MARK.pattern, text[at:]) or any(
+        other.start() < at and start < other.end() for other in _MARK.finditer(text)
     ):
         raise RefusedError("the claim is flagged already")
     claim = text[start:at]
