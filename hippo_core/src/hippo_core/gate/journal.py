@@ -32,9 +32,18 @@ class _Journal:
     """Its writes are made without review, and git will check out a journal that someone added."""
 
 
+def _seal(unsigned: bytes) -> str:
+    return signature(Path(home_folder()), "journal", unsigned)
+
+
 def _signed(writes: Sequence[Write]) -> _Journal:
-    unsigned = records.dump(_Journal(tuple(writes)))
-    return _Journal(tuple(writes), signature(Path(home_folder()), "journal", unsigned))
+    return _Journal(tuple(writes), _seal(records.dump(_Journal(tuple(writes)))))
+
+
+def _is_own(journal: _Journal, stored: bytes) -> bool:
+    """Judged by the stored bytes, since an earlier release wrote receipts with fewer keys."""
+    unsigned = stored.replace(f'"seal": "{journal.seal}"'.encode(), b'"seal": ""')
+    return journal.seal == _seal(unsigned)
 
 
 def snapshot_path(id: str, note: str) -> str:
@@ -63,14 +72,17 @@ def write_all(workspace: Workspace, writes: Sequence[Write]) -> bool:
 
 def recover(workspace: Workspace, warn: Callable[[str], None]) -> None:
     """Finish what a crashed process left. Hold the `notes` lock."""
+    stored = workspace.store.read(_JOURNAL)
+    if stored is None:
+        return
     try:
-        journal = records.load(_Journal, workspace.store, _JOURNAL)
+        journal = records.read_record(_Journal, stored, _JOURNAL)
     except records.DamagedError:
         journal = _Journal(())
-    if journal and journal != _signed(journal.writes):
+    if not _is_own(journal, stored):
         warn(f"discarded {_JOURNAL}, which hippo did not write on this machine")
         workspace.store.delete(_JOURNAL)
-    elif journal:
+    else:
         _finish(workspace, [w for w in journal.writes if workspace.gated.is_note(w.note)])
 
 
