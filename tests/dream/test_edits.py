@@ -262,11 +262,14 @@ def test_code_checks_where_a_note_may_be_started(shop, night, learned):
     reply += [create("X.md"), create(description=""), create(heading="Absent")]
     reply += [create(heading="Learned"), append(note=RELEASES)]
     assert night(*reply, note=LEARNED) == ["refused"] * len(reply)
-    assert night(create(), append(note=RELEASES), note=LEARNED, rules=[REJECT]) == [
-        "rejected",
-        "refused",
-    ]
     assert files(shop.project / "notes") == before
+
+
+def test_lessons_for_a_note_that_was_not_started_go_to_the_catch_all(shop, night):
+    no = REJECT | {"when": [REJECT["when"], '"kind": "create"']}
+    lesson = append("- Sign it.", note=RELEASES)
+    assert night(create(), lesson, note=LEARNED, rules=[no]) == ["rejected", "applied"]
+    assert shop.read(LEARNED).endswith("## Releases\n\n- Sign it.\n")
 
 
 EVERY_KIND = (

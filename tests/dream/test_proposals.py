@@ -283,3 +283,14 @@ def test_a_pasted_token_reaches_no_prompt_and_no_file(shop):
     assert TOKEN not in json.dumps(model.calls)
     written = files(shop.project) | files(shop.hippo_home)
     assert [path for path, data in written.items() if TOKEN.encode() in data] == []
+
+
+def test_a_quote_without_its_emphasis_or_of_a_short_line_costs_no_lesson(shop):
+    work(shop, said="Refunds take **two** `working` days.").edit("src/refunds.py")
+    evidence = cite(quote="Refunds take two working days") + cite(
+        ordinal=5, quote="edit: src/refunds"
+    )
+    script(shop, proposes("consolidate", append(evidence=evidence)))
+    assert statuses(dream(shop)) == ["applied"]
+    [proposal] = shop.records("proposals")
+    assert [cited["span"] for cited in proposal["evidence"]] == [[0, 35], None]

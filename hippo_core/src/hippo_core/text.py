@@ -32,10 +32,8 @@ def one_line(text: str, limit: int) -> str:
 
 def clip(text: str, limit: int) -> str:
     """Keep both ends, since a command's cause is often first and its outcome last."""
-    if len(text) <= limit:
-        return text
-    tail = limit // 3
-    return f"{text[: limit - tail]}\n[… {len(text) - limit} characters left out …]\n{text[-tail:]}"
+    gap, tail = f"\n[… {len(text) - limit} characters left out …]\n", limit // 3
+    return text if len(text) <= limit + len(gap) else f"{text[: limit - tail]}{gap}{text[-tail:]}"
 
 
 def beginning(text: str, limit: int, rest: str) -> str:

@@ -75,8 +75,7 @@ def required_rows(wave: Wave, share: Share) -> Rows:
             words = [quote.words for quote in quotes if quote.ordinal == ordinal]
             rows[turn] = turn_row(turn, _around_each(turn.text, words))
     for turn, lines in groupby(share.lines, lambda line: line.turn):
-        shown = (line.text if turn.is_prose else f"{line.kind}: {line.text}" for line in lines)
-        rows[turn] = turn_row(turn, "\n".join(shown))
+        rows[turn] = turn_row(turn, "\n".join(line.row_text for line in lines))
     return rows
 
 

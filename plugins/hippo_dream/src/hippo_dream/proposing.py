@@ -11,6 +11,7 @@ from hippo_core.work import work_of
 from hippo_dream.calling import Caller
 from hippo_dream.planning import Task
 from hippo_dream.prompt import Prompt
+from hippo_dream.quotes import with_exact_quotes
 from hippo_dream.reading.reply import DIGEST_OUTLINE, Reading, read_digests
 from hippo_dream.reply import Call, Proposal, Refusal, read_proposals
 from hippo_dream.report import Result
@@ -60,7 +61,8 @@ def propose(
                     del reading.digests[id]
         else:
             proposals.append(item.changes)
-    changes = tuple(change for proposal in proposals for change in proposal)
+    lines = [line for share in task.shares for line in share.lines]
+    changes = tuple(with_exact_quotes(window.app.index, c, lines) for own in proposals for c in own)
     answer = Answer(pass_.name, task.marks, changes, together=tuple(map(len, proposals)))
     return Proposed(answer, unsubmitted, reading)
 

@@ -9,10 +9,11 @@ from attrs import evolve, frozen
 
 from hippo_core.errors import HippoError
 from hippo_core.gate import Gate, Submission
-from hippo_core.notes import read_note
+from hippo_core.notes import Note, read_note
 from hippo_core.prompting import UnreadableReplyError
 from hippo_dream import lessons
 from hippo_dream.calling import Caller
+from hippo_dream.catch_all import current_catch_all
 from hippo_dream.digests.record import save_digest
 from hippo_dream.hookspecs import Lesson
 from hippo_dream.news import news_in
@@ -97,6 +98,12 @@ class Steps:
                     if pass_
                     else Submission(answer.first, OFFLINE, "copied")
                 )
+                if outcome.status == "refused" and (moved := self._to_catch_all(answer)):
+                    so_far, answer = (
+                        so_far.with_state(so_far.state.with_answer(answer, moved)),
+                        moved,
+                    )
+                    continue
                 rest = answer.without_first(was_stale=outcome.status == "stale")
                 result = Result(answer.pass_, change.note, outcome, change.reason)
                 state = so_far.state.with_answer(answer, rest)
@@ -122,6 +129,18 @@ class Steps:
         except HippoError as error:
             return so_far.after_failure(lessons.LESSONS, lesson.id, error)
         return so_far
+
+    def _to_catch_all(self, answer: Answer) -> Answer | None:
+        """The next lesson is not lost because the note that was to be started for it was not."""
+        change, *group = answer.first
+        workspace = self.window.workspace
+        if group or change.kind != "append" or change.seen or workspace.store.exists(change.note):
+            return None
+        if not (current := current_catch_all(workspace)):
+            return None
+        subject, (note, _) = Note(change.note, "").name, current
+        moved = evolve(change, note=note.path, seen=note.digest, heading=subject)
+        return evolve(answer, changes=(moved, *answer.changes[1:]))
 
     def _keep(self, so_far: SoFar, reading: Reading) -> SoFar:
         for digest in reading.digests.values():

@@ -21,6 +21,11 @@ class Line(NamedTuple):
     """`human`, `agent`, `plan`, `briefing`, `edit`, `commit`, `failed` or `moved`."""
     text: str
 
+    @property
+    def row_text(self) -> str:
+        """As a pass is shown it, whose rows name no kind."""
+        return self.text if self.turn.is_prose else f"{self.kind}: {self.text}"
+
 
 def lines_of(window: Window, session: SessionSoFar, start: int) -> list[Line]:
     """From that ordinal on, and in the order of their ordinals."""

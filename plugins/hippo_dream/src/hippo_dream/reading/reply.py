@@ -10,14 +10,15 @@ from hippo_core.redaction import redact
 from hippo_core.storage import Turn
 from hippo_core.text import one_line
 from hippo_dream.digests.record import Digest, Lesson, Quote
+from hippo_dream.quotes import own_words
 from hippo_dream.reading.parts import Part
 from hippo_dream.wave import Wave
 
 KINDS = ("rule", "decision", "rejected", "trap", "fact", "reversal", "change")
 _MOST_QUOTES, _MOST_ITEMS = 4, 12
 _LESSON_CHARACTERS, _QUOTE_CHARACTERS, _ITEM_CHARACTERS = 1200, 600, 400
-# Fewer letters could stand in any turn.
-_TELLING_LETTERS = 20
+# Fewer could stand in any turn.
+_TELLING_CHARACTERS = 25
 
 _TEXTS = {"type": ["array", "null"], "items": {"type": "string"}}
 _LESSON = {
@@ -133,19 +134,12 @@ def _lesson(given: Mapping[str, Any], wave: Wave, part: Part) -> Lesson:
 
 
 def _quote(ordinal: int, words: str, turns: Mapping[int, Turn]) -> Quote | None:
-    """The turn's own words. Models drop emphasis and miscount turns, which changes no meaning."""
-    wanted = "".join(filter(_counts, words))
-    others = turns.values() if len(wanted) >= _TELLING_LETTERS else ()
-    for turn in filter(None, (turns.get(ordinal), *others)) if wanted else ():
-        if (start := "".join(filter(_counts, turn.text)).find(wanted)) >= 0:
-            places = [at for at, character in enumerate(turn.text) if _counts(character)]
-            stretch = turn.text[places[start] : places[start + len(wanted) - 1] + 1]
+    """Models miscount turns."""
+    others = turns.values() if len(words) >= _TELLING_CHARACTERS else ()
+    for turn in filter(None, (turns.get(ordinal), *others)):
+        if stretch := own_words(turn.text, words):
             return Quote(turn.ordinal, stretch[:_QUOTE_CHARACTERS])
     return None
-
-
-def _counts(character: str) -> bool:
-    return not character.isspace() and character not in "*_`'\"\u2018\u2019\u201c\u201d"
 
 
 def _known_files(files: Sequence[str], part: Part) -> Iterator[str]:
