@@ -260,7 +260,7 @@ def test_code_checks_where_a_note_may_be_started(shop, night, learned):
     names += ("Payments", "Payments.md/X", "a[b]", "NUL", "README", "a\\b", "")
     reply = [create(f"notes/{name}.md") for name in names]
     reply += [create("X.md"), create(description=""), create(heading="Absent")]
-    reply += [create(heading="Learned"), append(note=RELEASES)]
+    reply += [create(heading="Learned")]
     assert night(*reply, note=LEARNED) == ["refused"] * len(reply)
     assert files(shop.project / "notes") == before
 

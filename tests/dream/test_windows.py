@@ -49,9 +49,9 @@ def test_the_window_opens_a_day_back_and_then_at_the_last_success(shop):
     turns = rows(prompts(model, "consolidate")[-1], "turns")
     assert [turn["text"] for turn in turns] == ["Amounts are euros."]
     assert dream(shop, hours_later=25)["calls"] == 0
-    assert dream(shop, "--since", "7d", hours_later=25)["sessions"] == 1
+    assert dream(shop, "--since", "7d", hours_later=25)["sessions"] == 2
     assert dream(shop, "--since", "7d", hours_later=25)["calls"] == 0
-    assert sessions_shown(model) == [["s1"], ["s1"], ["old"]]
+    assert sessions_shown(model) == [["s1"], ["s1"], ["old", "s1"]]
 
 
 def test_one_pass_that_looks_back_sees_finished_sessions_again_once(shop):
@@ -152,9 +152,9 @@ def test_a_backlog_of_500_sessions_keeps_to_the_cap_and_shrinks(shop):
         record = SessionRecord(f"s{number}", ended=ended, notes_cited=(PAYMENTS,), handoff=handoff)
         save_record(workspace, record)
     model = script(shop)
-    configure(shop, max_model_calls=5)
+    configure(shop, max_model_calls=3)
     reports = [dream(shop, "--since", "30d"), dream(shop), dream(shop)]
-    assert all(0 < report["calls"] <= 5 for report in reports)
+    assert all(0 < report["calls"] <= 3 for report in reports)
     assert [bool(report["pending"]) for report in reports] == [True, True, False]
     shown = [id for call in sessions_shown(model) for id in call]
     assert shown == [f"s{number}" for number in range(500)]

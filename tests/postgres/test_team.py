@@ -87,7 +87,7 @@ def test_one_machine_dreams_on_the_teams_sessions_and_nobody_pays_again(member):
 
     assert dreaming.statuses(dreaming.dream(ops)) == ["applied"]
     assert "5 attempts" in ops.read(dreaming.PAYMENTS) and ops.records("sessions") == []
-    assert dreaming.dream(dev)["sessions"] == 1 and spared.calls == []
+    assert dreaming.dream(dev)["sessions"] == 0 and spared.calls == []
     dreaming.work(dev, "s2", said="Retries are 7 attempts now.", start="2026-03-14T12:30:00Z")
     dreaming.dream(dev, hours_later=1)
     assert spared.calls

@@ -3,7 +3,7 @@
 It counts turns and holds no time, so neither a wrong clock nor a late transcript can skip any.
 """
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from attrs import evolve, field, frozen
 
@@ -21,6 +21,8 @@ class Dreamt:
     """How far each session was read and went through every pass."""
     backlog: dict[str, int] = field(factory=dict)
     """The sessions that preceded the first dream, each with its turns then."""
+    reopened: tuple[str, ...] = ()
+    """Those that `--since` has taken since the last plain dream, so that it can carry on."""
 
     @classmethod
     def load(cls, workspace: Workspace) -> "Dreamt | None":
@@ -31,6 +33,11 @@ class Dreamt:
 
     def with_done(self, sessions: Mapping[str, Progress]) -> "Dreamt":
         return evolve(self.taken_up(sessions), done={**self.done, **sessions})
+
+    def with_reopened(self, sessions: Iterable[str]) -> "Dreamt":
+        again = set(sessions).difference(self.reopened)
+        done = {id: progress for id, progress in self.done.items() if id not in again}
+        return evolve(self, done=done, reopened=(*self.reopened, *sorted(again)))
 
     def taken_up(self, sessions: Container[str]) -> "Dreamt":
         """From now on, every dream carries on with these."""

@@ -10,6 +10,7 @@ from hippo_core.text import count
 from hippo_dream import lessons, team
 from hippo_dream.catch_all import catch_all_series, continuation, current_catch_all
 from hippo_dream.damaged import DamagedNotes
+from hippo_dream.digests.record import save_digest
 from hippo_dream.folding import Folding, repairs
 from hippo_dream.offline import offline_answers
 from hippo_dream.passes import Pass
@@ -102,6 +103,11 @@ class Night:
     def _close(self, so_far: SoFar, wave: Wave, folding: Folding, log: DreamLog | None) -> SoFar:
         open_ = set(folding.unfinished(so_far.state, wave))
         done = {session.id: session.progress for session in wave.sessions if session not in open_}
+        for id, turns in so_far.state.shown.items():
+            digest = wave.digests.get(id)
+            # A pass saw it whole and had nothing to write down, which counts as its reading.
+            if digest and id in done and digest.turns < turns and not done[id].unlanded:
+                save_digest(wave.window.workspace, evolve(digest, turns=turns, characters=0))
         if log:
             team.tell(log, wave.sessions, so_far.state, done)
         dreamt, state = so_far.dreamt.with_done(done), so_far.state.without_sessions(done)

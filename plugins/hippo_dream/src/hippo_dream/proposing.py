@@ -61,8 +61,7 @@ def propose(
                     del reading.digests[id]
         else:
             proposals.append(item.changes)
-    lines = [line for share in task.shares for line in share.lines]
-    changes = tuple(with_exact_quotes(window.app.index, c, lines) for own in proposals for c in own)
+    changes = tuple(with_exact_quotes(wave, c) for own in proposals for c in own)
     answer = Answer(pass_.name, task.marks, changes, together=tuple(map(len, proposals)))
     return Proposed(answer, unsubmitted, reading)
 

@@ -1,14 +1,11 @@
 """Finds what a model meant to quote. A slip in copying must not cost a lesson its one reading."""
 
-from collections.abc import Iterable
-
 from attrs import evolve
 
 from hippo_core.gate import Change, Evidence
 from hippo_core.history import find_turn
-from hippo_core.storage import Index
 from hippo_core.text import find_quote
-from hippo_dream.reading.lines import Line
+from hippo_dream.wave import Wave
 
 _MARKS = "*_`'\"\u2018\u2019\u201c\u201d"
 
@@ -22,16 +19,22 @@ def own_words(text: str, quote: str) -> str | None:
     return text[slice(*span)] if span else None
 
 
-def with_exact_quotes(index: Index, change: Change, shown: Iterable[Line]) -> Change:
-    """The gate still checks each. One of hippo's short lines cites its turn, and quotes nothing."""
-    short = {(line.turn, line.row_text) for line in shown if not line.turn.is_prose}
+def with_exact_quotes(wave: Wave, change: Change) -> Change:
+    """The gate still checks each. Words of hippo's short lines or of a digest prove nothing."""
+    index = wave.window.app.index
+
+    def quotes_a_digest(cited: Evidence) -> bool:
+        digest = wave.digests.get(cited.source) if cited.kind == "handoff" else None
+        return bool(digest and cited.quote and own_words(digest.outcome, cited.quote))
 
     def exact(cited: Evidence) -> Evidence:
         turn = None if cited.ordinal is None else find_turn(index, cited.source, cited.ordinal)
         if not (turn and cited.quote):
             return cited
         words = own_words(turn.text, cited.quote)
-        is_hippos = any(own == turn and find_quote(text, cited.quote) for own, text in short)
+        short = (line for line in wave.lines.get(turn.session, ()) if line.turn == turn)
+        is_hippos = any(find_quote(line.row_text, cited.quote) for line in short)
         return evolve(cited, quote=words) if words or is_hippos else cited
 
-    return evolve(change, evidence=tuple(map(exact, change.evidence)))
+    evidence = [cited for cited in change.evidence if not quotes_a_digest(cited)]
+    return evolve(change, evidence=tuple(map(exact, evidence or change.evidence)))

@@ -31,6 +31,7 @@ from hippo_dream.shared_work import OFFLINE
 from hippo_dream.so_far import SoFar
 from hippo_dream.state import DreamState, Failure
 from hippo_dream.steps import Steps
+from hippo_dream.stored import STATE_FILE
 from hippo_dream.window import Window, open_window
 from hippo_recall.catching_up import embed_what_is_new, update_records_of
 
@@ -144,21 +145,24 @@ def _open(
     log: DreamLog | None,
 ) -> tuple[SoFar, Window]:
     state, reach, dreamt = so_far.state, request.reach, Dreamt.load(workspace)
-    if dreamt is None:
+    # Removing the state is how a person starts afresh. The digests are still used.
+    if dreamt is None or not workspace.store.exists(STATE_FILE):
         dreamt = first_backlog(candidates, state, state.since or reach.until)
         state = state.with_unfinished_work_unseen()
-    begun = [candidate for candidate in candidates if candidate.began <= reach.until]
-    if log and not request.repeats:
-        state, dreamt = team.with_teams_work(
-            state, dreamt, log, [c for c in begun if c.is_open(dreamt)]
-        )
-    taken = [c for c in begun if reach.takes(c, dreamt) and (request.repeats or c.is_open(dreamt))]
-    if not (request.passes or request.offline):
-        taken = []
-    elif reach.backlog:
+    has_work = request.passes or request.offline
+    taken = [
+        c for c in candidates if has_work and c.began <= reach.until and reach.takes(c, dreamt)
+    ]
+    if not request.only:
+        ids = [candidate.id for candidate in taken]
+        dreamt = dreamt.with_reopened(ids) if reach.since else evolve(dreamt, reopened=())
+        dreamt = dreamt if reach.backlog else dreamt.taken_up(set(ids))
+    if not request.repeats:
+        taken = [candidate for candidate in taken if candidate.is_open(dreamt)]
+    if log and not (reach.since or request.repeats):
+        state, dreamt = team.with_teams_work(state, dreamt, log, taken)
+    if reach.backlog:
         taken.reverse()
-    elif not request.only:
-        dreamt = dreamt.taken_up({candidate.id for candidate in taken})
     window = open_window(app, workspace, reach.until, taken, {} if request.repeats else dreamt.done)
     dreamt.save(workspace)
     state.save(workspace)

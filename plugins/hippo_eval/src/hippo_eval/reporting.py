@@ -64,7 +64,8 @@ def _measure(app: Hippo, labelled: LabelledSet, *, with_model: bool) -> Iterator
             f"paid by {' and '.join(sorted(payers))}"
         )
         # A run that is bound to stop short would be paid for and get no score.
-        app.meter.check_room(calls, cost.tokens)
+        runs = len(labelled.projects_of([claim.note for claim in labelled.claim]))
+        app.meter.check_room(calls // runs, cost.tokens)
         yield measure_model(labelled, app)
 
 

@@ -14,32 +14,36 @@ from hippo_eval.sets import LabelledSet
 
 
 def measure_model(labelled: LabelledSet, app: Hippo) -> Result:
-    findings = list(_dream_and_score(labelled, app))
+    findings, calls = list[Finding](), 0
+    for project in labelled.projects_of([claim.note for claim in labelled.claim]):
+        # Each project's dream is a run of its own, as it would be at night.
+        app.meter.calls = 0
+        findings += _dream_and_score(labelled, project, app)
+        calls += app.meter.calls
     counts = Counter(finding.kind for finding in findings)
     figures = {
         "stale": len(labelled.stale_claims),
         "corrected": counts["corrected"],
         "damaged": counts["damaged"],
         "falsely added": counts["falsely added"],
-        "calls": app.meter.calls,
+        "calls": calls,
         "tokens": app.meter.tokens,
     }
     misses = [finding.words for finding in findings if finding.kind != "corrected"]
     return Result("dream: your model", len(labelled.claim), figures, misses)
 
 
-def _dream_and_score(labelled: LabelledSet, app: Hippo) -> Iterator[Finding]:
-    for project in labelled.projects_of([claim.note for claim in labelled.claim]):
-        with machine_with(labelled, project) as scratch:
-            scratch.borrow_models(app)
-            before = _notes(scratch)
-            for failure in scratch.dream().failures:
-                raise HippoError(
-                    f"the dream stopped short after {count(app.meter.calls, 'call')} and "
-                    f"{count(app.meter.tokens, 'token')}, so the model gets no score: {failure}"
-                )
-            after = _notes(scratch)
-        yield from score(labelled, project, before, after)
+def _dream_and_score(labelled: LabelledSet, project: str, app: Hippo) -> Iterator[Finding]:
+    with machine_with(labelled, project) as scratch:
+        scratch.borrow_models(app)
+        before = _notes(scratch)
+        for failure in scratch.dream().failures:
+            raise HippoError(
+                f"the dream stopped short after {count(app.meter.calls, 'call')} and "
+                f"{count(app.meter.tokens, 'token')}, so the model gets no score: {failure}"
+            )
+        after = _notes(scratch)
+    yield from score(labelled, project, before, after)
 
 
 def _notes(scratch: Scratch) -> dict[str, str]:

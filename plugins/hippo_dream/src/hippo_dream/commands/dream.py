@@ -34,10 +34,10 @@ def dream(
     prompts: bool,
     as_json: bool,
 ) -> int:
-    """Read each new session once, and fold what it taught into the notes, reviewing each change.
+    """Fold recent sessions into the notes, reviewing each change.
 
-    The first dream starts a day back. Exits 2 if it fails; the next run then takes up the same
-    work. With --estimate, --prompts prints those that would be sent first.
+    Each session is read once, and the first dream starts a day back. Exits 2 if it fails; the
+    next run then takes up the same work. With --estimate, --prompts prints what would go first.
 
     \b
     hippo dream --dry-run
