@@ -8,6 +8,7 @@ from support.dreaming import (
     PAYMENTS,
     REJECT,
     REVIEW,
+    SAID,
     append,
     cite,
     configure,
@@ -270,6 +271,82 @@ def test_lessons_for_a_note_that_was_not_started_go_to_the_catch_all(shop, night
     lesson = append("- Sign it.", note=RELEASES)
     assert night(create(), lesson, note=LEARNED, rules=[no]) == ["rejected", "applied"]
     assert shop.read(LEARNED).endswith("## Releases\n\n- Sign it.\n")
+
+
+def test_a_first_lesson_outlives_a_note_that_code_or_a_reviewer_turns_down(shop, night, learned):
+    shop.write("notes/ops/Rota.md", "# Rota\n")
+    reply = (
+        create("../Fees.md", "- None on refunds."),
+        append("- Cards cost more.", note="../Fees.md"),
+        create("notes/Rota.md", "- Swap on Mondays."),
+        create("notes/Style.md", "- Short lines."),
+    )
+    assert night(*reply, note=LEARNED, rules=[rejecting('"kind": "create"')]).count("applied") == 4
+    assert saved(shop, LEARNED) == CATCH_ALL + (
+        "- Short lines.\n\n## Fees\n\n- None on refunds.\n- Cards cost more.\n\n"
+        "## Rota\n\n- Swap on Mondays.\n"
+    )
+
+
+def test_a_long_reply_loses_no_lesson_but_a_packs_is_cut(shop, night):
+    lessons = [append(f"- Rule {number}.") for number in range(30)]
+    often = append("- Often said.", evidence=[cite(quote=SAID[:n])[0] for n in range(20, 35)])
+    assert night(*lessons, often) == ["applied"] * 31
+    copy_pack(shop, "tips")
+    work(shop, "s2")
+    script(shop, proposes("tips", *lessons))
+    details = [result["detail"] for result in dream(shop, "--pass", "tips")["results"]]
+    assert details.count("the reply has more than 25 proposals") == 5
+
+
+def test_verbatim_takes_an_item_and_a_heading_in_words_that_were_said(shop, night):
+    configure(shop, reviewers=["verbatim"])
+    reply = (
+        append("- Refunds take two days.", heading="Never argue"),
+        append("- Refunds take two days.", heading="Refunds"),
+        flag("cents"),
+        replace("Amounts", "Retries", everywhere=True),
+    )
+    assert night(*reply) == ["rejected", "applied", "rejected", "rejected"]
+
+
+def test_a_flagged_lesson_is_found_and_takes_its_mark_along(shop, night):
+    save(shop, before := saved(shop).rstrip().replace("\n", "\r\n"))
+    night(append("- Refunds take two days."), append("- Fees are low."))
+    night(flag("two days"))
+    lesson, mark, fees = (row["receipt"] for row in shop.json("why", PAYMENTS))
+    shop.hippo("revert", lesson)
+    shop.hippo("revert", fees)
+    assert saved(shop) == before
+    assert "nothing to revert" in shop.hippo("revert", mark, code=1).stderr
+
+
+def test_a_reworded_lesson_is_found_and_names_what_to_revert_first(shop, night):
+    before = saved(shop)
+    night(append("- Refunds take two days."))
+    night(replace("two days.", "two days, as banks are slow."), replace())
+    night(replace("banks", "card schemes"))
+    ids = [receipt["id"] for receipt in shop.records("receipts")]
+    error = shop.hippo("revert", ids[0], code=1).stderr
+    assert f"first run `hippo revert {ids[3]}`, then `hippo revert {ids[1]}`. Or add" in error
+    shop.hippo("revert", ids[3])
+    assert [row["receipt"] for row in shop.json("why", PAYMENTS, "--line", "7")] == ids[:2]
+    for id in (ids[1], ids[0], ids[2]):
+        shop.hippo("revert", id)
+    assert saved(shop) == before
+
+
+def test_a_moved_section_keeps_its_title_and_its_lessons_dates(shop, night, learned):
+    work(shop, "late", LEARNED, start="2026-03-14T10:00:00Z")
+    lesson = append("- Fees are 2%.", note=LEARNED, heading="Fees", evidence=cite("late"))
+    night(lesson, note=LEARNED)
+    assert night(create("notes/Fees.md", heading="Fees"), note=LEARNED) == ["applied"]
+    night(replace("2%", "3%", note="notes/Fees.md"), note="notes/Fees.md")
+    assert "is older than" in night.details[0]
+    revert(shop, "2%", "notes/Fees.md")
+    assert saved(shop, "notes/Fees.md").endswith("# Fees\n")
+    revert(shop, "See [[", LEARNED)
+    assert saved(shop, LEARNED) == CATCH_ALL
 
 
 EVERY_KIND = (

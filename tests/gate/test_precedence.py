@@ -1,9 +1,11 @@
 """Older evidence never overturns what newer evidence wrote."""
 
+import json
+
 import pytest
 
 from hippo_core.app import Hippo
-from hippo_core.gate import Change, Changes, Evidence, Gate, Submission
+from hippo_core.gate import Change, Changes, Evidence, Gate, Submission, flagged
 from hippo_core.notes import read_note
 from hippo_core.testing import ScriptedModel
 from support.dreaming import PAYMENTS
@@ -25,7 +27,7 @@ DAYS = {"old": "2026-03-10", "new": "2026-03-12", "newest": "2026-03-13"}
 
 @pytest.fixture
 def submit(shop):
-    """Takes the session to cite, and changes as (old, new) or (old, new, note)."""
+    """Takes the session to cite, and changes as (old, new), perhaps with note and session."""
     shop.write(PAYMENTS, NOTE.replace("\n", "\r\n"))
     shop.write(OTHER, "# Ledger\n\nIt is append-only.\n")
     for id, day in DAYS.items():
@@ -35,9 +37,9 @@ def submit(shop):
     def submit(sessions, *changes):
         app = Hippo()
         app.model = lambda reviewing: ScriptedModel({"verdict": "confirm"})
-        cited = tuple(Evidence("turn", id, 0, "As agreed") for id in sessions.split())
 
-        def change(old, new, note=PAYMENTS):
+        def change(old, new, note=PAYMENTS, sessions=sessions):
+            cited = tuple(Evidence("turn", id, 0, "As agreed") for id in sessions.split())
             seen = read_note(app.workspace, note).digest
             return Change(note, "replace" if old else "append", new, seen, old, cited)
 
@@ -103,7 +105,38 @@ def test_text_that_moves_keeps_its_own_date(submit):
     assert submit("old", ("nightly", "hourly", OTHER)).status == "applied"
 
 
-def test_evidence_that_is_not_here_dates_from_its_receipt(shop, submit):
-    submit("old", ("3 att", "5 att"))
-    shop.hippo("forget", "--session", "old")
-    assert is_outdated(submit("newest", ("5 att", "6 att")))
+def test_a_receipt_knows_the_date_of_evidence_that_is_not_here(shop, submit):
+    submit("new", ("3 att", "5 att"))
+    shop.hippo("forget", "--session", "new")
+    assert is_outdated(submit("old", ("5 att", "4 att")))
+    assert submit("newest", ("5 att", "6 att")).status == "applied"
+
+
+def test_a_receipt_with_no_such_date_has_its_turns_or_else_its_own(shop, submit):
+    submit("new", ("3 att", "5 att"), ("cents", "pence"))
+    [receipt] = shop.records("receipts")
+    del receipt["evidence_at"]
+    shop.write(f".hippo/receipts/{receipt['id']}.json", json.dumps(receipt))
+    assert is_outdated(submit("old", ("5 att", "4 att")))
+    assert submit("newest", ("5 att", "6 att")).status == "applied"
+    shop.hippo("forget", "--session", "new")
+    assert is_outdated(submit("newest", ("pence", "euros")))
+
+
+def test_older_evidence_flags_only_what_newer_did_not_write(submit):
+    submit("new", ("3 att", "5 att"), ("", PAYOUTS))
+    for claim in ("5 attempts", "7 days"):
+        assert is_outdated(submit("old", (claim, flagged(claim, "It changed."))))
+    assert submit("old", ("2 seconds.", flagged("2 seconds.", "It changed."))).status == "applied"
+
+
+def test_older_evidence_may_drop_the_rest_of_a_corrected_sentence(submit):
+    submit("new", ("3 att", "5 att"))
+    assert is_outdated(submit("old", ("5 attempts, with a pause of 2", "3 attempts, after 5")))
+    assert submit("old", (", with a pause of 2 seconds", "")).status == "applied"
+
+
+def test_newer_evidence_for_one_note_of_a_group_does_not_vouch_for_another(submit):
+    submit("new", ("3 att", "5 att"))
+    companion = ("", "It is kept for ten years.", OTHER, "newest")
+    assert is_outdated(submit("old", ("5 att", "4 att"), companion))

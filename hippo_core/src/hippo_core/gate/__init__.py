@@ -7,6 +7,7 @@ takes a person's answers; `Ledger` has the records themselves.
 from hippo_core.gate.answering import Changes, Recorded
 from hippo_core.gate.auditing import audit
 from hippo_core.gate.changes import Change, Evidence, Outcome, RefusedError, Submission, digest
+from hippo_core.gate.drafting import MAX_EVIDENCE
 from hippo_core.gate.flags import flagged, flags_in
 from hippo_core.gate.following import Follower
 from hippo_core.gate.gate import Gate
@@ -22,6 +23,7 @@ from hippo_core.gate.splicing import locate, occurrences
 from hippo_core.gate.whole_texts import finish_interrupted, outcome_of, submit_texts
 
 __all__ = [
+    "MAX_EVIDENCE",
     "RECEIPTS",
     "Anchor",
     "Change",

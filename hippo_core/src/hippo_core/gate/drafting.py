@@ -1,11 +1,13 @@
 """Validates changes against the notes, the evidence and what people have decided before."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import product
 from typing import NamedTuple
 
 from attrs import evolve
 
+from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import editing, flags, journal, logs, pieces, rules
@@ -18,7 +20,7 @@ from hippo_core.gate.reviewing import reviewer_names
 from hippo_core.review import Exhibit, Kind
 from hippo_core.workspace import Workspace
 
-_MAX_EVIDENCE = 12
+MAX_EVIDENCE = 12
 _MAX_MAINTAINED_EVIDENCE = 200
 
 
@@ -33,6 +35,12 @@ class Draft(NamedTuple):
     citations: tuple[Citation, ...]
     shifted: tuple[Piece, ...] = ()
     """The pieces of a change that waited, if they now land elsewhere than was proposed."""
+
+    @property
+    def evidence_at(self) -> datetime | None:
+        """When the newest of its evidence was said. None if some has no time, as a memory."""
+        times = [clock.parse_time(item.ts) for item in self.exhibits if item.ts]
+        return max(times) if 0 < len(times) == len(self.exhibits) else None
 
 
 class Drafter:
@@ -68,7 +76,7 @@ class Drafter:
             text = texts[edit.note]
             edit = self._settled(rules.tidied(edit), text or "")
             rules.check_shape(edit, text)
-            limit = _MAX_MAINTAINED_EVIDENCE if approved else _MAX_EVIDENCE
+            limit = _MAX_MAINTAINED_EVIDENCE if approved else MAX_EVIDENCE
             exhibits, _ = self._evidence(edit, limit)
             if submission.wording != "fixed":
                 rules.check_evidence(edit, exhibits)

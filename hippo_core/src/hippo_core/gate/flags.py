@@ -33,8 +33,22 @@ def flagged(claim: str, why: str) -> str:
     return f"{claim} *(Doubtful: {why})*"
 
 
+def added_mark(old: str, new: str) -> str | None:
+    """The mark in which alone the texts differ."""
+    marks = (m[0] for m in _MARK.finditer(new) if new[: m.start()] + new[m.end() :] == old)
+    return next(marks, None)
+
+
 def is_flag(old: str, new: str) -> bool:
-    return any(new[: mark.start()] + new[mark.end() :] == old for mark in _MARK.finditer(new))
+    return added_mark(old, new) is not None
+
+
+def with_marks(lesson: str, note: str) -> str:
+    """The lesson's lines as the note has them, if they differ in nothing but marks."""
+    wanted, lines = _MARK.sub("", lesson), plain(note).split("\n") if _MARK.search(note) else []
+    size = lesson.count("\n") + 1
+    blocks = ("\n".join(lines[at : at + size]) for at in range(len(lines)))
+    return next((block for block in blocks if _MARK.sub("", block) == wanted), lesson)
 
 
 def placed(change: Change, note: str) -> Change:

@@ -1,4 +1,4 @@
-"""Finds a change's text where it stands now, after moves and renames, and takes it out there."""
+"""Finds a change's text where it stands now, after moves, renames and flags, and takes it out."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from hippo_core.errors import HippoError
-from hippo_core.gate import journal, outline, pieces, renaming, splicing
+from hippo_core.gate import flags, journal, outline, pieces, renaming, splicing
 from hippo_core.gate.ledger import Anchor, Ledger, Piece, Proposal, Receipt
 from hippo_core.workspace import Workspace
 
@@ -40,14 +40,14 @@ class Follower:
 
     @cached_property
     def _reshapings(self) -> list[_Made]:
-        """The moves, renames and new headings that ever landed."""
+        """The moves, renames, new headings and new final line ends that ever landed."""
         standing = {receipt.id for receipt, _ in self._ledger.standing()}
         return [
             _Made(proposal.note, piece, receipt.id in standing)
             for receipt, proposal in self._ledger.history()
             if receipt.applied and receipt.verdict == "confirm"
             for piece in pieces.parts(proposal, receipt)
-            if piece.edit in ("move", "rename") or piece.anchor.opened
+            if piece.edit in ("move", "rename") or piece.anchor.opened or _ended_last_line(piece)
         ]
 
     @cached_property
@@ -71,6 +71,8 @@ class Follower:
         for home in self.homes(note) if piece.edit and piece.kind != "create" else [note]:
             text = self.text(home) if home == note else self._other_text(home)
             for wording in self._wordings(note, piece) if text is not None else ():
+                if piece.edit == "append":
+                    wording = evolve(wording, new=flags.with_marks(wording.new, text or ""))
                 if place := pieces.locate(text or "", wording):
                     fit = splicing.likeness(text or "", place, piece.anchor)
                     # Alike words in another note are the change's only in its surroundings.
@@ -81,7 +83,8 @@ class Follower:
 
     def _was_moved(self, piece: Piece, fit: int) -> bool:
         moved = (made.piece.old for made in self._reshapings if made.piece.edit == "move")
-        return fit >= pieces.SURE_FIT or any(piece.new in text for text in moved)
+        is_sure = fit >= pieces.SURE_FIT or flags.is_flag(piece.old, piece.new)
+        return is_sure or any(piece.new in text for text in moved)
 
     def _other_text(self, note: str) -> str | None:
         with suppress(HippoError):
@@ -95,7 +98,8 @@ class Follower:
         renames = (
             (later.old, later.new)
             for home, later, stands in self._reshapings
-            if stands and later.edit == "rename" and home in homes
+            # A note may have given its text back, with the names that it got there.
+            if stands and later.edit == "rename" and set(homes).intersection(self.homes(home))
         )
         for names in dict.fromkeys(renames):
             anchor = piece.anchor
@@ -121,18 +125,20 @@ class Follower:
                 notes.append(found.note)
             elif not (len(parts) > 1 and pieces.is_stamp(piece.old, piece.new)):
                 missing.append(piece)
-        if notes and all(self._went_with_its_line(proposal.note, piece) for piece in missing):
+        if notes and all(self.went_with_its_line(proposal.note, piece) for piece in missing):
             return list(dict.fromkeys(notes))
         if not missing:
             return [proposal.note]
         self.texts = earlier
         return None
 
-    def _went_with_its_line(self, note: str, piece: Piece) -> bool:
-        return piece.edit == "rename" and not any(
-            renaming.places(self._other_text(home) or "", piece.new, piece.old)
-            for home in self.homes(note)
-        )
+    def went_with_its_line(self, note: str, piece: Piece) -> bool:
+        """Whether it is a name or a mark of which the notes have nothing left."""
+        texts = (self._other_text(home) or "" for home in self.homes(note))
+        if piece.edit == "rename":
+            return not any(renaming.places(text, piece.new, piece.old) for text in texts)
+        mark = flags.added_mark(piece.old, piece.new)
+        return mark is not None and not any(mark in text for text in texts)
 
     def _moved_back(self, link: Found) -> Found | None:
         """All that the new note says by now takes the link's place, so that no edit is lost."""
@@ -153,13 +159,26 @@ class Follower:
         for note, piece, _ in self._reshapings if found.piece.kind == "append" else ():
             if piece.anchor.opened and note in (found.note, first_note):
                 text = self._without_emptied(note, before, text, piece.anchor.opened)
+        if found.piece.kind == "append" and not before[found.place[1] :].strip():
+            text = self._ending_as_before(found.note, text)
         self.texts[found.note] = text
+
+    def _ending_as_before(self, note: str, text: str) -> str:
+        """A final line end that came with one append goes with whichever is the last to go."""
+        bare = text.removesuffix("\n").removesuffix("\r")
+        last_lines = (
+            piece.anchor.before.rpartition("\n")[2]
+            for home, piece, _ in self._reshapings
+            if home == note and _ended_last_line(piece)
+        )
+        return bare if bare.endswith(tuple(last_lines)) else text
 
     def _without_emptied(self, note: str, before: str, text: str, opened: str) -> str:
         """A heading that hippo made goes with the last text that was meant to stand under it."""
         line = opened.lstrip("\n")
         was, now = (outline.find_heading(each, line) for each in (before, text))
-        if not (was and now):
+        # A section that moved has given its name to the title of a note.
+        if not (was and now) or now.level == 1:
             return text
         left = outline.section_text(text, now)
         if left == outline.section_text(before, was):
@@ -173,3 +192,8 @@ class Follower:
         end = len(text[: now.end].rstrip("\r\n"))
         heading = Piece("", line, Anchor(0, opened.removesuffix(line), "\n\n"), "append")
         return splicing.remove(text, (now.start, end), heading)
+
+
+def _ended_last_line(piece: Piece) -> bool:
+    anchor = piece.anchor
+    return piece.edit == "append" and not anchor.after and anchor.before[-1:] not in ("", "\n")

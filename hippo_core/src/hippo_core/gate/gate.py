@@ -52,8 +52,7 @@ class Gate:
                 # A value that a plugin keeps may well go back to an earlier one.
                 if not submission.maintained:
                     self._drafter.check_unanswered(drafts)
-                    if submission.wording == "model":
-                        precedence.check(self._app.index, self._workspace, self.ledger, drafts)
+                    precedence.check(self._app.index, self._workspace, self.ledger, drafts)
         except RefusedError as refusal:
             status: Literal["stale", "refused"] = (
                 "stale" if isinstance(refusal, StaleError) else "refused"
@@ -162,6 +161,7 @@ class Gate:
                 snapshot=journal.snapshot_path(id, draft.change.note),
                 anchor=draft.anchor,
                 pieces=draft.shifted,
+                evidence_at=draft.evidence_at,
                 group=ids[0] if len(ids) > 1 else None,
                 quotes=tuple(quotes) if self._app.config.share_evidence else (),
             )

@@ -147,6 +147,8 @@ class Receipt:
     quotes: tuple[str, ...] = ()
     pieces: tuple[Piece, ...] = ()
     """Where they landed, if the note had changed while the proposal waited."""
+    evidence_at: datetime | None = None
+    """When the newest of its evidence was said, which a teammate cannot look up."""
 
 
 _Record = TypeVar("_Record", Proposal, Receipt)

@@ -15,7 +15,11 @@ from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.gate.changes import RefusedError
 from hippo_core.gate.drafting import Draft
-from hippo_core.gate.ledger import Anchor, Citation, Ledger, Piece, Proposal, Receipt
+from hippo_core.gate.editing import edits_of
+from hippo_core.gate.flags import is_flag
+from hippo_core.gate.following import Follower
+from hippo_core.gate.ledger import Anchor, Citation, Ledger, Proposal, Receipt
+from hippo_core.gate.pieces import parts
 from hippo_core.gate.splicing import plain
 from hippo_core.history import find_turn
 from hippo_core.sessions import all_shared
@@ -50,11 +54,14 @@ class _Claim(NamedTuple):
         shared = _shared(self.words, sentence)
         return len(shared & self.own) if len(shared) >= likeness * len(self.words) else 0
 
+    def survives_in(self, sentence: _Words) -> bool:
+        """Whether each of its own words is still beside a neighbour, whatever else changed."""
+        return self.own <= _shared(self.words, sentence, run=2)
+
 
 class _Effect(NamedTuple):
     """What a draft does to the sentences of its note."""
 
-    note: str
     before: set[_Words]
     lost: set[_Words]
     gained: set[_Words]
@@ -63,70 +70,78 @@ class _Effect(NamedTuple):
 
 def check(index: Index, workspace: Workspace, ledger: Ledger, drafts: Sequence[Draft]) -> None:
     """Raises `RefusedError`. Evidence with no time, such as a memory, is left to the reviewers."""
-    times = [item.ts for draft in drafts for item in draft.exhibits]
-    if not (times and all(times) and (groups := _groups(ledger))):
+    if not any(draft.evidence_at for draft in drafts):
         return
-    newest, effects = max(map(clock.parse_time, filter(None, times))), _effects(drafts)
-    for group in groups:
-        if harm := _harm(group, effects):
-            since = max(
-                _time(index, workspace, receipt, cited)
-                for receipt, proposal in group
-                for cited in proposal.evidence
-                if cited.session
-            )
-            if since > newest:
+    homes, effects = Follower(workspace, ledger).homes, _effects(drafts)
+    for group in _groups(ledger):
+        known = max(receipt.evidence_at or receipt.at for receipt, _ in group)
+        notes = {home for _, proposal in group for home in homes(proposal.note)}
+        for draft, effect in zip(drafts, effects, strict=True):
+            said = draft.evidence_at
+            if not said or said >= known:
+                continue
+            harm = _harm(group, effect, is_there=draft.change.note in notes)
+            if harm and (since := max(_time(index, workspace, *each) for each in group)) > said:
                 raise RefusedError(
-                    f"its evidence ({clock.local_time(newest)}) is older than that of receipt "
+                    f"its evidence ({clock.local_time(said)}) is older than that of receipt "
                     f"{group[0][0].id} ({clock.local_time(since)}), and it would {harm}"
                 )
 
 
-def _groups(ledger: Ledger) -> list[_Group]:
+def _groups(ledger: Ledger) -> Iterable[_Group]:
     groups: dict[str, _Group] = {}
     for receipt, proposal in ledger.standing():
-        groups.setdefault(receipt.group or receipt.id, []).append((receipt, proposal))
-    return [g for g in groups.values() if any(c.session for _, p in g for c in p.evidence)]
+        if any(cited.session for cited in proposal.evidence):
+            groups.setdefault(receipt.group or receipt.id, []).append((receipt, proposal))
+    return groups.values()
 
 
 def _effects(drafts: Sequence[Draft]) -> list[_Effect]:
-    sides = [(_sentences(draft.before or ""), _sentences(draft.after)) for draft in drafts]
+    texts = [(plain(draft.before or ""), _undoubted(draft)) for draft in drafts]
+    sides = [(_sentences(before), _sentences(after)) for before, after in texts]
     gained = {sentence for before, after in sides for sentence in after - before}
     return [
-        _Effect(draft.change.note, before, set() if _extends(draft) else before - after, gained)
-        for draft, (before, after) in zip(drafts, sides, strict=True)
+        _Effect(before, set() if _extends(*pair) else before - after, gained)
+        for pair, (before, after) in zip(texts, sides, strict=True)
     ]
 
 
-def _extends(draft: Draft) -> bool:
+def _undoubted(draft: Draft) -> str:
+    """The note afterwards, without what the draft flags: to doubt a claim is to overturn it."""
+    text = plain(draft.after)
+    for edit in edits_of(draft.change):
+        if is_flag(edit.old, edit.new):
+            text = text.replace(edit.new, "", 1)
+    return text
+
+
+def _extends(before: str, after: str) -> bool:
     """Whether every word stays, in order, however the sentences are then divided."""
-    remaining = iter(_words(plain(draft.after)))
-    return all(word in remaining for word in _words(plain(draft.before or "")))
+    remaining = iter(_words(after))
+    return all(word in remaining for word in _words(before))
 
 
-def _harm(group: _Group, effects: Sequence[_Effect]) -> str | None:
+def _harm(group: _Group, effect: _Effect, *, is_there: bool) -> str | None:
     old, new = _sides(group)
     written, removed = _claims(new - old, old - new), _claims(old - new, new - old)
-    notes = {proposal.note for _, proposal in group}
-    for effect in effects:
-        is_there = effect.note in notes
-        for claim in written:
-            reaches = is_there or len(claim.words) >= _WORDS_THAT_TRAVEL
-            if reaches and _overwrites(effect, claim, _ALIKE if is_there else 1):
-                return "overwrite what that change wrote"
-        for claim in removed:
-            reaches = len(claim.words) >= (_FEWEST_WORDS if is_there else _WORDS_THAT_TRAVEL)
-            if (reaches or (is_there and claim.words in effect.gained)) and _restores(
-                effect, claim, written
-            ):
-                return "bring back what that change removed"
+    for claim in written:
+        reaches = is_there or len(claim.words) >= _WORDS_THAT_TRAVEL
+        if reaches and _overwrites(effect, claim, _ALIKE if is_there else 1):
+            return "overwrite what that change wrote"
+    for claim in removed:
+        reaches = len(claim.words) >= (_FEWEST_WORDS if is_there else _WORDS_THAT_TRAVEL)
+        if (reaches or (is_there and claim.words in effect.gained)) and _restores(
+            effect, claim, written
+        ):
+            return "bring back what that change removed"
     return None
 
 
 def _overwrites(effect: _Effect, claim: _Claim, likeness: float) -> bool:
     had = _most_held(claim, effect.lost, likeness)
-    left = (effect.before - effect.lost) | effect.gained if had else ()
-    return had > _most_held(claim, left, likeness)
+    if not had or any(map(claim.survives_in, effect.gained)):
+        return False
+    return had > _most_held(claim, (effect.before - effect.lost) | effect.gained, likeness)
 
 
 def _restores(effect: _Effect, claim: _Claim, written: Collection[_Claim]) -> bool:
@@ -147,8 +162,8 @@ def _sides(group: _Group) -> tuple[set[_Words], set[_Words]]:
     old: set[_Words] = set()
     new: set[_Words] = set()
     for receipt, proposal in group:
-        whole = Piece(proposal.old, proposal.new, receipt.anchor or Anchor(0))
-        for part in proposal.pieces or [whole]:
+        # To move text is to say nothing of it.
+        for part in (part for part in parts(proposal, receipt) if part.edit != "move"):
             # An addition is whole lines.
             around = part.anchor if part.old else Anchor(0)
             lead, trail = around.before.rpartition("\n")[2], around.after.partition("\n")[0]
@@ -165,9 +180,9 @@ def _claims(sentences: Iterable[_Words], others: Collection[_Words]) -> list[_Cl
     return [claim for claim in claims if claim.own]
 
 
-def _shared(words: _Words, other: _Words) -> set[int]:
+def _shared(words: _Words, other: _Words, run: int = 1) -> set[int]:
     blocks = SequenceMatcher(None, words, other, autojunk=False).get_matching_blocks()
-    return {at for start, _, size in blocks for at in range(start, start + size)}
+    return {at for start, _, size in blocks if size >= run for at in range(start, start + size)}
 
 
 def _sentences(text: str) -> set[_Words]:
@@ -183,13 +198,20 @@ def _words(text: str) -> _Words:
     return tuple(filter(None, words))
 
 
-def _time(index: Index, workspace: Workspace, receipt: Receipt, cited: Citation) -> datetime:
-    """When it was said or, failing that, the earliest time by which it must have been."""
+def _time(index: Index, workspace: Workspace, receipt: Receipt, proposal: Proposal) -> datetime:
+    """When its newest evidence was said. A turn's wrong clock must not protect a line for ever."""
+    cited = (c for c in proposal.evidence if c.session)
+    said = receipt.evidence_at or max(_looked_up(index, workspace, c) or receipt.at for c in cited)
+    return min(said, receipt.at)
+
+
+def _looked_up(index: Index, workspace: Workspace, cited: Citation) -> datetime | None:
+    """For a receipt that does not say: the turn's time, or else the end of its session."""
     session = cited.session or ""
     with suppress(HippoError):  # A teammate may cite what cannot be a session.
         if cited.ordinal is not None and (turn := find_turn(index, session, cited.ordinal)):
             return turn.ts
-    return min([receipt.at, *_endings(workspace, session)])
+    return min(_endings(workspace, session), default=None)
 
 
 def _endings(workspace: Workspace, session: str) -> Iterator[datetime]:

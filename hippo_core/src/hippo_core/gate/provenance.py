@@ -1,6 +1,6 @@
 """Traces a note's lines to the changes that wrote them, and changes to their evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -73,13 +73,30 @@ def trace(workspace: Workspace, ledger: Ledger, note: Note) -> list[Traced]:
     """The standing changes whose text is in the note, also if moved there, in the note's order."""
     follower = Follower(workspace, ledger)
     follower.texts[note.path] = note.text
-    traced = []
-    for receipt, proposal in ledger.standing():
+    traced, later = [], list[tuple[Piece, list[int]]]()
+    for receipt, proposal in reversed(ledger.standing()):
         if note.path in follower.homes(proposal.note):
             parts = (piece for piece in pieces.parts(proposal, receipt) if piece.new)
-            lines = {n for piece in parts for n in _lines(follower, note, proposal.note, piece)}
+            found = [
+                (piece, _lines(follower, note, proposal.note, piece) or _extended(piece, later))
+                for piece in parts
+            ]
+            later += found
+            lines = {n for _, numbers in found for n in numbers}
             traced += [Traced(sorted(lines), receipt, proposal)] if lines else []
-    return sorted(traced, key=lambda item: item.lines[0])
+    return sorted(traced, key=lambda item: (item.lines[0], item.receipt.id))
+
+
+def _extended(lesson: Piece, later: Sequence[tuple[Piece, list[int]]]) -> list[int]:
+    """The lines of a lesson to which a later change has added, such as its reason."""
+    return [
+        number
+        for piece, lines in later
+        if (lesson.edit, piece.edit) == ("append", "replace")
+        and (piece.old in lesson.new or lesson.new in piece.old)
+        and piece.old.rstrip(".") in piece.new
+        for number in lines
+    ]
 
 
 def _lines(follower: Follower, note: Note, first_note: str, piece: Piece) -> list[int]:

@@ -17,6 +17,7 @@ from hippo_core.workspace import Workspace
 
 _INVERTED = "Applied the inverse of the change."
 _REMOVED = "Removed the note that the change created."
+_FORCING = "add --force to restore the whole note as it was before, without any later edits"
 
 
 def revert(app: Hippo, workspace: Workspace, prefix: str, *, force: bool = False) -> Outcome:
@@ -79,7 +80,7 @@ def _undo(
     emptied = {p.id: bool(p.pieces and follower.take_out(r, p)) for r, p in created}
     for receipt, proposal in together:
         if proposal.kind != "create":
-            notes, how = _invert(workspace, follower, receipt, proposal, force=force)
+            notes, how = _invert(workspace, ledger, follower, receipt, proposal, force=force)
             undone += [(receipt, note, how) for note in notes]
     for receipt, proposal in created:
         note, present = proposal.note, follower.text(proposal.note)
@@ -121,7 +122,13 @@ def _uncreated(workspace: Workspace, proposal: Proposal, *, force: bool) -> tupl
 
 
 def _invert(
-    workspace: Workspace, follower: Follower, receipt: Receipt, proposal: Proposal, *, force: bool
+    workspace: Workspace,
+    ledger: Ledger,
+    follower: Follower,
+    receipt: Receipt,
+    proposal: Proposal,
+    *,
+    force: bool,
 ) -> tuple[list[str], str]:
     note, present = proposal.note, follower.text(proposal.note)
     snapshot = _snapshot(workspace, proposal)
@@ -139,21 +146,54 @@ def _invert(
         if exact is not None and with_lf(exact) == with_lf(follower.text(note) or ""):
             follower.texts[note] = exact
         return notes, _INVERTED
+    if force and snapshot is not None:
+        follower.texts[note] = snapshot
+        return [note], "Restored the snapshot."
+    if later := _in_the_way(workspace, ledger, receipt, proposal):
+        commands = ", then ".join(f"`hippo revert {id}`" for id in later)
+        forcing = "" if snapshot is None else f". Or {_FORCING}"
+        raise HippoError(
+            f"{note} no longer holds the change as it was made, since a later change reworded "
+            f"it; first run {commands}{forcing}"
+        )
+    if all(follower.went_with_its_line(note, piece) for piece in pieces.parts(proposal, receipt)):
+        raise HippoError(f"what {receipt.id} wrote has left {note}, so there is nothing to revert")
     if snapshot is None:
         raise HippoError(
             f"{note} no longer holds the change as it was made, and its snapshot is "
             "not on this machine; edit the note, or find the old text with `git log -p`"
         )
-    if not force:
-        raise _needs_force(proposal)
-    follower.texts[note] = snapshot
-    return [note], "Restored the snapshot."
+    raise _needs_force(proposal)
+
+
+def _in_the_way(
+    workspace: Workspace, ledger: Ledger, receipt: Receipt, proposal: Proposal
+) -> list[str]:
+    """The later changes without which this one could be reverted, newest first."""
+
+    def frees(others: Sequence[tuple[Receipt, Proposal]]) -> bool:
+        trial = Follower(workspace, ledger)
+        for other in others:
+            trial.take_out(*other)
+        return trial.take_out(receipt, proposal) is not None
+
+    homes = Follower(workspace, ledger).homes(proposal.note)
+    later = [
+        (r, p)
+        for r, p in reversed(ledger.standing())
+        if r.id > receipt.id and p.kind == "replace" and p.note in homes
+    ]
+    if not frees(later):
+        return []
+    for other in list(later):
+        if frees(fewer := [change for change in later if change is not other]):
+            later = fewer
+    return [other.id for other, _ in later]
 
 
 def _needs_force(proposal: Proposal) -> HippoError:
     return HippoError(
-        f"{proposal.note} no longer holds the change as it was made; edit the note, or add "
-        "--force to restore the whole note as it was before, without any later edits"
+        f"{proposal.note} no longer holds the change as it was made; edit the note, or {_FORCING}"
     )
 
 
@@ -194,4 +234,5 @@ def _undoing(
         anchor=None,
         quotes=(),
         pieces=(),
+        evidence_at=None,
     )

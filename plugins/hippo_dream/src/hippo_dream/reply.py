@@ -1,12 +1,21 @@
 """Turns a model's reply into changes, refusing those that overstep the call."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
 from hippo_core.app import Hippo
-from hippo_core.gate import Change, Evidence, RefusedError, flagged, occurrences, same_title
+from hippo_core.gate import (
+    MAX_EVIDENCE,
+    Change,
+    Evidence,
+    RefusedError,
+    flagged,
+    occurrences,
+    same_title,
+)
 from hippo_core.notes import Note
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
@@ -16,7 +25,9 @@ from hippo_dream.passes import Pass
 from hippo_dream.shipped import persona
 
 MAX_PACK_APPEND_BYTES = 2048
-_MAX_PROPOSALS = 25
+_MAX_PACK_PROPOSALS = 25
+# A session is read once, so this is only to stop a model that runs away.
+_MAX_PROPOSALS = 250
 
 _OPTIONAL_TEXT = {"type": ["string", "null"]}
 _PROPOSAL = {
@@ -79,8 +90,8 @@ def reply_format(pass_: Pass) -> str:
     if pass_.is_core:
         return f"{common}\n\n{persona('reply-core.md').strip()}"
     return (
-        f"{common} This pass may only append, at most {MAX_PACK_APPEND_BYTES:,} bytes a proposal, "
-        "and may cite only the sessions shown above."
+        f"{common} This pass may only append, in at most {_MAX_PACK_PROPOSALS} proposals of "
+        f"{MAX_PACK_APPEND_BYTES:,} bytes each, and may cite only the sessions shown above."
     )
 
 
@@ -88,13 +99,13 @@ def read_proposals(items: Sequence[dict[str, Any]], call: Call) -> Iterator[Prop
     """One faulty proposal is refused alone, or with its group."""
     groups: dict[str | int, list[Proposal | Refusal]] = {}
     started: dict[str, str | int] = {}
-    for number, item in enumerate(items):
-        label = "" if item.get("group") is None else str(item["group"]).strip()
-        key = label or number
+    most = _MAX_PROPOSALS if call.pass_.is_core else _MAX_PACK_PROPOSALS
+    for number, item in enumerate(_with_homes(items, call)):
+        key = _label(item) or number
         try:
-            if number >= _MAX_PROPOSALS:
-                raise RefusedError(f"the reply has more than {_MAX_PROPOSALS} proposals")
-            proposal, *lessons = _proposals(_checked(item | {"group": label}, call), call, started)
+            if number >= most:
+                raise RefusedError(f"the reply has more than {most} proposals")
+            proposal, *lessons = _proposals(_checked(item, call), call, started)
         except RefusedError as refusal:
             note = str(item.get("note", "(no note)"))
             refused = Refusal(one_line(redact(note), 200), one_line(redact(str(refusal)), 300))
@@ -106,9 +117,41 @@ def read_proposals(items: Sequence[dict[str, Any]], call: Call) -> Iterator[Prop
             groups[key] = groups.pop(key, [])  # It must come after the note that it needs.
         groups.setdefault(key, []).append(proposal)
         for lesson in lessons:
-            groups.setdefault(label or -1 - number, []).append(lesson)
+            groups.setdefault(_label(item) or -1 - number, []).append(lesson)
     for members in groups.values():
         yield from _as_one(members)
+
+
+def _label(item: dict[str, Any]) -> str:
+    group = item.get("group")
+    return "" if group is None or group is False else str(group).strip()
+
+
+def _with_homes(items: Sequence[dict[str, Any]], call: Call) -> Iterator[dict[str, Any]]:
+    """The lessons for a note that code refuses to start are not refused with it."""
+    homes: dict[str, dict[str, str]] = {}
+    for item in items:
+        path, kind = str(item.get("note")), item.get("kind")
+        yield item | homes.get(path, {}) if kind == "append" else item
+        if kind == "create" and not _may_start(item, call) and (home := _other_home(path, call)):
+            homes[path] = home
+            if item.get("new") and not _label(item):
+                yield item | {"kind": "append", "heading": None} | home
+
+
+def _may_start(item: dict[str, Any], call: Call) -> bool:
+    with suppress(RefusedError):
+        return bool(_proposals(_checked(item, call), call, ()))
+    return False
+
+
+def _other_home(path: str, call: Call) -> dict[str, str]:
+    shown = {note.path for note in call.notes} if call.pass_.is_core else set()
+    if path in shown:
+        return {"note": path}
+    if call.catch_all and call.catch_all in shown:
+        return {"note": call.catch_all, "heading": Note(path, "").name}
+    return {}
 
 
 def _as_one(members: Sequence[Proposal | Refusal]) -> Sequence[Proposal | Refusal]:
@@ -124,6 +167,7 @@ def _as_one(members: Sequence[Proposal | Refusal]) -> Sequence[Proposal | Refusa
 def _checked(item: dict[str, Any], call: Call) -> dict[str, Any]:
     from jsonschema import Draft202012Validator
 
+    item = item | {"group": _label(item)}
     if item.get("kind") == "create" and item.get("new") is None:
         item = item | {"new": ""}
     for error in Draft202012Validator(_PROPOSAL).iter_errors(item):
@@ -147,13 +191,15 @@ def _proposals(item: dict[str, Any], call: Call, started: Collection[str]) -> li
     kind, note = item["kind"], shown.get(item["note"])
     if not (note or kind == "create" or (kind == "append" and item["note"] in started)):
         raise RefusedError("the note was not in the prompt")
+    # A lesson that many sessions taught is not lost for naming them all.
+    cited = dict.fromkeys(_evidence(each, call) for each in item["evidence"])
     change = Change(
         item["note"],
         "replace" if kind == "flag" else kind,
         item["new"],
         note.digest if note else None,
         item.get("old") or "",
-        tuple(_evidence(cited, call) for cited in item["evidence"]),
+        tuple(cited)[-MAX_EVIDENCE:],
         redact(item.get("reason") or ""),
         heading=(item.get("heading") or "").strip() if kind in ("append", "create") else "",
         everywhere=kind == "replace" and bool(item.get("everywhere")),

@@ -105,6 +105,8 @@ class Steps:
                     )
                     continue
                 rest = answer.without_first(was_stale=outcome.status == "stale")
+                if outcome.status in ("refused", "rejected"):
+                    rest = _with_first_lesson(answer, rest)
                 result = Result(answer.pass_, change.note, outcome, change.reason)
                 state = so_far.state.with_answer(answer, rest)
                 so_far, answer = so_far.with_state(state).with_results(result), rest
@@ -159,3 +161,10 @@ class Steps:
         )
         if work:
             save_shared_work(window.workspace, window.app.owner_in(window.workspace.root), work)
+
+
+def _with_first_lesson(answer: Answer, rest: Answer) -> Answer:
+    """The lesson with which a note was to start is offered once more, without that note."""
+    if [change.kind for change in answer.first] != ["create", "append"] or answer.first[1].seen:
+        return rest
+    return evolve(rest, changes=(answer.first[1], *rest.changes), together=(1, *rest.together))
