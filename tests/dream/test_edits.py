@@ -42,11 +42,11 @@ class Nights:
     def __init__(self, shop):
         self.shop, self.count = shop, 0
 
-    def __call__(self, *proposals, note=PAYMENTS, rules=(), code=0):
+    def __call__(self, *proposals, note=PAYMENTS, rules=()):
         self.count += 1
         work(self.shop, f"s{self.count}", note)
         self.model = script(self.shop, *rules, proposes("consolidate", *proposals, note=note))
-        self.report = dream(self.shop, "--pass", "consolidate", code=code)
+        self.report = dream(self.shop, "--pass", "consolidate")
         return statuses(self.report)
 
     @property
@@ -347,6 +347,13 @@ def test_a_moved_section_keeps_its_title_and_its_lessons_dates(shop, night, lear
     assert saved(shop, "notes/Fees.md").endswith("# Fees\n")
     revert(shop, "See [[", LEARNED)
     assert saved(shop, LEARNED) == CATCH_ALL
+
+
+def test_of_two_corrections_in_one_reply_the_newer_lands(shop, night):
+    work(shop, "late", start="2026-03-14T10:00:00Z")
+    reply = (replace(new="4 attempts"), append(), replace(new="5 attempts", evidence=cite("late")))
+    assert night(*reply) == ["applied", "applied", "refused"]
+    assert "5 attempts" in saved(shop)
 
 
 EVERY_KIND = (

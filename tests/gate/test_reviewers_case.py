@@ -59,7 +59,7 @@ def edit(new=QUEUE, *evidence, old="", note=PAYMENTS):
 
 def test_a_long_note_comes_as_the_changed_passage_and_what_bears_on_it(shop, submit):
     filler = "".join(f"- Invoice layout {n} has a margin of {n} points.\n" for n in range(300))
-    text = f"# Pay\n\n## Old\n\n{filler}- Webhooks go through Kafka.\n{filler}\n## Limits\n\nTen.\n"
+    text = f"# Pay\n\n## Old\n\n{filler}- Webhooks go through Kafka.\n{filler}\nLimits\n--\nTen.\n"
     shop.write(PAYMENTS, "\ufeff" + text.replace("\n", "\r\n"))
     shop.write("notes/Queues.md", "# Queues\n\n- Lunch is at noon.\n- Kafka lost our webhooks.\n")
     shop.write("notes/_hippo/config.yaml", "version: 1\n")

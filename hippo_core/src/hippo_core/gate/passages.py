@@ -1,12 +1,11 @@
 """Shows a reviewer a note: the changed places as they would read, and enough of the rest."""
 
-import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from hippo_core.gate.drafting import Draft
+from hippo_core.gate.outline import Heading, headings
 from hippo_core.gate.splicing import plain
-from hippo_core.notes import lines
 from hippo_core.redaction import redact
 from hippo_core.review import Edit, Passage
 from hippo_core.text import around, clip
@@ -14,7 +13,6 @@ from hippo_core.text import around, clip
 _WHOLE_NOTE = 5000
 _OPENING_CHARACTERS, _OUTLINE_CHARACTERS, _NEARBY_CHARACTERS = 600, 900, 1500
 _CONTEXT_LINES, _CONTEXT_CHARACTERS = 2, 300
-_HEADING = re.compile(r"(#{1,6})[ \t]+\S")
 
 
 def edit_of(draft: Draft, alike: Sequence[Passage]) -> Edit:
@@ -35,7 +33,7 @@ def changed_words(draft: Draft) -> str:
 
 
 def _afterwards(path: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Passage]:
-    headings = _headings("\n".join(new))
+    outline = headings("\n".join(new))
     for place in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
         shown = [
             clip(line, _CONTEXT_CHARACTERS) if action == "equal" else line
@@ -44,20 +42,15 @@ def _afterwards(path: str, old: Sequence[str], new: Sequence[str]) -> Iterator[P
         ]
         _, _, _, start, end = next(step for step in place if step[0] != "equal")
         first = next((at for at in range(start, end) if new[at].strip()), start - 1)
-        yield Passage(path, _under(headings, first), "\n".join(shown).strip("\n"))
+        position = sum(len(line) + 1 for line in new[: max(first, 0)])
+        yield Passage(path, _under(outline, position), "\n".join(shown).strip("\n"))
 
 
-def _headings(text: str) -> dict[int, str]:
-    found = enumerate(lines(text))
-    return {at: line for at, (line, code) in found if not code and _HEADING.match(line)}
-
-
-def _under(headings: dict[int, str], line: int) -> str:
+def _under(outline: Sequence[Heading], position: int) -> str:
     trail: dict[int, str] = {}
-    for heading in (heading for at, heading in headings.items() if at <= line):
-        marks, title = heading.split(maxsplit=1)
-        trail = {depth: t for depth, t in trail.items() if depth < len(marks)}
-        trail[len(marks)] = title.strip()
+    for heading in (heading for heading in outline if heading.start <= position):
+        trail = {level: title for level, title in trail.items() if level < heading.level}
+        trail[heading.level] = heading.title
     return " > ".join(trail.values())
 
 
@@ -67,7 +60,8 @@ def _excerpt(before: str, after: str, alike: Sequence[Passage]) -> str:
     differing = (at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b)
     opening = around(before, 0, _OPENING_CHARACTERS)
     nearby = around(before, next(differing, len(before)), _NEARBY_CHARACTERS)
-    outline = clip("\n".join(_headings(before).values()), _OUTLINE_CHARACTERS)
+    titles = (f"{'#' * heading.level} {heading.title}" for heading in headings(before))
+    outline = clip("\n".join(titles), _OUTLINE_CHARACTERS)
     seen = " ".join(f"{opening} {nearby}".split())
     return "\n\n".join(
         [

@@ -16,6 +16,7 @@ from hippo_core.gate import (
     occurrences,
     same_title,
 )
+from hippo_core.history import find_turn
 from hippo_core.notes import Note
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
@@ -118,8 +119,25 @@ def read_proposals(items: Sequence[dict[str, Any]], call: Call) -> Iterator[Prop
         groups.setdefault(key, []).append(proposal)
         for lesson in lessons:
             groups.setdefault(_label(item) or -1 - number, []).append(lesson)
-    for members in groups.values():
-        yield from _as_one(members)
+    yield from _newest_first([one for group in groups.values() for one in _as_one(group)], call)
+
+
+def _newest_first(read: list[Proposal | Refusal], call: Call) -> list[Proposal | Refusal]:
+    """Of several that replace the same text only the first fits, so that must be the newest."""
+
+    def said(proposal: Proposal) -> float:
+        cited = [(e.source, e.ordinal) for e in proposal.changes[0].evidence]
+        turns = (find_turn(call.app.index, id, at) for id, at in cited if at is not None)
+        return max((turn.ts.timestamp() for turn in turns if turn), default=0)
+
+    rivals: dict[tuple[str, str], dict[int, Proposal]] = {}
+    for place, one in enumerate(read):
+        if isinstance(one, Proposal) and (change := one.changes[0]).old:
+            rivals.setdefault((change.note, change.old), {})[place] = one
+    ordered = dict(enumerate(read))
+    for places in (places for places in rivals.values() if len(places) > 1):
+        ordered.update(zip(places, sorted(places.values(), key=said, reverse=True), strict=True))
+    return list(ordered.values())
 
 
 def _label(item: dict[str, Any]) -> str:
