@@ -4,7 +4,9 @@ import pytest
 
 from support.dreaming import (
     append,
+    asked,
     cite,
+    copy_pack,
     digest,
     dream,
     lesson,
@@ -54,3 +56,20 @@ def test_code_holds_back_such_a_proposal_from_a_night_that_is_shown_whole(shop, 
     commit(shop, {"src/vouchers.py": VOUCHERS})
     dream(shop, hours_later=48)
     assert shop.read(LEARNED).count(RULE) == shop.read(LEARNED).count(CLAIM) == 1
+
+
+def test_a_packs_claim_comes_back_too_though_no_digest_holds_it(shop, session):
+    talk(session, 70)
+    copy_pack(shop, "glossary")
+    claim = append(CLAIM, note=LEARNED, evidence=cite(ordinal=3, quote=CLAIM))
+    script(shop, {"when": asked("glossary", CLAIM), "reply": [claim]})
+    assert statuses(dream(shop)) == ["stale"]
+    commit(shop, {"src/vouchers.py": VOUCHERS})
+    assert statuses(dream(shop, hours_later=24)) == ["applied"]
+
+
+def test_offline_does_not_file_a_handoff_again_when_its_work_lands(shop, session):
+    session.agent(f"{CLAIM} See [[Payments]].")
+    assert statuses(dream(shop, "--offline")) == ["applied"]
+    commit(shop, {"src/vouchers.py": VOUCHERS})
+    assert statuses(dream(shop, "--offline", hours_later=24)) == []

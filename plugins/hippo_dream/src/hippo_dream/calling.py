@@ -10,19 +10,19 @@ from hippo_core.redaction import redact
 from hippo_core.text import estimate_tokens, one_line
 
 REVIEW_TOKENS = 4000
-ANY_ROOM, LEAST_ROOM = 1 << 30, 2000
+LEAST_ROOM = 2000
 # Code and JSON take more tokens than prose does.
 _BYTES_A_TOKEN = 3
 _INSTRUCTION_TOKENS, _DATA_SHARE = 3000, 0.6
 
 
-def room_in(context_window: int | None) -> int:
+def room_in(app: Hippo) -> int:
     """The bytes of data that leave space for the instructions, the lists beside it and a reply."""
-    if context_window is None:
-        return ANY_ROOM
-    return max(
-        LEAST_ROOM, int((context_window - _INSTRUCTION_TOKENS) * _DATA_SHARE * _BYTES_A_TOKEN)
-    )
+    # A call that outgrows a whole day's tokens would wait for ever.
+    tokens = app.config.max_model_tokens - REVIEW_TOKENS - _INSTRUCTION_TOKENS
+    if window := app.config.context_window:
+        tokens = min(tokens, int((window - _INSTRUCTION_TOKENS) * _DATA_SHARE))
+    return max(LEAST_ROOM, tokens * _BYTES_A_TOKEN)
 
 
 class Caller:
@@ -37,7 +37,8 @@ class Caller:
         if not reading:
             # A proposal that cannot be reviewed is no progress, so its review is reserved too.
             calls = min(2, app.config.max_model_calls)
-            app.meter.check_room(calls, estimate_tokens(request.prompt) + REVIEW_TOKENS)
+            tokens = estimate_tokens(request.prompt) + REVIEW_TOKENS
+            app.meter.check_room(calls, min(tokens, app.config.max_model_tokens))
         text = app.model(reading=reading).complete(request).text
         try:
             return list(read_json(text, outline))

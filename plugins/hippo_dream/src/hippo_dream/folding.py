@@ -7,11 +7,11 @@ from attrs import frozen
 from hippo_core.text import count
 from hippo_dream.news import news_in
 from hippo_dream.passes import Pass
-from hippo_dream.planning import Job, next_task, plan, reading_budget, size_if_whole
+from hippo_dream.planning import Job, Plan, Task, next_task, plan, reading_budget, size_if_whole
 from hippo_dream.reading.parts import next_parts
 from hippo_dream.so_far import SoFar
-from hippo_dream.state import Answer, DreamState
-from hippo_dream.steps import Steps, reading_label
+from hippo_dream.state import Answer, DreamState, reading_label
+from hippo_dream.steps import Steps
 from hippo_dream.wave import Wave
 from hippo_dream.window import SessionSoFar
 
@@ -56,7 +56,7 @@ class Folding:
     def _without_idle_work(self, so_far: SoFar, wave: Wave) -> DreamState:
         """What needs no call is finished even after a cap, so that its sessions count as done."""
         state = so_far.state
-        for job in plan(wave, state, self.passes, self.damaged).jobs if so_far.is_over else ():
+        for job in self._plan(state, wave).jobs if so_far.is_over else ():
             while task := next_task(wave, state, job, so_far.room, whole=False):
                 if _is_answered(job, state.answers) or news_in(wave, task):
                     break
@@ -64,7 +64,7 @@ class Folding:
         return state
 
     def unfinished(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
-        open_ = plan(wave, state, self.passes, self.damaged).sessions
+        open_ = self._plan(state, wave).sessions
         open_.update(self._unshown(state, wave))
         unsettled = {
             id for answer in self._answers(state) for own in answer.marks.values() for id in own
@@ -73,7 +73,7 @@ class Folding:
 
     def pending(self, state: DreamState, wave: Wave) -> list[str]:
         answers = self._answers(state)
-        jobs, waiting = plan(wave, state, self.passes, self.damaged)
+        jobs, waiting = self._plan(state, wave)
         unread = self._left_over(state, wave)
         return [
             *(
@@ -96,33 +96,53 @@ class Folding:
         unread = [session for session, label in labels.items() if label not in so_far.put_off]
         if not unread:
             return None
-        # One that has failed goes last and alone, so that it holds up no other.
-        fresh = [session for session in unread if labels[session] not in so_far.state.setbacks]
-        parts = next_parts(wave, fresh or unread[:1], budget)
+        # Those of a failed call go last and by halves, so that the one at fault is soon alone.
+        setbacks = {session: so_far.state.setbacks.get(labels[session], 0) for session in unread}
+        fewest = min(setbacks.values())
+        first = [session for session in unread if setbacks[session] == fewest]
+        parts = next_parts(wave, first[: len(first) // 2 or 1] if fewest else first, budget)
         self.watch(f"reading {count(len(parts), 'session')}")
         return self.steps.attempt(so_far, parts[0].session.id, self.steps.read, wave, parts, budget)
 
     def _ask(self, so_far: SoFar, wave: Wave, *, whole: bool) -> SoFar | None:
         state = so_far.state
-        for job in plan(wave, state, self.passes, self.damaged).jobs:
+        jobs = self._plan(state, wave).jobs
+        for job in jobs:
             if job.label in so_far.put_off or so_far.skips(job.subject):
                 continue
             if not _is_answered(job, state.answers) and (
                 task := next_task(wave, state, job, so_far.room, whole=whole)
             ):
                 if whole:
-                    task = task._replace(riders=self._left_over(state, wave))
+                    task = task._replace(reading=self._read_by(state, wave, task, jobs))
                 self.watch(job.label)
                 return self.steps.attempt(so_far, job.subject, self.steps.ask, wave, task)
         return None
 
+    def _read_by(
+        self, state: DreamState, wave: Wave, task: Task, jobs: Sequence[Job]
+    ) -> list[SessionSoFar]:
+        """On a night that is shown whole, the pass that is best placed to write digests reads."""
+        pass_, shown = task.job.pass_, [share.session for share in task.shares if share.lines]
+        if not pass_.can_digest:
+            return [] if any(other.can_digest for other in self.passes) else shown
+        if pass_.name == "consolidate":
+            return [*filter(wave.unread, shown), *self._left_over(state, wave)]
+        if any(job.pass_.can_digest and job.pass_.name == "consolidate" for job in jobs):
+            return []
+        unshown = self._unshown(state, wave)
+        return [*filter(unshown.__contains__, shown), *self._left_over(state, wave)]
+
+    def _plan(self, state: DreamState, wave: Wave) -> Plan:
+        return plan(wave, state, self.passes, self.damaged)
+
     def _left_over(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
         """Those that are unread, and that no pass is going to be shown."""
-        planned = plan(wave, state, self.passes, self.damaged).sessions
+        planned = self._plan(state, wave).sessions
         return [session for session in self._unshown(state, wave) if session not in planned]
 
     def _unshown(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
-        """Those that no model has seen to their end. A run of one pass is done with no session."""
+        """Those that no model has read to their end. A run of one pass is done with no session."""
         return [
             session
             for session in wave.sessions

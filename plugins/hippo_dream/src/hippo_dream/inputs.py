@@ -145,12 +145,18 @@ def _relevant_paragraphs(text: str, budget: int, topics: set[str]) -> str:
     return "\n\n".join(shown)
 
 
-def reverts(ledger: Ledger, notes: Sequence[Note]) -> Iterator[dict[str, Any]]:
-    for note in notes:
-        for proposal in ledger.reverted(note.path)[-_REVERTS_SHOWN:]:
-            restored, removed = (clip(text, 600) or None for text in (proposal.old, proposal.new))
-            yield {
-                "note": note.path,
-                "restored_by_a_person": restored,
-                "removed_by_a_person": removed,
-            }
+def reverts(ledger: Ledger, notes: Sequence[Note], topic: str, budget: int) -> str:
+    rows = [
+        json_lines(
+            [
+                {
+                    "note": note.path,
+                    "restored_by_a_person": clip(proposal.old, 600) or None,
+                    "removed_by_a_person": clip(proposal.new, 600) or None,
+                }
+            ]
+        )
+        for note in notes
+        for proposal in ledger.reverted(note.path)[-_REVERTS_SHOWN:]
+    ]
+    return "\n".join(best_matches(rows, topic, budget))

@@ -61,7 +61,11 @@ def _optional_turns(wave: Wave, task: Task, share: Share) -> list[Turn]:
     wants_all = bool(share.lines) or not pass_.is_core
     if not (wants_all or may_contradict):
         return []
-    turns = wave.window.turns(session, wave.unseen_from(session, share.seen))
+    # What was proposed from these before the work landed was put off, and no digest holds it.
+    seen = share.seen
+    turns = wave.window.turns(
+        session, seen.turns if seen and not seen.has_landed_by(share.reaches) else 0
+    )
     return [
         turn
         for turn in turns

@@ -14,6 +14,7 @@ from hippo_dream.digests.record import save_digest
 from hippo_dream.folding import Folding, repairs
 from hippo_dream.offline import offline_answers
 from hippo_dream.passes import Pass
+from hippo_dream.planning import homeless_lessons
 from hippo_dream.report import Result
 from hippo_dream.so_far import SoFar
 from hippo_dream.state import DreamState
@@ -62,6 +63,7 @@ class Night:
         def show(doing: str) -> None:
             watch(f"{reached:,} of {count(total, 'session')}: {doing}", reached, total)
 
+        passes = [p.within(so_far.room) for p in passes]
         folding = Folding(self.steps, passes, self.damaged, is_one_pass, show)
         try:
             so_far = folding.settle_answers(so_far)
@@ -105,7 +107,7 @@ class Night:
         done = {session.id: session.progress for session in wave.sessions if session not in open_}
         for id, turns in so_far.state.shown.items():
             digest = wave.digests.get(id)
-            # A pass saw it whole and had nothing to write down, which counts as its reading.
+            # A pass stood in for its reading, and wrote no digest.
             if digest and id in done and digest.turns < turns and not done[id].unlanded:
                 save_digest(wave.window.workspace, evolve(digest, turns=turns, characters=0))
         if log:
@@ -113,7 +115,10 @@ class Night:
         dreamt, state = so_far.dreamt.with_done(done), so_far.state.without_sessions(done)
         dreamt.save(wave.window.workspace)
         state.save(wave.window.workspace)
-        return evolve(so_far, dreamt=dreamt, state=state)
+        homeless = sum(homeless_lessons(wave, s) for s in wave.sessions if s.id in done)
+        return evolve(so_far, dreamt=dreamt, state=state).reporting(
+            done=(so_far.report.done or 0) + len(done), homeless=so_far.report.homeless + homeless
+        )
 
     def _catch_alls(self, so_far: SoFar) -> tuple[SoFar, list[str]]:
         """The series, having started its next note if the last one is full."""

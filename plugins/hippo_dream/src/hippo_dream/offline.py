@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from hippo_core.gate import Change, Evidence
 from hippo_core.notes import NoteNames, lines, read_note, without_links
 from hippo_core.quoting import without_tool_text
@@ -40,7 +42,12 @@ def offline_answers(window: Window, state: DreamState) -> Iterator[Answer]:
         ]
         # A shared handoff with nothing to file here is still work for a model.
         filed = {evidence.source for change in changes for evidence in change.evidence}
-        marks = {s.id: s.progress for s in sessions if s.id in filed or not s.record.shared_as}
+        # Filing waits for no work to land, so the landing is no news.
+        marks = {
+            s.id: evolve(s.progress, unlanded=False)
+            for s in sessions
+            if s.id in filed or not s.record.shared_as
+        }
         yield Answer(OFFLINE, {path: marks}, tuple(changes))
 
 

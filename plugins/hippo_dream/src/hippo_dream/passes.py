@@ -63,6 +63,13 @@ class Pass:
     def is_core(self) -> bool:
         return self.pack == "core" and self.name in CORE_PASSES
 
+    @property
+    def can_digest(self) -> bool:
+        return self.is_core and "turns" in self.reads
+
+    def within(self, room: int) -> "Pass":
+        return evolve(self, input_budget_bytes=min(self.input_budget_bytes, room))
+
     def matches_path(self, path: str, notes_dir: str) -> bool:
         if not self.note_paths:
             return True

@@ -19,7 +19,7 @@ QUOTED_CHARACTERS = 900
 NOTES_SHARE = 0.5
 # For the turns that match a note, and what people have reverted.
 _SPARE_SHARE = 0.15
-_USUAL_BUDGET = 60_000
+_USUAL_BUDGET, _LEAST_READ = 60_000, 1000
 _LESSONS_IN_A_CALL = 20
 # What a row takes beside its texts.
 _BYTES_FOR_A_SESSION, _BYTES_FOR_A_ROW = 400, 150
@@ -80,8 +80,8 @@ class Task(NamedTuple):
     job: Job
     shares: Sequence[Share]
     budget: int
-    riders: Sequence[SessionSoFar] = ()
-    """Sessions that point at no note, which this call may read to spare another."""
+    reading: Sequence[SessionSoFar] = ()
+    """The sessions for which it stands in for a reading call. Not all need point at its notes."""
 
     @property
     def is_last(self) -> bool:
@@ -138,16 +138,25 @@ def _unfinished(wave: Wave, state: DreamState, pass_: str) -> dict[str, list[Ses
 def reading_budget(passes: Sequence[Pass], room: int) -> int:
     """A team that lowered the budget of core's passes for a small model means the reader too."""
     budgets = [pass_.input_budget_bytes for pass_ in passes if pass_.is_core]
-    return min(room, min(budgets, default=_USUAL_BUDGET))
+    return max(_LEAST_READ, min(room, *budgets or [_USUAL_BUDGET]))
 
 
 def size_if_whole(wave: Wave, sessions: Sequence[SessionSoFar], budget: int) -> int:
     """Of a pass's prompt that shows all that was said, and the largest note that it points at."""
-    spoken = [session for session in sessions if wave.lines[session.id]]
-    paths = {path for session in spoken for path in (*wave.named_notes(session), *session.read)}
+    paths = {path for session in sessions for path in (*wave.named_notes(session), *session.read)}
     largest = max((_room_for_notes(wave, [path], budget) for path in paths), default=0)
-    shares = (Share(s, None, s.progress, (), wave.lines[s.id]) for s in spoken)
+    shares = (
+        Share(s, None, s.progress, [*_new_lessons(wave, s, s.done)], _lines_shown(wave, s, s.done))
+        for s in sessions
+    )
     return largest + sum(share.size for share in shares)
+
+
+def _lines_shown(wave: Wave, session: SessionSoFar, seen: Progress | None) -> list[Line]:
+    """On a night that is shown whole. Once a digest speaks for them, nobody pays for them again."""
+    if not (wave.unread(session) or wave.digests[session.id].is_empty):
+        return []
+    return wave.lines_from(session, wave.unseen_from(session, seen))
 
 
 def _room_for_notes(wave: Wave, paths: Iterable[str], budget: int) -> int:
@@ -191,8 +200,7 @@ def _shares(
         for lesson in _new_lessons(wave, session, seen)
         if name != "consolidate" or _home_for_adding(wave, session, lesson) in notes
     ]
-    if whole:
-        lines = wave.lines_from(session, wave.unseen_from(session, seen))
+    if whole and (lines := _lines_shown(wave, session, seen)):
         yield Share(session, seen, present, lessons, lines)
         return
     if not (seen and seen.has_landed_by(present)):
@@ -209,6 +217,11 @@ def _new_lessons(wave: Wave, session: SessionSoFar, seen: Progress | None) -> It
         is_new = seen is None or lesson.read_to > seen.turns or waited
         if is_new and not (lesson.needs_landing and present.unlanded):
             yield lesson
+
+
+def homeless_lessons(wave: Wave, session: SessionSoFar) -> int:
+    new = _new_lessons(wave, session, session.done) if session.teaches_catch_all else ()
+    return sum(lesson.kind != "change" and not wave.home_of(session, lesson) for lesson in new)
 
 
 def _home_for_adding(wave: Wave, session: SessionSoFar, lesson: Lesson) -> str | None:

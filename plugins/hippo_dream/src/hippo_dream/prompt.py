@@ -17,8 +17,9 @@ from hippo_dream.reading.reply import DIGEST_SCHEMA
 from hippo_dream.reply import REPLY_SCHEMA, reply_format
 from hippo_dream.shipped import persona
 from hippo_dream.wave import Wave
+from hippo_dream.window import SessionSoFar
 
-_LATER_SHARE = 0.1
+_LATER_SHARE, _REVERTS_SHARE = 0.1, 0.15
 # For tools' output and other sessions' turns, which core's passes can do without.
 _EXTRAS_SHARE = 0.3
 
@@ -34,8 +35,12 @@ _DIGESTS_TOO = """\
 ## Also write down what these sessions taught
 
 Nobody else reads them, so put a digest of each into the same array as your proposals. Their turns \
-are above, where a turn's number is its `ordinal`, or else here. A lesson whose first note is not \
-the one above goes to that note in a later call: do not propose it here."""
+are above, where a turn's number is its `ordinal`, or else here. """
+_WHERE_LESSONS_GO = {
+    "consolidate": "A lesson whose first note is not the one above goes to that note in a later "
+    "call: do not propose it here.",
+    "verify": "A later call adds the lessons to the notes: propose only corrections here.",
+}
 
 
 class Prompt(NamedTuple):
@@ -44,8 +49,8 @@ class Prompt(NamedTuple):
     """Of its data."""
     omissions: list[str]
     to_digest: Sequence[Part]
-    shown: dict[str, int]
-    """The sessions of which it shows all that is new, each with its turns."""
+    read: dict[str, int]
+    """Of the task's `reading`, those that it does show, each with its turns."""
 
 
 def build_prompt(wave: Wave, ledger: Ledger, task: Task, news: News) -> Prompt:
@@ -57,7 +62,7 @@ def build_prompt(wave: Wave, ledger: Ledger, task: Task, news: News) -> Prompt:
     data = {
         "sessions": json_lines(inputs.session_rows(wave, shares)),
         "notes": "\n\n".join(note.text for note in shown.values()),
-        "human_confirmed": json_lines(inputs.reverts(ledger, notes)),
+        "human_confirmed": inputs.reverts(ledger, notes, topic, int(task.budget * _REVERTS_SHARE)),
     }
     data = {name: text for name, text in data.items() if name in pass_.reads}
     rows: selection.Rows = {}
@@ -66,19 +71,18 @@ def build_prompt(wave: Wave, ledger: Ledger, task: Task, news: News) -> Prompt:
         data["turns"] = inputs.turns_text(rows)
         if not pass_.is_core and (left_out := len(set(extras) - rows.keys())):
             omissions.append(f"{left_out:,} of {count(len({*extras, *rows}), 'turn')}")
-    to_digest = _to_digest(wave, task, shares)
+    to_digest = [_part(wave, task, session) for session in task.reading if pass_.can_digest]
     closing = _closing(wave, task, shares, topic, to_digest) if pass_.is_core else []
     items = {"anyOf": [REPLY_SCHEMA["items"], DIGEST_SCHEMA]}
     schema = {"type": "array", "items": items} if to_digest else REPLY_SCHEMA
     request = Request(persona("proposer.md"), _fill(wave, pass_, data, closing, to_digest), schema)
-    whole = {
+    read = {
         share.session.id: share.reaches.turns
         for share in shares
-        if share.lines and all(line.turn in rows for line in share.lines)
-    }
-    whole |= {part.session.id: part.turns for part in to_digest}
+        if share.session in task.reading and all(line.turn in rows for line in share.lines)
+    } | {part.session.id: part.turns for part in to_digest}
     size = _size(*data.values(), *(part.text for part in to_digest))
-    return Prompt(request, size, omissions, to_digest, whole)
+    return Prompt(request, size, omissions, to_digest, read)
 
 
 def _turns(wave: Wave, task: Task, news: News, room: int) -> selection.Rows:
@@ -95,14 +99,11 @@ def _turns(wave: Wave, task: Task, news: News, room: int) -> selection.Rows:
     return rows | selection.select_turns(more, claims, left)
 
 
-def _to_digest(wave: Wave, task: Task, shares: Sequence[Share]) -> list[Part]:
-    """A night that is shown whole gets its digests from this call, which costs no other."""
-    pass_ = task.job.pass_
-    if not (pass_.is_core and pass_.name == "consolidate" and "turns" in pass_.reads):
-        return []
-    unread = ((share, wave.unread(share.session)) for share in shares if share.lines)
-    above = [Part(share.session, lines, share.reaches.turns) for share, lines in unread if lines]
-    return [*above, *(next_part(wave, session, task.budget) for session in task.riders)]
+def _part(wave: Wave, task: Task, session: SessionSoFar) -> Part:
+    """It needs no text of its own if its turns are the pass's too."""
+    if any(share.session is session for share in task.shares):
+        return Part(session, wave.unread(session), session.progress.turns)
+    return next_part(wave, session, task.budget)
 
 
 def _closing(
@@ -134,7 +135,7 @@ def _fill(
     if to_digest:
         listed = (part.text or json_lines([{"session": part.session.id}]) for part in to_digest)
         pieces += [
-            _DIGESTS_TOO,
+            _DIGESTS_TOO + _WHERE_LESSONS_GO[pass_.name],
             untrusted("unread", "\n".join(listed)),
             persona("digest.md").strip(),
         ]

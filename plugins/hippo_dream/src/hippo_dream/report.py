@@ -34,6 +34,10 @@ class Report:
     until: datetime
     dry_run: bool = False
     sessions: int = 0
+    done: int | None = None
+    """How many of them it finished, if it is a run that finishes any."""
+    homeless: int = 0
+    """The lessons that no note takes, for want of a catch-all."""
     results: tuple[Result, ...] = ()
     omissions: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
@@ -89,6 +93,8 @@ class Report:
         head += [
             f"{name}: {count(n, 'session')}" for name in _WAITING if (n := getattr(self, name))
         ]
+        if self.homeless:
+            head.append(f"in no note: {count(self.homeless, 'lesson')}")
         if self.dry_run:
             head.insert(1, _DRY)
         yield "\n".join(head)

@@ -1,5 +1,6 @@
 """How far a dream has come. Each step takes one of these and returns the next."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -13,7 +14,7 @@ from hippo_core.models import (
     ModelTruncatedError,
 )
 from hippo_core.prompting import UnreadableReplyError
-from hippo_dream.calling import ANY_ROOM, LEAST_ROOM
+from hippo_dream.calling import LEAST_ROOM
 from hippo_dream.dreamt import Dreamt
 from hippo_dream.report import Report, Result
 from hippo_dream.state import DreamState
@@ -25,9 +26,9 @@ _FAILED_NOTES_IN_A_ROW = 3
 class SoFar:
     state: DreamState
     report: Report
-    dreamt: Dreamt = field(factory=Dreamt)
-    room: int = ANY_ROOM
+    room: int
     """The most bytes of data that the models are known to take in a prompt."""
+    dreamt: Dreamt = field(factory=Dreamt)
     put_off: frozenset[str] = frozenset()
     """The calls that this run has tried in vain."""
     failing: frozenset[str] = frozenset()
@@ -70,15 +71,16 @@ class SoFar:
             return stopped.reporting(cap=str(error))
         return stopped.reporting(failures=(*self.report.failures, str(error)))
 
-    def after_failure(self, pass_: str, subject: str, error: Exception) -> "SoFar":
+    def after_failure(
+        self, pass_: str, subject: str, error: Exception, *, alongside: Sequence[str] = ()
+    ) -> "SoFar":
         """A bad reply costs only its subject. Anything else would fail the next call too."""
         is_local = isinstance(error, ModelError | UnreadableReplyError)
         if not is_local or isinstance(error, ModelAuthError | ModelQuotaError):
             return self.stopped_by(error)
         label = f"{pass_} {subject}"
-        failed = evolve(
-            self, state=self.state.with_setback(label), failing=self.failing | {subject}
-        )
+        state = self.state.with_setbacks(label, *(f"{pass_} {other}" for other in alongside))
+        failed = evolve(self, state=state, failing=self.failing | {subject})
         return failed.reporting(failures=(*self.report.failures, f"{label}: {error}"))
 
     def reporting(self, **changes: Any) -> "SoFar":

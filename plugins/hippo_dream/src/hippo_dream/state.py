@@ -30,6 +30,10 @@ class Progress:
         return self.unlanded and not present.unlanded
 
 
+def reading_label(session: str) -> str:
+    return f"reading {session}"
+
+
 Marks = dict[str, dict[str, Progress]]
 """By note, then by session."""
 
@@ -84,14 +88,14 @@ class Failure:
 class DreamState:
     last_success: datetime | None = None
     since: datetime | None = None
-    """Where the window starts while work in it is unfinished."""
+    """When the unfinished work starts. It bounds the first dream, and otherwise only reports."""
     finished: dict[str, Marks] = field(factory=dict)
     """By pass, until all of a session's work is done."""
     shown: dict[str, int] = field(factory=dict)
     """For as long, the turns of each session that a pass was shown in place of a reading."""
     answers: tuple[Answer, ...] = ()
     setbacks: dict[str, int] = field(factory=dict)
-    """How often each pass has failed on each note; that work goes last."""
+    """How often each pass has failed on a note, or reading on a session; that work goes last."""
     failure: Failure | None = None
     sound_at_merge: int | None = None
     """The checkout's `merged` when all notes were last found free of merge damage."""
@@ -122,8 +126,9 @@ class DreamState:
         answers = (new if answer is old else answer for answer in self.answers)
         return evolve(self, answers=tuple(filter(None, answers)))
 
-    def with_setback(self, label: str) -> "DreamState":
-        return evolve(self, setbacks=self.setbacks | {label: self.setbacks.get(label, 0) + 1})
+    def with_setbacks(self, *labels: str) -> "DreamState":
+        more = {label: self.setbacks.get(label, 0) + 1 for label in labels}
+        return evolve(self, setbacks=self.setbacks | more)
 
     def carried_over(self, note: str, continuation: str) -> "DreamState":
         """What is finished for a note need not be paid for again in the note that continues it."""
@@ -148,7 +153,8 @@ class DreamState:
     def with_unfinished_work_unseen(self) -> "DreamState":
         """After an upgrade: the passes of an earlier hippo saw only samples of these sessions."""
         offline = {pass_: marks for pass_, marks in self.finished.items() if pass_ == OFFLINE}
-        return evolve(self, finished=offline, passed=None)
+        answers = tuple(evolve(a, marks={note: {} for note in a.marks}) for a in self.answers)
+        return evolve(self, finished=offline, answers=answers, passed=None)
 
     def succeeded(self, at: datetime) -> "DreamState":
         return evolve(self, last_success=at, since=None, setbacks={})

@@ -27,13 +27,9 @@ from hippo_dream.reading.reply import DIGEST_OUTLINE, Reading, read_digests, rea
 from hippo_dream.report import Result
 from hippo_dream.shared_work import OFFLINE, SharedWork, save_shared_work
 from hippo_dream.so_far import SoFar
-from hippo_dream.state import Answer
+from hippo_dream.state import Answer, reading_label
 from hippo_dream.wave import Wave
 from hippo_dream.window import Window
-
-
-def reading_label(session: str) -> str:
-    return f"reading {session}"
 
 
 @frozen
@@ -53,10 +49,8 @@ class Steps:
         return evolve(after, failing=frozenset()) if model_works else after
 
     def read(self, so_far: SoFar, wave: Wave, parts: Sequence[Part], budget: int) -> SoFar:
-        ids, outline = (
-            [part.session.id for part in parts],
-            {"type": "array", "items": DIGEST_OUTLINE},
-        )
+        ids = [part.session.id for part in parts]
+        outline = {"type": "array", "items": DIGEST_OUTLINE}
         try:
             items = self.caller.ask(reading_request(wave, parts, budget), outline, reading=True)
             reading = read_digests(items, wave, parts)
@@ -66,7 +60,7 @@ class Steps:
             size = sum(len(part.text.encode()) for part in parts)
             failed = so_far.without(*map(reading_label, ids))
             return so_far.with_less_room(error, size) or failed.after_failure(
-                "reading", ids[0], error
+                "reading", ids[0], error, alongside=ids[1:]
             )
         return so_far
 
@@ -83,7 +77,7 @@ class Steps:
             return smaller or so_far.without(job.label).after_failure(
                 job.pass_.name, job.subject, error
             )
-        state = evolve(state, shown=state.shown | prompt.shown)
+        state = evolve(state, shown=state.shown | prompt.read)
         so_far = so_far.with_state(evolve(state, answers=(*state.answers, answer)))
         so_far = so_far.with_omissions(*(f"{job.label}: {what}" for what in prompt.omissions))
         return self.settle(so_far.with_results(*unsubmitted), answer, job.pass_, job.subject)

@@ -147,7 +147,8 @@ class _Sorter:
         turns = candidate.turns
         if last_active > self._until:
             past = (t.ordinal + 1 for t in self._app.index.turns(record.id) if t.ts <= self._until)
-            turns = max(past, default=0)
+            # A clock that was set back must not undo what is done.
+            turns = max((min(turns, done.turns) if done else 0, *past))
         unlanded = is_unlanded(self._app, self._workspace, work)
         progress = Progress(turns, digest(record.handoff), unlanded)
         visit = indexed and visit_of(self._app, self._workspace, self._names, indexed, record)

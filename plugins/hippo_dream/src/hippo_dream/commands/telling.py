@@ -55,7 +55,8 @@ def tell_report(report: Report, *, as_json: bool, backlog: bool) -> None:
         return
     for result in report.results:
         _print_result(report, result)
-    span = f"{count(report.sessions, 'session')} since {clock.local_time(report.since)}"
+    share = f"{report.done:,} of " if report.cap and report.done is not None else ""
+    span = f"{share}{count(report.sessions, 'session')} since {clock.local_time(report.since)}"
     spent = f"{count(report.calls, 'model call')}, {count(report.tokens, 'token')}"
     say(f"{'Dry run' if report.dry_run else 'Dream'} over {span}: {report.tally}; {spent}.")
     for line in (*_pending_lines(report), *_waiting_lines(report, backlog=backlog)):
@@ -64,9 +65,9 @@ def tell_report(report: Report, *, as_json: bool, backlog: bool) -> None:
 
 
 def _pending_lines(report: Report) -> Iterator[str]:
+    if report.cap:
+        yield f"Stopped at a cap: {report.cap}."
     if report.pending:
-        if report.cap:
-            yield f"Stopped at a cap: {report.cap}."
         yield "Pending; the same command carries on from here:"
         yield from (f"  {line}" for line in report.pending[:_PENDING_SHOWN])
         if more := report.pending[_PENDING_SHOWN:]:
@@ -74,6 +75,11 @@ def _pending_lines(report: Report) -> Iterator[str]:
 
 
 def _waiting_lines(report: Report, *, backlog: bool) -> Iterator[str]:
+    if report.homeless:
+        yield (
+            f"No note took {count(report.homeless, 'lesson')}, which only `hippo recall` finds. "
+            "Set `catch_all_note` to a note, and `hippo dream --since` adds them there."
+        )
     if report.unlanded:
         work = f"The work of {count(report.unlanded, 'session')}"
         yield f"{work} has not landed; what they claim about the code waits until it does."
@@ -119,6 +125,8 @@ def _as_json(report: Report) -> dict[str, object]:
         "since",
         "until",
         "sessions",
+        "done",
+        "homeless",
         "calls",
         "tokens",
         "pending",

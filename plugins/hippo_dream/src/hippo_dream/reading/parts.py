@@ -1,5 +1,6 @@
 """Divides what is unread into calls: small sessions share one, and a long one takes several."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from hippo_dream.window import SessionSoFar
 
 _SESSIONS_IN_A_CALL = 20
 _FILES_SHOWN = 12
+_CLOSING_BYTES = 40
 # The digest so far may take this much of a call.
 _CARRIED_SHARE = 0.2
 
@@ -35,7 +37,7 @@ def next_parts(wave: Wave, sessions: Sequence[SessionSoFar], budget: int) -> lis
     room = budget
     for session in sessions:
         part = next_part(wave, session, budget)
-        size = len(part.text.encode())
+        size = len(part.text.encode()) + 1
         if not parts or size <= room:
             parts.append(part)
             room -= size
@@ -48,10 +50,12 @@ def work_row(session: SessionSoFar) -> dict[str, Any]:
     work = session.work
     if work is None:
         return {}
+    landed = None if work.landed is None else not session.progress.unlanded
+    if session.visit:  # Its branches and files are another project's.
+        return {"landed": landed}
     files = list(work.files[:_FILES_SHOWN])
     if more := len(work.files[_FILES_SHOWN:]):
         files.append(f"and {more} more")
-    landed = None if work.landed is None else not session.progress.unlanded
     return {"branches": list(work.branches[-2:]), "files_changed": files, "landed": landed}
 
 
@@ -60,9 +64,10 @@ def next_part(wave: Wave, session: SessionSoFar, budget: int) -> Part:
     skipped = digest.characters if unread[0].turn.ordinal == digest.turns else 0
     unread[0] = unread[0]._replace(text=unread[0].text[skipped:])
     head = json_lines([_head(wave, session, digest, unread[0], int(budget * _CARRIED_SHARE))])
-    room, taken = max(budget - len(head.encode()), budget // 2), 0
+    whole_room = max(budget - len(head.encode()) - _CLOSING_BYTES, budget // 2)
+    room, taken = whole_room, 0
     for line in unread:
-        room -= len(json_lines([_row(line)]).encode()) + 1
+        room -= _size(line)
         # One turn's lines stay together, since progress is counted in turns.
         if room < 0 and not (taken and line.turn is unread[taken - 1].turn):
             break
@@ -73,8 +78,9 @@ def next_part(wave: Wave, session: SessionSoFar, budget: int) -> Part:
         return _rendered(Part(session, unread[:taken], unread[taken].turn.ordinal), head)
     line = unread[0]
     # JSON's escapes and wide characters make a text longer than it counts.
-    size = len(json_lines([_row(line)]).encode())
-    fitting = max(1, len(line.text) * (size + room) // size)
+    fitting = bisect(
+        range(1, len(line.text)), whole_room, key=lambda n: _size(line._replace(text=line.text[:n]))
+    )
     cut = line.text.rfind("\n", fitting // 2, fitting) + 1 or fitting
     piece = [line._replace(text=line.text[:cut])]
     return _rendered(Part(session, piece, line.turn.ordinal, skipped + cut), head)
@@ -87,6 +93,10 @@ def _rendered(part: Part, head: str) -> Part:
     if part.turns < part.session.progress.turns:
         rows.append({"goes_on": "in a later call"})
     return part._replace(text=f"{head}\n{json_lines(rows)}\n")
+
+
+def _size(line: Line) -> int:
+    return len(json_lines([_row(line)]).encode()) + 1
 
 
 def _row(line: Line) -> dict[str, Any]:
