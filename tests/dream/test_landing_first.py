@@ -3,6 +3,7 @@
 import pytest
 
 from support.dreaming import (
+    PAYMENTS,
     append,
     asked,
     cite,
@@ -12,6 +13,7 @@ from support.dreaming import (
     lesson,
     prompts,
     proposes,
+    readings,
     reads,
     rows,
     script,
@@ -73,3 +75,22 @@ def test_offline_does_not_file_a_handoff_again_when_its_work_lands(shop, session
     assert statuses(dream(shop, "--offline")) == ["applied"]
     commit(shop, {"src/vouchers.py": VOUCHERS})
     assert statuses(dream(shop, "--offline", hours_later=24)) == []
+
+
+def test_a_claim_that_was_put_off_outlasts_a_digest_that_lacks_it(shop, session):
+    claim = append(CLAIM, note=LEARNED, evidence=cite(ordinal=3, quote=CLAIM))
+    rule = digest(lesson(RULE, 0, RULE, kind="rule", notes=[PAYMENTS]))
+    model = script(
+        shop,
+        {"when": asked("consolidate", "UNTRUSTED unread"), "reply": [claim, rule]},
+        proposes("consolidate", append(RULE, evidence=cite(quote=RULE)), note=PAYMENTS),
+        {"when": asked("consolidate", CLAIM), "reply": [claim]},
+    )
+    assert statuses(dream(shop)) == ["stale", "applied"]
+    talk(session, 70)
+    dream(shop, hours_later=1)
+    assert CLAIM not in shop.read(LEARNED)
+    commit(shop, {"src/vouchers.py": VOUCHERS})
+    assert statuses(dream(shop, hours_later=24)) == ["applied"]
+    assert CLAIM in shop.read(LEARNED)
+    assert not any(f'"human": "{RULE}' in prompt for prompt in readings(model))

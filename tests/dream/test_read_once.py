@@ -106,9 +106,9 @@ def test_lessons_that_no_note_takes_are_counted_and_can_be_had_later(shop):
     shop.transcript("s1").human(SAID)
     learned = "notes/Learned.md"
     script(shop, reads(digest(lesson())), proposes("consolidate", append(note=learned)))
-    assert "No note took 1 lesson" in shop.hippo("dream").stdout
+    assert "No note took 1 lesson" in shop.hippo("dream", "--since", "7d").stdout
     shop.hippo("config", "set", "catch_all_note", learned)
-    assert statuses(dream(shop, "--since", "7d")) == ["applied"]
+    assert statuses(dream(shop, "--pass", "consolidate", "--since", "7d")) == ["applied"]
 
 
 def test_the_backlog_counts_what_is_left_of_sessions_that_came_after_the_first_dream(shop):
@@ -118,6 +118,17 @@ def test_the_backlog_counts_what_is_left_of_sessions_that_came_after_the_first_d
         talk(shop.transcript(f"s{number}", start="2026-03-01T09:00:00Z").human("Chat."), 50)
     configure(shop, max_model_calls=1)
     assert dream(shop, "--backlog")["backlog"] == 2
+
+
+def test_a_plain_dream_between_two_capped_looks_back_makes_neither_pay_again(shop):
+    for number in range(3):
+        talk(work(shop, f"s{number}", start=f"2026-03-1{number}T09:00:00Z"), 50)
+    model = script(shop, reads(digest(lesson(), session="s0"), when=['"session": "s0"']))
+    configure(shop, max_model_calls=4)
+    assert dream(shop, "--since", "7d")["pending"]
+    assert dream(shop)["pending"] == []
+    assert dream(shop, "--since", "7d")["calls"] == 0
+    assert len(prompts(model, "consolidate")) == 1
 
 
 def test_a_clock_that_is_set_back_undoes_no_reading(shop):

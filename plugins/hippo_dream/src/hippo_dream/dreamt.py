@@ -22,7 +22,7 @@ class Dreamt:
     backlog: dict[str, int] = field(factory=dict)
     """The sessions that preceded the first dream, each with its turns then."""
     reopened: tuple[str, ...] = ()
-    """Those that `--since` has taken since the last plain dream, so that it can carry on."""
+    """Those that `--since` has taken, so that it carries on, until a dream finds all done."""
 
     @classmethod
     def load(cls, workspace: Workspace) -> "Dreamt | None":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 
 from attrs import frozen
 
+from hippo_core.errors import HippoError
 from hippo_core.text import count
 from hippo_dream.news import news_in
 from hippo_dream.passes import Pass
@@ -40,18 +41,22 @@ class Folding:
         """One call at a time, since its digests or its refusal can change what is left."""
         open_ = self.unfinished(so_far.state, wave)
         size = size_if_whole(wave, open_, reading_budget(self.passes, so_far.room))
-        while not so_far.is_over:
-            budget = reading_budget(self.passes, so_far.room)
-            whole = is_whole_night and size <= budget
-            after = (
-                (not whole and self._read(so_far, wave, open_, budget))
-                or self._ask(so_far, wave, whole=whole)
-                or self._read(so_far, wave, self._left_over(so_far.state, wave), budget)
-            )
-            if not after:
-                break
-            so_far, wave = after, wave.reloaded()
-        return so_far.with_state(self._without_idle_work(so_far, wave)), wave
+        try:
+            while not so_far.is_over:
+                budget = reading_budget(self.passes, so_far.room)
+                whole = is_whole_night and size <= budget
+                after = (
+                    (not whole and self._read(so_far, wave, open_, budget))
+                    or self._ask(so_far, wave, whole=whole)
+                    or self._read(so_far, wave, self._left_over(so_far.state, wave), budget)
+                )
+                if not after:
+                    break
+                so_far = after
+                wave = wave.reloaded()
+            return so_far.with_state(self._without_idle_work(so_far, wave)), wave
+        except HippoError as error:  # What was paid for so far is kept.
+            return so_far.stopped_by(error), wave
 
     def _without_idle_work(self, so_far: SoFar, wave: Wave) -> DreamState:
         """What needs no call is finished even after a cap, so that its sessions count as done."""

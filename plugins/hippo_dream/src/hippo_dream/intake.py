@@ -36,7 +36,11 @@ class Intake:
         taken = [c for c in self.candidates if c.began <= reach.until and reach.takes(c, dreamt)]
         if not is_one_pass:
             ids = {candidate.id for candidate in taken}
-            dreamt = dreamt.with_reopened(ids) if reach.since else evolve(dreamt, reopened=())
+            unfinished = {c.id for c in taken if not (c.id in dreamt.done or c.record.no_change)}
+            if reach.since:
+                dreamt = dreamt.with_reopened(ids)
+            elif unfinished.isdisjoint(dreamt.reopened):
+                dreamt = evolve(dreamt, reopened=())
             dreamt = dreamt if reach.backlog else dreamt.taken_up(ids)
         # One pass that looks back is how a new or edited one catches up with the past.
         repeats = is_one_pass and (reach.since or reach.backlog)

@@ -1,23 +1,21 @@
 """Asks a pass's model about one task."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hippo_core.gate import Outcome
-from hippo_core.history import find_turn
 from hippo_core.notes import Note
 from hippo_core.prompting import UnreadableReplyError
-from hippo_core.work import work_of
 from hippo_dream.calling import Caller
+from hippo_dream.landing import awaited_sessions, with_claim
 from hippo_dream.planning import Task
 from hippo_dream.prompt import Prompt
 from hippo_dream.quotes import with_exact_quotes
 from hippo_dream.reading.reply import DIGEST_OUTLINE, Reading, read_digests
-from hippo_dream.reply import Call, Proposal, Refusal, read_proposals
+from hippo_dream.reply import Call, Refusal, read_proposals
 from hippo_dream.report import Result
 from hippo_dream.state import Answer
 from hippo_dream.wave import Wave
-from hippo_dream.window import is_unlanded
 
 _DIGEST = {"required": ["session"], "not": {"required": ["note"]}}
 # One faulty proposal is refused alone, so the reply as a whole need only look like proposals.
@@ -50,15 +48,11 @@ def propose(
     for item in read_proposals([item for item in items if item not in digests], call):
         if isinstance(item, Refusal):
             unsubmitted.append(Result(pass_.name, item.note, Outcome("refused", item.why)))
-        elif unlanded := _awaited_sessions(wave, task, item):
+        elif unlanded := awaited_sessions(wave, task, item):
             why = f"it waits until the work of {', '.join(unlanded)} has landed"
             unsubmitted.append(Result(pass_.name, item.changes[0].note, Outcome("stale", why)))
-            for id in unlanded:
-                # Such a digest would stand in for the turns, and the claim would never come back.
-                if (own := reading.digests.get(id)) and not any(
-                    x.needs_landing for x in own.lessons
-                ):
-                    del reading.digests[id]
+            if pass_.is_core:
+                reading.digests.update(with_claim(wave, reading.digests, pass_, item.changes[0]))
         else:
             proposals.append(item.changes)
     changes = tuple(with_exact_quotes(wave, c) for own in proposals for c in own)
@@ -75,26 +69,3 @@ def _reading(wave: Wave, digests: Sequence[dict[str, Any]], prompt: Prompt) -> R
     unread = [part.session.id for part in prompt.to_digest]
     wanted = [item for item in digests if any(id.startswith(item["session"]) for id in unread)]
     return read_digests(wanted, wave, prompt.to_digest)
-
-
-def _awaited_sessions(wave: Wave, task: Task, proposal: Proposal) -> list[str]:
-    """Those whose work must land first, if the proposal rests on nothing else."""
-    app, workspace = wave.window.app, wave.window.workspace
-    cited = {(e.source, e.ordinal) for change in proposal.changes for e in change.evidence}
-    if not cited.isdisjoint(_quoted_by_lessons(task)):
-        return []
-    turns = (find_turn(app.index, id, ordinal) for id, ordinal in cited if ordinal is not None)
-    by_person = any(turn and turn.origin == "human" for turn in turns)
-    if proposal.needs_landing is False or (proposal.needs_landing is None and by_person):
-        return []
-    ids = sorted({id for id, _ in cited})
-    sessions = list(filter(None, map(app.index.session, ids)))
-    work = work_of(app, sessions) if len(sessions) == len(ids) else []
-    return ids if work and all(is_unlanded(app, workspace, own) for own in work) else []
-
-
-def _quoted_by_lessons(task: Task) -> Iterator[tuple[str, int]]:
-    """A lesson that has to wait was not shown."""
-    for share in task.shares:
-        for lesson in share.lessons:
-            yield from ((share.session.id, quote.ordinal) for quote in lesson.quotes)

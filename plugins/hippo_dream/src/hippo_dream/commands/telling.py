@@ -78,7 +78,7 @@ def _waiting_lines(report: Report, *, backlog: bool) -> Iterator[str]:
     if report.homeless:
         yield (
             f"No note took {count(report.homeless, 'lesson')}, which only `hippo recall` finds. "
-            "Set `catch_all_note` to a note, and `hippo dream --since` adds them there."
+            "Set `catch_all_note` to a note, and run `hippo dream --pass consolidate --since TIME`."
         )
     if report.unlanded:
         work = f"The work of {count(report.unlanded, 'session')}"

@@ -77,7 +77,7 @@ def read_digests(items: Sequence[Mapping[str, Any]], wave: Wave, parts: Sequence
         digest, lessons = digests.get(id) or read_through(wave, part), []
         for given in item.get("lessons") or ():
             try:
-                lessons.append(_lesson(given, wave, part))
+                lessons.append(checked_lesson(given, wave, part))
             except ValueError as why:
                 dropped.append(_clean(f"{id}: {why}: {given.get('text')}", _ITEM_CHARACTERS))
         still_open = digest.open if item.get("open") is None else item["open"][:_MOST_ITEMS]
@@ -104,7 +104,8 @@ def _part_named(name: str, parts: Sequence[Part]) -> Part:
     return found[0]
 
 
-def _lesson(given: Mapping[str, Any], wave: Wave, part: Part) -> Lesson:
+def checked_lesson(given: Mapping[str, Any], wave: Wave, part: Part) -> Lesson:
+    """Raises `ValueError`, which says why it does not stand."""
     from jsonschema import Draft202012Validator
 
     for error in Draft202012Validator(_LESSON).iter_errors(given):
