@@ -135,6 +135,25 @@ def test_of_a_visitor_nothing_is_shown_but_what_was_cited(shop, submit):
     assert "Bluebird" not in prompt
 
 
+def test_it_is_shown_the_last_fix_that_landed_work_never_pushed(shop, submit):
+    working.begin(shop)
+    session = working.writes(shop.transcript("s1").human(QUEUE), "src/vouchers.py")
+    draft, fix = (
+        "    try_once(queue_limit_first_idea)",
+        "    retry_later(queue_limit, with_jitter=True)",
+    )
+    working.replaces(session, "src/cart.py", "    retries = 3", draft)
+    working.replaces(session, "src/cart.py", draft, fix)
+    working.commit(shop, {"src/vouchers.py": working.VOUCHERS})
+    claim = edit("Call `discount_of`, `try_once` and `retry_later`.", turn())
+    _, [prompt] = submit(claim)
+    assert rows(prompt, "sessions")[0]["work_landed"] is True
+    assert rows(prompt, "missing") == [{"file": "src/cart.py", "line": fix.strip()}]
+    working.commit(shop, {"src/moved.py": f"\t{fix}\r\n"})
+    _, [prompt] = submit(edit("Mind `retry_later`.", turn()))
+    assert "UNTRUSTED missing" not in prompt
+
+
 @pytest.mark.parametrize("landed", [True, False, "unknown"])
 def test_it_is_told_whether_the_work_landed(shop, submit, landed):
     working.begin(shop)

@@ -10,7 +10,7 @@ from hippo_core.providers import Check, Checkout, Finding, NextStep, OnFailure, 
 from hippo_core.workspace import Reserved
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Collection, Iterable, Sequence
     from pathlib import Path
 
     from hippo_core.app import Hippo
@@ -122,6 +122,13 @@ def hippo_work(app: Hippo, project: Path, families: Sequence[Family]) -> Iterabl
 
     Start from `hippo_core.work.trace`. A session that nobody answers for gets that trace's `work`.
     """
+
+
+@hookspec(frozenset, OnFailure.WARN)
+def hippo_on_default_branch(
+    app: Hippo, project: Path, texts: Collection[str]
+) -> frozenset[str] | None:
+    """Say which of these texts stand within a line of some file on the default branch now."""
 
 
 @hookspec(str, OnFailure.WARN)

@@ -93,6 +93,8 @@ class Case:
     """Passages on the subject in other notes."""
     landed: Mapping[str, bool | None] = field(factory=dict)
     """Whether a cited or later session's work landed. None if it has none, or nothing tells."""
+    missing: Sequence[tuple[str, str]] = ()
+    """Each file and line on the subject that landed work wrote and the default branch lacks."""
     today: str | None = None
 
 

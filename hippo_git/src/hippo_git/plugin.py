@@ -1,6 +1,6 @@
 """Git for hippo: which repository a folder belongs to, and what a team shares."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,6 +43,15 @@ def hippo_work(app: Hippo, project: Path, families: "Sequence[Family]") -> "Iter
     from hippo_git.landing.answering import work_in
 
     return work_in(app, project, families)
+
+
+@hookimpl
+def hippo_on_default_branch(
+    app: Hippo, project: Path, texts: "Collection[str]"
+) -> frozenset[str] | None:
+    from hippo_git.landing.present import on_default_branch
+
+    return on_default_branch(app, project, texts)
 
 
 @hookimpl

@@ -1,6 +1,7 @@
 """Builds one case for a whole submission, with what a reviewer needs in order to tell."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import evolve
@@ -15,13 +16,16 @@ from hippo_core.hookspecs import hippo_related
 from hippo_core.review import Case, Criteria, Exhibit, Passage, Subject
 from hippo_core.storage import Index, Session
 from hippo_core.text import clip, squash
-from hippo_core.work import work_of
+from hippo_core.work import Work, missing_lines, work_of
 from hippo_core.workspace import Workspace
 
 _SHORT_REMARK = 300
 _QUESTION_CHARACTERS, _REMARK_CHARACTERS, _OUTCOME_CHARACTERS = 1800, 400, 900
 _OPENING_CHARACTERS = 300
 _REACH = 40
+_MISSING_LINES = 6
+_CODE = re.compile(r"`([^`\n]+)`")
+_COMPOUND = re.compile(r"\b\w*?(?:[a-z][A-Z]|[^\W_]_[^\W_])\w*")
 
 
 def case_in_context(
@@ -57,6 +61,7 @@ def case_in_context(
     outcomes = [outcome for item in own for outcome in _outcome(index, item)]
     later = unseen([*hits, *outcomes], _OUTCOME_CHARACTERS)
 
+    work = _work(app, [*ids, *(item.source for item in later)])
     first, changed = drafts[0].change, {draft.change.note for draft in drafts}
     return Case(
         note=first.note,
@@ -73,7 +78,8 @@ def case_in_context(
         answered=answered,
         later=sorted(later, key=lambda item: (item.ts or "").rstrip("Z")),
         alike=[passage for passage in passages if passage.note not in changed],
-        landed=_landed(app, [*ids, *(item.source for item in later)]),
+        landed={id: own.landed if own else None for id, own in work.items()},
+        missing=_missing(app, {id: work[id] for id in ids}, drafts),
         today=f"{clock.now():%Y-%m-%d}",
     )
 
@@ -169,11 +175,25 @@ def _stands_in(text: str, exhibits: Iterable[Exhibit]) -> bool:
     return any(opening in squash(item.text) for item in exhibits)
 
 
-def _landed(app: Hippo, ids: Sequence[str]) -> dict[str, bool | None]:
+def _missing(
+    app: Hippo, work: Mapping[str, Work | None], drafts: Sequence[Draft]
+) -> list[tuple[str, str]]:
+    spans = [span for draft in drafts for span in _CODE.findall(draft.change.new)]
+    names = {*spans, *(name for span in spans for name in _COMPOUND.findall(span))}
+    lines = [
+        (line.file, line.text)
+        for id, own in work.items()
+        if own and own.landed and (session := app.index.session(id))
+        for line in missing_lines(app, session, own, names)[:_MISSING_LINES]
+    ]
+    return list(dict.fromkeys(lines))
+
+
+def _work(app: Hippo, ids: Sequence[str]) -> dict[str, Work | None]:
     def head(session: Session) -> Session:
         """A sub-agent's findings stand or fall with the work of the session that started it."""
         return (session.parent and app.index.session(session.parent)) or session
 
     heads = {id: head(session) for id in ids if (session := app.index.session(id))}
-    landed = {work.session: work.landed for work in work_of(app, list({*heads.values()}))}
-    return {id: landed[heads[id].id] if id in heads else None for id in ids}
+    found = {work.session: work for work in work_of(app, list({*heads.values()}))}
+    return {id: found[heads[id].id] if id in heads else None for id in ids}

@@ -2,6 +2,7 @@
 
 from hippo_core.work.asking import trace, work_of
 from hippo_core.work.calls import paired
+from hippo_core.work.missing import missing_lines
 from hippo_core.work.pulls import pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
 
@@ -12,6 +13,7 @@ __all__ = [
     "Family",
     "Trace",
     "Work",
+    "missing_lines",
     "paired",
     "pull_number",
     "pull_url",

@@ -34,17 +34,21 @@ _SLOW_COMMIT = 300
 _SUBJECT_WORDS = 4
 
 
-def work_in(app: Hippo, project: Path, families: Sequence[Family]) -> list[Work]:
-    folders = git_folders(project)
-    if folders is None and not ((project / "HEAD").is_file() and (project / "objects").is_dir()):
-        return []
+def git_of(app: Hippo, project: Path) -> Git | None:
+    """None unless a repository is there, and git is installed."""
+    is_bare = (project / "HEAD").is_file() and (project / "objects").is_dir()
+    if not (git_folders(project) or is_bare):
+        return None
     if (program := shutil.which("git")) is None:
         app.warn("git is not on the PATH, so hippo cannot tell what has landed")
+        return None
+    return Git(os.path.abspath(program), _git_folder(project), _other_clones(app, project))
+
+
+def work_in(app: Hippo, project: Path, families: Sequence[Family]) -> list[Work]:
+    if (git := git_of(app, project)) is None:
         return []
-    git, file = (
-        Git(os.path.abspath(program), _git_folder(project), _other_clones(app, project)),
-        stored.file_of(app, project),
-    )
+    folders, file = git_folders(project), stored.file_of(app, project)
 
     def answer(database: sqlite3.Connection) -> list[Work]:
         with closing(database), database:

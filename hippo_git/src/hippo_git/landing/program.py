@@ -38,6 +38,10 @@ _BLOCK = 1 << 16
 class GitError(Exception):
     """git ended with an error, perhaps after some output."""
 
+    def __init__(self, command: str, status: int) -> None:
+        super().__init__(f"git {command} ended with status {status}")
+        self.status = status
+
 
 class Git:
     """It also reads the objects of `clones`, the git folders of the repository's other copies."""
@@ -89,7 +93,7 @@ class Git:
                 *whole, rest = (rest + block).split(separator)
                 yield from whole
         if process.returncode:
-            raise GitError(f"git {arguments[0]} ended with status {process.returncode}")
+            raise GitError(arguments[0], process.returncode)
         yield rest
 
 

@@ -74,6 +74,7 @@ def _prompt(case: Case, notice: str) -> str:
     later = (_row(item) | _landed(case, item.source, surely=True) for item in case.later)
     sessions = ({**row, **_landed(case, row.get("id"))} for row in case.sessions)
     afterwards = [passage for edit in edits for passage in edit.afterwards]
+    missing = json_lines({"file": file, "line": text} for file, text in case.missing)
     blocks = [
         ("The note as it stands", "note", "\n".join(notes)),
         ("The proposed change", "change", json_lines(changes)),
@@ -83,6 +84,7 @@ def _prompt(case: Case, notice: str) -> str:
         ("What people said afterwards in those sessions", "aftermath", _exhibits(case.aftermath)),
         ("What was said later that may bear on it, in excerpts", "later", json_lines(later)),
         ("The records of the cited sessions", "sessions", json_lines(sessions)),
+        ("Lines that they wrote, and that the default branch lacks now", "missing", missing),
         ("Like passages in other notes", "alike", _passages(case.alike)),
         ("Pack criteria", "criteria", case.criteria.untrusted),
     ]
