@@ -416,3 +416,11 @@ def test_the_dashboard_shows_a_change_under_its_new_heading(shop, night, dashboa
     page = dashboard().get("/review")
     assert "## Refunds" in page
     assert "Amounts are pence." in page
+
+
+def test_a_note_that_is_started_without_evidence_rests_on_its_first_lesson(shop, night):
+    shop.write(LEARNED, CATCH_ALL)
+    lesson = append("- Sign it.", note=RELEASES)
+    reply = create(heading="Releases", evidence=[]), lesson, create("notes/Idle.md", evidence=[])
+    assert night(*reply, note=LEARNED) == ["applied", "applied", "refused"]
+    assert "- Sign it." in shop.read(RELEASES)

@@ -101,7 +101,7 @@ def read_proposals(items: Sequence[dict[str, Any]], call: Call) -> Iterator[Prop
     groups: dict[str | int, list[Proposal | Refusal]] = {}
     started: dict[str, str | int] = {}
     most = _MAX_PROPOSALS if call.pass_.is_core else _MAX_PACK_PROPOSALS
-    for number, item in enumerate(_with_homes(items, call)):
+    for number, item in enumerate(_with_homes([_with_cause(i, items) for i in items], call)):
         key = _label(item) or number
         try:
             if number >= most:
@@ -120,6 +120,14 @@ def read_proposals(items: Sequence[dict[str, Any]], call: Call) -> Iterator[Prop
         for lesson in lessons:
             groups.setdefault(_label(item) or -1 - number, []).append(lesson)
     yield from _newest_first([one for group in groups.values() for one in _as_one(group)], call)
+
+
+def _with_cause(item: dict[str, Any], items: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Models cite nothing for starting a note. Its first lesson is what calls for it."""
+    if item.get("kind") != "create" or item.get("evidence"):
+        return item
+    own = (other.get("evidence") for other in items if other.get("note") == item.get("note"))
+    return item | {"evidence": next(filter(None, own), [])}
 
 
 def _newest_first(read: list[Proposal | Refusal], call: Call) -> list[Proposal | Refusal]:
