@@ -1,16 +1,21 @@
 """The sessions that one dream works on, and the notes that each points at."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
+from functools import cache, cached_property
 from pathlib import Path
 
 from attrs import frozen
 
 from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
 from hippo_core.gate import digest
-from hippo_core.notes import NoteNames, note_at
+from hippo_core.notes import NoteNames, front_matter, note_at, read_note
+from hippo_core.prompting import json_lines
 from hippo_core.sessions import SessionRecord
 from hippo_core.storage import Session, Turn
+from hippo_core.text import one_line
 from hippo_core.work import Work, work_of
 from hippo_core.workspace import Workspace
 from hippo_dream.candidates import Candidate
@@ -81,6 +86,21 @@ class Window:
     @property
     def project(self) -> str:
         return self.app.project(self.workspace.root)
+
+    @cached_property
+    def subject_of(self) -> Callable[[str], str | None]:
+        """A note's path, title and description as a row. Every reading call lists all notes."""
+
+        @cache
+        def subject_of(path: str) -> str | None:
+            with suppress(HippoError):
+                if note := read_note(self.workspace, path):
+                    description = one_line(front_matter(note).description or "", 240) or None
+                    title = one_line(note.title, 100)
+                    return json_lines([{"note": path, "title": title, "description": description}])
+            return None
+
+        return subject_of
 
     def turns(self, session: SessionSoFar, start: int = 0) -> list[Turn]:
         """Its evidence from there on, without what merely shows a note's own text."""

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from hippo_core.models import Request
-from hippo_core.notes import front_matter, read_notes
-from hippo_core.prompting import json_lines, untrusted
-from hippo_core.text import one_line
+from hippo_core.prompting import untrusted
 from hippo_dream.reading.mark import READING
 from hippo_dream.reading.parts import Part
 from hippo_dream.reading.reply import DIGEST_SCHEMA
@@ -33,18 +31,8 @@ def reading_request(wave: Wave, parts: Sequence[Part], budget: int) -> Request:
 def subjects(wave: Wave, topic: str, budget: int) -> str:
     """The notes' titles and descriptions; of too many, those nearest to the topic."""
     workspace = wave.window.workspace
-    rows = [
-        json_lines(
-            [
-                {
-                    "note": note.path,
-                    "title": one_line(note.title, 100),
-                    "description": one_line(front_matter(note).description or "", 240) or None,
-                }
-            ]
-        )
-        for note in read_notes(workspace, lambda unreadable: None)
-        if note.path not in (*wave.catch_alls, workspace.settings.log_path)
-    ]
+    unlisted = (*wave.catch_alls, workspace.settings.log_path)
+    paths = (path for path in workspace.note_paths() if path not in unlisted)
+    rows = list(filter(None, map(wave.window.subject_of, paths)))
     chosen = best_matches(rows, topic, int(budget * SUBJECTS_SHARE))
     return f"## The subjects of the team's notes\n\n{untrusted('subjects', chr(10).join(chosen))}"
