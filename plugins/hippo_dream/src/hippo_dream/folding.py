@@ -45,11 +45,12 @@ class Folding:
             while not so_far.is_over:
                 budget = reading_budget(self.passes, so_far.room)
                 whole = is_whole_night and size <= budget
-                after = (
-                    (not whole and self._read(so_far, wave, open_, budget))
-                    or self._ask(so_far, wave, whole=whole)
-                    or self._read(so_far, wave, self._left_over(so_far.state, wave), budget)
-                )
+                after = None if whole else self._read(so_far, wave, open_, budget)
+                if not after:
+                    planned = self._plan(so_far.state, wave)
+                    left_over = self._left_over(so_far.state, wave, planned)
+                    asked = self._ask(so_far, wave, planned.jobs, left_over, whole=whole)
+                    after = asked or self._read(so_far, wave, left_over, budget)
                 if not after:
                     break
                 so_far = after
@@ -78,8 +79,8 @@ class Folding:
 
     def pending(self, state: DreamState, wave: Wave) -> list[str]:
         answers = self._answers(state)
-        jobs, waiting = self._plan(state, wave)
-        unread = self._left_over(state, wave)
+        jobs, waiting = planned = self._plan(state, wave)
+        unread = self._left_over(state, wave, planned)
         return [
             *(
                 f"{a.pass_} {', '.join(a.marks)}: {count(a.proposals, 'proposal')} to review"
@@ -109,9 +110,16 @@ class Folding:
         self.watch(f"reading {count(len(parts), 'session')}")
         return self.steps.attempt(so_far, parts[0].session.id, self.steps.read, wave, parts, budget)
 
-    def _ask(self, so_far: SoFar, wave: Wave, *, whole: bool) -> SoFar | None:
+    def _ask(
+        self,
+        so_far: SoFar,
+        wave: Wave,
+        jobs: Sequence[Job],
+        left_over: Sequence[SessionSoFar],
+        *,
+        whole: bool,
+    ) -> SoFar | None:
         state = so_far.state
-        jobs = self._plan(state, wave).jobs
         for job in jobs:
             if job.label in so_far.put_off or so_far.skips(job.subject):
                 continue
@@ -119,32 +127,37 @@ class Folding:
                 task := next_task(wave, state, job, so_far.room, whole=whole)
             ):
                 if whole:
-                    task = task._replace(reading=self._read_by(state, wave, task, jobs))
+                    task = task._replace(reading=self._read_by(state, wave, task, jobs, left_over))
                 self.watch(job.label)
                 return self.steps.attempt(so_far, job.subject, self.steps.ask, wave, task)
         return None
 
     def _read_by(
-        self, state: DreamState, wave: Wave, task: Task, jobs: Sequence[Job]
+        self,
+        state: DreamState,
+        wave: Wave,
+        task: Task,
+        jobs: Sequence[Job],
+        left_over: Sequence[SessionSoFar],
     ) -> list[SessionSoFar]:
         """On a night that is shown whole, the pass that is best placed to write digests reads."""
         pass_, shown = task.job.pass_, [share.session for share in task.shares if share.lines]
         if not pass_.can_digest:
             return [] if any(other.can_digest for other in self.passes) else shown
         if pass_.name == "consolidate":
-            return [*filter(wave.unread, shown), *self._left_over(state, wave)]
+            return [*filter(wave.unread, shown), *left_over]
         if any(job.pass_.can_digest and job.pass_.name == "consolidate" for job in jobs):
             return []
         unshown = self._unshown(state, wave)
-        return [*filter(unshown.__contains__, shown), *self._left_over(state, wave)]
+        return [*filter(unshown.__contains__, shown), *left_over]
 
     def _plan(self, state: DreamState, wave: Wave) -> Plan:
         return plan(wave, state, self.passes, self.damaged)
 
-    def _left_over(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
+    def _left_over(self, state: DreamState, wave: Wave, planned: Plan) -> list[SessionSoFar]:
         """Those that are unread, and that no pass is going to be shown."""
-        planned = self._plan(state, wave).sessions
-        return [session for session in self._unshown(state, wave) if session not in planned]
+        to_show = planned.sessions
+        return [session for session in self._unshown(state, wave) if session not in to_show]
 
     def _unshown(self, state: DreamState, wave: Wave) -> list[SessionSoFar]:
         """Those that no model has read to their end. A run of one pass is done with no session."""

@@ -1,13 +1,13 @@
 """As many of a window's sessions as are read and passed together, so that a cap wastes nothing."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
 
 from attrs import evolve, frozen
 
 from hippo_core.notes import NoteNames
 from hippo_core.records import DamagedError
-from hippo_dream.digests.record import Digest, Lesson, all_digests, load_digest
+from hippo_dream.digests.record import Digest, Lesson, all_digests, digest_path, load_digest
 from hippo_dream.reading.lines import Line, lines_of
 from hippo_dream.state import Progress
 from hippo_dream.window import SessionSoFar, Window
@@ -24,6 +24,8 @@ class Wave:
     lines: Mapping[str, Sequence[Line]]
     """By session, what no dream is done with."""
     digests: Mapping[str, Digest]
+    stored: Callable[[], Sequence[Digest]]
+    """All of the workspace's, read once and only if a pass asks."""
     catch_alls: Sequence[str] = ()
     """The catch-all note and its continuations. The last takes new lessons."""
     unlanded: Container[str] = ()
@@ -37,12 +39,13 @@ class Wave:
     def names(self) -> NoteNames:
         return NoteNames(self.window.workspace)
 
-    @cached_property
+    @property
     def history(self) -> list[Digest]:
-        app = self.window.app
-        # A clone can bring digests along.
-        found = all_digests(self.window.workspace, app.warn)
-        return [digest for digest in found if app.index.session(digest.session)]
+        """Every digest that has lessons. Only this wave's own change between its calls."""
+        own = (self.digests[session.id] for session in self.sessions if session.indexed)
+        present = {digest.session: digest for digest in (*self.stored(), *own)}
+        taught = (digest for digest in present.values() if digest.lessons)
+        return sorted(taught, key=lambda digest: digest_path(digest.session))
 
     def reloaded(self) -> "Wave":
         """After a call, which may have brought digests and started a note."""
@@ -84,13 +87,13 @@ def waves(window: Window) -> Iterator[Wave]:
     lines, digests, size = dict[str, list[Line]](), dict[str, Digest](), 0
     for session in window.sessions:
         if size >= _WAVE_BYTES or len(sessions) >= _WAVE_SESSIONS:
-            yield Wave(window, sessions, lines, digests)
+            yield Wave(window, sessions, lines, digests, cache(partial(_stored, window)))
             sessions, lines, digests, size = [], {}, {}, 0
         digest = digests[session.id] = _digest(window, session)
         lines[session.id] = lines_of(window, session, _unseen_from(session, session.done, digest))
         sessions.append(session)
         size += sum(len(line.text.encode()) for line in lines[session.id])
-    yield Wave(window, sessions, lines, digests)
+    yield Wave(window, sessions, lines, digests, cache(partial(_stored, window)))
 
 
 def _unseen_from(session: SessionSoFar, seen: Progress | None, digest: Digest) -> int:
@@ -98,6 +101,12 @@ def _unseen_from(session: SessionSoFar, seen: Progress | None, digest: Digest) -
     if seen is None:
         return 0
     return min(seen.turns, digest.turns) if seen.has_landed_by(session.progress) else seen.turns
+
+
+def _stored(window: Window) -> list[Digest]:
+    # A clone can bring digests along.
+    found = all_digests(window.workspace, window.app.warn)
+    return [digest for digest in found if window.app.index.session(digest.session)]
 
 
 def _digest(window: Window, session: SessionSoFar) -> Digest:
