@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from hippo_core.app import Hippo
+    from hippo_core.code import Codebase, Drift
     from hippo_core.history import Progress
     from hippo_core.models import ModelBackend
+    from hippo_core.notes import Note
     from hippo_core.providers import Settings
     from hippo_core.recallable import Asking, Recallable
     from hippo_core.repositories import Repository
@@ -129,6 +131,22 @@ def hippo_on_default_branch(
     app: Hippo, project: Path, texts: Collection[str]
 ) -> frozenset[str] | None:
     """Say which of these texts stand within a line of some file on the default branch now."""
+
+
+@hookspec(object, OnFailure.WARN)
+def hippo_codebase(app: Hippo, workspace: Workspace) -> Codebase | None:
+    """Open the default branch of the repository that holds the workspace, if you can read it."""
+
+
+@hookspec("hippo_core.code.Drift", OnFailure.WARN)
+def hippo_drift(
+    app: Hippo, workspace: Workspace, notes: Sequence[Note], landed: bool
+) -> Iterable[Drift]:
+    """Find the names in these texts that the code once had and has no longer.
+
+    With `landed` the code is the default branch's. Otherwise it is the working copy's, and an
+    agent's hook waits: answer from what you know already.
+    """
 
 
 @hookspec(str, OnFailure.WARN)

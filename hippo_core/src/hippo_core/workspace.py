@@ -139,3 +139,11 @@ class Workspace:
 
     def note_paths(self) -> list[str]:
         return [path for path in self.store.walk(self.settings.notes_dir) if self.is_note(path)]
+
+    def is_document(self, path: str) -> bool:
+        """Whether the setting `documents` covers this workspace path, which may be a note's too."""
+        return path in self.settings.documents
+
+    def document_paths(self) -> list[str]:
+        """Each document that is there, once, by the path of the real file."""
+        return [path for path in self.settings.documents if self.holds(path)]

@@ -1,5 +1,11 @@
 """Reading Markdown notes, their front matter and their links."""
 
+from hippo_core.notes.documents import (
+    find_documents,
+    is_instructions,
+    read_document,
+    read_documents,
+)
 from hippo_core.notes.keys import (
     FrontMatter,
     as_date,
@@ -20,6 +26,7 @@ from hippo_core.notes.note import (
     read_note,
     read_notes,
 )
+from hippo_core.notes.past import is_record_of_the_past
 from hippo_core.notes.templates import Templates
 
 __all__ = [
@@ -34,12 +41,17 @@ __all__ = [
     "as_date",
     "as_text",
     "decode_note",
+    "find_documents",
     "front_matter",
     "front_matter_values",
+    "is_instructions",
+    "is_record_of_the_past",
     "lines",
     "link_targets",
     "links_in",
     "note_at",
+    "read_document",
+    "read_documents",
     "read_note",
     "read_notes",
     "require_note",

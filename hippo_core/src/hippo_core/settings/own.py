@@ -82,6 +82,7 @@ class WorkspaceSettings(TeamSettings):
         "<notes_dir>/START HERE.md", NOTE, "Every session gets it, up to its first `## ` heading."
     )
     required_notes = Setting[_Words]((), NOTES, "Every session is told to read these.")
+    documents = Setting[_Words]((), LIST, "The repository's Markdown that dreams keep true.")
     log_path = Setting("<notes_dir>/Session log.md", NOTE, "Where `hippo log` writes.")
     extra_reviewers = Setting[_Words]((), LIST, "Reviewers added to each person's own.")
 

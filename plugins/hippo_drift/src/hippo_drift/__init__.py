@@ -1,0 +1,1 @@
+"""Names in notes and documents that the code once had and has no longer."""
