@@ -65,7 +65,8 @@ class Codebase(Protocol):
     def patches(self, commits: Sequence[str]) -> Iterator[Patch]:
         """What each changed, in that order."""
 
-    def files(self) -> Collection[str]: ...
+    def files(self) -> Collection[str]:
+        """The paths of all its code."""
 
     def read(self, path: str) -> str | None:
         """The file as it stands."""
@@ -73,5 +74,5 @@ class Codebase(Protocol):
     def search(self, words: Collection[str]) -> Iterator[tuple[str, int, str]]:
         """The path, number and text of each line that holds one of these as a whole word."""
 
-    def written_in(self, note: str) -> Mapping[str, str]:
+    def written_in(self, note: str) -> Mapping[str, Landed]:
         """The commit that last wrote each line of the note at this workspace path, by its text."""

@@ -5,6 +5,7 @@ from typing import Any, Literal, Protocol
 
 from attrs import field, frozen
 
+from hippo_core.code import Drift
 from hippo_core.models import ModelBackend
 
 Kind = Literal["append", "replace", "create"]
@@ -15,11 +16,11 @@ class Exhibit:
     """One piece of evidence, fetched by hippo and not by the proposer."""
 
     kind: str
-    """`turn`, `handoff`, or a kind that a plugin adds."""
+    """`turn`, `handoff`, `commit`, `code`, or a kind that a plugin adds."""
     source: str
     """The id of the session or other record that holds it."""
     origin: str
-    """Who wrote it: `human`, `agent` or `tool`."""
+    """Who wrote it: `human`, `agent` or `tool`. `code` is the default branch."""
     text: str
     ordinal: int | None = None
     ts: str | None = None
@@ -96,6 +97,8 @@ class Case:
     missing: Sequence[tuple[str, str]] = ()
     """Each file and line on the subject that landed work wrote and the default branch lacks."""
     today: str | None = None
+    gone: Sequence[Drift] = ()
+    """The names on the lines that come or go which the default branch has lost."""
 
 
 @frozen

@@ -9,6 +9,7 @@ from hippo_core.providers import Check, Checkout, Finding, hookimpl
 from hippo_core.workspace import Workspace
 
 if TYPE_CHECKING:
+    from hippo_core.code import Codebase
     from hippo_core.repositories import Repository
     from hippo_core.stored_data import StoredData
     from hippo_core.work import Family, Work
@@ -52,6 +53,13 @@ def hippo_on_default_branch(
     from hippo_git.landing.present import on_default_branch
 
     return on_default_branch(app, project, texts)
+
+
+@hookimpl(trylast=True)
+def hippo_codebase(app: Hippo, workspace: Workspace) -> "Codebase | None":
+    from hippo_git.codebase import codebase_of
+
+    return codebase_of(app, workspace)
 
 
 @hookimpl

@@ -17,18 +17,23 @@ def digest(text: str | None) -> str | None:
 
 @frozen
 class Evidence:
-    """Points at a turn or a handoff, which the gate looks up, or carries a plugin's own record."""
+    """Points at something that the gate looks up, or carries the `text` of a plugin's record."""
 
     kind: str
-    """`turn`, `handoff`, or a plugin's kind such as `memory`."""
+    """`turn`, `handoff`, `commit`, `code`, or a plugin's kind such as `memory`."""
     source: str
-    """The id of the session or of the plugin's record."""
+    """The id of the session or record; `ID` or `ID:PATH` of a commit; the path of the code."""
     ordinal: int | None = None
     quote: str | None = None
     text: str | None = None
     """The text of a plugin's record."""
     origin: str = "agent"
     """Who wrote a plugin's record."""
+
+    @property
+    def is_of_code(self) -> bool:
+        """It quotes a landed commit's diff, or a file as it stands on the default branch."""
+        return self.kind in ("commit", "code") and self.text is None
 
 
 @frozen

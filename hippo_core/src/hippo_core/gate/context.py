@@ -8,11 +8,15 @@ from attrs import evolve
 
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.code import Drift
 from hippo_core.gate import cases
 from hippo_core.gate.drafting import Draft
 from hippo_core.gate.evidence import of_turn
 from hippo_core.gate.passages import changed_words, edit_of
-from hippo_core.hookspecs import hippo_related
+from hippo_core.gate.splicing import plain
+from hippo_core.hookspecs import hippo_drift, hippo_related
+from hippo_core.notes import Note
+from hippo_core.redaction import redact
 from hippo_core.review import Case, Criteria, Exhibit, Passage, Subject
 from hippo_core.storage import Index, Session
 from hippo_core.text import clip, squash
@@ -23,7 +27,7 @@ _SHORT_REMARK = 300
 _QUESTION_CHARACTERS, _REMARK_CHARACTERS, _OUTCOME_CHARACTERS = 1800, 400, 900
 _OPENING_CHARACTERS = 300
 _REACH = 40
-_MISSING_LINES = 6
+_MISSING_LINES, _GONE_NAMES = 6, 40
 _CODE = re.compile(r"`([^`\n]+)`")
 _COMPOUND = re.compile(r"\b\w*?(?:[a-z][A-Z]|[^\W_]_[^\W_])\w*")
 
@@ -81,6 +85,7 @@ def case_in_context(
         landed={id: own.landed if own else None for id, own in work.items()},
         missing=_missing(app, {id: work[id] for id in ids}, drafts),
         today=f"{clock.now():%Y-%m-%d}",
+        gone=_gone(app, workspace, drafts),
     )
 
 
@@ -187,6 +192,20 @@ def _missing(
         for line in missing_lines(app, session, own, names)[:_MISSING_LINES]
     ]
     return list(dict.fromkeys(lines))
+
+
+def _gone(app: Hippo, workspace: Workspace, drafts: Sequence[Draft]) -> list[Drift]:
+    texts = [(d.change.note, plain(d.before or ""), plain(d.after)) for d in drafts]
+    sides = [*texts, *((path, after, before) for path, before, after in texts)]
+    found: dict[str, Drift] = {}
+    # Whole texts, since a line means something else in a code block or under another heading.
+    for path, text, other in sides:
+        lines, kept = text.split("\n"), set(other.split("\n"))
+        notes = [Note(path, text)] if not kept.issuperset(lines) else []
+        for drift in app.plugins.call(hippo_drift, app, workspace, notes, True) if notes else ():
+            if lines[drift.line - 1] not in kept:
+                found.setdefault(drift.name, drift._replace(subject=redact(drift.subject)))
+    return list(found.values())[:_GONE_NAMES]
 
 
 def _work(app: Hippo, ids: Sequence[str]) -> dict[str, Work | None]:

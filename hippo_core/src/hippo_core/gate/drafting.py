@@ -12,6 +12,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import editing, flags, journal, logs, pieces, rules
 from hippo_core.gate.changes import Change, RefusedError, StaleError, Submission, digest
+from hippo_core.gate.code_evidence import CodeEvidence
 from hippo_core.gate.evidence import exhibit
 from hippo_core.gate.following import Follower
 from hippo_core.gate.held import waiting
@@ -48,6 +49,7 @@ class Drafter:
 
     def __init__(self, app: Hippo, workspace: Workspace, ledger: Ledger) -> None:
         self._app, self._workspace, self._ledger = app, workspace, ledger
+        self._code = CodeEvidence(app, workspace)
         self._first_sizes: dict[str, int] = {}
         self._sections: dict[Change, str] = {}
         """What each move takes along. It stays what the reviewers saw."""
@@ -176,7 +178,12 @@ class Drafter:
     def _evidence(self, change: Change, limit: int) -> tuple[list[Exhibit], tuple[Citation, ...]]:
         if len(change.evidence) > limit:
             raise RefusedError(f"it cites more than {limit} pieces of evidence")
-        found = [exhibit(self._app.index, self._workspace, item) for item in change.evidence]
+        found = [
+            self._code.exhibit(item)
+            if item.is_of_code
+            else exhibit(self._app.index, self._workspace, item)
+            for item in change.evidence
+        ]
         return [item for item, _ in found], tuple(item for _, item in found)
 
     def _waiting(self) -> list[Proposal]:

@@ -136,7 +136,8 @@ def _cleaned(
 
     pieces = tuple(map(piece, proposal.pieces))
     texts = {name: clean(getattr(proposal, name)) for name in ("old", "new", "reason")}
-    return evolve(proposal, pieces=pieces, **texts), [  # type: ignore[arg-type]
+    cited = tuple(evolve(c, quote=c.quote and clean(c.quote)) for c in proposal.evidence)
+    return evolve(proposal, pieces=pieces, evidence=cited, **texts), [  # type: ignore[arg-type]
         evolve(
             receipt,
             notes=clean(receipt.notes),

@@ -77,6 +77,14 @@ class Gate:
             except RefusedError as refusal:
                 return self._unapplied("stale", str(refusal), ids, verdict, drafts)
 
+    def refusal(self, submission: Submission) -> str | None:
+        """Why code would refuse these changes as they are. Nothing is asked or written."""
+        try:
+            self._drafter.drafts(submission)
+        except RefusedError as refusal:
+            return one_line(redact(str(refusal)), 300)
+        return None
+
     def decide(self, held: Held, *, approve: bool) -> Outcome:
         """Give a person's verdict on a held change."""
         with self.writing():
@@ -123,10 +131,12 @@ class Gate:
 
     def _receipt(self, proposal_id: str, verdict: Verdict) -> Receipt:
         proposal = self._proposed.get(proposal_id) or self.ledger.proposals[proposal_id]
+        # One that has waited since an earlier release has fewer keys than it would be given now.
+        stored = self._workspace.store.read(f"{PROPOSALS}/{proposal.id}.json")
         return Receipt(
             id=clock.new_id(),
             proposal=proposal.id,
-            proposal_hash=proposal_hash(records.dump(proposal)),
+            proposal_hash=proposal_hash(stored or b""),
             before_hash=proposal.before_hash,
             after_hash=proposal.after_hash,
             reviewer=verdict.reviewer or "",

@@ -53,6 +53,8 @@ class Citation:
     """The quote's first character and the one after its last."""
     text_hash: str | None = None
     """For a handoff or a plugin's record, which may be replaced."""
+    quote: str | None = None
+    """Of a commit or the code, which the team has anyway. `id` is then `COMMIT:PATH`."""
 
 
 @frozen

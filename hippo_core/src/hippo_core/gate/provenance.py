@@ -42,7 +42,7 @@ def quoted_evidence(
             origin, text = None, ""
         if citation.id and citation.text_hash == digest(proposal.new):
             text = proposal.new  # a plugin's record, copied whole
-        quote = text[slice(*citation.span)] if citation.span else text
+        quote = citation.quote or (text[slice(*citation.span)] if citation.span else text)
         shared = receipt.quotes[number : number + 1] if receipt else ()
         yield Quoted(citation, origin, one_line(quote, 600) or next(iter(shared), None))
 

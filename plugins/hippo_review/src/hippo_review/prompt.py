@@ -75,6 +75,9 @@ def _prompt(case: Case, notice: str) -> str:
     sessions = ({**row, **_landed(case, row.get("id"))} for row in case.sessions)
     afterwards = [passage for edit in edits for passage in edit.afterwards]
     missing = json_lines({"file": file, "line": text} for file, text in case.missing)
+    gone = json_lines(
+        {"name": d.name, "removed_by": d.subject or None, "renamed_to": d.now} for d in case.gone
+    )
     blocks = [
         ("The note as it stands", "note", "\n".join(notes)),
         ("The proposed change", "change", json_lines(changes)),
@@ -85,6 +88,7 @@ def _prompt(case: Case, notice: str) -> str:
         ("What was said later that may bear on it, in excerpts", "later", json_lines(later)),
         ("The records of the cited sessions", "sessions", json_lines(sessions)),
         ("Lines that they wrote, and that the default branch lacks now", "missing", missing),
+        ("Names on the changed lines that the default branch has lost", "gone", gone),
         ("Like passages in other notes", "alike", _passages(case.alike)),
         ("Pack criteria", "criteria", case.criteria.untrusted),
     ]
