@@ -30,7 +30,7 @@ class CodeEvidence:
 
     @cached_property
     def _code(self) -> Codebase:
-        for code in self._app.plugins.call(hippo_codebase, self._app, self._workspace):
+        if code := self._app.plugins.first(hippo_codebase, self._app, self._workspace):
             return code
         raise RefusedError("it cites code, and no default branch can be read here")
 

@@ -1,6 +1,6 @@
 """The blocks of data in a pass's prompt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from textwrap import wrap
 from typing import Any, NamedTuple
@@ -11,8 +11,9 @@ from hippo_core.history import find_turn, in_reading_order
 from hippo_core.notes import Note
 from hippo_core.prompting import json_lines
 from hippo_core.redaction import redact
-from hippo_core.storage import Turn
+from hippo_core.storage import Index, Turn
 from hippo_core.text import around, clip
+from hippo_dream.digests.record import Quote
 from hippo_dream.planning import HANDOFF_CHARACTERS, QUOTED_CHARACTERS, Share
 from hippo_dream.reading.parts import work_row
 from hippo_dream.selection import Rows, best_matches, turn_row
@@ -67,16 +68,20 @@ def declared_handoff(share: Share) -> str | None:
 
 def required_rows(wave: Wave, share: Share) -> Rows:
     """The turns that its lessons quote, and all that was said if the night is shown whole."""
-    quotes = [quote for lesson in share.lessons for quote in lesson.quotes]
-    rows: Rows = {}
-    for ordinal in dict.fromkeys(quote.ordinal for quote in quotes):
-        turn = find_turn(wave.window.app.index, share.session.id, ordinal)
-        if turn and turn.is_original:
-            words = [quote.words for quote in quotes if quote.ordinal == ordinal]
-            rows[turn] = turn_row(turn, _around_each(turn.text, words))
+    quotes = [(share.session.id, quote) for lesson in share.lessons for quote in lesson.quotes]
+    rows = quoted_rows(wave.window.app.index, quotes)
     for turn, lines in groupby(share.lines, lambda line: line.turn):
         rows[turn] = turn_row(turn, "\n".join(line.row_text for line in lines))
     return rows
+
+
+def quoted_rows(index: Index, quotes: Iterable[tuple[str, Quote]]) -> Rows:
+    """Each quote comes with its session."""
+    words: dict[tuple[str, int], list[str]] = {}
+    for session, quote in quotes:
+        words.setdefault((session, quote.ordinal), []).append(quote.words)
+    turns = ((find_turn(index, *place), own) for place, own in words.items())
+    return {t: turn_row(t, _around_each(t.text, own)) for t, own in turns if t and t.is_original}
 
 
 def _around_each(text: str, quotes: Sequence[str]) -> str:

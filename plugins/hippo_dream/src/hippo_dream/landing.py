@@ -1,13 +1,15 @@
 """Puts off a proposal that rests on work which has not landed, so that it comes back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from attrs import evolve
 
+from hippo_core.app import Hippo
 from hippo_core.gate import Change
 from hippo_core.history import find_turn
 from hippo_core.work import work_of
+from hippo_core.workspace import Workspace
 from hippo_dream.digests.record import Digest
 from hippo_dream.passes import Pass
 from hippo_dream.planning import Task
@@ -18,11 +20,12 @@ from hippo_dream.wave import Wave
 from hippo_dream.window import is_unlanded
 
 
-def awaited_sessions(wave: Wave, task: Task, proposal: Proposal) -> list[str]:
+def awaited_sessions(
+    app: Hippo, workspace: Workspace, proposal: Proposal, cleared: Iterable[tuple[str, int]] = ()
+) -> list[str]:
     """Those whose work must land first, if the proposal rests on nothing else."""
-    app, workspace = wave.window.app, wave.window.workspace
     cited = {(e.source, e.ordinal) for change in proposal.changes for e in change.evidence}
-    if not cited.isdisjoint(_quoted_by_lessons(task)):
+    if not cited.isdisjoint(cleared):
         return []
     turns = (find_turn(app.index, id, ordinal) for id, ordinal in cited if ordinal is not None)
     by_person = any(turn and turn.origin == "human" for turn in turns)
@@ -60,7 +63,7 @@ def with_claim(
     return digests
 
 
-def _quoted_by_lessons(task: Task) -> Iterator[tuple[str, int]]:
+def quoted_by_lessons(task: Task) -> Iterator[tuple[str, int]]:
     """A lesson that has to wait was not shown."""
     for share in task.shares:
         for lesson in share.lessons:

@@ -19,6 +19,8 @@ from hippo_dream.report import Result
 from hippo_dream.so_far import SoFar
 from hippo_dream.state import DreamState
 from hippo_dream.steps import Steps
+from hippo_dream.upkeep.checking import Upkeep
+from hippo_dream.upkeep.overturning import with_lessons_of
 from hippo_dream.wave import Wave, waves
 
 Watcher = Callable[[str, int, int], None]
@@ -65,8 +67,14 @@ class Night:
 
         passes = [p.within(so_far.room) for p in passes]
         folding = Folding(self.steps, passes, self.damaged, is_one_pass, show)
+        verify = next((p for p in passes if p.is_core and p.name == "verify"), None)
+        upkeep = verify and Upkeep(self.steps, verify, self.damaged, show)
         try:
             so_far = folding.settle_answers(so_far)
+            if upkeep and total:
+                # Neither the documents nor the sessions may use up every night.
+                half = max(1, window.app.config.max_model_calls // 2)
+                so_far, _ = upkeep.check(so_far, until_calls=half)
             for wave in waves(window):
                 so_far, catch_alls = self._catch_alls(so_far)
                 wave = evolve(wave, catch_alls=catch_alls, unlanded=unlanded)
@@ -82,11 +90,16 @@ class Night:
                 so_far = so_far.with_pending(
                     *(p for p in pending if p not in so_far.report.pending)
                 )
+                if upkeep:
+                    so_far = so_far.with_state(with_lessons_of(so_far.state, wave))
                 if may_close:
                     so_far = self._close(so_far, wave, folding, log)
                 reached += len(wave.sessions)
                 if so_far.is_over:
                     break
+            if upkeep:
+                so_far, unchecked = upkeep.check(so_far)
+                so_far = so_far.with_pending(*unchecked)
         except HippoError as error:
             return so_far.stopped_by(error)
         later = [f"{count(total - reached, 'further session')}"] if reached < total else []

@@ -146,7 +146,7 @@ def size_if_whole(wave: Wave, sessions: Sequence[SessionSoFar], budget: int) -> 
     paths = {path for session in sessions for path in (*wave.named_notes(session), *session.read)}
     largest = max((_room_for_notes(wave, [path], budget) for path in paths), default=0)
     shares = (
-        Share(s, None, s.progress, [*_new_lessons(wave, s, s.done)], _lines_shown(wave, s, s.done))
+        Share(s, None, s.progress, [*new_lessons(wave, s, s.done)], _lines_shown(wave, s, s.done))
         for s in sessions
     )
     return largest + sum(share.size for share in shares)
@@ -197,7 +197,7 @@ def _shares(
     seen = min(marks, key=lambda mark: mark.turns if mark else -1)
     lessons = [
         lesson
-        for lesson in _new_lessons(wave, session, seen)
+        for lesson in new_lessons(wave, session, seen)
         if name != "consolidate" or _home_for_adding(wave, session, lesson) in notes
     ]
     if whole and (lines := _lines_shown(wave, session, seen)):
@@ -210,7 +210,7 @@ def _shares(
     yield Share(session, seen, present, lessons)
 
 
-def _new_lessons(wave: Wave, session: SessionSoFar, seen: Progress | None) -> Iterator[Lesson]:
+def new_lessons(wave: Wave, session: SessionSoFar, seen: Progress | None) -> Iterator[Lesson]:
     present = session.progress
     for lesson in wave.digests[session.id].lessons:
         waited = lesson.needs_landing and seen and seen.has_landed_by(present)
@@ -220,7 +220,7 @@ def _new_lessons(wave: Wave, session: SessionSoFar, seen: Progress | None) -> It
 
 
 def homeless_lessons(wave: Wave, session: SessionSoFar) -> int:
-    new = _new_lessons(wave, session, session.done) if session.teaches_catch_all else ()
+    new = new_lessons(wave, session, session.done) if session.teaches_catch_all else ()
     return sum(lesson.kind != "change" and not wave.home_of(session, lesson) for lesson in new)
 
 
@@ -232,7 +232,7 @@ def _pointed_at(wave: Wave, session: SessionSoFar, pass_: str) -> Iterator[str]:
     yield from wave.named_notes(session)
     if pass_ == "verify":
         yield from session.read
-    for lesson in _new_lessons(wave, session, session.done):
+    for lesson in new_lessons(wave, session, session.done):
         yield from filter(None, [_home_for_adding(wave, session, lesson)])
         if pass_ != "consolidate":
             yield from (path for path in lesson.notes if path in wave.names)

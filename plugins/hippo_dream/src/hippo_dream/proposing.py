@@ -7,7 +7,7 @@ from hippo_core.gate import Outcome
 from hippo_core.notes import Note
 from hippo_core.prompting import UnreadableReplyError
 from hippo_dream.calling import Caller
-from hippo_dream.landing import awaited_sessions, with_claim
+from hippo_dream.landing import awaited_sessions, quoted_by_lessons, with_claim
 from hippo_dream.planning import Task
 from hippo_dream.prompt import Prompt
 from hippo_dream.quotes import with_exact_quotes
@@ -19,7 +19,7 @@ from hippo_dream.wave import Wave
 
 _DIGEST = {"required": ["session"], "not": {"required": ["note"]}}
 # One faulty proposal is refused alone, so the reply as a whole need only look like proposals.
-_OUTLINE = {
+OUTLINE = {
     "type": "array",
     "items": {"type": "object"},
     "anyOf": [{"maxItems": 0}, {"contains": {"anyOf": [{"required": ["note"]}, _DIGEST]}}],
@@ -37,18 +37,18 @@ def propose(
 ) -> Proposed:
     """Raises `ModelError`, `CapReachedError` or `UnreadableReplyError`."""
     window, pass_ = wave.window, task.job.pass_
-    items = caller.ask(prompt.request, _OUTLINE, reading=False)
+    items = caller.ask(prompt.request, OUTLINE, reading=False)
     digests = [
         item for item in items if prompt.to_digest and "session" in item and "note" not in item
     ]
     sessions = {share.session.id for share in task.shares}
     call = Call(window.app, window.workspace, pass_, notes, sessions, wave.catch_all)
     reading = _reading(wave, digests, prompt)
-    proposals, unsubmitted = [], []
+    proposals, unsubmitted, quoted = [], [], set(quoted_by_lessons(task))
     for item in read_proposals([item for item in items if item not in digests], call):
         if isinstance(item, Refusal):
             unsubmitted.append(Result(pass_.name, item.note, Outcome("refused", item.why)))
-        elif unlanded := awaited_sessions(wave, task, item):
+        elif unlanded := awaited_sessions(window.app, window.workspace, item, quoted):
             why = f"it waits until the work of {', '.join(unlanded)} has landed"
             unsubmitted.append(Result(pass_.name, item.changes[0].note, Outcome("stale", why)))
             if pass_.is_core:

@@ -31,10 +31,25 @@ _MAX_PACK_PROPOSALS = 25
 _MAX_PROPOSALS = 250
 
 _OPTIONAL_TEXT = {"type": ["string", "null"]}
-_PROPOSAL = {
+_TURN = {
     "type": "object",
-    "required": ["note", "kind", "new", "evidence"],
+    "required": ["session", "ordinal"],
     "properties": {
+        "session": {"type": "string"},
+        "ordinal": {"anyOf": [{"type": "integer"}, {"const": "handoff"}]},
+        "quote": _OPTIONAL_TEXT,
+    },
+}
+_CODE = {
+    "type": "object",
+    "required": ["quote"],
+    "properties": {"commit": _OPTIONAL_TEXT, "file": _OPTIONAL_TEXT, "quote": {"type": "string"}},
+    "not": {"required": ["session"]},
+}
+
+
+def _reply_schema(evidence: dict[str, Any]) -> dict[str, Any]:
+    properties = {
         "note": {"type": "string"},
         "kind": {"enum": ["append", "replace", "flag", "create"]},
         "old": _OPTIONAL_TEXT,
@@ -43,23 +58,17 @@ _PROPOSAL = {
         "everywhere": {"type": ["boolean", "null"]},
         "description": _OPTIONAL_TEXT,
         "group": _OPTIONAL_TEXT,
-        "evidence": {
-            "type": "array",
-            "items": {
-                "type": "object",
-                "required": ["session", "ordinal"],
-                "properties": {
-                    "session": {"type": "string"},
-                    "ordinal": {"anyOf": [{"type": "integer"}, {"const": "handoff"}]},
-                    "quote": _OPTIONAL_TEXT,
-                },
-            },
-        },
+        "evidence": {"type": "array", "items": evidence},
         "reason": _OPTIONAL_TEXT,
         "needs_landing": {"type": ["boolean", "null"]},
-    },
-}
-REPLY_SCHEMA = {"type": "array", "items": _PROPOSAL}
+    }
+    required = ["note", "kind", "new", "evidence"]
+    proposal = {"type": "object", "required": required, "properties": properties}
+    return {"type": "array", "items": proposal}
+
+
+REPLY_SCHEMA = _reply_schema(_TURN)
+REPLY_WITH_CODE_SCHEMA = _reply_schema({"anyOf": [_TURN, _CODE]})
 
 
 class Call(NamedTuple):
@@ -71,6 +80,7 @@ class Call(NamedTuple):
     notes: Sequence[Note]
     sessions: Collection[str]
     catch_all: str | None
+    shows_code: bool = False
 
 
 class Proposal(NamedTuple):
@@ -102,7 +112,7 @@ def read_proposals(items: Sequence[dict[str, Any]], call: Call) -> Iterator[Prop
     started: dict[str, str | int] = {}
     most = _MAX_PROPOSALS if call.pass_.is_core else _MAX_PACK_PROPOSALS
     for number, item in enumerate(_with_homes([_with_cause(i, items) for i in items], call)):
-        key = _label(item) or number
+        key = group_of(item) or number
         try:
             if number >= most:
                 raise RefusedError(f"the reply has more than {most} proposals")
@@ -118,7 +128,7 @@ def read_proposals(items: Sequence[dict[str, Any]], call: Call) -> Iterator[Prop
             groups[key] = groups.pop(key, [])  # It must come after the note that it needs.
         groups.setdefault(key, []).append(proposal)
         for lesson in lessons:
-            groups.setdefault(_label(item) or -1 - number, []).append(lesson)
+            groups.setdefault(group_of(item) or -1 - number, []).append(lesson)
     yield from _newest_first([one for group in groups.values() for one in _as_one(group)], call)
 
 
@@ -148,7 +158,7 @@ def _newest_first(read: list[Proposal | Refusal], call: Call) -> list[Proposal |
     return list(ordered.values())
 
 
-def _label(item: dict[str, Any]) -> str:
+def group_of(item: dict[str, Any]) -> str:
     group = item.get("group")
     return "" if group is None or group is False else str(group).strip()
 
@@ -161,7 +171,7 @@ def _with_homes(items: Sequence[dict[str, Any]], call: Call) -> Iterator[dict[st
         yield item | homes.get(path, {}) if kind == "append" else item
         if kind == "create" and not _may_start(item, call) and (home := _other_home(path, call)):
             homes[path] = home
-            if item.get("new") and not _label(item):
+            if item.get("new") and not group_of(item):
                 yield item | {"kind": "append", "heading": None} | home
 
 
@@ -193,10 +203,11 @@ def _as_one(members: Sequence[Proposal | Refusal]) -> Sequence[Proposal | Refusa
 def _checked(item: dict[str, Any], call: Call) -> dict[str, Any]:
     from jsonschema import Draft202012Validator
 
-    item = item | {"group": _label(item)}
+    item = item | {"group": group_of(item)}
     if item.get("kind") == "create" and item.get("new") is None:
         item = item | {"new": ""}
-    for error in Draft202012Validator(_PROPOSAL).iter_errors(item):
+    schema = REPLY_WITH_CODE_SCHEMA if call.shows_code else REPLY_SCHEMA
+    for error in Draft202012Validator(schema["items"]).iter_errors(item):
         raise RefusedError(f"it is malformed at {error.json_path}: {error.message}")
     # The change is stored until it is reviewed, so this cannot wait for the gate.
     written = ("old", "new", "heading", *(("note", "description") * (item["kind"] == "create")))
@@ -265,8 +276,12 @@ def _without_title(change: Change, title: str) -> Change:
 
 
 def _evidence(cited: dict[str, Any], call: Call) -> Evidence:
-    id, ordinal = redact(cited["session"]), cited["ordinal"]
     quote = cited.get("quote") and redact(cited["quote"])
+    if "session" not in cited:
+        commit, file = cited.get("commit"), cited.get("file")
+        source = redact(":".join(filter(None, (commit, file))))
+        return Evidence("commit" if commit else "code", source, quote=quote)
+    id, ordinal = redact(cited["session"]), cited["ordinal"]
     if id not in call.sessions:
         indexed = call.app.index.session(id)
         if indexed is None:

@@ -71,12 +71,10 @@ def project_turns(window: Window, claims: Sequence[str], since: datetime) -> lis
 def select_turns(turns: Sequence[Turn], claims: Sequence[str], budget: int) -> Rows:
     """People's words first, then what answers them, then whatever best matches the claims."""
     turns = list(dict.fromkeys(turns))
-    relevance, weights = _relevance([turn.text for turn in turns], claims)
-    best = max(relevance, default=0) or 1
+    scores, weights = relevance([turn.text for turn in turns], claims)
+    best = max(scores, default=0) or 1
     standing = _standing(turns)
-    order = sorted(
-        range(len(turns)), key=lambda at: (-standing[at] - 2 * relevance[at] / best, -at)
-    )
+    order = sorted(range(len(turns)), key=lambda at: (-standing[at] - 2 * scores[at] / best, -at))
     chosen: Rows = {}
     for at in order:
         line = turn_row(turns[at], _excerpt(turns[at], weights, budget))
@@ -89,16 +87,16 @@ def best_matches(
     texts: Sequence[str], topic: str, budget: int, *, unrelated: bool = True
 ) -> list[str]:
     """Those nearest to the topic that fit, in their own order."""
-    relevance, _ = _relevance(texts, key_terms(topic))
+    scores, _ = relevance(texts, key_terms(topic))
     kept = set()
-    for at in sorted(range(len(texts)), key=lambda at: -relevance[at]):
-        if (size := len(texts[at].encode()) + 1) <= budget and (unrelated or relevance[at]):
+    for at in sorted(range(len(texts)), key=lambda at: -scores[at]):
+        if (size := len(texts[at].encode()) + 1) <= budget and (unrelated or scores[at]):
             kept.add(at)
             budget -= size
     return [texts[at] for at in sorted(kept)]
 
 
-def _relevance(
+def relevance(
     texts: Sequence[str], claims: Sequence[str]
 ) -> tuple[list[float], Mapping[str, float]]:
     """Each text's score, and each term's weight."""

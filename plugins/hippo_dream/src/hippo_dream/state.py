@@ -39,6 +39,20 @@ Marks = dict[str, dict[str, Progress]]
 
 
 @frozen
+class Checked:
+    """What `verify` has seen of the evidence against a section."""
+
+    commit: str | None = None
+    """The default branch's tip then, if that is later than its file's."""
+    leads: tuple[str, ...] = ()
+    """The keys of drift and of lessons."""
+
+
+Sections = dict[str, dict[str, Checked]]
+"""By file, then by the section's key."""
+
+
+@frozen
 class Answer:
     """A reply that was paid for, with the proposals that are still to be settled."""
 
@@ -49,6 +63,7 @@ class Answer:
     """Notes that someone edited meanwhile; their work is done again."""
     together: tuple[int, ...] = ()
     """How many of the changes each proposal has; one, where this does not say."""
+    sections: Sections = field(factory=dict)
 
     @property
     def first(self) -> tuple[Change, ...]:
@@ -70,10 +85,9 @@ class Answer:
 
     @property
     def could_be_a_reply(self) -> bool:
-        return all(
-            not change.pieces and all(item.kind in ("turn", "handoff") for item in change.evidence)
-            for change in self.changes
-        )
+        cited = (item for change in self.changes for item in change.evidence)
+        is_checked = all(item.kind in ("turn", "handoff") or item.is_of_code for item in cited)
+        return is_checked and not any(change.pieces for change in self.changes)
 
 
 @frozen
@@ -101,6 +115,11 @@ class DreamState:
     """The checkout's `merged` when all notes were last found free of merge damage."""
     offered: tuple[str, ...] = ()
     """The ids of the lessons that the gate has answered."""
+    checked: dict[str, str] = field(factory=dict)
+    """For each note and document, the commit up to which it has been compared with the code."""
+    sections: Sections = field(factory=dict)
+    overturning: dict[str, tuple[str, ...]] = field(factory=dict)
+    """By session, the ids of the lessons that the documents have yet to be compared with."""
     passed: dict[str, int] | None = None
     """Only an earlier hippo wrote this: by session, the turns that its window had moved past."""
 
@@ -120,6 +139,15 @@ class DreamState:
         known = self.finished.get(pass_, {})
         added = {note: known.get(note, {}) | sessions for note, sessions in marks.items()}
         return evolve(self, finished=self.finished | {pass_: known | added}) if added else self
+
+    def with_settled(self, answer: Answer) -> "DreamState":
+        checked = {
+            path: self.sections.get(path, {}) | own
+            for path, own in answer.sections.items()
+            if path in answer.finished
+        }
+        state = self.with_answer(answer, None).with_finished(answer.pass_, answer.finished)
+        return evolve(state, sections=self.sections | checked)
 
     def with_answer(self, old: Answer, new: Answer | None) -> "DreamState":
         """`new` in the place of `old`, if that is stored. None removes it."""

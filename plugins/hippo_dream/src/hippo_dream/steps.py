@@ -105,8 +105,7 @@ class Steps:
                 state = so_far.state.with_answer(answer, rest)
                 so_far, answer = so_far.with_state(state).with_results(result), rest
             self._tell_team(answer)
-            state = so_far.state.with_answer(answer, None)
-            so_far = so_far.with_state(state.with_finished(answer.pass_, answer.finished))
+            so_far = so_far.with_state(so_far.state.with_settled(answer))
             so_far.state.save(self.window.workspace)
         except HippoError as error:
             return so_far.after_failure(answer.pass_, subject, error)
