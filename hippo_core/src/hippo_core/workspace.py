@@ -5,13 +5,16 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve, field, frozen
 
+from hippo_core.document_list import DocumentList, is_markdown
 from hippo_core.errors import HippoError
+from hippo_core.real_paths import real_path
 from hippo_core.settings import WorkspaceSettings
 
 if TYPE_CHECKING:
@@ -140,10 +143,38 @@ class Workspace:
     def note_paths(self) -> list[str]:
         return [path for path in self.store.walk(self.settings.notes_dir) if self.is_note(path)]
 
+    def is_markdown(self, path: str) -> bool:
+        """Whether a file here would be the team's Markdown, not hippo's, git's or a plugin's."""
+        folded = path.casefold()
+        folder = "" if self.settings.notes_dir == "." else f"{self.settings.notes_dir.casefold()}/"
+        return (
+            is_markdown(path)
+            and folded != self.settings.log_path.casefold()
+            and {"", ".", "..", ".git", ".hippo"}.isdisjoint(folded.split("/"))
+            and not f"{folded}/".startswith(tuple(folder + p for p in self._reserved_prefixes))
+        )
+
+    @cached_property
+    def _documents(self) -> DocumentList:
+        return DocumentList(self.root, self.settings.documents)
+
     def is_document(self, path: str) -> bool:
-        """Whether the setting `documents` covers this workspace path, which may be a note's too."""
-        return path in self.settings.documents
+        """Whether the setting `documents` covers the real file at this path, which may be a note.
+
+        An entry that holds the whole notes folder, and more, leaves the notes alone.
+        """
+        entries = self._documents.covering(path) if is_markdown(path) else []
+        if entries and self.settings.notes_dir != "." and self.is_note(path):
+            entries = [e for e in entries if f"{e.base}/".startswith(f"{self.settings.notes_dir}/")]
+        return bool(entries) and self.is_markdown(path) and real_path(self.root, path) == path
 
     def document_paths(self) -> list[str]:
         """Each document that is there, once, by the path of the real file."""
-        return [path for path in self.settings.documents if self.holds(path)]
+        found: set[str] = set()
+        for entry in self._documents.entries:
+            with suppress(HippoError):
+                found.update(entry.files(self.store.walk))
+        return sorted(path for path in found if self.is_document(path) and self._is_file(path))
+
+    def _is_file(self, path: str) -> bool:
+        return self.holds(path) and not (self.root / path).is_dir()

@@ -96,7 +96,7 @@ class Changes:
             return "", proposal.new
         with suppress(HippoError, RefusedError):
             text = note_text(self._workspace, proposal.note)
-            if text is None or not self._workspace.is_note(proposal.note):
+            if text is None or not self._workspace.is_markdown(proposal.note):
                 return None
             if receipt is None or change.state not in ("unread", "read"):
                 return without_bom(text), without_bom(_with(text, proposal))

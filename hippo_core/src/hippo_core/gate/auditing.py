@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from hippo_core.errors import HippoError
-from hippo_core.gate.ledger import PROPOSALS, RECEIPTS, Ledger
+from hippo_core.gate.journal import is_in_reach
+from hippo_core.gate.ledger import PROPOSALS, RECEIPTS, Ledger, Proposal
 from hippo_core.workspace import Workspace
 
 
@@ -19,7 +20,7 @@ def audit(workspace: Workspace) -> Iterator[tuple[str, str]]:
         if mismatch:
             yield f"{RECEIPTS}/{receipt.id}.json", f"{mismatch}; restore it from git"
     for proposal in ledger.proposals.values():
-        if not _may_be_note(workspace, proposal.note):
+        if not _may_be_changed(workspace, proposal):
             advice = "remove it and its receipts, or correct notes_dir"
             what = f"names {proposal.note}, which is not a note; {advice}"
             yield f"{PROPOSALS}/{proposal.id}.json", what
@@ -28,9 +29,9 @@ def audit(workspace: Workspace) -> Iterator[tuple[str, str]]:
         yield (f"{path}.json", what) if found else (".hippo", message)
 
 
-def _may_be_note(workspace: Workspace, path: str) -> bool:
+def _may_be_changed(workspace: Workspace, proposal: Proposal) -> bool:
     try:
-        workspace.store.exists(path)
+        workspace.store.exists(proposal.note)
     except HippoError:
         return False
-    return workspace.gated.is_note(path)
+    return is_in_reach(workspace, proposal.note, proposal.kind)

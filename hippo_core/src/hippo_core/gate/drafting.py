@@ -10,7 +10,7 @@ from attrs import evolve
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import editing, flags, journal, logs, pieces, rules
+from hippo_core.gate import documents, editing, flags, journal, logs, pieces, rules
 from hippo_core.gate.changes import Change, RefusedError, StaleError, Submission, digest
 from hippo_core.gate.evidence import exhibit
 from hippo_core.gate.following import Follower
@@ -69,13 +69,14 @@ class Drafter:
         for change in submission.changes:
             if change.note not in before:
                 before[change.note] = self._as_seen(change, submission, approved)
-        texts = dict(before)
+        texts, listed = dict(before), set(filter(self._workspace.is_document, before))
         edits: dict[str, list[Change]] = {note: [] for note in texts}
         made: dict[str, list[Piece]] = {note: [] for note in texts}
         for edit in _in_order(submission.changes):
             text = texts[edit.note]
             edit = self._settled(rules.tidied(edit), text or "")
-            rules.check_shape(edit, text)
+            documents.check_correction(self._workspace, edit, submission)
+            rules.check_shape(edit, text, is_document=edit.note in listed)
             limit = _MAX_MAINTAINED_EVIDENCE if approved else MAX_EVIDENCE
             exhibits, _ = self._evidence(edit, limit)
             if submission.wording != "fixed":
@@ -93,7 +94,8 @@ class Drafter:
         drafts = []
         for note, proposed in {change.note: change for change in submission.changes}.items():
             after = texts[note] or ""
-            self._check_loss(note, before[note] or "", texts)
+            if note not in listed:
+                self._check_loss(note, before[note] or "", texts)
             change = editing.as_recorded(edits[note], made[note], after)
             if proposed.pieces and (change.old, change.new) != (proposed.old, proposed.new):
                 raise RefusedError(f"{note} would not read as was proposed")
@@ -105,8 +107,7 @@ class Drafter:
 
     def _as_seen(self, change: Change, submission: Submission, approved: bool) -> str | None:
         note = change.note
-        if not self._workspace.is_note(note):
-            raise RefusedError(f"{note} is not a note")
+        documents.check_place(self._workspace, change, submission)
         text = journal.note_text(self._workspace, note)
         if change.kind == "create" and (change.heading or change.pieces):
             rules.check_name_is_free(note, self._workspace.note_paths())
@@ -149,8 +150,8 @@ class Drafter:
             raise RefusedError("with the changes before it, it would remove most of the note")
 
     def _maintained(self, change: Change, submission: Submission, approved: bool) -> Draft:
-        if not self._workspace.gated.is_note(change.note):
-            raise RefusedError(f"{change.note} is not a note")
+        documents.check_place(self._workspace, change, submission)
+        documents.check_correction(self._workspace, change, submission)
         before = journal.note_text(self._workspace, change.note)
         after = self._made(change, before) if approved or digest(before) == change.seen else None
         if after is None:

@@ -88,7 +88,7 @@ class Follower:
 
     def _other_text(self, note: str) -> str | None:
         with suppress(HippoError):
-            return self.text(note) if self._workspace.is_note(note) else None
+            return self.text(note) if self._workspace.is_markdown(note) else None
         return None
 
     def _wordings(self, note: str, piece: Piece) -> Iterator[Piece]:

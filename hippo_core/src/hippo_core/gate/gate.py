@@ -9,7 +9,7 @@ from attrs import evolve
 from hippo_core import clock, records
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import journal, precedence, reviewing, splicing
+from hippo_core.gate import documents, journal, precedence, reviewing, splicing
 from hippo_core.gate.changes import Outcome, RefusedError, StaleError, Submission, digest
 from hippo_core.gate.drafting import Draft, Drafter
 from hippo_core.gate.held import Held, waiting
@@ -33,6 +33,7 @@ class Gate:
         self._app, self._workspace = app, workspace
         self.ledger = Ledger(workspace.store, app.warn)
         self._drafter = Drafter(app, workspace, self.ledger)
+        self._guarded = documents.Guarded(workspace)
         self._proposed: dict[str, Proposal] = {}
 
     @contextmanager
@@ -46,6 +47,7 @@ class Gate:
 
     def submit(self, submission: Submission) -> Outcome:
         """A reviewer that cannot run raises `HippoError`, and nothing is written."""
+        submission = documents.by_real_paths(self._workspace, submission)
         try:
             with self.writing():
                 drafts = self._drafter.drafts(submission)
@@ -59,6 +61,8 @@ class Gate:
             )
             return Outcome(status, one_line(redact(str(refusal)), 300))
         verdict = reviewing.judge(self._app, self._workspace, submission, drafts)
+        if verdict.decision == "confirm" and self._needs_person(submission):
+            verdict = evolve(verdict, decision="hold")
         with self.writing():
             ids = tuple(self._propose(submission, draft) for draft in drafts)
             if verdict.decision == "hold":
@@ -76,6 +80,12 @@ class Gate:
                 return self._apply(ids, verdict, self._drafter.drafts(submission))
             except RefusedError as refusal:
                 return self._unapplied("stale", str(refusal), ids, verdict, drafts)
+
+    def _needs_person(self, submission: Submission) -> bool:
+        paths = (change.note for change in submission.changes)
+        if submission.wording == "rendered":  # Such as what was stated of a tool called Gemini.
+            return any(map(self._workspace.is_document, paths))
+        return submission.wording != "fixed" and self._guarded.any_of(paths)
 
     def decide(self, held: Held, *, approve: bool) -> Outcome:
         """Give a person's verdict on a held change."""

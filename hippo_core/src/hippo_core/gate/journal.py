@@ -10,7 +10,8 @@ from hippo_core.files import signature
 from hippo_core.gate.changes import digest
 from hippo_core.gate.ledger import RECEIPTS, Receipt
 from hippo_core.home import home_folder
-from hippo_core.notes import read_note
+from hippo_core.notes import decode_note
+from hippo_core.review import Kind
 from hippo_core.workspace import Workspace
 
 SNAPSHOTS = ".hippo/snapshots"
@@ -56,8 +57,13 @@ def save_receipt(workspace: Workspace, receipt: Receipt) -> None:
 
 def note_text(workspace: Workspace, path: str) -> str | None:
     """Exactly the file's characters, since an edit must keep its BOM."""
-    note = read_note(workspace.gated, path)
-    return None if note is None else note.data.decode()
+    data = workspace.store.read(path) if is_in_reach(workspace, path) else None
+    return None if data is None else decode_note(path, data).data.decode()
+
+
+def is_in_reach(workspace: Workspace, path: str, kind: Kind = "replace") -> bool:
+    """Whether the gate can have made such a change there. Only notes are ever created."""
+    return workspace.gated.is_note(path) or (kind != "create" and workspace.is_markdown(path))
 
 
 def write_all(workspace: Workspace, writes: Sequence[Write]) -> bool:
@@ -83,7 +89,7 @@ def recover(workspace: Workspace, warn: Callable[[str], None]) -> None:
         warn(f"discarded {_JOURNAL}, which hippo did not write on this machine")
         workspace.store.delete(_JOURNAL)
     else:
-        _finish(workspace, [w for w in journal.writes if workspace.gated.is_note(w.note)])
+        _finish(workspace, [w for w in journal.writes if is_in_reach(workspace, w.note)])
 
 
 def is_interrupted(workspace: Workspace) -> bool:

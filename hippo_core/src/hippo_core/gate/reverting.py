@@ -72,7 +72,7 @@ def _undo(
     created = [(receipt, proposal) for receipt, proposal in together if proposal.kind == "create"]
     undone = []
     for receipt, proposal in together:
-        if not workspace.gated.is_note(proposal.note):
+        if not journal.is_in_reach(workspace, proposal.note, proposal.kind):
             raise HippoError(
                 f"{receipt.id} names {proposal.note}, which is not a note; nothing changed"
             )

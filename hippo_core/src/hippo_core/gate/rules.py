@@ -34,7 +34,7 @@ def tidied(change: Change) -> Change:
     return change if change.kind == "create" else evolve(change, old=old, new=new)
 
 
-def check_shape(change: Change, note: str | None) -> None:
+def check_shape(change: Change, note: str | None, *, is_document: bool = False) -> None:
     if (note is None) != (change.kind == "create"):
         raise RefusedError("the note is gone" if note is None else "the note exists already")
     if len(change.new) > _MAX_NEW_CHARACTERS:
@@ -45,14 +45,14 @@ def check_shape(change: Change, note: str | None) -> None:
         raise RefusedError(f"`heading` must be one line of up to {_MAX_HEADING} characters")
     if change.kind == "replace":
         if not change.moves_to:
-            _check_replacement(change, note or "")
+            _check_replacement(change, note or "", is_document)
     elif change.old.strip():
         raise RefusedError("only a replace may have `old`")
     elif squash(change.new) in squash(note or ""):
         raise RefusedError("the note already says this" if change.new else "`new` is empty")
 
 
-def _check_replacement(change: Change, note: str) -> None:
+def _check_replacement(change: Change, note: str, is_document: bool) -> None:
     if change.old == change.new:
         raise RefusedError("`old` and `new` are the same")
     if change.everywhere and not all(
@@ -71,7 +71,9 @@ def _check_replacement(change: Change, note: str) -> None:
         and old < min(_SHORT_LINE, whole)
         and 2 * len(squash(change.new)) >= old
     )
-    if 2 * old > whole and not corrects_a_line:
+    # A stale section may be most of a short document, and a person sees it go.
+    is_most = old >= whole if is_document else 2 * old > whole
+    if is_most and not corrects_a_line:
         raise RefusedError("`old` is most of the note")
 
 

@@ -9,6 +9,7 @@ from attrs import evolve
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate.changes import Change, Evidence, Outcome, Submission, digest
+from hippo_core.gate.documents import behind_link
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.held import waiting
 from hippo_core.gate.journal import is_interrupted, note_text
@@ -43,6 +44,8 @@ def submit_texts(
     `wording` says who chose the words. A `model`'s go to the configured reviewers, once for all
     the files. `rendered` ones are code's layout of what a person or an agent stated in `evidence`,
     and `fixed` ones stand in code; no reviewer sees either, and the receipt says so.
+    Fixed ones may change any Markdown of the workspace. Others wait for a person if they change a
+    document, and a model's also if they change an agent's instructions.
 
     Reviewers see the evidence and a held change stores it, so take out of it any secret that the
     redactor would not know. A reviewer that cannot run raises `HippoError`.
@@ -55,13 +58,16 @@ def submit_texts(
     )
     if not changes:
         return Outcome("applied", "nothing to change")
-    submission = Submission(changes, pass_, wording, criteria, maintained=True)
+    submission = Submission(
+        tuple(dict.fromkeys(changes)), pass_, wording, criteria, maintained=True
+    )
     return Gate(app, workspace).submit(submission)
 
 
 def _change(
     workspace: Workspace, path: str, seen: str | None, text: str, record_unchanged: bool
 ) -> Change | None:
+    path = behind_link(workspace, path)
     # A note's text has no BOM and no CR alone, while the places and hashes in its records do.
     with suppress(HippoError):  # The gate refuses what cannot be read.
         if (stored := note_text(workspace, path)) and cr_as_lf(without_bom(stored)) == seen:

@@ -2,10 +2,10 @@
 
 from hippo_core.notes.documents import (
     find_documents,
-    is_instructions,
     read_document,
     read_documents,
 )
+from hippo_core.notes.instructions import instruction_files, is_instructions, with_imports
 from hippo_core.notes.keys import (
     FrontMatter,
     as_date,
@@ -44,6 +44,7 @@ __all__ = [
     "find_documents",
     "front_matter",
     "front_matter_values",
+    "instruction_files",
     "is_instructions",
     "is_record_of_the_past",
     "lines",
@@ -56,5 +57,6 @@ __all__ = [
     "read_notes",
     "require_note",
     "staleness",
+    "with_imports",
     "without_links",
 ]

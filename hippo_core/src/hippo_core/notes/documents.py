@@ -5,12 +5,8 @@ from pathlib import Path
 
 from hippo_core.errors import HippoError
 from hippo_core.notes.note import Note, decode_note
+from hippo_core.real_paths import real_path
 from hippo_core.workspace import Workspace
-
-
-def is_instructions(path: str) -> bool:
-    """Whether agents take orders from a file at this path."""
-    return path.rpartition("/")[2].casefold() in ("claude.md", "agents.md", "gemini.md")
 
 
 def find_documents(root: Path) -> list[str]:
@@ -20,7 +16,8 @@ def find_documents(root: Path) -> list[str]:
 
 
 def read_document(workspace: Workspace, path: str) -> Note | None:
-    """The document at `path`, or None if none is there. One that is unreadable raises."""
+    """The document at `path` or behind a link there, or None. One that is unreadable raises."""
+    path = real_path(workspace.root, path) or path
     data = workspace.store.read(path) if workspace.is_document(path) else None
     return None if data is None else decode_note(path, data)
 

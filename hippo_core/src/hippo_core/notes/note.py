@@ -1,5 +1,6 @@
 """A note and its sections."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -63,7 +64,7 @@ class Note(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.path.rpartition("/")[2][: -len(".md")]
+        return posixpath.splitext(posixpath.basename(self.path))[0]
 
     @property
     def title(self) -> str:

@@ -15,6 +15,7 @@ from hippo_core.settings.shapes import (
     NAME,
     NOTE,
     NOTES,
+    PATHS,
     PLACE,
     ROOTS,
     TABLES,
@@ -82,7 +83,9 @@ class WorkspaceSettings(TeamSettings):
         "<notes_dir>/START HERE.md", NOTE, "Every session gets it, up to its first `## ` heading."
     )
     required_notes = Setting[_Words]((), NOTES, "Every session is told to read these.")
-    documents = Setting[_Words]((), LIST, "The repository's Markdown that dreams keep true.")
+    documents = Setting[_Words](
+        (), PATHS, "The repository's Markdown that is searched and kept true. `!` leaves some out."
+    )
     log_path = Setting("<notes_dir>/Session log.md", NOTE, "Where `hippo log` writes.")
     extra_reviewers = Setting[_Words]((), LIST, "Reviewers added to each person's own.")
 

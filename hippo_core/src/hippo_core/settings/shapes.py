@@ -68,6 +68,12 @@ FOLDER = Shape("a relative path that stays inside the workspace", _is_inside, "s
 NOTE = Shape(
     "a relative path to a .md file inside the workspace", _is_markdown, "string", "workspace"
 )
+PATHS = Shape(
+    'a list of files, folders and globs inside the workspace, such as ["README.md", "docs"]',
+    lambda v: _is_list(v, lambda entry: _is_text(entry) and _is_inside(entry.removeprefix("!"))),
+    "array",
+    "workspace",
+)
 NOTES = Shape(
     "a list of .md paths inside the workspace",
     lambda v: _is_list(v, _is_markdown),

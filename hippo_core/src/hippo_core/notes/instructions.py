@@ -1,0 +1,73 @@
+"""The files from which agents take orders, or which they load into every session."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from hippo_core.document_list import is_markdown
+from hippo_core.errors import HippoError
+from hippo_core.notes.note import decode_note, lines
+from hippo_core.notes.tree import files_below
+from hippo_core.real_paths import real_path
+from hippo_core.workspace import Workspace
+
+_NAME = re.compile(
+    r"(?:claude|agents?|gemini|qwen|crush|warp|skill|memory|soul|copilot-instructions)(?:\..+)?\.md"
+    r"|.+\.(?:(?:instructions|prompt|agent|chatmode)\.md|mdc)|\.(?:cursor|windsurf|cline)rules"
+)
+_FOLDER = re.compile(
+    r"(?:^|/)(?:"
+    r"\.(?:claude|cursor|codex|gemini|opencode|agents?|windsurf|roo|kiro|kilocode|continue|augment"
+    r"|amazonq|trae|qwen|factory)/(?:rules[\w-]*|agents?|commands?|skills?|prompts|workflows"
+    r"|steering|output-styles)"
+    r"|\.github/(?:instructions|prompts|agents|chatmodes|skills)|\.clinerules|\.junie)/"
+)
+_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s`])+)")
+_CODE = re.compile(r"(`+).*?\1")
+
+
+def is_instructions(path: str) -> bool:
+    """Whether agents take orders from a file at this path."""
+    path = path.casefold()
+    return bool(
+        _NAME.fullmatch(path.rpartition("/")[2]) or (_FOLDER.search(path) and is_markdown(path))
+    )
+
+
+def instruction_files(workspace: Workspace) -> set[str]:
+    """The real path of each, whatever that is called. It looks through the whole workspace."""
+    root = workspace.root
+    named = filter(is_instructions, files_below(root))
+    return {*filter(None, (real_path(root, path) for path in named)), *_linked_from_above(root)}
+
+
+def _linked_from_above(root: Path) -> Iterator[str]:
+    """The workspace may be one folder of a repository."""
+    for folder in root.parents:
+        for name in ("CLAUDE.md", "AGENTS.md", "GEMINI.md"):
+            real = Path(os.path.realpath(folder / name))
+            if real.is_relative_to(root):
+                yield real.relative_to(root).as_posix()
+
+
+def with_imports(workspace: Workspace, paths: Iterable[str]) -> set[str]:
+    """These real paths, and those of the files that they load with `@path`."""
+    found = list(dict.fromkeys(paths))
+    for path in found:
+        found += set(_imported(workspace, path)).difference(found)
+    return set(found)
+
+
+def _imported(workspace: Workspace, path: str) -> Iterator[str]:
+    text = ""
+    with suppress(HippoError):
+        text = decode_note(path, workspace.store.read(path) or b"").text
+    for line in (line for line, is_code in lines(text) if "@" in line and not is_code):
+        for written in _IMPORT.findall(_CODE.sub("", line)):
+            name = written.replace("\\ ", " ").partition("#")[0].rstrip(".,;:!?)*_")
+            real = real_path(workspace.root, posixpath.join(posixpath.dirname(path), name))
+            if real and is_markdown(real) and name[0] != "/" and workspace.holds(real):
+                yield real
