@@ -1,8 +1,15 @@
 """What plugins tell of a workspace's code: its default branch, and the names that it has lost."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple, Protocol
+
+_TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|fixtures?)[/._-]|[a-z]Tests?\.")
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
 
 
 class Drift(NamedTuple):

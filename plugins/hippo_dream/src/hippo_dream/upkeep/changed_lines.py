@@ -1,13 +1,14 @@
 """What landed commits changed for good, and which of those lines touch a claim."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from attrs import define
 
-from hippo_core.code import Codebase, Landed, Patch
+from hippo_core.code import Codebase, Landed, Patch, is_test
 from hippo_core.text import squash
 from hippo_dream.upkeep.sections import Claim, words_in
 from hippo_recall.search.query import key_terms
@@ -15,10 +16,11 @@ from hippo_recall.search.scoring import rarity
 
 _MOST_CHARACTERS = 12_000_000
 _LONGEST_LINE = 400
+_COMMENT = re.compile(r"\s*(?:#\s|//|/\*|\*\s|--\s)")
 # A word on more changed lines than this points at none of them.
-_COMMON = 150
+_COMMON, _RARE = 150, 6
 _CANDIDATES, _NEIGHBOURS = 40, 3
-_SHARE_OF_A_CLAIM = 0.4
+_SHARE_OF_A_CLAIM = 0.3
 
 
 @define(eq=False)
@@ -44,6 +46,22 @@ class _Changed:
     undoes: int | None = None
     """The age of the commit that had done the opposite."""
 
+    @property
+    def text(self) -> str:
+        return self.diff.lines[self.at]
+
+    @property
+    def opens_a_removal(self) -> bool:
+        return self.text[0] == "-" and self.diff.lines[self.at - 1][:1] != "-"
+
+    def surroundings(self) -> set[str]:
+        """The words on and around it, the name of what it is a part of, and its file's."""
+        lines, folders = self.diff.lines, self.diff.path.split("/")
+        near = lines[max(1, self.at - _NEIGHBOURS) : self.at + _NEIGHBOURS + 1]
+        heading = next((lines[n] for n in range(self.at, 0, -1) if lines[n][:2] == "@@"), "")
+        words = {word for text in (*near, heading) for word in words_in(text[1:])}
+        return words | {"/".join(folders[n:]) for n in range(len(folders))}
+
     def is_news_since(self, age: int) -> bool:
         return self.age < age and (self.undoes is None or self.undoes >= age)
 
@@ -55,14 +73,15 @@ class Touch(NamedTuple):
 
 
 class ChangedLines:
-    def __init__(self, code: Codebase, commits: Sequence[Landed], claims: Iterable[Claim]) -> None:
+    def __init__(self, code: Codebase, commits: Sequence[Landed], claims: Sequence[Claim]) -> None:
         """`commits` are the newest first."""
-        wanted = {word for claim in claims for word in (*claim.names, *claim.terms)}
+        names = {name for claim in claims for name in claim.names}
+        wanted = names | {term for claim in claims for term in claim.terms}
         self._lines = list(_lasting(code, commits)) if wanted else []
         holders: dict[str, list[int]] = defaultdict(list)
         for number, line in enumerate(self._lines):
-            text = line.diff.lines[line.at]
-            for word in wanted.intersection((*words_in(text[1:]), *key_terms(text))):
+            words = wanted.intersection((*words_in(line.text[1:]), *key_terms(line.text)))
+            for word in words | (names & line.surroundings() if line.opens_a_removal else set()):
                 holders[word].append(number)
         self._holders = {word: own for word, own in holders.items() if len(own) <= _COMMON}
         self._weights = rarity(len(self._lines), {word: len(own) for word, own in holders.items()})
@@ -70,38 +89,30 @@ class ChangedLines:
     def touching(self, claim: Claim, age: int) -> list[Touch]:
         """Among the last `age` commits, the weightiest first."""
         scores: dict[int, float] = defaultdict(float)
-        for word in (*claim.names, *claim.terms):
+        for word in claim.names | claim.terms:
             for number in self._holders.get(word, ()):
                 scores[number] += self._weights[word]
         new = (number for number in scores if self._lines[number].is_news_since(age))
-        best = sorted(new, key=lambda number: (-scores[number], number))[:_CANDIDATES]
+        best = sorted(new, key=lambda number: (-round(scores[number], 6), number))[:_CANDIDATES]
         touches = (self._touch(claim, self._lines[number]) for number in best)
         return sorted(filter(None, touches), key=lambda touch: -touch.weight)
 
     def _touch(self, claim: Claim, line: _Changed) -> Touch | None:
-        diff, text = line.diff, line.diff.lines[line.at]
-        near = diff.lines[max(1, line.at - _NEIGHBOURS) : line.at + _NEIGHBOURS + 1]
-        named = claim.names & words_in(text[1:]) & self._holders.keys()
-        beside = claim.names.intersection(word for other in near for word in words_in(other[1:]))
-        beside |= {name for name in claim.names if f"/{diff.path}".endswith(f"/{name}")}
-        others = claim.terms.intersection(key_terms(text)) - {*key_terms(" ".join(named | beside))}
-        is_removed = text[0] == "-"
-        if not _is_touched(claim, bool(named), bool(beside), others, is_removed=is_removed):
-            return None
-        weight = sum(self._weights.get(word, 1) for word in (*named, *beside, *others))
-        return Touch(weight * (1 if is_removed else 0.7), diff, line.at)
-
-
-def _is_touched(
-    claim: Claim, is_named: bool, is_beside: bool, others: Collection[str], *, is_removed: bool
-) -> bool:
-    """A new use of a name seldom makes a claim false, so an added line must say more of it."""
-    if not is_removed:
-        return is_beside and len(others) >= 2
-    if is_named or (is_beside and others):
-        return True
-    has_value = any(term.isdigit() for term in others)
-    return len(others) >= (2 if has_value else max(3, _SHARE_OF_A_CLAIM * len(claim.terms)))
+        names = claim.names & line.surroundings() & self._holders.keys()
+        others = claim.terms.intersection(key_terms(line.text)) - {*key_terms(" ".join(names))}
+        is_removed = line.text[0] == "-"
+        if not is_removed:
+            # A new use of a name seldom makes a claim false.
+            is_touched = bool(names) and len(others) >= 2
+        elif names:
+            is_touched = bool(others) or any(len(self._holders[n]) <= _RARE for n in names)
+        else:
+            has_value = any(term.isdigit() for term in others)
+            is_touched = len(others) >= max(3 - has_value, _SHARE_OF_A_CLAIM * len(claim.terms))
+        weight = sum(sorted(self._weights.get(word, 1) for word in (*names, *others)))
+        return (
+            Touch(weight * (1 if is_removed else 0.7), line.diff, line.at) if is_touched else None
+        )
 
 
 def _lasting(code: Codebase, commits: Sequence[Landed]) -> Iterator[_Changed]:
@@ -109,7 +120,7 @@ def _lasting(code: Codebase, commits: Sequence[Landed]) -> Iterator[_Changed]:
     later: dict[tuple[str, str], _Changed] = {}
     size = 0
     for id, patches in groupby(code.patches(list(ages)), lambda patch: patch.commit):
-        diffs = [Diff.of(commits[ages[id]], patch) for patch in patches]
+        diffs = [Diff.of(commits[ages[id]], patch) for patch in patches if not is_test(patch.path)]
         lines = [
             (diff, at, text[0], squash(text[1:]))
             for diff in diffs
@@ -118,10 +129,11 @@ def _lasting(code: Codebase, commits: Sequence[Landed]) -> Iterator[_Changed]:
         ]
         signs = Counter(text for _, text in {(sign, text) for _, _, sign, text in lines})
         for diff, at, sign, text in lines:
-            if not text or signs[text] > 1:  # It only moved.
+            # A line that both comes and goes has only moved.
+            if not text or signs[text] > 1 or _COMMENT.match(diff.lines[at], 1):
                 continue
             newer = later.get((diff.path, text))
-            if newer and newer.diff.lines[newer.at][0] != sign:
+            if newer and newer.text[0] != sign:
                 newer.undoes = ages[id]
                 diff.undone.add(at)
             elif sign == "+" and diff.path not in code.files():

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from hippo_core.code import Codebase
+from hippo_core.code import Codebase, is_test
 from hippo_core.redaction import redact
 from hippo_dream.upkeep.changed_lines import Diff, Touch
 from hippo_dream.upkeep.sections import Claim, words_in
@@ -90,8 +90,7 @@ def code_text(code: Codebase, claims: Sequence[Claim], budget: int) -> str:
 
 def _likeness(claim: Claim, place: tuple[str, int, str]) -> tuple[bool, int]:
     path, _, text = place
-    is_test = not {"test", "spec"}.isdisjoint(key_terms(path))
-    return not is_test, len(claim.terms.intersection(key_terms(f"{path} {text[:400]}")))
+    return not is_test(path), len(claim.terms.intersection(key_terms(f"{path} {text[:400]}")))
 
 
 def _redacted_lines(text: str) -> list[str]:

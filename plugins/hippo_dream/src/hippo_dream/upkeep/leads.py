@@ -93,7 +93,7 @@ class Leads:
         ages = {section: self._age_of(self._checked(section).commit) for section in claims}
         if not (self.code and any(ages.values())):
             return {}
-        every = (claim for section, own in claims.items() if ages[section] for claim in own)
+        every = [claim for section, own in claims.items() if ages[section] for claim in own]
         changed = ChangedLines(self.code, self.commits[: max(ages.values())], every)
         touched: dict[Section, dict[Claim, list[Touch]]] = {}
         for section, own in claims.items():
