@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class Diff:
         return cls(commit, patch.path, patch.text.split("\n"), set())
 
 
-@define
+@define(eq=False)
 class _Changed:
     diff: Diff
     at: int
@@ -78,10 +79,12 @@ class ChangedLines:
         names = {name for claim in claims for name in claim.names}
         wanted = names | {term for claim in claims for term in claim.terms}
         self._lines = list(_lasting(code, commits)) if wanted else []
+        self._names_near = cache(lambda line: names & line.surroundings())
+        self._terms = cache(lambda text: frozenset(key_terms(text)))
         holders: dict[str, list[int]] = defaultdict(list)
         for number, line in enumerate(self._lines):
             words = wanted.intersection((*words_in(line.text[1:]), *key_terms(line.text)))
-            for word in words | (names & line.surroundings() if line.opens_a_removal else set()):
+            for word in words | (self._names_near(line) if line.opens_a_removal else set()):
                 holders[word].append(number)
         self._holders = {word: own for word, own in holders.items() if len(own) <= _COMMON}
         self._weights = rarity(len(self._lines), {word: len(own) for word, own in holders.items()})
@@ -98,8 +101,8 @@ class ChangedLines:
         return sorted(filter(None, touches), key=lambda touch: -touch.weight)
 
     def _touch(self, claim: Claim, line: _Changed) -> Touch | None:
-        names = claim.names & line.surroundings() & self._holders.keys()
-        others = claim.terms.intersection(key_terms(line.text)) - {*key_terms(" ".join(names))}
+        names = {name for name in claim.names & self._names_near(line) if name in self._holders}
+        others = (claim.terms & self._terms(line.text)).difference(*map(self._terms, names))
         is_removed = line.text[0] == "-"
         if not is_removed:
             # A new use of a name seldom makes a claim false.

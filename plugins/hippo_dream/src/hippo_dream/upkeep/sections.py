@@ -11,6 +11,7 @@ from hippo_core.text import with_lf
 from hippo_recall.search.query import key_terms
 
 _WORD = re.compile(r"(?:--)?[\w$]+(?:[-./:][\w$]+)*")
+_PART = re.compile(r"(?:--)?[\w$]+(?:-[\w$]+)*")
 _CODE_SHAPED = re.compile(r"^--|[a-z][A-Z]|\w_\w|[a-z][./:][a-z]\w|[a-z]-[a-z]+-[a-z]")
 _SPAN = re.compile(r"`([^`\s]{3,})`")
 _LONGEST_LINE = 1000
@@ -48,8 +49,8 @@ class Claim(NamedTuple):
 
 def words_in(line: str) -> set[str]:
     """Whole, and in the parts that dots, slashes and colons join."""
-    whole = _WORD.findall(line[:_LONGEST_LINE])
-    return {*whole, *(part for word in whole for part in re.split("[./:]", word))}
+    line = line[:_LONGEST_LINE]
+    return {*_WORD.findall(line), *_PART.findall(line)}
 
 
 def sections_of(note: Note) -> Iterator[Section]:
