@@ -9,10 +9,13 @@ from hippo_agent_kit.json_values import as_object, text_at
 from hippo_agent_kit.settings_file import SettingsFile
 from hippo_claude.harness import accepted_plan, typed_text
 from hippo_core.errors import HippoError
-from hippo_core.sources import HookEvent, ToolFailure
+from hippo_core.sources import HookEvent, Loads, ToolFailure
 
 
 class ClaudeHooks(HookSettings):
+    loads = Loads(
+        ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules"), ("AGENTS.md",)
+    )
     events: Mapping[HookEvent, str] = {
         "session-start": "SessionStart",
         "prompt": "UserPromptSubmit",

@@ -4,8 +4,53 @@ from collections.abc import Sequence
 
 from hippo_cli.output import say, style
 from hippo_core import clock
-from hippo_core.gate import Proposal, Quoted, Receipt
+from hippo_core.gate import Proposal, Quoted, Receipt, Recorded
 from hippo_core.records import plain
+
+
+def print_group(group: Sequence[Recorded], evidence: Sequence[Quoted], misfit: str | None) -> None:
+    """The changes that one answer covers."""
+    first, proposal = group[0], group[0].proposal
+    what = f"{proposal.kind} in {proposal.note}"
+    what = what if len(group) == 1 else f"one change in {len(group)} files"
+    say(style(f"{first.state} {first.id}", bold=True), f": {what} ({proposal.pass_})")
+    if reason := _reason(group):
+        say(f"  reason: {reason}")
+    for change in group:
+        if len(group) > 1:
+            say(style(f"  {change.proposal.note}", fg="cyan"))
+        print_change(change.proposal)
+    print_evidence(evidence)
+    if misfit:
+        advice = f"drop it with `hippo review --reject {first.id}`"
+        say(style(f"  It no longer fits: {misfit}; {advice}.", fg="yellow"))
+    say()
+
+
+def group_json(
+    group: Sequence[Recorded], evidence: Sequence[Quoted], misfit: str | None
+) -> dict[str, object]:
+    """The first file's change also stands at the top."""
+    first, keys = group[0], ("note", "kind", "old", "new", "places")
+    changes = [
+        {"proposal": change.proposal.id} | {key: getattr(change.proposal, key) for key in keys}
+        for change in group
+    ]
+    return {
+        "state": first.state,
+        "id": first.id,
+        "receipt": first.receipt and first.receipt.id,
+        "pass": first.proposal.pass_,
+        **changes[0],
+        "reason": _reason(group),
+        "changes": changes,
+        "evidence": evidence_json(evidence),
+        "misfit": misfit,
+    }
+
+
+def _reason(group: Sequence[Recorded]) -> str:
+    return " ".join(dict.fromkeys(filter(None, (change.proposal.reason for change in group))))
 
 
 def print_change(proposal: Proposal) -> None:

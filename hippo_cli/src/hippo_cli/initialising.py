@@ -10,10 +10,13 @@ import tomlkit
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.hookspecs import hippo_init, hippo_init_global
+from hippo_core.notes import entries_for
 from hippo_core.records import PROTOCOL
 from hippo_core.settings import WorkspaceSettings
+from hippo_core.text import count
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 
+_ENTRIES_IN_A_LINE, _ENTRIES_SAID = 3, 8
 _ENTRY_NOTE = """\
 # Start here
 
@@ -56,6 +59,8 @@ def init_workspace(
         changes += _create(new)
         _make_keep(app, root)
     changes += app.plugins.call(hippo_init, app, app.open_workspace(root), blank)
+    if not joins:
+        changes += _list_documents(app, app.open_workspace(root))
     app.edit_settings(lambda document: _register(document, original if joins else root))
     return changes if repeated else [*changes, f"registered the workspace in {app.config_file}"]
 
@@ -84,6 +89,20 @@ def _create(workspace: Workspace) -> Iterator[str]:
     comment = "# The team's settings for hippo. `hippo config show` lists them all.\n"
     store.write(SETTINGS_FILE, (comment + tomlkit.dumps(values)).encode())
     yield f"created {SETTINGS_FILE}"
+
+
+def _list_documents(app: Hippo, workspace: Workspace) -> Iterator[str]:
+    if "documents" in workspace.settings.values or not (entries := entries_for(app, workspace)):
+        return
+    listed = tomlkit.array().multiline(len(entries) > _ENTRIES_IN_A_LINE)
+    listed.extend(entries)
+    app.edit_settings(lambda table: table.update(documents=listed), workspace.root)
+    found = count(len(app.open_workspace(workspace.root).document_paths()), "document")
+    named = [entry for entry in entries if entry[0] != "!"]
+    more = f" and {len(named) - _ENTRIES_SAID} more" if len(named) > _ENTRIES_SAID else ""
+    said = ", ".join(named[:_ENTRIES_SAID]) + more
+    yield f"set documents in {SETTINGS_FILE} to cover {found}: {said}"
+    yield "  recall searches them, and a dream's corrections to them wait for your approval"
 
 
 def _refuse_other_values(shared: WorkspaceSettings, given: dict[str, str]) -> None:

@@ -34,8 +34,15 @@ class Entry(NamedTuple):
             reached = _after(name, glob, reached)
         return len(glob) - 1 in _with_skips(glob, reached)
 
-    def files(self, walk: Callable[[str], Sequence[str]]) -> Iterator[str]:
+    def files(self, root: Path, walk: Callable[[str], Sequence[str]]) -> Iterator[str]:
         """All that it may cover. `walk` lists no hidden names."""
+        if self.glob and self.glob[0] != "**" and os.path.isdir(root / self.base):
+            # `packages/*/README.md` must not cost a walk through every package.
+            for name in os.listdir(root / self.base):
+                base = Path(self.base, name).as_posix()
+                if _matches(name, self.glob[0]) and not (root / base).is_symlink():
+                    yield from Entry(base, self.glob[1:]).files(root, walk)
+            return
         below = walk(self.base)
         yield from (self.base, *below)
         hidden = next((at for at, name in enumerate(self.glob) if _is_plain_hidden(name)), None)
@@ -44,7 +51,7 @@ class Entry(NamedTuple):
             folders = {str(folder) for path in below for folder in Path(path).parents}
             for folder in filter(above.covers, folders):
                 base = Path(folder, self.glob[hidden]).as_posix()
-                yield from Entry(base, self.glob[hidden + 1 :]).files(walk)
+                yield from Entry(base, self.glob[hidden + 1 :]).files(root, walk)
 
 
 class DocumentList:
@@ -89,11 +96,12 @@ def _with_skips(glob: Sequence[str], reached: set[int]) -> set[int]:
 
 def _after(name: str, glob: Sequence[str], reached: set[int]) -> set[int]:
     """The places in the glob that one more name of a path leads to."""
-    is_hidden = name.startswith(".") or name == "node_modules"
-    return {
-        at if glob[at] == "**" else at + 1
-        for at in _with_skips(glob, reached)
-        if name == glob[at]
-        # Brackets are ordinary in the names of pages.
-        or (not is_hidden and fnmatchcase(name.lower(), glob[at].lower().replace("[", "[[]")))
-    }
+    places = (at for at in _with_skips(glob, reached) if _matches(name, glob[at]))
+    return {at if glob[at] == "**" else at + 1 for at in places}
+
+
+def _matches(name: str, pattern: str) -> bool:
+    if name.startswith(".") or name == "node_modules":
+        return name == pattern
+    # Brackets are ordinary in the names of pages.
+    return fnmatchcase(normalize("NFC", name).lower(), pattern.lower().replace("[", "[[]"))

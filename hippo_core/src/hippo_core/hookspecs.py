@@ -113,6 +113,11 @@ def hippo_repository(folder: Path) -> Repository | None:
     """
 
 
+@hookspec(list, OnFailure.WARN)
+def hippo_project_files(folder: Path) -> list[str] | None:
+    """List the files below `folder` that its repository does not ignore, as paths from there."""
+
+
 @hookspec(str, OnFailure.WARN)
 def hippo_current_work(folder: Path) -> Iterable[str]:
     """Describe what is being worked on in `folder`, in a few phrases, for `context --auto`."""

@@ -161,6 +161,20 @@ class ToolFailure:
 
 
 @frozen
+class Loads:
+    """The instruction files that an agent loads by itself, as paths from any folder."""
+
+    names: tuple[str, ...] = (
+        *("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules"),
+        *("AGENTS.md", "AGENTS.override.md", "GEMINI.md"),
+        *(".github/copilot-instructions.md", ".cursorrules", ".cursor/rules"),
+    )
+    """Files, or folders of them. By default, what any of the usual agents would load."""
+    otherwise: tuple[str, ...] = ()
+    """Loaded where none of those files is."""
+
+
+@frozen
 class HookCall:
     """What an agent told its hook."""
 
@@ -177,6 +191,8 @@ class HookCall:
     """For `prompt`: the session's first one, if its hook ran out of time. hippo fills this in."""
     on_delivery: list[Callable[[], None]] = field(factory=list, eq=False, repr=False)
     """Append what records that the agent was told something. It runs once the answer is printed."""
+    loads: Loads = field(factory=Loads, eq=False, repr=False)
+    """What the agent has already, and is not handed again."""
 
 
 class AgentHooks(Protocol):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -23,9 +23,11 @@ if TYPE_CHECKING:
     from hippo_core.storage import Store
     from hippo_core.stored_data import StoredData
 
-__all__ = ["SETTINGS_FILE", "Reserved", "Workspace", "settings_file"]
+__all__ = ["HELD", "SETTINGS_FILE", "Reserved", "Workspace", "settings_file"]
 
 SETTINGS_FILE = ".hippo/hippo.toml"
+HELD = ".hippo/local/held"
+"""It has a file for each answer that a person owes."""
 
 _PERSONAL = ("snapshots/", "sessions/", "local/")
 """What core keeps out of git, below `.hippo/`. Plugins may keep a person's data in `local/`."""
@@ -170,11 +172,16 @@ class Workspace:
 
     def document_paths(self) -> list[str]:
         """Each document that is there, once, by the path of the real file."""
+        return sorted(self.documents())
+
+    def documents(self) -> Iterator[str]:
+        """The same, nearest to the root first, for one who may not want them all."""
         found: set[str] = set()
         for entry in self._documents.entries:
-            with suppress(HippoError):
-                found.update(entry.files(self.store.walk))
-        return sorted(path for path in found if self.is_document(path) and self._is_file(path))
+            with suppress(HippoError, OSError):
+                found.update(filter(is_markdown, entry.files(self.root, self.store.walk)))
+        paths = sorted(found, key=lambda path: (path.count("/"), path))
+        return (path for path in paths if self.is_document(path) and self._is_file(path))
 
     def _is_file(self, path: str) -> bool:
         return self.holds(path) and not (self.root / path).is_dir()

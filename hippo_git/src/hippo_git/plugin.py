@@ -31,6 +31,13 @@ def hippo_repository(folder: Path) -> "Repository | None":
     return repository_at(folder)
 
 
+@hookimpl(trylast=True)
+def hippo_project_files(folder: Path) -> list[str] | None:
+    from hippo_git.project_files import files_in
+
+    return files_in(folder)
+
+
 @hookimpl
 def hippo_current_work(folder: Path) -> Iterable[str]:
     from hippo_git.current_work import describe_work

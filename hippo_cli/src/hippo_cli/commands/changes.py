@@ -47,33 +47,16 @@ def review(
 
 def _list_changes(changes: Changes, *, as_json: bool) -> None:
     from hippo_cli import change_view
+    from hippo_core.gate import grouped
 
-    waiting = changes.waiting()
-    unread = [item for item in changes.decided() if item.state == "unread"]
-    for item in [*waiting, *unread]:
-        state, id, proposal, receipt = item.state, item.id, item.proposal, item.receipt
-        evidence = changes.evidence(proposal, receipt)
+    waiting = grouped(changes.waiting())
+    unread = [[item] for item in changes.decided() if item.state == "unread"]
+    for group in [*waiting, *unread]:
+        misfit = changes.misfit(group[0].group) if group[0].state == "waiting" else None
         if as_json:
-            change = {key: getattr(proposal, key) for key in ("note", "kind", "old", "new")}
-            change["places"] = proposal.places
-            ids = {"id": id, "proposal": proposal.id, "receipt": receipt and receipt.id}
-            emit(
-                {
-                    "state": state,
-                    **ids,
-                    "pass": proposal.pass_,
-                    **change,
-                    "evidence": change_view.evidence_json(evidence),
-                }
-            )
-            continue
-        say(
-            style(f"{state} {id}", bold=True),
-            f": {proposal.kind} in {proposal.note} ({proposal.pass_})",
-        )
-        change_view.print_change(proposal)
-        change_view.print_evidence(evidence)
-        say()
+            emit(change_view.group_json(group, changes.evidence_of(group), misfit))
+        else:
+            change_view.print_group(group, changes.evidence_of(group), misfit)
     if as_json:
         return
     if waiting:
@@ -117,18 +100,18 @@ def revert(app: Hippo, receipt: str, force: bool) -> None:
 def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
     """Trace a note's dreamed lines to their receipts and evidence.
 
-    NOTE is a path or a note's name.
+    NOTE is a note's name, or the path of a note or document.
 
     \b
     hippo why Payments --line 3
     """
     from hippo_cli import change_view
     from hippo_core.gate import Changes
-    from hippo_core.notes import require_note
+    from hippo_core.notes import require_note_or_document
 
     app.stay_in_worktree()
     workspace = app.require_workspace()
-    found = require_note(app, workspace, note)
+    found = require_note_or_document(app, workspace, note, unlisted=True)
     texts = found.text.removesuffix("\n").split("\n")
     if line and line > len(texts):
         raise HippoError(f"{found.path} has no line {line}")

@@ -24,6 +24,7 @@ def init(
 ) -> None:
     """Make this folder a workspace, or adopt the one that is here.
 
+    It lists the instruction files and docs that it finds in the setting documents.
     Safe to repeat: it overwrites nothing, and refreshes the core pack's unedited files.
 
     \b

@@ -3,9 +3,9 @@
 from hippo_cli.doctor.findings import Finding, summary
 from hippo_cli.lint import lint
 from hippo_core.gate import RECEIPTS, audit, is_interrupted
-from hippo_core.notes import NoteNames
+from hippo_core.notes import NoteNames, read_documents
 from hippo_core.text import count
-from hippo_core.workspace import Workspace
+from hippo_core.workspace import HELD, Workspace
 
 
 def check_notes(workspace: Workspace) -> list[Finding]:
@@ -22,6 +22,13 @@ def check_notes(workspace: Workspace) -> list[Finding]:
         if not workspace.holds(path)
     ]
     fine = count(len(workspace.note_paths()), "note")
+    if shared.documents:
+        fine += f", {count(len(list(read_documents(workspace, warnings.append))), 'document')}"
+    warnings += [
+        f"documents names {entry}, which is missing; change documents"
+        for entry in shared.documents
+        if not set(entry) & set("!*?") and not (workspace.root / entry).exists()
+    ]
     return summary([], warnings + lint(workspace), fine)
 
 
@@ -30,4 +37,7 @@ def check_receipts(workspace: Workspace) -> list[Finding]:
     interrupted = "a change was interrupted; the next `hippo dream` completes it"
     receipts = len(workspace.store.walk(RECEIPTS))
     fine = f"{count(receipts, 'receipt')}, all sound" if receipts else "none yet"
-    return summary(problems, [interrupted] if is_interrupted(workspace) else [], fine)
+    warnings = [interrupted] if is_interrupted(workspace) else []
+    if held := len(workspace.store.walk(HELD)):
+        warnings.append(f"waiting for your answer: {count(held, 'change')}; run `hippo review`")
+    return summary(problems, warnings, fine)

@@ -4,9 +4,10 @@
 takes a person's answers; `Ledger` has the records themselves.
 """
 
-from hippo_core.gate.answering import Changes, Recorded
+from hippo_core.gate.answering import Changes, Recorded, grouped
 from hippo_core.gate.auditing import audit
 from hippo_core.gate.changes import Change, Evidence, Outcome, RefusedError, Submission, digest
+from hippo_core.gate.documents import Guarded
 from hippo_core.gate.drafting import MAX_EVIDENCE
 from hippo_core.gate.flags import flagged, flags_in
 from hippo_core.gate.following import Follower
@@ -31,6 +32,7 @@ __all__ = [
     "Evidence",
     "Follower",
     "Gate",
+    "Guarded",
     "Ledger",
     "Outcome",
     "Piece",
@@ -46,6 +48,7 @@ __all__ = [
     "finish_interrupted",
     "flagged",
     "flags_in",
+    "grouped",
     "is_interrupted",
     "locate",
     "occurrences",

@@ -1,5 +1,6 @@
 """The recorded changes as a person reads and answers them, on the command line or elsewhere."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -64,6 +65,12 @@ class Changes:
         found = held.waiting(self._workspace, self._ledger, self._app.warn)
         return [recorded(id, h.proposals[0], h.verdict) for h in found for id in h.proposals]
 
+    def misfit(self, group: str) -> str | None:
+        """Why the waiting group can no longer be approved, if that is so."""
+        gate = Gate(self._app, self._workspace, self._ledger)
+        found = held.all_held(self._workspace, self._app.warn)
+        return next((gate.misfit(item) for item in found if item.proposals[0] == group), None)
+
     def decided(self) -> list[Recorded]:
         """Every change that was applied or rejected, oldest first."""
         unread = {receipt.id for receipt, _ in held.unread(self._workspace, self._ledger)}
@@ -84,6 +91,10 @@ class Changes:
 
     def evidence(self, proposal: Proposal, receipt: Receipt | None) -> list[provenance.Quoted]:
         return list(provenance.quoted_evidence(self._app.index, self._workspace, proposal, receipt))
+
+    def evidence_of(self, group: Iterable[Recorded]) -> list[provenance.Quoted]:
+        """Each piece once."""
+        return [*dict.fromkeys(q for c in group for q in self.evidence(c.proposal, c.receipt))]
 
     def trace(self, note: Note) -> list[provenance.Traced]:
         """The standing changes whose text is still in the note, in the note's order."""
@@ -126,6 +137,14 @@ class Changes:
 
     def revert(self, prefix: str, *, force: bool = False) -> Outcome:
         return reverting.revert(self._app, self._workspace, prefix, force=force)
+
+
+def grouped(changes: Iterable[Recorded]) -> list[list[Recorded]]:
+    """One answer covers a whole group, so a person must see it whole."""
+    groups: dict[str, list[Recorded]] = {}
+    for change in changes:
+        groups.setdefault(change.group, []).append(change)
+    return list(groups.values())
 
 
 def _with(text: str, p: Proposal) -> str:

@@ -1,7 +1,6 @@
 """What is different for documents: a person approves a change, and it may only correct them."""
 
 import re
-from collections.abc import Iterable
 from functools import cached_property
 
 from attrs import evolve
@@ -26,14 +25,14 @@ class Guarded:
 
     @cached_property
     def _loaded_by_agents(self) -> set[str]:
-        return with_imports(self._workspace, instruction_files(self._workspace))
+        return with_imports(self._workspace.root, instruction_files(self._workspace))
 
-    def any_of(self, paths: Iterable[str]) -> bool:
-        return any(
+    def __contains__(self, item: object) -> bool:
+        path = str(item)
+        return (
             is_instructions(path)
             or self._workspace.is_document(path)
             or path in self._loaded_by_agents
-            for path in paths
         )
 
 

@@ -9,13 +9,14 @@ from attrs import evolve
 from hippo_core import clock, records
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import documents, journal, precedence, reviewing, splicing
+from hippo_core.gate import documents, journal, precedence, refitting, reviewing, splicing
 from hippo_core.gate.changes import Outcome, RefusedError, StaleError, Submission, digest
 from hippo_core.gate.drafting import Draft, Drafter
 from hippo_core.gate.held import Held, waiting
 from hippo_core.gate.ledger import (
     PROPOSALS,
     Ledger,
+    Piece,
     Proposal,
     Receipt,
     proposal_hash,
@@ -29,9 +30,9 @@ _SHARED_QUOTE_CHARACTERS = 300
 
 
 class Gate:
-    def __init__(self, app: Hippo, workspace: Workspace) -> None:
+    def __init__(self, app: Hippo, workspace: Workspace, ledger: Ledger | None = None) -> None:
         self._app, self._workspace = app, workspace
-        self.ledger = Ledger(workspace.store, app.warn)
+        self.ledger = ledger or Ledger(workspace.store, app.warn)
         self._drafter = Drafter(app, workspace, self.ledger)
         self._guarded = documents.Guarded(workspace)
         self._proposed: dict[str, Proposal] = {}
@@ -71,7 +72,7 @@ class Gate:
                     evolve(submission, changes=tuple(d.change for d in drafts), criteria=None),
                     verdict,
                 )
-                self._workspace.store.write(held.path, records.dump(held))
+                self._hold(held)
                 return Outcome("held", "waits for `hippo review`", ids, diff=_diff(drafts))
             if verdict.decision == "reject":
                 return self._unapplied("rejected", verdict.notes, ids, verdict, drafts)
@@ -81,11 +82,17 @@ class Gate:
             except RefusedError as refusal:
                 return self._unapplied("stale", str(refusal), ids, verdict, drafts)
 
+    def _hold(self, held: Held) -> None:
+        """One fact is one answer, also when it reaches another file later."""
+        earlier = waiting(self._workspace, self.ledger, self._app.warn)
+        held = next(filter(None, (other.joined_by(held) for other in earlier)), held)
+        self._workspace.store.write(held.path, records.dump(held))
+
     def _needs_person(self, submission: Submission) -> bool:
         paths = (change.note for change in submission.changes)
         if submission.wording == "rendered":  # Such as what was stated of a tool called Gemini.
             return any(map(self._workspace.is_document, paths))
-        return submission.wording != "fixed" and self._guarded.any_of(paths)
+        return submission.wording != "fixed" and any(path in self._guarded for path in paths)
 
     def decide(self, held: Held, *, approve: bool) -> Outcome:
         """Give a person's verdict on a held change."""
@@ -95,7 +102,8 @@ class Gate:
             if approve:
                 approval = Verdict("confirm", f"Approved by {self._app.owner}.", "human")
                 verdict = reviewing.joined([evolve(held.verdict, decision="confirm"), approval])
-                outcome = self._apply(held.proposals, verdict, self._drafts_now(held))
+                drafts = self._drafts_now(held)
+                outcome = self._apply(tuple(drafts), verdict, list(drafts.values()))
             else:
                 verdict = Verdict("reject", f"Rejected by {self._app.owner}.", "human")
                 outcome = self._unapplied("rejected", verdict.notes, held.proposals, verdict, ())
@@ -103,9 +111,38 @@ class Gate:
                 self._workspace.store.delete(held.path)
         return outcome
 
-    def _drafts_now(self, held: Held) -> list[Draft]:
+    def misfit(self, held: Held) -> str | None:
+        """Why a held change cannot be approved as the files now stand."""
         try:
-            return self._drafter.drafts(held.submission, approved=True)
+            self._fitted(held)
+        except (RefusedError, HippoError) as refusal:
+            return one_line(redact(str(refusal)), 300)
+        return None
+
+    def _fitted(self, held: Held) -> dict[str, Draft]:
+        """By proposal. One whose file has been corrected meanwhile is left out."""
+        submission = held.submission
+        try:
+            drafts = self._drafter.drafts(submission, approved=True)
+            return dict(zip(held.proposals, drafts, strict=True))
+        except RefusedError:
+            if not refitting.only_corrects(submission):
+                raise
+        ids, edits = [], []
+        for id, change in zip(held.proposals, submission.changes, strict=True):
+            if (text := journal.note_text(self._workspace, change.note)) is None:
+                raise RefusedError(f"{change.note} is gone")
+            if own := refitting.refitted(self.ledger, id, change, text):
+                ids.append(id)
+                edits += own
+        if not edits:
+            raise RefusedError("what it corrects is no longer there")
+        drafts = self._drafter.drafts(evolve(submission, changes=tuple(edits)), approved=True)
+        return dict(zip(ids, map(_as_shifted, drafts), strict=True))
+
+    def _drafts_now(self, held: Held) -> dict[str, Draft]:
+        try:
+            return self._fitted(held)
         except RefusedError as refusal:
             raise HippoError(
                 f"the change no longer fits: {refusal}; "
@@ -183,6 +220,13 @@ class Gate:
         return Outcome(
             "stale", "the note was edited at the last moment", ids, receipts, _diff(drafts)
         )
+
+
+def _as_shifted(draft: Draft) -> Draft:
+    """Its receipt says what landed, since that is not quite what the proposal shows."""
+    change = draft.change
+    whole = Piece(change.old, change.new, draft.anchor, "replace")
+    return draft._replace(shifted=change.pieces or (whole,))
 
 
 def _diff(drafts: Sequence[Draft]) -> str:

@@ -4,17 +4,18 @@ from collections.abc import Callable
 from datetime import datetime
 from operator import attrgetter
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from hippo_core import clock, records
 from hippo_core.errors import HippoError
 from hippo_core.gate.changes import Submission
+from hippo_core.gate.editing import edits_of
 from hippo_core.gate.ledger import Ledger, Proposal, Receipt
 from hippo_core.gate.pieces import displayed
 from hippo_core.review import Verdict
-from hippo_core.workspace import Workspace
+from hippo_core.workspace import HELD, Workspace
 
-_HELD, _REVIEWS = ".hippo/local/held", ".hippo/reviews"
+_REVIEWS = ".hippo/reviews"
 
 
 @frozen
@@ -26,7 +27,24 @@ class Held:
 
     @property
     def path(self) -> str:
-        return f"{_HELD}/{self.proposals[0]}.json"
+        return f"{HELD}/{self.proposals[0]}.json"
+
+    def joined_by(self, later: "Held") -> "Held | None":
+        """Both as one, if the later one corrects the same thing in other files."""
+        own, more = self.submission.changes, later.submission.changes
+        edits = [edit for change in more for edit in edits_of(change)]
+        known = {(edit.old, edit.new) for change in own for edit in edits_of(change)}
+        if (
+            self.submission.maintained
+            or evolve(later.submission, changes=own) != self.submission
+            or later.verdict.reviewer != self.verdict.reviewer
+            or {change.note for change in own} & {change.note for change in more}
+            or any(edit.kind != "replace" or edit.moves_to for edit in edits)
+            or not known.issuperset((edit.old, edit.new) for edit in edits)
+        ):
+            return None
+        submission = evolve(self.submission, changes=own + more)
+        return Held(self.proposals + later.proposals, submission, self.verdict)
 
 
 @frozen
@@ -37,7 +55,7 @@ class _Mark:
 
 
 def all_held(workspace: Workspace, warn: Callable[[str], None]) -> list[Held]:
-    found = records.load_all(Held, workspace.store, _HELD, warn)
+    found = records.load_all(Held, workspace.store, HELD, warn)
     return [held for held in found if held.proposals]
 
 

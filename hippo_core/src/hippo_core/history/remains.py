@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
 from hippo_core.app import Hippo
+from hippo_core.document_list import is_markdown
 from hippo_core.errors import HippoError
 from hippo_core.history.copies import telling_parts
 from hippo_core.scrubber import Scrubber
@@ -58,14 +59,22 @@ def name_notes(app: Hippo, texts: Scrubber, then: str) -> None:
 
 
 def _places_of(workspace: Workspace, texts: Scrubber) -> Iterator[str]:
-    for path in workspace.store.walk(workspace.settings.notes_dir):
+    notes = workspace.store.walk(workspace.settings.notes_dir)
+    for path in dict.fromkeys((*notes, *_other_markdown(workspace))):
         text = ""
         with suppress(HippoError):
-            if path.lower().endswith(".md"):
+            if is_markdown(path):
                 text = (workspace.store.read(path) or b"").decode(errors="replace")
         if texts.finds(text) or texts.finds(path):
             numbers = (n for n, line in enumerate(text.splitlines(), 1) if texts.finds(line))
             yield f"{workspace.root / path}:{','.join(map(str, numbers)) or 1}"
+
+
+def _other_markdown(workspace: Workspace) -> list[str]:
+    """A mistake in the settings must not keep anything from being forgotten."""
+    with suppress(HippoError):
+        return workspace.document_paths()
+    return []
 
 
 def _in_use(app: Hippo) -> list[Workspace]:

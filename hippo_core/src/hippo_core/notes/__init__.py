@@ -1,11 +1,17 @@
 """Reading Markdown notes, their front matter and their links."""
 
 from hippo_core.notes.documents import (
-    find_documents,
+    documents_beside_notes,
     read_document,
     read_documents,
 )
-from hippo_core.notes.instructions import instruction_files, is_instructions, with_imports
+from hippo_core.notes.finding import find_documents
+from hippo_core.notes.instructions import (
+    AGENTS_FOLDER,
+    instruction_files,
+    is_instructions,
+    with_imports,
+)
 from hippo_core.notes.keys import (
     FrontMatter,
     as_date,
@@ -16,7 +22,8 @@ from hippo_core.notes.keys import (
 )
 from hippo_core.notes.link_syntax import Link, link_targets, links_in, without_links
 from hippo_core.notes.links import LinkResolver, NoteNames
-from hippo_core.notes.naming import note_at, require_note
+from hippo_core.notes.listing import entries_for
+from hippo_core.notes.naming import note_at, require_note, require_note_or_document
 from hippo_core.notes.note import (
     MAX_NOTE_BYTES,
     Note,
@@ -30,6 +37,7 @@ from hippo_core.notes.past import is_record_of_the_past
 from hippo_core.notes.templates import Templates
 
 __all__ = [
+    "AGENTS_FOLDER",
     "MAX_NOTE_BYTES",
     "FrontMatter",
     "Link",
@@ -41,6 +49,8 @@ __all__ = [
     "as_date",
     "as_text",
     "decode_note",
+    "documents_beside_notes",
+    "entries_for",
     "find_documents",
     "front_matter",
     "front_matter_values",
@@ -56,6 +66,7 @@ __all__ = [
     "read_note",
     "read_notes",
     "require_note",
+    "require_note_or_document",
     "staleness",
     "with_imports",
     "without_links",

@@ -1,18 +1,11 @@
 """The repository's other Markdown that people and agents rely on."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
 
 from hippo_core.errors import HippoError
 from hippo_core.notes.note import Note, decode_note
 from hippo_core.real_paths import real_path
 from hippo_core.workspace import Workspace
-
-
-def find_documents(root: Path) -> list[str]:
-    """The instruction files and docs below `root`, each real file once. It needs no workspace."""
-    files = (*root.glob("*.md"), *root.glob("docs/**/*.md"))
-    return sorted(file.relative_to(root).as_posix() for file in files if not file.is_symlink())
 
 
 def read_document(workspace: Workspace, path: str) -> Note | None:
@@ -23,9 +16,21 @@ def read_document(workspace: Workspace, path: str) -> Note | None:
 
 
 def read_documents(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[Note]:
-    for path in workspace.document_paths():
+    """Also those that are notes."""
+    return _read(workspace, workspace.documents(), warn)
+
+
+def documents_beside_notes(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[Note]:
+    """Those that are no notes, nearest to the root first. Each is read when it is asked for."""
+    return _read(workspace, (p for p in workspace.documents() if not workspace.is_note(p)), warn)
+
+
+def _read(
+    workspace: Workspace, paths: Iterable[str], warn: Callable[[str], None]
+) -> Iterator[Note]:
+    for path in paths:
         try:
-            if document := read_document(workspace, path):
-                yield document
+            if (data := workspace.store.read(path)) is not None:
+                yield decode_note(path, data)
         except HippoError as error:
             warn(str(error))

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from hippo_core.document_list import is_markdown
 from hippo_core.errors import HippoError
-from hippo_core.notes.note import decode_note, lines
-from hippo_core.notes.tree import files_below
+from hippo_core.files import read_within
+from hippo_core.notes.note import MAX_NOTE_BYTES, decode_note, lines
+from hippo_core.notes.tree import files_below, in_linked_folders
 from hippo_core.real_paths import real_path
 from hippo_core.workspace import Workspace
 
@@ -18,11 +19,14 @@ _NAME = re.compile(
     r"(?:claude|agents?|gemini|qwen|crush|warp|skill|memory|soul|copilot-instructions)(?:\..+)?\.md"
     r"|.+\.(?:(?:instructions|prompt|agent|chatmode)\.md|mdc)|\.(?:cursor|windsurf|cline)rules"
 )
-_FOLDER = re.compile(
-    r"(?:^|/)(?:"
+AGENTS_FOLDER = re.compile(
     r"\.(?:claude|cursor|codex|gemini|opencode|agents?|windsurf|roo|kiro|kilocode|continue|augment"
-    r"|amazonq|trae|qwen|factory)/(?:rules[\w-]*|agents?|commands?|skills?|prompts|workflows"
-    r"|steering|output-styles)"
+    r"|amazonq|trae|qwen|factory)"
+)
+"""The name of a folder in which a project keeps things for an agent."""
+_FOLDER = re.compile(
+    rf"(?:^|/)(?:{AGENTS_FOLDER.pattern}/(?:rules[\w-]*|agents?|commands?|skills?|prompts"
+    r"|workflows|steering|output-styles)"
     r"|\.github/(?:instructions|prompts|agents|chatmodes|skills)|\.clinerules|\.junie)/"
 )
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s`])+)")
@@ -39,9 +43,10 @@ def is_instructions(path: str) -> bool:
 
 def instruction_files(workspace: Workspace) -> set[str]:
     """The real path of each, whatever that is called. It looks through the whole workspace."""
-    root = workspace.root
-    named = filter(is_instructions, files_below(root))
-    return {*filter(None, (real_path(root, path) for path in named)), *_linked_from_above(root)}
+    root, files = workspace.root, list(files_below(workspace.root))
+    linked = in_linked_folders(root, files, lambda link: "/." in f"/{link}")
+    named = (real_path(root, path) for path in (*files, *linked) if is_instructions(path))
+    return {*filter(None, named), *_linked_from_above(root)}
 
 
 def _linked_from_above(root: Path) -> Iterator[str]:
@@ -53,21 +58,22 @@ def _linked_from_above(root: Path) -> Iterator[str]:
                 yield real.relative_to(root).as_posix()
 
 
-def with_imports(workspace: Workspace, paths: Iterable[str]) -> set[str]:
+def with_imports(root: Path, paths: Iterable[str]) -> set[str]:
     """These real paths, and those of the files that they load with `@path`."""
     found = list(dict.fromkeys(paths))
     for path in found:
-        found += set(_imported(workspace, path)).difference(found)
+        found += set(_imported(root, path)).difference(found)
     return set(found)
 
 
-def _imported(workspace: Workspace, path: str) -> Iterator[str]:
+def _imported(root: Path, path: str) -> Iterator[str]:
     text = ""
-    with suppress(HippoError):
-        text = decode_note(path, workspace.store.read(path) or b"").text
+    with suppress(HippoError, OSError):
+        if (root / path).is_file():
+            text = decode_note(path, read_within(root / path, MAX_NOTE_BYTES >> 20)).text
     for line in (line for line, is_code in lines(text) if "@" in line and not is_code):
         for written in _IMPORT.findall(_CODE.sub("", line)):
             name = written.replace("\\ ", " ").partition("#")[0].rstrip(".,;:!?)*_")
-            real = real_path(workspace.root, posixpath.join(posixpath.dirname(path), name))
-            if real and is_markdown(real) and name[0] != "/" and workspace.holds(real):
+            is_relative = is_markdown(name) and name[0] not in "/~"
+            if is_relative and (real := real_path(root, f"{posixpath.dirname(path)}/{name}")):
                 yield real

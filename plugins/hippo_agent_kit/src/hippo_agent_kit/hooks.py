@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hippo_agent_kit.json_values import text_at
-from hippo_core.sources import HookCall, HookEvent, ToolFailure
+from hippo_core.sources import HookCall, HookEvent, Loads, ToolFailure
 
 
 class Hooks(ABC):
@@ -23,6 +23,8 @@ class Hooks(ABC):
     """The same for the `agent_id` of a sub-agent, if payloads have one."""
     needs_opening = False
     """The agent has no start hook, so its first prompt gets the start block too."""
+    loads = Loads()
+    """The instruction files that the agent reads by itself."""
 
     def __init__(self, location: Path) -> None:
         self.location = location
@@ -47,4 +49,4 @@ class Hooks(ABC):
         if event == "tool-failure" and not (failure := self.failure_in(payload)):
             return None
         cwd = Path(text_at(payload, "cwd")).absolute()
-        return HookCall(session, cwd, prompt, self.needs_opening, failure)
+        return HookCall(session, cwd, prompt, self.needs_opening, failure, loads=self.loads)

@@ -4,7 +4,7 @@ import posixpath
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import Change, Submission
+from hippo_core.gate import Change, Guarded, Submission
 from hippo_core.notes import Note, read_note
 from hippo_core.workspace import Workspace
 from hippo_dream.settings import DreamSettings
@@ -42,11 +42,16 @@ def current_catch_all(workspace: Workspace) -> tuple[Note, int] | None:
     note = read_note(workspace, _path(first, number))
     if note is None:
         raise HippoError(f"catch_all_note names {first}, which is no note; create it or unset it")
+    if workspace.is_document(note.path):
+        raise HippoError(
+            f"catch_all_note names {first}, a document, which takes no lessons; change it"
+        )
     return note, number
 
 
 def continuation(workspace: Workspace, note: Note, number: int) -> Submission | None:
-    if len(note.text.encode()) <= MAX_BYTES:
+    # Fixed wording waits for nobody, so it stays out of an agent's instructions.
+    if len(note.text.encode()) <= MAX_BYTES or note.path in Guarded(workspace):
         return None
     following = Note(_path(DreamSettings.of(workspace).catch_all_note or "", number + 1), "")
     opening = f"{_FRONT_MATTER}# {following.name}\n\nContinues [[{note.name}]].\n"

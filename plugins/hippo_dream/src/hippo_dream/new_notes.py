@@ -6,7 +6,7 @@ import re
 from attrs import evolve
 
 from hippo_core.gate import Change, RefusedError, find_heading, section_text
-from hippo_core.notes import Note, links_in
+from hippo_core.notes import Note, is_instructions, links_in
 from hippo_core.workspace import Workspace
 from hippo_dream.settings import DreamSettings
 
@@ -14,12 +14,6 @@ _MAX_DESCRIPTION = 300
 # What every disk can hold and a link can name.
 _NAME = re.compile(
     r"""(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))[^\s.~-][^\\:*?"<>|#^\[\]%`]*""", re.I
-)
-# Agents take orders from these files, or load them into every session.
-_INSTRUCTIONS = re.compile(
-    r"(?:claude|agents?|gemini|qwen|crush|warp|skill|memory|soul|readme|copilot-instructions)"
-    r"(?:\..+)?|.+\.(?:instructions|prompt|agent)",
-    re.I,
 )
 
 
@@ -33,7 +27,7 @@ def check_path(workspace: Workspace, path: str) -> None:
     first = DreamSettings.of(workspace).catch_all_note
     own = {Note(p, "").name.casefold() for p in (settings.entry_note, settings.log_path) if p}
     is_continuation = first and re.sub(r" \d+$", "", name) == Note(first, "").name.casefold()
-    if name in own or is_continuation or _INSTRUCTIONS.fullmatch(name):
+    if name in own or is_continuation or is_instructions(path) or name.split(".")[0] == "readme":
         raise RefusedError("that name is reserved for hippo or for agents' instructions")
     if workspace.holds(path):
         raise RefusedError("the note exists already")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from hippo_core.gate import Change, Evidence
+from hippo_core.gate import Change, Evidence, Guarded
 from hippo_core.notes import NoteNames, lines, read_note, without_links
 from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Turn
@@ -20,6 +20,7 @@ def offline_answers(window: Window, state: DreamState) -> Iterator[Answer]:
         for path in session.pointed_at:
             if session.has_news_for(state, OFFLINE, path):
                 unfiled.setdefault(path, []).append(session)
+    guarded = Guarded(window.workspace)
     for path, sessions in sorted(unfiled.items()):
         note = None
         with window.app.as_warning():
@@ -38,6 +39,7 @@ def offline_answers(window: Window, state: DreamState) -> Iterator[Answer]:
             for session in sessions
             for paragraph in _paragraphs(session.record.handoff or "")
             if path in names.linked_in(paragraph, session.record.handoff or "")
+            if path not in guarded
             if _says_something(paragraph) and not _repeats_a_tool(window, session, paragraph)
         ]
         # A shared handoff with nothing to file here is still work for a model.

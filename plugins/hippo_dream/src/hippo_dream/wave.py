@@ -5,6 +5,7 @@ from functools import cache, cached_property, partial
 
 from attrs import evolve, frozen
 
+from hippo_core.gate import Guarded
 from hippo_core.notes import NoteNames
 from hippo_core.records import DamagedError
 from hippo_dream.digests.record import Digest, Lesson, all_digests, digest_path, load_digest
@@ -26,6 +27,8 @@ class Wave:
     digests: Mapping[str, Digest]
     stored: Callable[[], Sequence[Digest]]
     """All of the workspace's, read once and only if a pass asks."""
+    guarded: Container[str] = ()
+    """Documents and agents' instructions, which take no lessons."""
     catch_alls: Sequence[str] = ()
     """The catch-all note and its continuations. The last takes new lessons."""
     unlanded: Container[str] = ()
@@ -79,21 +82,23 @@ class Wave:
             *(self.catch_alls[-1:] if session.teaches_catch_all else ()),
             *session.pointed_at,
         ]
-        return next(iter(homes), None)
+        open_ = (path for path in homes if path in self.catch_alls or path not in self.guarded)
+        return next(open_, None)
 
 
 def waves(window: Window) -> Iterator[Wave]:
+    guarded = Guarded(window.workspace)
     sessions: list[SessionSoFar] = []
     lines, digests, size = dict[str, list[Line]](), dict[str, Digest](), 0
     for session in window.sessions:
         if size >= _WAVE_BYTES or len(sessions) >= _WAVE_SESSIONS:
-            yield Wave(window, sessions, lines, digests, cache(partial(_stored, window)))
+            yield Wave(window, sessions, lines, digests, cache(partial(_stored, window)), guarded)
             sessions, lines, digests, size = [], {}, {}, 0
         digest = digests[session.id] = _digest(window, session)
         lines[session.id] = lines_of(window, session, _unseen_from(session, session.done, digest))
         sessions.append(session)
         size += sum(len(line.text.encode()) for line in lines[session.id])
-    yield Wave(window, sessions, lines, digests, cache(partial(_stored, window)))
+    yield Wave(window, sessions, lines, digests, cache(partial(_stored, window)), guarded)
 
 
 def _unseen_from(session: SessionSoFar, seen: Progress | None, digest: Digest) -> int:

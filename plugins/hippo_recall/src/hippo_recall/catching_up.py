@@ -3,7 +3,7 @@
 from hippo_cli.output import complain
 from hippo_core.app import Hippo
 from hippo_core.history import Progress
-from hippo_core.notes import read_notes
+from hippo_core.notes import documents_beside_notes, read_notes
 from hippo_core.storage import Redacted, Scope
 from hippo_core.text import count
 from hippo_core.workspace import Workspace
@@ -24,7 +24,8 @@ def embed_what_is_new(app: Hippo, progress: Progress = lambda *_: None) -> None:
         for workspace in [None, *app.all_workspaces()]:
             notes = read_notes(workspace, app.warn) if workspace else ()
             offered = offered_records(app, Asking(workspace, Scope()))
-            texts += [text for text, _ in passages(notes, offered)]
+            documents = documents_beside_notes(workspace, app.warn) if workspace else ()
+            texts += [text for text, _ in passages(notes, offered, documents)]
         meaning.update(texts, progress)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.notes import Note, read_notes
+from hippo_core.notes import Note, documents_beside_notes, read_notes
 from hippo_core.recallable import Asking, Recallable
 from hippo_core.storage import Scope
 from hippo_core.text import CHARACTERS_PER_TOKEN, estimate_tokens
@@ -40,7 +40,7 @@ def recall(
     parsed = parse_query(query)
     workspace, scope, *_ = asking = asking or asking_here(app)
     offered = offered_records(app, asking)
-    known = _kinds_with(offered)
+    known = _kinds_with(offered, workspace)
     for kind in kinds:
         if kind not in known:
             raise UnknownKindError(f"cannot search in {kind!r}; choose from {', '.join(known)}")
@@ -49,7 +49,8 @@ def recall(
     offered = [found for found in offered if found.name in kinds]
     index = app.index if "turns" in kinds else None
     notes = _notes(app, workspace) if workspace and "notes" in kinds else ()
-    search = Search(parsed, index, notes, scope, recallables=offered)
+    documents = _documents(app, workspace) if workspace and "documents" in kinds else ()
+    search = Search(parsed, index, notes, scope, recallables=offered, documents=documents)
     # An address has no meaning but the pull request that it names.
     is_address = parsed.pull_request and parsed.pull_request.is_whole_query
     if not is_address and (meaning := app.plugins.first(hippo_meaning, app)):
@@ -58,7 +59,9 @@ def recall(
         def fused(pool: int) -> list[Hit]:
             found = search.results._replace(hits=search.best(pool)[:pool])
             turns_in = scope if index else None
-            return with_meaning(app, meaning, query, parsed, found, list(notes), turns_in, pool)
+            return with_meaning(
+                app, meaning, query, parsed, found, list(notes), turns_in, pool, documents
+            )
 
         with app.as_warning():
             found = search.results._replace(hits=in_rounds(fused, limit, POOL))
@@ -68,12 +71,21 @@ def recall(
 
 
 def searchable_kinds(app: Hippo, asking: Asking) -> list[str]:
-    """What `recall` takes as `kinds`: turns, notes, and the names of plugins' records."""
-    return _kinds_with(offered_records(app, asking))
+    """What `recall` takes as `kinds`: turns, notes, documents and the names of plugins' records."""
+    return _kinds_with(offered_records(app, asking), asking.workspace)
 
 
-def _kinds_with(offered: Iterable[Recallable]) -> list[str]:
-    return list(dict.fromkeys(["turns", "notes", *(found.name for found in offered)]))
+def _kinds_with(offered: Iterable[Recallable], workspace: Workspace | None) -> list[str]:
+    documents = ["documents"] if workspace and workspace.settings.values.get("documents") else []
+    return list(dict.fromkeys(["turns", "notes", *documents, *(found.name for found in offered)]))
+
+
+def _documents(app: Hippo, workspace: Workspace) -> Iterable[Note]:
+    with app.as_warning():
+        if kept := app.kept(KeptNotes):
+            return kept.documents(workspace, app.warn)
+        return list(documents_beside_notes(workspace, app.warn))
+    return ()
 
 
 def _notes(app: Hippo, workspace: Workspace) -> Iterable[Note]:
@@ -144,7 +156,7 @@ def label(hit: Hit) -> str:
     """Where the hit came from, in a line."""
     if hit.note:
         section = f" > {hit.heading}" if hit.heading not in ("", hit.note.title) else ""
-        return f"note {hit.note.path}{section}"
+        return f"{hit.kind} {hit.note.path}{section}"
     if hit.item and hit.item.session:
         return f"{hit.kind} {hit.item.id} ({hit.item.facts}; `{hit.item.command}`)"
     if hit.item:

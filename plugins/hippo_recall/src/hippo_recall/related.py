@@ -1,4 +1,4 @@
-"""What else history and the notes hold on the subject of a change, for its reviewer."""
+"""What else history, notes and documents hold on the subject of a change, for its reviewer."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.notes import Note, read_notes
+from hippo_core.notes import Note, documents_beside_notes, read_notes
 from hippo_core.redaction import redact
 from hippo_core.review import Exhibit, Passage, Subject
 from hippo_core.storage import Index, Scope, Turn
@@ -99,12 +99,13 @@ def _said(index: Index, subject: Subject, scope: Scope) -> Iterator[_Said]:
 
 def like_passages(app: Hippo, workspace: Workspace, subject: Subject) -> list[Passage]:
     notes, query = list(read_notes(workspace, app.warn)), _query(subject)
-    search = Search(query, None, notes, Scope())
+    documents = list(documents_beside_notes(workspace, app.warn))
+    search = Search(query, None, notes, Scope(), documents=documents)
     weights = search.results.weights
     best = [hit.note for hit in search.best(_NOTE_CANDIDATES) if hit.note]
     others = [note for note in best if note.path not in subject.notes][:_NOTE_CANDIDATES]
     found = _best_items(others, query, weights, _FROM_OTHER_NOTES)
-    for note in (note for note in notes if note.path in subject.notes):
+    for note in (note for note in (*notes, *documents) if note.path in subject.notes):
         found += _best_items([note], query, weights, _FROM_OWN_NOTE)
     return found
 

@@ -3,7 +3,7 @@
 from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.history import find_session, turns_near
-from hippo_core.notes import require_note
+from hippo_core.notes import require_note_or_document
 from hippo_core.recallable import Asking
 from hippo_core.redaction import redact
 from hippo_core.storage import Scope
@@ -53,7 +53,7 @@ def _context(call: ToolCall) -> str:
 
 
 def _read_note(call: ToolCall) -> str:
-    note = require_note(call.app, call.require_workspace(), call.arguments["note"])
+    note = require_note_or_document(call.app, call.require_workspace(), call.arguments["note"])
     text, start = redact(note.text).replace("\r\n", "\n"), int(call.arguments.get("offset", 0))
     end = start + int(call.arguments.get("budget", _READING_TOKENS)) * CHARACTERS_PER_TOKEN
     more = f"\n(It goes on: read again with offset {end}.)" if end < len(text) else ""
@@ -120,7 +120,7 @@ TOOLS = (
             {"query": _text('Words, an identifier or an error. A "quoted phrase" matches whole.')},
             kinds={
                 "type": "array",
-                "items": _text("turns, notes, or a plugin's records such as memories or digests."),
+                "items": _text("turns, notes, documents, or a plugin's records such as memories."),
             },
             since=_text("A date, or a span such as 3d."),
             agent=_text("Only this agent's sessions, such as codex."),
@@ -140,7 +140,7 @@ TOOLS = (
     ),
     Tool(
         "read_note",
-        "Read one of the team's notes.",
+        "Read one of the team's notes or documents.",
         parameters(
             {"note": _text("Its path, or the name that a [[link]] uses.")},
             offset=_number(0, 2**31, "The character to start at."),

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.notes import LinkResolver, link_targets, read_note
+from hippo_core.notes import LinkResolver, link_targets, read_document, read_note
 from hippo_core.workspace import Workspace
 
 
@@ -49,7 +49,7 @@ def _targets(workspace: Workspace, path: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     # An unreadable note says why on its own page.
     with suppress(HippoError):
-        note = read_note(workspace, path)
+        note = read_note(workspace, path) or read_document(workspace, path)
         for target in link_targets(note.text) if note else ():
             found.setdefault(_file_name(target), []).append(target)
     return found

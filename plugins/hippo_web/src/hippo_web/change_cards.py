@@ -1,6 +1,6 @@
 """Recorded changes as the pages show them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -25,14 +25,6 @@ class _Latest:
 def open_changes(app: Hippo) -> Changes:
     _Latest.changes = Changes(app, app.require_workspace(), _Latest.changes)
     return _Latest.changes
-
-
-def grouped(changes: Iterable[Recorded]) -> list[list[Recorded]]:
-    """One answer covers a whole group, so a person must see it whole."""
-    groups: dict[str, list[Recorded]] = {}
-    for change in changes:
-        groups.setdefault(change.group, []).append(change)
-    return list(groups.values())
 
 
 def diff_rows(changes: Changes, change: Recorded) -> list[Row]:

@@ -8,13 +8,14 @@ from typing import Any
 from hippo_agent_kit.hook_settings import HookSettings
 from hippo_agent_kit.json_values import text_at
 from hippo_agents.codex.harness import ID_PREFIX, typed_text
-from hippo_core.sources import HookEvent, ToolFailure
+from hippo_core.sources import HookEvent, Loads, ToolFailure
 
 _ADVICE = "Codex skips hooks until you trust them: start `codex` and approve hippo's when it asks."
 _TAIL_BYTES = 4 << 20
 
 
 class CodexHooks(HookSettings):
+    loads = Loads(("AGENTS.md", "AGENTS.override.md"))
     events: Mapping[HookEvent, str] = {
         "session-start": "SessionStart",
         "prompt": "UserPromptSubmit",

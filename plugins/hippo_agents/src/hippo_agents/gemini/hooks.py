@@ -7,10 +7,12 @@ from hippo_agent_kit.hook_settings import HookSettings
 from hippo_agent_kit.json_text import Json
 from hippo_agent_kit.json_values import as_object, text_at
 from hippo_agents.gemini.harness import ID_PREFIX, command_failed, typed_text
-from hippo_core.sources import HookEvent, ToolFailure
+from hippo_core.sources import HookEvent, Loads, ToolFailure
 
 
 class GeminiHooks(HookSettings):
+    # Without a GEMINI.md, teams commonly set it to read AGENTS.md.
+    loads = Loads(("GEMINI.md",), ("AGENTS.md",))
     # No SessionStart: on resume, Gemini CLI drops a prompt that its context was put in front of.
     events: Mapping[HookEvent, str] = {
         "prompt": "BeforeAgent",

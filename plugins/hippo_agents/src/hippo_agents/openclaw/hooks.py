@@ -17,7 +17,7 @@ from hippo_agents.openclaw.config import PLUGIN_ID, Config, as_commands
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
 from hippo_core.records import PathText, plain, read_record
-from hippo_core.sources import HookEvent, ToolFailure
+from hippo_core.sources import HookEvent, Loads, ToolFailure
 
 _SHIPPED = Path(__file__).with_name("extension")
 _RECORD = "hippo.json"
@@ -33,6 +33,7 @@ class _Record:
 
 
 class OpenClawHooks(Hooks):
+    loads = Loads(("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md", "MEMORY.md"))
     # At a session's start the plugin runs `hippo context`, which takes its budget and framing.
     events: Mapping[HookEvent, str] = {
         "session-start": "before_prompt_build",

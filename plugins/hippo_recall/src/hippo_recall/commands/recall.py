@@ -35,7 +35,7 @@ def _kinds_starting(context: click.Context, _: click.Parameter, typed: str) -> l
     metavar="KIND",
     multiple=True,
     shell_complete=_kinds_starting,
-    help="Search only turns, notes, or a plugin's records such as memories or digests.",
+    help="Search only turns, notes, documents, or a plugin's records such as memories.",
 )
 @click.option(
     "--limit",
@@ -77,7 +77,7 @@ def recall(
     why: bool,
     as_json: bool,
 ) -> None:
-    """Search history, notes and memories.
+    """Search history, notes, documents and memories.
 
     QUERY is any text. Words in double quotes must match as a whole phrase.
 

@@ -7,6 +7,7 @@ from hippo_core.app import Hippo
 from hippo_core.sources import HookCall, HookEvent
 from hippo_core.workspace import Workspace
 from hippo_recall.context.fitting import fit_most
+from hippo_recall.context.loaded import Loaded
 from hippo_recall.context.parts import Context, Part
 from hippo_recall.settings import ContextSettings
 
@@ -18,10 +19,11 @@ def context_at(
     app: Hippo, workspace: Workspace, event: HookEvent, call: HookCall, fits: Callable[[str], bool]
 ) -> str:
     parts: list[Part] = []
+    loaded = Loaded(workspace, call.cwd, call.loads)
     if event == "session-start" or call.needs_opening:
         from hippo_recall.context.opening import opening_parts
 
-        parts += opening_parts(app, workspace, call.session)
+        parts += opening_parts(app, workspace, call.session, loaded)
     budget = min(ContextSettings.of(workspace).context_tokens, _MOST_TOKENS)
     if event == "session-start":
         context = _shrunk(parts, budget, fits)
@@ -31,7 +33,8 @@ def context_at(
         asking = asking_for_context(app, workspace, call.cwd, call.session)
         for task in filter(None, (call.missed_prompt, call.prompt)):
             known = {(part.kind, part.ref) for part in parts if part.strength < inf}
-            parts += [p for p in matching_parts(app, asking, task) if (p.kind, p.ref) not in known]
+            matches = matching_parts(app, asking, task, loaded)
+            parts += [p for p in matches if (p.kind, p.ref) not in known]
         context = _shrunk(parts, budget, fits)
         call.on_delivery.append(lambda: context.delivered(app, asking))
     call.on_delivery.append(lambda: context.record(app, call.session, event))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import UTC, datetime, time
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from hippo_core import clock
@@ -12,21 +13,25 @@ from hippo_core.notes import Note, front_matter, read_notes, staleness
 from hippo_core.quoting import without_tool_text
 from hippo_core.recallable import Asking, Framing, Item
 from hippo_core.redaction import redact
+from hippo_core.sources import Loads
 from hippo_core.storage import Index, Scope, Turn
 from hippo_core.terms import terms
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
+from hippo_recall.context.documents import offered_documents
+from hippo_recall.context.loaded import Loaded
 from hippo_recall.context.parts import Part
 from hippo_recall.search.forms import forms_for
 from hippo_recall.search.hits import Hit, Results
 from hippo_recall.search.offered import offered_records
 from hippo_recall.search.query import Query, key_terms, subject_terms
-from hippo_recall.search.ranking import rank
+from hippo_recall.search.ranking import Search, rank
 from hippo_recall.search.snippets import snippet
 
 _NOTE_CANDIDATES, _ITEM_CANDIDATES, _TURN_CANDIDATES = 6, 10, 8
 _TASK_CHARACTERS, _TASK_TERMS = 2000, 40
 _COMMONPLACE_SHARE = 0.4
+_DOCUMENT_SHARE = 0.7
 _PASSAGE_CHARACTERS = 400
 _SECTION_CHARACTERS = 2000
 # With fewer, the agent only reported what a tool printed.
@@ -62,7 +67,9 @@ def asking_for_context(
     return Asking(workspace, scope, session, deliberate=False, framing=framing)
 
 
-def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
+def matching_parts(
+    app: Hippo, asking: Asking, task: str, loaded: Loaded | None = None
+) -> list[Part]:
     task, (workspace, scope, *_) = task[:_TASK_CHARACTERS], asking
     wanted = [term for term in subject_terms(task) if term not in _TASK_WORDS][:_TASK_TERMS]
     query = Query(tuple(wanted), forms=forms_for(task, wanted, guessing=False))
@@ -72,7 +79,9 @@ def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
     if workspace:
         with app.as_warning():
             notes = rank(query, None, read_notes(workspace, app.warn), scope, _NOTE_CANDIDATES)
-            parts += _note_parts(workspace, query, notes)
+            loaded = loaded or Loaded(workspace, workspace.root, Loads())
+            parts += _note_parts(workspace, query, _without(loaded, notes))
+            parts += _document_parts(app, workspace, query, loaded)
     items = rank(query, None, (), scope, _ITEM_CANDIDATES, recallables=offered_records(app, asking))
     for hit in items.hits:
         if hit.item and (strength := _strength(query, items, hit.matches)):
@@ -81,6 +90,22 @@ def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
         search = partial(_session_parts, app.index, query, scope)
         parts += _in_time(search) if app.index.team else search()
     return parts
+
+
+def _without(loaded: Loaded, results: Results) -> Results:
+    hits = [
+        h for h in results.hits if h.note and not (h.note.path in loaded or loaded.says(h.text))
+    ]
+    return results._replace(hits=hits)
+
+
+def _document_parts(app: Hippo, workspace: Workspace, query: Query, loaded: Loaded) -> list[Part]:
+    """One at most, which gives way to a note: the agent can find the docs by itself."""
+    documents = offered_documents(workspace, loaded, app.warn)
+    search = Search(query, None, (), Scope(), documents=documents)
+    found = search.results._replace(hits=search.best(_NOTE_CANDIDATES)[:_NOTE_CANDIDATES])
+    parts = islice(_note_parts(workspace, query, _without(loaded, found)), 1)
+    return [part._replace(strength=part.strength * _DOCUMENT_SHARE) for part in parts]
 
 
 def _in_time(search: Callable[[], list[Part]]) -> list[Part]:
@@ -160,8 +185,10 @@ def _note_part(workspace: Workspace, note: Note, hit: Hit, weights: Mapping[str,
     text: str = redact(hit.text)
     if len(text) > _SECTION_CHARACTERS:
         text = snippet(text, weights, _SECTION_CHARACTERS // 2, hit.forms).text
-    label = redact(f"Note {note.path}{section} ({'; '.join(facts)}):")
-    return Part("note", note.path, f"\n{label}\n{text}", _HEADING, rest="the note has the rest")
+    label = redact(f"{hit.kind.capitalize()} {note.path}{section} ({'; '.join(facts)}):")
+    return Part(
+        hit.kind, note.path, f"\n{label}\n{text}", _HEADING, rest=f"the {hit.kind} has the rest"
+    )
 
 
 def _session_parts(index: Index, query: Query, scope: Scope) -> list[Part]:

@@ -1,6 +1,7 @@
 """The parts that every session gets, whatever its task."""
 
 import shlex
+from collections.abc import Container
 
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
@@ -8,7 +9,8 @@ from hippo_core.hookspecs import hippo_opening, hippo_warnings
 from hippo_core.notes import MAX_NOTE_BYTES, decode_note
 from hippo_core.providers import Check
 from hippo_core.redaction import redact
-from hippo_core.workspace import Workspace
+from hippo_core.text import count
+from hippo_core.workspace import HELD, Workspace
 from hippo_recall.context.fitting import by_path, fit
 from hippo_recall.context.parts import READ_THESE, Part
 from hippo_recall.settings import ContextSettings
@@ -16,14 +18,18 @@ from hippo_recall.settings import ContextSettings
 _TYPICAL_SESSION_ID = "0" * 36
 
 
-def opening_parts(app: Hippo, workspace: Workspace, session: str) -> list[Part]:
+def opening_parts(
+    app: Hippo, workspace: Workspace, session: str, loaded: Container[str] = ()
+) -> list[Part]:
     parts = [
         Part("warning", plugin, redact(f"Warning from hippo: {warning}"))
         for plugin, warning in app.plugins.answers(hippo_warnings, app, workspace)
     ]
     with app.as_warning():
-        parts += _entry_parts(app, workspace)
-    for path in workspace.settings.required_notes:
+        parts += _waiting_parts(workspace)
+    with app.as_warning():
+        parts += [] if workspace.settings.entry_note in loaded else _entry_parts(app, workspace)
+    for path in (path for path in workspace.settings.required_notes if path not in loaded):
         missing = "" if workspace.holds(path) else " (missing)"
         parts.append(Part("required", path, f"- {path}{missing}", READ_THESE))
     for plugin, line in app.plugins.answers(hippo_opening, app, workspace):
@@ -34,6 +40,16 @@ def opening_parts(app: Hippo, workspace: Workspace, session: str) -> list[Part]:
         f"{shlex.quote(session)} --handoff -`. To look up earlier work, run `hippo recall WORDS`."
     )
     return [*parts, Part("session", session, handing_off)]
+
+
+def _waiting_parts(workspace: Workspace) -> list[Part]:
+    """Dreams run at night, and nothing else would tell a person who only talks to an agent."""
+    held = len(workspace.store.walk(HELD))
+    text = (
+        f"Waiting for a person's answer in `hippo review`: {count(held, 'change')} to notes or "
+        "documents. Mention that once; do not answer for them."
+    )
+    return [Part("warning", "review", text)] if held else []
 
 
 def _entry_parts(app: Hippo, workspace: Workspace) -> list[Part]:

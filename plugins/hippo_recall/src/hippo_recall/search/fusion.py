@@ -1,6 +1,6 @@
 """Ranks by words and meaning together, as a weighted sum of their z-scores."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from heapq import nlargest
 from math import prod
 from statistics import fmean, pstdev
@@ -34,11 +34,12 @@ def with_meaning(
     notes: Sequence[Note],
     scope: Scope | None,
     pool: int,
+    documents: Iterable[Note] = (),
 ) -> list[Hit]:
     """The hits by words and those that mean the same, best first. No scope means no turns."""
     if set(query.terms) <= set(query.period_terms):
         return by_words.hits
-    offered = list(passages(notes, by_words.recallables))
+    offered = list(passages(notes, by_words.recallables, documents))
     likeness = meaning.compare(redact(text), [text for text, _ in offered], scope)
     near = list(_near_passages(offered, likeness, query))
     alike = {hit.identity: hit.likeness for hit in near}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 
 from hippo_core.errors import HippoError
-from hippo_core.notes import Note, read_note, read_notes
+from hippo_core.notes import Note, documents_beside_notes, read_note, read_notes
 from hippo_core.workspace import Workspace
 from hippo_recall.search.note_search import NoteTexts
 
@@ -14,8 +14,16 @@ class KeptNotes:
     def __init__(self) -> None:
         self._notes: dict[str, tuple[Hashable, Note]] = {}
         self._texts = NoteTexts(())
+        self._documents = NoteTexts(())
         self._settled: tuple[Hashable, Mapping[str, Hashable]] | None = None
         """What the latest search saw, if seeing it again proves that nothing changed."""
+
+    def documents(self, workspace: Workspace, warn: Callable[[str], None]) -> NoteTexts:
+        """They are read anew, which is the smaller part of the work."""
+        found = list(documents_beside_notes(workspace, warn))
+        if found != list(self._documents):
+            self._documents = NoteTexts(found, self._documents)
+        return self._documents
 
     def current(self, workspace: Workspace, warn: Callable[[str], None]) -> NoteTexts:
         offer = getattr(workspace.store, "stamps", None)

@@ -21,7 +21,7 @@ _TITLE_SHARE = 1.5
 _SHORT_NOTE = 200
 _COUNTED_TERMS = 3
 _MIXED_NOTES = 10
-NOTE_FACTORS = {"a note": 1.2}
+FACTORS: Mapping[str, Mapping[str, float]] = {"note": {"a note": 1.2}, "document": {}}
 
 
 class _Text(NamedTuple):
@@ -64,8 +64,8 @@ class NoteTexts:
 class NoteSearch:
     """Narrows by substring, which is quick, and then looks closely at the likeliest notes."""
 
-    def __init__(self, notes: Iterable[Note], query: Query) -> None:
-        self._query = query
+    def __init__(self, notes: Iterable[Note], query: Query, kind: str = "note") -> None:
+        self._query, self._kind = query, kind
         self._notes = notes if isinstance(notes, NoteTexts) else NoteTexts(notes)
         self._texts = self._notes.texts
         self._holders: dict[str, list[int]] = {}
@@ -156,10 +156,10 @@ class NoteSearch:
                 elsewhere = matches.keys() - own.counts.keys()
                 only_there = not has_phrases or not elsewhere.isdisjoint(described.counts)
                 yield Hit(
-                    "note",
+                    self._kind,
                     text,
                     matches,
-                    NOTE_FACTORS,
+                    FACTORS[self._kind],
                     note=note,
                     heading=heading,
                     front_matter=note.front_matter if only_there else "",

@@ -23,6 +23,7 @@ _LITERAL_FACTOR = 1.5
 _PERIOD_TERM_SHARE = 0.3
 _TYPO_SHARE = 0.8
 _COMMON_SHARE = 0.03
+_FURTHER_DOCUMENT, _LAST_DOCUMENT = 0.85, 0.3
 
 
 class _Place(Protocol):
@@ -67,8 +68,9 @@ class Search:
         *,
         tools: bool = True,
         recallables: Sequence[Recallable] = (),
+        documents: Iterable[Note] = (),
     ) -> None:
-        places: list[_Place] = [NoteSearch(notes, query)]
+        places: list[_Place] = [NoteSearch(notes, query), NoteSearch(documents, query, "document")]
         places += [ItemSearch(offered, query) for offered in recallables]
         if index:
             places.append(TurnSearch(index, Lookup(index, query), query, scope, tools=tools))
@@ -97,7 +99,16 @@ class Search:
                 h if h.turn else h.naming(pull.label, unit * pull.clarity(h.text)) for h in hits
             ]
             hits = [hit for hit in hits if pull.label in hit.matches or not pull.is_whole_query]
-        return best_first(hits)
+        return best_first(_with_fewer_documents(hits))
+
+
+def _with_fewer_documents(hits: Sequence[Hit]) -> list[Hit]:
+    """A manual has the same words on many pages, which must not crowd out notes and history."""
+    documents = best_first(hit for hit in hits if hit.kind == "document")
+    return [hit for hit in hits if hit.kind != "document"] + [
+        hit.scaled("following other documents", max(_FURTHER_DOCUMENT**at, _LAST_DOCUMENT))
+        for at, hit in enumerate(documents)
+    ]
 
 
 def best_first(hits: Iterable[Hit]) -> list[Hit]:

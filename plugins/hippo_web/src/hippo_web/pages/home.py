@@ -1,7 +1,8 @@
 """What waits, what changed lately, and what to do next."""
 
+from hippo_core.gate import grouped
 from hippo_core.hookspecs import hippo_warnings
-from hippo_web.change_cards import grouped, open_changes
+from hippo_web.change_cards import open_changes
 from hippo_web.handling import Values, Visit, view
 
 _LATEST = 5

@@ -4,7 +4,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hippo_core.errors import HippoError
-from hippo_core.notes import LinkResolver, Note, as_text, front_matter_values, read_note
+from hippo_core.notes import (
+    LinkResolver,
+    Note,
+    as_text,
+    front_matter_values,
+    read_document,
+    read_note,
+)
+from hippo_core.real_paths import real_path
 from hippo_core.redaction import redact
 from hippo_core.terms import fold
 from hippo_core.workspace import Workspace
@@ -26,13 +34,17 @@ class _Listed(NamedTuple):
 @view("/notes", "notes.html")
 def notes(visit: Visit) -> Values:
     workspace = visit.app.require_workspace()
-    paths = workspace.note_paths()
+    paths = _paths(workspace)
     for word in fold(visit.text("name")).casefold().split():
         paths = [path for path in paths if word in fold(path).casefold()]
-    paged = visit.paged(sorted(paths, key=str.casefold), _PAGE_SIZE)
+    paged = visit.paged(
+        sorted(paths, key=lambda path: (not workspace.is_note(path), path.casefold())), _PAGE_SIZE
+    )
     return {
         "paged": paged,
         "notes": [_listed(workspace, path) for path in paged.items],
+        "is_document": workspace.is_document,
+        "has_documents": bool(workspace.settings.documents),
         "folder": workspace.settings.notes_dir,
     }
 
@@ -40,7 +52,8 @@ def notes(visit: Visit) -> Values:
 @view("/notes/{path:path}", "note.html")
 def note(visit: Visit) -> Values:
     workspace, path = visit.app.require_workspace(), visit.text("path")
-    paths = workspace.note_paths()
+    paths = _paths(workspace)
+    path = real_path(workspace.root, path) or path
     found = _redacted(workspace, path) if path in paths else None
     if found is None:
         raise NotFoundError("there is no such note")
@@ -56,8 +69,12 @@ def note(visit: Visit) -> Values:
     }
 
 
+def _paths(workspace: Workspace) -> list[str]:
+    return list(dict.fromkeys([*workspace.note_paths(), *workspace.document_paths()]))
+
+
 def _redacted(workspace: Workspace, path: str) -> Note | None:
-    found = read_note(workspace, path)
+    found = read_note(workspace, path) or read_document(workspace, path)
     return found and Note(path, redact(found.text))
 
 

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from hippo_core.gate import Changes, Recorded
+from hippo_core.gate import Changes, Recorded, grouped
 from hippo_core.redaction import redact
-from hippo_web.change_cards import diff_rows, grouped, open_changes
+from hippo_web.change_cards import diff_rows, open_changes
 from hippo_web.handling import Loss, NotFoundError, Values, Visit, action, view
 
 _PAGE_SIZE = 10
@@ -36,15 +36,14 @@ def _groups_of(id: str, among: list[Recorded], noun: str) -> list[list[Recorded]
 
 def _cards(visit: Visit, changes: Changes, groups: list[list[Recorded]]) -> dict[str, object]:
     workspace = visit.app.require_workspace()
-
-    def evidence(group: list[Recorded]) -> list[object]:
-        return [*dict.fromkeys(q for c in group for q in changes.evidence(c.proposal, c.receipt))]
-
     return {
         "groups": visit.paged(groups, _PAGE_SIZE),
         "rows": partial(diff_rows, changes),
-        "quotes": evidence,
-        "has_page": lambda path: workspace.is_note(path) and workspace.holds(path),
+        "quotes": changes.evidence_of,
+        "misfit": changes.misfit,
+        "has_page": lambda path: (
+            (workspace.is_note(path) or workspace.is_document(path)) and workspace.holds(path)
+        ),
     }
 
 

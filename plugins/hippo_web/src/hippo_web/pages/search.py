@@ -73,7 +73,9 @@ def _found(visit: Visit, hit: Hit, results: Results, query: str) -> Found:
     if hit.note:
         title = hit.note.title
         heading = f" · {hit.heading}" if hit.heading not in ("", title) else ""
-        return Found("note", redact(title + heading), note_url(hit.note.path), hit.note.path, parts)
+        return Found(
+            hit.kind, redact(title + heading), note_url(hit.note.path), hit.note.path, parts
+        )
     address: str | None
     if hit.item and (told_of := hit.item.session and visit.app.index.session(hit.item.session)):
         address = session_url(told_of.id, hit.item.ordinal)
