@@ -21,6 +21,7 @@ _DOCS = re.compile(
 _NOT_OURS = re.compile(
     r"(?:.*[-_.])?(?:fixtures?|snapshots?|mocks|templates?|worktrees?|licen[cs]es)_*"
     r"|test[-_]?(?:data|cases|files|assets|resources)|golden|extern|_?deps|_build|_site|\{\{.*"
+    r"|v\d+\.\d+\.\d+"  # The docs as they were at a release.
 )
 _BORROWED = ("external", "externals", "dist", "build", "target", "out")
 _TESTS = re.compile(r"(?:.*[-_])?(?:tests?|testsuite|e2e)_*|spec|evals?")

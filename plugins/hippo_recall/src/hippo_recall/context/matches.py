@@ -101,7 +101,8 @@ def _without(loaded: Loaded, results: Results) -> Results:
 
 def _document_parts(app: Hippo, workspace: Workspace, query: Query, loaded: Loaded) -> list[Part]:
     """One at most, which gives way to a note: the agent can find the docs by itself."""
-    documents = offered_documents(workspace, loaded, app.warn)
+    if not (documents := list(offered_documents(workspace, loaded, app.warn))):
+        return []
     search = Search(query, None, (), Scope(), documents=documents)
     found = search.results._replace(hits=search.best(_NOTE_CANDIDATES)[:_NOTE_CANDIDATES])
     parts = islice(_note_parts(workspace, query, _without(loaded, found)), 1)
