@@ -43,7 +43,7 @@ def test_the_quote_is_shown_to_the_reviewer_the_person_and_by_why(project, kind)
     [exhibit] = rows(reviews(model)[0]["prompt"], "evidence")
     assert (exhibit["kind"], exhibit["origin"]) == (kind, "code")
     assert 'QUEUE_NAME = "orders"' in exhibit["text"]
-    shown = f'{kind} {id[:12]}:src/settings.py\n    "MAX_UPLOAD_MB = 25"'
+    shown = f'{kind} {id[:12]}:src/settings.py\n    "{"+" * (kind == "commit")}MAX_UPLOAD_MB = 25"'
     assert shown in project.hippo("review").stdout
     project.hippo("review", "--approve", held["proposals"][0])
     assert "25 megabytes" in project.read("CLAUDE.md")

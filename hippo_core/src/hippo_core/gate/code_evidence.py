@@ -1,6 +1,5 @@
 """Looks up the commits and the code that a change cites. Only the default branch counts."""
 
-from collections.abc import Sequence
 from functools import cache, cached_property
 
 from hippo_core.app import Hippo
@@ -60,7 +59,10 @@ class CodeEvidence:
         for patch in (p for p in self._patches(commit.id) if path in ("", p.path)):
             text = redact(patch.text)
             if span := find_quote(text, quote):
-                self._check_stands(patch, text, span)
+                start = text.rfind("\n", 0, span[0]) + 1
+                self._check_stands(patch, text, text[start : f"{text}\n".index("\n", span[1])])
+                # From the sign on, which tells a reader whether the words came or went.
+                span = (max(start, span[0] - _LINE_CHARACTERS), span[1])
                 message = clip(redact(commit.message), _MESSAGE_CHARACTERS)
                 return Exhibit(
                     "commit",
@@ -72,19 +74,17 @@ class CodeEvidence:
                 )
         raise RefusedError(f"the quote does not stand in the diff of {source}")
 
-    def _check_stands(self, patch: Patch, text: str, span: tuple[int, int]) -> None:
+    def _check_stands(self, patch: Patch, text: str, quoted: str) -> None:
         present = self._code.read(patch.path)
         standing = set(map(squash, redact(present or "").split("\n")))
-        start, end = text.rfind("\n", 0, span[0]) + 1, f"{text}\n".index("\n", span[1])
-        quoted, whole = text[start:end].split("\n"), text.split("\n")
-        added, removed = _signed(whole, "+"), _signed(whole, "-")
+        added, removed = _signed(text, "+"), _signed(text, "-")
         is_back = removed - added and removed <= standing and not (added - removed) & standing
         if is_back or not _signed(quoted, "+") <= standing:
             raise RefusedError(f"a later commit changed the quoted lines of {patch.path} again")
 
 
-def _signed(lines: Sequence[str], sign: str) -> set[str]:
-    return {squash(line[1:]) for line in lines if line[:1] == sign} - {""}
+def _signed(diff: str, sign: str) -> set[str]:
+    return {squash(line[1:]) for line in diff.split("\n") if line[:1] == sign} - {""}
 
 
 def _around(text: str, span: tuple[int, int]) -> str:
