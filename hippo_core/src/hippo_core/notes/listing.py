@@ -3,12 +3,15 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from hippo_core.app import Hippo
 from hippo_core.document_list import DocumentList, is_markdown
+from hippo_core.errors import HippoError
 from hippo_core.notes.finding import choose_documents, collection_of, project_files
 from hippo_core.notes.instructions import instruction_files
+from hippo_core.notes.note import read_note
 from hippo_core.notes.tree import files_below
 from hippo_core.real_paths import real_path
 from hippo_core.workspace import Workspace
@@ -18,7 +21,8 @@ _FEWEST_FOR_A_GLOB = 3
 
 def entries_for(app: Hippo, workspace: Workspace) -> list[str]:
     """They cover the documents that are found now and nothing else, and new docs beside them."""
-    root, instructions = workspace.root, instruction_files(workspace)
+    root = workspace.root
+    instructions = {path for path in instruction_files(workspace) if not _is_kept(workspace, path)}
     found = filter(workspace.is_markdown, choose_documents(root, project_files(root, app)))
     wanted = {path for path in found if path in instructions or not workspace.is_note(path)}
     present = (path for path in files_below(root) if is_markdown(path))
@@ -32,6 +36,15 @@ def entries_for(app: Hippo, workspace: Workspace) -> list[str]:
     for place, paths in collections.items():
         entries.update(_covering(place, paths, unwanted))
     return sorted(_with_globs(root, entries, others), key=lambda entry: entry.removeprefix("!"))
+
+
+def _is_kept(workspace: Workspace, path: str) -> bool:
+    """By a plugin, which must go on adding to it: the facts about a tool called Gemini, say."""
+    from hippo_core.gate.outline import GENERATED
+
+    with suppress(HippoError):
+        return bool((note := read_note(workspace, path)) and GENERATED.search(note.text))
+    return False
 
 
 def _covering(place: str, wanted: Collection[str], unwanted: Collection[str]) -> list[str]:
