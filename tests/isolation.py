@@ -34,6 +34,7 @@ TESTS = {
     "cli": (["cli", "compatibility/test_backup.py"], tuple(MEMBERS)),
     "core": (["core", "notes"], DREAMING),
     "dream": (["dream", "team"], (*DREAMING, "catalog", "facts", "packs")),
+    "drift": (["drift"], (*DREAMING, "catalog", "mcp", "web")),
     "eval": (["eval"], (*DREAMING, "meaning")),
     "facts": (["facts"], (*DREAMING, "mcp", "meaning")),
     "git": (["git"], ("catalog", "claude", "dream")),

@@ -7,6 +7,7 @@ takes a person's answers; `Ledger` has the records themselves.
 from hippo_core.gate.answering import Changes, Recorded
 from hippo_core.gate.auditing import audit
 from hippo_core.gate.changes import Change, Evidence, Outcome, RefusedError, Submission, digest
+from hippo_core.gate.chosen_places import renamed_at
 from hippo_core.gate.drafting import MAX_EVIDENCE
 from hippo_core.gate.flags import flagged, flags_in
 from hippo_core.gate.following import Follower
@@ -16,6 +17,7 @@ from hippo_core.gate.ledger import RECEIPTS, Anchor, Ledger, Piece, Proposal, Re
 from hippo_core.gate.outline import find_heading, same_title, section_text, title_of
 from hippo_core.gate.pieces import parts
 from hippo_core.gate.provenance import Quoted, quoted_evidence
+from hippo_core.gate.renaming import places as name_places
 from hippo_core.gate.renaming import renamed
 from hippo_core.gate.reviewing import reviewer_names, standard_criteria
 from hippo_core.gate.scrubbing import scrub_notes
@@ -48,11 +50,13 @@ __all__ = [
     "flags_in",
     "is_interrupted",
     "locate",
+    "name_places",
     "occurrences",
     "outcome_of",
     "parts",
     "quoted_evidence",
     "renamed",
+    "renamed_at",
     "reviewer_names",
     "same_title",
     "scrub_notes",

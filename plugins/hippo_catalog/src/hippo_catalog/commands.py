@@ -6,6 +6,7 @@ import os
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -16,6 +17,9 @@ from hippo_core.errors import HippoError
 from hippo_core.records import dump
 from hippo_core.text import beginning, count, one_line
 
+if TYPE_CHECKING:
+    from hippo_core.notes import Note
+
 _GUIDES = ("usage", "maintain", "review", "rules", "hooks", "packs")
 
 
@@ -24,6 +28,15 @@ def _root() -> Root:
     if isinstance(given, Path):
         return MemoryRoot(given, lambda message: _complain(f"warning: {message}"))
     return WorkspaceRoot(given.require_workspace(), given.warn)
+
+
+def _stale_mark(note: "Note", text: str) -> str:
+    app = click.get_current_context().obj
+    if isinstance(app, Path) or not app.workspace.is_note(note.path):
+        return ""
+    from hippo_core.stale_marks import StaleMarks
+
+    return StaleMarks(app, app.workspace, [note]).line(note.path, text)
 
 
 def _complain(message: str) -> None:
@@ -206,7 +219,7 @@ def show(name: str, fit: int | None) -> None:
     from hippo_catalog.reading import note_text
 
     root = _root()
-    text = note_text(root, name).removesuffix("\n")
+    text = note_text(root, name, _stale_mark).removesuffix("\n")
     say(beginning(text, fit, f"`{root.program} show {name}` prints it all") if fit else text)
 
 

@@ -1,12 +1,13 @@
 """Answers `find`, `ls`, `pack` and `show`."""
 
 import posixpath
+from collections.abc import Callable
 
 from hippo_catalog.building import Catalog
 from hippo_catalog.entries import Entry
 from hippo_catalog.roots import Root
 from hippo_core.errors import HippoError
-from hippo_core.notes import decode_note
+from hippo_core.notes import Note, decode_note
 from hippo_core.redaction import redact
 
 _MOST_CANDIDATES = 10
@@ -40,7 +41,8 @@ def no_such_pack(catalog: Catalog, pack: str) -> str:
     return f"no note is in a pack named {pack!r}; {advice}"
 
 
-def note_text(root: Root, name: str) -> str:
+def note_text(root: Root, name: str, mark: Callable[[Note, str], str]) -> str:
+    """`mark` gives what to put above a note's redacted text."""
     name = name.removeprefix(f"{root.folder}/")
     if not name.strip() or name.startswith("/") or ".." in name.split("/"):
         raise HippoError(f"{name!r} is no name inside {root.folder}; give a note's file name")
@@ -49,18 +51,20 @@ def note_text(root: Root, name: str) -> str:
         # With notes all over a workspace, its other files are still not the catalog's to print.
         may_show = path.startswith(root.generated) or path in paths
         if may_show and (data := root.read(path)) is not None:
-            return _text(path, data)
+            return _text(path, data, mark)
     part = name.casefold()
     found = [name] if name in paths else [p for p in paths if part in root.name_of(p).casefold()]
     if len(found) == 1:
-        return _text(found[0], root.read(found[0]) or b"")
+        return _text(found[0], root.read(found[0]) or b"", mark)
     if not found:
         raise HippoError(f"no note is named like {name!r}; try `{root.program} find`")
     some = redact(", ".join(map(root.name_of, found[:_MOST_CANDIDATES])))
     raise HippoError(f"{len(found)} notes are named like {name!r}; choose one, such as {some}")
 
 
-def _text(path: str, data: bytes) -> str:
+def _text(path: str, data: bytes, mark: Callable[[Note, str], str]) -> str:
     if path.endswith(".tsv"):
         return redact(data.decode("utf-8-sig", "replace"))
-    return redact(decode_note(path, data).text)
+    note = decode_note(path, data)
+    text = redact(note.text)
+    return mark(note, text) + text

@@ -9,6 +9,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note, read_notes
 from hippo_core.recallable import Asking, Recallable
+from hippo_core.stale_marks import StaleMarks
 from hippo_core.storage import Scope
 from hippo_core.text import CHARACTERS_PER_TOKEN, estimate_tokens
 from hippo_core.workspace import Workspace
@@ -113,18 +114,28 @@ def asking_here(app: Hippo, scope: Scope | None = None) -> Asking:
     return Asking(None, scope)
 
 
-def within(results: Results, tokens: int | None) -> list[tuple[Hit, Snippet]]:
+def within(
+    app: Hippo, asking: Asking, results: Results, tokens: int | None
+) -> list[tuple[Hit, Snippet]]:
     """The hits that fit a budget, each with its passage. One that alone would not is narrowed."""
     shown = []
     left = inf if tokens is None else tokens
     most = left * CHARACTERS_PER_TOKEN / 2
+    marks = StaleMarks(app, asking.workspace, (hit.note for hit in results.hits if hit.note))
+
+    def marked(hit: Hit, width: int) -> Snippet:
+        part = passage(hit, results, width)
+        return (
+            part._replace(stale=marks.line(hit.note.path, part.text, width)) if hit.note else part
+        )
+
     for hit in results.hits:
         lead = label(hit) + (hit.item.lead if hit.item else "")
         width = _ITEM_WIDTH if hit.item or hit.is_plugins_text else _WIDTH
-        part = passage(hit, results, width)
-        if tokens and estimate_tokens(lead + part.text) + 2 > tokens:
-            part = passage(hit, results, int(max(most - len(lead), _LEAST_WIDTH)))
-        if (cost := estimate_tokens(lead + part.text) + 2) <= left:
+        part = marked(hit, width)
+        if tokens and estimate_tokens(lead + part.stale + part.text) + 2 > tokens:
+            part = marked(hit, int(max(most - len(lead), _LEAST_WIDTH)))
+        if (cost := estimate_tokens(lead + part.stale + part.text) + 2) <= left:
             shown.append((hit, part))
             left -= cost
     return shown

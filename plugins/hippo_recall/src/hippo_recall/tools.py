@@ -6,6 +6,7 @@ from hippo_core.history import find_session, turns_near
 from hippo_core.notes import require_note
 from hippo_core.recallable import Asking
 from hippo_core.redaction import redact
+from hippo_core.stale_marks import StaleMarks
 from hippo_core.storage import Scope
 from hippo_core.text import CHARACTERS_PER_TOKEN, clip, count
 from hippo_core.tools import Tool, ToolCall, parameters
@@ -29,9 +30,9 @@ def _recall(call: ToolCall) -> str:
     kinds, limit = given.get("kinds", ()), int(given.get("limit", 8))
     asking = Asking(call.workspace, scope, call.session)
     results = search.recall(call.app, given["query"], asking, kinds=kinds, limit=limit)
-    fitting = search.within(results, given.get("budget", _TOKENS))
+    fitting = search.within(call.app, asking, results, given.get("budget", _TOKENS))
     results.delivered(hit for hit, _ in fitting)
-    shown = [f"{search.label(h)}\n{h.item.lead if h.item else ''}{p.text}" for h, p in fitting]
+    shown = [f"{search.label(h)}\n{h.item.lead if h.item else p.stale}{p.text}" for h, p in fitting]
     if left := len(results.hits) - len(fitting):
         shown.append(f"({count(left, 'more hit')} did not fit.)")
     has_others = bool(scope.project) and not call.app.confined
@@ -55,9 +56,12 @@ def _context(call: ToolCall) -> str:
 def _read_note(call: ToolCall) -> str:
     note = require_note(call.app, call.require_workspace(), call.arguments["note"])
     text, start = redact(note.text).replace("\r\n", "\n"), int(call.arguments.get("offset", 0))
-    end = start + int(call.arguments.get("budget", _READING_TOKENS)) * CHARACTERS_PER_TOKEN
+    room = int(call.arguments.get("budget", _READING_TOKENS)) * CHARACTERS_PER_TOKEN
+    marks = StaleMarks(call.app, call.workspace, [note])
+    stale = marks.line(note.path, text[start : start + room], room // 3)
+    end = start + max(room - len(stale), room // 4)
     more = f"\n(It goes on: read again with offset {end}.)" if end < len(text) else ""
-    return f"note {note.path}\n{text[start:end].strip()}{more}"
+    return f"note {note.path}\n{stale}{text[start:end].strip()}{more}"
 
 
 def _read_turns(call: ToolCall) -> str:

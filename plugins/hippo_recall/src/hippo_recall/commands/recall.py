@@ -103,7 +103,7 @@ def recall(
         raise click.UsageError(str(error)) from None
     for word, near in results.corrections.items():
         complain(f"nothing holds {word!r}, so this also looks for {near!r}")
-    shown = search.within(results, budget)
+    shown = search.within(app, asking, results, budget)
     for number, (hit, passage) in enumerate(shown):
         if as_json:
             emit(_as_json(hit, passage, why=why))
@@ -132,6 +132,8 @@ def _as_json(hit: Hit, passage: Snippet, *, why: bool) -> dict[str, object]:
         found["repeats"] = hit.repeats
     if hit.note:
         found |= {"path": hit.note.path, "heading": hit.heading}
+    if passage.stale:
+        found["stale"] = passage.stale.strip()
     if hit.item:
         found |= {"id": hit.item.id, "text": hit.text, **hit.item.fields}
     if why:
@@ -149,6 +151,8 @@ def _meaning_as_json(hit: Hit) -> dict[str, dict[str, float | None]]:
 
 def _print(hit: Hit, label: str, passage: Snippet, *, why: bool, first: bool) -> None:
     say("" if first else "\n", style(label, fg="cyan"))
+    if passage.stale:
+        say("  ", style(passage.stale.strip(), fg="red"))
     pieces: list[str] = []
     done = 0
     for start, end in passage.marks:

@@ -106,7 +106,8 @@ def _least(part: Part) -> int:
 
 
 def _cut(part: Part, characters: int) -> Part:
-    return part._replace(text=beginning(part.text, characters, part.rest))
+    text = part.marking(characters) if part.marking and len(part.text) > characters else part.text
+    return part._replace(text=beginning(text, characters, part.rest))
 
 
 def _are_few(parts: Sequence[Part]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +12,7 @@ from hippo_recall.deliveries import record_delivery
 
 if TYPE_CHECKING:
     from hippo_core.recallable import Asking, Item
+    from hippo_core.stale_marks import StaleMarks
 
 READ_THESE = "Read these before you start:"
 
@@ -29,6 +30,18 @@ class Part(NamedTuple):
     """Where not all parts fit, the stronger get the room. Only a match has a finite one."""
     rest: str = "try `hippo recall`"
     """Where to find what is cut from it."""
+    marking: Callable[[int], str] | None = None
+    """Gives the text with a stale mark only for what so many characters of it will show."""
+
+    def with_passage(self, passage: str, marks: StaleMarks) -> Part:
+        """With this text of the note `ref` at its end, below the mark of what is stale there."""
+
+        def marking(characters: int) -> str:
+            shown = passage[: max(0, characters - len(self.text))]
+            return self.text + marks.line(self.ref, shown, characters // 3) + passage
+
+        text = self.text + marks.line(self.ref, passage) + passage
+        return self._replace(text=text, marking=marking)
 
 
 class Context(NamedTuple):

@@ -18,6 +18,8 @@ class Snippet(NamedTuple):
     marks: list[tuple[int, int]]
     """Where the matching words stand in `text`."""
     terms: set[str]
+    stale: str = ""
+    """A line to put above it, if it has names that the code has lost."""
 
 
 class _Match(NamedTuple):
