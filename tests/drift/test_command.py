@@ -41,7 +41,7 @@ def test_a_name_is_told_once_with_its_commit_and_all_its_lines(machine):
     assert machine.hippo("drift", code=1, cwd=machine.project / "docs").stdout.splitlines() == [
         "charge_card → take_payment",
         f'  renamed in {renaming[:7]} "Name payments plainly"',
-        "  ../CLAUDE.md:1 and 3, 5",
+        "  ../CLAUDE.md:1 (also 3, 5)",
         "  pay.md:1",
         "",
         "1 stale name on 4 lines of 2 files.",

@@ -68,12 +68,13 @@ def test_two_renames_on_a_line_are_reverted_each_by_itself(shop):
 
 
 def test_a_moved_file_is_followed_in_paths_and_links(shop):
-    text = "# Bills\n\nSee `{0}`, not `old/{0}`.\n\nRead [the code](../{0}#L3).\n"
+    text = "# Bills\n\nSee `{0}` and the bank's `bank/{0}`.\n\n"
+    text += "Read [../{0}](../{0}) or [this](../{0}#L3).\n"
     start(shop, {"notes/Bills.md": text.format("src/billing.py")})
     shop.git("mv", "src/billing.py", "src/payments.py")
     commit(shop, "Call billing payments")
     assert len(set(receipts(shop))) == 1
-    fixed = text.format("src/payments.py").replace("old/src/payments", "old/src/billing")
+    fixed = text.format("src/payments.py").replace("bank/src/payments", "bank/src/billing")
     assert shop.read("notes/Bills.md") == fixed
 
 
@@ -110,3 +111,11 @@ def test_without_a_workspace_nothing_changes(machine):
     result = machine.hippo("drift", "--fix", code=1)
     assert "run `hippo init`" in result.stderr and "CLAUDE.md:3" in result.stdout
     assert machine.git("status", "--porcelain", "--ignored").stdout == ""
+
+
+def test_on_its_line_only_what_is_reported_changes(shop):
+    text = "# Bills\n\nCall `billing.{0}` or `{0}`. In 2019 `charge_card` was a shell script.\n"
+    start(shop, {"notes/Bills.md": text.format("charge_card")})
+    rename(shop)
+    receipts(shop)
+    assert shop.read("notes/Bills.md") == text.format("take_payment")

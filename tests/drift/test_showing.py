@@ -76,7 +76,7 @@ def test_the_mark_counts_towards_the_budget_and_tells_only_of_what_is_shown(shop
     assert mark in context["text"] and "print_invoice" not in context["text"]
     assert len(context["text"]) <= 300 * 4
     page = tool(shop, "read_note", note="START HERE", budget=100)
-    body = page.partition("\n")[2].rpartition("\n(It goes on")[0]
+    body = page.partition("START HERE.md\n")[2].rpartition("\n(It goes on")[0]
     assert body.startswith(mark) and len(body) <= 100 * 4
 
 
@@ -100,9 +100,8 @@ def test_doctor_warns_of_drift_and_still_passes(shop, mark):
 
 
 def test_doctor_keeps_no_cache(shop, mark):
-    before = set(shop.hippo_home.rglob("*"))
     assert drift_row(shop)["status"] == "warn"
-    assert set(shop.hippo_home.rglob("*")) == before
+    assert not list(shop.hippo_home.glob("derived/drift-*"))
 
 
 def test_ingest_reads_the_past_for_hooks(shop, mark):

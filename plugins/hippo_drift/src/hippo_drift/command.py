@@ -69,7 +69,6 @@ def drift(
 def _find(app: Hippo, selection: Selection, since: str | None) -> Found:
     from hippo_drift.finding import find
     from hippo_drift.stale_names import SHALLOW
-    from hippo_git.checkout import git_folders
 
     try:
         with progress() as advance:
@@ -77,9 +76,6 @@ def _find(app: Hippo, selection: Selection, since: str | None) -> Found:
     except HippoError:
         if since == "HEAD":  # A hook runs before a repository's first commit too.
             return _find(app, selection, None)
-        folders = git_folders(selection.repository)
-        if folders and (folders[1] / "shallow").exists():
-            app.warn(SHALLOW)
         raise
     if found is None:
         raise HippoError(f"git cannot read {selection.repository}; see `git status` there")

@@ -1,5 +1,7 @@
 """The row `drift` of `hippo doctor`. A stale name is worth a look, and breaks nothing."""
 
+import time
+
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.providers import Check
@@ -8,11 +10,19 @@ from hippo_drift.finding import find
 from hippo_drift.selection import NothingToCompareError, select
 from hippo_drift.stale_names import SHALLOW, redacted, tally
 
+_PATIENCE_SECONDS = 10
+
 
 def check_drift(app: Hippo) -> Check:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+
+    def in_time(doing: str, done: int, total: int) -> None:
+        if time.monotonic() > deadline:
+            raise HippoError("this repository takes long to read; run `hippo drift`")
+
     try:
         selection = select(app)
-        found = find(app, selection.folder, selection.notes, hurried=True)
+        found = find(app, selection.folder, selection.notes, progress=in_time)
     except NothingToCompareError:
         found = None
     except HippoError as error:

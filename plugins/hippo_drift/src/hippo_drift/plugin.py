@@ -36,10 +36,11 @@ def hippo_drift(
 def hippo_ingested(app: Hippo, progress: Progress) -> None:
     """Reads the new commits now, since an agent's hook has no time to."""
     for root in filter(app.checkout, app.registered_roots):
+        from hippo_core.notes import Note
         from hippo_drift.finding import find
 
-        with app.as_warning():
-            find(app, root, (), progress=progress)
+        with app.as_warning():  # Any text makes it catch up, and an empty one costs nothing more.
+            find(app, root, [Note("empty.md", "")], progress=progress)
 
 
 @hookimpl

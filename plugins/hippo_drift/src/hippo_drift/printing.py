@@ -64,7 +64,7 @@ class Report:
         say(style(first.name, fg="red", bold=True), *now, style(fixed, fg="green"))
         say("  ", style(fate(first), dim=True))
         for path, (line, *others) in name.lines.items():
-            also = f" and {', '.join(map(str, others))}" if others else ""
+            also = f" (also {', '.join(map(str, others))})" if others else ""
             say("  ", style(f"{self._from_here(path)}:{line}", fg="cyan"), also)
         say()
 

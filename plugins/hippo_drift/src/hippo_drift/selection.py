@@ -12,7 +12,6 @@ from hippo_core.files import read_within
 from hippo_core.notes import MAX_NOTE_BYTES, Note, decode_note, find_documents
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 from hippo_git.checkout import find_checkout
-from hippo_git.landing.answering import git_of
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
 _OTHERS_FOLDERS = frozenset({".hippo", "node_modules", "vendor", "third_party"})
@@ -117,6 +116,8 @@ def _is_hippos(workspace: Workspace | None, path: str) -> bool:
 
 def _markdown(app: Hippo, repository: Path, folder: Path) -> Iterator[Path]:
     """What git ignores is left out, unless that is all there is."""
+    from hippo_git.landing.answering import git_of
+
     git = git_of(app, repository)
     assert git is not None
     for rules in (["--exclude-standard"], []):

@@ -10,8 +10,8 @@ from hippo_core.redaction import redact
 from hippo_core.text import count, one_line
 
 SHALLOW = (
-    "this clone is shallow, so names that were removed before its first commit are missed; "
-    "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
+    "this clone is shallow or partial, so older removals are missed; run `git fetch --unshallow` "
+    "or clone it in full, as `fetch-depth: 0` does in actions/checkout"
 )
 _SUBJECT_CHARACTERS = 100
 

@@ -12,12 +12,12 @@ from hippo_core.notes import Note, front_matter, read_notes, staleness
 from hippo_core.quoting import without_tool_text
 from hippo_core.recallable import Asking, Framing, Item
 from hippo_core.redaction import redact
-from hippo_core.stale_marks import StaleMarks
 from hippo_core.storage import Index, Scope, Turn
 from hippo_core.terms import terms
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 from hippo_recall.context.parts import Part
+from hippo_recall.context.stale import with_marks
 from hippo_recall.search.forms import forms_for
 from hippo_recall.search.hits import Hit, Results
 from hippo_recall.search.offered import offered_records
@@ -73,7 +73,7 @@ def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
     if workspace:
         with app.as_warning():
             notes = rank(query, None, read_notes(workspace, app.warn), scope, _NOTE_CANDIDATES)
-            parts += _note_parts(app, workspace, query, notes)
+            parts += _note_parts(workspace, query, notes)
     items = rank(query, None, (), scope, _ITEM_CANDIDATES, recallables=offered_records(app, asking))
     for hit in items.hits:
         if hit.item and (strength := _strength(query, items, hit.matches)):
@@ -81,7 +81,7 @@ def matching_parts(app: Hippo, asking: Asking, task: str) -> list[Part]:
     with app.as_warning():
         search = partial(_session_parts, app.index, query, scope)
         parts += _in_time(search) if app.index.team else search()
-    return parts
+    return with_marks(app, workspace, parts)
 
 
 def _in_time(search: Callable[[], list[Part]]) -> list[Part]:
@@ -134,18 +134,7 @@ def _strength(
     return strength if strength >= needed else 0
 
 
-def _note_parts(app: Hippo, workspace: Workspace, query: Query, results: Results) -> list[Part]:
-    clear = list(_clear_notes(workspace, query, results))
-    marks = StaleMarks(app, workspace, (note for note, _, _ in clear))
-    return [
-        _note_part(workspace, note, hit, results.weights, marks)._replace(strength=strength)
-        for note, hit, strength in clear
-    ]
-
-
-def _clear_notes(
-    workspace: Workspace, query: Query, results: Results
-) -> Iterator[tuple[Note, Hit, float]]:
+def _note_parts(workspace: Workspace, query: Query, results: Results) -> Iterator[Part]:
     for hit in results.hits:
         note = hit.note
         if note is None or (
@@ -159,12 +148,11 @@ def _clear_notes(
         shared |= results.weights.keys() & set().union(*titles)
         named = any(title and title <= shared for title in titles)
         if strength := _strength(query, results, shared, named=named):
-            yield note, hit, strength
+            part = _note_part(workspace, note, hit, results.weights)
+            yield part._replace(strength=strength, note=note)
 
 
-def _note_part(
-    workspace: Workspace, note: Note, hit: Hit, weights: Mapping[str, float], marks: StaleMarks
-) -> Part:
+def _note_part(workspace: Workspace, note: Note, hit: Hit, weights: Mapping[str, float]) -> Part:
     keys = front_matter(note)
     dated = keys.updated and clock.age(datetime.combine(keys.updated, time(), UTC))
     facts = [f"updated {keys.updated}, {dated}" if dated else "undated"]
@@ -175,8 +163,7 @@ def _note_part(
     if len(text) > _SECTION_CHARACTERS:
         text = snippet(text, weights, _SECTION_CHARACTERS // 2, hit.forms).text
     label = redact(f"Note {note.path}{section} ({'; '.join(facts)}):")
-    part = Part("note", note.path, f"\n{label}\n", _HEADING, rest="the note has the rest")
-    return part.with_passage(text, marks)
+    return Part("note", note.path, f"\n{label}\n{text}", _HEADING, rest="the note has the rest")
 
 
 def _session_parts(index: Index, query: Query, scope: Scope) -> list[Part]:

@@ -8,10 +8,10 @@ from hippo_core.hookspecs import hippo_opening, hippo_warnings
 from hippo_core.notes import MAX_NOTE_BYTES, decode_note
 from hippo_core.providers import Check
 from hippo_core.redaction import redact
-from hippo_core.stale_marks import StaleMarks
 from hippo_core.workspace import Workspace
 from hippo_recall.context.fitting import by_path, fit
 from hippo_recall.context.parts import READ_THESE, Part
+from hippo_recall.context.stale import with_marks
 from hippo_recall.settings import ContextSettings
 
 _TYPICAL_SESSION_ID = "0" * 36
@@ -48,8 +48,8 @@ def _entry_parts(app: Hippo, workspace: Workspace) -> list[Part]:
     entry = decode_note(path, data)
     if opening := entry.opening:
         heading, rest = f"From the team's notes, {path}:", f"the rest is in {path}"
-        part = Part("entry", path, "", heading, rest=rest)
-        return [part.with_passage(redact(opening), StaleMarks(app, workspace, [entry]))]
+        part = Part("entry", path, redact(opening), heading, rest=rest, note=entry)
+        return with_marks(app, workspace, [part])
     return [by_path(path)] if entry.body.strip() else []
 
 

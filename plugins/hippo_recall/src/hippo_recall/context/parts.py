@@ -11,8 +11,8 @@ from hippo_core.text import count, estimate_tokens
 from hippo_recall.deliveries import record_delivery
 
 if TYPE_CHECKING:
+    from hippo_core.notes import Note
     from hippo_core.recallable import Asking, Item
-    from hippo_core.stale_marks import StaleMarks
 
 READ_THESE = "Read these before you start:"
 
@@ -30,18 +30,10 @@ class Part(NamedTuple):
     """Where not all parts fit, the stronger get the room. Only a match has a finite one."""
     rest: str = "try `hippo recall`"
     """Where to find what is cut from it."""
+    note: Note | None = None
+    """The note or document that it quotes."""
     marking: Callable[[int], str] | None = None
     """Gives the text with a stale mark only for what so many characters of it will show."""
-
-    def with_passage(self, passage: str, marks: StaleMarks) -> Part:
-        """With this text of the note `ref` at its end, below the mark of what is stale there."""
-
-        def marking(characters: int) -> str:
-            shown = passage[: max(0, characters - len(self.text))]
-            return self.text + marks.line(self.ref, shown, characters // 3) + passage
-
-        text = self.text + marks.line(self.ref, passage) + passage
-        return self._replace(text=text, marking=marking)
 
 
 class Context(NamedTuple):
