@@ -43,8 +43,8 @@ class StaleMarks:
         if drift := [found for found in self._drift if found.path == path]:
             lines, passage = self._notes[path].text.split("\n"), squash(passage).strip("…")
             for found in drift:
-                name = squash(found.name)
-                if name in passage and _is_same_mention(name, lines[found.line - 1], passage):
+                name, line = squash(found.name), "".join(lines[found.line - 1 : found.line])
+                if name in passage and _is_same_mention(name, line, passage):
                     yield found
 
 

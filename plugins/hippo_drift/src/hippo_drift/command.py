@@ -52,7 +52,12 @@ def drift(
     try:
         selection = select(app, paths)
         found = _find(app, selection, since)
-        receipts = _fix(app, selection, found) if fix else {}
+        receipts: dict[Drift, str] = {}
+        # A fix can bring another finding to light, such as a renamed program's lost command.
+        while fix and (made := _fix(app, selection, found)).keys() - receipts.keys():
+            receipts |= made
+            selection = select(app, paths)
+            found = _find(app, selection, since)
     except (HippoError, GitError, OSError) as error:
         complain(f"{error}; try `git fsck`" if isinstance(error, GitError) else str(error))
         return 2
@@ -63,7 +68,7 @@ def drift(
         report.as_annotations()
     else:
         report.as_text()
-    return 1 if report.left else 2 if selection.lacks_named else 0
+    return 1 if found.drift else 2 if selection.lacks_named else 0
 
 
 def _find(app: Hippo, selection: Selection, since: str | None) -> Found:

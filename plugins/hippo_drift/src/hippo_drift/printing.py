@@ -16,7 +16,7 @@ _FILES_NAMED = 4
 
 
 class Report:
-    """`receipts` has each finding that was fixed, and is None if no fix was asked for."""
+    """`receipts` has what was fixed before `found` was, and is None if no fix was asked for."""
 
     def __init__(
         self,
@@ -27,10 +27,10 @@ class Report:
     ) -> None:
         self._selection, self._found, self._since = selection, found, since
         self._is_fixing, self._receipts = receipts is not None, receipts or {}
-        self.left = [each for each in found.drift if each not in self._receipts]
+        self._left = found.drift
 
     def as_json(self) -> None:
-        drift = self._found.drift
+        drift = sorted({*self._receipts, *self._left}, key=lambda found: found[:3])
         for found, shown in zip(drift, self._from_root(drift), strict=True):
             fix = {"receipt": self._receipts.get(found)} if self._is_fixing else {}
             emit(shown._asdict() | fix)
@@ -39,7 +39,7 @@ class Report:
         """Nothing else from the repository is printed, since the runner obeys such lines."""
         if self._found.is_shallow:
             say(annotations.warning(SHALLOW))
-        for found in self._from_root(self.left):
+        for found in self._from_root(self._left):
             say(annotations.error(found))
         self._close(name_files=False)
 
@@ -48,7 +48,7 @@ class Report:
         receipts = dict(zip(redacted(fixed), self._receipts.values(), strict=True))
         for name in by_name(fixed):
             self._show(name, f"  fixed, receipt {receipts[name.first]}")
-        for name in by_name(self.left):
+        for name in by_name(self._left):
             self._show(name)
         self._close(name_files=True)
 
@@ -72,9 +72,9 @@ class Report:
         since = f" since {redact(self._since)}" if self._since else ""
         if self._receipts:
             say(f"Fixed {tally(list(self._receipts))}. `hippo revert RECEIPT` undoes a rename.")
-        if self.left:
+        if self._left:
             lead = "Left: " if self._receipts else ""
-            say(style(f"{lead}{tally(self.left)}{since}.", bold=True))
+            say(style(f"{lead}{tally(self._left)}{since}.", bold=True))
             say(self._next_step())
         elif not self._selection.notes:
             say("No instruction file, doc or note to check; name some with `hippo drift PATH`.")
@@ -91,11 +91,13 @@ class Report:
 
     def _next_step(self) -> str:
         silence = "end a line with <!-- hippo:ignore --> if it is right as it stands"
-        proven = {found.name for found in self.left if found.now}
+        proven = {found.name for found in self._left if found.now}
         if self._is_fixing or not proven:
             return f"Correct the text, or {silence}."
         init = "" if self._selection.workspace else "After `hippo init`, "
         fixing = f"{init}`hippo drift --fix` makes {count(len(proven), 'rename')} for you."
         return (
-            fixing if all(d.now for d in self.left) else f"{fixing} Correct the rest, or {silence}."
+            fixing
+            if all(d.now for d in self._left)
+            else f"{fixing} Correct the rest, or {silence}."
         )
