@@ -5,7 +5,7 @@ import os
 import pytest
 import yaml
 
-from support.drifting import BILLING, commit, drop_invoices, rename, start
+from support.billing import BILLING, commit, drop_invoices, rename, start
 from support.machine import REPOSITORY
 
 RULES = "# Shop\n\nCall `charge_card` to bill.\n\nPaper comes from `print_invoice`.\n"

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support.drifting import BILLING, commit, drop_invoices, rename, start
+from support.billing import BILLING, commit, drop_invoices, rename, start
 
 BILLS = "# Bills\n\nCall `charge_card` to bill.\n"
 FIXED = BILLS.replace("charge_card", "take_payment")

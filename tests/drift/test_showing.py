@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.drifting import drop_invoices, rename, start
+from support.billing import drop_invoices, rename, start
 
 BILLS = """\
 # Bills
