@@ -21,6 +21,7 @@ from hippo_core.workspace import Workspace
 from hippo_recall.context.documents import offered_documents
 from hippo_recall.context.loaded import Loaded
 from hippo_recall.context.parts import Part
+from hippo_recall.context.stale import with_marks
 from hippo_recall.search.forms import forms_for
 from hippo_recall.search.hits import Hit, Results
 from hippo_recall.search.offered import offered_records
@@ -89,7 +90,7 @@ def matching_parts(
     with app.as_warning():
         search = partial(_session_parts, app.index, query, scope)
         parts += _in_time(search) if app.index.team else search()
-    return parts
+    return with_marks(app, workspace, parts)
 
 
 def _without(loaded: Loaded, results: Results) -> Results:
@@ -173,7 +174,8 @@ def _note_parts(workspace: Workspace, query: Query, results: Results) -> Iterato
         shared |= results.weights.keys() & set().union(*titles)
         named = any(title and title <= shared for title in titles)
         if strength := _strength(query, results, shared, named=named):
-            yield _note_part(workspace, note, hit, results.weights)._replace(strength=strength)
+            part = _note_part(workspace, note, hit, results.weights)
+            yield part._replace(strength=strength, note=note)
 
 
 def _note_part(workspace: Workspace, note: Note, hit: Hit, weights: Mapping[str, float]) -> Part:

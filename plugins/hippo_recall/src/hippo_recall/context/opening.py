@@ -13,6 +13,7 @@ from hippo_core.text import count
 from hippo_core.workspace import HELD, Workspace
 from hippo_recall.context.fitting import by_path, fit
 from hippo_recall.context.parts import READ_THESE, Part
+from hippo_recall.context.stale import with_marks
 from hippo_recall.settings import ContextSettings
 
 _TYPICAL_SESSION_ID = "0" * 36
@@ -63,7 +64,8 @@ def _entry_parts(app: Hippo, workspace: Workspace) -> list[Part]:
     entry = decode_note(path, data)
     if opening := entry.opening:
         heading, rest = f"From the team's notes, {path}:", f"the rest is in {path}"
-        return [Part("entry", path, redact(opening), heading, rest=rest)]
+        part = Part("entry", path, redact(opening), heading, rest=rest, note=entry)
+        return with_marks(app, workspace, [part])
     return [by_path(path)] if entry.body.strip() else []
 
 

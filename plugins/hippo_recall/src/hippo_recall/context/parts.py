@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +11,7 @@ from hippo_core.text import count, estimate_tokens
 from hippo_recall.deliveries import record_delivery
 
 if TYPE_CHECKING:
+    from hippo_core.notes import Note
     from hippo_core.recallable import Asking, Item
 
 READ_THESE = "Read these before you start:"
@@ -29,6 +30,10 @@ class Part(NamedTuple):
     """Where not all parts fit, the stronger get the room. Only a match has a finite one."""
     rest: str = "try `hippo recall`"
     """Where to find what is cut from it."""
+    note: Note | None = None
+    """The note or document that it quotes."""
+    marking: Callable[[int], str] | None = None
+    """Gives the text with a stale mark only for what so many characters of it will show."""
 
 
 class Context(NamedTuple):
