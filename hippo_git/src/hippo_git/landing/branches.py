@@ -32,7 +32,9 @@ class Branches:
 
 class _Clone:
     def __init__(self, git: Git) -> None:
-        self._folder = git.folder
+        # A linked worktree's own folder lies in `worktrees/` of the one that has the logs.
+        is_linked = os.path.exists(git.folder / "commondir")
+        self._folder = git.folder.parent.parent if is_linked else git.folder
         form = "--format=%(refname) %(objectname) %(symref) %(HEAD)"
         tips: dict[tuple[str, str], str] = {}
         heads: dict[str, str] = {}

@@ -47,6 +47,35 @@ def changes_of(git: Git, commits: Sequence[str], paths: Sequence[str] = ()) -> I
         yield from _around_gaps(git, commits[commits.index(reached) if reached else 0 :])
 
 
+def losses_of(git: Git, commits: Sequence[str], without: Sequence[str]) -> Iterator[Change]:
+    """At least the changes to files that were there before, and match none of these patterns."""
+    others = (f":(top,exclude){pattern}" for pattern in without)
+    reached = None
+    try:
+        for change in _patches(git, (*_EACH_COMMIT, "--diff-filter=MD", "--", *others), commits):
+            reached = change.commit
+            yield change
+    except GitError:
+        yield from _around_gaps(git, commits[commits.index(reached) if reached else 0 :])
+
+
+def versions_of(git: Git, commits: Sequence[str]) -> Iterator[tuple[str, str, str, str]]:
+    """Each changed file: the commit, the path, and its ids before and after, empty for no file.
+
+    Of a merge, only the files that are like no parent's. Raises `GitError` if a tree is missing.
+    """
+    commit = ""
+    for line in git.lines(*_FILES, "-c", "--raw", "--no-abbrev", "--stdin", given=commits):
+        facts, _, path = line.partition("\t")
+        if path:
+            fields = facts.split(" ")
+            ids = (fields[len(fields) // 2], fields[-2])
+            before, after = (id if id.strip("0") else "" for id in ids)
+            yield commit, _unquoted(path.encode()), before, after
+        else:
+            commit = facts
+
+
 def content_of(git: Git, commit: str) -> Iterator[Change]:
     """All its files, as if it had added them. Raises `GitError` if one is missing."""
     (nothing,) = git.lines("hash-object", "-t", "tree", "--stdin")

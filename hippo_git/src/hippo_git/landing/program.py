@@ -3,11 +3,13 @@
 import os
 import re
 import subprocess
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from copy import copy
 from pathlib import Path
-from threading import Thread
-from typing import IO
+from threading import Thread, Timer
+from typing import IO, Self
 
 _SETTINGS = (
     "core.fsmonitor=false",
@@ -54,11 +56,39 @@ class Git:
         # With an index or a work tree, git would follow the repository's `.gitattributes`.
         no_index = {"GIT_DIR": str(folder), "GIT_INDEX_FILE": str(folder / "hippo-no-index")}
         self._environment = inherited | _ENVIRONMENT | no_index
+        self._deadline: float | None = None
         if clones:
             # In quotes, a path may hold the colon that separates them.
             escaped = (re.sub(r'["\\]', r"\\\g<0>", str(clone)) for clone in clones)
             stores = ":".join(f'"{clone}/objects"' for clone in escaped)
             self._environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = stores
+
+    def limited(self, largest_file: int, deadline: float | None = None) -> Self:
+        """It takes a larger file for binary, and raises `TimeoutError` at that monotonic time."""
+        other = copy(self)
+        other._start = [*self._start, "-c", f"core.bigFileThreshold={largest_file}"]
+        other._deadline = deadline
+        return other
+
+    def check_time(self) -> None:
+        if self._deadline is not None and time.monotonic() >= self._deadline:
+            raise TimeoutError
+
+    def working_files(self, work_tree: Path) -> Iterator[tuple[str, str, str]]:
+        """The path, mode and id of each file in the index or new and not ignored.
+
+        Only a file that a sparse checkout leaves out has an id. git reads none, so runs no filter.
+        """
+        indexed = copy(self)
+        indexed._environment = self._environment | {"GIT_INDEX_FILE": str(self.folder / "index")}
+        listing = ("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
+        for row in map(os.fsdecode, indexed.pieces(listing, b"\0", work_tree=work_tree)):
+            if row.startswith("?"):
+                yield row[2:], "", ""
+            elif row:
+                facts, _, path = row.partition("\t")
+                tag, mode, id, _ = facts.split(" ")
+                yield path, mode, id if tag == "S" else ""
 
     def lines(self, *arguments: str, given: Iterable[str] = ()) -> Iterator[str]:
         for line in self.pieces(arguments, b"\n", given):
@@ -75,16 +105,8 @@ class Git:
         work_tree: Path | None = None,
     ) -> Iterator[bytes]:
         """The output, split as it comes. `given` are the lines of the input."""
-        place = work_tree or self.folder
         data = "".join(line + end for line in given).encode(errors="replace")
-        with subprocess.Popen(
-            [*self._start, f"--work-tree={place}", *arguments],
-            cwd=place,
-            env=self._environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        ) as process:
+        with self.started(arguments, work_tree) as process:
             assert process.stdout is not None
             Thread(target=_feed, args=(process.stdin, data), daemon=True).start()
             rest = b""
@@ -93,8 +115,34 @@ class Git:
                 *whole, rest = (rest + block).split(separator)
                 yield from whole
         if process.returncode:
+            self.check_time()
             raise GitError(arguments[0], process.returncode)
         yield rest
+
+    @contextmanager
+    def started(
+        self, arguments: Sequence[str], work_tree: Path | None = None
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        """With pipes for its input and output."""
+        self.check_time()
+        place = work_tree or self.folder
+        process = subprocess.Popen(
+            [*self._start, f"--work-tree={place}", *arguments],
+            cwd=place,
+            env=self._environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        timer = Timer((self._deadline or 0) - time.monotonic(), process.kill)
+        timer.daemon = True
+        if self._deadline is not None:
+            timer.start()
+        try:
+            with process:
+                yield process
+        finally:
+            timer.cancel()
 
 
 def _feed(pipe: IO[bytes], data: bytes) -> None:

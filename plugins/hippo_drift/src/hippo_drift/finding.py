@@ -1,22 +1,39 @@
 """Compares the names in Markdown with a repository's past and present."""
 
-import re
+import os
+import shutil
+import time
+from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
+from posixpath import join, normpath
+from sqlite3 import Connection
 from typing import NamedTuple
+from unicodedata import normalize
 
 from hippo_core.app import Hippo
 from hippo_core.code import Drift
-from hippo_core.notes import Note
-from hippo_git.checkout import find_checkout
-from hippo_git.landing.answering import git_of
-from hippo_git.landing.program import GitError
+from hippo_core.errors import HippoError
+from hippo_core.notes import Note, decode_note
+from hippo_drift import stored
+from hippo_drift.code.files import LARGEST
+from hippo_drift.judging import Judge
+from hippo_drift.renaming import new_path
+from hippo_drift.repository.clone import Clone
+from hippo_drift.repository.past import Past, fill_gaps
+from hippo_drift.repository.present import Present
+from hippo_drift.repository.reading import Reader
+from hippo_git.checkout import find_checkout, git_folders
+from hippo_git.landing.program import Git, GitError
+from hippo_git.landing.repository import log
+
+_HURRIED_SECONDS = 0.7
 
 
 class Found(NamedTuple):
     drift: Sequence[Drift]
-    """By note and line."""
+    """By note and line. Nothing in it is redacted."""
     is_shallow: bool = False
     """The clone lacks a part of the past."""
 
@@ -38,17 +55,96 @@ def find(
     `hurried` answers from as much of the past as is known or quickly read.
     """
     checkout = find_checkout(folder)
-    if not (checkout and (git := git_of(app, checkout.root))):
+    if not (checkout and (folders := git_folders(checkout.root))):
         return None
-    drift, code = [], ("--", ":!*.md")
-    for note in notes:
-        for number, line in enumerate(note.text.split("\n"), 1):
-            for name in re.findall(r"`([\w./-]*[_A-Z-][\w./-]*)`", line):
-                with suppress(GitError):
-                    if list(git.lines("grep", "-lF", "-e", name, "HEAD", *code)):
-                        continue
-                span = f"{since}..HEAD" if since else "HEAD"
-                for row in git.lines("log", "-1", "--format=%H %s", f"-S{name}", span, *code):
-                    commit, _, subject = row.partition(" ")
-                    drift.append(Drift(note.path, number, name, commit, None, subject))
-    return Found(drift)
+    if not (program := shutil.which("git")):
+        if hurried:
+            return Found(())
+        raise HippoError("git is not on the PATH, and hippo needs it to find drift")
+    deadline = time.monotonic() + _HURRIED_SECONDS if hurried else None
+    git = Git(os.path.abspath(program), folders[0]).limited(LARGEST, deadline)
+    clone = Clone(git, checkout.root, folders[1])
+    below = Path(os.path.realpath(folder)).relative_to(checkout.root).as_posix()
+    documents = [(normalize("NFC", normpath(join(below, note.path))), note) for note in notes]
+
+    def work(database: Connection) -> Found:
+        with closing(Reader(git, database, progress, hurried)) as reader:
+            return _search(clone, reader, documents, landed, base)
+
+    try:
+        base = clone.parting_from(since) if since is not None else None
+        if not notes:
+            return Found((), bool(clone.boundary))
+        file = stored.file_of(app, folders[1], clone.boundary)
+        return stored.with_database(app, file, work, hurried=hurried)
+    except TimeoutError:
+        return Found((), bool(clone.boundary))
+    except GitError as error:
+        raise HippoError(
+            f"cannot read {checkout.root}: {error}; check it with `git fsck`"
+        ) from None
+
+
+def _search(
+    clone: Clone,
+    reader: Reader,
+    documents: Sequence[tuple[str, Note]],
+    landed: bool,
+    base: str | None,
+) -> Found:
+    fill_gaps(reader, clone.packs)
+    tip = clone.default_tip() if landed else clone.head
+    if landed and not tip:
+        return Found((), bool(clone.boundary))
+    past = Past(reader, "landed" if landed else "head", tip)
+    present = Present.at(reader, tip)
+    if not landed:
+        committed, present = present, Present.in_work_tree(reader, clone.root, clone.algorithm)
+        past.pending = present.edits_since(committed, clone.root, clone.algorithm)
+    judge = Judge(reader, present, past, clone.root, clone.settings)
+    found = []
+    for done, (path, note) in enumerate(documents):
+        reader.progress("Checking documents", done, len(documents))
+        found.append((path, note, judge.drift_in(note, path)))
+    if base:
+        found = _new_since(base, clone, reader, judge, found)
+    drift = [each for *_, in_note in found for each in in_note]
+    commits = {each.commit for each in drift if each.commit}
+    logged = log(reader.git, "--no-walk", given=commits) if commits else ()
+    subjects = {commit.id: commit.message.partition("\n")[0].strip() for commit in logged}
+    is_partial = any(pack.endswith(".promisor") for pack in clone.packs) and past.has_gaps
+    drift = [each._replace(subject=subjects.get(each.commit or "", "")) for each in drift]
+    return Found(drift, bool(clone.boundary) or is_partial)
+
+
+def _new_since(
+    base: str,
+    clone: Clone,
+    reader: Reader,
+    judge: Judge,
+    found: list[tuple[str, Note, list[Drift]]],
+) -> list[tuple[str, Note, list[Drift]]]:
+    """Leaves out what the same check finds in the documents and the code of `base`."""
+    if not any(drift for *_, drift in found):
+        return found
+    present = Present.at(reader, base)
+    earlier = Judge(reader, present, Past(reader, "base", base), clone.root, clone.settings)
+    gone = [path for path in present.files if path.endswith(".md") and not judge.paths.exists(path)]
+    origins = {judge.paths.moved(path): path for path in gone}
+    for path, note, drift in found:
+        real = os.path.relpath(os.path.realpath(clone.root / path), clone.root)
+        origin = real if real in present.files else origins.get(path, path)
+        with suppress(HippoError):
+            old = decode_note(
+                note.path, reader.data(present.files.get(origin, "")) if drift else b""
+            )
+            known = Counter(each.name for each in earlier.drift_in(old, origin))
+            old_lines, lines = set(old.text.splitlines()), note.text.split("\n")
+            # Where a name now stands more often, the lines that were there are the known ones.
+            for each in sorted(
+                drift, key=lambda d: lines[d.line - 1].rstrip("\r") not in old_lines
+            ):
+                if known[each.name] > 0:
+                    known[each.name] -= 1
+                    drift.remove(each)
+    return found

@@ -1,0 +1,1 @@
+"""What a source file says: its words, and what it declares."""

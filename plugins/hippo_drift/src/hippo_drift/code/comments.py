@@ -1,0 +1,54 @@
+"""Takes the comments, docstrings and inline tests out of source code."""
+
+import re
+from functools import cache
+
+from hippo_drift.code.files import extension
+
+_STRING = rb"""("[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')"""
+# A mark straight after a word or a colon is part of an address or a pattern.
+_BLOCK = rb"/\*(?<![\w.*`/]/\*)(?s:.*?)\*/"
+_SLASHES = rb"//(?<![:\\/`]//).*|" + _BLOCK
+_HASH = rb"#(?<!\S#)(?![\[{]).*"
+_MARKUP = rb"<!--(?s:.*?)-->"
+_FAMILIES = {
+    _SLASHES: "js jsx mjs cjs ts tsx mts cts go java kt kts scala groovy gradle c h cc cpp cxx hpp "
+    "m mm cs swift dart zig proto prisma scss less json jsonc json5",
+    _SLASHES + rb"|#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{(?s:.*?)(?:\n\}|\Z)": "rs",
+    _SLASHES + b"|" + _HASH: "php tf nix",
+    _SLASHES + b"|" + _MARKUP: "vue svelte astro html htm",
+    _MARKUP: "xml csproj plist",
+    _BLOCK: "css",
+    rb"--\[\[(?s:.*?)\]\]|\{-(?s:.*?)-\}|--(?<!\S--).*|" + _BLOCK: "sql lua hs elm",
+    _HASH + rb"|\n=begin(?s:.*?)\n=end": "rb rake",
+    _HASH + rb'|@(?:module)?doc """(?s:.*?)"""': "ex exs",
+    _HASH + rb"|;(?<!\S;).*": "ini clj el lisp",
+    rb"%.*": "erl",
+}
+_BY_EXTENSION = {kind: marks for marks, kinds in _FAMILIES.items() for kind in kinds.split(" ")}
+_LONG_STRING = re.compile(rb'''("""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\')''')
+
+
+def without_comments(path: str, source: bytes) -> bytes:
+    kind = extension(path)
+    pattern = _pattern(_BY_EXTENSION.get(kind, _HASH))
+    source = source.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    if kind not in ("py", "pyi"):
+        return b"".join(filter(None, pattern.split(source)))
+    kept = [b""]
+    for at, piece in enumerate(_LONG_STRING.split(source)):
+        if at % 2 == 0:
+            kept.append(b"".join(filter(None, pattern.split(piece))))
+        elif not _starts_statement(kept[-1]) or b"Usage:" in piece:  # docopt declares flags so.
+            kept.append(piece)
+    return b"".join(kept)
+
+
+def _starts_statement(before: bytes) -> bool:
+    earlier, _, line = before.rpartition(b"\n")
+    return line.strip() in (b"", b"r") and not earlier.rstrip().endswith((b"(", b",", b"[", b"\\"))
+
+
+@cache
+def _pattern(marks: bytes) -> re.Pattern[bytes]:
+    return re.compile(_STRING + b"|" + marks)

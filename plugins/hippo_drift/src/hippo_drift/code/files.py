@@ -1,0 +1,73 @@
+"""Which files are a project's own code."""
+
+import re
+from functools import lru_cache
+
+LARGEST = 1 << 20
+_LONGEST_MEAN_LINE = 400
+
+_NO_CODE = (
+    "md mdx mdc markdown rst adoc asciidoc txt org tex rtf pdf doc docx 1 5 7 8 ronn po pot "
+    "csv tsv jsonl ndjson log ipynb snap golden map lock lockb sum patch diff orig bak har cast "
+    "png jpg jpeg gif webp avif ico icns svg mp3 mp4 mov webm wav woff woff2 ttf otf eot "
+    "zip gz tgz xz bz2 tar jar whl bin exe dll so dylib a o class pyc wasm db sqlite pem crt key"
+)
+_DATA = "json jsonc json5 yaml yml toml xml ini cfg conf properties plist html htm"
+_SOURCE = (
+    "py pyi js jsx mjs cjs ts tsx mts cts vue svelte astro go rs java kt kts scala groovy gradle "
+    "rb rake gemspec erb php c h cc cpp cxx hpp m mm cs csproj swift dart ex exs erl hs ml lua pl "
+    "pm r jl zig nim clj el vim sh bash zsh fish ps1 bat sql proto graphql prisma tf nix mk cmake "
+    "css scss sass less j2 jinja tmpl tpl hbs"
+)
+NO_CODE, DATA, SOURCE = (frozenset(kinds.split(" ")) for kinds in (_NO_CODE, _DATA, _SOURCE))
+EXTENSIONS = (NO_CODE | DATA | SOURCE | {"env", "example", "sample", "mod", "service"}) - {
+    *"1578ao"
+}
+
+_FOREIGN = (
+    r"node_modules|vendor|vendored|_vendor|third[-_]?party|bower_components|site-packages|Pods"
+    r"|\.?venv|\.yarn|\.tox|__pycache__|\.hippo|dist|\.next|_*generated_*"
+)
+_SAMPLES = r"_*(?:fixtures?|snapshots?|mocks?)_*|test[-_]?data|_?examples?|samples?|demos?"
+# Java's packages are folders, and many are called `com.example`.
+_ASIDE = re.compile(rf"(?:^|/)(?<!com/)(?<!org/)(?:{_FOREIGN}|{_SAMPLES})/")
+_TEST = re.compile(
+    r"(?:^|/)(?:_*[Tt]ests?_*|specs?|e2e|cypress|testscript|\w+\.Tests?|[a-z]+Test|\w+[-_]tests)/"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.(?:py|rs|[jt]s|c))$"
+    r"|(?:[._-](?:test|spec|stories)|_tests|[a-z]Tests?)\.(?!ya?ml|json)\w+$"
+)
+_NOT_WRITTEN = re.compile(
+    r"[.-](?:min|bundle|lock|generated|gen|pb|g)\.\w+$|_(?:pb2\w*|generated|gen)\.\w+$"
+    r"|(?:^|/)(?:npm-shrinkwrap\.json|\.\w*ignore|\.gitattributes|\.mailmap|\.env(?:\.local)?"
+    r"|LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|NEWS|TODO|CHANGES|HISTORY|(?i:changelog))$"
+)
+_GENERATED = re.compile(
+    rb"^\W*(?:@generated|(?:code |this (?:file|code) (?:is|was) )(?:auto\w*[- ]?)?generated"
+    rb"|auto-?generated\b|generated (?:by|from|file))",
+    re.I | re.M,
+)
+UNREAD = ("*.md", "*.lock", "*-lock.*", "*.sum", "*.svg", "*.min.*", "*vendor/*", "*node_modules/*")
+"""The commonest of what `is_code` refuses, as git's patterns."""
+
+
+def extension(path: str) -> str:
+    _, dot, ending = path.rpartition("/")[2][1:].rpartition(".")
+    return ending.lower() if dot else ""
+
+
+def is_aside(path: str) -> bool:
+    """Whether it lies among examples, fixtures or others' code."""
+    return bool(_ASIDE.search(path))
+
+
+@lru_cache(maxsize=1 << 16)
+def is_code(path: str) -> bool:
+    if extension(path) in NO_CODE and not path.endswith(("CMakeLists.txt", "meson_options.txt")):
+        return False
+    return not (is_aside(path) or _TEST.search(path) or _NOT_WRITTEN.search(path))
+
+
+def is_written(data: bytes) -> bool:
+    """Whether a person may have written it: it is not binary, minified or generated."""
+    is_minified = len(data) > _LONGEST_MEAN_LINE * (data.count(b"\n") + 10)
+    return not (is_minified or b"\0" in data[:8000] or _GENERATED.search(data[:400]))

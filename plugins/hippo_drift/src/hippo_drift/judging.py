@@ -1,0 +1,79 @@
+"""Judges notes against one state of a repository."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from posixpath import dirname
+
+from hippo_core.code import Drift
+from hippo_core.notes import Note
+from hippo_drift.code.files import EXTENSIONS, extension
+from hippo_drift.markdown.mention import Kind, Mention
+from hippo_drift.markdown.mentions import mentions_in
+from hippo_drift.markdown.tense import is_past
+from hippo_drift.names import Names
+from hippo_drift.paths import Paths
+from hippo_drift.places import judge_link, judge_path
+from hippo_drift.repository.past import Past
+from hippo_drift.repository.present import Present
+from hippo_drift.repository.reading import Reader
+from hippo_drift.verdict import Gone
+
+_FIRST = (Kind.LINK, Kind.TARGET, Kind.COMMAND)
+"""These say more than the bare name that the same words also give."""
+
+
+class Judge:
+    def __init__(
+        self, reader: Reader, present: Present, past: Past, root: Path, remotes: str
+    ) -> None:
+        self.paths = Paths(reader, present, past, root)
+        self._reader, self._remotes = reader, remotes
+        self._name = cache(Names(reader, present, past, self.paths).judge)
+        self._place = cache(self._judge_place)
+
+    def drift_in(self, note: Note, document: str) -> list[Drift]:
+        """`document` is its path in the repository."""
+        found: dict[tuple[int, str], Drift] = {}
+        mentions = sorted(mentions_in(note), key=lambda each: each[1].kind not in _FIRST)
+        for line, mention, sentence in mentions:
+            self._reader.git.check_time()
+            is_place = mention.kind in (Kind.PATH, Kind.LINK)
+            gone = (
+                self._place(
+                    f"{dirname(document)}/"
+                    if mention.kind is Kind.PATH and dirname(document)
+                    else document,
+                    mention,
+                )
+                if is_place
+                else self._name(mention)
+            )
+            if gone is None or (line, mention.word) in found:
+                continue
+            if mention.kind is not Kind.LINK and _tells_of_the_change(sentence, gone):
+                continue
+            now = gone.now and mention.lead + gone.now
+            drift = Drift(
+                note.path, line, mention.written, gone.commit, now, "", gone.file, gone.kind
+            )
+            found[line, mention.word] = drift
+        return sorted(found.values(), key=lambda drift: drift.line)
+
+    def _judge_place(self, document: str, mention: Mention) -> Gone | None:
+        if mention.kind is Kind.LINK:
+            return judge_link(self.paths, document, mention, self._remotes)
+        if gone := judge_path(self.paths, document, mention):
+            return gone
+        # A file that the code wrote or read was never in the repository, but its name was.
+        folder, slash, name = mention.word.rpartition("/")
+        is_file = extension(name) in EXTENSIONS
+        if not is_file or self.paths.deletions(name) or self.paths.ending_in(name):
+            return None
+        return self._name(Mention(Kind.PATH, name, folder + slash))
+
+
+def _tells_of_the_change(sentence: str, gone: Gone) -> bool:
+    is_beside = gone.now and f"`{gone.now}`" in sentence and ("→" in sentence or "->" in sentence)
+    return bool(is_beside) or is_past(sentence)

@@ -1,0 +1,1 @@
+"""What a note says of the code as it is today."""

@@ -1,0 +1,96 @@
+"""The names in a fenced block: commands, a tree of files, settings or code."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hippo_drift.markdown.mention import Kind, Mention
+from hippo_drift.markdown.shapes import names_in
+from hippo_drift.markdown.shell import commands_in
+from hippo_drift.markdown.tense import is_past
+
+_SHELLS = (
+    "",
+    "sh",
+    "bash",
+    "zsh",
+    "fish",
+    "shell",
+    "console",
+    "shell-session",
+    "text",
+    "txt",
+    "powershell",
+    "bat",
+    "cmd",
+)
+_SETTINGS = ("yaml", "yml", "toml", "ini", "json", "jsonc", "json5", "env", "dotenv", "properties")
+_NO_CLAIMS = ("markdown", "md", "log", "output", "gitignore")
+_BRANCH = re.compile(r"([\s│|]*(?:[├└┣┗][─━]+|[|`+\\]--+)\s*)(?:[^\w\s.]+ )?([^\s#]+)")
+_ENTRY = re.compile(r"(\s*)([\w.@/-]+)(?:\s{2,}|\s+[#(<←-]|\s*$)")
+_REMARK = re.compile(r"(?:^|\s)(?:#|//)\s")
+_KEY = re.compile(r"""\s*(?:- )?["']?([A-Za-z]{4,})["']?\s*[:=]""")
+_VARIABLE = re.compile(r"(?:^|\s)([A-Z]{4,})=")
+_RUN_STEP = re.compile(r"\s*(?:- )?(?:run|command|entry|script):\s+")
+_OWN = re.compile(
+    r"\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= |\b(?:def|fn|func|function) (\w+)"
+)
+
+
+def in_command(text: str, *, is_sample: bool = False) -> Iterator[Mention]:
+    for command, runs, is_others in commands_in(text):
+        yield from runs
+        own = command.partition(" -- ")[2] if is_others else command
+        for mention in names_in(command, is_sample=is_sample):
+            if mention.kind is Kind.PATH or mention.word in own or mention.word.isupper():
+                yield mention
+    yield from (Mention(Kind.NAME, name) for name in _VARIABLE.findall(text))
+
+
+def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention]]:
+    """Each with the index of its line."""
+    if language in _NO_CLAIMS:
+        return
+    entries = _tree(lines) if language in (*_SHELLS, "tree", "plaintext") else {}
+    is_code = language not in _SHELLS + _SETTINGS
+    own = (
+        {name for line in lines for names in _OWN.findall(line) for name in names[:2]}
+        if is_code
+        else ()
+    )
+    continued = ""
+    for at, line in enumerate(lines):
+        code, remark = (*_REMARK.split(line, 1), "")[:2]
+        if remark and is_past(remark):
+            continue
+        found = list(names_in(remark, is_prose=True))
+        if at in entries:
+            found += [entries[at], *names_in(code.partition(entries[at].word)[2], is_prose=True)]
+        elif language in _SHELLS:
+            whole = continued + code
+            found += (m for m in in_command(whole, is_sample=True) if m.written in code)
+            continued = f"{whole.rstrip()[:-1][:200]} " if code.rstrip().endswith("\\") else ""
+        elif step := _RUN_STEP.match(code):
+            found += in_command(code[step.end() :], is_sample=True)
+        else:
+            found += (m for m in names_in(code, is_sample=True) if m.word not in own)
+            if language in _SETTINGS and (key := _KEY.match(code)):
+                found.append(Mention(Kind.NAME, key[1], is_sample=True))
+        yield from ((at, mention) for mention in found)
+
+
+def _tree(lines: Sequence[str]) -> dict[int, Mention]:
+    """The entries of a listing that is drawn with lines, or indented below folders."""
+    entries = {}
+    above: list[tuple[int, str]] = []
+    for at, line in enumerate(lines):
+        drawn = _BRANCH.match(line)
+        if not (entry := drawn or _ENTRY.match(line)):
+            continue
+        depth, name = len(entry[1]), entry[2]
+        while above and above[-1][0] >= depth:
+            above.pop()
+        if drawn or name.endswith("/") or (above and above[-1][1].endswith("/")):
+            folders = "".join(f"{folder.rstrip('/')}/" for _, folder in above)
+            entries[at] = Mention(Kind.PATH, name.rstrip(","), within=folders)
+        above.append((depth, name))
+    return entries

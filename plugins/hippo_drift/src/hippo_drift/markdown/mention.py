@@ -1,0 +1,33 @@
+"""A name in a note."""
+
+from enum import Enum
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    NAME = "name"
+    TYPE = "type"
+    """It counts only if the code defined a type of that name."""
+    WORD = "word"
+    """It counts only if it was a command or a script, and the code has no such word left."""
+    FLAG = "flag"
+    COMMAND = "command"
+    TARGET = "target"
+    PATH = "path"
+    LINK = "link"
+
+
+class Mention(NamedTuple):
+    kind: Kind
+    word: str
+    """The part that is looked up."""
+    lead: str = ""
+    """What is written before it, and reported with it, as in `make ` or `config.`."""
+    within: str = ""
+    """A command's program, a target's kind of build file, or the folders above a tree's entry."""
+    is_sample: bool = False
+    """It stands in a block of code, which may have names of its own."""
+
+    @property
+    def written(self) -> str:
+        return self.lead + self.word

@@ -1,0 +1,68 @@
+"""The subcommands, scripts and targets that a command line runs."""
+
+import re
+from collections.abc import Iterator
+
+from hippo_drift.markdown.mention import Kind, Mention
+
+_OTHERS = (
+    "git gh docker docker-compose podman kubectl helm terraform aws gcloud az curl wget ssh scp "
+    "rsync tar grep rg sed awk find ls cat cp mv rm mkdir chmod ln apt apt-get brew yum dnf apk "
+    "pacman pip pip3 pipx uv poetry conda pytest ruff mypy black tox npm pnpm yarn bun npx deno "
+    "tsc eslint prettier jest vitest cargo rustup rustc go golangci-lint gem bundle mvn gradle "
+    "gcc clang cmake make systemctl openssl psql jq gpg nix winget scoop choco composer dotnet"
+)
+OTHERS_PROGRAMS = frozenset(_OTHERS.split(" "))
+_BUILT_IN = (
+    "install i add remove rm update up upgrade run exec dlx x link unlink publish pack init create "
+    "audit outdated list ls why info config ci version help require workspace workspaces"
+)
+_NO_SCRIPTS = frozenset(_BUILT_IN.split(" "))
+_SEPARATOR = re.compile(r"&&|\|\|?\s|;\s|\$\(")
+_WRAPPER = re.compile(
+    r"\s*(?:[$%>❯]\s+|[A-Z_][A-Z\d_]*=\S*\s+|(?:sudo|time|env|npx|bunx|uvx|bash|sh|node|tsx|ruby"
+    r"|(?:uv|poetry|pipx|pipenv|pdm) run|(?:bundle|pnpm) (?:exec|dlx)|python3?(?: -m)?|php)\s+(?!-))*"
+)
+_OWN_PROGRAM = re.compile(r"(?:cargo run\b.*? --|go run \S+)(?= )")
+_OPTIONS = r"(?:\s+(?:(?:--filter|-F|--prefix|--cwd|--dir|-C|-f|-w|workspace)[ =]\S+|-[\w=-]+))*"
+_SCRIPT = re.compile(
+    rf"(?:npm{_OPTIONS}\s+run(?:-script)?|(?:pnpm|yarn|bun|composer){_OPTIONS}(?:\s+run)?|deno task"
+    rf"|npm(?= (?:test|start)\b)){_OPTIONS}\s+(\w[\w:-]*)(?![\w./:*<{{-])"
+)
+_RUNNER = re.compile(rf"(make|gmake|just|rake|task){_OPTIONS}(?=\s)")
+_TARGET = re.compile(r"(?:\s+(?:\w+=\S*|-j ?\d*))*\s+(\w[\w:./-]*)(?!\S)")
+_PROGRAM = re.compile(r"[\w./@-]+")
+_SUBCOMMAND = re.compile(r"(?:\s+--?[\w-]+(?:=\S+)?)*\s+([a-z][a-z\d:_-]+)(?!\S)")
+_DEEPEST = 3
+
+
+def commands_in(line: str) -> Iterator[tuple[str, list[Mention], bool]]:
+    """Each command, what it runs, and whether its flags are another program's."""
+    for command in _SEPARATOR.split(line):
+        wrapper = _WRAPPER.match(command)
+        text = command[wrapper.end() if wrapper else 0 :]
+        program = _OWN_PROGRAM.match(text) or _PROGRAM.match(text)
+        if script := _SCRIPT.match(text):
+            is_built_in = "run" not in text[: script.start(1)] and (
+                script[1] in _NO_SCRIPTS or script[0] in ("bun test", "bun build")
+            )
+            found = [Mention(Kind.TARGET, script[1], text[: script.start(1)], "script")]
+            yield command, [] if is_built_in else found, is_built_in
+        elif runner := _RUNNER.match(text):
+            kind = runner[1].removeprefix("g")
+            yield command, _following(text, runner.end(), _TARGET, Kind.TARGET, kind), True
+        elif program:
+            name = "" if " " in program[0] else program[0].rpartition("/")[2]
+            found = _following(text, program.end(), _SUBCOMMAND, Kind.COMMAND, name)
+            yield command, found, name in OTHERS_PROGRAMS
+        else:
+            yield command, [], False
+
+
+def _following(text: str, at: int, word: re.Pattern[str], kind: Kind, within: str) -> list[Mention]:
+    found: list[Mention] = []
+    most = 1 if within == "just" else _DEEPEST
+    while len(found) < most and (next_word := word.match(text, at)):
+        found.append(Mention(kind, next_word[1], text[: next_word.start(1)], within))
+        at = next_word.end()
+    return found

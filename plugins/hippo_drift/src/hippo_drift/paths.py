@@ -1,0 +1,111 @@
+"""Knows which paths there are, which there were, and where those went."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+
+from hippo_drift.code.files import is_aside
+from hippo_drift.renaming import new_path
+from hippo_drift.repository.past import Edit, Past
+from hippo_drift.repository.present import Present
+from hippo_drift.repository.reading import Reader
+from hippo_drift.repository.recording import deleted
+from hippo_git.landing.repository import ignored
+
+_MOST_MOVES, _MOST_FILES = 10, 40
+
+
+class Paths:
+    """They start at the root, and a folder's has no slash at its end."""
+
+    def __init__(self, reader: Reader, present: Present, past: Past, root: Path) -> None:
+        self._reader, self._present, self._past, self.root = reader, present, past, root
+        self.project = root.name
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = defaultdict(set)
+        for path in self._present.files:
+            while path:
+                folder, _, name = path.rpartition("/")
+                if path in found[name]:
+                    break
+                found[name].add(path)
+                path = folder
+        return dict(found)
+
+    @cached_property
+    def words(self) -> set[str]:
+        """The names of files and folders, which name modules, pages and programs."""
+        names = [name for name, paths in self._by_name.items() if not all(map(is_aside, paths))]
+        return {*names, *(name.partition(".")[0] for name in names)}
+
+    @cached_property
+    def _folded(self) -> set[str]:
+        return {path.casefold() for paths in self._by_name.values() for path in paths}
+
+    def exists(self, path: str, *, in_any_case: bool = False) -> bool:
+        if not path or path in self._by_name.get(path.rpartition("/")[2], ()):
+            return True
+        is_below = any(
+            path[: slash.start()] in self._present.opaque for slash in re.finditer("/", path)
+        )
+        return is_below or (in_any_case and path.casefold() in self._folded)
+
+    def ending_in(self, ending: str) -> list[str]:
+        namesakes = self._by_name.get(ending.rpartition("/")[2], ())
+        return [path for path in namesakes if f"/{path}".endswith(f"/{ending}")]
+
+    def deletions(self, ending: str) -> dict[str, list[Edit]]:
+        """Each former path that ends so, with the deletions at or below it, newest first."""
+        found: dict[str, list[Edit]] = {}
+        for edit in self._past.losing([deleted(ending.rpartition("/")[2])]):
+            at = f"/{edit.path}/".rfind(f"/{ending}/")
+            if at >= 0 and not edit.after:
+                found.setdefault(edit.path[: at + len(ending)], []).append(edit)
+        return found
+
+    def is_ignored(self, path: str) -> bool:
+        return bool(ignored(self._reader.git, self.root, [path, f"{path}/"]))
+
+    def is_built(self, path: str) -> bool:
+        """Whether the code still spells its last part."""
+        name = path.rpartition("/")[2]
+        return self._present.has(name, name.lstrip("."))
+
+    def is_spelt(self, path: str) -> bool:
+        """Whether the code spells all its parts, as it does for a file that it looks for elsewhere."""
+        return all(self.is_built(part) for part in path.split("/") if part.strip(".~"))
+
+    def moved(self, path: str) -> str | None:
+        """Where it is today."""
+        for _ in range(_MOST_MOVES):
+            edits = self.deletions(path).get(path)
+            if not edits or not (path := self._moved_once(path, edits) or ""):
+                return None
+            if self.exists(path):
+                return path
+        return None
+
+    def _moved_once(self, path: str, edits: list[Edit]) -> str | None:
+        commit = edits[0].commit
+        last = [edit for edit in edits if edit.commit == commit][:_MOST_FILES]
+
+        def prove() -> str | None:
+            others = self._past.edits_of(commit)
+            moves = {
+                edit.path: new for edit in last if (new := new_path(self._reader, others, edit))
+            }
+            if path in moves:
+                return moves[path]
+            # A folder moved if most of its files did, all together and under their own names.
+            tails = ((new, old[len(path) :]) for old, new in moves.items())
+            folders = [new.removesuffix(tail) for new, tail in tails if new.endswith(tail)]
+            is_whole = len(set(folders)) == 1 and all(
+                new.startswith(f"{folders[0]}/") for new in moves.values()
+            )
+            return folders[0] if is_whole and 2 * len(folders) >= len(last) else None
+
+        new: str | None = self._past.proved(commit, f"moved {path}", prove)
+        return new

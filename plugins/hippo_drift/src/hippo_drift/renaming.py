@@ -1,0 +1,133 @@
+"""Proves from one commit what a name or a file became. In doubt it says nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from posixpath import basename
+
+from hippo_drift.code.files import extension, is_code
+from hippo_drift.code.words import parts_of
+from hippo_drift.repository.past import Edit
+from hippo_drift.repository.reading import Reader
+
+_MOST_FILES = 300
+_EMPTY = (
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+)
+_SHARED, _SHARED_BY_STRANGERS = 0.5, 0.7
+
+
+def new_name(
+    reader: Reader, edits: Sequence[Edit], losing: Sequence[Edit], name: str
+) -> str | None:
+    """The one word that took its place on lines that are otherwise the same."""
+    joined = "-" if "-" in name else ""
+    old = re.compile(rf"(?<![\w{joined}]){re.escape(name)}(?![\w{joined}])")
+    created = [edit for edit in edits if not edit.before and is_code(edit.path)][:_MOST_FILES]
+    votes: Counter[str] = Counter()
+    lines, is_firm = 0, False
+    for edit in losing[:_MOST_FILES]:
+        before = _lines(reader, edit.path, edit.before)
+        heirs = (
+            [edit]
+            if edit.after
+            else [e for e in created if extension(e.path) == extension(edit.path)]
+        )
+        after = [line for heir in heirs for line in _lines(reader, heir.path, heir.after)]
+        added, removed = set(after) - set(before), set(before) - set(after)
+        for at, line in enumerate(before):
+            if name in line and old.search(line):
+                lines += 1
+                if paired := _counterpart(name, old.split(line), added, removed):
+                    votes[paired[0]] += 1
+                    is_firm |= _is_in_place(
+                        before, at, after, after.index(paired[1]), name, paired[0]
+                    )
+    if len(votes) != 1:
+        return None
+    ((new, count),) = votes.items()
+    is_enough = count * (3 if _likeness(name, new) else 2) >= lines
+    return new if is_enough and (is_firm or count > 2) else None
+
+
+def _lines(reader: Reader, path: str, version: str) -> list[str]:
+    text = reader.code(path, version).decode(errors="replace")
+    return [line.rstrip(" \t,") for line in text.split("\n") if line.strip()]
+
+
+def _counterpart(
+    name: str, around: list[str], added: set[str], removed: set[str]
+) -> tuple[str, str] | None:
+    """The new word and its line. Among lines of one shape, only likeness tells which became which."""
+    first, *others = map(re.escape, around)
+    shape = re.compile(first + r"([\w-]+(?::[\w-]+)*)" + r"\1".join(others))
+    news, olds = (
+        {m[1]: m[0] for m in map(shape.fullmatch, side) if m} for side in (added, removed)
+    )
+    new = _likest(name, list(news))
+    return (new, news[new]) if new and _likest(new, list(olds)) == name else None
+
+
+def _likest(name: str, others: list[str]) -> str | None:
+    ranked = sorted(others, key=lambda other: -_likeness(name, other))
+    is_tie = len(ranked) > 1 and _likeness(name, ranked[0]) == _likeness(name, ranked[1])
+    return None if is_tie or not ranked else ranked[0]
+
+
+def _likeness(one: str, other: str) -> float:
+    ours, theirs = set(parts_of(one)), set(parts_of(other))
+    return len(ours & theirs) / (len(ours | theirs) or 1)
+
+
+def _is_in_place(before: list[str], at: int, after: list[str], to: int, old: str, new: str) -> bool:
+    """Whether the line kept its body or its neighbours, unlike a new function beside a deleted one."""
+    (above, below), (new_above, new_below) = (
+        [
+            "".join(lines[index : index + 1]).replace(old, new) if index >= 0 else ""
+            for index in (here - 1, here + 1)
+        ]
+        for lines, here in ((before, at), (after, to))
+    )
+    if len(below) - len(below.lstrip()) > len(before[at]) - len(before[at].lstrip()):
+        return below == new_below
+    is_bare = len(re.findall(r"\w+", before[at].replace(old, ""))) == 0
+    if is_bare:  # An entry of a list.
+        return _likeness(old, new) >= _SHARED or parts_of(old) == parts_of(new)
+    return above == new_above or below == new_below or _likeness(old, new) > 0
+
+
+def new_path(reader: Reader, edits: Sequence[Edit], gone: Edit) -> str | None:
+    """The new file with the same content, or like git with most of it."""
+    if gone.before in _EMPTY:
+        return None
+    created = [edit for edit in edits if not edit.before and edit.after]
+    scores = [(1.0, edit.path) for edit in created if edit.after == gone.before]
+    if not scores and (lines := _weights(reader.data(gone.before))):
+        rivals = [edit for edit in created if extension(edit.path) == extension(gone.path)]
+        rivals.sort(key=lambda edit: -_likeness(gone.path, edit.path))
+        scores = list(_similar(reader, gone.path, lines, rivals[:_MOST_FILES]))
+    ranked = sorted(
+        ((basename(p) == basename(gone.path), s, _likeness(gone.path, p)), p) for s, p in scores
+    )
+    is_tie = len(ranked) > 1 and ranked[-1][0] == ranked[-2][0]
+    return None if is_tie or not ranked else ranked[-1][1]
+
+
+def _similar(
+    reader: Reader, path: str, lines: Counter[bytes], rivals: Sequence[Edit]
+) -> Iterator[tuple[float, str]]:
+    for rival in rivals:
+        theirs = _weights(reader.data(rival.after))
+        share = (lines & theirs).total() / max(lines.total(), theirs.total())
+        stems = (basename(each).partition(".")[0] for each in (path, rival.path))
+        if share >= (_SHARED if _likeness(*stems) else _SHARED_BY_STRANGERS):
+            yield share, rival.path
+            if basename(path) == basename(rival.path) and share > _SHARED_BY_STRANGERS:
+                return
+
+
+def _weights(data: bytes) -> Counter[bytes]:
+    return Counter(
+        {line: count * len(line) for line, count in Counter(data.splitlines()).items() if line}
+    )
