@@ -19,7 +19,6 @@ from hippo_core.notes import Note, decode_note
 from hippo_drift import stored
 from hippo_drift.code.files import LARGEST
 from hippo_drift.judging import Judge
-from hippo_drift.renaming import new_path
 from hippo_drift.repository.clone import Clone
 from hippo_drift.repository.past import Past, fill_gaps
 from hippo_drift.repository.present import Present
@@ -36,6 +35,8 @@ class Found(NamedTuple):
     """By note and line. Nothing in it is redacted."""
     is_shallow: bool = False
     """The clone lacks a part of the past."""
+    is_checked: bool = True
+    """False if it was hurried and gave up, so that no drift means nothing."""
 
 
 def find(
@@ -52,14 +53,15 @@ def find(
 
     The present is the working copy, or with `landed` the default branch. With `since`, only what
     went stale after the working copy parted from that ref; a bad ref raises `HippoError`.
-    `hurried` answers from as much of the past as is known or quickly read.
+    `hurried` answers from as much of the past as is known or quickly read. A call with no notes
+    makes the past known.
     """
     checkout = find_checkout(folder)
     if not (checkout and (folders := git_folders(checkout.root))):
         return None
     if not (program := shutil.which("git")):
         if hurried:
-            return Found(())
+            return Found((), is_checked=False)
         raise HippoError("git is not on the PATH, and hippo needs it to find drift")
     deadline = time.monotonic() + _HURRIED_SECONDS if hurried else None
     git = Git(os.path.abspath(program), folders[0]).limited(LARGEST, deadline)
@@ -73,12 +75,10 @@ def find(
 
     try:
         base = clone.parting_from(since) if since is not None else None
-        if not notes:
-            return Found((), bool(clone.boundary))
         file = stored.file_of(app, folders[1], clone.boundary)
         return stored.with_database(app, file, work, hurried=hurried)
     except TimeoutError:
-        return Found((), bool(clone.boundary))
+        return Found((), bool(clone.boundary), is_checked=False)
     except GitError as error:
         raise HippoError(
             f"cannot read {checkout.root}: {error}; check it with `git fsck`"

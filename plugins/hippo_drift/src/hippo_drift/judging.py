@@ -1,10 +1,8 @@
 """Judges notes against one state of a repository."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
-from posixpath import dirname
+from posixpath import dirname, join
 
 from hippo_core.code import Drift
 from hippo_core.notes import Note
@@ -29,9 +27,9 @@ class Judge:
         self, reader: Reader, present: Present, past: Past, root: Path, remotes: str
     ) -> None:
         self.paths = Paths(reader, present, past, root)
-        self._reader, self._remotes = reader, remotes
+        self._reader, self._past, self._remotes = reader, past, remotes
         self._name = cache(Names(reader, present, past, self.paths).judge)
-        self._place = cache(self._judge_place)
+        self._path = cache(self._judge_path)
 
     def drift_in(self, note: Note, document: str) -> list[Drift]:
         """`document` is its path in the repository."""
@@ -39,20 +37,22 @@ class Judge:
         mentions = sorted(mentions_in(note), key=lambda each: each[1].kind not in _FIRST)
         for line, mention, sentence in mentions:
             self._reader.git.check_time()
-            is_place = mention.kind in (Kind.PATH, Kind.LINK)
-            gone = (
-                self._place(
-                    f"{dirname(document)}/"
-                    if mention.kind is Kind.PATH and dirname(document)
-                    else document,
-                    mention,
-                )
-                if is_place
-                else self._name(mention)
-            )
+            if mention.kind is Kind.LINK:
+                gone = judge_link(self.paths, document, mention, self._remotes)
+            elif mention.kind is Kind.PATH:
+                gone = self._path(join(dirname(document), ""), mention)
+            else:
+                gone = self._name(mention)
             if gone is None or (line, mention.word) in found:
                 continue
             if mention.kind is not Kind.LINK and _tells_of_the_change(sentence, gone):
+                continue
+            # Whoever wrote it then meant something else, such as a library's name.
+            if (
+                gone.is_doubtful
+                and gone.commit
+                and self._past.came_long_after(gone.commit, document, mention.word)
+            ):
                 continue
             now = gone.now and mention.lead + gone.now
             drift = Drift(
@@ -61,9 +61,7 @@ class Judge:
             found[line, mention.word] = drift
         return sorted(found.values(), key=lambda drift: drift.line)
 
-    def _judge_place(self, document: str, mention: Mention) -> Gone | None:
-        if mention.kind is Kind.LINK:
-            return judge_link(self.paths, document, mention, self._remotes)
+    def _judge_path(self, document: str, mention: Mention) -> Gone | None:
         if gone := judge_path(self.paths, document, mention):
             return gone
         # A file that the code wrote or read was never in the repository, but its name was.

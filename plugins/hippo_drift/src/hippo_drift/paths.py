@@ -21,7 +21,6 @@ class Paths:
 
     def __init__(self, reader: Reader, present: Present, past: Past, root: Path) -> None:
         self._reader, self._present, self._past, self.root = reader, present, past, root
-        self.project = root.name
 
     @cached_property
     def _by_name(self) -> dict[str, set[str]]:
@@ -65,6 +64,14 @@ class Paths:
             if at >= 0 and not edit.after:
                 found.setdefault(edit.path[: at + len(ending)], []).append(edit)
         return found
+
+    def is_program(self, name: str) -> bool:
+        """Whether the project, a script or a command's folder is called so."""
+        endings = (f"{folder}/{name}" for folder in ("bin", "cmd", "exe", "scripts", "src"))
+        scripts = (f"{name}.{kind}" for kind in ("sh", "py", "rb"))
+        is_script = "." in name and name in self._by_name
+        is_named = name == self.root.name or self.exists(name) or is_script
+        return is_named or any(map(self.ending_in, (*endings, *scripts)))
 
     def is_ignored(self, path: str) -> bool:
         return bool(ignored(self._reader.git, self.root, [path, f"{path}/"]))

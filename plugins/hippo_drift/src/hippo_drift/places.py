@@ -2,11 +2,11 @@
 
 import os
 import re
-from posixpath import dirname, join, normpath, relpath
+from posixpath import basename, dirname, join, normpath, relpath
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
-from hippo_drift.code.files import EXTENSIONS, SOURCE, extension, is_aside, is_code
+from hippo_drift.code.files import EXTENSIONS, SOURCE, extension, is_aside
 from hippo_drift.markdown.mention import Mention
 from hippo_drift.paths import Paths
 from hippo_drift.verdict import Gone
@@ -49,6 +49,8 @@ def judge_path(paths: Paths, document: str, mention: Mention) -> Gone | None:
         return None  # A route, or a command of an agent.
     moves = {paths.moved(each) for each in (exact[:1] or former)}
     new = moves.pop() if len(moves) == 1 else None
+    if is_folder and not new and all(extension(edit.path) == "md" for edit in former[path]):
+        return None  # A place for documents, which git forgets while it is empty.
     is_source = extension(path) in SOURCE and "/" in ending
     if not (new or is_source or is_folder) and paths.is_spelt(ending):
         return None
@@ -66,6 +68,8 @@ def _respelt(mention: Mention, old: str, new: str, document: str) -> str | None:
     start = re.match(r"\.?/|", word)
     prefix = start[0] if start else ""
     base = old[: len(old) - len(normalize("NFC", word).removeprefix(prefix).rstrip("/"))]
+    if base and "/" not in word and not mention.within and base != f"{dirname(document)}/":
+        return basename(new)
     if mention.within and dirname(old) != dirname(new):
         return None
     if new.startswith(base):

@@ -9,3 +9,5 @@ class Gone(NamedTuple):
     """Where the code had it last."""
     now: str | None
     kind: str
+    is_doubtful: bool = False
+    """It was a member, a variable or a string, which other code may well spell alike."""

@@ -43,6 +43,12 @@ _COMMANDS = (
     ("php", "setName signature", rb"(?:setName\(|signature =)" + _STRING),
     (_SHELLS, "esac", rb"\n\s*(?:[\w-]+\|)*\"?" + _NAME + rb"\"?(?:\|[\w-]+)*\)"),
 )  # fmt: skip
+_PROGRAMS = (
+    ("py", "prog prog_name", rb"prog(?:_name)?=" + _WHOLE),
+    (_SCRIPTS, "commander scriptName", rb"\.(?:name|scriptName)\(" + _WHOLE),
+    ("mod", "module", rb"module \S*?([\w-]+)(?:/v\d+)?\n"),
+    (f"{_SCRIPTS} py go rs rb c java {_SHELLS}", "usage Usage", rb"sage: +([a-z][\w-]*) [<\[]"),
+)
 _BY_HAND = re.compile(
     rb"""(?:case|when|==|strcmp\([^,]+,|equals\()%s|\n%s (?:=>|->)""" % (_WHOLE, _WHOLE)
 )
@@ -50,11 +56,16 @@ _READS_ARGUMENTS = frozenset(b"argv ARGV Args args subcommand cmd command".split
 _VARIANTS = re.compile(rb"Subcommand\b[^{;]*?enum \w+ \{(?s:(.*?))\n\}")
 _VARIANT = re.compile(rb"\n(?: {2}| {4}|\t)([A-Z]\w*)")
 _COMPOSED = re.compile(rb"""["'`]--(?:\{|\$\{|%s|#\{|["'] ?\+)""")
+_SUFFIXES = [re.compile(lead + rb"([-_]\w[\w-]*)") for lead in (rb"\}", rb"%s", rb"""\+ ?["']""")]
 _HUMP = re.compile(rb"(?<=[a-z0-9])(?=[A-Z])|_")
 
 
 def declared(path: str, code: bytes, words: Set[bytes]) -> Iterator[bytes]:
-    """As `--name` and `command name`. A string that may be compared with an argument is `case name`."""
+    """As `--name` and `command name`.
+
+    A string that may be compared with an argument is `case name`, and an ending that is joined to
+    a variable is `+-name`.
+    """
     kind = extension(path)
     for prefix, triggers, pattern in _rules(kind):
         if not triggers.isdisjoint(words):
@@ -64,6 +75,8 @@ def declared(path: str, code: bytes, words: Set[bytes]) -> Iterator[bytes]:
             yield from (b"command " + _hyphenated(name) for name in _VARIANT.findall(body))
     if not _READS_ARGUMENTS.isdisjoint(words):
         yield from (b"case " + b"".join(names) for names in _BY_HAND.findall(code))
+    for pattern in _SUFFIXES:
+        yield from (b"+" + suffix for suffix in pattern.findall(code))
     if b"--" in words and kind not in ("tsx", "jsx", "vue") and _COMPOSED.search(code):
         yield COMPOSES_FLAGS.encode()
 
@@ -76,7 +89,7 @@ def _hyphenated(name: bytes) -> bytes:
 def _rules(kind: str) -> list[tuple[bytes, frozenset[bytes], bytes]]:
     return [
         (prefix, frozenset(triggers.encode().split()), pattern)
-        for prefix, rules in ((b"--", _FLAGS), (b"command ", _COMMANDS))
+        for prefix, rules in ((b"--", _FLAGS), (b"command ", _COMMANDS), (b"program ", _PROGRAMS))
         for kinds, triggers, pattern in rules
         if kind in kinds.split(" ")
     ]

@@ -8,7 +8,7 @@ _MANIFEST = re.compile(
     r"(?:^|/)(?:(?P<script>package\.json|composer\.json|deno\.json)"
     r"|(?P<make>(?:GNU)?[Mm]akefile(?:\.\w+)?|[^/]+\.mk|CMakeLists\.txt)"
     r"|(?P<just>\.?[Jj]ustfile|[^/]+\.just)|(?P<rake>Rakefile|[^/]+\.rake)"
-    r"|(?P<task>Taskfile\.ya?ml)|(?P<program>pyproject\.toml|Cargo\.toml|setup\.(?:py|cfg)))$"
+    r"|(?P<task>Taskfile\.ya?ml)|(?P<program>pyproject\.toml|Cargo\.toml|setup\.(?:py|cfg)|[^/]+\.gemspec))$"
 )
 _RULE = re.compile(rb"^([\w$%][^:=\n\t]*)::?(?![:=])", re.M)
 _ASSIGNED = re.compile(rb"^\w+ *[:+?]?=((?:.*\\\n)*.*)", re.M)
@@ -16,7 +16,7 @@ _ENTRIES = {
     "just": rb"(?m)^(?:alias +([\w-]+)|@?([\w-]+)(?: [^:\n]*)?:(?!=))",
     "rake": rb"""task[ (]+[:"']?([\w-]+)""",
     "task": rb"(?m)^  ([\w:-]+):",
-    "program": rb"""(?m)^name *= *["']([\w-]+)|([\w-]+)["']? *= *["']?[\w.]+:\w""",
+    "program": rb"""(?m)^(?: *\w+\.)?name *= *["']([\w-]+)|([\w-]+)["']? *= *["']?[\w.]+:\w""",
 }
 _GENERATED_TARGETS = (b"all", b"install", b"uninstall", b"clean", b"check", b"test", b"dist")
 

@@ -1,6 +1,7 @@
 """Tells a name that code defines or reads as a setting from one that it borrows."""
 
 import re
+from enum import IntEnum
 
 from hippo_drift.code.files import DATA, SOURCE, extension
 
@@ -21,22 +22,49 @@ _TYPED = re.compile(
     r"\s*(?!(?:return|new|await|throw|else|import|from|use|case)\b)(?:[\w<>\[\],*&:?]+ +)+[*&]*"
 )
 _MEMBER = re.compile(r"\s*[,(]?\s*$|\s+[\w*\[]|\(.*\{\s*$|\(.*\):")
-_IMPORT = re.compile(r"\s*(?:import|from|use|using|require|#include)\b|.*\brequire\(")
+_IMPORT = re.compile(r"\s*(?:import|from|use|using|require|#include)\s|.*\brequire\(")
 _DECLARES_FLAG = re.compile(
     r"(?i)option|argument|flag|param|usage|\b(?:opts?|on|case|when|long|arg|argv)\b|==|=>"
     r"|includes|equals|strn?cmp|index|startswith|contains|\bin\b|\bhas"
 )
+_REGISTERS = re.compile(
+    r"(?i)(?:option|argument|flag|command|cmd|register|add)\w*\W[^\"]*.$|[{\[,] *[\"']?$"
+)
+_TOOLS_FOLDER = re.compile(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?)/")
 _RUNS = re.compile(r"(?i)\b(?:exec\w*|spawn\w*|subprocess|popen|system|git|docker|npm)\b")
 
 
-def may_own(path: str, size: int) -> bool:
-    """Large data and other tools' records mention names without having them."""
-    kind = extension(path)
-    is_tools = re.search(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?)/", path)
-    return kind not in DATA or not (size > _LARGEST_SETTINGS or is_tools)
+class Ownership(IntEnum):
+    NONE = 0
+    HELD = 1
+    """As a member, a variable, a key or a string."""
+    DEFINED = 2
+    """At the top of a file."""
 
 
-def owns(path: str, code: str, name: str, *, as_type: bool = False) -> bool:
+def ownership_of(path: str, code: str, name: str, *, as_type: bool = False) -> Ownership:
+    # Large data and other tools' records mention names without having them.
+    if extension(path) in DATA and (len(code) > _LARGEST_SETTINGS or _TOOLS_FOLDER.search(path)):
+        return Ownership.NONE
+    for _, before, _ in _places(code, name):
+        if not (as_type or before[:1].isspace() or _IMPORT.match(before)) and _DEFINES.search(
+            before
+        ):
+            return Ownership.DEFINED
+    return Ownership.HELD if _holds(path, code, name, as_type) else Ownership.NONE
+
+
+def is_registered(code: str, word: str, *, or_defined: bool) -> bool:
+    """Whether a word may declare a flag or a command, in some way that `declarations` lacks."""
+    for _, before, after in _places(code, word):
+        is_entry = not before.strip(" \t\"'") and re.match(r"""["']?[:,]""", after)
+        is_argument = before.endswith(('"', "'")) and _REGISTERS.search(before)
+        if is_entry or is_argument or (or_defined and _DEFINES.search(before)):
+            return True
+    return False
+
+
+def _holds(path: str, code: str, name: str, as_type: bool) -> bool:
     kind = extension(path)
     is_sheet = kind in ("css", "scss", "less")
     for earlier, before, after in _places(code, name):

@@ -30,6 +30,10 @@ _ENTRY = re.compile(r"(\s*)([\w.@/-]+)(?:\s{2,}|\s+[#(<←-]|\s*$)")
 _REMARK = re.compile(r"(?:^|\s)(?:#|//)\s")
 _KEY = re.compile(r"""\s*(?:- )?["']?([A-Za-z]{4,})["']?\s*[:=]""")
 _VARIABLE = re.compile(r"(?:^|\s)([A-Z]{4,})=")
+# As an argument, such a name stands for a file of the reader's.
+_ANY_FILE = re.compile(
+    r"(?:\./)?(?:(?:src/)?(?:main|index|lib|foo|file|input|output|test|example)\.\w+|\.[\w.]+)"
+)
 _RUN_STEP = re.compile(r"\s*(?:- )?(?:run|command|entry|script):\s+")
 _OWN = re.compile(
     r"\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= |\b(?:def|fn|func|function) (\w+)"
@@ -41,7 +45,11 @@ def in_command(text: str, *, is_sample: bool = False) -> Iterator[Mention]:
         yield from runs
         own = command.partition(" -- ")[2] if is_others else command
         for mention in names_in(command, is_sample=is_sample):
-            if mention.kind is Kind.PATH or mention.word in own or mention.word.isupper():
+            if mention.kind is Kind.PATH:
+                is_argument = not command.lstrip("$ ").startswith(mention.word)
+                if not (is_argument and _ANY_FILE.fullmatch(mention.word)):
+                    yield mention
+            elif mention.word in own or mention.word.isupper():
                 yield mention
     yield from (Mention(Kind.NAME, name) for name in _VARIABLE.findall(text))
 

@@ -12,6 +12,8 @@ class Kind(Enum):
     """It counts only if it was a command or a script, and the code has no such word left."""
     FLAG = "flag"
     COMMAND = "command"
+    BRANCH = "branch"
+    """A subcommand that no library declares: the code compares an argument with it."""
     TARGET = "target"
     PATH = "path"
     LINK = "link"

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from hippo_drift.code.files import EXTENSIONS, extension
 from hippo_drift.markdown.mention import Kind, Mention
 
-ADDRESS = re.compile(r"\b[a-z][a-z+]*://[^\s<>\"'`)\]]*|\bwww\.\S+|\b[\w.+-]+@[\w-]+\.[\w.:/-]+")
+ADDRESS = re.compile(
+    r"\b[a-z][a-z+]*://[^\s<>\"'`)\]]*|\bwww\.\S+|(?<![\w./@+-])[\w./@+-]+@[\w-]+\.[\w.:/-]+"
+)
 _RUN = re.compile(r"[\w~.@/*<{-](?:[\w.@/*<>{}-]|::|#(?=[a-z_]))*")
 _FLAG = re.compile(r"--[A-Za-z][\w-]*[^\W_](?![\w*<{-])")
 _PIECE = re.compile(r"(?<![\w*>}-])[^\W\d][\w-]*+(?![*{]|(?<=[_-])<)")

@@ -3,16 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from hippo_drift.code.excuses import OTHERS_PROGRAMS
 from hippo_drift.markdown.mention import Kind, Mention
 
-_OTHERS = (
-    "git gh docker docker-compose podman kubectl helm terraform aws gcloud az curl wget ssh scp "
-    "rsync tar grep rg sed awk find ls cat cp mv rm mkdir chmod ln apt apt-get brew yum dnf apk "
-    "pacman pip pip3 pipx uv poetry conda pytest ruff mypy black tox npm pnpm yarn bun npx deno "
-    "tsc eslint prettier jest vitest cargo rustup rustc go golangci-lint gem bundle mvn gradle "
-    "gcc clang cmake make systemctl openssl psql jq gpg nix winget scoop choco composer dotnet"
-)
-OTHERS_PROGRAMS = frozenset(_OTHERS.split(" "))
 _BUILT_IN = (
     "install i add remove rm update up upgrade run exec dlx x link unlink publish pack init create "
     "audit outdated list ls why info config ci version help require workspace workspaces"
@@ -54,6 +47,8 @@ def commands_in(line: str) -> Iterator[tuple[str, list[Mention], bool]]:
         elif program:
             name = "" if " " in program[0] else program[0].rpartition("/")[2]
             found = _following(text, program.end(), _SUBCOMMAND, Kind.COMMAND, name)
+            if name == program[0] and name not in OTHERS_PROGRAMS and text[len(name) :].strip():
+                found.append(Mention(Kind.WORD, name, within="program"))
             yield command, found, name in OTHERS_PROGRAMS
         else:
             yield command, [], False

@@ -8,7 +8,7 @@ _GONE = (
 )
 _PAST = re.compile(
     rf"\b(?:was|were|been|got|we|i|since|now|later|then)(?: \w+ly| since| also| all| later)? {_GONE}"
-    rf"|(?:^\W*|[(\[*_]|[-—–:|;] )(?:{_GONE}|gone|old|was)\b(?! (?:when|if|after|on|automatically|into|by def))"
+    rf"|(?:^\W*|[(\[*_]|[-—–:|;] )(?:{_GONE}|gone|old(?=:|\))|was)\b(?! (?:when|if|after|on|automatically|into|by def))"
     rf"|{_GONE} (?:in|since|as of) (?:v?\d|version|release|favou?r|#|pr\b|commit|the \w+ (?:release|rewrite))"
     r"|\brenamed\b|\b(?:replaces|supersedes|replaced|instead of|rather than|in favou?r of) (?:the |by |with )?`"
     r"|\b(?:formerly|previously|originally|historically|no longer|any ?more|deprecated|obsolete)\b"

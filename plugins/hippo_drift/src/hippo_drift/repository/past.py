@@ -12,8 +12,11 @@ from hippo_drift.code.words import checksum
 from hippo_drift.repository.reading import Reader
 from hippo_drift.repository.recording import deleted, record
 from hippo_git.landing.program import GitError
+from hippo_git.landing.repository import log
 
 _HURRIED_COMMITS = 50
+_GRACE_SECONDS = 60 * 86400
+_PROSE = ("*.md", "*.mdx", "*.rst", "*.adoc")
 _CHANGES = "SELECT of_commit, is_merge, id, path, before, after FROM changes JOIN commits ON of_commit = commits.number"
 
 
@@ -59,6 +62,28 @@ class Past:
 
     def parent_of(self, commit: str | None) -> str:
         return f"{commit}^" if commit else self._tip or ""
+
+    def came_long_after(self, commit: str, document: str, name: str) -> bool:
+        """Whether the name is committed in the document, but was in no Markdown around then."""
+        reader, spelt = self._reader, name.encode(errors="replace")
+
+        def prove() -> bool:
+            if spelt in reader.data(f"{commit}^:{document}"):
+                return False
+            (removal,) = log(reader.git, "--no-walk", given=[commit])
+            until = f"--min-age={removal.time + _GRACE_SECONDS}"
+            later = list(
+                reader.git.lines("rev-list", "-1", "--first-parent", until, str(self._tip))
+            )
+            with suppress(GitError):  # Its status is 1 if no file has it.
+                list(
+                    reader.git.lines("grep", "-qF", "-e", name, f"{commit}^", *later, "--", *_PROSE)
+                )
+                return False
+            return True
+
+        is_later = self.proved(commit, f"later {document} {name}", prove)
+        return bool(is_later) and spelt in reader.data(f"{self._tip}:{document}")
 
     def proved(self, commit: str | None, claim: str, prove: Callable[[], Any]) -> Any:
         """What a commit shows is worked out once."""

@@ -1,6 +1,7 @@
 """Reads versions of files, and keeps their words."""
 
 import json
+import os
 import re
 from array import array
 from collections.abc import Callable
@@ -56,7 +57,7 @@ class Reader:
         if file := self.unstored.get(version):
             with suppress(OSError):
                 return file.read_bytes()
-        if not version:
+        if not version or "\n" in version:
             return b""
         try:
             return self._ask("--batch", version) if self._ask("--batch-check", version) else b""
@@ -90,7 +91,7 @@ class Reader:
             )
         process = self._processes[mode]
         assert process.stdin and process.stdout
-        process.stdin.write(f"{version}\n".encode())
+        process.stdin.write(os.fsencode(f"{version}\n"))
         process.stdin.flush()
         if not (head := process.stdout.readline()):
             raise GitError("cat-file", process.wait())
