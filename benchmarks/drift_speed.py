@@ -1,4 +1,4 @@
-"""Times `hippo drift` on a generated history and on ten times that, or on the given repositories."""
+"""Times `hippo drift` on a generated history and on ten times that, or on given repositories."""
 
 import argparse
 import os

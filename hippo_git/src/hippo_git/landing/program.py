@@ -5,7 +5,7 @@ import re
 import subprocess
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from threading import Thread, Timer
@@ -56,22 +56,27 @@ class Git:
         # With an index or a work tree, git would follow the repository's `.gitattributes`.
         no_index = {"GIT_DIR": str(folder), "GIT_INDEX_FILE": str(folder / "hippo-no-index")}
         self._environment = inherited | _ENVIRONMENT | no_index
-        self._deadline: float | None = None
+        self._seconds: float | None = None
+        self._spent = 0.0
         if clones:
             # In quotes, a path may hold the colon that separates them.
             escaped = (re.sub(r'["\\]', r"\\\g<0>", str(clone)) for clone in clones)
             stores = ":".join(f'"{clone}/objects"' for clone in escaped)
             self._environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = stores
 
-    def limited(self, largest_file: int, deadline: float | None = None) -> Self:
-        """It takes a larger file for binary, and raises `TimeoutError` at that monotonic time."""
+    def limited(self, largest_file: int, seconds: float | None = None) -> Self:
+        """It takes a larger file for binary, and raises `TimeoutError` after `seconds`.
+
+        They bound each command by the clock, and all the work from now on by processor time, so
+        that a busy machine gives the same answers.
+        """
         other = copy(self)
         other._start = [*self._start, "-c", f"core.bigFileThreshold={largest_file}"]
-        other._deadline = deadline
+        other._seconds, other._spent = seconds, _processor_time()
         return other
 
     def check_time(self) -> None:
-        if self._deadline is not None and time.monotonic() >= self._deadline:
+        if self._seconds is not None and _processor_time() - self._spent > self._seconds:
             raise TimeoutError
 
     def working_files(self, work_tree: Path) -> Iterator[tuple[str, str, str]]:
@@ -106,27 +111,33 @@ class Git:
     ) -> Iterator[bytes]:
         """The output, split as it comes. `given` are the lines of the input."""
         data = "".join(line + end for line in given).encode(errors="replace")
-        with self.started(arguments, work_tree) as process:
+        with self.start(arguments, work_tree) as process:
             assert process.stdout is not None
             Thread(target=_feed, args=(process.stdin, data), daemon=True).start()
-            rest = b""
-            # Reading as much again as is held keeps a long piece from being searched often.
-            while block := process.stdout.read(max(_BLOCK, len(rest))):
-                *whole, rest = (rest + block).split(separator)
-                yield from whole
+            timer = Timer(self._seconds or 0, process.kill)
+            if self._seconds is not None:
+                timer.start()
+            try:
+                rest = b""
+                # Reading as much again as is held keeps a long piece from being searched often.
+                while block := process.stdout.read(max(_BLOCK, len(rest))):
+                    *whole, rest = (rest + block).split(separator)
+                    yield from whole
+            finally:
+                timer.cancel()
+        if process.returncode < 0 and self._seconds is not None:
+            raise TimeoutError
         if process.returncode:
-            self.check_time()
             raise GitError(arguments[0], process.returncode)
         yield rest
 
-    @contextmanager
-    def started(
+    def start(
         self, arguments: Sequence[str], work_tree: Path | None = None
-    ) -> Iterator[subprocess.Popen[bytes]]:
+    ) -> subprocess.Popen[bytes]:
         """With pipes for its input and output."""
         self.check_time()
         place = work_tree or self.folder
-        process = subprocess.Popen(
+        return subprocess.Popen(
             [*self._start, f"--work-tree={place}", *arguments],
             cwd=place,
             env=self._environment,
@@ -134,15 +145,10 @@ class Git:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        timer = Timer((self._deadline or 0) - time.monotonic(), process.kill)
-        timer.daemon = True
-        if self._deadline is not None:
-            timer.start()
-        try:
-            with process:
-                yield process
-        finally:
-            timer.cancel()
+
+
+def _processor_time() -> float:
+    return time.thread_time() + sum(os.times()[2:4])
 
 
 def _feed(pipe: IO[bytes], data: bytes) -> None:

@@ -2,10 +2,8 @@
 
 import os
 import shutil
-import time
-from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from posixpath import join, normpath
 from sqlite3 import Connection
@@ -15,10 +13,10 @@ from unicodedata import normalize
 from hippo_core.app import Hippo
 from hippo_core.code import Drift
 from hippo_core.errors import HippoError
-from hippo_core.notes import Note, decode_note
+from hippo_core.notes import Note
 from hippo_drift import stored
 from hippo_drift.code.files import LARGEST
-from hippo_drift.judging import Judge
+from hippo_drift.last_answer import Document, LastAnswer
 from hippo_drift.repository.clone import Clone
 from hippo_drift.repository.past import Past, fill_gaps
 from hippo_drift.repository.present import Present
@@ -27,7 +25,7 @@ from hippo_git.checkout import find_checkout, git_folders
 from hippo_git.landing.program import Git, GitError
 from hippo_git.landing.repository import log
 
-_HURRIED_SECONDS = 0.7
+_HURRIED_SECONDS = 0.6
 
 
 class Found(NamedTuple):
@@ -63,8 +61,8 @@ def find(
         if hurried:
             return Found((), is_checked=False)
         raise HippoError("git is not on the PATH, and hippo needs it to find drift")
-    deadline = time.monotonic() + _HURRIED_SECONDS if hurried else None
-    git = Git(os.path.abspath(program), folders[0]).limited(LARGEST, deadline)
+    seconds = _HURRIED_SECONDS if hurried else None
+    git = Git(os.path.abspath(program), folders[0]).limited(LARGEST, seconds)
     clone = Clone(git, checkout.root, folders[1])
     below = Path(os.path.realpath(folder)).relative_to(checkout.root).as_posix()
     documents = [(normalize("NFC", normpath(join(below, note.path))), note) for note in notes]
@@ -86,65 +84,41 @@ def find(
 
 
 def _search(
-    clone: Clone,
-    reader: Reader,
-    documents: Sequence[tuple[str, Note]],
-    landed: bool,
-    base: str | None,
+    clone: Clone, reader: Reader, documents: Sequence[Document], landed: bool, base: str | None
 ) -> Found:
     fill_gaps(reader, clone.packs)
     tip = clone.default_tip() if landed else clone.head
     if landed and not tip:
         return Found((), bool(clone.boundary))
     past = Past(reader, "landed" if landed else "head", tip)
-    present = Present.at(reader, tip)
-    if not landed:
-        committed, present = present, Present.in_work_tree(reader, clone.root, clone.algorithm)
-        past.pending = present.edits_since(committed, clone.root, clone.algorithm)
-    judge = Judge(reader, present, past, clone.root, clone.settings)
-    found = []
-    for done, (path, note) in enumerate(documents):
-        reader.progress("Checking documents", done, len(documents))
-        found.append((path, note, judge.drift_in(note, path)))
-    if base:
-        found = _new_since(base, clone, reader, judge, found)
-    drift = [each for *_, in_note in found for each in in_note]
-    commits = {each.commit for each in drift if each.commit}
-    logged = log(reader.git, "--no-walk", given=commits) if commits else ()
-    subjects = {commit.id: commit.message.partition("\n")[0].strip() for commit in logged}
+    if landed:
+        present = Present.at(reader, tip)
+    else:
+        present = Present.in_work_tree(reader, clone.root, clone.algorithm)
+    last = LastAnswer(reader, clone, present, documents, f"{landed} {tip} {base}")
+    if (drift := last.recalled()) is None:
+        # Compiling its patterns takes longer than all the rest of a repeated run.
+        from hippo_drift.judging import Judge
+        from hippo_drift.parting import new_since
+
+        if not landed:
+            past.pending = present.edits_since(Present.at(reader, tip), clone.root, clone.algorithm)
+        judge, found = Judge(reader, present, past, clone), []
+        for done, (path, note) in enumerate(documents):
+            reader.progress("Checking documents", done, len(documents))
+            found.append(judge.drift_in(note, path))
+        if base and any(found):
+            found = new_since(base, clone, reader, judge, documents, found)
+        # Where a file went may rest on new ones whose content `present` does not tell.
+        if all(edit.after or not edit.before for edit in past.pending):
+            last.keep(found)
+        drift = [each for in_note in found for each in in_note]
     is_partial = any(pack.endswith(".promisor") for pack in clone.packs) and past.has_gaps
-    drift = [each._replace(subject=subjects.get(each.commit or "", "")) for each in drift]
-    return Found(drift, bool(clone.boundary) or is_partial)
+    return Found(_with_subjects(reader.git, drift), bool(clone.boundary) or is_partial)
 
 
-def _new_since(
-    base: str,
-    clone: Clone,
-    reader: Reader,
-    judge: Judge,
-    found: list[tuple[str, Note, list[Drift]]],
-) -> list[tuple[str, Note, list[Drift]]]:
-    """Leaves out what the same check finds in the documents and the code of `base`."""
-    if not any(drift for *_, drift in found):
-        return found
-    present = Present.at(reader, base)
-    earlier = Judge(reader, present, Past(reader, "base", base), clone.root, clone.settings)
-    gone = [path for path in present.files if path.endswith(".md") and not judge.paths.exists(path)]
-    origins = {judge.paths.moved(path): path for path in gone}
-    for path, note, drift in found:
-        real = os.path.relpath(os.path.realpath(clone.root / path), clone.root)
-        origin = real if real in present.files else origins.get(path, path)
-        with suppress(HippoError):
-            old = decode_note(
-                note.path, reader.data(present.files.get(origin, "")) if drift else b""
-            )
-            known = Counter(each.name for each in earlier.drift_in(old, origin))
-            old_lines, lines = set(old.text.splitlines()), note.text.split("\n")
-            # Where a name now stands more often, the lines that were there are the known ones.
-            for each in sorted(
-                drift, key=lambda d: lines[d.line - 1].rstrip("\r") not in old_lines
-            ):
-                if known[each.name] > 0:
-                    known[each.name] -= 1
-                    drift.remove(each)
-    return found
+def _with_subjects(git: Git, drift: Sequence[Drift]) -> list[Drift]:
+    commits = {each.commit for each in drift if each.commit}
+    logged = log(git, "--no-walk", given=commits) if commits else ()
+    subjects = {commit.id: commit.message.partition("\n")[0].strip() for commit in logged}
+    return [each._replace(subject=subjects.get(each.commit or "", "")) for each in drift]

@@ -1,7 +1,6 @@
 """Judges notes against one state of a repository."""
 
 from functools import cache
-from pathlib import Path
 from posixpath import dirname, join
 
 from hippo_core.code import Drift
@@ -13,26 +12,28 @@ from hippo_drift.markdown.tense import is_past
 from hippo_drift.names import Names
 from hippo_drift.paths import Paths
 from hippo_drift.places import judge_link, judge_path
+from hippo_drift.repository.clone import Clone
 from hippo_drift.repository.past import Past
 from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
 from hippo_drift.verdict import Gone
 
+_LONGEST_HURRIED = 300_000
 _FIRST = (Kind.LINK, Kind.TARGET, Kind.COMMAND)
 """These say more than the bare name that the same words also give."""
 
 
 class Judge:
-    def __init__(
-        self, reader: Reader, present: Present, past: Past, root: Path, remotes: str
-    ) -> None:
-        self.paths = Paths(reader, present, past, root)
-        self._reader, self._past, self._remotes = reader, past, remotes
+    def __init__(self, reader: Reader, present: Present, past: Past, clone: Clone) -> None:
+        self.paths = Paths(reader, present, past, clone.root)
+        self._reader, self._past, self._remotes = reader, past, clone.settings
         self._name = cache(Names(reader, present, past, self.paths).judge)
         self._path = cache(self._judge_path)
 
     def drift_in(self, note: Note, document: str) -> list[Drift]:
         """`document` is its path in the repository."""
+        if self._reader.hurried and len(note.text) > _LONGEST_HURRIED:
+            raise TimeoutError
         found: dict[tuple[int, str], Drift] = {}
         mentions = sorted(mentions_in(note), key=lambda each: each[1].kind not in _FIRST)
         for line, mention, sentence in mentions:

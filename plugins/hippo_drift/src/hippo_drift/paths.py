@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 
-from hippo_drift.code.files import is_aside
+from hippo_drift.code.files import is_code
 from hippo_drift.renaming import new_path
 from hippo_drift.repository.past import Edit, Past
 from hippo_drift.repository.present import Present
@@ -13,7 +13,8 @@ from hippo_drift.repository.reading import Reader
 from hippo_drift.repository.recording import deleted
 from hippo_git.landing.repository import ignored
 
-_MOST_MOVES, _MOST_FILES = 10, 40
+_MOST_MOVES, _MOST_FILES = 20, 40
+_LOADED = re.compile(r"(?:^|/)(?:skills|prompts|agents|commands|rules|templates|assets)/")
 
 
 class Paths:
@@ -36,9 +37,10 @@ class Paths:
 
     @cached_property
     def words(self) -> set[str]:
-        """The names of files and folders, which name modules, pages and programs."""
-        names = [name for name, paths in self._by_name.items() if not all(map(is_aside, paths))]
-        return {*names, *(name.partition(".")[0] for name in names)}
+        """The names of files and folders, which name modules, programs, prompts and skills."""
+        files = (path for path in self._present.files if is_code(path) or _LOADED.search(path))
+        names = {name for path in files for name in path.split("/")}
+        return names | {name.partition(".")[0] for name in names}
 
     @cached_property
     def _folded(self) -> set[str]:
@@ -82,7 +84,7 @@ class Paths:
         return self._present.has(name, name.lstrip("."))
 
     def is_spelt(self, path: str) -> bool:
-        """Whether the code spells all its parts, as it does for a file that it looks for elsewhere."""
+        """Whether the code spells all its parts, as for a file that it looks for elsewhere."""
         return all(self.is_built(part) for part in path.split("/") if part.strip(".~"))
 
     def moved(self, path: str) -> str | None:

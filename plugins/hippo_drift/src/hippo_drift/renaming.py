@@ -52,14 +52,14 @@ def new_name(
 
 
 def _lines(reader: Reader, path: str, version: str) -> list[str]:
-    text = reader.code(path, version).decode(errors="replace")
+    text = reader.text(path, version)
     return [line.rstrip(" \t,") for line in text.split("\n") if line.strip()]
 
 
 def _counterpart(
     name: str, around: list[str], added: set[str], removed: set[str]
 ) -> tuple[str, str] | None:
-    """The new word and its line. Among lines of one shape, only likeness tells which became which."""
+    """The new word and its line. Among lines of one shape, likeness tells which became which."""
     first, *others = map(re.escape, around)
     shape = re.compile(first + r"([\w-]+(?::[\w-]+)*)" + r"\1".join(others))
     news, olds = (
@@ -81,7 +81,7 @@ def _likeness(one: str, other: str) -> float:
 
 
 def _is_in_place(before: list[str], at: int, after: list[str], to: int, old: str, new: str) -> bool:
-    """Whether the line kept its body or its neighbours, unlike a new function beside a deleted one."""
+    """Whether the line kept its body or neighbours, unlike a new function for a deleted one."""
     (above, below), (new_above, new_below) = (
         [
             "".join(lines[index : index + 1]).replace(old, new) if index >= 0 else ""

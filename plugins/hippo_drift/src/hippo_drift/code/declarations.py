@@ -17,13 +17,15 @@ _SHELLS = "sh bash zsh "
 # Each rule has the files that it is for, the words that make it worth trying, and its pattern.
 _FLAGS = (
     ("go", "flag Flags PersistentFlags pflag flags fs FlagSet",
-     rb"\.(?:Bool|String|U?[iI]nt|Float|Duration|Count|Var|Func|Text)\w*\((?:[^,\"\n]+,)?" + _WHOLE),
+     rb"\.(?:Bool|String|U?[iI]nt|Float|Duration|Count|Var|Func|Text)\w*"
+     rb"\((?:[^,\"\n]+,)?" + _WHOLE),
     ("go", "cli", rb"Flag\{\s*Name:" + _WHOLE),
     ("go", "long", rb"long:" + _WHOLE),
     ("rs", "long", rb"long(?:\(| ?=)" + _WHOLE),
     ("rs", "long", rb"\blong\s*[,)](?s:.{0,400}?)\]\s*(?:pub\S* )?(\w+):"),
     ("rb", "option method_option class_option", rb"option[ (]+[:\"']" + _NAME),
-    ("c h cc cpp", "no_argument required_argument optional_argument", rb"\{" + _WHOLE + rb",\s*\w+_argument"),
+    ("c h cc cpp", "no_argument required_argument optional_argument",
+     rb"\{" + _WHOLE + rb",\s*\w+_argument"),
     ("java kt scala", "longOpt", rb"longOpt\(" + _WHOLE),
     ("py", "Option", rb"\n\s*(\w+): (?:[^=\n]*= (?:typer\.)?Option\(|Annotated\[)"),
     (_SCRIPTS, "option long", rb"(?:\.option\(|long:)" + _WHOLE),
@@ -61,11 +63,7 @@ _HUMP = re.compile(rb"(?<=[a-z0-9])(?=[A-Z])|_")
 
 
 def declared(path: str, code: bytes, words: Set[bytes]) -> Iterator[bytes]:
-    """As `--name` and `command name`.
-
-    A string that may be compared with an argument is `case name`, and an ending that is joined to
-    a variable is `+-name`.
-    """
+    """As `--name` and `command name`, or `case name` if an argument may be compared with it."""
     kind = extension(path)
     for prefix, triggers, pattern in _rules(kind):
         if not triggers.isdisjoint(words):
@@ -75,9 +73,13 @@ def declared(path: str, code: bytes, words: Set[bytes]) -> Iterator[bytes]:
             yield from (b"command " + _hyphenated(name) for name in _VARIANT.findall(body))
     if not _READS_ARGUMENTS.isdisjoint(words):
         yield from (b"case " + b"".join(names) for names in _BY_HAND.findall(code))
+
+
+def compositions(path: str, code: bytes, words: Set[bytes]) -> Iterator[bytes]:
+    """An ending that is joined to a variable as `+-name`, and `COMPOSES_FLAGS`."""
     for pattern in _SUFFIXES:
         yield from (b"+" + suffix for suffix in pattern.findall(code))
-    if b"--" in words and kind not in ("tsx", "jsx", "vue") and _COMPOSED.search(code):
+    if b"--" in words and extension(path) not in ("tsx", "jsx", "vue") and _COMPOSED.search(code):
         yield COMPOSES_FLAGS.encode()
 
 

@@ -14,9 +14,9 @@ _OTHERS = (
 )
 OTHERS_PROGRAMS = frozenset(_OTHERS.split(" "))
 _SUBCOMMANDS = (
-    "add remove rm delete list ls get set show info install uninstall update upgrade init new create "
-    "run start stop restart status login logout auth build test check config help version push pull "
-    "up down exec use clean deploy serve logs"
+    "add remove rm delete list ls get set show info install uninstall update upgrade init new "
+    "create run start stop restart status login logout auth build test check config help version "
+    "push pull up down exec use clean deploy serve logs"
 )
 EVERY_PROGRAMS = frozenset(_SUBCOMMANDS.split(" "))
 """Subcommands that do not tell one program from another."""

@@ -28,9 +28,8 @@ _FOREIGN = (
     r"node_modules|vendor|vendored|_vendor|third[-_]?party|bower_components|site-packages|Pods"
     r"|\.?venv|\.yarn|\.tox|__pycache__|\.hippo|dist|\.next|_*generated_*"
 )
-_SAMPLES = r"_*(?:fixtures?|snapshots?|mocks?)_*|test[-_]?data|_?examples?|samples?|demos?"
-# Java's packages are folders, and many are called `com.example`.
-_ASIDE = re.compile(rf"(?:^|/)(?<!com/)(?<!org/)(?:{_FOREIGN}|{_SAMPLES})/")
+_SAMPLES = r"_*(?:fixtures?|snapshots?|mocks?)_*|test[-_]?data|_?examples|samples|demos"
+_ASIDE = re.compile(rf"(?:^|/)(?:{_FOREIGN}|{_SAMPLES})/|^example/")
 _TEST = re.compile(
     r"(?:^|/)(?:_*[Tt]ests?_*|specs?|e2e|cypress|testscript|\w+\.Tests?|[a-z]+Test|\w+[-_]tests)/"
     r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.(?:py|rs|[jt]s|c))$"

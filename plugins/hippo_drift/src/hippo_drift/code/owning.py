@@ -9,7 +9,7 @@ _LARGEST_SETTINGS = 50_000
 _TYPE = r"class|struct|enum|interface|trait|type|module|record|object|protocol|union"
 _DEFINES = re.compile(
     rf"\b(?:{_TYPE}|def|defp|fn|func|fun|function|sub|define|macro_rules!|const|let|var|val|static"
-    r"|mod|namespace|alias|attr_\w+|TABLE|EXISTS|ENV|ARG)[ *:]+(?:mut |self\.|\([^()]*\) )?$"
+    r"|mod|namespace|export|alias|attr_\w+|TABLE|EXISTS|ENV|ARG)[ *:]+(?:mut |self\.|\([^()]*\) )?$"
     r"|\} ?$"
 )
 _DEFINES_TYPE = re.compile(rf"\b(?:{_TYPE}) +$")
@@ -30,6 +30,9 @@ _DECLARES_FLAG = re.compile(
 _REGISTERS = re.compile(
     r"(?i)(?:option|argument|flag|command|cmd|register|add)\w*\W[^\"]*.$|[{\[,] *[\"']?$"
 )
+# In these two, a NUL stands for the flag.
+_SHELL_CASE = re.compile(r"""\s*[-\w|"']*\0(?:=\*)?["']?(?:\|[^ ]*)?\)""")
+_HELP = re.compile(r"""\s*["'`]?\s*(?:-\w,? )?\0(?:[ =]\S+)?\s{2,}\w""")
 _TOOLS_FOLDER = re.compile(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?)/")
 _RUNS = re.compile(r"(?i)\b(?:exec\w*|spawn\w*|subprocess|popen|system|git|docker|npm)\b")
 
@@ -46,12 +49,17 @@ def ownership_of(path: str, code: str, name: str, *, as_type: bool = False) -> O
     # Large data and other tools' records mention names without having them.
     if extension(path) in DATA and (len(code) > _LARGEST_SETTINGS or _TOOLS_FOLDER.search(path)):
         return Ownership.NONE
-    for _, before, _ in _places(code, name):
-        if not (as_type or before[:1].isspace() or _IMPORT.match(before)) and _DEFINES.search(
-            before
-        ):
-            return Ownership.DEFINED
-    return Ownership.HELD if _holds(path, code, name, as_type) else Ownership.NONE
+    places = _places(code, name)
+    if as_type:
+        return Ownership(any(_DEFINES_TYPE.search(before) for _, before, _ in places))
+    places = [place for place in places if not _IMPORT.match(place[1])]
+    if any(not before[:1].isspace() and _DEFINES.search(before) for _, before, _ in places):
+        return Ownership.DEFINED
+    kind = extension(path)
+    holds = _declares_flag if name.startswith("--") else _holds
+    if kind in ("css", "scss", "less"):
+        return Ownership(any(name[0] == "-" or b.endswith(tuple(".#$@")) for _, b, _ in places))
+    return Ownership(any(holds(kind, *place) for place in places))
 
 
 def is_registered(code: str, word: str, *, or_defined: bool) -> bool:
@@ -64,30 +72,15 @@ def is_registered(code: str, word: str, *, or_defined: bool) -> bool:
     return False
 
 
-def _holds(path: str, code: str, name: str, as_type: bool) -> bool:
-    kind = extension(path)
-    is_sheet = kind in ("css", "scss", "less")
-    for earlier, before, after in _places(code, name):
-        if as_type:
-            is_own = _DEFINES_TYPE.search(before)
-        elif _IMPORT.match(before):
-            continue
-        elif name.startswith("--"):
-            is_own = after[:1] == ":" if is_sheet else _declares_flag(kind, earlier, before, after)
-        elif is_sheet:
-            is_own = before.endswith((".", "#", "$", "@"))
-        else:
-            is_own = (
-                _DEFINES.search(before)
-                or _SETTING.search(before)
-                or (_IN_STRING.search(before) and re.match(r"""["'`/,=:)\]]|$| [<\[]""", after))
-                or _ASSIGNED.match(after)
-                or (kind not in DATA and _TYPED.fullmatch(before) and after[:1] in ("(", ";", "["))
-                or (before.strip() in ("", "async") and _is_member(kind, earlier, after))
-            )
-        if is_own:
-            return True
-    return False
+def _holds(kind: str, earlier: str, before: str, after: str) -> bool:
+    return bool(
+        _DEFINES.search(before)
+        or _SETTING.search(before)
+        or (_IN_STRING.search(before) and re.match(r"""["'`/,=:)\]]|$| [<\[]""", after))
+        or _ASSIGNED.match(after)
+        or (kind not in DATA and _TYPED.fullmatch(before) and re.match(r"[(;\[]| \{", after))
+        or (before.strip() in ("", "async") and _is_member(kind, earlier, after))
+    )
 
 
 def _is_member(kind: str, earlier: str, after: str) -> bool:
@@ -97,14 +90,8 @@ def _is_member(kind: str, earlier: str, after: str) -> bool:
 
 
 def _declares_flag(kind: str, earlier: str, before: str, after: str) -> bool:
-    if re.match(r"""(?:=\*)?["']?(?:\|[^ ]*)?\)""", after) and re.fullmatch(
-        r"""\s*[-\w|"']*""", before
-    ):
-        return True  # A branch of a shell's `case`.
-    if re.fullmatch(r"""\s*["'`]?\s*(?:-\w,? )?""", before) and re.match(
-        r"(?:[ =]\S+)?\s{2,}\w", after
-    ):
-        return True  # A line of help.
+    if _SHELL_CASE.match(f"{before}\0{after}") or _HELP.match(f"{before}\0{after}"):
+        return True
     if (kind and kind not in SOURCE) or _RUNS.search(before):
         return False
     line = f"{before} {after}"
@@ -115,7 +102,8 @@ def _declares_flag(kind: str, earlier: str, before: str, after: str) -> bool:
 
 def _places(code: str, name: str) -> list[tuple[str, str, str]]:
     """For each use: the lines above it, and its own line before and after it."""
-    places, at = [], code.find(name)
+    places: list[tuple[str, str, str]] = []
+    at = code.find(name)
     while at >= 0 and len(places) < 30:
         start, end = code.rfind("\n", 0, at) + 1, at + len(name)
         before, after = code[max(start, at - 120) : at], code[end : end + 120].partition("\n")[0]

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
+from operator import methodcaller
 from zlib import crc32
 
 from hippo_drift.code.comments import without_comments
-from hippo_drift.code.declarations import declared
+from hippo_drift.code.declarations import compositions, declared
 from hippo_drift.code.files import EXTENSIONS, is_written
 from hippo_drift.code.manifests import listed
 
@@ -18,22 +20,34 @@ _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 def plain_words(code: bytes) -> set[bytes]:
     """Each name whole and between its hyphens, and each file name."""
-    if not code.isascii():
-        code = _WIDE_PUNCTUATION.sub(b" ", code)
-    runs = set(code.translate(_SEPARATORS).split())
-    text = b" ".join(runs).replace(b".", b" ")
-    words = {*text.split(), *text.replace(b"-", b" ").split()}
-    dotted = (run.rstrip(b".") for run in runs if b"." in run)
-    words.update(run for run in dotted if run.rpartition(b".")[2] in _ENDINGS)
+    text = b" ".join(runs := set(_spaced(code).replace(b". ", b" ").split())).replace(b".", b" ")
+    words = set(text.split())
+    if b"-" in text:
+        words.update(text.replace(b"-", b" ").split())
+    if endings := tuple(b"." + ending for ending in _ENDINGS & words):
+        words.update(filter(methodcaller("endswith", endings), runs))
     return words
 
 
 def words_of(path: str, code: bytes) -> set[bytes]:
     """Also what it declares, such as `command sync`, and a string of one word as `"sync`."""
     words = plain_words(code)
-    words.update(declared(path, code, words), listed(path, code))
-    words.update(b'"' + word for word in _QUOTED.findall(code))
+    words.update(declared(path, code, words), compositions(path, code, words), listed(path, code))
+    words.update(b'"' + word for word in set(_QUOTED.findall(code)))
     return words
+
+
+def words_lost(path: str, removed: bytes, added: bytes) -> set[bytes]:
+    """It may name too many, since a few lines do not show whether they lie in a comment."""
+    words = plain_words(removed)
+    words.update(declared(path, b"\n" + removed, words))
+    if added:
+        words.difference_update(_spaced(without_comments(path, added)).replace(b".", b" ").split())
+    return words
+
+
+def _spaced(code: bytes) -> bytes:
+    return (code if code.isascii() else _WIDE_PUNCTUATION.sub(b" ", code)).translate(_SEPARATORS)
 
 
 def code_of(path: str, source: bytes) -> bytes:
@@ -52,8 +66,9 @@ def parts_of(name: str) -> list[str]:
     return [part.lower() for part in _PARTS.findall(name)]
 
 
-def spellings(name: str) -> list[str]:
+@cache
+def spellings(name: str) -> tuple[str, str, str, str]:
     """With hyphens, with underscores, in camel case and in Pascal case."""
     parts = parts_of(name)
     pascal = "".join(map(str.capitalize, parts))
-    return ["-".join(parts), "_".join(parts), pascal[:1].lower() + pascal[1:], pascal]
+    return "-".join(parts), "_".join(parts), pascal[:1].lower() + pascal[1:], pascal

@@ -35,9 +35,7 @@ _ANY_FILE = re.compile(
     r"(?:\./)?(?:(?:src/)?(?:main|index|lib|foo|file|input|output|test|example)\.\w+|\.[\w.]+)"
 )
 _RUN_STEP = re.compile(r"\s*(?:- )?(?:run|command|entry|script):\s+")
-_OWN = re.compile(
-    r"\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= |\b(?:def|fn|func|function) (\w+)"
-)
+_OWN = re.compile(r"\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= ")
 
 
 def in_command(text: str, *, is_sample: bool = False) -> Iterator[Mention]:
@@ -61,7 +59,7 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
     entries = _tree(lines) if language in (*_SHELLS, "tree", "plaintext") else {}
     is_code = language not in _SHELLS + _SETTINGS
     own = (
-        {name for line in lines for names in _OWN.findall(line) for name in names[:2]}
+        {name for line in lines for names in _OWN.findall(line) for name in names}
         if is_code
         else ()
     )

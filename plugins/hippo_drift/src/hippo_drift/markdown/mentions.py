@@ -20,6 +20,7 @@ _MARKUP = re.compile(r"</?[a-z][^<>]*>|\[\[.*?\]\]|\]\[[^\]]*\]|^ {0,3}\[[^\]]+\
 _TAGGED_CODE = re.compile(r"</?(?:code|tt|kbd)>")
 _CAPITALISED = re.compile(r"[A-Z][a-z\d]{3,}")
 _CAPITALS = re.compile(r"\$?([A-Z][A-Z\d]{3,})")
+_SETTING = re.compile(r"([a-z]{4,})(?:: | ?= ?)\S+")
 _ALONE = re.compile(r"[a-z][a-z\d]*(?:[:-][a-z\d]+)*")
 
 
@@ -86,6 +87,8 @@ def _in_span(code: str) -> Iterator[Mention]:
         yield Mention(Kind.NAME, capitals[1])
     elif _ALONE.fullmatch(code):
         yield Mention(Kind.WORD, code)
+    elif setting := _SETTING.fullmatch(code):
+        yield Mention(Kind.NAME, setting[1])
     elif " " in code and re.fullmatch(r"[\w.-]+/[\w ./-]+\.\w+", code):
         yield Mention(Kind.PATH, code)
     yield from in_command(code) if " " in code or "=" in code else names_in(code)

@@ -1,4 +1,4 @@
-"""The lines of a note that count: not silenced, hidden in a comment or under a heading of the past."""
+"""The blocks of a note, without what is silenced or hidden, and which are of the past."""
 
 import re
 from collections.abc import Iterator
@@ -134,9 +134,9 @@ def _with_tense(blocks: Iterator[Block]) -> Iterator[Block]:
         if not block.lines:
             continue
         first, is_fenced = block.lines[0], block.language is not None
-        if not is_fenced and (heading := _HEADING.match(first)):
-            if len(heading[1]) <= past_level or not past_level:
-                past_level = len(heading[1]) * is_heading_of_the_past(heading[2])
+        heading = None if is_fenced else _HEADING.match(first)
+        if heading and (len(heading[1]) <= past_level or not past_level):
+            past_level = len(heading[1]) * is_heading_of_the_past(heading[2])
         is_row = not is_fenced and first.lstrip().startswith("|")
         is_item = not is_fenced and bool(_ITEM.match(first))
         if is_row and not in_table:

@@ -13,8 +13,9 @@ _BUILT_IN = (
 _NO_SCRIPTS = frozenset(_BUILT_IN.split(" "))
 _SEPARATOR = re.compile(r"&&|\|\|?\s|;\s|\$\(")
 _WRAPPER = re.compile(
-    r"\s*(?:[$%>❯]\s+|[A-Z_][A-Z\d_]*=\S*\s+|(?:sudo|time|env|npx|bunx|uvx|bash|sh|node|tsx|ruby"
-    r"|(?:uv|poetry|pipx|pipenv|pdm) run|(?:bundle|pnpm) (?:exec|dlx)|python3?(?: -m)?|php)\s+(?!-))*"
+    r"\s*(?:[$%>\u276f]\s+|[A-Z_][A-Z\d_]*=\S*\s+"
+    r"|(?:sudo|time|env|npx|bunx|uvx|bash|sh|node|tsx|ruby|php|python3?(?: -m)?"
+    r"|(?:uv|poetry|pipx|pipenv|pdm) run|(?:bundle|pnpm) (?:exec|dlx))\s+(?!-))*"
 )
 _OWN_PROGRAM = re.compile(r"(?:cargo run\b.*? --|go run \S+)(?= )")
 _OPTIONS = r"(?:\s+(?:(?:--filter|-F|--prefix|--cwd|--dir|-C|-f|-w|workspace)[ =]\S+|-[\w=-]+))*"

@@ -7,10 +7,14 @@ _GONE = (
     r"|migrated|discontinued|consolidated|extracted|eliminated|abandoned)"
 )
 _PAST = re.compile(
-    rf"\b(?:was|were|been|got|we|i|since|now|later|then)(?: \w+ly| since| also| all| later)? {_GONE}"
-    rf"|(?:^\W*|[(\[*_]|[-—–:|;] )(?:{_GONE}|gone|old(?=:|\))|was)\b(?! (?:when|if|after|on|automatically|into|by def))"
-    rf"|{_GONE} (?:in|since|as of) (?:v?\d|version|release|favou?r|#|pr\b|commit|the \w+ (?:release|rewrite))"
-    r"|\brenamed\b|\b(?:replaces|supersedes|replaced|instead of|rather than|in favou?r of) (?:the |by |with )?`"
+    r"\b(?:was|were|been|got|we|i|since|now|later|then)"
+    rf"(?: \w+ly| since| also| all| later)? {_GONE}"
+    rf"|(?:^\W*|[(\[*_]|[-—\u2013:|;] )(?:{_GONE}|gone|old(?=:|\))|was)\b"
+    r"(?! (?:when|if|after|on|automatically|into|by def))"
+    rf"|{_GONE} (?:in|since|as of) "
+    r"(?:v?\d|version|release|favou?r|#|pr\b|commit|the \w+ (?:release|rewrite))|\brenamed\b"
+    r"|\b(?:replaces|supersedes|replaced|instead of|rather than|in favou?r of) "
+    r"(?:the |by |with )?`"
     r"|\b(?:formerly|previously|originally|historically|no longer|any ?more|deprecated|obsolete)\b"
     r"|\b(?:is|are) (?:now )?gone|\b(?:is|are) now (?:called|named|`)|\bbecame\b|\bin the past\b"
     r"|(?:\b(?:we|it|this|that|they|which|there|you)|`) used to\b|\bused to (?:be|have|live)\b"
@@ -21,14 +25,16 @@ _PAST = re.compile(
     r"|\b(?:before|until|prior to) (?:version|release) \d|\bin 20[0-2]\d\b"
     r"|\b(?:migrat|upgrad|switch|mov)(?:ed|ing) (?:away )?from\b|\bchanged from\b"
     r"|\bthere(?: is|'s| are) no (?:\w+ )?`|\b(?:does not|doesn't|do not|don't) exist"
-    r"|\b(?:do not|don't|never) (?:re-?introduce|bring back|re-?add|recreate)|, not `|\(not `|❌|~~",
+    r"|\b(?:do not|don't|never) (?:re-?introduce|bring back|re-?add|recreate)"
+    r"|, not `|\(not `|❌|~~",
 )
 _HEADING = re.compile(
     r"\b(?:change ?log|release notes|breaking changes?|what'?s new|what changed|recent changes"
-    r"|deprecat(?:ed|ions?)|legacy|obsolete|historical|superseded|(?:version|release|project) history"
+    r"|deprecat(?:ed|ions?)|legacy|obsolete|historical|superseded"
+    r"|(?:version|release|project) history"
     r"|(?:migrat|upgrad)\w+ (?:guide|notes|from|to|v?\d)|(?:changes|new) (?:in|since|from) v?\d"
     r"|decision log|(?:previous|old|former) (?:design|architecture|names?|api|versions?))"
-    r"|^\W*(?:history|removed\b.*|renamed\b.*|upgrading|before|migration|background and history)\W*$"
+    r"|^\W*(?:history|removed\b.*|renamed\b.*|upgrading|before|migration)\W*$"
     r"|\((?:removed|old|retired)\b|^\W*(?:v|version |release )\d+\.\d|^\W*\d+\.\d+\.\d+\W*(?:\d|$)"
     r"|\b20\d\d-\d\d-\d\d\b"
 )

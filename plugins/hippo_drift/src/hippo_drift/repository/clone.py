@@ -57,7 +57,8 @@ class Clone:
     def _commit(self, ref: str) -> str | None:
         with suppress(GitError, ValueError):
             asking = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-            return id if (id := "".join(self._git.lines(*asking))).isalnum() else None
+            commit = "".join(self._git.lines(*asking))
+            return commit if commit.isalnum() else None
         return None
 
     def _read(self, name: str) -> bytes:

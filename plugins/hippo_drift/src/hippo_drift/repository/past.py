@@ -16,8 +16,11 @@ from hippo_git.landing.repository import log
 
 _HURRIED_COMMITS = 50
 _GRACE_SECONDS = 60 * 86400
-_PROSE = ("*.md", "*.mdx", "*.rst", "*.adoc")
-_CHANGES = "SELECT of_commit, is_merge, id, path, before, after FROM changes JOIN commits ON of_commit = commits.number"
+_PROSE = ("*.md", "*.md[xc]", "*.markdown", "*.rst", "*.adoc")
+_CHANGES = (
+    "SELECT of_commit, is_merge, id, path, before, after "
+    "FROM changes JOIN commits ON of_commit = commits.number"
+)
 
 
 class Edit(NamedTuple):
@@ -82,8 +85,8 @@ class Past:
                 return False
             return True
 
-        is_later = self.proved(commit, f"later {document} {name}", prove)
-        return bool(is_later) and spelt in reader.data(f"{self._tip}:{document}")
+        is_committed = spelt in reader.data(f"{self._tip}:{document}")
+        return is_committed and bool(self.proved(commit, f"later {document} {name}", prove))
 
     def proved(self, commit: str | None, claim: str, prove: Callable[[], Any]) -> Any:
         """What a commit shows is worked out once."""

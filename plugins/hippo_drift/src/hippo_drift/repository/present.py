@@ -116,7 +116,6 @@ class Present:
         code = [path for path in self.files if is_code(path) and path not in self.opaque]
         for done, path in enumerate(code):
             self._reader.progress("Collecting names", done, len(code))
-            self._reader.git.check_time()
             words.update(self._reader.words(path, self.files[path]))
         return words
 

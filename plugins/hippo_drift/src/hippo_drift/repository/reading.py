@@ -4,7 +4,7 @@ import json
 import os
 import re
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -12,9 +12,9 @@ from sqlite3 import Connection
 from subprocess import Popen
 from typing import Any
 
-from hippo_drift.code.files import LARGEST, extension
+from hippo_drift.code.files import LARGEST, extension, is_code
 from hippo_drift.code.manifests import manifest_kind
-from hippo_drift.code.words import checksums, code_of, words_of
+from hippo_drift.code.words import checksum, checksums, code_of, words_of
 from hippo_git.landing.program import Git, GitError
 
 Progress = Callable[[str, int, int], None]
@@ -61,15 +61,25 @@ class Reader:
             return b""
         try:
             return self._ask("--batch", version) if self._ask("--batch-check", version) else b""
-        except (OSError, GitError):  # A partial clone's git ends at an object that it lacks.
+        except (
+            BrokenPipeError,
+            GitError,
+        ):  # A partial clone's git ends at an object that it lacks.
             self._stop()
-            self.git.check_time()
             return b""
 
     def _code(self, path: str, version: str) -> bytes:
         return code_of(path, self.data(version))
 
+    def text(self, path: str, version: str) -> str:
+        return self.code(path, version).decode(errors="replace")
+
+    def holds(self, path: str, version: str, words: Iterable[str]) -> bool:
+        """Whether it is code, and has any of them."""
+        return is_code(path) and not set(map(checksum, words)).isdisjoint(self.words(path, version))
+
     def words(self, path: str, version: str, source: bytes | None = None) -> "array[int]":
+        self.git.check_time()
         key = f"{version} {extension(path)} {manifest_kind(path)}"
         query = "SELECT checksums FROM words WHERE version = ?"
         if (packed := self._words.get(key)) is None:
@@ -86,9 +96,7 @@ class Reader:
     def _ask(self, mode: str, version: str) -> bytes:
         """A blob that is not huge, or with `--batch-check` the line that describes it."""
         if mode not in self._processes:
-            self._processes[mode] = self._running.enter_context(
-                self.git.started(["cat-file", mode])
-            )
+            self._processes[mode] = self._running.enter_context(self.git.start(["cat-file", mode]))
         process = self._processes[mode]
         assert process.stdin and process.stdout
         process.stdin.write(os.fsencode(f"{version}\n"))
@@ -98,7 +106,6 @@ class Reader:
         if not (blob := re.fullmatch(rb"\w+ blob (\d+)\n", head)) or int(blob[1]) > LARGEST:
             return b""
         data: bytes = process.stdout.read(int(blob[1]) + 1)[:-1] if mode == "--batch" else head
-        self.git.check_time()  # Or git was ended in the middle of it.
         return data
 
     def _stop(self) -> None:

@@ -4,12 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from hippo_drift.code.comments import without_comments
 from hippo_drift.code.files import UNREAD, is_code, is_written
 from hippo_drift.code.manifests import manifest_kind
-from hippo_drift.code.words import checksum, checksums, plain_words, words_of
+from hippo_drift.code.words import checksum, checksums, words_lost
 from hippo_drift.repository.reading import Reader
-from hippo_git.landing.changes import ANY_FILE, Change, losses_of, versions_of
+from hippo_git.landing.changes import ANY_FILE, losses_of, versions_of
 from hippo_git.landing.program import GitError
 
 _BATCH = 500
@@ -49,8 +48,9 @@ def record(reader: Reader, commits: Mapping[str, bool]) -> None:
                 reader.progress("Reading commits", places[change.commit], len(ids))
                 if change.added is None:
                     gaps.add(change.commit)
-                elif change.removed:
-                    lost[change.commit, change.path] = _lost_by(change)
+                elif change.removed and is_written(change.removed):
+                    gone = words_lost(change.path, change.removed, change.added)
+                    lost[change.commit, change.path] = checksums(gone)
         _save(reader, {id: (commits[id], id in gaps) for id in batch}, versions, lost)
 
 
@@ -64,17 +64,6 @@ def _versions(
             versions[commit, path] = before, after
         return versions, set()
     return versions, set(commits[commits.index(commit) :])
-
-
-def _lost_by(change: Change) -> list[int]:
-    """It may name too many, since a few lines do not show whether they lie in a comment."""
-    if not is_written(change.removed):
-        return []
-    words = words_of(change.path, b"\n" + change.removed)
-    if change.added:
-        added = without_comments(change.path, b"\n" + change.added)
-        words -= plain_words(added)
-    return checksums(words)
 
 
 def _save(
