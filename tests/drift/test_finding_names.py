@@ -14,6 +14,14 @@ SWITCH = 'switch os.Args[1] {{\ncase "pay":\n\tpay()\n{}}}\nfunc refund() {{}}\n
 
 # The file, its text before and after, what a document says, and what is found.
 GONE = {
+    "shell command": (
+        "shop",
+        "case $1 in\n  seed) x;;\nesac\n",
+        "",
+        "`./shop seed`",
+        "./shop seed",
+    ),
+    "program": ("pyproject.toml", 'name = "cart"\n', "", "`cart pay`", "cart"),
     "function": ("a.py", "def load_cart():\n    pass\n", "", "`load_cart()`", "load_cart"),
     "plain call": ("a.py", "def settle():\n    pass\n", "", "Call `settle()`.", "settle"),
     "class": ("a.rb", "class Ledger\nend\n", "", "The `Ledger` adds.", "Ledger"),
@@ -87,6 +95,16 @@ GONE = {
     ),
 }
 ALIVE = {
+    "a local variable": ("a.py", "def f():\n    tmp_dir = 1\n", "", "`tmp_dir`"),
+    "in a long text": ("a.py", 'HELP = """\n  BANK_KEY=1\n"""\n', "", "`BANK_KEY`"),
+    "a blank to fill": ("a.py", 'x = d["out-file"]\n', "", "`shop pay <out-file>`"),
+    "a line of output": ("a.py", 'add_parser("hooks")\n', "", "```\nskipping hooks\n```"),
+    "after a help text": (
+        "a.rs",
+        VARIANTS.format("    Refund,\n"),
+        VARIANTS.format('    #[x(r#"\n}"#)]\n    Refund,\n'),
+        "`shop refund`",
+    ),
     "never had": ("a.py", "x = 1\n", "", "`load_cart`"),
     "only in a comment": ("a.py", "# load_cart = 1\n", "", "`load_cart`"),
     "only in a test": ("tests/a.py", "def load_cart(): ...\n", "", "`load_cart`"),

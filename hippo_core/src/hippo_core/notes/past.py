@@ -19,6 +19,7 @@ _FILE = re.compile(
     rf"(?:.*[ .])?(?:{_KINDS})(?:[ .].*)?|(?:adr|rfc) ?\d+.*|v?\d+\.\d+(?:\.[\dx]+)?"
     r"|(?:changes|history|news|releases|decisions|upgrad(?:e|ing)|migrat(?:ion|ing)|deprecations)"
     r"(?:[ .](?:v?\d.*|[a-z]{2}))?|v?\d[\d.]* (?:to v?\d.*|migration|upgrade)"
+    r"|.*\b(?:implementation|execution|test|refactor\w*|rollout|v?\d\S*) (?:plan|log|report)"
 )
 _DATE = re.compile(
     r"(?<!\d)(?:19|20)\d\d(?:[-_./](?:0[1-9]|1[0-2])|(?:0[1-9]|1[0-2])[0-3]\d)(?!\d)"

@@ -91,27 +91,23 @@ def _search(
     if landed and not tip:
         return Found((), bool(clone.boundary))
     past = Past(reader, "landed" if landed else "head", tip)
-    if landed:
-        present = Present.at(reader, tip)
-    else:
+    present = committed = Present.at(reader, tip)
+    if not landed:
         present = Present.in_work_tree(reader, clone.root, clone.algorithm)
-    last = LastAnswer(reader, clone, present, documents, f"{landed} {tip} {base}")
+        past.pending = present.edits_since(committed, clone.root, clone.algorithm)
+    last = LastAnswer(reader, clone, present, documents, f"{landed} {tip} {base} {past.pending}")
     if (drift := last.recalled()) is None:
         # Compiling its patterns takes longer than all the rest of a repeated run.
         from hippo_drift.judging import Judge
         from hippo_drift.parting import new_since
 
-        if not landed:
-            past.pending = present.edits_since(Present.at(reader, tip), clone.root, clone.algorithm)
         judge, found = Judge(reader, present, past, clone), []
         for done, (path, note) in enumerate(documents):
             reader.progress("Checking documents", done, len(documents))
             found.append(judge.drift_in(note, path))
         if base and any(found):
             found = new_since(base, clone, reader, judge, documents, found)
-        # Where a file went may rest on new ones whose content `present` does not tell.
-        if all(edit.after or not edit.before for edit in past.pending):
-            last.keep(found)
+        last.keep(found)
         drift = [each for in_note in found for each in in_note]
     is_partial = any(pack.endswith(".promisor") for pack in clone.packs) and past.has_gaps
     return Found(_with_subjects(reader.git, drift), bool(clone.boundary) or is_partial)

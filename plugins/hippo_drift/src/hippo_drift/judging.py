@@ -1,11 +1,12 @@
 """Judges notes against one state of a repository."""
 
+import re
 from functools import cache
 from posixpath import dirname, join
 
 from hippo_core.code import Drift
 from hippo_core.notes import Note
-from hippo_drift.code.files import EXTENSIONS, extension
+from hippo_drift.code.files import EXTENSIONS, extension, is_others
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.markdown.mentions import mentions_in
 from hippo_drift.markdown.tense import is_past
@@ -35,7 +36,10 @@ class Judge:
         if self._reader.hurried and len(note.text) > _LONGEST_HURRIED:
             raise TimeoutError
         found: dict[tuple[int, str], Drift] = {}
-        mentions = sorted(mentions_in(note), key=lambda each: each[1].kind not in _FIRST)
+        mentions = sorted(
+            () if is_others(document) else mentions_in(note),
+            key=lambda each: each[1].kind not in _FIRST,
+        )
         for line, mention, sentence in mentions:
             self._reader.git.check_time()
             if mention.kind is Kind.LINK:
@@ -67,7 +71,7 @@ class Judge:
             return gone
         # A file that the code wrote or read was never in the repository, but its name was.
         folder, slash, name = mention.word.rpartition("/")
-        is_file = extension(name) in EXTENSIONS
+        is_file = extension(name) in EXTENSIONS and not re.fullmatch(r"[a-z]+\.md", name)
         if not is_file or self.paths.deletions(name) or self.paths.ending_in(name):
             return None
         return self._name(Mention(Kind.PATH, name, folder + slash))

@@ -29,9 +29,7 @@ class LastAnswer:
         asked: str,
     ) -> None:
         self._reader, self._root, self._documents = reader, clone.root, documents
-        digest = sha256(
-            ascii((asked, clone.root, clone.settings, clone.packs, present.files)).encode()
-        )
+        digest = sha256(ascii((asked, clone.root, clone.settings, clone.packs)).encode())
         for path, note in documents:
             digest.update(f"\0{path}\0{note.text}".encode(errors="replace"))
         for path in (path for path in present.files if path.endswith(".gitignore")):

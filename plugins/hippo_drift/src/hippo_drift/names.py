@@ -78,6 +78,7 @@ class Names:
         if not program or has(f"program {program}", f"command {program}"):
             return True
         is_telling = command.kind is Kind.COMMAND and command.word not in EVERY_PROGRAMS
+        is_telling = is_telling and program.islower() and not command.is_sample
         return program not in OTHERS_PROGRAMS and (is_telling or self._paths.is_program(program))
 
     def _brought(self, removal: Edit, words: Sequence[str]) -> bool:

@@ -17,6 +17,17 @@ _HOSTED = re.compile(
 _NO_FILE = re.compile(
     r"^[a-zA-Z][\w+.-]*:|^//|^www\.|[{}<>$*|\\]|\.\.\.|path/to/|^[~@]|^[\w-]+\.(?:com|org|io)\b"
 )
+_ANY_PROJECTS = (
+    "vendor",
+    "node_modules",
+    "dist",
+    "build",
+    "target",
+    "tmp",
+    "venv",
+    ".venv",
+    ".env",
+)
 _PAGES = (".md", ".mdx", "/index.md", "/README.md", ".rst", ".html")
 
 
@@ -43,7 +54,10 @@ def judge_path(paths: Paths, document: str, mention: Mention) -> Gone | None:
     path = exact[0] if exact else next(iter(former))
     last = former[path][0]
     is_folder = last.path != path
-    if "/" not in join(above, word) and (is_folder or not extension(word)) and not exact:
+    is_bare = "/" not in ending
+    if ending in _ANY_PROJECTS:
+        return None
+    if is_bare and not exact and (word[:2] == "./" or _is_any_name(word, is_folder, len(former))):
         return None
     if word.startswith("/") and "/" not in word.strip("/"):
         return None  # A route, or a command of an agent.
@@ -51,12 +65,21 @@ def judge_path(paths: Paths, document: str, mention: Mention) -> Gone | None:
     new = moves.pop() if len(moves) == 1 else None
     if is_folder and not new and all(extension(edit.path) == "md" for edit in former[path]):
         return None  # A place for documents, which git forgets while it is empty.
-    is_source = extension(path) in SOURCE and "/" in ending
-    if not (new or is_source or is_folder) and paths.is_spelt(ending):
+    is_telling = not is_bare and (extension(path) in SOURCE or (bool(exact) and ending[0] != "."))
+    if not (new or is_telling or is_folder) and paths.is_spelt(ending):
         return None
     if paths.is_built(path) and paths.is_ignored(path):
         return None
     return Gone(last.commit, path, new and _respelt(mention, path, new, document), "path")
+
+
+def _is_any_name(word: str, is_folder: bool, namesakes: int) -> bool:
+    """Whether a bare name says too little to stand for a file somewhere down the tree."""
+    if is_folder or not extension(word):
+        return not word.endswith("/")
+    return extension(word) not in SOURCE and (
+        namesakes > 1 or re.fullmatch(r"[a-z]+\.md", word) is not None
+    )
 
 
 def _respelt(mention: Mention, old: str, new: str, document: str) -> str | None:

@@ -5,7 +5,8 @@ from functools import cache
 
 from hippo_drift.code.files import extension
 
-_STRING = rb"""("[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')"""
+_STRING = rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|' + rb"'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
+_RAW_STRING = rb'r#"(?s:.*?)"#'
 # A mark straight after a word or a colon is part of an address or a pattern.
 _BLOCK = rb"/\*(?<![\w.*`/]/\*)(?s:.*?)\*/"
 _SLASHES = rb"//(?<![:\\/`]//).*|" + _BLOCK
@@ -26,6 +27,10 @@ _FAMILIES = {
     rb"%.*": "erl",
 }
 _BY_EXTENSION = {kind: marks for marks, kinds in _FAMILIES.items() for kind in kinds.split(" ")}
+_TEXT = re.compile(
+    r'""".*?"""|r#".*?"#|<<[-~]?["\']?([A-Z]+)["\']?(?: [>|][^\n]*)?(?=\n).*?\n\s*\1\b', re.S
+)
+_DECLARES = re.compile(r"(?i)create table|usage:|\A[^\n]*\Z")
 _LONG_STRING = re.compile(rb'''("""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\')''')
 
 
@@ -33,6 +38,8 @@ def without_comments(path: str, source: bytes) -> bytes:
     kind = extension(path)
     pattern = _pattern(_BY_EXTENSION.get(kind, _HASH))
     source = source.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    if kind == "rs":
+        pattern = _pattern(_BY_EXTENSION[kind], _RAW_STRING + b"|")
     if kind not in ("py", "pyi"):
         return b"".join(filter(None, pattern.split(source)))
     kept = [b""]
@@ -49,6 +56,11 @@ def _starts_statement(before: bytes) -> bool:
     return line.strip() in (b"", b"r") and not earlier.rstrip().endswith((b"(", b",", b"[", b"\\"))
 
 
+def without_texts(code: str) -> str:
+    """Leaves out strings of several lines, which are prose unless they hold a schema or a usage."""
+    return _TEXT.sub(lambda text: text[0] if _DECLARES.search(text[0]) else '""', code)
+
+
 @cache
-def _pattern(marks: bytes) -> re.Pattern[bytes]:
-    return re.compile(_STRING + b"|" + marks)
+def _pattern(marks: bytes, other_strings: bytes = b"") -> re.Pattern[bytes]:
+    return re.compile(b"(" + other_strings + _STRING + b")|" + marks)

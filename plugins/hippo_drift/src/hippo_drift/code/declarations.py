@@ -43,7 +43,6 @@ _COMMANDS = (
     ("go", "Command NewFlagSet", rb"(?:\{\s*Name:|NewFlagSet\()" + _WHOLE),
     ("rb", "desc", rb"desc" + _STRING + rb"[^\"'\n]*[\"'],"),
     ("php", "setName signature", rb"(?:setName\(|signature =)" + _STRING),
-    (_SHELLS, "esac", rb"\n\s*(?:[\w-]+\|)*\"?" + _NAME + rb"\"?(?:\|[\w-]+)*\)"),
 )  # fmt: skip
 _PROGRAMS = (
     ("py", "prog prog_name", rb"prog(?:_name)?=" + _WHOLE),
@@ -51,12 +50,16 @@ _PROGRAMS = (
     ("mod", "module", rb"module \S*?([\w-]+)(?:/v\d+)?\n"),
     (f"{_SCRIPTS} py go rs rb c java {_SHELLS}", "usage Usage", rb"sage: +([a-z][\w-]*) [<\[]"),
 )
+_BRANCHES = ((_SHELLS, "esac", rb"\n\s*(?:[\w-]+\|)*\"?" + _NAME + rb"\"?(?:\|[\w-]+)*\)"),)
+_RULES = {b"--": _FLAGS, b"command ": _COMMANDS, b"case ": _BRANCHES, b"program ": _PROGRAMS}
 _BY_HAND = re.compile(
     rb"""(?:case|when|==|strcmp\([^,]+,|equals\()%s|\n%s (?:=>|->)""" % (_WHOLE, _WHOLE)
 )
 _READS_ARGUMENTS = frozenset(b"argv ARGV Args args subcommand cmd command".split())
 _VARIANTS = re.compile(rb"Subcommand\b[^{;]*?enum \w+ \{(?s:(.*?))\n\}")
+_RAW_STRING = re.compile(rb'r(#+)"(?s:.*?)"\1')
 _VARIANT = re.compile(rb"\n(?: {2}| {4}|\t)([A-Z]\w*)")
+_RENAMED = re.compile(rb"(?:name|alias) =" + _WHOLE)
 _COMPOSED = re.compile(rb"""["'`]--(?:\{|\$\{|%s|#\{|["'] ?\+)""")
 _SUFFIXES = [re.compile(lead + rb"([-_]\w[\w-]*)") for lead in (rb"\}", rb"%s", rb"""\+ ?["']""")]
 _HUMP = re.compile(rb"(?<=[a-z0-9])(?=[A-Z])|_")
@@ -69,8 +72,9 @@ def declared(path: str, code: bytes, words: Set[bytes]) -> Iterator[bytes]:
         if not triggers.isdisjoint(words):
             yield from (prefix + _hyphenated(name) for name in _compiled(pattern).findall(code))
     if kind == "rs" and b"Subcommand" in words:
-        for body in _VARIANTS.findall(code):
+        for body in _VARIANTS.findall(_RAW_STRING.sub(b"", code)):
             yield from (b"command " + _hyphenated(name) for name in _VARIANT.findall(body))
+        yield from (b"command " + name for name in _RENAMED.findall(code))
     if not _READS_ARGUMENTS.isdisjoint(words):
         yield from (b"case " + b"".join(names) for names in _BY_HAND.findall(code))
 
@@ -91,7 +95,7 @@ def _hyphenated(name: bytes) -> bytes:
 def _rules(kind: str) -> list[tuple[bytes, frozenset[bytes], bytes]]:
     return [
         (prefix, frozenset(triggers.encode().split()), pattern)
-        for prefix, rules in ((b"--", _FLAGS), (b"command ", _COMMANDS), (b"program ", _PROGRAMS))
+        for prefix, rules in _RULES.items()
         for kinds, triggers, pattern in rules
         if kind in kinds.split(" ")
     ]

@@ -28,11 +28,12 @@ _FOREIGN = (
     r"node_modules|vendor|vendored|_vendor|third[-_]?party|bower_components|site-packages|Pods"
     r"|\.?venv|\.yarn|\.tox|__pycache__|\.hippo|dist|\.next|_*generated_*"
 )
-_SAMPLES = r"_*(?:fixtures?|snapshots?|mocks?)_*|test[-_]?data|_?examples|samples|demos"
-_ASIDE = re.compile(rf"(?:^|/)(?:{_FOREIGN}|{_SAMPLES})/|^example/")
+_FIXTURES = r"_*(?:fixtures?|snapshots?|mocks?)_*|test[-_]?data"
+_OTHERS = re.compile(rf"(?:^|/)(?:{_FOREIGN}|{_FIXTURES})/")
+_EXAMPLES = re.compile(r"(?:^|/)(?:_?examples|samples|demos)/|^example/")
 _TEST = re.compile(
     r"(?:^|/)(?:_*[Tt]ests?_*|specs?|e2e|cypress|testscript|\w+\.Tests?|[a-z]+Test|\w+[-_]tests)/"
-    r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.(?:py|rs|[jt]s|c))$"
+    r"|(?:^|/)(?:(?:test|mock)_[^/]*|conftest\.py|tests?\.(?:py|rs|[jt]s|c))$"
     r"|(?:[._-](?:test|spec|stories)|_tests|[a-z]Tests?)\.(?!ya?ml|json)\w+$"
 )
 _NOT_WRITTEN = re.compile(
@@ -54,9 +55,13 @@ def extension(path: str) -> str:
     return ending.lower() if dot else ""
 
 
+def is_others(path: str) -> bool:
+    """Whether it lies among fixtures or others' code, and so tells of another project."""
+    return bool(_OTHERS.search(path))
+
+
 def is_aside(path: str) -> bool:
-    """Whether it lies among examples, fixtures or others' code."""
-    return bool(_ASIDE.search(path))
+    return is_others(path) or bool(_EXAMPLES.search(path))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 
+from hippo_drift.code.comments import without_texts
 from hippo_drift.code.files import DATA, SOURCE, extension
 
 _LARGEST_SETTINGS = 50_000
@@ -15,7 +16,7 @@ _DEFINES = re.compile(
 _DEFINES_TYPE = re.compile(rf"\b(?:{_TYPE}) +$")
 _IN_STRING = re.compile(r"""(?:["'`]|[\s(\[]:)[\w./~-]*$""")
 _SETTING = re.compile(
-    r"(?:\$\{?|\bifn?def +|defined ?\(?|(?i:env|config|cfg|conf|settings|opt(?:ion)?s|args)\??\.)$"
+    r"(?:\$\{?|\bifn?def +|defined ?\(?|(?i:env|secrets|config|cfg|conf|settings|opt(?:ion)?s|args)\??\.)$"
 )
 _ASSIGNED = re.compile(r"\??\s*(?:[:+?]?=(?![=>])|:(?!:))")
 _TYPED = re.compile(
@@ -30,7 +31,10 @@ _DECLARES_FLAG = re.compile(
 _REGISTERS = re.compile(
     r"(?i)(?:option|argument|flag|command|cmd|register|add)\w*\W[^\"]*.$|[{\[,] *[\"']?$"
 )
-# In these two, a NUL stands for the flag.
+_LOCAL = re.compile(r"\s+(?:(?:const|let|var|val)(?: mut)? )?")
+_FUNCTION = re.compile(r"\b(?:def|fn|func|function)\b|=>")
+# In these, a NUL stands for the name.
+_KEY = re.compile(r"""(?:\w[\[(]|\w:|\.)["':]?\0|\0["'] ?(?::|=>)|\s:\0""")
 _SHELL_CASE = re.compile(r"""\s*[-\w|"']*\0(?:=\*)?["']?(?:\|[^ ]*)?\)""")
 _HELP = re.compile(r"""\s*["'`]?\s*(?:-\w,? )?\0(?:[ =]\S+)?\s{2,}\w""")
 _TOOLS_FOLDER = re.compile(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?)/")
@@ -49,7 +53,7 @@ def ownership_of(path: str, code: str, name: str, *, as_type: bool = False) -> O
     # Large data and other tools' records mention names without having them.
     if extension(path) in DATA and (len(code) > _LARGEST_SETTINGS or _TOOLS_FOLDER.search(path)):
         return Ownership.NONE
-    places = _places(code, name)
+    places = _places(without_texts(code), name)
     if as_type:
         return Ownership(any(_DEFINES_TYPE.search(before) for _, before, _ in places))
     places = [place for place in places if not _IMPORT.match(place[1])]
@@ -59,13 +63,17 @@ def ownership_of(path: str, code: str, name: str, *, as_type: bool = False) -> O
     holds = _declares_flag if name.startswith("--") else _holds
     if kind in ("css", "scss", "less"):
         return Ownership(any(name[0] == "-" or b.endswith(tuple(".#$@")) for _, b, _ in places))
+    if name.isalpha() and name.islower():  # Any string may be a plain word, so it must be a key.
+        places = [
+            p for p in places if not _IN_STRING.search(p[1]) or _KEY.search(f"{p[1]}\0{p[2]}")
+        ]
     return Ownership(any(holds(kind, *place) for place in places))
 
 
 def is_registered(code: str, word: str, *, or_defined: bool) -> bool:
     """Whether a word may declare a flag or a command, in some way that `declarations` lacks."""
     for _, before, after in _places(code, word):
-        is_entry = not before.strip(" \t\"'") and re.match(r"""["']?[:,]""", after)
+        is_entry = not before.strip(" \t\"'") and re.match(r"""["']?(?:[:,]| \{)""", after)
         is_argument = before.endswith(('"', "'")) and _REGISTERS.search(before)
         if is_entry or is_argument or (or_defined and _DEFINES.search(before)):
             return True
@@ -73,20 +81,34 @@ def is_registered(code: str, word: str, *, or_defined: bool) -> bool:
 
 
 def _holds(kind: str, earlier: str, before: str, after: str) -> bool:
+    if kind in DATA:
+        return bool(re.match(r"""["']?\s*[:=]|>""", after) or _SETTING.search(before))
+    if _LOCAL.fullmatch(before) and re.match(r" :?= ", after) and _is_in_function(earlier):
+        return False
     return bool(
         _DEFINES.search(before)
         or _SETTING.search(before)
         or (_IN_STRING.search(before) and re.match(r"""["'`/,=:)\]]|$| [<\[]""", after))
         or _ASSIGNED.match(after)
-        or (kind not in DATA and _TYPED.fullmatch(before) and re.match(r"[(;\[]| \{", after))
+        or (_TYPED.fullmatch(before) and re.match(r"[(;\[]| \{", after))
         or (before.strip() in ("", "async") and _is_member(kind, earlier, after))
     )
 
 
+def _is_in_function(earlier: str) -> bool:
+    """By the nearest line above that opens a function or a type."""
+    for line in reversed(earlier.splitlines()):
+        if _FUNCTION.search(line):
+            return True
+        if re.match(rf"\s*(?:\w+ )*(?:{_TYPE})\b", line):
+            break
+    return False
+
+
 def _is_member(kind: str, earlier: str, after: str) -> bool:
     """A method, a field or a variant, at the start of its line."""
-    is_imported = re.search(r"\b(?:import|use)\b[^;)}]*[({][^;)}]*$", earlier)
-    return bool(_MEMBER.match(after)) and not is_imported and kind not in ("py", *DATA)
+    is_imported = re.search(r"\b(?:import|use)\b[^;)}]*[({][^;)}]*$", earlier[-300:])
+    return bool(_MEMBER.match(after)) and not is_imported and kind != "py"
 
 
 def _declares_flag(kind: str, earlier: str, before: str, after: str) -> bool:
@@ -108,6 +130,6 @@ def _places(code: str, name: str) -> list[tuple[str, str, str]]:
         start, end = code.rfind("\n", 0, at) + 1, at + len(name)
         before, after = code[max(start, at - 120) : at], code[end : end + 120].partition("\n")[0]
         if not re.match(r"[\w-]", before[-1:]) and not re.match(r"\w|-\w", after):
-            places.append((code[max(0, start - 300) : start], before, after))
+            places.append((code[max(0, start - 1500) : start], before, after))
         at = code.find(name, end)
     return places

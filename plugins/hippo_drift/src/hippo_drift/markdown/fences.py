@@ -35,7 +35,7 @@ _ANY_FILE = re.compile(
     r"(?:\./)?(?:(?:src/)?(?:main|index|lib|foo|file|input|output|test|example)\.\w+|\.[\w.]+)"
 )
 _RUN_STEP = re.compile(r"\s*(?:- )?(?:run|command|entry|script):\s+")
-_OWN = re.compile(r"\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= ")
+_OWN = re.compile(r"(?m)\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= ")
 
 
 def in_command(text: str, *, is_sample: bool = False) -> Iterator[Mention]:
@@ -57,12 +57,7 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
     if language in _NO_CLAIMS:
         return
     entries = _tree(lines) if language in (*_SHELLS, "tree", "plaintext") else {}
-    is_code = language not in _SHELLS + _SETTINGS
-    own = (
-        {name for line in lines for names in _OWN.findall(line) for name in names}
-        if is_code
-        else ()
-    )
+    own = _own_names(language, "\n".join(lines))
     continued = ""
     for at, line in enumerate(lines):
         code, remark = (*_REMARK.split(line, 1), "")[:2]
@@ -73,7 +68,11 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
             found += [entries[at], *names_in(code.partition(entries[at].word)[2], is_prose=True)]
         elif language in _SHELLS:
             whole = continued + code
-            found += (m for m in in_command(whole, is_sample=True) if m.written in code)
+            is_sure = language not in ("", "text", "txt") or code.lstrip().startswith("$")
+            for mention in in_command(whole, is_sample=True):
+                if mention.written in code and mention.word not in own:
+                    is_command = mention.kind is Kind.COMMAND
+                    found.append(mention._replace(is_sample=not is_sure) if is_command else mention)
             continued = f"{whole.rstrip()[:-1][:200]} " if code.rstrip().endswith("\\") else ""
         elif step := _RUN_STEP.match(code):
             found += in_command(code[step.end() :], is_sample=True)
@@ -82,6 +81,13 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
             if language in _SETTINGS and (key := _KEY.match(code)):
                 found.append(Mention(Kind.NAME, key[1], is_sample=True))
         yield from ((at, mention) for mention in found)
+
+
+def _own_names(language: str, code: str) -> set[str]:
+    """The variables that the block sets for its own use."""
+    if language in _SHELLS:
+        return set(re.findall(r"(?m)^\s*(\w+)=", code)) & set(re.findall(r"\$\{?(\w+)", code))
+    return set() if language in _SETTINGS else {a or b for a, b in _OWN.findall(code)}
 
 
 def _tree(lines: Sequence[str]) -> dict[int, Mention]:

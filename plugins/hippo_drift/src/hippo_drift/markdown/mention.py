@@ -28,7 +28,7 @@ class Mention(NamedTuple):
     within: str = ""
     """A command's program, a target's kind of build file, or the folders above a tree's entry."""
     is_sample: bool = False
-    """It stands in a block of code, which may have names of its own."""
+    """It stands in a block that may hold anything, such as a program's output."""
 
     @property
     def written(self) -> str:

@@ -1,6 +1,7 @@
 """Everything that a note names as a part of the code today."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from hippo_core.notes import Note, is_record_of_the_past
@@ -8,7 +9,7 @@ from hippo_drift.markdown.fences import in_command, in_fence
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.markdown.passages import CODE_SPAN, Block, passages_of
 from hippo_drift.markdown.shapes import names_in
-from hippo_drift.markdown.tense import sentences
+from hippo_drift.markdown.tense import sentence_starts
 
 _LINK = re.compile(
     r"""\]\(\s*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))(?:\s+["'(][^\n]*?["')])?\s*\)"""
@@ -21,6 +22,8 @@ _TAGGED_CODE = re.compile(r"</?(?:code|tt|kbd)>")
 _CAPITALISED = re.compile(r"[A-Z][a-z\d]{3,}")
 _CAPITALS = re.compile(r"\$?([A-Z][A-Z\d]{3,})")
 _SETTING = re.compile(r"([a-z]{4,})(?:: | ?= ?)\S+")
+_REACH = 300
+"""How far from a name a word may stand and still put it in the past."""
 _ALONE = re.compile(r"[a-z][a-z\d]*(?:[:-][a-z\d]+)*")
 
 
@@ -45,13 +48,17 @@ def _in_block(block: Block) -> Iterator[tuple[int, Mention, str]]:
             yield block.start + at, mention, ""
         return
     text, offset = "\n".join(block.lines), 0
-    spans = None
+    starts: list[int] = []
     for at, line in enumerate(block.lines):
         for column, mention in _in_line(line):
-            spans = spans or sentences(text)
-            start, end = next((s for s in spans if offset + column < s[1]), spans[-1])
             if mention.kind is Kind.LINK or not block.is_past:
-                yield block.start + at, mention, text[start:end]
+                starts = starts or [*sentence_starts(text), len(text) + 1]
+                place = offset + column
+                end = bisect_right(starts, place)
+                sentence = text[
+                    max(starts[end - 1], place - _REACH) : min(starts[end], place + _REACH)
+                ]
+                yield block.start + at, mention, sentence
         offset += len(line) + 1
 
 
@@ -66,7 +73,7 @@ def _in_line(line: str) -> Iterator[tuple[int, Mention]]:
         line = CODE_SPAN.sub(_blank, line)
     elif is_indented and not line.rstrip().endswith("."):
         runs = (Kind.COMMAND, Kind.TARGET)
-        yield from ((0, mention) for mention in in_command(line) if mention.kind in runs)
+        yield from ((0, m._replace(is_sample=True)) for m in in_command(line) if m.kind in runs)
     if "]" in line or "=" in line:
         for link in _LINK.finditer(line):
             target = "".join(link.groups(""))

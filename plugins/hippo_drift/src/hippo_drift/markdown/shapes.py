@@ -14,6 +14,7 @@ _FLAG = re.compile(r"--[A-Za-z][\w-]*[^\W_](?![\w*<{-])")
 _PIECE = re.compile(r"(?<![\w*>}-])[^\W\d][\w-]*+(?![*{]|(?<=[_-])<)")
 _CHAIN = re.compile(r"[^\W\d][\w-]*(?:(?:\.|::|#)[^\W\d][\w-]*)+")
 _PLACEHOLDER = re.compile(r"[*<>{}@]|\.\.\.")
+_BLANK = re.compile(r"<(?:[a-z][\w-]*|[A-Z_-]+)>")
 _SHAPED = re.compile(r"[^\W_]_+[^\W_]|^_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 _HUMPS = re.compile(r"[A-Z][A-Za-z\d]*[a-z][A-Z]\w*|[A-Z]{2,}[a-z]{2}\w*")
 _IN_PROSE = re.compile(r"[^\W_]_[^\W_]|^[a-z]{2,}[A-Z][a-z]")
@@ -57,12 +58,13 @@ def _is_path(word: str) -> bool:
 
 
 def _pieces(text: str, is_call: bool, is_sample: bool) -> Iterator[Mention]:
-    pieces = _PIECE.findall(text)
+    pieces = _PIECE.findall(_BLANK.sub("*", text))
     is_chain = bool(_CHAIN.fullmatch(text))
     types = [piece for piece in pieces[:-1] if _HUMPS.fullmatch(piece)] if is_chain else []
     yield from (Mention(Kind.TYPE, name) for name in types)
     for name in pieces[-1:] if is_chain else pieces:
-        if len(name) < _SHORTEST or name.endswith(("-", "_")):
+        is_value = is_sample and re.search(r"-\d", name)  # Such as a model or a release.
+        if len(name) < _SHORTEST or name.endswith(("-", "_")) or is_value:
             continue
         lead = text.removesuffix(name) if is_chain and not (types or is_sample) else ""
         if _SHAPED.search(name) or "-" in name or is_call or (is_chain and not is_sample):

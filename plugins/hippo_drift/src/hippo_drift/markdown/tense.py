@@ -15,6 +15,7 @@ _PAST = re.compile(
     r"(?:v?\d|version|release|favou?r|#|pr\b|commit|the \w+ (?:release|rewrite))|\brenamed\b"
     r"|\b(?:replaces|supersedes|replaced|instead of|rather than|in favou?r of) "
     r"(?:the |by |with )?`"
+    rf"|(?<!\bis )(?<!\bbe )(?<!\bare )\b{_GONE} (?:the )?`"
     r"|\b(?:formerly|previously|originally|historically|no longer|any ?more|deprecated|obsolete)\b"
     r"|\b(?:is|are) (?:now )?gone|\b(?:is|are) now (?:called|named|`)|\bbecame\b|\bin the past\b"
     r"|(?:\b(?:we|it|this|that|they|which|there|you)|`) used to\b|\bused to (?:be|have|live)\b"
@@ -48,10 +49,8 @@ _AFTER = re.compile(r"\W*(?:after|new|now|good|right|correct|do|instead)\b|.*✅
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`*\[])")
 
 
-def sentences(text: str) -> list[tuple[int, int]]:
-    """Where each starts and ends."""
-    starts = [0, *(gap.end() for gap in _SENTENCE_END.finditer(text))]
-    return list(zip(starts, [*starts[1:], len(text)], strict=True))
+def sentence_starts(text: str) -> list[int]:
+    return [0, *(gap.end() for gap in _SENTENCE_END.finditer(text))]
 
 
 def is_past(sentence: str) -> bool:
@@ -69,7 +68,7 @@ def introduces_the_past(text: str, *, is_header: bool = False) -> bool:
         return bool(_OLD_COLUMN.search(text.lower()))
     if _LEAD.match(text.lower()):
         return True
-    return text.rstrip("*_ ").endswith(":") and is_past(text[sentences(text)[-1][0] :])
+    return text.rstrip("*_ ").endswith(":") and is_past(text[sentence_starts(text)[-1] :])
 
 
 def turn_in_code(line: str) -> bool | None:
