@@ -95,6 +95,8 @@ GONE = {
     ),
 }
 ALIVE = {
+    "a flag's value": ("a.py", 'add_parser("refund")\n', "", "`shop -m refund`"),
+    "a dependency": ("Cargo.toml", 'left-pad = "1"\n', "", "`left-pad`"),
     "a local variable": ("a.py", "def f():\n    tmp_dir = 1\n", "", "`tmp_dir`"),
     "in a long text": ("a.py", 'HELP = """\n  BANK_KEY=1\n"""\n', "", "`BANK_KEY`"),
     "a blank to fill": ("a.py", 'x = d["out-file"]\n', "", "`shop pay <out-file>`"),
@@ -259,3 +261,20 @@ def test_a_member_first_documented_long_after_it_went_is_someone_elses(machine):
     text = "`min_n` and the bank's `max_n`"
     commit(machine, {"README.md": text}, **on("2025-01-01"))
     assert stale(machine, text) == {"min_n": None}
+
+
+def test_a_string_that_a_tended_document_has_kept_for_long_is_someone_elses(machine):
+    text = "`bank_code` and `get_cart`"
+    code = 'send("bank_code")\ndef get_cart(): ...\n'
+    for files in ({"a.py": code, "README.md": text}, {"a.py": ""}):
+        commit(machine, files, env={"GIT_COMMITTER_DATE": "2024-01-01T12:00:00Z"})
+    assert set(stale(machine, text)) == {"bank_code", "get_cart"}
+    for more in "abc":
+        commit(machine, {"README.md": f"{text} {more}"})
+    assert set(stale(machine, text)) == {"get_cart"}
+
+
+def test_a_command_called_test_is_no_test(machine):
+    commit(machine, {"src/main.rs": 'Command::new("test")\n'})
+    commit(machine, {"src/main.rs": "", "src/cmd/test.rs": 'Command::new("test")\n'})
+    assert stale(machine, "`shop test`") == {}

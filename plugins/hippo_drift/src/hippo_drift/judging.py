@@ -6,7 +6,8 @@ from posixpath import dirname, join
 
 from hippo_core.code import Drift
 from hippo_core.notes import Note
-from hippo_drift.code.files import EXTENSIONS, extension, is_others
+from hippo_drift.code.files import EXTENSIONS, SOURCE, extension, is_others
+from hippo_drift.code.owning import Ownership
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.markdown.mentions import mentions_in
 from hippo_drift.markdown.tense import is_past
@@ -52,12 +53,7 @@ class Judge:
                 continue
             if mention.kind is not Kind.LINK and _tells_of_the_change(sentence, gone):
                 continue
-            # Whoever wrote it then meant something else, such as a library's name.
-            if (
-                gone.is_doubtful
-                and gone.commit
-                and self._past.came_long_after(gone.commit, document, mention.word)
-            ):
+            if self._means_another(document, mention.word, gone):
                 continue
             now = gone.now and mention.lead + gone.now
             drift = Drift(
@@ -66,12 +62,20 @@ class Judge:
             found[line, mention.word] = drift
         return sorted(found.values(), key=lambda drift: drift.line)
 
+    def _means_another(self, document: str, name: str, gone: Gone) -> bool:
+        """A library or a protocol may have a name that the code had too, and then dropped."""
+        if gone.ownership is Ownership.DEFINED or not gone.commit:
+            return False
+        if gone.ownership is Ownership.HELD and self._past.outlived(gone.commit, document, name):
+            return True
+        return not gone.now and self._past.came_long_after(gone.commit, document, name)
+
     def _judge_path(self, document: str, mention: Mention) -> Gone | None:
         if gone := judge_path(self.paths, document, mention):
             return gone
         # A file that the code wrote or read was never in the repository, but its name was.
         folder, slash, name = mention.word.rpartition("/")
-        is_file = extension(name) in EXTENSIONS and not re.fullmatch(r"[a-z]+\.md", name)
+        is_file = extension(name) in EXTENSIONS - SOURCE and not re.fullmatch(r"[a-z]+\.md", name)
         if not is_file or self.paths.deletions(name) or self.paths.ending_in(name):
             return None
         return self._name(Mention(Kind.PATH, name, folder + slash))

@@ -42,8 +42,7 @@ class Names:
             if (is_composed_flag and moved != [mention.word[2:]]) or self._brought(last, moved):
                 return None
         kind = "path" if mention.kind is Kind.PATH else "name"
-        is_doubtful = mention.kind is Kind.NAME and not (now or ownership is Ownership.DEFINED)
-        return Gone(last.commit, last.path, now, kind, is_doubtful)
+        return Gone(last.commit, last.path, now, kind, ownership)
 
     def _is_alive(self, mention: Mention) -> bool:
         forms, word = forms_of(mention), mention.word
@@ -65,9 +64,11 @@ class Names:
                     return Ownership.DEFINED
             return ownership_of(edit.path, code, mention.word, as_type=mention.kind is Kind.TYPE)
 
+        prefix = mention.word.partition("_")[0]
+        is_prefixed = prefix.isupper() and self._has(f"program {prefix.lower()}")
         claim = f"owned {mention.kind} {mention.word} {len(removals)}"
         strongest = self._past.proved(removals[0].commit, claim, lambda: max(map(of, removals)))
-        return Ownership(strongest)
+        return Ownership.DEFINED if strongest and is_prefixed else Ownership(strongest)
 
     def _is_ours(self, command: Mention) -> bool:
         """Another program's `status`, or an argument, is not the command that ours has lost."""
@@ -75,11 +76,12 @@ class Names:
         above = [word for word in command.lead.split()[1:] if word[0] != "-"] if program else []
         if not all(has(f"command {word}", f"case {word}") for word in above):
             return False
-        if not program or has(f"program {program}", f"command {program}"):
+        if not program or has(f"program {program}"):
             return True
         is_telling = command.kind is Kind.COMMAND and command.word not in EVERY_PROGRAMS
         is_telling = is_telling and program.islower() and not command.is_sample
-        return program not in OTHERS_PROGRAMS and (is_telling or self._paths.is_program(program))
+        is_named = has(f"command {program}") or self._paths.is_program(program)
+        return program not in OTHERS_PROGRAMS and (is_telling or is_named)
 
     def _brought(self, removal: Edit, words: Sequence[str]) -> bool:
         """Whether the commit declared it anew, in its own file or in one that lacked the word."""

@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 from hippo_drift.code.files import EXTENSIONS, SOURCE, extension, is_aside
 from hippo_drift.markdown.mention import Mention
 from hippo_drift.paths import Paths
+from hippo_drift.repository.past import Edit
 from hippo_drift.verdict import Gone
 
 _HOSTED = re.compile(
@@ -51,6 +52,19 @@ def judge_path(paths: Paths, document: str, mention: Mention) -> Gone | None:
             break
     else:
         return None
+    return _judge_former(paths, document, mention, ending, former, exact)
+
+
+def _judge_former(
+    paths: Paths,
+    document: str,
+    mention: Mention,
+    ending: str,
+    former: dict[str, list[Edit]],
+    exact: list[str],
+) -> Gone | None:
+    """`exact` are those of the former paths that start at the document or at the root."""
+    word = mention.word
     path = exact[0] if exact else next(iter(former))
     last = former[path][0]
     is_folder = last.path != path

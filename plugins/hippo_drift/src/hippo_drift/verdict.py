@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from hippo_drift.code.owning import Ownership
+
 
 class Gone(NamedTuple):
     commit: str | None
@@ -9,5 +11,4 @@ class Gone(NamedTuple):
     """Where the code had it last."""
     now: str | None
     kind: str
-    is_doubtful: bool = False
-    """It was a member, a variable or a string, which other code may well spell alike."""
+    ownership: Ownership = Ownership.DEFINED

@@ -11,11 +11,12 @@ _RAW_STRING = rb'r#"(?s:.*?)"#'
 _BLOCK = rb"/\*(?<![\w.*`/]/\*)(?s:.*?)\*/"
 _SLASHES = rb"//(?<![:\\/`]//).*|" + _BLOCK
 _HASH = rb"#(?<!\S#)(?![\[{]).*"
+_RUST_TESTS = rb"|#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{(?s:.*?)(?:\n\}|\Z)|\n#\[test\](?s:.*?)\n\}"
 _MARKUP = rb"<!--(?s:.*?)-->"
 _FAMILIES = {
     _SLASHES: "js jsx mjs cjs ts tsx mts cts go java kt kts scala groovy gradle c h cc cpp cxx hpp "
     "m mm cs swift dart zig proto prisma scss less json jsonc json5",
-    _SLASHES + rb"|#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{(?s:.*?)(?:\n\}|\Z)": "rs",
+    _SLASHES + _RUST_TESTS: "rs",
     _SLASHES + b"|" + _HASH: "php tf nix",
     _SLASHES + b"|" + _MARKUP: "vue svelte astro html htm",
     _MARKUP: "xml csproj plist",

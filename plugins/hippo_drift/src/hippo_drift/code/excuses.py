@@ -11,7 +11,7 @@ _OTHERS = (
     "pacman pip pip3 pipx uv poetry conda pytest ruff mypy black tox npm pnpm yarn bun npx deno "
     "tsc eslint prettier jest vitest cargo rustup rustc go golangci-lint gem bundle mvn gradle "
     "gcc clang cmake make systemctl openssl psql jq gpg nix winget scoop choco composer dotnet "
-    "claude codex gemini code ollama"
+    "cd source touch vim less tail head claude codex gemini code ollama"
 )
 OTHERS_PROGRAMS = frozenset(_OTHERS.split(" "))
 _SUBCOMMANDS = (

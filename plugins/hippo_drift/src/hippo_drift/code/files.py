@@ -20,9 +20,9 @@ _SOURCE = (
     "css scss sass less j2 jinja tmpl tpl hbs"
 )
 NO_CODE, DATA, SOURCE = (frozenset(kinds.split(" ")) for kinds in (_NO_CODE, _DATA, _SOURCE))
-EXTENSIONS = (NO_CODE | DATA | SOURCE | {"env", "example", "sample", "mod", "service"}) - {
-    *"1578ao"
-}
+# After a dot, these are more often a member than a kind of file.
+_MEMBERS = "1 5 7 8 a o r m key map class org cast orig bin diff patch sum"
+EXTENSIONS = (NO_CODE | DATA | SOURCE | {"env", "example", "mod"}) - set(_MEMBERS.split(" "))
 
 _FOREIGN = (
     r"node_modules|vendor|vendored|_vendor|third[-_]?party|bower_components|site-packages|Pods"
@@ -33,9 +33,10 @@ _OTHERS = re.compile(rf"(?:^|/)(?:{_FOREIGN}|{_FIXTURES})/")
 _EXAMPLES = re.compile(r"(?:^|/)(?:_?examples|samples|demos)/|^example/")
 _TEST = re.compile(
     r"(?:^|/)(?:_*[Tt]ests?_*|specs?|e2e|cypress|testscript|\w+\.Tests?|[a-z]+Test|\w+[-_]tests)/"
-    r"|(?:^|/)(?:(?:test|mock)_[^/]*|conftest\.py|tests?\.(?:py|rs|[jt]s|c))$"
+    r"|(?:^|/)(?:(?:test|mock)_[^/]*|conftest\.py|tests\.(?:py|rs))$|^tests?\.\w+$"
     r"|(?:[._-](?:test|spec|stories)|_tests|[a-z]Tests?)\.(?!ya?ml|json)\w+$"
 )
+_TEST_COMMAND = re.compile(r"\b(?:cmd|commands?)/test/")
 _NOT_WRITTEN = re.compile(
     r"[.-](?:min|bundle|lock|generated|gen|pb|g)\.\w+$|_(?:pb2\w*|generated|gen)\.\w+$"
     r"|(?:^|/)(?:npm-shrinkwrap\.json|\.\w*ignore|\.gitattributes|\.mailmap|\.env(?:\.local)?"
@@ -68,7 +69,8 @@ def is_aside(path: str) -> bool:
 def is_code(path: str) -> bool:
     if extension(path) in NO_CODE and not path.endswith(("CMakeLists.txt", "meson_options.txt")):
         return False
-    return not (is_aside(path) or _TEST.search(path) or _NOT_WRITTEN.search(path))
+    is_test = _TEST.search(_TEST_COMMAND.sub("", path))
+    return not (is_aside(path) or is_test or _NOT_WRITTEN.search(path))
 
 
 def is_written(data: bytes) -> bool:

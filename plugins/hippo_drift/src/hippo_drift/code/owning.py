@@ -4,17 +4,20 @@ import re
 from enum import IntEnum
 
 from hippo_drift.code.comments import without_texts
+from hippo_drift.code.excuses import OTHERS_PROGRAMS
 from hippo_drift.code.files import DATA, SOURCE, extension
+from hippo_drift.code.manifests import manifest_kind
 
 _LARGEST_SETTINGS = 50_000
 _TYPE = r"class|struct|enum|interface|trait|type|module|record|object|protocol|union"
 _DEFINES = re.compile(
     rf"\b(?:{_TYPE}|def|defp|fn|func|fun|function|sub|define|macro_rules!|const|let|var|val|static"
-    r"|mod|namespace|export|alias|attr_\w+|TABLE|EXISTS|ENV|ARG)[ *:]+(?:mut |self\.|\([^()]*\) )?$"
-    r"|\} ?$"
+    r"|mod|namespace|export|alias|attr_\w+|TABLE|EXISTS|ENV|ARG)"
+    r"[ *:]+(?:mut |self\.|\([^()]*\) )?$|^\} ?$"
 )
 _DEFINES_TYPE = re.compile(rf"\b(?:{_TYPE}) +$")
 _IN_STRING = re.compile(r"""(?:["'`]|[\s(\[]:)[\w./~-]*$""")
+_STRING_END = re.compile(r"""["'`/,=:)\]]|$| [<\[]""")
 _SETTING = re.compile(
     r"(?:\$\{?|\bifn?def +|defined ?\(?|(?i:env|secrets|config|cfg|conf|settings|opt(?:ion)?s|args)\??\.)$"
 )
@@ -44,30 +47,28 @@ _RUNS = re.compile(r"(?i)\b(?:exec\w*|spawn\w*|subprocess|popen|system|git|docke
 class Ownership(IntEnum):
     NONE = 0
     HELD = 1
-    """As a member, a variable, a key or a string."""
-    DEFINED = 2
-    """At the top of a file."""
+    """As a string, a key, a parameter or a variable."""
+    MEMBER = 2
+    DEFINED = 3
+    """At the top of a file, or as a flag."""
 
 
 def ownership_of(path: str, code: str, name: str, *, as_type: bool = False) -> Ownership:
-    # Large data and other tools' records mention names without having them.
-    if extension(path) in DATA and (len(code) > _LARGEST_SETTINGS or _TOOLS_FOLDER.search(path)):
-        return Ownership.NONE
-    places = _places(without_texts(code), name)
-    if as_type:
-        return Ownership(any(_DEFINES_TYPE.search(before) for _, before, _ in places))
-    places = [place for place in places if not _IMPORT.match(place[1])]
-    if any(not before[:1].isspace() and _DEFINES.search(before) for _, before, _ in places):
-        return Ownership.DEFINED
     kind = extension(path)
-    holds = _declares_flag if name.startswith("--") else _holds
+    # Large data, other tools' records and lists of libraries mention names without having them.
+    is_data = kind in DATA and (len(code) > _LARGEST_SETTINGS or _TOOLS_FOLDER.search(path))
+    if is_data or (manifest_kind(path) and not name.isupper()):
+        return Ownership.NONE
+    places = [place for place in _places(without_texts(code), name) if not _IMPORT.match(place[1])]
     if kind in ("css", "scss", "less"):
-        return Ownership(any(name[0] == "-" or b.endswith(tuple(".#$@")) for _, b, _ in places))
-    if name.isalpha() and name.islower():  # Any string may be a plain word, so it must be a key.
-        places = [
-            p for p in places if not _IN_STRING.search(p[1]) or _KEY.search(f"{p[1]}\0{p[2]}")
-        ]
-    return Ownership(any(holds(kind, *place) for place in places))
+        is_defined = any(name[0] == "-" or before[-1:] in ".#$@" for _, before, _ in places)
+    elif name.startswith("--"):
+        is_defined = any(_declares_flag(kind, *place) for place in places)
+    elif as_type:
+        is_defined = any(_DEFINES_TYPE.search(before) for _, before, _ in places)
+    else:
+        return max((_ownership(kind, name, *place) for place in places), default=Ownership.NONE)
+    return Ownership.DEFINED if is_defined else Ownership.NONE
 
 
 def is_registered(code: str, word: str, *, or_defined: bool) -> bool:
@@ -80,19 +81,22 @@ def is_registered(code: str, word: str, *, or_defined: bool) -> bool:
     return False
 
 
-def _holds(kind: str, earlier: str, before: str, after: str) -> bool:
+def _ownership(kind: str, name: str, earlier: str, before: str, after: str) -> Ownership:
+    is_string = _IN_STRING.search(before) and _STRING_END.match(after)
     if kind in DATA:
-        return bool(re.match(r"""["']?\s*[:=]|>""", after) or _SETTING.search(before))
+        return Ownership(bool(re.match(r"""["']?\s*[:=]|>""", after) or _SETTING.search(before)))
+    if is_string or "." in name:
+        # Any string may be a plain word, so that must be a key.
+        is_plain = name.isalpha() and name.islower() and not _KEY.search(f"{before}\0{after}")
+        return Ownership(bool(is_string) and not is_plain)
     if _LOCAL.fullmatch(before) and re.match(r" :?= ", after) and _is_in_function(earlier):
-        return False
-    return bool(
-        _DEFINES.search(before)
-        or _SETTING.search(before)
-        or (_IN_STRING.search(before) and re.match(r"""["'`/,=:)\]]|$| [<\[]""", after))
-        or _ASSIGNED.match(after)
-        or (_TYPED.fullmatch(before) and re.match(r"[(;\[]| \{", after))
-        or (before.strip() in ("", "async") and _is_member(kind, earlier, after))
-    )
+        return Ownership.NONE
+    is_declared = _TYPED.fullmatch(before) and re.match(r"[(;\[]| \{", after)
+    if _DEFINES.search(before) or is_declared or (not before and _ASSIGNED.match(after)):
+        return Ownership.MEMBER if before[:1].isspace() else Ownership.DEFINED
+    if before.strip() in ("", "async") and _is_member(kind, earlier, after):
+        return Ownership.MEMBER
+    return Ownership(bool(_SETTING.search(before) or _ASSIGNED.match(after)))
 
 
 def _is_in_function(earlier: str) -> bool:
@@ -114,7 +118,11 @@ def _is_member(kind: str, earlier: str, after: str) -> bool:
 def _declares_flag(kind: str, earlier: str, before: str, after: str) -> bool:
     if _SHELL_CASE.match(f"{before}\0{after}") or _HELP.match(f"{before}\0{after}"):
         return True
-    if (kind and kind not in SOURCE) or _RUNS.search(before):
+    if (
+        (kind and kind not in SOURCE)
+        or _RUNS.search(before)
+        or not OTHERS_PROGRAMS.isdisjoint(before.split())
+    ):
         return False
     line = f"{before} {after}"
     opening = "".join(earlier.splitlines()[-2:]) if len(before.split()) <= 2 else ""

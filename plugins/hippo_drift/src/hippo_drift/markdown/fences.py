@@ -45,7 +45,8 @@ def in_command(text: str, *, is_sample: bool = False) -> Iterator[Mention]:
         for mention in names_in(command, is_sample=is_sample):
             if mention.kind is Kind.PATH:
                 is_argument = not command.lstrip("$ ").startswith(mention.word)
-                if not (is_argument and _ANY_FILE.fullmatch(mention.word)):
+                is_input = any(run.kind is Kind.WORD for run in runs) and "/" not in mention.word
+                if not (is_argument and (is_input or _ANY_FILE.fullmatch(mention.word))):
                     yield mention
             elif mention.word in own or mention.word.isupper():
                 yield mention

@@ -26,7 +26,7 @@ _SCRIPT = re.compile(
 _RUNNER = re.compile(rf"(make|gmake|just|rake|task){_OPTIONS}(?=\s)")
 _TARGET = re.compile(r"(?:\s+(?:\w+=\S*|-j ?\d*))*\s+(\w[\w:./-]*)(?!\S)")
 _PROGRAM = re.compile(r"[\w./@-]+")
-_SUBCOMMAND = re.compile(r"(?:\s+--?[\w-]+(?:=\S+)?)*\s+([a-z][a-z\d:_-]+)(?!\S)")
+_SUBCOMMAND = re.compile(r"(?:\s+--[\w-]+=\S+)*\s+([a-z][a-z\d:_-]+)(?!\S)")
 _DEEPEST = 3
 
 

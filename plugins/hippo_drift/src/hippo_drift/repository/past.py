@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from hippo_drift.code.files import is_code
 from hippo_drift.code.words import checksum
@@ -16,6 +17,7 @@ from hippo_git.landing.repository import log
 
 _HURRIED_COMMITS = 50
 _GRACE_SECONDS = 60 * 86400
+_EDITS = 3
 _PROSE = ("*.md", "*.md[xc]", "*.markdown", "*.rst", "*.adoc")
 _CHANGES = (
     "SELECT of_commit, is_merge, id, path, before, after "
@@ -87,6 +89,20 @@ class Past:
 
         is_committed = spelt in reader.data(f"{self._tip}:{document}")
         return is_committed and bool(self.proved(commit, f"later {document} {name}", prove))
+
+    def outlived(self, commit: str, document: str, name: str) -> bool:
+        """Whether the name stayed in the document through several edits, long after the commit."""
+        reader = self._reader
+
+        def prove() -> bool:
+            (removal,) = log(reader.git, "--no-walk", given=[commit])
+            edits = ("rev-list", f"-{_EDITS}", f"--max-age={removal.time + 3 * _GRACE_SECONDS}")
+            found = reader.git.lines(*edits, str(self._tip), "--", f":(top,literal){document}")
+            return len(list(found)) == _EDITS
+
+        text = reader.data(f"{self._tip}:{document}")
+        claim = f"outlived {document} {crc32(text)}"
+        return name.encode(errors="replace") in text and bool(self.proved(commit, claim, prove))
 
     def proved(self, commit: str | None, claim: str, prove: Callable[[], Any]) -> Any:
         """What a commit shows is worked out once."""
