@@ -80,3 +80,10 @@ def test_a_link_through_a_symbolic_link_or_to_an_ignored_file_works(machine):
     commit(machine, {"real/a.md": GUIDE, ".gitignore": "mine.md\n", "mine.md": "Mine\n"})
     (machine.project / "alias").symlink_to("real")
     assert stale(machine, "[a](alias/a.md) [b](mine.md)") == {}
+
+
+def test_a_programs_own_file_of_settings_outlives_the_projects_copy(machine):
+    code = {"go.mod": "module example.com/shop\n", "main.go": 'load("shop", ".yml")\n'}
+    commit(machine, code | {"shop.yml": "pay: now\n"})
+    commit(machine, {"shop.yml": None, ".shop.yml": "pay: now\n"})
+    assert stale(machine, "Write a `shop.yml`.") == {}

@@ -31,6 +31,8 @@ class Names:
         if not (removals := self._succession.removals(mention)):
             is_command = mention.kind is Kind.COMMAND
             return self.judge(mention._replace(kind=Kind.BRANCH)) if is_command else None
+        if mention.kind is Kind.TARGET and self._has(f"program {mention.within}"):
+            return None  # The runner's own manual, whose targets are examples.
         if mention.kind in (Kind.COMMAND, Kind.BRANCH) and not self._is_ours(mention):
             return None
         if not (ownership := self._ownership(mention, removals)):
@@ -74,6 +76,8 @@ class Names:
         """Another program's `status`, or an argument, is not the command that ours has lost."""
         program, has = command.within, self._has
         above = [word for word in command.lead.split()[1:] if word[0] != "-"] if program else []
+        if command.word in ("help", "completion"):  # Libraries add these by themselves.
+            return False
         if not all(has(f"command {word}", f"case {word}") for word in above):
             return False
         if not program or has(f"program {program}"):

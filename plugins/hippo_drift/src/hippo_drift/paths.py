@@ -87,6 +87,12 @@ class Paths:
         """Whether the code spells all its parts, as for a file that it looks for elsewhere."""
         return all(self.is_built(part) for part in path.split("/") if part.strip(".~"))
 
+    def is_read_by_users(self, name: str) -> bool:
+        """Whether it is the program's own file of settings, of which the project had one too."""
+        stem = name.lstrip(".").rpartition(".")[0]
+        program = re.sub(r"rc$|[-._].*", "", stem)
+        return self._present.has(f"program {program}") and self._present.has(name, f'"{stem}')
+
     def moved(self, path: str) -> str | None:
         """Where it is today."""
         for _ in range(_MOST_MOVES):

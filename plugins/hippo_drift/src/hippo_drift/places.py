@@ -6,7 +6,8 @@ from posixpath import basename, dirname, join, normpath, relpath
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
-from hippo_drift.code.files import EXTENSIONS, SOURCE, extension, is_aside
+from hippo_drift.code.files import DATA, EXTENSIONS, SOURCE, extension, is_aside
+from hippo_drift.code.owning import Ownership
 from hippo_drift.markdown.mention import Mention
 from hippo_drift.paths import Paths
 from hippo_drift.repository.past import Edit
@@ -82,9 +83,15 @@ def _judge_former(
     is_telling = not is_bare and (extension(path) in SOURCE or (bool(exact) and ending[0] != "."))
     if not (new or is_telling or is_folder) and paths.is_spelt(ending):
         return None
+    if is_bare and extension(path) in DATA and paths.is_read_by_users(ending):
+        return None
     if paths.is_built(path) and paths.is_ignored(path):
         return None
-    return Gone(last.commit, path, new and _respelt(mention, path, new, document), "path")
+    # Other projects have files of that name too.
+    ownership = Ownership.HELD if is_bare and not is_folder else Ownership.DEFINED
+    return Gone(
+        last.commit, path, new and _respelt(mention, path, new, document), "path", ownership
+    )
 
 
 def _is_any_name(word: str, is_folder: bool, namesakes: int) -> bool:

@@ -14,7 +14,8 @@ _HASH = rb"#(?<!\S#)(?![\[{]).*"
 _RUST_TESTS = rb"|#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{(?s:.*?)(?:\n\}|\Z)|\n#\[test\](?s:.*?)\n\}"
 _MARKUP = rb"<!--(?s:.*?)-->"
 _FAMILIES = {
-    _SLASHES: "js jsx mjs cjs ts tsx mts cts go java kt kts scala groovy gradle c h cc cpp cxx hpp "
+    _SLASHES + rb"|\nif \(import\.meta\.vitest(?s:.*)": "js jsx mjs cjs ts tsx mts cts",
+    _SLASHES: "go java kt kts scala groovy gradle c h cc cpp cxx hpp "
     "m mm cs swift dart zig proto prisma scss less json jsonc json5",
     _SLASHES + _RUST_TESTS: "rs",
     _SLASHES + b"|" + _HASH: "php tf nix",
@@ -57,9 +58,10 @@ def _starts_statement(before: bytes) -> bool:
     return line.strip() in (b"", b"r") and not earlier.rstrip().endswith((b"(", b",", b"[", b"\\"))
 
 
-def without_texts(code: str) -> str:
+def without_texts(code: str, kind: str) -> str:
     """Leaves out strings of several lines, which are prose unless they hold a schema or a usage."""
-    return _TEXT.sub(lambda text: text[0] if _DECLARES.search(text[0]) else '""', code)
+    pattern = re.compile(r"`[^`]*`") if kind == "go" else _TEXT
+    return pattern.sub(lambda text: text[0] if _DECLARES.search(text[0]) else '""', code)
 
 
 @cache

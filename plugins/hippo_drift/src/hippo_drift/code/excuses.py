@@ -25,19 +25,24 @@ _EVERYONES = re.compile(
     r"--(?:help|version)|HOME|PATH|USER|SHELL|TERM|LANG|TMPDIR|EDITOR|PAGER|POST|HEAD|PATCH|DELETE"
     r"|CONNECT|OPTIONS|TODO|NULL|JSON|YAML|HTML|HTTPS?|(?:HTTPS?|ALL|NO)_PROXY|XDG_\w+|LC_\w+"
     r"|(?:GO|PYTHON|NODE_|CLASS|LD_LIBRARY_)PATH|NODE_ENV|JAVA_HOME|(?:C|CXX|LD)FLAGS|GOOS|GOARCH"
+    r"|(?:RUST|CARGO)_\w+|PYTHON[A-Z]+|[a-z]{2}-[A-Z]{2}"
     r"|__\w+__|node_modules|(?:git|docker|npm|cargo|apt)-[a-z-]+|(?i:utf-8|x86_64|read-only)"
 )
 _PREFIXERS = ("SetEnvPrefix", "envconfig", "auto_envvar_prefix", "with_prefix", "envPrefix")
+_RESPELLERS = ("rename_all", "alias_generator", "camelize")
 _JOINT = re.compile(r"(?<=[^\W_])[-_]+(?=[^\W_])")
 
 
 def is_everyones(word: str) -> bool:
     """A system or a common tool defines it, so it outlives any use in the code."""
-    return bool(_EVERYONES.fullmatch(word))
+    return word in OTHERS_PROGRAMS or bool(_EVERYONES.fullmatch(word))
 
 
 def is_composed(word: str, has: Callable[..., bool]) -> bool:
-    """Code may put `SHOP_` before a setting's name, or `-token` after a role's."""
+    """Code may put `SHOP_` before a setting's name, or `-token` after a role's, or respell it."""
+    snake, camel = spellings(word)[1:3]
+    if word == camel != snake and has(snake) and has(*_RESPELLERS):
+        return True
     for joint in _JOINT.finditer(word):
         first, rest = word[: joint.start()], word[joint.end() :]
         quoted = '"' + first.lstrip("-").lower()

@@ -7,7 +7,7 @@ LARGEST = 1 << 20
 _LONGEST_MEAN_LINE = 400
 
 _NO_CODE = (
-    "md mdx mdc markdown rst adoc asciidoc txt org tex rtf pdf doc docx 1 5 7 8 ronn po pot "
+    "md mdx mdc markdown rst asc adoc asciidoc txt org tex rtf pdf doc docx 1 5 7 8 ronn po pot "
     "csv tsv jsonl ndjson log ipynb snap golden map lock lockb sum patch diff orig bak har cast "
     "png jpg jpeg gif webp avif ico icns svg mp3 mp4 mov webm wav woff woff2 ttf otf eot "
     "zip gz tgz xz bz2 tar jar whl bin exe dll so dylib a o class pyc wasm db sqlite pem crt key"
@@ -17,7 +17,7 @@ _SOURCE = (
     "py pyi js jsx mjs cjs ts tsx mts cts vue svelte astro go rs java kt kts scala groovy gradle "
     "rb rake gemspec erb php c h cc cpp cxx hpp m mm cs csproj swift dart ex exs erl hs ml lua pl "
     "pm r jl zig nim clj el vim sh bash zsh fish ps1 bat sql proto graphql prisma tf nix mk cmake "
-    "css scss sass less j2 jinja tmpl tpl hbs"
+    "fs vb elm cr sol tcl hcl cu awk css scss sass less j2 jinja tmpl tpl hbs"
 )
 NO_CODE, DATA, SOURCE = (frozenset(kinds.split(" ")) for kinds in (_NO_CODE, _DATA, _SOURCE))
 # After a dot, these are more often a member than a kind of file.

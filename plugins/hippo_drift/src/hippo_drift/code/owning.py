@@ -9,6 +9,7 @@ from hippo_drift.code.files import DATA, SOURCE, extension
 from hippo_drift.code.manifests import manifest_kind
 
 _LARGEST_SETTINGS = 50_000
+_KNOWN = SOURCE | DATA | {"", "env", "example", "sample", "template", "in", "service"}
 _TYPE = r"class|struct|enum|interface|trait|type|module|record|object|protocol|union"
 _DEFINES = re.compile(
     rf"\b(?:{_TYPE}|def|defp|fn|func|fun|function|sub|define|macro_rules!|const|let|var|val|static"
@@ -19,7 +20,8 @@ _DEFINES_TYPE = re.compile(rf"\b(?:{_TYPE}) +$")
 _IN_STRING = re.compile(r"""(?:["'`]|[\s(\[]:)[\w./~-]*$""")
 _STRING_END = re.compile(r"""["'`/,=:)\]]|$| [<\[]""")
 _SETTING = re.compile(
-    r"(?:\$\{?|\bifn?def +|defined ?\(?|(?i:env|secrets|config|cfg|conf|settings|opt(?:ion)?s|args)\??\.)$"
+    r"(?:\$\{?|\bifn?def +|defined ?\(?"
+    r"|(?i:env|secrets|config|cfg|conf|settings|opt(?:ion)?s|args)\??\.)$"
 )
 _ASSIGNED = re.compile(r"\??\s*(?:[:+?]?=(?![=>])|:(?!:))")
 _TYPED = re.compile(
@@ -57,9 +59,11 @@ def ownership_of(path: str, code: str, name: str, *, as_type: bool = False) -> O
     kind = extension(path)
     # Large data, other tools' records and lists of libraries mention names without having them.
     is_data = kind in DATA and (len(code) > _LARGEST_SETTINGS or _TOOLS_FOLDER.search(path))
-    if is_data or (manifest_kind(path) and not name.isupper()):
+    if is_data or kind not in _KNOWN or (manifest_kind(path) and not name.isupper()):
         return Ownership.NONE
-    places = [place for place in _places(without_texts(code), name) if not _IMPORT.match(place[1])]
+    places = [
+        place for place in _places(without_texts(code, kind), name) if not _IMPORT.match(place[1])
+    ]
     if kind in ("css", "scss", "less"):
         is_defined = any(name[0] == "-" or before[-1:] in ".#$@" for _, before, _ in places)
     elif name.startswith("--"):
@@ -94,6 +98,8 @@ def _ownership(kind: str, name: str, earlier: str, before: str, after: str) -> O
     is_declared = _TYPED.fullmatch(before) and re.match(r"[(;\[]| \{", after)
     if _DEFINES.search(before) or is_declared or (not before and _ASSIGNED.match(after)):
         return Ownership.MEMBER if before[:1].isspace() else Ownership.DEFINED
+    if name.isalpha() and name.isupper():
+        return Ownership(bool(_SETTING.search(before)))
     if before.strip() in ("", "async") and _is_member(kind, earlier, after):
         return Ownership.MEMBER
     return Ownership(bool(_SETTING.search(before) or _ASSIGNED.match(after)))
