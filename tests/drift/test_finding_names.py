@@ -278,3 +278,9 @@ def test_a_command_called_test_is_no_test(machine):
     commit(machine, {"src/main.rs": 'Command::new("test")\n'})
     commit(machine, {"src/main.rs": "", "src/cmd/test.rs": 'Command::new("test")\n'})
     assert stale(machine, "`shop test`") == {}
+
+
+def test_a_kit_for_the_users_tests_is_code(machine):
+    commit(machine, {"lib/shop/fake.rb": "def fake_cart\nend\n"})
+    commit(machine, {"lib/shop/fake.rb": None, "lib/shop/test_kit.rb": "def fake_cart\nend\n"})
+    assert stale(machine, "`fake_cart`") == {}

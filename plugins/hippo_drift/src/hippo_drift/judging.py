@@ -7,11 +7,11 @@ from posixpath import dirname, join
 from hippo_core.code import Drift
 from hippo_core.notes import Note
 from hippo_drift.code.files import EXTENSIONS, SOURCE, extension, is_others
-from hippo_drift.code.owning import Ownership
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.markdown.mentions import mentions_in
 from hippo_drift.markdown.tense import is_past
 from hippo_drift.names import Names
+from hippo_drift.namesakes import Namesakes
 from hippo_drift.paths import Paths
 from hippo_drift.places import judge_link, judge_path
 from hippo_drift.repository.clone import Clone
@@ -28,7 +28,8 @@ _FIRST = (Kind.LINK, Kind.TARGET, Kind.COMMAND)
 class Judge:
     def __init__(self, reader: Reader, present: Present, past: Past, clone: Clone) -> None:
         self.paths = Paths(reader, present, past, clone.root)
-        self._reader, self._past, self._remotes = reader, past, clone.settings
+        self._reader, self._remotes = reader, clone.settings
+        self._namesakes = Namesakes(reader, past)
         self._name = cache(Names(reader, present, past, self.paths).judge)
         self._path = cache(self._judge_path)
 
@@ -53,7 +54,7 @@ class Judge:
                 continue
             if mention.kind is not Kind.LINK and _tells_of_the_change(sentence, gone):
                 continue
-            if self._means_another(document, mention.word, gone):
+            if self._namesakes.is_meant(document, mention.word, gone):
                 continue
             now = gone.now and mention.lead + gone.now
             drift = Drift(
@@ -61,14 +62,6 @@ class Judge:
             )
             found[line, mention.word] = drift
         return sorted(found.values(), key=lambda drift: drift.line)
-
-    def _means_another(self, document: str, name: str, gone: Gone) -> bool:
-        """A library or a protocol may have a name that the code had too, and then dropped."""
-        if gone.ownership is Ownership.DEFINED or not gone.commit:
-            return False
-        if gone.ownership is Ownership.HELD and self._past.outlived(gone.commit, document, name):
-            return True
-        return not gone.now and self._past.came_long_after(gone.commit, document, name)
 
     def _judge_path(self, document: str, mention: Mention) -> Gone | None:
         if gone := judge_path(self.paths, document, mention):

@@ -44,7 +44,7 @@ class Names:
             if (is_composed_flag and moved != [mention.word[2:]]) or self._brought(last, moved):
                 return None
         kind = "path" if mention.kind is Kind.PATH else "name"
-        return Gone(last.commit, last.path, now, kind, ownership)
+        return Gone(last.commit, last.path, now, kind, None if mention.kind in _RUN else ownership)
 
     def _is_alive(self, mention: Mention) -> bool:
         forms, word = forms_of(mention), mention.word

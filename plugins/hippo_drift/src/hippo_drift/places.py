@@ -88,7 +88,7 @@ def _judge_former(
     if paths.is_built(path) and paths.is_ignored(path):
         return None
     # Other projects have files of that name too.
-    ownership = Ownership.HELD if is_bare and not is_folder else Ownership.DEFINED
+    ownership = Ownership.HELD if is_bare and not is_folder else None
     return Gone(
         last.commit, path, new and _respelt(mention, path, new, document), "path", ownership
     )

@@ -11,4 +11,5 @@ class Gone(NamedTuple):
     """Where the code had it last."""
     now: str | None
     kind: str
-    ownership: Ownership = Ownership.DEFINED
+    ownership: Ownership | None = None
+    """None for a link or a path with its folder, which has no namesake."""

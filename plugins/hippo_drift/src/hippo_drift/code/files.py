@@ -36,7 +36,10 @@ _TEST = re.compile(
     r"|(?:^|/)(?:(?:test|mock)_[^/]*|conftest\.py|tests\.(?:py|rs))$|^tests?\.\w+$"
     r"|(?:[._-](?:test|spec|stories)|_tests|[a-z]Tests?)\.(?!ya?ml|json)\w+$"
 )
-_TEST_COMMAND = re.compile(r"\b(?:cmd|commands?)/test/")
+_SHIPPED = re.compile(
+    r"\b(?:cmd|commands?)/test/|(?<=lib/)(?:\w+/)*test_\w+\.rb$|test_(?:helpers?|case|utils)\.\w+$"
+)
+"""Parts of a path that sound like a test's, and belong to a command or to a kit for users' tests."""
 _NOT_WRITTEN = re.compile(
     r"[.-](?:min|bundle|lock|generated|gen|pb|g)\.\w+$|_(?:pb2\w*|generated|gen)\.\w+$"
     r"|(?:^|/)(?:npm-shrinkwrap\.json|\.\w*ignore|\.gitattributes|\.mailmap|\.env(?:\.local)?"
@@ -69,7 +72,7 @@ def is_aside(path: str) -> bool:
 def is_code(path: str) -> bool:
     if extension(path) in NO_CODE and not path.endswith(("CMakeLists.txt", "meson_options.txt")):
         return False
-    is_test = _TEST.search(_TEST_COMMAND.sub("", path))
+    is_test = _TEST.search(_SHIPPED.sub("", path))
     return not (is_aside(path) or is_test or _NOT_WRITTEN.search(path))
 
 

@@ -118,7 +118,7 @@ def _is_in_function(earlier: str) -> bool:
 def _is_member(kind: str, earlier: str, after: str) -> bool:
     """A method, a field or a variant, at the start of its line."""
     is_imported = re.search(r"\b(?:import|use)\b[^;)}]*[({][^;)}]*$", earlier[-300:])
-    return bool(_MEMBER.match(after)) and not is_imported and kind != "py"
+    return bool(_MEMBER.match(after)) and not is_imported and kind not in ("py", "rb")
 
 
 def _declares_flag(kind: str, earlier: str, before: str, after: str) -> bool:

@@ -6,19 +6,14 @@ from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
-from zlib import crc32
 
 from hippo_drift.code.files import is_code
 from hippo_drift.code.words import checksum
 from hippo_drift.repository.reading import Reader
 from hippo_drift.repository.recording import deleted, record
 from hippo_git.landing.program import GitError
-from hippo_git.landing.repository import log
 
 _HURRIED_COMMITS = 50
-_GRACE_SECONDS = 60 * 86400
-_EDITS = 3
-_PROSE = ("*.md", "*.md[xc]", "*.markdown", "*.rst", "*.adoc")
 _CHANGES = (
     "SELECT of_commit, is_merge, id, path, before, after "
     "FROM changes JOIN commits ON of_commit = commits.number"
@@ -40,7 +35,7 @@ class Past:
     """That of `tip`. It is remembered under `name`, so that the next run need only catch up."""
 
     def __init__(self, reader: Reader, name: str, tip: str | None) -> None:
-        self._reader, self._tip = reader, tip
+        self._reader, self.tip = reader, tip
         self.pending: Sequence[Edit] = ()
         """What the working copy has changed since. Set it before asking anything."""
         self._places = {number: at for at, number in enumerate(self._commits(name))} if tip else {}
@@ -66,43 +61,7 @@ class Past:
         return [Edit(*row[2:]) for row in rows]
 
     def parent_of(self, commit: str | None) -> str:
-        return f"{commit}^" if commit else self._tip or ""
-
-    def came_long_after(self, commit: str, document: str, name: str) -> bool:
-        """Whether the name is committed in the document, but was in no Markdown around then."""
-        reader, spelt = self._reader, name.encode(errors="replace")
-
-        def prove() -> bool:
-            if spelt in reader.data(f"{commit}^:{document}"):
-                return False
-            (removal,) = log(reader.git, "--no-walk", given=[commit])
-            until = f"--min-age={removal.time + _GRACE_SECONDS}"
-            later = list(
-                reader.git.lines("rev-list", "-1", "--first-parent", until, str(self._tip))
-            )
-            with suppress(GitError):  # Its status is 1 if no file has it.
-                list(
-                    reader.git.lines("grep", "-qF", "-e", name, f"{commit}^", *later, "--", *_PROSE)
-                )
-                return False
-            return True
-
-        is_committed = spelt in reader.data(f"{self._tip}:{document}")
-        return is_committed and bool(self.proved(commit, f"later {document} {name}", prove))
-
-    def outlived(self, commit: str, document: str, name: str) -> bool:
-        """Whether the name stayed in the document through several edits, long after the commit."""
-        reader = self._reader
-
-        def prove() -> bool:
-            (removal,) = log(reader.git, "--no-walk", given=[commit])
-            edits = ("rev-list", f"-{_EDITS}", f"--max-age={removal.time + 3 * _GRACE_SECONDS}")
-            found = reader.git.lines(*edits, str(self._tip), "--", f":(top,literal){document}")
-            return len(list(found)) == _EDITS
-
-        text = reader.data(f"{self._tip}:{document}")
-        claim = f"outlived {document} {crc32(text)}"
-        return name.encode(errors="replace") in text and bool(self.proved(commit, claim, prove))
+        return f"{commit}^" if commit else self.tip or ""
 
     def proved(self, commit: str | None, claim: str, prove: Callable[[], Any]) -> Any:
         """What a commit shows is worked out once."""
@@ -133,14 +92,14 @@ class Past:
         """Their numbers, newest first."""
         reader, key = self._reader, f"commits {name}"
         tip, numbers = reader.recall(key) or reader.recall("commits") or (None, [])
-        if tip == self._tip:
+        if tip == self.tip:
             return list(numbers)
         rows = None
         if tip:
             with suppress(GitError):  # After a rewrite, git may have dropped it.
-                rows = self._listed(f"{tip}...{self._tip}")
+                rows = self._listed(f"{tip}...{self.tip}")
         if rows is None:
-            numbers, rows = [], self._listed(str(self._tip))
+            numbers, rows = [], self._listed(str(self.tip))
         new = {row[0].lstrip(">"): len(row) > 2 for row in rows if row[0][0] != "<"}
         known = self._numbers(new)
         unread = {id: is_merge for id, is_merge in new.items() if id not in known}
@@ -151,7 +110,7 @@ class Past:
         left = set(self._numbers(row[0][1:] for row in rows if row[0][0] == "<").values())
         numbers = [known[id] for id in new] + [number for number in numbers if number not in left]
         for each in (key, "commits"):
-            reader.keep(each, [self._tip, numbers])
+            reader.keep(each, [self.tip, numbers])
         return list(numbers)
 
     def _listed(self, span: str) -> list[list[str]]:
