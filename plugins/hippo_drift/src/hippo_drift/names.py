@@ -78,6 +78,8 @@ class Names:
         above = [word for word in command.lead.split()[1:] if word[0] != "-"] if program else []
         if command.word in ("help", "completion"):  # Libraries add these by themselves.
             return False
+        if command.kind is Kind.BRANCH and any(has(f"command {word}") for word in above):
+            return False  # Below a declared command, such a string is an argument's value.
         if not all(has(f"command {word}", f"case {word}") for word in above):
             return False
         if not program or has(f"program {program}"):

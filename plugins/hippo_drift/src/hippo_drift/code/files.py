@@ -39,7 +39,7 @@ _TEST = re.compile(
 _SHIPPED = re.compile(
     r"\b(?:cmd|commands?)/test/|(?<=lib/)(?:\w+/)*test_\w+\.rb$|test_(?:helpers?|case|utils)\.\w+$"
 )
-"""Parts of a path that sound like a test's, and belong to a command or to a kit for users' tests."""
+"""Parts of a path that sound like a test's, and belong to a command or to a kit for tests."""
 _NOT_WRITTEN = re.compile(
     r"[.-](?:min|bundle|lock|generated|gen|pb|g)\.\w+$|_(?:pb2\w*|generated|gen)\.\w+$"
     r"|(?:^|/)(?:npm-shrinkwrap\.json|\.\w*ignore|\.gitattributes|\.mailmap|\.env(?:\.local)?"
