@@ -156,12 +156,13 @@ def test_runs_at_once_agree(machine, removal):
 
 def test_hurried_reads_few_commits_and_otherwise_needs_the_cache(machine, removal):
     assert stale(machine, TEXT, hurried=True) == GONE
+    assert not machine.hippo_home.exists()
     for number in range(60):
         machine.git("commit", "-q", "--allow-empty", "-m", number)
     assert check(machine, TEXT, hurried=True) == ((), False, False)
     steps = []
     check(machine, "", progress=lambda *step: steps.append(step))
-    assert ("Reading commits", 0, 60) in steps
+    assert ("Reading commits", 0, 62) in steps
     commit(machine, {"a.py": ""})
     assert stale(machine, TEXT, hurried=True) == {"get_cart": None, "get_user": None}
 

@@ -95,6 +95,13 @@ GONE = {
     ),
 }
 ALIVE = {
+    "a tool's key": ("compose.yml", "web:\n  ports: []\n", "", "```yaml\nports: []\n```"),
+    "a sample's function": (
+        "a.py",
+        "class A:\n  def on_error(s): ...\n",
+        "",
+        "```py\ndef on_error(e):\n```",
+    ),
     "a flag's value": ("a.py", 'add_parser("refund")\n', "", "`shop -m refund`"),
     "a dependency": ("Cargo.toml", 'left-pad = "1"\n', "", "`left-pad`"),
     "a local variable": ("a.py", "def f():\n    tmp_dir = 1\n", "", "`tmp_dir`"),

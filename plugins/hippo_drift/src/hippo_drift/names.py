@@ -35,7 +35,8 @@ class Names:
             return None  # The runner's own manual, whose targets are examples.
         if mention.kind in (Kind.COMMAND, Kind.BRANCH) and not self._is_ours(mention):
             return None
-        if not (ownership := self._ownership(mention, removals)):
+        ownership = self._ownership(mention, removals)
+        if ownership < (Ownership.DEFINED if mention.kind is Kind.DEFINITION else Ownership.HELD):
             return None
         last, now = removals[0], self._succession.name_now(mention, removals)
         moved = [form for form in forms_of(mention).moved if self._has(form)]

@@ -61,6 +61,8 @@ def with_database(
     """Where the file cannot be used, the work is done on a copy of whatever can be read there."""
     import sqlite3
 
+    if hurried and not os.path.exists(file):  # What it can read in time is not worth keeping.
+        return _on_copy(file, work)
     try:
         if not file.exists():
             _create(app, file)
@@ -78,6 +80,12 @@ def with_database(
             app.warn(f"cannot keep the repository's past in {file.parent}: {error}")
     if hurried and os.path.exists(file) and file.stat().st_size > _LARGEST_HURRIED_COPY:
         raise TimeoutError
+    return _on_copy(file, work)
+
+
+def _on_copy(file: Path, work: Callable[[Connection], _Answer]) -> _Answer:
+    import sqlite3
+
     with closing(sqlite3.connect("")) as copy:
         address = f"{file.absolute().as_uri()}?mode=ro"
         with (

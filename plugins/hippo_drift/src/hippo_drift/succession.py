@@ -83,7 +83,7 @@ class Succession:
         heirs = [edit for edit in heirs if holds(edit.path, edit.after)]
         if not heirs or any(holds(edit.path, edit.before) for edit in losing):
             return False
-        if new.kind not in (Kind.NAME, Kind.TYPE, Kind.PATH):
+        if new.kind not in (Kind.NAME, Kind.TYPE, Kind.DEFINITION, Kind.PATH):
             return True
         for edit in (edit for edit in heirs if edit.before):
             code = self._reader.text(edit.path, edit.after)

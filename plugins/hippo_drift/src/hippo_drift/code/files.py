@@ -34,14 +34,14 @@ _EXAMPLES = re.compile(r"(?:^|/)(?:_?examples|samples|demos)/|^example/")
 _TEST = re.compile(
     r"(?:^|/)(?:_*[Tt]ests?_*|specs?|e2e|cypress|testscript|\w+\.Tests?|[a-z]+Test|\w+[-_]tests)/"
     r"|(?:^|/)(?:(?:test|mock)_[^/]*|conftest\.py|tests\.(?:py|rs))$|^tests?\.\w+$"
-    r"|(?:[._-](?:test|spec|stories)|_tests|[a-z]Tests?)\.(?!ya?ml|json)\w+$"
+    r"|_test_[^/]*$|(?:[._-](?:test|spec|stories)|_tests|[a-z]Tests?)\.(?!ya?ml|json)\w+$"
 )
 _SHIPPED = re.compile(
     r"\b(?:cmd|commands?)/test/|(?<=lib/)(?:\w+/)*test_\w+\.rb$|test_(?:helpers?|case|utils)\.\w+$"
 )
 """Parts of a path that sound like a test's, and belong to a command or to a kit for tests."""
 _NOT_WRITTEN = re.compile(
-    r"[.-](?:min|bundle|lock|generated|gen|pb|g)\.\w+$|_(?:pb2\w*|generated|gen)\.\w+$"
+    r"[.-](?:min|bundle|lock|generated|gen|pb|g)\.\w+$|_(?:pb2\w*|generated|gen|backup)\.\w+$"
     r"|(?:^|/)(?:npm-shrinkwrap\.json|\.\w*ignore|\.gitattributes|\.mailmap|\.env(?:\.local)?"
     r"|LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|NEWS|TODO|CHANGES|HISTORY|(?i:changelog))$"
 )

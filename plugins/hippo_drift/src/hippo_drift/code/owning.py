@@ -43,6 +43,7 @@ _KEY = re.compile(r"""(?:\w[\[(]|\w:|\.)["':]?\0|\0["'] ?(?::|=>)|\s:\0""")
 _SHELL_CASE = re.compile(r"""\s*[-\w|"']*\0(?:=\*)?["']?(?:\|[^ ]*)?\)""")
 _HELP = re.compile(r"""\s*["'`]?\s*(?:-\w,? )?\0(?:[ =]\S+)?\s{2,}\w""")
 _TOOLS_FOLDER = re.compile(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?)/")
+_TOOLS_SETTINGS = re.compile(r"compose[\w.-]*\.ya?ml$|tsconfig|(?:^|/)\.(?:github|circleci|travis)")
 _RUNS = re.compile(r"(?i)\b(?:exec\w*|spawn\w*|subprocess|popen|system|git|docker|npm)\b")
 
 
@@ -59,7 +60,8 @@ def ownership_of(path: str, code: str, name: str, *, as_type: bool = False) -> O
     kind = extension(path)
     # Large data, other tools' records and lists of libraries mention names without having them.
     is_data = kind in DATA and (len(code) > _LARGEST_SETTINGS or _TOOLS_FOLDER.search(path))
-    if is_data or kind not in _KNOWN or (manifest_kind(path) and not name.isupper()):
+    is_tools = manifest_kind(path) or _TOOLS_SETTINGS.search(path)
+    if is_data or kind not in _KNOWN or (is_tools and not name.isupper()):
         return Ownership.NONE
     places = [
         place for place in _places(without_texts(code, kind), name) if not _IMPORT.match(place[1])

@@ -34,6 +34,7 @@ _VARIABLE = re.compile(r"(?:^|\s)([A-Z]{4,})=")
 _ANY_FILE = re.compile(
     r"(?:\./)?(?:(?:src/)?(?:main|index|lib|foo|file|input|output|test|example)\.\w+|\.[\w.]+)"
 )
+_FUNCTION = re.compile(r"^(?:async )?(?:def|fn|func|function) (\w+)\((?!self)", re.M)
 _RUN_STEP = re.compile(r"\s*(?:- )?(?:run|command|entry|script):\s+")
 _OWN = re.compile(r"(?m)\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= ")
 
@@ -59,6 +60,7 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
         return
     entries = _tree(lines) if language in (*_SHELLS, "tree", "plaintext") else {}
     own = _own_names(language, "\n".join(lines))
+    defined = set(_FUNCTION.findall("\n".join(lines)))
     continued = ""
     for at, line in enumerate(lines):
         code, remark = (*_REMARK.split(line, 1), "")[:2]
@@ -81,7 +83,9 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
             found += (m for m in names_in(code, is_sample=True) if m.word not in own)
             if language in _SETTINGS and (key := _KEY.match(code)):
                 found.append(Mention(Kind.NAME, key[1], is_sample=True))
-        yield from ((at, mention) for mention in found)
+        for mention in found:
+            is_defined = mention.kind is Kind.NAME and mention.word in defined
+            yield at, mention._replace(kind=Kind.DEFINITION) if is_defined else mention
 
 
 def _own_names(language: str, code: str) -> set[str]:

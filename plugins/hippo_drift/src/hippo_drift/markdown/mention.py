@@ -8,6 +8,8 @@ class Kind(Enum):
     NAME = "name"
     TYPE = "type"
     """It counts only if the code defined a type of that name."""
+    DEFINITION = "definition"
+    """A sample defines it, so it counts only if the code did so too, at the top of a file."""
     WORD = "word"
     """It counts only if it was a command or a script, and the code has no such word left."""
     FLAG = "flag"
