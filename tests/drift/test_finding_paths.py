@@ -87,3 +87,9 @@ def test_a_programs_own_file_of_settings_outlives_the_projects_copy(machine):
     commit(machine, code | {"shop.yml": "pay: now\n"})
     commit(machine, {"shop.yml": None, ".shop.yml": "pay: now\n"})
     assert stale(machine, "Write a `shop.yml`.") == {}
+
+
+def test_a_hidden_folder_that_the_program_still_makes_is_not_gone(machine):
+    commit(machine, {".shop/state.json": "{}", "a.py": 'make(".shop")\n'})
+    commit(machine, {".shop": None})
+    assert stale(machine, "It is kept in `.shop/`.") == {}

@@ -81,7 +81,8 @@ def _judge_former(
     if is_folder and not new and all(extension(edit.path) == "md" for edit in former[path]):
         return None  # A place for documents, which git forgets while it is empty.
     is_telling = not is_bare and (extension(path) in SOURCE or (bool(exact) and ending[0] != "."))
-    if not (new or is_telling or is_folder) and paths.is_spelt(ending):
+    is_telling = is_telling or (is_folder and not (is_bare and ending[0] == "."))
+    if not (new or is_telling) and paths.is_spelt(ending):
         return None
     if is_bare and extension(path) in DATA and paths.is_read_by_users(ending):
         return None

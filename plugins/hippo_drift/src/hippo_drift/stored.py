@@ -61,7 +61,8 @@ def with_database(
     """Where the file cannot be used, the work is done on a copy of whatever can be read there."""
     import sqlite3
 
-    if hurried and not os.path.exists(file):  # What it can read in time is not worth keeping.
+    # What a hurried run can read from nothing is not worth keeping, and `doctor` writes nothing.
+    if not (os.path.exists(file) if hurried else app.maintains_workspaces):
         return _on_copy(file, work)
     try:
         if not file.exists():

@@ -71,11 +71,9 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
             found += [entries[at], *names_in(code.partition(entries[at].word)[2], is_prose=True)]
         elif language in _SHELLS:
             whole = continued + code
-            is_sure = language not in ("", "text", "txt") or code.lstrip().startswith("$")
-            for mention in in_command(whole, is_sample=True):
-                if mention.written in code and mention.word not in own:
-                    is_command = mention.kind is Kind.COMMAND
-                    found.append(mention._replace(is_sample=not is_sure) if is_command else mention)
+            found += (
+                m for m in _in_shell(whole, language) if m.written in code and m.word not in own
+            )
             continued = f"{whole.rstrip()[:-1][:200]} " if code.rstrip().endswith("\\") else ""
         elif step := _RUN_STEP.match(code):
             found += in_command(code[step.end() :], is_sample=True)
@@ -86,6 +84,14 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
         for mention in found:
             is_defined = mention.kind is Kind.NAME and mention.word in defined
             yield at, mention._replace(kind=Kind.DEFINITION) if is_defined else mention
+
+
+def _in_shell(line: str, language: str) -> Iterator[Mention]:
+    """In a block of plain text, a line with no prompt may be output."""
+    is_command = language not in ("", "text", "txt") or line.lstrip().startswith("$")
+    for mention in in_command(line, is_sample=True):
+        is_run = mention.kind is Kind.COMMAND
+        yield mention._replace(is_sample=not is_command) if is_run else mention
 
 
 def _own_names(language: str, code: str) -> set[str]:
