@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hippo_core.history import Progress
     from hippo_core.notes import Note
     from hippo_core.providers import Check
+    from hippo_core.stored_data import StoredData
     from hippo_core.workspace import Workspace
     from hippo_web.hookspecs import Page
 
@@ -36,11 +37,17 @@ def hippo_drift(
 def hippo_ingested(app: Hippo, progress: Progress) -> None:
     """Reads the new commits now, since an agent's hook has no time to."""
     for root in filter(app.checkout, app.registered_roots):
-        from hippo_core.notes import Note
         from hippo_drift.finding import find
 
-        with app.as_warning():  # Any text makes it catch up, and an empty one costs nothing more.
-            find(app, root, [Note("empty.md", "")], progress=progress)
+        with app.as_warning():
+            find(app, root, (), progress=progress)
+
+
+@hookimpl
+def hippo_stored_data() -> list[StoredData]:
+    from hippo_drift.stored import DerivedDrift
+
+    return [DerivedDrift()]
 
 
 @hookimpl
