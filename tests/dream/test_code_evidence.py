@@ -6,6 +6,7 @@ from support.dreaming import (
     append,
     block,
     cite,
+    configure,
     dream,
     proposes,
     reviews,
@@ -152,5 +153,25 @@ def test_forgetting_a_text_takes_it_out_of_a_stored_quote(machine):
     script(machine, corrects(edit))
     dream(machine)
     assert "bluefinch" in str(machine.records("proposals"))
-    machine.hippo("forget", "--text", "bluefinch")
+    machine.hippo("forget", "--text", stdin="bluefinch\n")
     assert "bluefinch" not in str(machine.records("proposals"))
+
+
+def test_a_fact_that_fills_two_calls_is_one_answer_and_one_revert(machine):
+    filler = "Nothing else is to be said of it. " * 20
+    guide = "".join(
+        f"## {title}\n\n`MAX_UPLOAD_MB` gives {title} ten megabytes.\n\n{filler}\n\n"
+        for title in ("photos", "films")
+    )
+    begin(machine, {"CLAUDE.md": guide})
+    land(machine)
+    photos, films = (correction(in_code(), f"{t} ten", f"{t} 25") for t in ("photos", "films"))
+    later = {"when": ['"group": "F1"'], "reply": [films | {"group": "F1"}]}
+    model = script(machine, later, corrects(photos))
+    configure(machine, context_window=5500)
+    assert statuses(dream(machine)) == ["held", "held"] and len(checks(model)) == 2
+    [answer] = machine.json("review")
+    machine.hippo("review", "--approve", answer["id"])
+    assert machine.read("CLAUDE.md") == guide.replace("ten", "25")
+    machine.hippo("revert", machine.json("why", "CLAUDE.md")[0]["receipt"])
+    assert machine.read("CLAUDE.md") == guide

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from attrs import evolve
+
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import editing, held, pieces, provenance, reverting
@@ -63,13 +65,13 @@ class Changes:
             return Recorded("waiting", proposal, None, group, verdict.reviewer or "", verdict.notes)
 
         found = held.waiting(self._workspace, self._ledger, self._app.warn)
-        return [recorded(id, h.proposals[0], h.verdict) for h in found for id in h.proposals]
+        return [recorded(id, h.group, h.verdict) for h in found for id in h.proposals]
 
     def misfit(self, group: str) -> str | None:
         """Why the waiting group can no longer be approved, if that is so."""
         gate = Gate(self._app, self._workspace, self._ledger)
         found = held.all_held(self._workspace, self._app.warn)
-        return next((gate.misfit(item) for item in found if item.proposals[0] == group), None)
+        return next(filter(None, (gate.misfit(h) for h in found if h.group == group)), None)
 
     def decided(self) -> list[Recorded]:
         """Every change that was applied or rejected, oldest first."""
@@ -125,10 +127,21 @@ class Changes:
         found = held.waiting(self._workspace, gate.ledger, self._app.warn)
         waiting = {id: item for item in found for id in item.proposals}
         id = unique_id(prefix, waiting, "waiting change", "hippo review")
-        outcome = gate.decide(waiting[id], approve=approve)
-        if outcome.status == "stale":
-            raise HippoError(f"{outcome.detail}; try again")
-        return outcome
+        joined = [item for item in found if item.group == waiting[id].group]
+        group = waiting[id].group if joined[1:] else None
+        # One that no longer fits stops the answer before any part of it is applied.
+        joined.sort(key=lambda item: not (group and approve and gate.misfit(item)))
+        outcomes = []
+        for item in joined:
+            outcomes.append(gate.decide(item, approve=approve, group=group))
+            if outcomes[-1].status == "stale":
+                raise HippoError(f"{outcomes[-1].detail}; try again")
+        return evolve(
+            outcomes[0],
+            proposals=tuple(id for outcome in outcomes for id in outcome.proposals),
+            receipts=tuple(id for outcome in outcomes for id in outcome.receipts),
+            diff="\n".join(outcome.diff for outcome in outcomes if outcome.diff),
+        )
 
     def mark_read(self, prefix: str) -> Receipt:
         receipt = self._ledger.find_receipt(prefix)

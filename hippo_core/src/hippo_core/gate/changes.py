@@ -56,6 +56,8 @@ class Change:
     moves_to: str = ""
     """A note that the submission has created. What stands under `heading` goes there word for
     word, and `new` takes its place."""
+    joins: str = ""
+    """A waiting proposal of the same fact. If this one has to wait too, they get one answer."""
 
     def cites(self, sources: Container[str]) -> bool:
         """Whether one of these sessions or plugins' records is among its evidence."""

@@ -72,7 +72,7 @@ class Gate:
                     evolve(submission, changes=tuple(d.change for d in drafts), criteria=None),
                     verdict,
                 )
-                self._hold(held)
+                self._hold(held, submission.changes[0].joins)
                 return Outcome("held", "waits for `hippo review`", ids, diff=_diff(drafts))
             if verdict.decision == "reject":
                 return self._unapplied("rejected", verdict.notes, ids, verdict, drafts)
@@ -90,10 +90,13 @@ class Gate:
             return one_line(redact(str(refusal)), 300)
         return None
 
-    def _hold(self, held: Held) -> None:
+    def _hold(self, held: Held, joins: str) -> None:
         """One fact is one answer, also when it reaches another file later."""
         earlier = waiting(self._workspace, self.ledger, self._app.warn)
-        held = next(filter(None, (other.joined_by(held) for other in earlier)), held)
+        if same_fact := next((other for other in earlier if joins in other.proposals), None):
+            held = evolve(held, joins=same_fact.group)
+        else:
+            held = next(filter(None, (other.joined_by(held) for other in earlier)), held)
         self._workspace.store.write(held.path, records.dump(held))
 
     def _needs_person(self, submission: Submission) -> bool:
@@ -102,8 +105,8 @@ class Gate:
             return any(map(self._workspace.is_document, paths))
         return submission.wording != "fixed" and any(path in self._guarded for path in paths)
 
-    def decide(self, held: Held, *, approve: bool) -> Outcome:
-        """Give a person's verdict on a held change."""
+    def decide(self, held: Held, *, approve: bool, group: str | None = None) -> Outcome:
+        """Give a person's verdict on a held change. Those of one `group` are reverted as one."""
         with self.writing():
             if held not in waiting(self._workspace, self.ledger, self._app.warn):
                 raise HippoError(f"{held.proposals[0]} was decided meanwhile; see `hippo review`")
@@ -111,7 +114,7 @@ class Gate:
                 approval = Verdict("confirm", f"Approved by {self._app.owner}.", "human")
                 verdict = reviewing.joined([evolve(held.verdict, decision="confirm"), approval])
                 drafts = self._drafts_now(held)
-                outcome = self._apply(tuple(drafts), verdict, list(drafts.values()))
+                outcome = self._apply(tuple(drafts), verdict, list(drafts.values()), group)
             else:
                 verdict = Verdict("reject", f"Rejected by {self._app.owner}.", "human")
                 outcome = self._unapplied("rejected", verdict.notes, held.proposals, verdict, ())
@@ -207,7 +210,13 @@ class Gate:
             journal.save_receipt(self._workspace, receipt)
         return Outcome(status, detail, ids, tuple(r.id for r in receipts), _diff(drafts))
 
-    def _apply(self, ids: tuple[str, ...], verdict: Verdict, drafts: Sequence[Draft]) -> Outcome:
+    def _apply(
+        self,
+        ids: tuple[str, ...],
+        verdict: Verdict,
+        drafts: Sequence[Draft],
+        group: str | None = None,
+    ) -> Outcome:
         writes = []
         for id, draft in zip(ids, drafts, strict=True):
             quotes = (one_line(e.quote or e.text, _SHARED_QUOTE_CHARACTERS) for e in draft.exhibits)
@@ -219,7 +228,7 @@ class Gate:
                 anchor=draft.anchor,
                 pieces=draft.shifted,
                 evidence_at=draft.evidence_at,
-                group=ids[0] if len(ids) > 1 else None,
+                group=group or (ids[0] if len(ids) > 1 else None),
                 quotes=tuple(quotes) if self._app.config.share_evidence else (),
             )
             writes.append(journal.Write(draft.change.note, draft.after, receipt))

@@ -24,6 +24,12 @@ class Held:
     submission: Submission
     verdict: Verdict
     """What the other reviewers said."""
+    joins: str = ""
+
+    @property
+    def group(self) -> str:
+        """The same for all that get one answer."""
+        return self.joins or self.proposals[0]
 
     @property
     def path(self) -> str:
@@ -44,7 +50,7 @@ class Held:
         ):
             return None
         submission = evolve(self.submission, changes=own + more)
-        return Held(self.proposals + later.proposals, submission, self.verdict)
+        return evolve(self, proposals=self.proposals + later.proposals, submission=submission)
 
 
 @frozen

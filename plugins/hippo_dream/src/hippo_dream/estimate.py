@@ -10,12 +10,14 @@ from hippo_core.errors import HippoError
 from hippo_core.models import Request
 from hippo_core.text import estimate_tokens
 from hippo_dream.calling import REVIEW_TOKENS, Rehearsal
+from hippo_dream.reply import REPLY_WITH_CODE_SCHEMA
 from hippo_dream.report import Report
 
 # docs/dreaming.md compares what these give with a real run.
 _TOKENS_READ_FOR_A_LESSON = 1700
 _TOKENS_WRITTEN_FOR_A_LESSON = 500
 _LESSONS_FOR_A_PASS_CALL, _TOKENS_OF_A_PASS_CALL = 6, 10_000
+_FACTS_OF_A_COMPARISON = 2
 
 
 @frozen
@@ -34,13 +36,15 @@ class Estimate:
 
 def estimate(app: Hippo, report: Report, rehearsal: Rehearsal) -> Estimate:
     read, passed = _tokens(rehearsal.readings), _tokens(rehearsal.passes)
+    of_sessions = [r for r in rehearsal.passes if r.schema != REPLY_WITH_CODE_SCHEMA]
+    corrections = (len(rehearsal.passes) - len(of_sessions)) * _FACTS_OF_A_COMPARISON
     from_reading = ceil(read / _TOKENS_READ_FOR_A_LESSON)
     # Each pass that is asked now is shown the same sessions.
-    lessons = from_reading + max((_tokens([r]) for r in rehearsal.passes), default=0) // (
+    lessons = from_reading + max((_tokens([r]) for r in of_sessions), default=0) // (
         2 * _TOKENS_READ_FOR_A_LESSON
     )
     further_calls = ceil(from_reading / _LESSONS_FOR_A_PASS_CALL)
-    reviews = rehearsal.reviews + lessons
+    reviews = rehearsal.reviews + lessons + corrections
     if "model" not in (*app.config.reviewers, *app.require_workspace().settings.extra_reviewers):
         reviews = 0
     pass_calls = len(rehearsal.passes) + further_calls

@@ -95,7 +95,12 @@ class Upkeep:
         steps, window, subject = self.steps, self.steps.window, ", ".join(batch.paths)
         sessions = {taught.session for taught in batch.lessons}
         call = Call(window.app, window.workspace, self.verify, notes, sessions, None, True)
-        request = request_for(window, leads, batch, budget)
+        # Only this run's, since a person may have read an earlier one and be about to approve it.
+        held = (
+            r for r in so_far.report.results if r.pass_ == "verify" and r.outcome.status == "held"
+        )
+        known = {f"F{n}": result for n, result in enumerate(held, 1) if result.reason}
+        request = request_for(window, leads, batch, known, budget)
         try:
             items = steps.caller.ask(request, OUTLINE, reading=False)
         except (HippoError, UnreadableReplyError) as error:
@@ -109,8 +114,12 @@ class Upkeep:
         answer = Answer(
             "verify",
             {path: {} for path in batch.paths},
-            tuple(change for fact in facts for change in fact),
-            together=tuple(map(len, facts)),
+            tuple(
+                evolve(change, joins=known[label].outcome.proposals[0] if label in known else "")
+                for label, own in facts.items()
+                for change in own
+            ),
+            together=tuple(map(len, facts.values())),
             sections=sections,
         )
         so_far = so_far.with_state(evolve(so_far.state, answers=(*so_far.state.answers, answer)))

@@ -1,6 +1,6 @@
 """Gathers due sections into one call, and builds its prompt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from hippo_dream import inputs
 from hippo_dream.passes import PLACEHOLDER
 from hippo_dream.planning import QUOTED_CHARACTERS
 from hippo_dream.reply import REPLY_WITH_CODE_SCHEMA
+from hippo_dream.report import Result
 from hippo_dream.selection import best_matches
 from hippo_dream.shipped import persona
 from hippo_dream.upkeep import excerpts
@@ -73,13 +74,18 @@ def next_batch(due: Sequence[Due], budget: int) -> Batch:
     return batch
 
 
-def request_for(window: Window, leads: Leads, batch: Batch, budget: int) -> Request:
+def request_for(
+    window: Window, leads: Leads, batch: Batch, facts: Mapping[str, Result], budget: int
+) -> Request:
     sections = _sections(batch, budget)
     drift = {found.name: found for due in batch.due for found in due.drift}.values()
     quotes = [(taught.session, quote) for taught in batch.lessons for quote in taught.lesson.quotes]
     data = {
         "notes": sections,
         "answered": _answered(window, batch, sections, int(budget * _ANSWERED_SHARE)),
+        "facts": "\n".join(
+            best_matches(_fact_rows(facts), sections, int(budget * _ANSWERED_SHARE))
+        ),
         "gone": json_lines(
             {"name": d.name, "commit": d.commit and d.commit[:10], "renamed_to": d.now}
             for d in drift
@@ -117,6 +123,10 @@ def _code(code: Codebase, batch: Batch, budget: int) -> str:
     room = min(int(budget * _OUTLINE_SHARE), batch.sections_size * _OUTLINE_FOR_A_BYTE)
     places = excerpts.code_text(code, claims, int(budget * _CODE_SHARE))
     return f"{excerpts.outline(code, batch.paths, room)}\n{places}"
+
+
+def _fact_rows(facts: Mapping[str, Result]) -> list[str]:
+    return [json_lines([{"group": label, "fact": held.reason}]) for label, held in facts.items()]
 
 
 def _lesson_row(taught: Taught) -> dict[str, Any]:

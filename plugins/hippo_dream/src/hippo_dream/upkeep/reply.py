@@ -16,9 +16,9 @@ _MOST_EDITS = 250
 
 def read_facts(
     items: Sequence[dict[str, Any]], call: Call, shown: Sequence[Section], gate: Gate
-) -> tuple[list[list[Change]], list[Refusal]]:
+) -> tuple[dict[str, list[Change]], list[Refusal]]:
     """Each edit is true by itself, so a faulty one does not cost the others of its fact."""
-    facts: dict[str | int, list[Change]] = {}
+    facts: dict[str, list[Change]] = {}
     refusals, items = [], items[:_MOST_EDITS]
     for number, item in enumerate(items):
         whole = _placed(_with_evidence(item, items), call, shown) | {"group": None}
@@ -28,9 +28,9 @@ def read_facts(
             elif why := _fault(read, call, gate, [c for own in facts.values() for c in own]):
                 refusals.append(Refusal(read.changes[0].note, why))
             else:
-                facts.setdefault(group_of(item) or number, []).extend(read.changes)
+                facts.setdefault(group_of(item) or f" {number}", []).extend(read.changes)
     # A rename would take away the `old` of an edit that came after it.
-    return [sorted(own, key=lambda c: c.everywhere) for own in facts.values()], refusals
+    return {k: sorted(own, key=lambda c: c.everywhere) for k, own in facts.items()}, refusals
 
 
 def _read(item: dict[str, Any], call: Call) -> Iterator[Proposal | Refusal]:
@@ -41,11 +41,12 @@ def _read(item: dict[str, Any], call: Call) -> Iterator[Proposal | Refusal]:
 
 
 def _with_evidence(item: dict[str, Any], items: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    """A fact's evidence need be given only once."""
-    if item.get("evidence") or not (label := group_of(item)):
-        return item
-    lists = (other.get("evidence") for other in items if group_of(other) == label)
-    return item | {"evidence": [cited for own in lists if isinstance(own, list) for cited in own]}
+    """A fact's evidence and reason need be given only once."""
+    group = [other for other in items if group_of(item) and group_of(other) == group_of(item)]
+    lists = (other.get("evidence") for other in group)
+    shared = [cited for own in lists if isinstance(own, list) for cited in own]
+    reason = next(filter(None, (other.get("reason") for other in (*group, item))), None)
+    return item | {"evidence": item.get("evidence") or shared, "reason": reason}
 
 
 def _placed(item: dict[str, Any], call: Call, shown: Sequence[Section]) -> dict[str, Any]:
