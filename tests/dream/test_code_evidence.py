@@ -175,3 +175,20 @@ def test_a_fact_that_fills_two_calls_is_one_answer_and_one_revert(machine):
     assert machine.read("CLAUDE.md") == guide.replace("ten", "25")
     machine.hippo("revert", machine.json("why", "CLAUDE.md")[0]["receipt"])
     assert machine.read("CLAUDE.md") == guide
+
+
+def test_a_slip_in_one_quote_leaves_the_others_to_be_judged(project):
+    id = land(project)
+    evidence = in_commit(id, "MAX_UPLOAD_MB = 99") + in_code()
+    model = script(project, corrects(correction(evidence)))
+    assert statuses(dream(project)) == ["held"]
+    assert [row["kind"] for row in rows(reviews(model)[0]["prompt"], "evidence")] == ["code"]
+
+
+def test_what_a_removal_added_is_not_shown_once_it_has_gone_too(project):
+    land(project, "def sweep_baskets():\n    pass\n")
+    land(project, "QUEUE_NAME = 'sales'\n")
+    model = script(project)
+    dream(project)
+    shown = block(checks(model)[0], "commits")
+    assert shown.count("-def purge_carts") == 1 and "+def sweep_baskets" not in shown

@@ -26,6 +26,7 @@ from support.upkeep import (
     correction,
     corrects,
     in_code,
+    in_commit,
     land,
 )
 from support.working import commit, writes
@@ -137,11 +138,13 @@ def test_files_with_a_bom_or_crlf_are_compared_like_others(machine, save):
 
 
 def test_a_secret_in_the_code_reaches_no_model(project):
-    land(project, RAISED + 'API_TOKEN = "ghp_' + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6" + '"\n')
-    land(project, project.read("src/settings.py").replace("orders", "sales"))
-    model = script(project)
-    dream(project)
-    assert checks(model) and "aB3dE6" not in str(model.calls)
+    token = 'API_TOKEN = "ghp_' + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6" + '"\n'
+    body = "".join(f"MIIEvQIBADANBgkqhki{n}G9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7\n" for n in range(20))
+    key = f'SIGNING = """\n-----BEGIN PRIVATE KEY-----\n{body}-----END PRIVATE KEY-----\n"""\n'
+    id = land(project, key + RAISED.replace("\n", f"\n{token}", 1))
+    model = script(project, corrects(correction(in_commit(id) + in_code())))
+    assert statuses(dream(project)) == ["held"]
+    assert "aB3dE6" not in str(model.calls) and "MIIEvQ" not in str(model.calls)
 
 
 def test_a_workspace_below_the_repositorys_root_is_compared_too(machine):

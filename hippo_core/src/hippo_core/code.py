@@ -83,3 +83,19 @@ class Codebase(Protocol):
 
     def written_in(self, note: str) -> Mapping[str, Landed]:
         """The commit that last wrote each line of the note at this workspace path, by its text."""
+
+
+def redacted_lines(lines: Sequence[str], *, signed: bool = False) -> list[str]:
+    """Redacted as a whole, since a secret can span lines, and yet each at its own number.
+
+    The lines of a diff are `signed`, which would hide such a secret's shape.
+    """
+    from hippo_core.redaction import redact
+
+    parts = [(line[:1], line[1:]) if signed else ("", line) for line in lines]
+    kept = set(redact("\n".join(text for _, text in parts)).split("\n"))
+
+    def safe(text: str) -> str:
+        return alone if (alone := redact(text)) in kept else "[redacted]"
+
+    return [sign + (text if text in kept else safe(text)) for sign, text in parts]

@@ -14,7 +14,7 @@ from hippo_core.workspace import Workspace
 from hippo_git.checkout import find_checkout
 from hippo_git.landing.answering import git_of
 from hippo_git.landing.branches import Branches
-from hippo_git.landing.changes import _unquoted as unquoted
+from hippo_git.landing.changes import unquoted
 from hippo_git.landing.program import Git, GitError
 
 _MAX_BYTES = 512 * 1024

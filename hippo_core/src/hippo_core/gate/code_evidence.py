@@ -4,7 +4,7 @@ from functools import cache, cached_property
 
 from hippo_core.app import Hippo
 from hippo_core.clock import format_time
-from hippo_core.code import Codebase, Patch
+from hippo_core.code import Codebase, Patch, redacted_lines
 from hippo_core.gate.changes import Evidence, RefusedError
 from hippo_core.gate.ledger import Citation
 from hippo_core.hookspecs import hippo_codebase
@@ -19,7 +19,7 @@ _ID_CHARACTERS = 12
 
 
 class CodeEvidence:
-    """Its methods raise `RefusedError`."""
+    """`exhibit` raises `RefusedError`."""
 
     def __init__(self, app: Hippo, workspace: Workspace) -> None:
         self._app, self._workspace = app, workspace
@@ -33,6 +33,12 @@ class CodeEvidence:
             return code
         raise RefusedError("it cites code, and no default branch can be read here")
 
+    def is_sound(self, evidence: Evidence) -> bool:
+        try:
+            return bool(self.exhibit(evidence))
+        except RefusedError:
+            return False
+
     def _exhibit(self, evidence: Evidence) -> tuple[Exhibit, Citation]:
         quote = (evidence.quote or "").strip()
         if not 0 < len(quote) <= _QUOTE_CHARACTERS:
@@ -45,7 +51,7 @@ class CodeEvidence:
         text, tip = self._code.read(path), self._code.commit(self._code.tip)
         if text is None or tip is None:
             raise RefusedError(f"the default branch has no code at {path}")
-        text = redact(text)
+        text = _redacted(text)
         if (span := find_quote(text, quote)) is None:
             raise RefusedError(f"the quote does not stand in {path} on the default branch")
         source, excerpt = f"{tip.id[:_ID_CHARACTERS]}:{path}", _around(text, span)
@@ -57,7 +63,7 @@ class CodeEvidence:
         if (commit := self._code.commit(id)) is None:
             raise RefusedError(f"{id} is no commit of the default branch")
         for patch in (p for p in self._patches(commit.id) if path in ("", p.path)):
-            text = redact(patch.text)
+            text = _redacted(patch.text, signed=True)
             if span := find_quote(text, quote):
                 start = text.rfind("\n", 0, span[0]) + 1
                 self._check_stands(patch, text, text[start : f"{text}\n".index("\n", span[1])])
@@ -76,11 +82,15 @@ class CodeEvidence:
 
     def _check_stands(self, patch: Patch, text: str, quoted: str) -> None:
         present = self._code.read(patch.path)
-        standing = set(map(squash, redact(present or "").split("\n")))
+        standing = set(map(squash, _redacted(present or "").split("\n")))
         added, removed = _signed(text, "+"), _signed(text, "-")
         is_back = removed - added and removed <= standing and not (added - removed) & standing
         if is_back or not _signed(quoted, "+") <= standing:
             raise RefusedError(f"a later commit changed the quoted lines of {patch.path} again")
+
+
+def _redacted(text: str, *, signed: bool = False) -> str:
+    return "\n".join(redacted_lines(text.split("\n"), signed=signed))
 
 
 def _signed(diff: str, sign: str) -> set[str]:

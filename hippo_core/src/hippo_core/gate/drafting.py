@@ -49,7 +49,7 @@ class Drafter:
 
     def __init__(self, app: Hippo, workspace: Workspace, ledger: Ledger) -> None:
         self._app, self._workspace, self._ledger = app, workspace, ledger
-        self._code = CodeEvidence(app, workspace)
+        self.code = CodeEvidence(app, workspace)
         self._first_sizes: dict[str, int] = {}
         self._sections: dict[Change, str] = {}
         """What each move takes along. It stays what the reviewers saw."""
@@ -180,7 +180,7 @@ class Drafter:
         if len(change.evidence) > limit:
             raise RefusedError(f"it cites more than {limit} pieces of evidence")
         found = [
-            self._code.exhibit(item)
+            self.code.exhibit(item)
             if item.is_of_code
             else exhibit(self._app.index, self._workspace, item)
             for item in change.evidence

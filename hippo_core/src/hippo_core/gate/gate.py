@@ -10,7 +10,7 @@ from hippo_core import clock, records
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import documents, journal, precedence, refitting, reviewing, splicing
-from hippo_core.gate.changes import Outcome, RefusedError, StaleError, Submission, digest
+from hippo_core.gate.changes import Change, Outcome, RefusedError, StaleError, Submission, digest
 from hippo_core.gate.drafting import Draft, Drafter
 from hippo_core.gate.held import Held, waiting
 from hippo_core.gate.ledger import (
@@ -89,6 +89,11 @@ class Gate:
         except RefusedError as refusal:
             return one_line(redact(str(refusal)), 300)
         return None
+
+    def without_unsound_code(self, change: Change) -> Change:
+        """Without the quotes of code that would be refused, unless that leaves no evidence."""
+        sound = [e for e in change.evidence if not e.is_of_code or self._drafter.code.is_sound(e)]
+        return evolve(change, evidence=tuple(sound)) if sound else change
 
     def _hold(self, held: Held, joins: str) -> None:
         """One fact is one answer, also when it reaches another file later."""

@@ -71,7 +71,7 @@ def versions_of(git: Git, commits: Sequence[str]) -> Iterator[tuple[str, str, st
             fields = facts.split(" ")
             ids = (fields[len(fields) // 2], fields[-2])
             before, after = (id if id.strip("0") else "" for id in ids)
-            yield commit, _unquoted(path.encode()), before, after
+            yield commit, unquoted(path.encode()), before, after
         else:
             commit = facts
 
@@ -110,7 +110,7 @@ def _listed(git: Git, commits: Sequence[str]) -> Iterator[tuple[Change, bool]]:
     for line in git.lines(*_FILES, "--raw", "--no-abbrev", "--stdin", given=commits):
         facts, _, path = line.partition("\t")
         if path:
-            yield Change(commit, _unquoted(path.encode())), not missing.isdisjoint(facts.split())
+            yield Change(commit, unquoted(path.encode())), not missing.isdisjoint(facts.split())
         else:
             commit = facts
 
@@ -124,13 +124,13 @@ def _patches(git: Git, arguments: Sequence[str], commits: Sequence[str]) -> Iter
             commit = names.decode()
             continue
         # With no renames, the heading has the same name twice.
-        path = _unquoted(names[len(names) // 2 + 1 :])[2:]
+        path = unquoted(names[len(names) // 2 + 1 :])[2:]
         added = None if b"\nBinary files " in head else b"\n".join(_ADDED.findall(hunks))
         removed = b"\n".join(_REMOVED.findall(hunks))
         yield Change(commit, path, added, removed, b"\nnew file" in head, b"\ndeleted file" in head)
 
 
-def _unquoted(name: bytes) -> str:
+def unquoted(name: bytes) -> str:
     if name.startswith(b'"'):
         name = codecs.escape_decode(name[1:-1])[0]
     return normalize("NFC", name.decode(errors="replace"))

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from attrs import define
+from attrs import define, field, frozen
 
 from hippo_core.code import Codebase, Landed, Patch, is_test
 from hippo_core.text import squash
@@ -24,13 +24,13 @@ _CANDIDATES, _NEIGHBOURS = 40, 3
 _SHARE_OF_A_CLAIM = 0.3
 
 
-@define(eq=False)
+@frozen
 class Diff:
     commit: Landed
     path: str
-    lines: list[str]
+    lines: list[str] = field(eq=False)
     """The first says what became of the file."""
-    undone: set[int]
+    undone: set[int] = field(eq=False)
     """The lines that a later commit changed again."""
 
     @classmethod
@@ -139,9 +139,7 @@ def _lasting(code: Codebase, commits: Sequence[Landed]) -> Iterator[_Changed]:
             if newer and newer.text[0] != sign:
                 newer.undoes = ages[id]
                 diff.undone.add(at)
-            elif sign == "+" and diff.path not in code.files():
-                diff.undone.add(at)
-            else:
+            elif sign == "-" or diff.path in code.files():
                 line = later[diff.path, text] = _Changed(diff, at, ages[id])
                 yield line
         size += sum(len(text) for _, _, _, text in lines)

@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from hippo_core.code import Codebase, is_test
+from hippo_core.code import Codebase, is_test, redacted_lines
 from hippo_core.redaction import redact
+from hippo_core.text import squash
 from hippo_dream.upkeep.changed_lines import Diff, Touch
 from hippo_dream.upkeep.sections import Claim, words_in
 from hippo_recall.search.query import key_terms
@@ -52,16 +53,23 @@ def size_of(diff: Diff, numbers: Iterable[int]) -> int:
     return sum(len(diff.lines[n][:_LINE_CHARACTERS].encode()) + 1 for n in numbers)
 
 
-def diffs_text(shown: Shown) -> str:
+def diffs_text(code: Codebase, shown: Shown) -> str:
     blocks, last = [], None
     for diff in sorted(shown, key=lambda diff: (diff.commit.at, diff.commit.id, diff.path)):
         if (commit := diff.commit) != last:
             # A forge puts a pull request's title below the merge's own subject.
             title = " / ".join(list(filter(None, commit.message.split("\n")))[:2])
-            blocks.append(f"\ncommit {commit.id[:10]} {commit.at:%Y-%m-%d} {title[:240]}")
-        blocks.append(_stretches(diff.lines, shown[diff], ""))
+            blocks.append(f"\ncommit {commit.id[:10]} {commit.at:%Y-%m-%d} {redact(title)[:240]}")
+        # An added line that has gone again is no evidence.
+        standing = set(map(squash, (code.read(diff.path) or "").split("\n")))
+        numbers = {
+            n
+            for n in shown[diff]
+            if diff.lines[n][:1] != "+" or squash(diff.lines[n][1:]) in standing
+        }
+        blocks.append(_stretches(redacted_lines(diff.lines, signed=True), numbers, ""))
         last = commit
-    return redact("\n".join(blocks))
+    return "\n".join(blocks)
 
 
 def code_text(code: Codebase, claims: Sequence[Claim], budget: int) -> str:
@@ -80,7 +88,7 @@ def code_text(code: Codebase, claims: Sequence[Claim], budget: int) -> str:
             continue
         path, number, _ = max(own, key=lambda place: _likeness(claim, place))
         if path not in texts:
-            texts[path] = _redacted_lines(code.read(path) or "")
+            texts[path] = _redacted_file(code, path)
         near = range(max(0, number - 3), min(len(texts[path]), number + _AROUND_IN_A_FILE))
         new = set(near) - shown.get(path, set())
         if (size := len(_stretches(texts[path], new, " ").encode()) + len(path)) <= budget:
@@ -93,9 +101,8 @@ def _likeness(claim: Claim, place: tuple[str, int, str]) -> tuple[bool, int]:
     return not is_test(path), len(claim.terms.intersection(key_terms(f"{path} {text[:400]}")))
 
 
-def _redacted_lines(text: str) -> list[str]:
-    """Whole, since a secret can span lines."""
-    return redact(text).split("\n")
+def _redacted_file(code: Codebase, path: str) -> list[str]:
+    return redacted_lines((code.read(path) or "").split("\n"))
 
 
 def outline(code: Codebase, notes: Collection[str], budget: int) -> str:
@@ -112,12 +119,12 @@ def outline(code: Codebase, notes: Collection[str], budget: int) -> str:
         for name in filter(_MANIFEST.fullmatch, names[folder]):
             path = posixpath.join(folder, name)
             if len("\n".join(blocks).encode()) + _MANIFEST_CHARACTERS > budget:
-                return redact("\n".join(blocks))
-            lines = _redacted_lines(code.read(path) or "")
+                return "\n".join(blocks)
+            lines = _redacted_file(code, path)
             text = "\n".join(f" {line.strip()}" for line in lines if line.strip())
             is_cut = len(text) > _MANIFEST_CHARACTERS
             blocks.append(f"file {path}\n{text[:_MANIFEST_CHARACTERS]}{' […]' * is_cut}")
-    return redact("\n".join(blocks))
+    return "\n".join(blocks)
 
 
 def _folder_row(folder: str, files: Sequence[str]) -> str:

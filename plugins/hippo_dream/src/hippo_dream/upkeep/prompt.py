@@ -90,7 +90,7 @@ def request_for(
             {"name": d.name, "commit": d.commit and d.commit[:10], "renamed_to": d.now}
             for d in drift
         ),
-        "commits": excerpts.diffs_text(batch.diffs),
+        "commits": excerpts.diffs_text(leads.code, batch.diffs) if leads.code else "",
         "code": _code(leads.code, batch, budget) if leads.code else "",
         "lessons": json_lines(map(_lesson_row, batch.lessons)),
         "turns": inputs.turns_text(inputs.quoted_rows(window.app.index, quotes)),

@@ -25,7 +25,10 @@ def read_facts(
         for read in _read(whole, call):
             if isinstance(read, Refusal):
                 refusals.append(read)
-            elif why := _fault(read, call, gate, [c for own in facts.values() for c in own]):
+                continue
+            # The reviewer judges by the quotes that are left.
+            read = read._replace(changes=tuple(map(gate.without_unsound_code, read.changes)))
+            if why := _fault(read, call, gate, [c for own in facts.values() for c in own]):
                 refusals.append(Refusal(read.changes[0].note, why))
             else:
                 facts.setdefault(group_of(item) or f" {number}", []).extend(read.changes)
