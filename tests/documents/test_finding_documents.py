@@ -61,7 +61,7 @@ def test_what_is_found(machine, has_git):
     machine.git("init", "-q", "other")
     if has_git:
         machine.git("init", "-q")
-    assert find_documents(machine.project) == CHOSEN
+    assert find_documents(Hippo(), machine.project) == CHOSEN
 
 
 def test_what_git_ignores_is_left_out_unless_it_is_tracked(machine):
@@ -70,7 +70,7 @@ def test_what_git_ignores_is_left_out_unless_it_is_tracked(machine):
     machine.write(".gitignore", "CLAUDE*.md\nmade/\n")
     machine.git("add", "-f", "app/CLAUDE.md")
     machine.git("commit", "-qm", "Add the rules")
-    assert find_documents(machine.project / "app") == ["CLAUDE.md", "docs/a.md"]
+    assert find_documents(Hippo(), machine.project / "app") == ["CLAUDE.md", "docs/a.md"]
 
 
 def test_a_linked_folder_is_found_by_its_real_path(machine):
@@ -78,7 +78,7 @@ def test_a_linked_folder_is_found_by_its_real_path(machine):
     (machine.project / "docs").symlink_to("site/pages")
     machine.write(".claude/rules", "../lore")
     found = [".claude/commands/ship.md", "lore/b.md", "site/pages/a.md"]
-    assert find_documents(machine.project) == found
+    assert find_documents(Hippo(), machine.project) == found
 
 
 def test_init_writes_a_short_list_that_covers_new_docs(machine):
@@ -103,3 +103,18 @@ def test_init_fills_the_setting_later_and_never_overwrites_it(machine):
     machine.hippo("config", "set", "documents", "[]")
     assert "nothing to change" in machine.hippo("init").stdout
     assert setting(machine) == []
+
+
+def test_doctor_tells_of_an_instruction_file_that_came_later(machine):
+    def told():
+        return machine.hippo("doctor").stdout
+
+    machine.hippo("init")
+    lay_out(machine, "CLAUDE.md")
+    assert "documents lacks CLAUDE.md, which agents obey; run `hippo init`" in told()
+    machine.hippo("init")
+    lay_out(machine, "app/AGENTS.md")
+    assert "documents lacks app/AGENTS.md, which agents obey; add to it" in told()
+    for listed in ('["CLAUDE.md", "!app"]', "[]"):
+        machine.hippo("config", "set", "documents", listed)
+        assert "documents lacks" not in told()

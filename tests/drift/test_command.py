@@ -168,3 +168,17 @@ def test_the_pre_commit_hook_stops_only_the_commit_that_outdates_a_document(mach
     machine.git("add", "-A")
     shown = machine.run(*argv, code=1).stdout
     assert "charge_card" in shown and "not committed yet" in shown and "print_invoice" not in shown
+
+
+def test_a_link_that_git_checked_out_as_text_is_its_file(machine):
+    start(machine, {"CLAUDE.md": BILLS, "AGENTS.md": "CLAUDE.md", "docs/rules.md": "../CLAUDE.md"})
+    rename(machine)
+    assert places(machine, "AGENTS.md") == places(machine, "docs") == ["CLAUDE.md:1 charge_card"]
+
+
+def test_a_folder_holds_what_git_tracks_in_spite_of_a_rule(machine):
+    start(machine, {"docs/pay.md": BILLS, "docs/index.md": "# Shop\n"})
+    machine.write(".gitignore", "pay.md\nmade.md\n")
+    machine.write("docs/made.md", BILLS)
+    rename(machine)
+    assert places(machine, "docs") == ["docs/pay.md:1 charge_card"]

@@ -119,3 +119,47 @@ def test_on_its_line_only_what_is_reported_changes(shop):
     rename(shop)
     receipts(shop)
     assert shop.read("notes/Bills.md") == text.format("take_payment")
+
+
+def test_why_and_review_show_the_commit_on_any_clone(shop):
+    start(shop, {"notes/Bills.md": BILLS})
+    token = "ghp_" + "a1B2c3" * 6
+    renaming = rename(shop, subject=f"Drop the use of {token}")
+    receipts(shop)
+    told = f'evidence: commit {renaming}\n    "Drop the use of [redacted:github-token]"'
+    why = shop.hippo("why", "Bills").stdout
+    assert told in why and "not reviewed, applied" in why
+    assert told in shop.hippo("review").stdout
+    [proposal] = shop.records("proposals")
+    assert proposal["evidence"][0]["quote"] == "Drop the use of [redacted:github-token]"
+
+
+def test_one_rename_is_read_and_marked_once(shop):
+    start(shop, {"notes/Bills.md": BILLS, "notes/Cards.md": BILLS})
+    rename(shop)
+    _, second = receipts(shop)
+    shown = shop.hippo("review").stdout
+    assert shown.count("unread ") == 1 and "one change in 2 files" in shown
+    shop.hippo("review", "--ok", second)
+    assert shop.json("review") == []
+
+
+def test_a_fix_in_a_worktree_is_marked_as_read_there(shop):
+    start(shop, {"notes/Bills.md": BILLS})
+    rename(shop)
+    shop.git("worktree", "add", "-q", tree := shop.root / "feature")
+    shop.hippo("review", "--ok", *receipts(shop, cwd=tree), cwd=tree)
+    assert len(list((tree / ".hippo/reviews").iterdir())) == 1
+
+
+@pytest.mark.parametrize("odd", ["docs/two\nlines.md", "docs/caf\udce9.md", "docs/guide.rst"])
+def test_a_file_that_cannot_be_changed_holds_up_no_other(shop, odd):
+    start(shop, {"notes/Bills.md": BILLS})
+    rename(shop)
+    try:
+        shop.write(odd, BILLS)
+    except OSError:
+        pytest.skip("this file system has no such names")
+    assert "change it by hand" in shop.hippo("drift", "--fix", "notes", odd, code=1).stderr
+    assert (shop.read("notes/Bills.md"), shop.read(odd)) == (FIXED, BILLS)
+    shop.hippo("check")

@@ -119,5 +119,11 @@ def test_the_dashboard_lists_it_as_text(shop, mark, dashboard):
     assert "No drift" in board.get("/drift")
 
 
+def test_the_page_links_a_document(shop, mark, dashboard):
+    shop.write("CLAUDE.md", BILLS)
+    shop.hippo("config", "set", "documents", '["CLAUDE.md"]')
+    assert 'href="/notes/CLAUDE.md"' in dashboard().get("/drift")
+
+
 def test_the_page_says_when_there_is_no_repository(shop, dashboard):
     assert "no git repository" in dashboard().get("/drift")

@@ -66,13 +66,17 @@ def print_evidence(evidence: Sequence[Quoted]) -> None:
         number = "" if citation.ordinal is None else f" {citation.ordinal}"
         source = f"of session {citation.session}" if citation.session else citation.id
         say(f"  evidence: {citation.kind}{number} {source}", f" ({origin})" if origin else "")
-        say(f'    "{quote}"' if quote else "    (its text is not on this machine)")
+        lines = (quote or "(its text is not on this machine)").splitlines()
+        for line in [f'"{quote}"'] if quote and len(lines) == 1 else lines:
+            say(f"    {line}")
 
 
 def print_verdict(receipt: Receipt) -> None:
     state = f"applied {clock.local_time(receipt.applied)}" if receipt.applied else "not applied"
     owner = f", run by {receipt.owner}" if receipt.owner else ""
-    say(f"  receipt {receipt.id}: {receipt.verdict}ed by {receipt.reviewer}, {state}{owner}")
+    verdict = f"{receipt.verdict}ed by {receipt.reviewer}"
+    verdict = "not reviewed" if receipt.reviewer == "none" else verdict
+    say(f"  receipt {receipt.id}: {verdict}, {state}{owner}")
     if receipt.notes:
         say(f"    {receipt.notes}")
 

@@ -29,6 +29,9 @@ SETTINGS_FILE = ".hippo/hippo.toml"
 HELD = ".hippo/local/held"
 """It has a file for each answer that a person owes."""
 
+_UNRECORDABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+"""No receipt can name a path with a control character, or with a byte that is not UTF-8."""
+
 _PERSONAL = ("snapshots/", "sessions/", "local/")
 """What core keeps out of git, below `.hippo/`. Plugins may keep a person's data in `local/`."""
 
@@ -151,6 +154,7 @@ class Workspace:
         folder = "" if self.settings.notes_dir == "." else f"{self.settings.notes_dir.casefold()}/"
         return (
             is_markdown(path)
+            and not _UNRECORDABLE.search(path)
             and folded != self.settings.log_path.casefold()
             and {"", ".", "..", ".git", ".hippo"}.isdisjoint(folded.split("/"))
             and not f"{folded}/".startswith(tuple(folder + p for p in self._reserved_prefixes))

@@ -29,10 +29,13 @@ def review(
     \b
     hippo review --approve 01KKP3
     """
+    from hippo_cli.worktrees import stay_if_recorded_here
     from hippo_core.gate import Changes
 
     if sum(id is not None for id in (approve, reject, ok)) > 1:
         raise click.UsageError("give one of --approve, --reject and --ok")
+    if ok:
+        stay_if_recorded_here(app, ok)
     changes = Changes(app, app.require_workspace())
     if ok is not None:
         say(f"Marked {changes.mark_read(ok).id} as looking right.")
@@ -50,7 +53,9 @@ def _list_changes(changes: Changes, *, as_json: bool) -> None:
     from hippo_core.gate import grouped
 
     waiting = grouped(changes.waiting())
-    unread = [[item] for item in changes.decided() if item.state == "unread"]
+    applied = [item for item in changes.decided() if item.state == "unread"]
+    # A script gets a line for each receipt.
+    unread = [[item] for item in applied] if as_json else grouped(applied)
     for group in [*waiting, *unread]:
         misfit = changes.misfit(group[0].group) if group[0].state == "waiting" else None
         if as_json:

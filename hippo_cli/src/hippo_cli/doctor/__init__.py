@@ -23,7 +23,7 @@ def examine(
     checks: dict[str, Callable[[], list[Finding]]] = {
         "settings": partial(check_settings, app),
         "plugins": partial(check_plugins, app, broken_commands),
-        "notes": partial(_in_workspace, app, check_notes),
+        "notes": partial(_in_workspace, app, partial(check_notes, app)),
         "index": partial(check_index, app),
         "transcripts": partial(check_transcripts, app),
         "hooks": partial(check_hooks, app),

@@ -2,13 +2,14 @@
 
 from hippo_cli.doctor.findings import Finding, summary
 from hippo_cli.lint import lint
+from hippo_core.app import Hippo
 from hippo_core.gate import RECEIPTS, audit, is_interrupted
-from hippo_core.notes import NoteNames, read_documents
+from hippo_core.notes import NoteNames, read_documents, unlisted_instructions
 from hippo_core.text import count
 from hippo_core.workspace import HELD, Workspace
 
 
-def check_notes(workspace: Workspace) -> list[Finding]:
+def check_notes(app: Hippo, workspace: Workspace) -> list[Finding]:
     shared, names = workspace.settings, NoteNames(workspace)
     warnings = []
     if shared.entry_note not in names:
@@ -29,6 +30,11 @@ def check_notes(workspace: Workspace) -> list[Finding]:
         for entry in shared.documents
         if not set(entry) & set("!*?") and not (workspace.root / entry).exists()
     ]
+    if unlisted := unlisted_instructions(app, workspace):
+        more = f" and {len(unlisted) - 1} more" if len(unlisted) > 1 else ""
+        advice = "add to it, with `!` before what to leave out"
+        advice = advice if shared.documents else "run `hippo init`"
+        warnings.append(f"documents lacks {unlisted[0]}{more}, which agents obey; {advice}")
     return summary([], warnings + lint(workspace), fine)
 
 

@@ -131,8 +131,11 @@ class Changes:
         return outcome
 
     def mark_read(self, prefix: str) -> Receipt:
+        """With the rest of its group."""
         receipt = self._ledger.find_receipt(prefix)
-        held.mark_read(self._workspace, receipt, self._app.owner)
+        unread = (other for other, _ in held.unread(self._workspace, self._ledger))
+        for each in [receipt, *(r for r in unread if r.group and r.group == receipt.group)]:
+            held.mark_read(self._workspace, each, self._app.owner)
         return receipt
 
     def revert(self, prefix: str, *, force: bool = False) -> Outcome:

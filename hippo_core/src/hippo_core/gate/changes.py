@@ -26,7 +26,7 @@ class Evidence:
     ordinal: int | None = None
     quote: str | None = None
     text: str | None = None
-    """The text of a plugin's record."""
+    """The text of a plugin's record, or the subject of a commit that a plugin has read itself."""
     origin: str = "agent"
     """Who wrote a plugin's record."""
 

@@ -21,6 +21,8 @@ def exhibit(index: Index, workspace: Workspace, evidence: Evidence) -> tuple[Exh
         span = find_quote(found.text, evidence.quote)
         if span is None:
             raise RefusedError(f"the quote does not stand in {_name(evidence)}")
+    if evidence.kind == "commit":  # Its subject, which the team has anyway.
+        return found, Citation("commit", id=evidence.source, quote=found.text)
     own = evidence.kind in ("turn", "handoff")
     session, id = (evidence.source, None) if own else (None, evidence.source)
     quote = found.text[slice(*span)] if span else None

@@ -54,7 +54,8 @@ class Citation:
     text_hash: str | None = None
     """For a handoff or a plugin's record, which may be replaced."""
     quote: str | None = None
-    """Of a commit or the code, which the team has anyway. `id` is then `COMMIT:PATH`."""
+    """Of a commit or the code, which the team has anyway. `id` is then `COMMIT:PATH`, or
+    `COMMIT` alone where the quote is its subject."""
 
 
 @frozen

@@ -42,9 +42,12 @@ def quoted_evidence(
             origin, text = None, ""
         if citation.id and citation.text_hash == digest(proposal.new):
             text = proposal.new  # a plugin's record, copied whole
-        quote = citation.quote or (text[slice(*citation.span)] if citation.span else text)
+        # Code keeps its lines, since each of a diff has its own sign.
+        quote = citation.quote or one_line(
+            text[slice(*citation.span)] if citation.span else text, 600
+        )
         shared = receipt.quotes[number : number + 1] if receipt else ()
-        yield Quoted(citation, origin, one_line(quote, 600) or next(iter(shared), None))
+        yield Quoted(citation, origin, quote or next(iter(shared), None))
 
 
 def _cited(index: Index, workspace: Workspace, citation: Citation) -> tuple[str | None, str]:

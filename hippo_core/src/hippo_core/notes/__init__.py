@@ -5,7 +5,7 @@ from hippo_core.notes.documents import (
     read_document,
     read_documents,
 )
-from hippo_core.notes.finding import find_documents
+from hippo_core.notes.finding import find_documents, project_files
 from hippo_core.notes.instructions import (
     AGENTS_FOLDER,
     instruction_files,
@@ -22,7 +22,7 @@ from hippo_core.notes.keys import (
 )
 from hippo_core.notes.link_syntax import Link, link_targets, links_in, without_links
 from hippo_core.notes.links import LinkResolver, NoteNames
-from hippo_core.notes.listing import entries_for
+from hippo_core.notes.listing import entries_for, unlisted_instructions
 from hippo_core.notes.naming import note_at, require_note, require_note_or_document
 from hippo_core.notes.note import (
     MAX_NOTE_BYTES,
@@ -35,10 +35,12 @@ from hippo_core.notes.note import (
 )
 from hippo_core.notes.past import is_record_of_the_past
 from hippo_core.notes.templates import Templates
+from hippo_core.notes.tree import OTHERS_FOLDER
 
 __all__ = [
     "AGENTS_FOLDER",
     "MAX_NOTE_BYTES",
+    "OTHERS_FOLDER",
     "FrontMatter",
     "Link",
     "LinkResolver",
@@ -61,6 +63,7 @@ __all__ = [
     "link_targets",
     "links_in",
     "note_at",
+    "project_files",
     "read_document",
     "read_documents",
     "read_note",
@@ -68,6 +71,7 @@ __all__ = [
     "require_note",
     "require_note_or_document",
     "staleness",
+    "unlisted_instructions",
     "with_imports",
     "without_links",
 ]

@@ -34,18 +34,18 @@ _NO_GUIDE = re.compile(
 )
 
 
-def find_documents(root: Path, app: Hippo | None = None) -> list[str]:
+def find_documents(app: Hippo, root: Path) -> list[str]:
     """The instruction files and docs below `root`, each real file once. It needs no workspace."""
-    return choose_documents(root, project_files(root, app))
+    return _chosen(root, project_files(app, root))
 
 
-def project_files(root: Path, app: Hippo | None = None) -> Sequence[str]:
+def project_files(app: Hippo, root: Path) -> Sequence[str]:
     """Those that the repository does not ignore, or outside one all."""
-    listed = (app or Hippo()).plugins.first(hippo_project_files, root)
+    listed = app.plugins.first(hippo_project_files, root)
     return list(files_below(root)) if listed is None else listed
 
 
-def choose_documents(root: Path, files: Sequence[str]) -> list[str]:
+def _chosen(root: Path, files: Sequence[str]) -> list[str]:
     own = {path for path in filter(is_markdown, files) if not _is_foreign(path)}
     linked = in_linked_folders(root, files, lambda link: collection_of(f"{link}/"))
     named = filter(_is_document, {*own, *filter(is_markdown, linked)})

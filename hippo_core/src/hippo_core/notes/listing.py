@@ -9,8 +9,8 @@ from pathlib import Path
 from hippo_core.app import Hippo
 from hippo_core.document_list import DocumentList, is_markdown
 from hippo_core.errors import HippoError
-from hippo_core.notes.finding import choose_documents, collection_of, project_files
-from hippo_core.notes.instructions import instruction_files
+from hippo_core.notes.finding import collection_of, find_documents
+from hippo_core.notes.instructions import instruction_files, is_instructions
 from hippo_core.notes.note import read_note
 from hippo_core.notes.tree import files_below
 from hippo_core.real_paths import real_path
@@ -23,7 +23,7 @@ def entries_for(app: Hippo, workspace: Workspace) -> list[str]:
     """They cover the documents that are found now and nothing else, and new docs beside them."""
     root = workspace.root
     instructions = {path for path in instruction_files(workspace) if not _is_kept(workspace, path)}
-    found = filter(workspace.is_markdown, choose_documents(root, project_files(root, app)))
+    found = filter(workspace.is_markdown, find_documents(app, root))
     wanted = {path for path in found if path in instructions or not workspace.is_note(path)}
     present = (path for path in files_below(root) if is_markdown(path))
     others = {path for path in present if path not in wanted and real_path(root, path) == path}
@@ -36,6 +36,20 @@ def entries_for(app: Hippo, workspace: Workspace) -> list[str]:
     for place, paths in collections.items():
         entries.update(_covering(place, paths, unwanted))
     return sorted(_with_globs(root, entries, others), key=lambda entry: entry.removeprefix("!"))
+
+
+def unlisted_instructions(app: Hippo, workspace: Workspace) -> list[str]:
+    """The instruction files that `documents` neither covers nor leaves out. `[]` leaves out all."""
+    entries = workspace.settings.documents
+    if not entries and "documents" in workspace.settings.values:
+        return []
+    spoken_of = DocumentList(workspace.root, [entry.removeprefix("!") for entry in entries])
+    found = filter(is_instructions, find_documents(app, workspace.root))
+    return [
+        path
+        for path in filter(workspace.is_markdown, found)
+        if not (workspace.is_note(path) or spoken_of.covering(path))
+    ]
 
 
 def _is_kept(workspace: Workspace, path: str) -> bool:

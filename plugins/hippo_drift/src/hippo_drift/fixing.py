@@ -26,7 +26,8 @@ def fix(
         return found.drift if found else ()
 
     fixer, proven = _Fixer(app, workspace, notes), [found for found in drift if found.now]
-    places = places_of({note.path: note for note in notes}, proven, check)
+    editable = [found for found in proven if workspace.is_markdown(found.path)]
+    places = places_of({note.path: note for note in notes}, editable, check)
     for found in sorted(set(proven) - {place.found for place in places}, key=proven.index):
         where = redact(f"`{found.name}` in {found.path}:{found.line}")
         app.warn(f"did not rename {where}: hippo does not edit there; change it by hand")

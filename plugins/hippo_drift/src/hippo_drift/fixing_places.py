@@ -9,7 +9,6 @@ from typing import NamedTuple
 from hippo_core.code import Drift
 from hippo_core.gate import name_places
 from hippo_core.notes import Note
-from hippo_drift.selection import MARKDOWN
 
 
 class Place(NamedTuple):
@@ -37,7 +36,7 @@ def places_of(notes: Mapping[str, Note], drift: Sequence[Drift], check: Check) -
     @cache
     def by_line(path: str, old: str, new: str) -> dict[int, list[tuple[int, int]]]:
         text, spans = notes[path].text, defaultdict(list)
-        for span in name_places(text, old, new) if path.lower().endswith(MARKDOWN) else ():
+        for span in name_places(text, old, new):
             spans[text.count("\n", 0, span[0]) + 1].append(span)
         return spans
 

@@ -7,14 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hippo_core.app import Hippo
+from hippo_core.document_list import is_markdown
 from hippo_core.errors import HippoError
 from hippo_core.files import read_within
-from hippo_core.notes import MAX_NOTE_BYTES, Note, decode_note, find_documents
+from hippo_core.notes import (
+    MAX_NOTE_BYTES,
+    OTHERS_FOLDER,
+    Note,
+    decode_note,
+    find_documents,
+    project_files,
+)
+from hippo_core.real_paths import real_path
 from hippo_core.workspace import SETTINGS_FILE, Workspace
 from hippo_git.checkout import find_checkout
-
-MARKDOWN = (".md", ".markdown", ".mdx", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
-_OTHERS_FOLDERS = frozenset({".hippo", "node_modules", "vendor", "third_party"})
 
 
 class NothingToCompareError(HippoError):
@@ -50,7 +56,7 @@ def select(app: Hippo, given: Sequence[Path] = ()) -> Selection:
     workspace = app.open_for_reading(root) if root else None
     folder = root or repository
     named = [place.relative_to(folder).as_posix() for place in places if not place.is_dir()]
-    paths = [] if places else _usual(folder, workspace)
+    paths = [] if places else _usual(app, folder, workspace)
     for place in filter(Path.is_dir, places):
         files = (file for file in _markdown(app, repository, place) if file.is_relative_to(folder))
         below = (file.relative_to(folder).as_posix() for file in files)
@@ -81,9 +87,15 @@ def _inside(repository: Path, path: Path) -> Path:
         raise HippoError(f"{path} is in another repository; check one at a time")
     if not path.exists():
         raise HippoError(f"{path} is a link that leads nowhere; mend or remove it")
-    if not (real := path.resolve()).is_relative_to(repository):
+    if not (real := _real(repository, path)):
         raise HippoError(f"{path} leads out of the repository; name a file inside it")
     return real
+
+
+def _real(repository: Path, path: Path) -> Path | None:
+    """Also behind a link that git checked out as a text file. None outside the repository."""
+    real = real_path(repository, os.path.relpath(os.path.realpath(path), repository))
+    return repository / real if real else None
 
 
 def _workspace_root(repository: Path, start: Path, chosen: Path | None) -> Path | None:
@@ -94,12 +106,12 @@ def _workspace_root(repository: Path, start: Path, chosen: Path | None) -> Path 
     return next((folder for folder in above if os.path.isfile(folder / SETTINGS_FILE)), None)
 
 
-def _usual(folder: Path, workspace: Workspace | None) -> list[str]:
+def _usual(app: Hippo, folder: Path, workspace: Workspace | None) -> list[str]:
     if workspace is None:
-        return find_documents(folder)
+        return find_documents(app, folder)
     if "documents" in workspace.settings.values:
         return [*workspace.note_paths(), *workspace.document_paths()]
-    found = (path for path in find_documents(folder) if not _is_hippos(workspace, path))
+    found = (path for path in find_documents(app, folder) if not _is_hippos(workspace, path))
     return [*workspace.note_paths(), *found]
 
 
@@ -116,20 +128,10 @@ def _is_hippos(workspace: Workspace | None, path: str) -> bool:
 
 def _markdown(app: Hippo, repository: Path, folder: Path) -> Iterator[Path]:
     """What git ignores is left out, unless that is all there is."""
-    from hippo_git.landing.answering import git_of
-
-    git = git_of(app, repository)
-    assert git is not None
-    for rules in (["--exclude-standard"], []):
-        # git is run without an index, so every file is among the others.
-        asked = ["ls-files", "-z", "--others", *rules, "--", f":(literal){folder}"]
-        listed = filter(None, git.pieces(asked, b"\0", work_tree=repository))
-        if files := [repository / os.fsdecode(name) for name in listed]:
-            break
-    for file in files:
-        is_ours = _OTHERS_FOLDERS.isdisjoint(file.relative_to(folder).parts)
-        if is_ours and file.name.lower().endswith(MARKDOWN) and file.exists():
-            yield file.resolve()
+    for path in filter(is_markdown, project_files(app, folder)):
+        is_ours = not any(map(OTHERS_FOLDER.fullmatch, path.split("/")[:-1]))
+        if is_ours and (file := _real(repository, folder / path)) and file.exists():
+            yield file
 
 
 def _read(folder: Path, workspace: Workspace | None, path: str) -> Note:

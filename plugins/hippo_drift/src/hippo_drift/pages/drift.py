@@ -21,13 +21,15 @@ def drift(visit: Visit) -> Values:
         visit.app.warn(SHALLOW)
     workspace = selection.workspace
     # The pages of notes are the main checkout's, also when this runs in a worktree.
-    has_pages = workspace and workspace.root == visit.app.workspace_root
+    with_pages = set[str]()
+    if workspace and workspace.root == visit.app.workspace_root:
+        with_pages = {*workspace.note_paths(), *workspace.document_paths()}
     return {
         "lacking": "",
         "checked": len(selection.notes),
         "tally": tally(found.drift),
         "names": visit.paged(by_name(found.drift), _PAGE_SIZE),
         "renames": len({each.name for each in found.drift if each.now}),
-        "notes": set(workspace.note_paths()) if workspace and has_pages else set(),
+        "with_pages": with_pages,
         "fate": fate,
     }
