@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from hippo_core.app import Hippo
@@ -67,9 +68,14 @@ class Changes:
 
     def misfit(self, group: str) -> str | None:
         """Why the waiting group can no longer be approved, if that is so."""
-        gate = Gate(self._app, self._workspace, self._ledger)
+        gate, found = self._to_try
+        return gate.misfit(found[group]) if group in found else None
+
+    @cached_property
+    def _to_try(self) -> tuple[Gate, dict[str, held.Held]]:
+        """One gate for a whole list, since many answers cite the same commits."""
         found = held.all_held(self._workspace, self._app.warn)
-        return next((gate.misfit(item) for item in found if item.proposals[0] == group), None)
+        return Gate(self._app, self._workspace, self._ledger), {h.proposals[0]: h for h in found}
 
     def decided(self) -> list[Recorded]:
         """Every change that was applied or rejected, oldest first."""
