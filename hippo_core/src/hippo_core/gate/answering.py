@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from attrs import evolve
@@ -69,9 +70,14 @@ class Changes:
 
     def misfit(self, group: str) -> str | None:
         """Why the waiting group can no longer be approved, if that is so."""
-        gate = Gate(self._app, self._workspace, self._ledger)
-        found = held.all_held(self._workspace, self._app.warn)
+        gate, found = self._to_try
         return next(filter(None, (gate.misfit(h) for h in found if h.group == group)), None)
+
+    @cached_property
+    def _to_try(self) -> tuple[Gate, list[held.Held]]:
+        """One gate for a whole list, since many answers cite the same commits."""
+        found = held.all_held(self._workspace, self._app.warn)
+        return Gate(self._app, self._workspace, self._ledger), found
 
     def decided(self) -> list[Recorded]:
         """Every change that was applied or rejected, oldest first."""
@@ -144,8 +150,11 @@ class Changes:
         )
 
     def mark_read(self, prefix: str) -> Receipt:
+        """With the rest of its group."""
         receipt = self._ledger.find_receipt(prefix)
-        held.mark_read(self._workspace, receipt, self._app.owner)
+        unread = (other for other, _ in held.unread(self._workspace, self._ledger))
+        for each in [receipt, *(r for r in unread if r.group and r.group == receipt.group)]:
+            held.mark_read(self._workspace, each, self._app.owner)
         return receipt
 
     def revert(self, prefix: str, *, force: bool = False) -> Outcome:
