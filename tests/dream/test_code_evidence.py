@@ -192,3 +192,14 @@ def test_what_a_removal_added_is_not_shown_once_it_has_gone_too(project):
     dream(project)
     shown = block(checks(model)[0], "commits")
     assert shown.count("-def purge_carts") == 1 and "+def sweep_baskets" not in shown
+
+
+def test_a_link_is_shown_once_and_corrected_under_either_name(machine):
+    (machine.project / "AGENTS.md").symlink_to("CLAUDE.md")
+    begin(machine, documents=["AGENTS.md", "CLAUDE.md"])
+    land(machine)
+    edits = [correction(in_code(), note=note) for note in ("a\0b", "AGENTS.md")]
+    model = script(machine, corrects(*edits))
+    refused, held = dream(machine)["results"]
+    assert (refused["status"], held["status"], held["note"]) == ("refused", "held", "CLAUDE.md")
+    assert checks(model)[0].count("ten megabytes") == 1

@@ -75,8 +75,12 @@ def test_a_workspace_has_its_notes_and_documents_checked_but_not_its_log(shop):
     rename(shop)
     assert places(shop) == places(shop, ".")
     assert len(places(shop)) == 3
-    shop.write(".hippo/hippo.toml", 'notes_dir = "notes"\ndocuments = ["README.md"]\n')
+    shop.write(
+        ".hippo/hippo.toml", 'notes_dir = "notes"\ndocuments = ["README.md", "!CLAUDE.md"]\n'
+    )
     assert places(shop) == ["README.md:1 charge_card", "notes/Bills.md:1 charge_card"]
+    shop.write("api/AGENTS.md", BILLS)
+    assert "api/AGENTS.md:1 charge_card" in places(shop)
 
 
 def test_a_default_workspace_elsewhere_is_not_this_repositorys(machine):

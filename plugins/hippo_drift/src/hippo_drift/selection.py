@@ -17,6 +17,7 @@ from hippo_core.notes import (
     decode_note,
     find_documents,
     project_files,
+    unlisted_instructions,
 )
 from hippo_core.real_paths import real_path
 from hippo_core.workspace import SETTINGS_FILE, Workspace
@@ -110,7 +111,8 @@ def _usual(app: Hippo, folder: Path, workspace: Workspace | None) -> list[str]:
     if workspace is None:
         return find_documents(app, folder)
     if "documents" in workspace.settings.values:
-        return [*workspace.note_paths(), *workspace.document_paths()]
+        unlisted = unlisted_instructions(app, workspace)
+        return [*workspace.note_paths(), *workspace.document_paths(), *unlisted]
     found = (path for path in find_documents(app, folder) if not _is_hippos(workspace, path))
     return [*workspace.note_paths(), *found]
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from hippo_core.gate import Change, Gate, Submission, occurrences
+from hippo_core.real_paths import real_path
 from hippo_core.redaction import redact
 from hippo_core.text import one_line, with_lf
 from hippo_dream.landing import awaited_sessions
@@ -19,7 +20,7 @@ def read_facts(
 ) -> tuple[dict[str, list[Change]], list[Refusal]]:
     """Each edit is true by itself, so a faulty one does not cost the others of its fact."""
     facts: dict[str, list[Change]] = {}
-    refusals, items = [], items[:_MOST_EDITS]
+    refusals, items = [], [_by_real_path(item, call) for item in items[:_MOST_EDITS]]
     for number, item in enumerate(items):
         whole = _placed(_with_evidence(item, items), call, shown) | {"group": None}
         for read in _read(whole, call):
@@ -34,6 +35,12 @@ def read_facts(
                 facts.setdefault(group_of(item) or f" {number}", []).extend(read.changes)
     # A rename would take away the `old` of an edit that came after it.
     return {k: sorted(own, key=lambda c: c.everywhere) for k, own in facts.items()}, refusals
+
+
+def _by_real_path(item: dict[str, Any], call: Call) -> dict[str, Any]:
+    path = item.get("note")
+    real = real_path(call.workspace.root, path) if isinstance(path, str) else None
+    return item | {"note": real} if any(note.path == real for note in call.notes) else item
 
 
 def _read(item: dict[str, Any], call: Call) -> Iterator[Proposal | Refusal]:
