@@ -213,3 +213,14 @@ def test_the_lesson_of_unlanded_work_waits_for_it(project):
     land(project, text, "src/reviews.py")
     dream(project, hours_later=24)
     assert "Be brief in reviews." in checks(model)[0]
+
+
+def test_prose_about_a_product_that_the_code_gave_up_is_touched(machine):
+    guide = "# Shop\n\n## Data\n\nEverything lives in Mongo.\n\n## Jobs\n\nThey go through Redis.\n"
+    files = {"src/db.py": "import mongo\nimport redis\n", "src/jobs.py": "queue = redis.open()\n"}
+    begin(machine, files | {"CLAUDE.md": guide})
+    land(machine, "import sqlite3\n", "src/db.py")
+    model = script(machine)
+    dream(machine)
+    shown = block(checks(model)[0], "notes")
+    assert "Mongo" in shown and "Redis" not in shown

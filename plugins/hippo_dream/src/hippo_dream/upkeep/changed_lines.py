@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -22,6 +22,8 @@ _COMMENT = re.compile(r"\s*(?:#\s|//|/\*|\*\s|--\s)")
 _COMMON, _RARE = 150, 6
 _CANDIDATES, _NEIGHBOURS = 40, 3
 _SHARE_OF_A_CLAIM = 0.3
+_CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]{2,}\b")
+_TIMES_MORE_REMOVED = 10
 
 
 @frozen
@@ -88,6 +90,28 @@ class ChangedLines:
                 holders[word].append(number)
         self._holders = {word: own for word, own in holders.items() if len(own) <= _COMMON}
         self._weights = rarity(len(self._lines), {word: len(own) for word, own in holders.items()})
+        self._dropped = self._dropped_products(code, claims, holders)
+        for term in self._dropped:
+            self._holders[term] = holders[term][:_COMMON]
+            self._weights[term] = max(self._weights.values())
+
+    def _dropped_products(
+        self, code: Codebase, claims: Sequence[Claim], holders: Mapping[str, Sequence[int]]
+    ) -> set[str]:
+        """The terms of capitalised words, such as a database's name, that the code has given up."""
+        words = {word for claim in claims for word in _CAPITALISED.findall(claim.text)}
+        fading: dict[str, str] = {}
+        for word, term in ((word, term) for word in words for term in key_terms(word)[:1]):
+            signs = Counter(self._lines[number].text[0] for number in holders.get(term, ()))
+            if signs["-"] > _TIMES_MORE_REMOVED * signs["+"]:
+                fading |= dict.fromkeys((word, word.lower(), word.upper()), term)
+        alive = {
+            fading[word]
+            for path, _, text in code.search(sorted(fading))
+            if not (is_test(path) or _COMMENT.match(text))
+            for word in fading.keys() & re.findall(r"\w+", text)
+        }
+        return set(fading.values()) - alive
 
     def touching(self, claim: Claim, age: int) -> list[Touch]:
         """Among the last `age` commits, the weightiest first."""
@@ -107,6 +131,8 @@ class ChangedLines:
         if not is_removed:
             # A new use of a name seldom makes a claim false.
             is_touched = bool(names) and len(others) >= 2
+        elif others & self._dropped:
+            is_touched = True
         elif names:
             is_touched = bool(others) or any(len(self._holders[n]) <= _RARE for n in names)
         else:
