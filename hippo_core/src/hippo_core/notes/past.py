@@ -14,12 +14,13 @@ _FOLDER = re.compile(
     rf"(?:.* )?(?:{_KINDS}|adrs?|decisions|rfcs?|proposals)(?:\.d)?|(?:exec |implementation )?plans"
     r"|\.?(?:changesets?|changes|archived?|archives)|releases|news(?:fragments)?|history|blog"
     r"|posts|meetings|incidents|journal|devlog|completed|superseded|versioned docs"
+    r"|issues|tickets|investigations|brainstorms|prps|prds"
 )
 _FILE = re.compile(
-    rf"(?:.*[ .])?(?:{_KINDS})(?:[ .].*)?|(?:adr|rfc) ?\d+.*|v?\d+\.\d+(?:\.[\dx]+)?"
+    rf"(?:.*[ .])?(?:{_KINDS})(?:[ .].*)?|(?:adr|rfc|issues?) ?\d+.*|v?\d+\.\d+(?:\.[\dx]+)?"
     r"|(?:changes|history|news|releases|decisions|upgrad(?:e|ing)|migrat(?:ion|ing)|deprecations)"
     r"(?:[ .](?:v?\d.*|[a-z]{2}))?|v?\d[\d.]* (?:to v?\d.*|migration|upgrade)"
-    r"|.*\b(?:implementation|execution|test|refactor\w*|rollout|v?\d\S*) (?:plan|log|report)"
+    r"|.*\b(?:implementation|execution|test|refactor\w*|rollout|v?\d\S*) (?:plan|log|report|audit)"
 )
 _DATE = re.compile(
     r"(?<!\d)(?:19|20)\d\d(?:[-_./](?:0[1-9]|1[0-2])|(?:0[1-9]|1[0-2])[0-3]\d)(?!\d)"

@@ -11,16 +11,19 @@ from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.markdown.mentions import mentions_in
 from hippo_drift.markdown.tense import is_past
 from hippo_drift.names import Names
-from hippo_drift.namesakes import Namesakes
 from hippo_drift.paths import Paths
 from hippo_drift.places import judge_link, judge_path
 from hippo_drift.repository.clone import Clone
 from hippo_drift.repository.past import Past
 from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
+from hippo_drift.testimony import Testimony
 from hippo_drift.verdict import Gone
 
 _LONGEST_HURRIED = 300_000
+_EXAMPLE = re.compile(
+    r"(?i)\b(?:e\.g\.|for (?:example|instance)|such as|let's say|suppose|imagine|your (?:own )?`)"
+)
 _FIRST = (Kind.LINK, Kind.TARGET, Kind.COMMAND)
 """These say more than the bare name that the same words also give."""
 
@@ -29,7 +32,7 @@ class Judge:
     def __init__(self, reader: Reader, present: Present, past: Past, clone: Clone) -> None:
         self.paths = Paths(reader, present, past, clone.root)
         self._reader, self._remotes = reader, clone.settings
-        self._namesakes = Namesakes(reader, past)
+        self._testimony = Testimony(reader, past)
         self._name = cache(Names(reader, present, past, self.paths).judge)
         self._path = cache(self._judge_path)
 
@@ -38,6 +41,7 @@ class Judge:
         if self._reader.hurried and len(note.text) > _LONGEST_HURRIED:
             raise TimeoutError
         found: dict[tuple[int, str], Drift] = {}
+        lines = re.split(r"\r\n?|\n", note.text)
         mentions = sorted(
             () if is_others(document) else mentions_in(note),
             key=lambda each: each[1].kind not in _FIRST,
@@ -54,7 +58,9 @@ class Judge:
                 continue
             if mention.kind is not Kind.LINK and _tells_of_the_change(sentence, gone):
                 continue
-            if self._namesakes.is_meant(document, mention.word, gone):
+            if gone.weight and _is_an_example(sentence, mention):
+                gone = gone._replace(weight=gone.weight - 1)
+            if not self._testimony.confirms(document, lines[line - 1], mention, gone):
                 continue
             now = gone.now and mention.lead + gone.now
             drift = Drift(
@@ -72,6 +78,10 @@ class Judge:
         if not is_file or self.paths.deletions(name) or self.paths.ending_in(name):
             return None
         return self._name(Mention(Kind.PATH, name, folder + slash))
+
+
+def _is_an_example(sentence: str, mention: Mention) -> bool:
+    return bool(_EXAMPLE.search(sentence.partition(mention.word)[0]))
 
 
 def _tells_of_the_change(sentence: str, gone: Gone) -> bool:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from hippo_drift import weights
 from hippo_drift.code.declarations import COMPOSES_FLAGS, declared
 from hippo_drift.code.excuses import EVERY_PROGRAMS, OTHERS_PROGRAMS, is_composed, is_everyones
 from hippo_drift.code.files import is_code
 from hippo_drift.code.owning import Ownership, is_registered, ownership_of
-from hippo_drift.code.words import parts_of, plain_words
+from hippo_drift.code.words import parts_of, plain_words, spellings
 from hippo_drift.forms import forms_of
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.paths import Paths
@@ -17,6 +18,8 @@ from hippo_drift.succession import Succession
 from hippo_drift.verdict import Gone
 
 _MOST_FILES = 300
+_LIBRARIES_COMMANDS = ("help", "completion", "main")
+"""Libraries add these by themselves, or run them without a word."""
 _RUN = (Kind.COMMAND, Kind.BRANCH, Kind.TARGET)
 
 
@@ -36,7 +39,7 @@ class Names:
         if mention.kind in (Kind.COMMAND, Kind.BRANCH) and not self._is_ours(mention):
             return None
         ownership = self._ownership(mention, removals)
-        if ownership < (Ownership.DEFINED if mention.kind is Kind.DEFINITION else Ownership.HELD):
+        if ownership < (Ownership.DEFINED if mention.kind is Kind.STAND_IN else Ownership.HELD):
             return None
         last, now = removals[0], self._succession.name_now(mention, removals)
         moved = [form for form in forms_of(mention).moved if self._has(form)]
@@ -45,7 +48,15 @@ class Names:
             if (is_composed_flag and moved != [mention.word[2:]]) or self._brought(last, moved):
                 return None
         kind = "path" if mention.kind is Kind.PATH else "name"
-        return Gone(last.commit, last.path, now, kind, None if mention.kind in _RUN else ownership)
+        weight = weights.of_name(mention, ownership, is_foreign=self._is_foreign(mention))
+        return Gone(last.commit, last.path, now, kind, weight)
+
+    def _is_foreign(self, mention: Mention) -> bool:
+        """Whether a sample imports it from a package that is not of this repository."""
+        if mention.kind not in (Kind.NAME, Kind.TYPE) or not mention.within:
+            return False
+        names = (mention.within, *spellings(mention.within)[:2])
+        return not any(name in self._paths.words or self._has(f"program {name}") for name in names)
 
     def _is_alive(self, mention: Mention) -> bool:
         forms, word = forms_of(mention), mention.word
@@ -77,12 +88,14 @@ class Names:
         """Another program's `status`, or an argument, is not the command that ours has lost."""
         program, has = command.within, self._has
         above = [word for word in command.lead.split()[1:] if word[0] != "-"] if program else []
-        if command.word in ("help", "completion"):  # Libraries add these by themselves.
+        if command.word in _LIBRARIES_COMMANDS:
             return False
         if command.kind is Kind.BRANCH and any(has(f"command {word}") for word in above):
             return False  # Below a declared command, such a string is an argument's value.
         if not all(has(f"command {word}", f"case {word}") for word in above):
             return False
+        if command.kind is Kind.BRANCH and program in OTHERS_PROGRAMS:
+            return False  # A wrapper of that program compares its words too.
         if not program or has(f"program {program}"):
             return True
         is_telling = command.kind is Kind.COMMAND and command.word not in EVERY_PROGRAMS

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
+from posixpath import basename
 
 from hippo_drift.code.files import is_code
 from hippo_drift.renaming import new_path
@@ -120,7 +121,13 @@ class Paths:
             is_whole = len(set(folders)) == 1 and all(
                 new.startswith(f"{folders[0]}/") for new in moves.values()
             )
-            return folders[0] if is_whole and 2 * len(folders) >= len(last) else None
+            if not is_whole or 2 * len(folders) < len(last):
+                return None
+            # One that was poured into a larger folder did not become that.
+            come = sum(not e.before and e.path.startswith(f"{folders[0]}/") for e in others)
+            left = sum(edit.commit == commit for edit in edits)
+            is_same = basename(path) == basename(folders[0])
+            return folders[0] if is_same or come <= 2 * left else None
 
-        new: str | None = self._past.proved(commit, f"moved {path}", prove)
+        new: str | None = self._past.proved(commit, f"went {path}", prove)
         return new

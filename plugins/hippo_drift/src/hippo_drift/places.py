@@ -2,12 +2,13 @@
 
 import os
 import re
+from pathlib import PurePosixPath
 from posixpath import basename, dirname, join, normpath, relpath
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
+from hippo_drift import weights
 from hippo_drift.code.files import DATA, EXTENSIONS, SOURCE, extension, is_aside
-from hippo_drift.code.owning import Ownership
 from hippo_drift.markdown.mention import Mention
 from hippo_drift.paths import Paths
 from hippo_drift.repository.past import Edit
@@ -88,11 +89,8 @@ def _judge_former(
         return None
     if paths.is_built(path) and paths.is_ignored(path):
         return None
-    # Other projects have files of that name too.
-    ownership = Ownership.HELD if is_bare and not is_folder else None
-    return Gone(
-        last.commit, path, new and _respelt(mention, path, new, document), "path", ownership
-    )
+    weight = weights.of_path(mention, ending, is_exact=bool(exact), is_folder=is_folder)
+    return Gone(last.commit, path, new and _respelt(mention, path, new, document), "path", weight)
 
 
 def _is_any_name(word: str, is_folder: bool, namesakes: int) -> bool:
@@ -169,4 +167,6 @@ def _may_work(paths: Paths, document: str, name: str, path: str, start: str) -> 
     if kind not in EXTENSIONS and not re.fullmatch(r"[A-Z]{6,}", path.rpartition("/")[2]):
         return True
     as_folder = normpath(join(document.removesuffix(".md"), name))
-    return any(paths.exists(each, in_any_case=True) for each in (path, normpath(name), as_folder))
+    # A site's links may start at its own top folder.
+    from_above = (normpath(join(folder, name)) for folder in PurePosixPath(document).parents)
+    return any(paths.exists(each, in_any_case=True) for each in (path, as_folder, *from_above))

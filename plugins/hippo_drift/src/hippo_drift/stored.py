@@ -29,6 +29,7 @@ CREATE TABLE IF NOT EXISTS changes (
     number INTEGER PRIMARY KEY, of_commit INTEGER, path TEXT, before TEXT, after TEXT
 );
 CREATE INDEX IF NOT EXISTS by_commit ON changes (of_commit);
+CREATE INDEX IF NOT EXISTS by_path ON changes (path);
 CREATE TABLE IF NOT EXISTS lost (
     word INTEGER, change INTEGER, PRIMARY KEY (word, change)
 ) WITHOUT ROWID;

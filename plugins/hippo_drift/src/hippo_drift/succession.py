@@ -1,7 +1,6 @@
 """Finds the edits that took a name out of the code, and follows it through its renames."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
 from hippo_drift.code.files import is_code
@@ -13,7 +12,6 @@ from hippo_drift.renaming import new_name
 from hippo_drift.repository.past import Edit, Past
 from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
-from hippo_git.landing.program import GitError
 
 _MOST_EDITS, _MOST_GUESSES, _MOST_RENAMES = 25, 5, 20
 _RESPELT = (Kind.FLAG, Kind.COMMAND, Kind.BRANCH)
@@ -83,17 +81,14 @@ class Succession:
         heirs = [edit for edit in heirs if holds(edit.path, edit.after)]
         if not heirs or any(holds(edit.path, edit.before) for edit in losing):
             return False
-        if new.kind not in (Kind.NAME, Kind.TYPE, Kind.DEFINITION, Kind.PATH):
+        if new.kind not in (Kind.NAME, Kind.TYPE, Kind.STAND_IN, Kind.PATH):
             return True
         for edit in (edit for edit in heirs if edit.before):
             code = self._reader.text(edit.path, edit.after)
             if ownership_of(edit.path, code, new.word) is Ownership.DEFINED:
                 return True
-        with suppress(GitError):  # Its status is 1 if no file has it.
-            search = ("grep", "-lIwF", "-e", new.word, self._past.parent_of(commit), "--")
-            files = list(self._reader.git.lines(*search))
-            return not any(self._spells(file, new.word) for file in files)
-        return True
+        files = self._reader.grep("-l", new.word, self._past.parent_of(commit))
+        return not any(self._spells(file, new.word) for file in files)
 
     def _spells(self, file: str, word: str) -> bool:
         """The file is given as `commit:path`."""

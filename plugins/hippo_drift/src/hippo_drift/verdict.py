@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from hippo_drift.code.owning import Ownership
-
 
 class Gone(NamedTuple):
     commit: str | None
@@ -11,5 +9,5 @@ class Gone(NamedTuple):
     """Where the code had it last."""
     now: str | None
     kind: str
-    ownership: Ownership | None = None
-    """None for a link or a path with its folder, which has no namesake."""
+    weight: int | None = None
+    """As in `weights`. None for a link, which is dead whatever it meant."""

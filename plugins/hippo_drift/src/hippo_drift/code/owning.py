@@ -37,6 +37,7 @@ _REGISTERS = re.compile(
     r"(?i)(?:option|argument|flag|command|cmd|register|add)\w*\W[^\"]*.$|[{\[,] *[\"']?$"
 )
 _LOCAL = re.compile(r"\s+(?:(?:const|let|var|val)(?: mut)? )?")
+_KEYWORDS_ARE_LOCAL = ("js", "jsx", "mjs", "ts", "tsx", "go", "rs")
 _FUNCTION = re.compile(r"\b(?:def|fn|func|function)\b|=>")
 # In these, a NUL stands for the name.
 _KEY = re.compile(r"""(?:\w[\[(]|\w:|\.)["':]?\0|\0["'] ?(?::|=>)|\s:\0""")
@@ -95,8 +96,11 @@ def _ownership(kind: str, name: str, earlier: str, before: str, after: str) -> O
         # Any string may be a plain word, so that must be a key.
         is_plain = name.isalpha() and name.islower() and not _KEY.search(f"{before}\0{after}")
         return Ownership(bool(is_string) and not is_plain)
-    if _LOCAL.fullmatch(before) and re.match(r" :?= ", after) and _is_in_function(earlier):
-        return Ownership.NONE
+    if _LOCAL.fullmatch(before) and re.match(r" :?= ", after):
+        # In these languages, a member is declared with no such keyword.
+        is_local = before.strip() and kind in _KEYWORDS_ARE_LOCAL and not name.isupper()
+        if is_local or _is_in_function(earlier):
+            return Ownership.NONE
     is_declared = _TYPED.fullmatch(before) and re.match(r"[(;\[]| \{", after)
     if _DEFINES.search(before) or is_declared or (not before and _ASSIGNED.match(after)):
         return Ownership.MEMBER if before[:1].isspace() else Ownership.DEFINED

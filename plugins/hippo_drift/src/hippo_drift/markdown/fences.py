@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hippo_drift.markdown import samples
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.markdown.shapes import names_in
 from hippo_drift.markdown.shell import commands_in
@@ -34,9 +35,7 @@ _VARIABLE = re.compile(r"(?:^|\s)([A-Z]{4,})=")
 _ANY_FILE = re.compile(
     r"(?:\./)?(?:(?:src/)?(?:main|index|lib|foo|file|input|output|test|example)\.\w+|\.[\w.]+)"
 )
-_FUNCTION = re.compile(r"^(?:async )?(?:def|fn|func|function) (\w+)\((?!self)", re.M)
 _RUN_STEP = re.compile(r"\s*(?:- )?(?:run|command|entry|script):\s+")
-_OWN = re.compile(r"(?m)\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= ")
 
 
 def in_command(text: str, *, is_sample: bool = False) -> Iterator[Mention]:
@@ -59,8 +58,9 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
     if language in _NO_CLAIMS:
         return
     entries = _tree(lines) if language in (*_SHELLS, "tree", "plaintext") else {}
-    own = _own_names(language, "\n".join(lines))
-    defined = set(_FUNCTION.findall("\n".join(lines)))
+    text = "\n".join(lines)
+    own, imported = _own_names(language, text), samples.imports(text)
+    stand_ins = set() if language in (*_SETTINGS, *_SHELLS[1:]) else samples.stand_ins(text)
     continued = ""
     for at, line in enumerate(lines):
         code, remark = (*_REMARK.split(line, 1), "")[:2]
@@ -82,8 +82,12 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
             if language in _SETTINGS and (key := _KEY.match(code)):
                 found.append(Mention(Kind.NAME, key[1], is_sample=True))
         for mention in found:
-            is_defined = mention.kind is Kind.NAME and mention.word in defined
-            yield at, mention._replace(kind=Kind.DEFINITION) if is_defined else mention
+            if mention.kind is Kind.NAME and mention.word in stand_ins:
+                yield at, mention._replace(kind=Kind.STAND_IN)
+            elif mention.kind in (Kind.NAME, Kind.TYPE):
+                yield at, mention._replace(within=imported.get(mention.word, ""))
+            else:
+                yield at, mention
 
 
 def _in_shell(line: str, language: str) -> Iterator[Mention]:
@@ -98,7 +102,7 @@ def _own_names(language: str, code: str) -> set[str]:
     """The variables that the block sets for its own use."""
     if language in _SHELLS:
         return set(re.findall(r"(?m)^\s*(\w+)=", code)) & set(re.findall(r"\$\{?(\w+)", code))
-    return set() if language in _SETTINGS else {a or b for a, b in _OWN.findall(code)}
+    return set() if language in _SETTINGS else samples.variables_set(code)
 
 
 def _tree(lines: Sequence[str]) -> dict[int, Mention]:
@@ -114,6 +118,8 @@ def _tree(lines: Sequence[str]) -> dict[int, Mention]:
             above.pop()
         if drawn or name.endswith("/") or (above and above[-1][1].endswith("/")):
             folders = "".join(f"{folder.rstrip('/')}/" for _, folder in above)
-            entries[at] = Mention(Kind.PATH, name.rstrip(","), within=folders)
+            entries[at] = Mention(
+                Kind.PATH, name.rstrip(","), within=folders, is_sample=not folders
+            )
         above.append((depth, name))
     return entries

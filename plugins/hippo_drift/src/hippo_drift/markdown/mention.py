@@ -8,8 +8,8 @@ class Kind(Enum):
     NAME = "name"
     TYPE = "type"
     """It counts only if the code defined a type of that name."""
-    DEFINITION = "definition"
-    """A sample defines it, so it counts only if the code did so too, at the top of a file."""
+    STAND_IN = "stand-in"
+    """A sample may have made it up, so it counts only if the code defined it at the top of a file."""
     WORD = "word"
     """It counts only if it was a command or a script, and the code has no such word left."""
     FLAG = "flag"
@@ -28,7 +28,8 @@ class Mention(NamedTuple):
     lead: str = ""
     """What is written before it, and reported with it, as in `make ` or `config.`."""
     within: str = ""
-    """A command's program, a target's kind of build file, or the folders above a tree's entry."""
+    """A command's program, a target's kind of build file, the folders above a tree's entry, or
+    the package from which a sample imports it."""
     is_sample: bool = False
     """It stands in a block that may hold anything, such as a program's output."""
 

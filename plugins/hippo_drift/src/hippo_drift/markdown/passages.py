@@ -95,6 +95,8 @@ def _next_block(texts: list[str], fenced: list[bool], comment: int) -> range:
 def _blank_comments(texts: list[str], fenced: list[bool]) -> None:
     is_open = False
     for at, text in enumerate(texts):
+        if "{/*" in text and not fenced[at]:
+            text = re.sub(r"\{/\*.*?\*/\}", " ", text)
         if is_open:
             _, end, text = text.partition("-->")
             is_open = not end

@@ -47,7 +47,7 @@ def names_in(text: str, *, is_prose: bool = False, is_sample: bool = False) -> I
                 if is_call or _IN_PROSE.search(mention.word):
                     yield mention
                 elif _HUMPS.fullmatch(mention.word):  # Products are spelt so too.
-                    yield mention._replace(kind=Kind.TYPE)
+                    yield mention._replace(kind=Kind.TYPE, is_sample=True)
         else:
             yield from _pieces(word, is_call, is_sample)
 

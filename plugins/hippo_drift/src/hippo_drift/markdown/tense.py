@@ -9,7 +9,7 @@ _GONE = (
 _PAST = re.compile(
     r"\b(?:was|were|been|got|we|i|since|now|later|then)"
     rf"(?: \w+ly| since| also| all| later)? {_GONE}"
-    rf"|(?:^\W*|[(\[*_]|[-—\u2013:|;] )(?:{_GONE}|gone|old(?=:|\))|was)\b"
+    rf"|(?:^\W*|[(\[*_]|[-—\u2013:|;→] )(?:{_GONE}|gone|old(?=:|\))|was)\b"
     r"(?! (?:when|if|after|on|automatically|into|by def))"
     rf"|{_GONE} (?:in|since|as of) "
     r"(?:v?\d|version|release|favou?r|#|pr\b|commit|the \w+ (?:release|rewrite))|\brenamed\b"
@@ -27,6 +27,7 @@ _PAST = re.compile(
     r"|\b(?:migrat|upgrad|switch|mov)(?:ed|ing) (?:away )?from\b|\bchanged from\b"
     r"|\bthere(?: is|'s| are) no (?:\w+ )?`|\b(?:does not|doesn't|do not|don't) exist"
     r"|\b(?:do not|don't|never) (?:re-?introduce|bring back|re-?add|recreate)"
+    r"|\b(?:do not|don't|never) (?:use|read|call|run) `|\blegacy (?:\w+ )?`"
     r"|, not `|\(not `|❌|~~",
 )
 _HEADING = re.compile(

@@ -60,6 +60,23 @@ class Past:
         rows = self._reader.database.execute(f"{_CHANGES} WHERE id = ?", (commit,))
         return [Edit(*row[2:]) for row in rows]
 
+    def edits_to(self, path: str) -> list[Edit]:
+        """The committed ones, newest first."""
+        rows = self._reader.database.execute(f"{_CHANGES} WHERE path = ? AND NOT is_merge", (path,))
+        reached = (row for row in rows if row[0] in self._places)
+        return [Edit(*row[2:]) for row in sorted(reached, key=lambda row: self._places[row[0]])]
+
+    def is_after(self, commit: str | None, other: str) -> bool:
+        """Whether it is that commit or a later one."""
+        if commit is None:
+            return True
+        numbers = self._numbers([commit, other])
+        return self._places[numbers[commit]] <= self._places[numbers[other]]
+
+    @property
+    def length(self) -> int:
+        return len(self._places)
+
     def parent_of(self, commit: str | None) -> str:
         return f"{commit}^" if commit else self.tip or ""
 

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -92,6 +92,12 @@ class Reader:
             if len(self._words) > _UNSAVED:
                 self.save()
         return array("I", packed)
+
+    def grep(self, option: str, word: str, commit: str, patterns: Sequence[str] = ()) -> list[str]:
+        """The files (`-l`, each as `commit:path`) or the lines (`-h`) that have the word."""
+        with suppress(GitError):  # Its status is 1 if no file has it.
+            return list(self.git.lines("grep", option, "-IwF", "-e", word, commit, "--", *patterns))
+        return []
 
     def _ask(self, mode: str, version: str) -> bytes:
         """A blob that is not huge, or with `--batch-check` the line that describes it."""

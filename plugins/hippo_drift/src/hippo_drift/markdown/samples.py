@@ -1,0 +1,34 @@
+"""The names that a sample of code sets, defines or imports for itself."""
+
+import re
+
+_FUNCTION = re.compile(r"^(?:async )?(?:def|fn|func|function) (\w+)\((?!self)", re.M)
+_SET = re.compile(r"(?m)\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= ")
+_VARIABLE = re.compile(r"(?:[(,:=] ?|\breturn |\$\{)([a-z]\w+)(?=[,;)}]|$)", re.M)
+_CLAIMED = re.compile(r"""[."'`:@]([a-z]\w+)|\b([a-z]\w+)(?:\(|\??:|=)""")
+_IMPORTS = (
+    re.compile(r"^\s*from (?P<source>[\w.]+) import (?P<names>\([^)]{,500}|.*)", re.M),
+    re.compile(r"""^\s*import (?P<names>[\w\s{},*]{,500}) from ["'](?P<source>[^"']+)""", re.M),
+    re.compile(r"^\s*use (?P<source>\w+)::(?P<names>[^;]{,500})", re.M),
+)
+_NEARBY = re.compile(r"[.~#$]|@/|(?:crate|self|super)$")
+
+
+def variables_set(code: str) -> set[str]:
+    return {a or b for a, b in _SET.findall(code)}
+
+
+def stand_ins(code: str) -> set[str]:
+    """Its functions, and the values that it only passes on. It may have made their names up."""
+    claimed = {a or b for a, b in _CLAIMED.findall(code)} | imports(code).keys()
+    return set(_FUNCTION.findall(code)) | (set(_VARIABLE.findall(code)) - claimed)
+
+
+def imports(code: str) -> dict[str, str]:
+    """The package that each name comes from, which is empty for a relative import."""
+    found = {}
+    for each in (each for pattern in _IMPORTS for each in pattern.finditer(code)):
+        source = "" if _NEARBY.match(each["source"]) else each["source"]
+        package = re.split(r"[./]", re.sub(r"^@[\w-]+/", "", source))[0]
+        found.update(dict.fromkeys(re.findall(r"\w+", each["names"]), package))
+    return found

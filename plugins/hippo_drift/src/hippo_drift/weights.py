@@ -1,0 +1,45 @@
+"""How surely a mention means the thing that is gone, before its document's past is asked."""
+
+from posixpath import basename
+
+from hippo_drift.code.owning import Ownership
+from hippo_drift.code.words import parts_of
+from hippo_drift.markdown.mention import Kind, Mention
+
+ENOUGH = 3
+"""A mention is drift at this weight, once `testimony` has added to it or taken from it."""
+_EVERY_PROJECTS = ("main", "index", "app", "lib", "src", "config", "utils", "helpers", "test")
+
+
+def of_name(mention: Mention, ownership: Ownership, *, is_foreign: bool) -> int:
+    word = mention.word
+    is_compound = len(parts_of(word)) > 1
+    match mention.kind:
+        case Kind.TARGET:
+            return ENOUGH + 1
+        case Kind.COMMAND:
+            return ENOUGH
+        case Kind.BRANCH:  # After a subcommand, the word may be an argument.
+            return int(len(mention.lead.split()) < 2 or not mention.within) + is_compound
+        case Kind.WORD:
+            return 1 + is_compound
+        case Kind.PATH:
+            return 1
+        case Kind.STAND_IN:
+            return 0
+    is_variable = word.isupper() and is_compound
+    return max(int(ownership), 2 * is_variable) - (not is_compound) - 2 * is_foreign
+
+
+def of_path(mention: Mention, ending: str, *, is_exact: bool, is_folder: bool) -> int:
+    """`is_exact` if it led to the file from the root or the document, not from some folder."""
+    if ending[0] == "." and not ending.startswith(".github/"):
+        # Tools keep such files in the reader's project too.
+        return int(not is_folder)
+    if "/" in ending and is_exact:
+        return ENOUGH
+    stem = basename(ending).partition(".")[0]
+    if stem in _EVERY_PROJECTS and not is_exact:
+        return 0
+    is_compound = len(parts_of(stem)) > 1
+    return min(2, ("/" in ending) + is_compound + (is_exact or not mention.is_sample))
