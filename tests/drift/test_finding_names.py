@@ -136,6 +136,10 @@ ALIVE = {
     "passed to git": ("a.py", 'run(["git", "--porcelain"])\n', "", "`--porcelain`"),
     "git's own": ("a.py", 'add_argument("--amend")\n', "", "`git commit --amend`"),
     "git's command": ("a.py", 'add_parser("stash")\n', "", "`git stash`"),
+    "a command that we wrap": ("git/a.js", "if (cmd == 'pull') go()\n", "", "`git pull`"),
+    "the only command": ("a.py", "@app.command\ndef main(): ...\n", "", "`shop merge main`"),
+    "a local in a block": ("a.ts", "if (a) {\n  const tmpDir = 1\n}\n", "", "`tmpDir`"),
+    "a sample's value": ("a.ts", "type A = {\n  cartId: 1\n}\n", "", "```ts\npay(cartId)\n```"),
     "composed flag": (
         "a.py",
         'add_argument("--dry-run")\n',
@@ -256,29 +260,6 @@ def test_a_name_lives_while_any_code_has_it_but_not_in_a_test(machine):
     assert stale(machine, "`max_n`") == {}
     last = commit(machine, {"b.py": ""})
     assert [found.commit for found in check(machine, "`max_n`").drift] == [last]
-
-
-def test_a_member_first_documented_long_after_it_went_is_someone_elses(machine):
-    def on(day):
-        return {"env": {"GIT_COMMITTER_DATE": f"{day}T12:00:00Z"}}
-
-    code = "class A:\n    max_n = 1\n    min_n = 1\n"
-    commit(machine, {"a.py": code, "README.md": "`min_n`"}, **on("2024-01-01"))
-    commit(machine, {"a.py": ""}, **on("2024-01-02"))
-    text = "`min_n` and the bank's `max_n`"
-    commit(machine, {"README.md": text}, **on("2025-01-01"))
-    assert stale(machine, text) == {"min_n": None}
-
-
-def test_a_string_that_a_tended_document_has_kept_for_long_is_someone_elses(machine):
-    text = "`bank_code` and `get_cart`"
-    code = 'send("bank_code")\ndef get_cart(): ...\n'
-    for files in ({"a.py": code, "README.md": text}, {"a.py": ""}):
-        commit(machine, files, env={"GIT_COMMITTER_DATE": "2024-01-01T12:00:00Z"})
-    assert set(stale(machine, text)) == {"bank_code", "get_cart"}
-    for more in "abc":
-        commit(machine, {"README.md": f"{text} {more}"})
-    assert set(stale(machine, text)) == {"get_cart"}
 
 
 def test_a_command_called_test_is_no_test(machine):

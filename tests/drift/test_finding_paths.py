@@ -93,3 +93,16 @@ def test_a_hidden_folder_that_the_program_still_makes_is_not_gone(machine):
     commit(machine, {".shop/state.json": "{}", "a.py": 'make(".shop")\n'})
     commit(machine, {".shop": None})
     assert stale(machine, "It is kept in `.shop/`.") == {}
+
+
+def test_a_sites_link_may_start_at_its_top_folder(machine):
+    commit(machine, {"docs/use/pay.md": GUIDE})
+    text = "[a](use/pay.md) [b](use/never.md)"
+    assert stale(machine, text, "docs/more/carts.md") == {"use/never.md": None}
+
+
+def test_a_folder_that_was_poured_into_a_larger_one_did_not_become_it(machine):
+    files = {name: f"{name} = 1\n" for name in ("fax", "mail", "post")}
+    commit(machine, {f"app/{name}/{name}.py": code for name, code in files.items()})
+    commit(machine, {"app": None} | {f"send/{name}.py": code for name, code in files.items()})
+    assert stale(machine, "`app/fax/`") == {"app/fax/": None}

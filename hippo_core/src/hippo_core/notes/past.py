@@ -14,7 +14,7 @@ _FOLDER = re.compile(
     rf"(?:.* )?(?:{_KINDS}|adrs?|decisions|rfcs?|proposals)(?:\.d)?|(?:exec |implementation )?plans"
     r"|\.?(?:changesets?|changes|archived?|archives)|releases|news(?:fragments)?|history|blog"
     r"|posts|meetings|incidents|journal|devlog|completed|superseded|versioned docs"
-    r"|issues|tickets|investigations|brainstorms|prps|prds"
+    r"|issues|tickets|investigations|brainstorms|prps|prds|(?:previous|older|old) versions"
 )
 _FILE = re.compile(
     rf"(?:.*[ .])?(?:{_KINDS})(?:[ .].*)?|(?:adr|rfc|issues?) ?\d+.*|v?\d+\.\d+(?:\.[\dx]+)?"

@@ -9,7 +9,7 @@ from hippo_drift.code.files import is_code
 from hippo_drift.code.owning import Ownership, is_registered, ownership_of
 from hippo_drift.code.words import parts_of, plain_words, spellings
 from hippo_drift.forms import forms_of
-from hippo_drift.markdown.mention import Kind, Mention
+from hippo_drift.markdown.mention import IMPORTABLE, Kind, Mention
 from hippo_drift.paths import Paths
 from hippo_drift.repository.past import Edit, Past
 from hippo_drift.repository.present import Present
@@ -48,15 +48,19 @@ class Names:
             if (is_composed_flag and moved != [mention.word[2:]]) or self._brought(last, moved):
                 return None
         kind = "path" if mention.kind is Kind.PATH else "name"
-        weight = weights.of_name(mention, ownership, is_foreign=self._is_foreign(mention))
+        weight = self._of_import(mention) or weights.of_name(mention, ownership, now)
         return Gone(last.commit, last.path, now, kind, weight)
 
-    def _is_foreign(self, mention: Mention) -> bool:
-        """Whether a sample imports it from a package that is not of this repository."""
-        if mention.kind not in (Kind.NAME, Kind.TYPE) or not mention.within:
-            return False
+    def _of_import(self, mention: Mention) -> int | None:
+        """Its weight, if a sample imports it from a package that is not of this repository."""
+        if mention.kind not in IMPORTABLE or not mention.within:
+            return None
         names = (mention.within, *spellings(mention.within)[:2])
-        return not any(name in self._paths.words or self._has(f"program {name}") for name in names)
+        if any(self._has(f"program {name}") for name in names):
+            return None
+        if self._has(f"package {mention.within}"):
+            return weights.OF_A_DEPENDENCY
+        return weights.OF_A_STRANGER if self._paths.words.isdisjoint(names) else None
 
     def _is_alive(self, mention: Mention) -> bool:
         forms, word = forms_of(mention), mention.word

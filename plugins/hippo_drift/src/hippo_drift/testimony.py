@@ -32,7 +32,7 @@ class Testimony:
         if gone.weight is None:
             return True
         if not gone.commit:
-            return self._is_short or gone.weight + _WITNESSED >= ENOUGH
+            return gone.weight + _WITNESSED * (1 + self._is_short) >= ENOUGH
         weight = gone.weight + self._of_line(document, line.strip(), mention, gone.commit)
         is_open = ENOUGH <= weight < ENOUGH + _MOST_USES
         if is_open and mention.kind not in _PLAIN_WORDS and not _was_tracked(mention, gone):
@@ -40,7 +40,7 @@ class Testimony:
         return weight >= ENOUGH
 
     def _of_line(self, document: str, line: str, mention: Mention, commit: str) -> int:
-        """For a line that knew the code with the name, and against one that has long outlasted it."""
+        """For a line that knew the code with the name, and against one that outlasts it."""
         past, name = self._documents, mention.written
         gone_at, now = past.time(commit), past.time(self._tip)
         stay = past.stay(document, name, commit)

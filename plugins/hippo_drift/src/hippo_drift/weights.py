@@ -8,10 +8,12 @@ from hippo_drift.markdown.mention import Kind, Mention
 
 ENOUGH = 3
 """A mention is drift at this weight, once `testimony` has added to it or taken from it."""
+OF_A_STRANGER, OF_A_DEPENDENCY = -1, -2
+"""For a name that a sample imports from an unknown package, or from one that a manifest lists."""
 _EVERY_PROJECTS = ("main", "index", "app", "lib", "src", "config", "utils", "helpers", "test")
 
 
-def of_name(mention: Mention, ownership: Ownership, *, is_foreign: bool) -> int:
+def of_name(mention: Mention, ownership: Ownership, now: str | None) -> int:
     word = mention.word
     is_compound = len(parts_of(word)) > 1
     match mention.kind:
@@ -27,8 +29,9 @@ def of_name(mention: Mention, ownership: Ownership, *, is_foreign: bool) -> int:
             return 1
         case Kind.STAND_IN:
             return 0
-    is_variable = word.isupper() and is_compound
-    return max(int(ownership), 2 * is_variable) - (not is_compound) - 2 * is_foreign
+    is_variable = word.isupper() and (is_compound or not mention.is_sample)
+    # One word is easily another's, unless a rename shows that it was the project's to change.
+    return max(int(ownership), 2 * is_variable) - (not (is_compound or now))
 
 
 def of_path(mention: Mention, ending: str, *, is_exact: bool, is_folder: bool) -> int:

@@ -25,7 +25,7 @@ _EVERYONES = re.compile(
     r"--(?:help|version)|HOME|PATH|USER|SHELL|TERM|LANG|TMPDIR|EDITOR|PAGER|POST|HEAD|PATCH|DELETE"
     r"|CONNECT|OPTIONS|TODO|NULL|JSON|YAML|HTML|HTTPS?|(?:HTTPS?|ALL|NO)_PROXY|XDG_\w+|LC_\w+"
     r"|(?:GO|PYTHON|NODE_|CLASS|LD_LIBRARY_)PATH|NODE_ENV|JAVA_HOME|(?:C|CXX|LD)FLAGS|GOOS|GOARCH"
-    r"|(?:RUST|CARGO)_\w+|PYTHON[A-Z]+|[a-z]{2}-[A-Z]{2}"
+    r"|(?:RUST|CARGO)_\w+|PYTHON[A-Z]+|SIG(?:INT|TERM|HUP|QUIT|KILL|PIPE|WINCH|USR\d)|[a-z]{2}-[A-Z]{2}"
     r"|__\w+__|node_modules|(?:git|docker|npm|cargo|apt)-[a-z-]+|(?i:utf-8|x86_64|read-only)"
 )
 _PREFIXERS = ("SetEnvPrefix", "envconfig", "auto_envvar_prefix", "with_prefix", "envPrefix")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hippo_drift.markdown import samples
-from hippo_drift.markdown.mention import Kind, Mention
+from hippo_drift.markdown.mention import IMPORTABLE, Kind, Mention
 from hippo_drift.markdown.shapes import names_in
 from hippo_drift.markdown.shell import commands_in
 from hippo_drift.markdown.tense import is_past
@@ -81,13 +81,14 @@ def in_fence(language: str, lines: Sequence[str]) -> Iterator[tuple[int, Mention
             found += (m for m in names_in(code, is_sample=True) if m.word not in own)
             if language in _SETTINGS and (key := _KEY.match(code)):
                 found.append(Mention(Kind.NAME, key[1], is_sample=True))
-        for mention in found:
-            if mention.kind is Kind.NAME and mention.word in stand_ins:
-                yield at, mention._replace(kind=Kind.STAND_IN)
-            elif mention.kind in (Kind.NAME, Kind.TYPE):
-                yield at, mention._replace(within=imported.get(mention.word, ""))
-            else:
-                yield at, mention
+        yield from ((at, _as_used(mention, stand_ins, imported)) for mention in found)
+
+
+def _as_used(mention: Mention, stand_ins: set[str], imported: dict[str, str]) -> Mention:
+    if mention.kind is Kind.NAME and mention.word in stand_ins:
+        return mention._replace(kind=Kind.STAND_IN)
+    is_imported = mention.kind in IMPORTABLE and mention.word in imported
+    return mention._replace(within=imported[mention.word]) if is_imported else mention
 
 
 def _in_shell(line: str, language: str) -> Iterator[Mention]:

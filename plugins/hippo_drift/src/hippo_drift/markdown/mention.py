@@ -9,7 +9,7 @@ class Kind(Enum):
     TYPE = "type"
     """It counts only if the code defined a type of that name."""
     STAND_IN = "stand-in"
-    """A sample may have made it up, so it counts only if the code defined it at the top of a file."""
+    """A sample may have made it up, so the code must have defined it at the top of a file."""
     WORD = "word"
     """It counts only if it was a command or a script, and the code has no such word left."""
     FLAG = "flag"
@@ -19,6 +19,9 @@ class Kind(Enum):
     TARGET = "target"
     PATH = "path"
     LINK = "link"
+
+
+IMPORTABLE = (Kind.NAME, Kind.TYPE)
 
 
 class Mention(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from hippo_core.notes import Note, is_record_of_the_past
 from hippo_drift.markdown.fences import in_command, in_fence
-from hippo_drift.markdown.mention import Kind, Mention
+from hippo_drift.markdown.mention import IMPORTABLE, Kind, Mention
 from hippo_drift.markdown.passages import CODE_SPAN, Block, passages_of
 from hippo_drift.markdown.shapes import names_in
 from hippo_drift.markdown.tense import sentence_starts
@@ -33,7 +33,18 @@ def mentions_in(note: Note) -> list[tuple[int, Mention, str]]:
         return []
     blocks, silenced = passages_of(note)
     found = [each for block in blocks if block.lines for each in _in_block(block)]
-    return [each for each in found if not (silenced and _is_silenced(each[1], silenced))]
+    # What one sample imports, the prose and the other samples mean too.
+    packages = {m.word: m.within for _, m, _ in found if m.within and m.kind in IMPORTABLE}
+    return [
+        (line, _with_package(mention, packages), sentence)
+        for line, mention, sentence in found
+        if not (silenced and _is_silenced(mention, silenced))
+    ]
+
+
+def _with_package(mention: Mention, packages: dict[str, str]) -> Mention:
+    is_open = mention.word in packages and mention.kind in IMPORTABLE and not mention.within
+    return mention._replace(within=packages[mention.word]) if is_open else mention
 
 
 def _is_silenced(mention: Mention, names: set[str]) -> bool:
