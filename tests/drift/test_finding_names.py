@@ -140,6 +140,9 @@ ALIVE = {
     "the only command": ("a.py", "@app.command\ndef main(): ...\n", "", "`shop merge main`"),
     "a local in a block": ("a.ts", "if (a) {\n  const tmpDir = 1\n}\n", "", "`tmpDir`"),
     "a sample's value": ("a.ts", "type A = {\n  cartId: 1\n}\n", "", "```ts\npay(cartId)\n```"),
+    "in the manual's site": ("docs/home.js", "class CartBot {}\n", "", "`CartBot`"),
+    "a translation's key": ("locales/en.json", '{"payNow": "Pay"}', "", "`payNow`"),
+    "a linter's key": (".eslintrc.yml", "plugins: []\n", "", "```yaml\nplugins: []\n```"),
     "composed flag": (
         "a.py",
         'add_argument("--dry-run")\n',

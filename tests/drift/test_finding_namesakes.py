@@ -138,3 +138,12 @@ def test_one_word_counts_if_it_is_a_variable_or_was_renamed(grown):
     on(grown, 1, {"README.md": text, "a.py": code})
     on(grown, 2, {"a.py": 'start()\nn = conf["tries"]\n'})
     assert stale(grown, text) == {"PORT": None, "retries": "tries"}
+
+
+def test_a_model_of_the_readers_project_is_not_the_readers(grown):
+    files = {"spec/dummy/app/my_cart.rb": "a\n", "ui/.ide/run.json": "{}"}
+    on(grown, 1, files | {"lib/b.rb": "class CartBot\nend\n"})
+    on(grown, 2, {"spec": None, "ui": None, "lib": None})
+    text = "`app/my_cart.rb`, `.ide/run.json`\n```ruby\nclass CartBot < Bot\n```"
+    assert stale(grown, text) == {}
+    assert set(stale(grown, "`dummy/app/my_cart.rb`, `CartBot`")) == {"CartBot"}

@@ -20,6 +20,7 @@ SILENT = [
     "`get_cart` is no longer there.",
     "Use `basket` instead of `get_cart`.",
     "~~`get_cart`~~",
+    "Use a basket, never a `get_cart`.",
     "Do not call `get_cart`.",
     "It refuses legacy `get_cart` calls.",
     "- `get_cart` → deleted",

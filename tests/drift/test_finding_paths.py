@@ -106,3 +106,9 @@ def test_a_folder_that_was_poured_into_a_larger_one_did_not_become_it(machine):
     commit(machine, {f"app/{name}/{name}.py": code for name, code in files.items()})
     commit(machine, {"app": None} | {f"send/{name}.py": code for name, code in files.items()})
     assert stale(machine, "`app/fax/`") == {"app/fax/": None}
+
+
+def test_a_compiled_program_is_built_again_but_a_script_is_gone(machine):
+    commit(machine, {"bin/shop": b"\x7fELF\0", "bin/seed": "echo\n"})
+    commit(machine, {"bin": None})
+    assert stale(machine, "`bin/shop`, `bin/seed`") == {"bin/seed": None}

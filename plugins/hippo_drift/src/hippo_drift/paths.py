@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from posixpath import basename
 
-from hippo_drift.code.files import is_code
-from hippo_drift.renaming import new_path
+from hippo_drift.code.files import extension, is_code
+from hippo_drift.renaming import EMPTY, new_path
 from hippo_drift.repository.past import Edit, Past
 from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
@@ -75,6 +75,13 @@ class Paths:
         is_script = "." in name and name in self._by_name
         is_named = name == self.root.name or self.exists(name) or is_script
         return is_named or any(map(self.ending_in, (*endings, *scripts)))
+
+    def was_a_binary_program(self, deletion: Edit) -> bool:
+        """It was committed by mistake, and the reader builds it."""
+        if extension(deletion.path) not in ("", "exe"):
+            return False
+        data = self._reader.data(deletion.before)  # Nothing, if it is huge.
+        return b"\0" in data or not (data or deletion.before in EMPTY)
 
     def is_ignored(self, path: str) -> bool:
         return bool(ignored(self._reader.git, self.root, [path, f"{path}/"]))

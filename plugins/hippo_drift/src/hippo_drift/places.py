@@ -71,7 +71,7 @@ def _judge_former(
     last = former[path][0]
     is_folder = last.path != path
     is_bare = "/" not in ending
-    if ending in _ANY_PROJECTS:
+    if ending in _ANY_PROJECTS or (not is_folder and paths.was_a_binary_program(last)):
         return None
     if is_bare and not exact and (word[:2] == "./" or _is_any_name(word, is_folder, len(former))):
         return None
@@ -89,7 +89,8 @@ def _judge_former(
         return None
     if paths.is_built(path) and paths.is_ignored(path):
         return None
-    weight = weights.of_path(mention, ending, is_exact=bool(exact), is_folder=is_folder)
+    omitted = "" if exact else path.removesuffix(ending)
+    weight = weights.of_path(mention, ending, omitted, is_folder=is_folder)
     return Gone(last.commit, path, new and _respelt(mention, path, new, document), "path", weight)
 
 

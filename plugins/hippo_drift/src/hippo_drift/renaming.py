@@ -11,7 +11,7 @@ from hippo_drift.repository.past import Edit
 from hippo_drift.repository.reading import Reader
 
 _MOST_FILES = 300
-_EMPTY = (
+EMPTY = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
@@ -99,7 +99,7 @@ def _is_in_place(before: list[str], at: int, after: list[str], to: int, old: str
 
 def new_path(reader: Reader, edits: Sequence[Edit], gone: Edit) -> str | None:
     """The new file with the same content, or like git with most of it."""
-    if gone.before in _EMPTY:
+    if gone.before in EMPTY:
         return None
     created = [edit for edit in edits if not edit.before and edit.after]
     scores = [(1.0, edit.path) for edit in created if edit.after == gone.before]

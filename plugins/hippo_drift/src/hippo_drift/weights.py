@@ -1,7 +1,9 @@
 """How surely a mention means the thing that is gone, before its document's past is asked."""
 
+import re
 from posixpath import basename
 
+from hippo_drift.code.files import is_code
 from hippo_drift.code.owning import Ownership
 from hippo_drift.code.words import parts_of
 from hippo_drift.markdown.mention import Kind, Mention
@@ -10,6 +12,8 @@ ENOUGH = 3
 """A mention is drift at this weight, once `testimony` has added to it or taken from it."""
 OF_A_STRANGER, OF_A_DEPENDENCY = -1, -2
 """For a name that a sample imports from an unknown package, or from one that a manifest lists."""
+_MODELS = re.compile(r"(?:^|/)(?:tests?|specs?|e2e|templates?|scaffolds?)/")
+"""Such folders hold a model of the reader's project."""
 _EVERY_PROJECTS = ("main", "index", "app", "lib", "src", "config", "utils", "helpers", "test")
 
 
@@ -34,8 +38,11 @@ def of_name(mention: Mention, ownership: Ownership, now: str | None) -> int:
     return max(int(ownership), 2 * is_variable) - (not (is_compound or now))
 
 
-def of_path(mention: Mention, ending: str, *, is_exact: bool, is_folder: bool) -> int:
-    """`is_exact` if it led to the file from the root or the document, not from some folder."""
+def of_path(mention: Mention, ending: str, omitted: str, *, is_folder: bool) -> int:
+    """`omitted` are the folders above `ending`, unless it starts at the root or the document."""
+    is_exact = not omitted
+    if omitted and is_code(ending) and (_MODELS.search(omitted) or ending[0] == "."):
+        return 0
     if ending[0] == "." and not ending.startswith(".github/"):
         # Tools keep such files in the reader's project too.
         return int(not is_folder)

@@ -43,8 +43,12 @@ _FUNCTION = re.compile(r"\b(?:def|fn|func|function)\b|=>")
 _KEY = re.compile(r"""(?:\w[\[(]|\w:|\.)["':]?\0|\0["'] ?(?::|=>)|\s:\0""")
 _SHELL_CASE = re.compile(r"""\s*[-\w|"']*\0(?:=\*)?["']?(?:\|[^ ]*)?\)""")
 _HELP = re.compile(r"""\s*["'`]?\s*(?:-\w,? )?\0(?:[ =]\S+)?\s{2,}\w""")
-_TOOLS_FOLDER = re.compile(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?)/")
-_TOOLS_SETTINGS = re.compile(r"compose[\w.-]*\.ya?ml$|tsconfig|(?:^|/)\.(?:github|circleci|travis)")
+_TOOLS_FOLDER = re.compile(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?|locales?|i18n)/")
+_MANUAL = re.compile(r"(?:docs?|website)/")
+"""The scripts of a manual's site quote its samples."""
+_TOOLS_SETTINGS = re.compile(
+    r"compose[\w.-]*\.ya?ml$|tsconfig|(?:^|/)\.(?:github|circleci|travis|\w+rc\b)"
+)
 _RUNS = re.compile(r"(?i)\b(?:exec\w*|spawn\w*|subprocess|popen|system|git|docker|npm)\b")
 
 
@@ -62,7 +66,7 @@ def ownership_of(path: str, code: str, name: str, *, as_type: bool = False) -> O
     # Large data, other tools' records and lists of libraries mention names without having them.
     is_data = kind in DATA and (len(code) > _LARGEST_SETTINGS or _TOOLS_FOLDER.search(path))
     is_tools = manifest_kind(path) or _TOOLS_SETTINGS.search(path)
-    if is_data or kind not in _KNOWN or (is_tools and not name.isupper()):
+    if is_data or kind not in _KNOWN or _MANUAL.match(path) or (is_tools and not name.isupper()):
         return Ownership.NONE
     places = [
         place for place in _places(without_texts(code, kind), name) if not _IMPORT.match(place[1])

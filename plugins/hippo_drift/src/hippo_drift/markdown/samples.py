@@ -3,6 +3,7 @@
 import re
 
 _FUNCTION = re.compile(r"^(?:async )?(?:def|fn|func|function) (\w+)\((?!self)", re.M)
+_SUBCLASS = re.compile(r"^(?:export )?class (\w+)(?: < |\(\w| extends )", re.M)
 _SET = re.compile(r"(?m)\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= ")
 _VARIABLE = re.compile(r"(?:[(,:=] ?|\breturn |\$\{)([a-z]\w+)(?=[,;)}]|$)", re.M)
 _CLAIMED = re.compile(r"""[."'`:@]([a-z]\w+)|\b([a-z]\w+)(?:\(|\??:|=)""")
@@ -19,9 +20,10 @@ def variables_set(code: str) -> set[str]:
 
 
 def stand_ins(code: str) -> set[str]:
-    """Its functions, and the values that it only passes on. It may have made their names up."""
+    """Its functions and subclasses, and the values that it only passes on."""
     claimed = {a or b for a, b in _CLAIMED.findall(code)} | imports(code).keys()
-    return set(_FUNCTION.findall(code)) | (set(_VARIABLE.findall(code)) - claimed)
+    defined = {*_FUNCTION.findall(code), *_SUBCLASS.findall(code)}
+    return defined | (set(_VARIABLE.findall(code)) - claimed)
 
 
 def imports(code: str) -> dict[str, str]:

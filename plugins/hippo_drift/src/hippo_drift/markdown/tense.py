@@ -27,7 +27,7 @@ _PAST = re.compile(
     r"|\b(?:migrat|upgrad|switch|mov)(?:ed|ing) (?:away )?from\b|\bchanged from\b"
     r"|\bthere(?: is|'s| are) no (?:\w+ )?`|\b(?:does not|doesn't|do not|don't) exist"
     r"|\b(?:do not|don't|never) (?:re-?introduce|bring back|re-?add|recreate)"
-    r"|\b(?:do not|don't|never) (?:use|read|call|run) `|\blegacy (?:\w+ )?`"
+    r"|\b(?:do not|don't|never) (?:use|read|call|run|an?) `|\blegacy (?:\w+ )?`"
     r"|, not `|\(not `|❌|~~",
 )
 _HEADING = re.compile(
