@@ -257,6 +257,18 @@ def test_a_class_is_followed_into_its_renamed_file(machine):
     assert stale(machine, "`CartStore.total()`") == {"CartStore": "BagStore"}
 
 
+def test_a_deleted_file_does_not_take_anothers_heir(machine):
+    def files(*names):
+        return {f"{name}.js": f"export default {{\n  name: '{name}',\n}}\n" for name in names}
+
+    commit(machine, files("stop_cart", "get_cart_total"))
+    commit(machine, dict.fromkeys(files("stop_cart", "get_cart_total")) | files("get_cart_sum"))
+    assert stale(machine, "`stop_cart`, `get_cart_total`") == {
+        "stop_cart": None,
+        "get_cart_total": "get_cart_sum",
+    }
+
+
 def test_a_name_lives_while_any_code_has_it_but_not_in_a_test(machine):
     commit(machine, {"a.py": "max_n = 1\n"})
     commit(machine, {"a.py": None, "b.py": "max_n = 2\n", "a_test.go": "max_n := 1\n"})

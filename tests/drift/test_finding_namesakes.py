@@ -147,3 +147,11 @@ def test_a_model_of_the_readers_project_is_not_the_readers(grown):
     text = "`app/my_cart.rb`, `.ide/run.json`\n```ruby\nclass CartBot < Bot\n```"
     assert stale(grown, text) == {}
     assert set(stale(grown, "`dummy/app/my_cart.rb`, `CartBot`")) == {"CartBot"}
+
+
+def test_a_value_or_a_variable_that_no_code_read_is_someone_elses(grown):
+    text = "`POOL_SIZE`, `SHOP_KEY`, `model-4-mini`\n```sh\nbank show all-cards\n```"
+    code = 'getenv("SHOP_KEY")\nuse("model-4-mini", "all-cards")\n'
+    on(grown, 1, {"README.md": text, "a.py": code, ".env.example": "POOL_SIZE=1\nSHOP_KEY=\n"})
+    on(grown, 2, {"a.py": "", ".env.example": ""})
+    assert set(stale(grown, text)) == {"SHOP_KEY"}

@@ -89,6 +89,8 @@ def test_a_record_of_the_past_is_left_alone(lost):
         ("docs/queues.md", "# Queues\n\n## Status\n\nAccepted\n", True),
         ("docs/queues.md", "# Plan for queues\n\nDate: 2026-03-01\n", True),
         ("work/issues/slow-queue.md", "", True),
+        ("specs/queues/design.md", "", True),
+        ("specs/queues/spec.md", "", False),
         ("docs/issue-12.md", "", True),
         ("docs/queue-refactor-audit.md", "", True),
         ("docs/previous-versions/queues.md", "", True),

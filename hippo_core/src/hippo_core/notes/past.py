@@ -22,6 +22,9 @@ _FILE = re.compile(
     r"(?:[ .](?:v?\d.*|[a-z]{2}))?|v?\d[\d.]* (?:to v?\d.*|migration|upgrade)"
     r"|.*\b(?:implementation|execution|test|refactor\w*|rollout|v?\d\S*) (?:plan|log|report|audit)"
 )
+_OF_ONE_FEATURE = re.compile(
+    r"(?:^|/)specs?/[^/]+/(?:design|requirements|tasks|plan|research)\.md$", re.I
+)
 _DATE = re.compile(
     r"(?<!\d)(?:19|20)\d\d(?:[-_./](?:0[1-9]|1[0-2])|(?:0[1-9]|1[0-2])[0-3]\d)(?!\d)"
 )
@@ -50,6 +53,8 @@ def is_record_of_the_past(note: Note) -> bool:
     if name in ("claude", "agents", "gemini"):
         return False
     if _DATE.search(note.path) or _FILE.fullmatch(name) or any(map(_FOLDER.fullmatch, folders)):
+        return True
+    if _OF_ONE_FEATURE.search(note.path):
         return True
     opening = note.text[: note.body_start + _OPENING]
     title = heading[1] if (heading := _HEADING.search(opening)) else ""

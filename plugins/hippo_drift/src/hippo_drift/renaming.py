@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from posixpath import basename
 
 from hippo_drift.code.files import extension, is_code
@@ -24,16 +25,11 @@ def new_name(
     """The one word that took its place on lines that are otherwise the same."""
     joined = "-" if "-" in name else ""
     old = re.compile(rf"(?<![\w{joined}]){re.escape(name)}(?![\w{joined}])")
-    created = [edit for edit in edits if not edit.before and is_code(edit.path)][:_MOST_FILES]
     votes: Counter[str] = Counter()
     lines, is_firm = 0, False
     for edit in losing[:_MOST_FILES]:
         before = _lines(reader, edit.path, edit.before)
-        heirs = (
-            [edit]
-            if edit.after
-            else [e for e in created if extension(e.path) == extension(edit.path)]
-        )
+        heirs = [edit] if edit.after else _heirs(edit, edits)
         after = [line for heir in heirs for line in _lines(reader, heir.path, heir.after)]
         added, removed = set(after) - set(before), set(before) - set(after)
         for at, line in enumerate(before):
@@ -49,6 +45,19 @@ def new_name(
     ((new, count),) = votes.items()
     is_enough = count * (3 if _likeness(name, new) else 2) >= lines
     return new if is_enough and (is_firm or count > 2) else None
+
+
+def _heirs(gone: Edit, edits: Sequence[Edit]) -> list[Edit]:
+    """The new files, but for those whose names are more like that of another deleted file."""
+    kin = [e for e in edits if is_code(e.path) and extension(e.path) == extension(gone.path)]
+    created = [edit for edit in kin if not edit.before][:_MOST_FILES]
+    rivals = {basename(edit.path) for edit in kin[:_MOST_FILES] if not edit.after}
+
+    def is_heir(name: str) -> bool:
+        ours = _likeness(name, basename(gone.path))
+        return all(_likeness(name, rival) <= ours for rival in rivals)
+
+    return [edit for edit in created if is_heir(basename(edit.path))]
 
 
 def _lines(reader: Reader, path: str, version: str) -> list[str]:
@@ -75,8 +84,13 @@ def _likest(name: str, others: list[str]) -> str | None:
     return None if is_tie or not ranked else ranked[0]
 
 
+@lru_cache(maxsize=1 << 12)
+def _parts(name: str) -> frozenset[str]:
+    return frozenset(parts_of(name))
+
+
 def _likeness(one: str, other: str) -> float:
-    ours, theirs = set(parts_of(one)), set(parts_of(other))
+    ours, theirs = _parts(one), _parts(other)
     return len(ours & theirs) / (len(ours | theirs) or 1)
 
 

@@ -1,6 +1,7 @@
 """How surely a mention means the thing that is gone, before its document's past is asked."""
 
 import re
+from collections.abc import Iterable
 from posixpath import basename
 
 from hippo_drift.code.files import is_code
@@ -12,6 +13,7 @@ ENOUGH = 3
 """A mention is drift at this weight, once `testimony` has added to it or taken from it."""
 OF_A_STRANGER, OF_A_DEPENDENCY = -1, -2
 """For a name that a sample imports from an unknown package, or from one that a manifest lists."""
+_LISTS_VARIABLES = re.compile(r"\.?env\.|.*\.env$|(?:docker-)?compose\b|Dockerfile")
 _MODELS = re.compile(r"(?:^|/)(?:tests?|specs?|e2e|templates?|scaffolds?)/")
 """Such folders hold a model of the reader's project."""
 _EVERY_PROJECTS = ("main", "index", "app", "lib", "src", "config", "utils", "helpers", "test")
@@ -33,9 +35,21 @@ def of_name(mention: Mention, ownership: Ownership, now: str | None) -> int:
             return 1
         case Kind.STAND_IN:
             return 0
+    if "-" in word[2:] and ownership is Ownership.HELD and _is_a_value(mention):
+        return 0
     is_variable = word.isupper() and (is_compound or not mention.is_sample)
     # One word is easily another's, unless a rename shows that it was the project's to change.
     return max(int(ownership), 2 * is_variable) - (not (is_compound or now))
+
+
+def _is_a_value(mention: Mention) -> bool:
+    """Such as another program's argument, or the name of a model or a release."""
+    return mention.is_sample or bool(re.search(r"-\d", mention.word))
+
+
+def is_only_listed(paths: Iterable[str]) -> bool:
+    """A variable that these files set and no code read is a library's, which may still read it."""
+    return all(_LISTS_VARIABLES.match(basename(path)) for path in paths)
 
 
 def of_path(mention: Mention, ending: str, omitted: str, *, is_folder: bool) -> int:
