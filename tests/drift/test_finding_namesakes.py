@@ -155,3 +155,10 @@ def test_a_value_or_a_variable_that_no_code_read_is_someone_elses(grown):
     on(grown, 1, {"README.md": text, "a.py": code, ".env.example": "POOL_SIZE=1\nSHOP_KEY=\n"})
     on(grown, 2, {"a.py": "", ".env.example": ""})
     assert set(stale(grown, text)) == {"SHOP_KEY"}
+
+
+def test_another_programs_settings_outlive_our_copy_of_them(grown):
+    text = "`poll_every` in its `bank.json`"
+    on(grown, 1, {"README.md": text, "dev/bank.json": '{"poll_every": 1}'})
+    on(grown, 2, {"dev": None})
+    assert stale(grown, text) == {}

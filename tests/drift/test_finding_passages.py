@@ -21,6 +21,7 @@ SILENT = [
     "Use `basket` instead of `get_cart`.",
     "~~`get_cart`~~",
     "Use a basket, never a `get_cart`.",
+    "It stands in for the retired card reader `get_cart`.",
     "Do not call `get_cart`.",
     "It refuses legacy `get_cart` calls.",
     "- `get_cart` → deleted",

@@ -112,3 +112,9 @@ def test_a_compiled_program_is_built_again_but_a_script_is_gone(machine):
     commit(machine, {"bin/shop": b"\x7fELF\0", "bin/seed": "echo\n"})
     commit(machine, {"bin": None})
     assert stale(machine, "`bin/shop`, `bin/seed`") == {"bin/seed": None}
+
+
+def test_a_sites_page_is_a_folder_to_its_links(machine):
+    commit(machine, {"docs/use/pay.md": GUIDE})
+    commit(machine, {"docs": None, "docs/site/use/pay.md": GUIDE})
+    assert stale(machine, "[a](../use/)", "docs/site/start.md") == {}

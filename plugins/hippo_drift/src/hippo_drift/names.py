@@ -49,7 +49,7 @@ class Names:
                 return None
         kind = "path" if mention.kind is Kind.PATH else "name"
         weight = self._of_import(mention) or weights.of_name(mention, ownership, now)
-        if not now and weights.is_only_listed(edit.path for edit in removals):
+        if not now and weights.is_only_set(mention, (edit.path for edit in removals)):
             weight = 0
         return Gone(last.commit, last.path, now, kind, weight)
 

@@ -138,6 +138,10 @@ def judge_link(paths: Paths, document: str, mention: Mention, remotes: str) -> G
     is_page = extension(path) in ("", "html", "htm")
     if is_page and any(paths.exists(path.removesuffix(".html") + page) for page in _PAGES):
         return None
+    # A site serves each page as a folder, so `../use/` is the page beside it.
+    served = normpath(join(document.removesuffix(".md"), name))
+    if target.endswith("/") and any(paths.exists(served + page) for page in ("", *_PAGES)):
+        return None
     # A site serves `/logo.png` from a folder that only its settings name.
     if start == "/" and paths.ending_in(path):
         return None

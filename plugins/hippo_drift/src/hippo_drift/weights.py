@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from posixpath import basename
 
-from hippo_drift.code.files import is_code
+from hippo_drift.code.files import DATA, extension, is_code
+from hippo_drift.code.manifests import manifest_kind
 from hippo_drift.code.owning import Ownership
 from hippo_drift.code.words import parts_of
 from hippo_drift.markdown.mention import Kind, Mention
@@ -13,7 +14,7 @@ ENOUGH = 3
 """A mention is drift at this weight, once `testimony` has added to it or taken from it."""
 OF_A_STRANGER, OF_A_DEPENDENCY = -1, -2
 """For a name that a sample imports from an unknown package, or from one that a manifest lists."""
-_LISTS_VARIABLES = re.compile(r"\.?env\.|.*\.env$|(?:docker-)?compose\b|Dockerfile")
+_LISTS_VARIABLES = re.compile(r"\.?env\.|.*\.env$|Dockerfile")
 _MODELS = re.compile(r"(?:^|/)(?:tests?|specs?|e2e|templates?|scaffolds?)/")
 """Such folders hold a model of the reader's project."""
 _EVERY_PROJECTS = ("main", "index", "app", "lib", "src", "config", "utils", "helpers", "test")
@@ -47,9 +48,12 @@ def _is_a_value(mention: Mention) -> bool:
     return mention.is_sample or bool(re.search(r"-\d", mention.word))
 
 
-def is_only_listed(paths: Iterable[str]) -> bool:
-    """A variable that these files set and no code read is a library's, which may still read it."""
-    return all(_LISTS_VARIABLES.match(basename(path)) for path in paths)
+def is_only_set(mention: Mention, paths: Iterable[str]) -> bool:
+    """What these files set and no program of ours read is another's, which may still read it."""
+    return mention.kind in (Kind.NAME, Kind.PATH) and all(
+        extension(path) in DATA or manifest_kind(path) or _LISTS_VARIABLES.match(basename(path))
+        for path in paths
+    )
 
 
 def of_path(mention: Mention, ending: str, omitted: str, *, is_folder: bool) -> int:
@@ -66,4 +70,6 @@ def of_path(mention: Mention, ending: str, omitted: str, *, is_folder: bool) -> 
     if stem in _EVERY_PROJECTS and not is_exact:
         return 0
     is_compound = len(parts_of(stem)) > 1
+    if extension(ending) in DATA and not (is_exact or is_compound or "/" in ending):
+        return 0
     return min(2, ("/" in ending) + is_compound + (is_exact or not mention.is_sample))

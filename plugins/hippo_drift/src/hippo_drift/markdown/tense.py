@@ -20,7 +20,7 @@ _PAST = re.compile(
     r"|\b(?:is|are) (?:now )?gone|\b(?:is|are) now (?:called|named|`)|\bbecame\b|\bin the past\b"
     r"|(?:\b(?:we|it|this|that|they|which|there|you)|`) used to\b|\bused to (?:be|have|live)\b"
     r"|\b(?:was|were) (?:once|called|named|known|the|an?|`)|` (?:was|were|had|lived|existed)\b"
-    r"|\bthe (?:old|former|removed|retired|legacy|previous|deleted) (?:\w+ )?`"
+    r"|\bthe (?:old|former|removed|retired|legacy|previous|deleted) (?:\w+ ){,2}`"
     r"|\b(?:old|older|earlier|previous|prior|former) (?:names?|versions?|releases?|api)\b"
     r"|\b(?:before|until|prior to|up to) (?:version |release |v)?(?:\d+\.\d|20\d\d|v\d)"
     r"|\b(?:before|until|prior to) (?:version|release) \d|\bin 20[0-2]\d\b"
