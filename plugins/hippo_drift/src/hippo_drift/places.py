@@ -135,15 +135,7 @@ def judge_link(paths: Paths, document: str, mention: Mention, remotes: str) -> G
     path = normpath(join(folder, name))
     if path.startswith("..") or path == "." or "\0" in path or paths.exists(path):
         return None
-    is_page = extension(path) in ("", "html", "htm")
-    if is_page and any(paths.exists(path.removesuffix(".html") + page) for page in _PAGES):
-        return None
-    # A site serves each page as a folder, so `../use/` is the page beside it.
-    served = normpath(join(document.removesuffix(".md"), name))
-    if target.endswith("/") and any(paths.exists(served + page) for page in ("", *_PAGES)):
-        return None
-    # A site serves `/logo.png` from a folder that only its settings name.
-    if start == "/" and paths.ending_in(path):
+    if _is_served(paths, document, name, path, start):
         return None
     edits = paths.deletions(path).get(path)
     if not edits and (
@@ -162,6 +154,19 @@ def judge_link(paths: Paths, document: str, mention: Mention, remotes: str) -> G
         rest = "/" * target.endswith("/") + "".join(mention.word.partition("?")[1:])
         new = start + dot + (quote(new) if is_quoted else new) + rest
     return Gone(edits[0].commit, path, new, "link")
+
+
+def _is_served(paths: Paths, document: str, name: str, path: str, start: str) -> bool:
+    """Whether a site that is built from the documents has something there."""
+    is_page = extension(path) in ("", "html", "htm")
+    if is_page and any(paths.exists(path.removesuffix(".html") + page) for page in _PAGES):
+        return True
+    # It serves each page as a folder, so `../use/` is the page beside it.
+    beside = normpath(join(document.removesuffix(".md"), name))
+    if name.endswith("/") and any(paths.exists(beside + page) for page in ("", *_PAGES)):
+        return True
+    # It serves `/logo.png` from a folder that only its settings name.
+    return start == "/" and bool(paths.ending_in(path))
 
 
 def _may_work(paths: Paths, document: str, name: str, path: str, start: str) -> bool:
