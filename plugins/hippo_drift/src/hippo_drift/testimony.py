@@ -18,6 +18,8 @@ _WITNESSED = 2
 """For a line that was there while the code had the name."""
 _SHORT_HISTORY = 50
 """So few commits have lost too few names for a line to meet a namesake by chance."""
+_ASIDE = "*[Tt]est* *spec* *e2e/* *[xs]ample* *demo* *fixture* *generated* *-lock.* .github/*"
+"""Where such uses lie. Searching all of a tree for each name would take as long as its history."""
 _PLAIN_WORDS = (Kind.COMMAND, Kind.BRANCH, Kind.TARGET)
 
 
@@ -70,7 +72,7 @@ class Testimony:
         """Tests, examples and generated files that still work with it have it from somewhere."""
 
         def count() -> int:
-            others = [f":(exclude){pattern}" for pattern in PROSE]
+            others = [*_ASIDE.split(), *(f":(exclude){pattern}" for pattern in PROSE)]
             rows = self._reader.grep("-l", name, self._tip, others)
             paths = [row.partition(":")[2] for row in rows if extension(row) not in NO_CODE]
             return min(_MOST_USES, sum(map(uses, paths[:_MOST_FILES])))
