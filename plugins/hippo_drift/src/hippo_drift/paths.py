@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
+from posixpath import basename
 
-from hippo_drift.code.files import is_code
-from hippo_drift.renaming import new_path
+from hippo_drift.code.files import extension, is_code
+from hippo_drift.renaming import EMPTY, new_path
 from hippo_drift.repository.past import Edit, Past
 from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
@@ -75,6 +76,13 @@ class Paths:
         is_named = name == self.root.name or self.exists(name) or is_script
         return is_named or any(map(self.ending_in, (*endings, *scripts)))
 
+    def was_a_binary_program(self, deletion: Edit) -> bool:
+        """It was committed by mistake, and the reader builds it."""
+        if extension(deletion.path) not in ("", "exe"):
+            return False
+        data = self._reader.data(deletion.before)  # Nothing, if it is huge.
+        return b"\0" in data or not (data or deletion.before in EMPTY)
+
     def is_ignored(self, path: str) -> bool:
         return bool(ignored(self._reader.git, self.root, [path, f"{path}/"]))
 
@@ -120,7 +128,13 @@ class Paths:
             is_whole = len(set(folders)) == 1 and all(
                 new.startswith(f"{folders[0]}/") for new in moves.values()
             )
-            return folders[0] if is_whole and 2 * len(folders) >= len(last) else None
+            if not is_whole or 2 * len(folders) < len(last):
+                return None
+            # One that was poured into a larger folder did not become that.
+            come = sum(not e.before and e.path.startswith(f"{folders[0]}/") for e in others)
+            left = sum(edit.commit == commit for edit in edits)
+            is_same = basename(path) == basename(folders[0])
+            return folders[0] if is_same or come <= 2 * left else None
 
-        new: str | None = self._past.proved(commit, f"moved {path}", prove)
+        new: str | None = self._past.proved(commit, f"went {path}", prove)
         return new

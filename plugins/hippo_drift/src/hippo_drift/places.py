@@ -2,12 +2,13 @@
 
 import os
 import re
+from pathlib import PurePosixPath
 from posixpath import basename, dirname, join, normpath, relpath
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
+from hippo_drift import weights
 from hippo_drift.code.files import DATA, EXTENSIONS, SOURCE, extension, is_aside
-from hippo_drift.code.owning import Ownership
 from hippo_drift.markdown.mention import Mention
 from hippo_drift.paths import Paths
 from hippo_drift.repository.past import Edit
@@ -70,7 +71,7 @@ def _judge_former(
     last = former[path][0]
     is_folder = last.path != path
     is_bare = "/" not in ending
-    if ending in _ANY_PROJECTS:
+    if ending in _ANY_PROJECTS or (not is_folder and paths.was_a_binary_program(last)):
         return None
     if is_bare and not exact and (word[:2] == "./" or _is_any_name(word, is_folder, len(former))):
         return None
@@ -88,11 +89,9 @@ def _judge_former(
         return None
     if paths.is_built(path) and paths.is_ignored(path):
         return None
-    # Other projects have files of that name too.
-    ownership = Ownership.HELD if is_bare and not is_folder else None
-    return Gone(
-        last.commit, path, new and _respelt(mention, path, new, document), "path", ownership
-    )
+    omitted = "" if exact else path.removesuffix(ending)
+    weight = weights.of_path(mention, ending, omitted, is_folder=is_folder)
+    return Gone(last.commit, path, new and _respelt(mention, path, new, document), "path", weight)
 
 
 def _is_any_name(word: str, is_folder: bool, namesakes: int) -> bool:
@@ -136,11 +135,7 @@ def judge_link(paths: Paths, document: str, mention: Mention, remotes: str) -> G
     path = normpath(join(folder, name))
     if path.startswith("..") or path == "." or "\0" in path or paths.exists(path):
         return None
-    is_page = extension(path) in ("", "html", "htm")
-    if is_page and any(paths.exists(path.removesuffix(".html") + page) for page in _PAGES):
-        return None
-    # A site serves `/logo.png` from a folder that only its settings name.
-    if start == "/" and paths.ending_in(path):
+    if _is_served(paths, document, name, path, start):
         return None
     edits = paths.deletions(path).get(path)
     if not edits and (
@@ -161,6 +156,19 @@ def judge_link(paths: Paths, document: str, mention: Mention, remotes: str) -> G
     return Gone(edits[0].commit, path, new, "link")
 
 
+def _is_served(paths: Paths, document: str, name: str, path: str, start: str) -> bool:
+    """Whether a site that is built from the documents has something there."""
+    is_page = extension(path) in ("", "html", "htm")
+    if is_page and any(paths.exists(path.removesuffix(".html") + page) for page in _PAGES):
+        return True
+    # It serves each page as a folder, so `../use/` is the page beside it.
+    beside = normpath(join(document.removesuffix(".md"), name))
+    if name.endswith("/") and any(paths.exists(beside + page) for page in ("", *_PAGES)):
+        return True
+    # It serves `/logo.png` from a folder that only its settings name.
+    return start == "/" and bool(paths.ending_in(path))
+
+
 def _may_work(paths: Paths, document: str, name: str, path: str, start: str) -> bool:
     """For a link that never had a file: a site's generator or an agent may still follow it."""
     kind = extension(path)
@@ -169,4 +177,6 @@ def _may_work(paths: Paths, document: str, name: str, path: str, start: str) -> 
     if kind not in EXTENSIONS and not re.fullmatch(r"[A-Z]{6,}", path.rpartition("/")[2]):
         return True
     as_folder = normpath(join(document.removesuffix(".md"), name))
-    return any(paths.exists(each, in_any_case=True) for each in (path, normpath(name), as_folder))
+    # A site's links may start at its own top folder.
+    from_above = (normpath(join(folder, name)) for folder in PurePosixPath(document).parents)
+    return any(paths.exists(each, in_any_case=True) for each in (path, as_folder, *from_above))

@@ -37,13 +37,18 @@ _REGISTERS = re.compile(
     r"(?i)(?:option|argument|flag|command|cmd|register|add)\w*\W[^\"]*.$|[{\[,] *[\"']?$"
 )
 _LOCAL = re.compile(r"\s+(?:(?:const|let|var|val)(?: mut)? )?")
+_KEYWORDS_ARE_LOCAL = ("js", "jsx", "mjs", "ts", "tsx", "go", "rs")
 _FUNCTION = re.compile(r"\b(?:def|fn|func|function)\b|=>")
 # In these, a NUL stands for the name.
 _KEY = re.compile(r"""(?:\w[\[(]|\w:|\.)["':]?\0|\0["'] ?(?::|=>)|\s:\0""")
 _SHELL_CASE = re.compile(r"""\s*[-\w|"']*\0(?:=\*)?["']?(?:\|[^ ]*)?\)""")
 _HELP = re.compile(r"""\s*["'`]?\s*(?:-\w,? )?\0(?:[ =]\S+)?\s{2,}\w""")
-_TOOLS_FOLDER = re.compile(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?)/")
-_TOOLS_SETTINGS = re.compile(r"compose[\w.-]*\.ya?ml$|tsconfig|(?:^|/)\.(?:github|circleci|travis)")
+_TOOLS_FOLDER = re.compile(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?|locales?|i18n)/")
+_MANUAL = re.compile(r"(?:docs?|website)/")
+"""The scripts of a manual's site quote its samples."""
+_TOOLS_SETTINGS = re.compile(
+    r"compose[\w.-]*\.ya?ml$|tsconfig|(?:^|/)\.(?:github|circleci|travis|\w+rc\b)"
+)
 _RUNS = re.compile(r"(?i)\b(?:exec\w*|spawn\w*|subprocess|popen|system|git|docker|npm)\b")
 
 
@@ -61,7 +66,7 @@ def ownership_of(path: str, code: str, name: str, *, as_type: bool = False) -> O
     # Large data, other tools' records and lists of libraries mention names without having them.
     is_data = kind in DATA and (len(code) > _LARGEST_SETTINGS or _TOOLS_FOLDER.search(path))
     is_tools = manifest_kind(path) or _TOOLS_SETTINGS.search(path)
-    if is_data or kind not in _KNOWN or (is_tools and not name.isupper()):
+    if is_data or kind not in _KNOWN or _MANUAL.match(path) or (is_tools and not name.isupper()):
         return Ownership.NONE
     places = [
         place for place in _places(without_texts(code, kind), name) if not _IMPORT.match(place[1])
@@ -95,8 +100,11 @@ def _ownership(kind: str, name: str, earlier: str, before: str, after: str) -> O
         # Any string may be a plain word, so that must be a key.
         is_plain = name.isalpha() and name.islower() and not _KEY.search(f"{before}\0{after}")
         return Ownership(bool(is_string) and not is_plain)
-    if _LOCAL.fullmatch(before) and re.match(r" :?= ", after) and _is_in_function(earlier):
-        return Ownership.NONE
+    if _LOCAL.fullmatch(before) and re.match(r" :?= ", after):
+        # In these languages, a member is declared with no such keyword.
+        is_local = before.strip() and kind in _KEYWORDS_ARE_LOCAL and not name.isupper()
+        if is_local or _is_in_function(earlier):
+            return Ownership.NONE
     is_declared = _TYPED.fullmatch(before) and re.match(r"[(;\[]| \{", after)
     if _DEFINES.search(before) or is_declared or (not before and _ASSIGNED.match(after)):
         return Ownership.MEMBER if before[:1].isspace() else Ownership.DEFINED

@@ -9,7 +9,7 @@ _GONE = (
 _PAST = re.compile(
     r"\b(?:was|were|been|got|we|i|since|now|later|then)"
     rf"(?: \w+ly| since| also| all| later)? {_GONE}"
-    rf"|(?:^\W*|[(\[*_]|[-—\u2013:|;] )(?:{_GONE}|gone|old(?=:|\))|was)\b"
+    rf"|(?:^\W*|[(\[*_]|[-—\u2013:|;→] )(?:{_GONE}|gone|old(?=:|\))|was)\b"
     r"(?! (?:when|if|after|on|automatically|into|by def))"
     rf"|{_GONE} (?:in|since|as of) "
     r"(?:v?\d|version|release|favou?r|#|pr\b|commit|the \w+ (?:release|rewrite))|\brenamed\b"
@@ -20,13 +20,14 @@ _PAST = re.compile(
     r"|\b(?:is|are) (?:now )?gone|\b(?:is|are) now (?:called|named|`)|\bbecame\b|\bin the past\b"
     r"|(?:\b(?:we|it|this|that|they|which|there|you)|`) used to\b|\bused to (?:be|have|live)\b"
     r"|\b(?:was|were) (?:once|called|named|known|the|an?|`)|` (?:was|were|had|lived|existed)\b"
-    r"|\bthe (?:old|former|removed|retired|legacy|previous|deleted) (?:\w+ )?`"
+    r"|\bthe (?:old|former|removed|retired|legacy|previous|deleted) (?:\w+ ){,2}`"
     r"|\b(?:old|older|earlier|previous|prior|former) (?:names?|versions?|releases?|api)\b"
     r"|\b(?:before|until|prior to|up to) (?:version |release |v)?(?:\d+\.\d|20\d\d|v\d)"
     r"|\b(?:before|until|prior to) (?:version|release) \d|\bin 20[0-2]\d\b"
     r"|\b(?:migrat|upgrad|switch|mov)(?:ed|ing) (?:away )?from\b|\bchanged from\b"
     r"|\bthere(?: is|'s| are) no (?:\w+ )?`|\b(?:does not|doesn't|do not|don't) exist"
     r"|\b(?:do not|don't|never) (?:re-?introduce|bring back|re-?add|recreate)"
+    r"|\b(?:do not|don't|never) (?:use|read|call|run|an?) `|\blegacy (?:\w+ )?`"
     r"|, not `|\(not `|❌|~~",
 )
 _HEADING = re.compile(
