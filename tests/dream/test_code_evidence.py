@@ -203,3 +203,13 @@ def test_a_link_is_shown_once_and_corrected_under_either_name(machine):
     refused, held = dream(machine)["results"]
     assert (refused["status"], held["status"], held["note"]) == ("refused", "held", "CLAUDE.md")
     assert checks(model)[0].count("ten megabytes") == 1
+
+
+def test_a_dead_link_is_corrected_by_the_commit_that_deleted_its_target(machine):
+    guide = "# Shop\n\nBe brief in your reviews, always.\n\nSee [the tour](docs/tour.md).\n"
+    begin(machine, {"CLAUDE.md": guide, "docs/tour.md": "# Tour\n\nStart at the till.\n"})
+    id = land(machine, None, "docs/tour.md")
+    evidence = in_commit(id, "deleted file docs/tour.md", "docs/tour.md")
+    model = script(machine, corrects(correction(evidence, "See [the tour](docs/tour.md).", "")))
+    assert statuses(dream(machine)) == ["held"]
+    assert "deleted file docs/tour.md" in checks(model)[0] and "the till" not in str(model.calls)

@@ -1,15 +1,8 @@
 """What plugins tell of a workspace's code: its default branch, and the names that it has lost."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple, Protocol
-
-_TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|fixtures?)[/._-]|[a-z]Tests?\.")
-
-
-def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
 
 
 class Drift(NamedTuple):
@@ -56,7 +49,8 @@ class Patch(NamedTuple):
 class Codebase(Protocol):
     """The code on a repository's default branch. Paths start at the repository's root.
 
-    Markdown is no code, nor is what hippo keeps, nor a binary or huge file. Nothing is redacted.
+    Markdown, tests and what hippo keeps are no code, nor is a binary, generated or huge file.
+    Nothing is redacted.
     """
 
     @property
@@ -70,7 +64,7 @@ class Codebase(Protocol):
         """None unless the id, which may be shortened, names a commit that the branch holds."""
 
     def patches(self, commits: Sequence[str]) -> Iterator[Patch]:
-        """What each changed, in that order."""
+        """What each changed, in that order. Of what is no code, only a deletion or a move."""
 
     def files(self) -> Collection[str]:
         """The paths of all its code."""

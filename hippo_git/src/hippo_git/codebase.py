@@ -12,6 +12,7 @@ from hippo_core.code import Landed, Patch
 from hippo_core.text import with_lf
 from hippo_core.workspace import Workspace
 from hippo_git.checkout import find_checkout
+from hippo_git.code_files import is_code, is_written
 from hippo_git.landing.answering import git_of
 from hippo_git.landing.branches import Branches
 from hippo_git.landing.changes import unquoted
@@ -20,11 +21,7 @@ from hippo_git.landing.program import Git, GitError
 _MAX_BYTES = 512 * 1024
 _MAX_MATCHES = 50_000
 _ID = re.compile(r"[0-9a-fA-F]{4,64}")
-_NO_CODE = re.compile(
-    r"\.(?:md|mdx|markdown|lock|map|svg|snap|jsonl|age|min\.\w+)$|-lock\.\w+$|(?:^|/)go\.sum$"
-    r"|(?:^|/)(?:\.hippo|node_modules|vendor|third_party|dist)/|[\x00-\x1f]",
-    re.IGNORECASE,
-)
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _DIFF = ("diff-tree", "-r", "-p", "-M", "-U3", "--no-ext-diff", "--no-textconv", "--no-color")
 _NAMES = ("--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/")
 # No line of a file can look like this, since each has a sign before it.
@@ -48,7 +45,7 @@ def codebase_of(app: Hippo, workspace: Workspace) -> "GitCodebase | None":
 class GitCodebase:
     def __init__(self, git: Git, tip: str, folder: str, workspace: Workspace) -> None:
         self._git, self.tip, self._folder = git, tip, folder
-        self._personal = tuple(folder + path for path in workspace.personal_paths)
+        self._hippos = tuple(folder + path for path in (".hippo/", *workspace.personal_paths))
 
     def commits(self, most: int) -> Sequence[Landed]:
         return self._described("--first-parent", f"--max-count={most}", self.tip)
@@ -120,7 +117,10 @@ class GitCodebase:
         return blobs
 
     def _is_code(self, path: str) -> bool:
-        return not (_NO_CODE.search(path) or path.startswith(self._personal))
+        return self._may_name(path) and (is_code(path) or path.endswith("requirements.txt"))
+
+    def _may_name(self, path: str) -> bool:
+        return not (_CONTROL.search(path) or path.startswith(self._hippos))
 
     def _patch(self, commit: str, piece: bytes) -> Patch | None:
         head, start, hunks = piece.partition(b"\n@@")
@@ -128,7 +128,9 @@ class GitCodebase:
         moved = dict(re.findall(rb"\nrename (from|to) (.*)", head))
         # Unless it was renamed, the heading has the same name twice.
         path = unquoted(moved[b"to"]) if moved else unquoted(names[len(names) // 2 + 1 :])[2:]
-        if not (hunks or moved) or len(hunks) > _MAX_BYTES or not self._is_code(path):
+        if len(hunks) > _MAX_BYTES or not (self._is_code(path) and is_written(hunks)):
+            start = hunks = b""
+        if not ((hunks or moved or b"\ndeleted file" in head) and self._may_name(path)):
             return None
         events = {b"\nnew file": "new file", b"\ndeleted file": "deleted file"}
         event = next((said for mark, said in events.items() if mark in head), "changed file")

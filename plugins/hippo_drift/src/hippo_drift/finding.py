@@ -15,13 +15,13 @@ from hippo_core.code import Drift
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note
 from hippo_drift import stored
-from hippo_drift.code.files import LARGEST
 from hippo_drift.last_answer import Document, LastAnswer
 from hippo_drift.repository.clone import Clone
 from hippo_drift.repository.past import Past, fill_gaps
 from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
 from hippo_git.checkout import find_checkout, git_folders
+from hippo_git.code_files import LARGEST
 from hippo_git.landing.program import Git, GitError
 from hippo_git.landing.repository import log
 

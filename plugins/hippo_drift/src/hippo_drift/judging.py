@@ -6,7 +6,6 @@ from posixpath import dirname, join
 
 from hippo_core.code import Drift
 from hippo_core.notes import Note
-from hippo_drift.code.files import EXTENSIONS, SOURCE, extension, is_others
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.markdown.mentions import mentions_in
 from hippo_drift.markdown.tense import is_past
@@ -19,6 +18,7 @@ from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
 from hippo_drift.testimony import Testimony
 from hippo_drift.verdict import Gone
+from hippo_git.code_files import EXTENSIONS, SOURCE, extension, is_others
 
 _LONGEST_HURRIED = 300_000
 _EXAMPLE = re.compile(

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from hippo_drift import weights
 from hippo_drift.code.declarations import COMPOSES_FLAGS, declared
 from hippo_drift.code.excuses import EVERY_PROGRAMS, OTHERS_PROGRAMS, is_composed, is_everyones
-from hippo_drift.code.files import is_code
 from hippo_drift.code.owning import Ownership, is_registered, ownership_of
 from hippo_drift.code.words import parts_of, plain_words, spellings
 from hippo_drift.forms import forms_of
@@ -16,6 +15,7 @@ from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
 from hippo_drift.succession import Succession
 from hippo_drift.verdict import Gone
+from hippo_git.code_files import is_code
 
 _MOST_FILES = 300
 _LIBRARIES_COMMANDS = ("help", "completion", "main")

@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from posixpath import basename
 
-from hippo_drift.code.files import extension, is_code
 from hippo_drift.renaming import EMPTY, new_path
 from hippo_drift.repository.past import Edit, Past
 from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
 from hippo_drift.repository.recording import deleted
+from hippo_git.code_files import extension, is_code
 from hippo_git.landing.repository import ignored
 
 _MOST_MOVES, _MOST_FILES = 20, 40

@@ -8,11 +8,11 @@ from unicodedata import normalize
 from urllib.parse import quote, unquote
 
 from hippo_drift import weights
-from hippo_drift.code.files import DATA, EXTENSIONS, SOURCE, extension, is_aside
 from hippo_drift.markdown.mention import Mention
 from hippo_drift.paths import Paths
 from hippo_drift.repository.past import Edit
 from hippo_drift.verdict import Gone
+from hippo_git.code_files import DATA, EXTENSIONS, SOURCE, extension, is_aside
 
 _HOSTED = re.compile(
     r"https://(?:github\.com|gitlab\.com)/([\w.-]+/[\w.-]+)/(?:-/)?(?:blob|tree|raw)/(?:main|master|HEAD)/"

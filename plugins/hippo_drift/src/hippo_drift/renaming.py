@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from posixpath import basename
 
-from hippo_drift.code.files import extension, is_code
 from hippo_drift.code.words import parts_of
 from hippo_drift.repository.past import Edit
 from hippo_drift.repository.reading import Reader
+from hippo_git.code_files import extension, is_code
 
 _MOST_FILES = 300
 EMPTY = (

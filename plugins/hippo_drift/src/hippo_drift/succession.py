@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from hippo_drift.code.files import is_code
 from hippo_drift.code.owning import Ownership, ownership_of
 from hippo_drift.code.words import plain_words, spellings
 from hippo_drift.forms import forms_of
@@ -12,6 +11,7 @@ from hippo_drift.renaming import new_name
 from hippo_drift.repository.past import Edit, Past
 from hippo_drift.repository.present import Present
 from hippo_drift.repository.reading import Reader
+from hippo_git.code_files import is_code
 
 _MOST_EDITS, _MOST_GUESSES, _MOST_RENAMES = 25, 5, 20
 _RESPELT = (Kind.FLAG, Kind.COMMAND, Kind.BRANCH)

@@ -3,13 +3,13 @@
 from functools import cache
 
 from hippo_drift.code.comments import without_comments
-from hippo_drift.code.files import NO_CODE, extension, is_code, is_written
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.repository.document_past import PROSE, DocumentPast, has_whole
 from hippo_drift.repository.past import Past
 from hippo_drift.repository.reading import Reader
 from hippo_drift.verdict import Gone
 from hippo_drift.weights import ENOUGH
+from hippo_git.code_files import NO_CODE, extension, is_code, is_written
 
 _DAY = 86400
 _SOON, _RECENT, _LONG, _YEAR = (days * _DAY for days in (14, 60, 180, 365))

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from posixpath import basename
 
-from hippo_drift.code.files import DATA, extension, is_code
 from hippo_drift.code.manifests import manifest_kind
 from hippo_drift.code.owning import Ownership
 from hippo_drift.code.words import parts_of
 from hippo_drift.markdown.mention import Kind, Mention
+from hippo_git.code_files import DATA, extension, is_code
 
 ENOUGH = 3
 """A mention is drift at this weight, once `testimony` has added to it or taken from it."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from attrs import define, field, frozen
 
-from hippo_core.code import Codebase, Landed, Patch, is_test
+from hippo_core.code import Codebase, Landed, Patch
 from hippo_core.text import squash
 from hippo_dream.upkeep.sections import Claim, words_in
 from hippo_recall.search.query import key_terms
@@ -107,8 +107,8 @@ class ChangedLines:
                 fading |= dict.fromkeys((word, word.lower(), word.upper()), term)
         alive = {
             fading[word]
-            for path, _, text in code.search(sorted(fading))
-            if not (is_test(path) or _COMMENT.match(text))
+            for _, _, text in code.search(sorted(fading))
+            if not _COMMENT.match(text)
             for word in fading.keys() & re.findall(r"\w+", text)
         }
         return set(fading.values()) - alive
@@ -149,7 +149,7 @@ def _lasting(code: Codebase, commits: Sequence[Landed]) -> Iterator[_Changed]:
     later: dict[tuple[str, str], _Changed] = {}
     size = 0
     for id, patches in groupby(code.patches(list(ages)), lambda patch: patch.commit):
-        diffs = [Diff.of(commits[ages[id]], patch) for patch in patches if not is_test(patch.path)]
+        diffs = [Diff.of(commits[ages[id]], patch) for patch in patches]
         lines = [
             (diff, at, text[0], squash(text[1:]))
             for diff in diffs

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from hippo_core.code import Codebase, is_test, redacted_lines
+from hippo_core.code import Codebase, redacted_lines
 from hippo_core.redaction import redact
 from hippo_core.text import squash
 from hippo_dream.upkeep.changed_lines import Diff, Touch
@@ -96,9 +96,9 @@ def code_text(code: Codebase, claims: Sequence[Claim], budget: int) -> str:
     return "\n".join(f"file {p}\n{_stretches(texts[p], shown[p], ' ')}" for p in sorted(shown))
 
 
-def _likeness(claim: Claim, place: tuple[str, int, str]) -> tuple[bool, int]:
+def _likeness(claim: Claim, place: tuple[str, int, str]) -> int:
     path, _, text = place
-    return not is_test(path), len(claim.terms.intersection(key_terms(f"{path} {text[:400]}")))
+    return len(claim.terms.intersection(key_terms(f"{path} {text[:400]}")))
 
 
 def _redacted_file(code: Codebase, path: str) -> list[str]:

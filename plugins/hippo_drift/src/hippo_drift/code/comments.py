@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from hippo_drift.code.files import extension
+from hippo_git.code_files import extension
 
 _STRING = rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|' + rb"'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
 _RAW_STRING = rb'r#"(?s:.*?)"#'

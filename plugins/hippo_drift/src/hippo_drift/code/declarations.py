@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Set
 from functools import cache
 
-from hippo_drift.code.files import extension
+from hippo_git.code_files import extension
 
 COMPOSES_FLAGS = "--{}"
 """Stands among the words of code that puts a flag together from a name."""

@@ -5,8 +5,8 @@ from enum import IntEnum
 
 from hippo_drift.code.comments import without_texts
 from hippo_drift.code.excuses import OTHERS_PROGRAMS
-from hippo_drift.code.files import DATA, SOURCE, extension
 from hippo_drift.code.manifests import manifest_kind
+from hippo_git.code_files import DATA, SOURCE, extension
 
 _LARGEST_SETTINGS = 50_000
 _KNOWN = SOURCE | DATA | {"", "env", "example", "sample", "template", "in", "service"}

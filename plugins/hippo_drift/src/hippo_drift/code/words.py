@@ -8,8 +8,8 @@ from zlib import crc32
 
 from hippo_drift.code.comments import without_comments
 from hippo_drift.code.declarations import compositions, declared
-from hippo_drift.code.files import EXTENSIONS, is_written
 from hippo_drift.code.manifests import listed
+from hippo_git.code_files import EXTENSIONS, is_written
 
 _SEPARATORS = bytes(c if c > 127 or chr(c).isalnum() or c in b"_.-" else 32 for c in range(256))
 _WIDE_PUNCTUATION = re.compile(rb"\xe2..|\xc2.|\xf0...", re.S)

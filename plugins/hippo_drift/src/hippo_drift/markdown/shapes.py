@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from hippo_drift.code.files import EXTENSIONS, extension
 from hippo_drift.markdown.mention import Kind, Mention
+from hippo_git.code_files import EXTENSIONS, extension
 
 ADDRESS = re.compile(
     r"\b[a-z][a-z+]*://[^\s<>\"'`)\]]*|\bwww\.\S+|(?<![\w./@+-])[\w./@+-]+@[\w-]+\.[\w.:/-]+"

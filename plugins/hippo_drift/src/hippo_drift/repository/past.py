@@ -7,10 +7,10 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from hippo_drift.code.files import is_code
 from hippo_drift.code.words import checksum
 from hippo_drift.repository.reading import Reader
 from hippo_drift.repository.recording import deleted, record
+from hippo_git.code_files import is_code
 from hippo_git.landing.program import GitError
 
 _HURRIED_COMMITS = 50

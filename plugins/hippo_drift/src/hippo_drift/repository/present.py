@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
-from hippo_drift.code.files import LARGEST, extension, is_code
 from hippo_drift.code.words import checksum
 from hippo_drift.repository.past import Edit
 from hippo_drift.repository.reading import Reader
+from hippo_git.code_files import LARGEST, extension, is_code
 
 _LINK, _SUBMODULE = "120000", "160000"
 _SETTLED_NS = 2 * 10**9

@@ -12,9 +12,9 @@ from sqlite3 import Connection
 from subprocess import Popen
 from typing import Any
 
-from hippo_drift.code.files import LARGEST, extension, is_code
 from hippo_drift.code.manifests import manifest_kind
 from hippo_drift.code.words import checksum, checksums, code_of, words_of
+from hippo_git.code_files import LARGEST, extension, is_code
 from hippo_git.landing.program import Git, GitError
 
 Progress = Callable[[str, int, int], None]

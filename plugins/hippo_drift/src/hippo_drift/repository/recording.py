@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from hippo_drift.code.files import UNREAD, is_code, is_written
 from hippo_drift.code.manifests import manifest_kind
 from hippo_drift.code.words import checksum, checksums, words_lost
 from hippo_drift.repository.reading import Reader
+from hippo_git.code_files import UNREAD, is_code, is_written
 from hippo_git.landing.changes import ANY_FILE, losses_of, versions_of
 from hippo_git.landing.program import GitError
 

@@ -10,7 +10,8 @@ _NO_CODE = (
     "md mdx mdc markdown rst asc adoc asciidoc txt org tex rtf pdf doc docx 1 5 7 8 ronn po pot "
     "csv tsv jsonl ndjson log ipynb snap golden map lock lockb sum patch diff orig bak har cast "
     "png jpg jpeg gif webp avif ico icns svg mp3 mp4 mov webm wav woff woff2 ttf otf eot "
-    "zip gz tgz xz bz2 tar jar whl bin exe dll so dylib a o class pyc wasm db sqlite pem crt key"
+    "zip gz tgz xz bz2 tar jar whl bin exe dll so dylib a o class pyc wasm db sqlite "
+    "pem crt key age"
 )
 _DATA = "json jsonc json5 yaml yml toml xml ini cfg conf properties plist html htm"
 _SOURCE = (
