@@ -287,3 +287,20 @@ def test_a_kit_for_the_users_tests_is_code(machine):
     commit(machine, {"lib/shop/fake.rb": "def fake_cart\nend\n"})
     commit(machine, {"lib/shop/fake.rb": None, "lib/shop/test_kit.rb": "def fake_cart\nend\n"})
     assert stale(machine, "`fake_cart`") == {}
+
+
+def test_a_constant_with_slashes_is_a_name(machine):
+    old = 'const StateBranch = "shop/sessions"\nvar logs = "shop/logs"\nvar kind = "text/csv"\n'
+    new = 'const StateBranch = "shop/state/v1"\nvar logs = "refs/heads/shop/logs"\n'
+    commit(machine, {"main.go": old})
+    commit(machine, {"main.go": new})
+    text = "Push `shop/sessions` and `shop/logs` as `text/csv`, on `feature/anything`.\n"
+    assert stale(machine, text) == {"shop/sessions": "shop/state/v1"}
+
+
+def test_a_rename_is_proven_beside_another_but_not_by_a_body_that_follows_the_name(machine):
+    code = "def {}(x):\n    return env['{}']\n\n\ndef {}(y):\n    return db.{}(y)\n"
+    commit(machine, {"shop.py": code.format("load_cart", "SHOP_KEY", "open_till", "open_now")})
+    commit(machine, {"shop.py": code.format("read_cart", "SHOP_TOKEN", "shut_till", "shut_now")})
+    found = stale(machine, "Call `load_cart` and `open_till`.\n")
+    assert found == {"load_cart": "read_cart", "open_till": None}

@@ -36,6 +36,8 @@ def forms_of(mention: Mention) -> Forms:
         case Kind.WORD:
             kinds = [mention.within] if mention.within else _RUNNABLE
             return Forms([f"{kind} {word}" for kind in kinds], [word, f'"{word}', *spellings(word)])
+        case Kind.NAME if "/" in word:
+            return Forms([word], ["/".join(word.split("/")[-2:])])
         case Kind.NAME if "-" in word:
             has = [f"--{word}", word.title(), word.lower(), spellings(word)[1]]
             return Forms([word], has, spellings(word))

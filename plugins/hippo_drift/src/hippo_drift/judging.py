@@ -24,6 +24,8 @@ _LONGEST_HURRIED = 300_000
 _EXAMPLE = re.compile(
     r"(?i)\b(?:e\.g\.|for (?:example|instance)|such as|let's say|suppose|imagine|your (?:own )?`)"
 )
+_CONSTANT = re.compile(r"(?!(?:application|text|image|audio|video)/)[a-z][\w-]*(?:/[\w-]+)+")
+"""It looks like a path, and may be the name of a branch, a queue or a topic."""
 _FIRST = (Kind.LINK, Kind.TARGET, Kind.COMMAND)
 """These say more than the bare name that the same words also give."""
 
@@ -72,6 +74,8 @@ class Judge:
     def _judge_path(self, document: str, mention: Mention) -> Gone | None:
         if gone := judge_path(self.paths, document, mention):
             return gone
+        if _CONSTANT.fullmatch(mention.word) and not self.paths.ending_in(mention.word):
+            return self._name(mention._replace(kind=Kind.NAME))
         # A file that the code wrote or read was never in the repository, but its name was.
         folder, slash, name = mention.word.rpartition("/")
         is_file = extension(name) in EXTENSIONS - SOURCE and not re.fullmatch(r"[a-z]+\.md", name)

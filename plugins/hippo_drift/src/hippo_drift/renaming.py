@@ -70,7 +70,8 @@ def _counterpart(
 ) -> tuple[str, str] | None:
     """The new word and its line. Among lines of one shape, likeness tells which became which."""
     first, *others = map(re.escape, around)
-    shape = re.compile(first + r"([\w-]+(?::[\w-]+)*)" + r"\1".join(others))
+    joints = ":/" if "/" in name else ":"
+    shape = re.compile(first + rf"([\w-]+(?:[{joints}][\w-]+)*)" + r"\1".join(others))
     news, olds = (
         {m[1]: m[0] for m in map(shape.fullmatch, side) if m} for side in (added, removed)
     )
@@ -104,11 +105,22 @@ def _is_in_place(before: list[str], at: int, after: list[str], to: int, old: str
         for lines, here in ((before, at), (after, to))
     )
     if len(below) - len(below.lstrip()) > len(before[at]) - len(before[at].lstrip()):
-        return below == new_below
+        return below == new_below or _differs_by_another_name(below, new_below, old, new)
     is_bare = len(re.findall(r"\w+", before[at].replace(old, ""))) == 0
     if is_bare:  # An entry of a list.
         return _likeness(old, new) >= _SHARED or parts_of(old) == parts_of(new)
     return above == new_above or below == new_below or _likeness(old, new) > 0
+
+
+def _differs_by_another_name(line: str, new_line: str, old: str, new: str) -> bool:
+    """One commit often renames several things. A body that follows the name is another's."""
+    ours, theirs = (re.split(r"(\w+)", text) for text in (line, new_line))
+    changed = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    if len(ours) != len(theirs) or len(changed) != 1 or not _likeness(old, new):
+        return False
+    ((was, now),) = changed
+    differing = _parts(old) ^ _parts(new)
+    return _likeness(was, now) > 0 and differing.isdisjoint(_parts(was) ^ _parts(now))
 
 
 def new_path(reader: Reader, edits: Sequence[Edit], gone: Edit) -> str | None:

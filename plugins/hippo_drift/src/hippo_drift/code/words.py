@@ -14,14 +14,16 @@ from hippo_git.code_files import EXTENSIONS, is_written
 _SEPARATORS = bytes(c if c > 127 or chr(c).isalnum() or c in b"_.-" else 32 for c in range(256))
 _WIDE_PUNCTUATION = re.compile(rb"\xe2..|\xc2.|\xf0...", re.S)
 _QUOTED = re.compile(rb"""["'`]([a-z][\w:-]*)["'`]""")
+_SLASHED = re.compile(rb"""= ["'`]([a-z][\w-]*(?:/[\w-]+)+)["'`]""")
+_AFTER_SLASH, _LAST_WORD = re.compile(rb"/(?<=\w/)[\w-]+"), re.compile(rb"(?<![\w-])[\w-]+$")
 _ENDINGS = frozenset(ending.encode() for ending in EXTENSIONS)
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 
 def plain_words(code: bytes) -> set[bytes]:
-    """Each name whole and between its hyphens, and each file name."""
+    """Each name whole and between its hyphens, each file name, and constants such as a branch."""
     text = b" ".join(runs := set(_spaced(code).replace(b". ", b" ").split())).replace(b".", b" ")
-    words = set(text.split())
+    words = {*text.split(), *_SLASHED.findall(code)}
     if b"-" in text:
         words.update(text.replace(b"-", b" ").split())
     if endings := tuple(b"." + ending for ending in _ENDINGS & words):
@@ -34,6 +36,9 @@ def words_of(path: str, code: bytes) -> set[bytes]:
     words = plain_words(code)
     words.update(declared(path, code, words), compositions(path, code, words), listed(path, code))
     words.update(b'"' + word for word in set(_QUOTED.findall(code)))
+    for found in _AFTER_SLASH.finditer(code):
+        if before := _LAST_WORD.search(code[max(0, found.start() - 40) : found.start()]):
+            words.add(before[0] + found[0])
     return words
 
 
