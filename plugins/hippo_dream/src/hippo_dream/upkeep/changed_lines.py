@@ -101,7 +101,7 @@ class ChangedLines:
         """The terms of capitalised words, such as a database's name, that the code has given up."""
         words = {word for claim in claims for word in _CAPITALISED.findall(claim.text)}
         fading: dict[str, str] = {}
-        for word, term in ((word, term) for word in words for term in key_terms(word)[:1]):
+        for word, term in ((own, first) for own in words for first in key_terms(own)[:1]):
             signs = Counter(self._lines[number].text[0] for number in holders.get(term, ()))
             if signs["-"] > _TIMES_MORE_REMOVED * signs["+"]:
                 fading |= dict.fromkeys((word, word.lower(), word.upper()), term)
