@@ -32,10 +32,6 @@ class Landed(NamedTuple):
     at: datetime
     message: str
 
-    @property
-    def subject(self) -> str:
-        return self.message.partition("\n")[0]
-
 
 class Patch(NamedTuple):
     """What a commit did to one file."""
@@ -75,7 +71,7 @@ class Codebase(Protocol):
     def search(self, words: Collection[str]) -> Iterator[tuple[str, int, str]]:
         """The path, number and text of each line that holds one of these as a whole word."""
 
-    def written_in(self, note: str) -> Mapping[str, Landed]:
+    def written_in(self, note: str) -> Mapping[str, str]:
         """The commit that last wrote each line of the note at this workspace path, by its text."""
 
 

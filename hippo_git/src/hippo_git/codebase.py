@@ -26,7 +26,6 @@ _DIFF = ("diff-tree", "-r", "-p", "-M", "-U3", "--no-ext-diff", "--no-textconv",
 _NAMES = ("--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/")
 # No line of a file can look like this, since each has a sign before it.
 _HEADING = b"\ndiff --git "
-_BLAMED = re.compile(rb"([0-9a-f]{40,}) .*?\ncommitter-time (\d+)\n.*?\nsummary (.*?)\n", re.S)
 
 
 def codebase_of(app: Hippo, workspace: Workspace) -> "GitCodebase | None":
@@ -91,18 +90,19 @@ class GitCodebase:
             if rest[1:] and (path := _text(name).partition(":")[2]) in self._blobs:
                 yield path, int(rest[0]), _text(rest[1]).rstrip("\n")
 
-    def written_in(self, note: str) -> Mapping[str, Landed]:
+    def written_in(self, note: str) -> Mapping[str, str]:
         # The repository's settings could name a file of commits to skip.
         blame = ("blame", "--line-porcelain", "--first-parent", "--no-textconv", "-w")
         arguments = (*blame, "--no-ignore-revs-file", self.tip, "--", self._folder + note)
-        lines: dict[str, Landed] = {}
-        about = b""
-        for piece in self._output(arguments, b"\n\t"):
-            text, _, following = piece.partition(b"\n") if about else (b"", b"", piece)
-            if found := _BLAMED.match(about):
-                commit = Landed(found[1].decode(), _time(found[2]), _text(found[3]))
-                lines[_text(text).removeprefix("\ufeff").strip()] = commit
-            about = following
+        lines: dict[str, str] = {}
+        commit = ""
+        # Each line comes after a tab, below rows of which the first starts with its commit.
+        for row in self._output(arguments, b"\n"):
+            if row.startswith(b"\t"):
+                lines[_text(row[1:]).removeprefix("\ufeff").strip()] = commit
+                commit = ""
+            else:
+                commit = commit or _text(row).partition(" ")[0]
         return lines
 
     @cached_property
@@ -160,7 +160,7 @@ def _text(data: bytes) -> str:
     return with_lf(data.decode(errors="replace"))
 
 
-def _time(seconds: str | bytes) -> datetime:
+def _time(seconds: str) -> datetime:
     with suppress(ValueError, OverflowError, OSError):
         return datetime.fromtimestamp(int(seconds), UTC)
     return datetime.fromtimestamp(0, UTC)

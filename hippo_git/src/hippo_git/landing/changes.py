@@ -38,21 +38,19 @@ def changes_of(git: Git, commits: Sequence[str], paths: Sequence[str] = ()) -> I
     """
     is_narrow = len(paths) <= _MAX_PATHS and all(map(str.isascii, paths))  # Ours are in NFC.
     only = [f":(top,literal){path}" for path in paths if is_narrow]
-    reached = None
-    try:
-        for change in _patches(git, (*_EACH_COMMIT, "--", *only), commits):
-            reached = change.commit
-            yield change
-    except GitError:
-        yield from _around_gaps(git, commits[commits.index(reached) if reached else 0 :])
+    return _of_each(git, commits, ("--", *only))
 
 
 def losses_of(git: Git, commits: Sequence[str], without: Sequence[str]) -> Iterator[Change]:
     """At least the changes to files that were there before, and match none of these patterns."""
     others = (f":(top,exclude){pattern}" for pattern in without)
+    return _of_each(git, commits, ("--diff-filter=MD", "--", *others))
+
+
+def _of_each(git: Git, commits: Sequence[str], selection: Sequence[str]) -> Iterator[Change]:
     reached = None
     try:
-        for change in _patches(git, (*_EACH_COMMIT, "--diff-filter=MD", "--", *others), commits):
+        for change in _patches(git, (*_EACH_COMMIT, *selection), commits):
             reached = change.commit
             yield change
     except GitError:

@@ -109,7 +109,7 @@ class Leads:
         written = self._written_in(section.path)
         if not written:
             return len(self.commits) if self._checked(section).commit else 0
-        return self._age_of(written[claim.text].id) if claim.text in written else 0
+        return self._age_of(written[claim.text]) if claim.text in written else 0
 
     def _age_of(self, commit: str | None) -> int:
         return self._ages.get(commit or "", len(self.commits))
@@ -120,11 +120,11 @@ class Leads:
 
     def _removal(self, drift: Drift) -> Iterator[Touch]:
         """The line of the commit's diff that best shows the name going."""
-        claim = Claim.of(f"`{drift.name}`" if " " not in drift.name else drift.name)
+        terms = Claim.of(drift.name).terms
         last_word = drift.name.split()[-1].rstrip("/()").rpartition("/")[2].lstrip("-")
         diffs = self._diffs(drift.commit) if drift.commit else []
         places = [
-            (diff.path == drift.file, at == 0, len(Claim.of(text).terms & claim.terms), -at, number)
+            (diff.path == drift.file, at == 0, len(Claim.of(text).terms & terms), -at, number)
             for number, diff in enumerate(diffs)
             for at, text in enumerate(diff.lines)
             if last_word in text and (text[0] == "-" if at else drift.kind != "name")
