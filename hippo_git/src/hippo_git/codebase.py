@@ -33,9 +33,7 @@ def codebase_of(app: Hippo, workspace: Workspace) -> "GitCodebase | None":
     if not (checkout and (git := git_of(app, checkout.project))):
         return None
     with suppress(GitError):
-        # The branch may be behind in one clone or remote. No commit comes before its children.
-        if tips := Branches(git).default_tips():
-            (tip,) = git.lines("rev-list", "-1", "--date-order", *tips, "--")
+        if tip := Branches(git).default_tip():
             below = workspace.root.resolve().relative_to(checkout.root).parts
             return GitCodebase(git, tip, "".join(f"{name}/" for name in below), workspace)
     return None

@@ -15,7 +15,7 @@ class Branches:
     """A repository's own and its remotes', with those of its other clones."""
 
     def __init__(self, git: Git) -> None:
-        self._clones = [_Clone(git)]
+        self._git, self._clones = git, [_Clone(git)]
         for other in git.clones:
             with suppress(GitError):
                 self._clones.append(_Clone(other))
@@ -25,6 +25,13 @@ class Branches:
         default = next(filter(None, (clone.default() for clone in self._clones)), None)
         tips = (tip for clone in self._clones for tip in clone.tips.items())
         return sorted({id for (_, name), id in tips if name == default})
+
+    def default_tip(self) -> str | None:
+        """The newest of those. In this order no commit comes before its children."""
+        tips = self.default_tips()
+        if len(tips) > 1:
+            tips = list(self._git.lines("rev-list", "-1", "--date-order", *tips, "--"))
+        return next(iter(tips), None)
 
     def every_tip(self) -> set[str]:
         return {id for clone in self._clones for id in clone.tips.values()}

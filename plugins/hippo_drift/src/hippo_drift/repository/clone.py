@@ -8,7 +8,6 @@ from pathlib import Path
 from hippo_core.errors import HippoError
 from hippo_git.landing.branches import Branches
 from hippo_git.landing.program import Git, GitError
-from hippo_git.landing.repository import log
 
 
 class Clone:
@@ -34,14 +33,7 @@ class Clone:
         return []
 
     def default_tip(self) -> str | None:
-        """The newest, since the clone's own branch or a remote's may be behind."""
-        tips = Branches(self._git).default_tips()
-        if len(tips) > 1:
-            with suppress(GitError):
-                tips = list(self._git.lines("merge-base", "--independent", *tips))
-        if len(tips) > 1:
-            return max(log(self._git, "--no-walk", given=tips), key=lambda tip: tip.time).id
-        return next(iter(tips), None)
+        return Branches(self._git).default_tip()
 
     def parting_from(self, ref: str) -> str:
         """The last commit that the working copy shares with it."""
