@@ -180,6 +180,16 @@ def hippo_agent_context(
 
 
 @hookspec(str, OnFailure.WARN)
+def hippo_agent_follow_up(
+    app: Hippo, workspace: Workspace, event: HookEvent, call: HookCall, fits: Callable[[str], bool]
+) -> Iterable[str]:
+    """Like `hippo_agent_context`, at each later `prompt` and at `file-touch`. Mostly give nothing.
+
+    A touch is reported once for each file, and only for those in `hippo_core.watching.watch`.
+    """
+
+
+@hookspec(str, OnFailure.WARN)
 def hippo_opening(app: Hippo, workspace: Workspace) -> Iterable[str]:
     """Add a line to what every session is handed. Agents' hooks wait for this."""
 

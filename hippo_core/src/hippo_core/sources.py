@@ -147,7 +147,7 @@ class Resumable(Protocol):
         """The program and arguments, unquoted, to run in the session's folder."""
 
 
-HookEvent = Literal["session-start", "prompt", "tool-failure", "session-end"]
+HookEvent = Literal["session-start", "prompt", "file-touch", "tool-failure", "session-end"]
 
 
 @frozen
@@ -193,6 +193,14 @@ class HookCall:
     """Append what records that the agent was told something. It runs once the answer is printed."""
     loads: Loads = field(factory=Loads, eq=False, repr=False)
     """What the agent has already, and is not handed again."""
+    plan: str | None = None
+    """For `prompt`: an accepted plan that stands in the place of a person's request."""
+    files: tuple[Path, ...] = ()
+    """For `file-touch`: the absolute paths of the files that the agent has read or changed."""
+    compacted: bool = False
+    """The conversation was just replaced by a summary, and what hippo gave is gone from it."""
+    said: Sequence[str] = field(default=(), eq=False, repr=False)
+    """If `compacted`: all that the person typed in this session, unredacted. hippo fills it in."""
 
 
 class AgentHooks(Protocol):
