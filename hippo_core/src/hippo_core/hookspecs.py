@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from hippo_core.notes import Note
     from hippo_core.providers import Settings
     from hippo_core.recallable import Asking, Recallable
-    from hippo_core.repositories import Repository
+    from hippo_core.repositories import Branch, Repository
     from hippo_core.review import Exhibit, Passage, Reviewer, Subject
     from hippo_core.sessions import ShownDigest
     from hippo_core.settings import SettingsGroup
@@ -113,6 +113,11 @@ def hippo_repository(folder: Path) -> Repository | None:
     """
 
 
+@hookspec("hippo_core.repositories.Branch", OnFailure.WARN)
+def hippo_branch(folder: Path) -> Branch | None:
+    """Name the branch of the working copy that holds `folder`. Agents' hooks wait for this."""
+
+
 @hookspec(list, OnFailure.WARN)
 def hippo_project_files(folder: Path) -> list[str] | None:
     """List the files below `folder` that its repository does not ignore, as paths from there."""
@@ -165,6 +170,11 @@ def hippo_owner(folder: Path) -> Iterable[str]:
 @hookspec(object, OnFailure.WARN)
 def hippo_ingested(app: Hippo, full: bool, progress: Progress) -> None:
     """Catch up with history at the end of `hippo ingest`; with `full`, start afresh."""
+
+
+@hookspec(object, OnFailure.WARN)
+def hippo_digested(app: Hippo, sessions: Collection[str]) -> None:
+    """Catch up with these sessions, for which `hippo_digests` now has another answer."""
 
 
 @hookspec(str, OnFailure.WARN)

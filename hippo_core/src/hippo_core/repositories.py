@@ -14,6 +14,15 @@ class Commit(NamedTuple):
     """It has no parent, so every project made from the same template may have it."""
 
 
+class Branch(NamedTuple):
+    name: str
+    """Empty if the working copy is on none."""
+    is_trunk: bool
+    """Everyone's work passes through it, so being on it says nothing about the task."""
+    stamp: str = ""
+    """Changes whenever the repository's default branch may have moved."""
+
+
 class Repository(Protocol):
     """A main working copy or a bare repository. What cannot be read is left out of an answer."""
 

@@ -49,7 +49,7 @@ def _project(root: Path, git_folder: Path) -> Path:
         return common.parent
     # A submodule's configuration names its main working copy. A bare repository has none, and
     # stands for the project itself.
-    for line in _read(common / "config").splitlines():
+    for line in read_pointer(common / "config").splitlines():
         key, _, value = line.partition("=")
         if key.strip() == "worktree":
             return Path(os.path.realpath(common / value.strip().strip('"')))
@@ -58,13 +58,13 @@ def _project(root: Path, git_folder: Path) -> Path:
 
 def _follow(file: Path, prefix: str = "") -> Path | None:
     """The folder that one of git's one-line pointer files names."""
-    line = _read(file).rstrip("\r\n")
+    line = read_pointer(file).rstrip("\r\n")
     if not line.startswith(prefix) or line == prefix or "\0" in line:
         return None
     return Path(os.path.realpath(file.parent / line.removeprefix(prefix)))
 
 
-def _read(file: Path) -> str:
+def read_pointer(file: Path) -> str:
     try:
         return os.fsdecode(file.read_bytes()) if file.is_file() else ""
     except OSError:

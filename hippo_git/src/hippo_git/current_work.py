@@ -10,11 +10,11 @@ from dulwich.objects import Commit
 from dulwich.repo import Repo
 
 from hippo_git.clone import Clone, find_clone
+from hippo_git.head import branch_at
 from hippo_git.index import read_index
 from hippo_git.unreadable import UNREADABLE
 
 _MAX_FILES = 8
-_TRUNKS = ("main", "master", "trunk", "develop")
 
 
 def describe_work(folder: Path) -> list[str]:
@@ -22,13 +22,10 @@ def describe_work(folder: Path) -> list[str]:
     clone = find_clone(folder)
     if clone is None:
         return []
-    phrases: list[str] = []
+    branch = branch_at(folder)
+    phrases = [PurePosixPath(branch.name).name] if branch and not branch.is_trunk else []
     # A repository without a commit has no head to look up.
     with suppress(KeyError, *UNREADABLE), Repo(str(clone.top)) as repo:
-        head = os.fsdecode(repo.refs.read_ref(b"HEAD") or b"")  # type: ignore[arg-type]
-        branch = head.partition("ref: refs/heads/")[2]
-        if branch and branch not in _TRUNKS:
-            phrases.append(PurePosixPath(branch).name)
         commit = repo[repo.head()]
         if isinstance(commit, Commit):
             subject = commit.message.decode(errors="replace").partition("\n")[0]

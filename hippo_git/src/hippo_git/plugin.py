@@ -10,7 +10,7 @@ from hippo_core.workspace import Workspace
 
 if TYPE_CHECKING:
     from hippo_core.code import Codebase
-    from hippo_core.repositories import Repository
+    from hippo_core.repositories import Branch, Repository
     from hippo_core.stored_data import StoredData
     from hippo_core.work import Family, Work
 
@@ -30,6 +30,13 @@ def hippo_repository(folder: Path) -> "Repository | None":
     from hippo_git.repository import repository_at
 
     return repository_at(folder)
+
+
+@hookimpl(trylast=True)
+def hippo_branch(folder: Path) -> "Branch | None":
+    from hippo_git.head import branch_at
+
+    return branch_at(folder)
 
 
 @hookimpl(trylast=True)

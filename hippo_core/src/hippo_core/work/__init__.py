@@ -1,6 +1,6 @@
 """What sessions did to their repositories. Call `work_of`; the rest is for `hippo_work`."""
 
-from hippo_core.work.asking import trace, work_of
+from hippo_core.work.asking import families_of, trace, work_of
 from hippo_core.work.calls import paired
 from hippo_core.work.missing import missing_lines
 from hippo_core.work.pulls import pull_number, pull_url
@@ -13,6 +13,7 @@ __all__ = [
     "Family",
     "Trace",
     "Work",
+    "families_of",
     "missing_lines",
     "paired",
     "pull_number",

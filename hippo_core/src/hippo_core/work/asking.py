@@ -15,12 +15,9 @@ def work_of(app: Hippo, sessions: Sequence[Session]) -> list[Work]:
 
     The first call for a repository reads its history, which can take longer than a hook may.
     """
-    children: dict[str | None, list[Session]] = defaultdict(list)
-    for session in reversed(app.index.sessions() if sessions else ()):
-        children[session.parent].append(session)
     projects: dict[str | None, list[Family]] = defaultdict(list)
-    for session in sessions:
-        projects[session.project].append(_family(session, children))
+    for family in families_of(sessions, app.index.sessions() if sessions else ()):
+        projects[family[0].project].append(family)
     found: dict[str, Work] = {}
     for project, families in projects.items():
         # A teammate's project that has no folder here goes by a name.
@@ -42,6 +39,14 @@ def trace(app: Hippo, family: Family, tracked: Container[str] = ()) -> Trace:
     from hippo_core.work.tracing import read_trace
 
     return read_trace(app, family, tracked)
+
+
+def families_of(sessions: Sequence[Session], every: Sequence[Session]) -> list[Family]:
+    """Each session with its sub-agents among `every`, which is newest first."""
+    children: dict[str | None, list[Session]] = defaultdict(list)
+    for session in reversed(every):
+        children[session.parent].append(session)
+    return [_family(session, children) for session in sessions]
 
 
 def _family(session: Session, children: Mapping[str | None, Sequence[Session]]) -> Family:

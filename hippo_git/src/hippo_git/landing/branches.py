@@ -3,11 +3,9 @@
 import os
 from contextlib import suppress
 
+from hippo_git.head import RARER_TRUNKS, REMOTES, TRUNKS
 from hippo_git.landing.program import Git, GitError
 
-_TRUNKS = ("main", "master", "trunk")
-_RARER_TRUNKS = ("mainline", "default", "develop", "development", "dev")
-_REMOTES = ("origin", "upstream")
 _BEGINNINGS = ("commit (initial):", "clone:")
 
 
@@ -57,7 +55,7 @@ class _Clone:
                 self._current = name if mark == "*" else self._current
         # Other remotes are mostly other people's forks.
         every = sorted({remote for remote, _ in tips if remote})
-        remotes = [remote for remote in _REMOTES if remote in every] or every
+        remotes = [remote for remote in REMOTES if remote in every] or every
         self._heads = [heads.get(remote) for remote in remotes]
         self.tips = {key: id for key, id in tips.items() if key[0] in ("", *remotes)}
         """By remote and name. Its own branches have an empty remote."""
@@ -68,13 +66,13 @@ class _Clone:
         source = self._first_event("refs/remotes/origin/HEAD").removeprefix("clone: from ")
         folder = source.removeprefix("file://").removesuffix("/.git")
         heads = [] if folder and os.path.exists(f"{folder}/.git") else self._heads
-        usual = [*heads, self._current if self._current in _TRUNKS else None, *_TRUNKS]
+        usual = [*heads, self._current if self._current in TRUNKS else None, *TRUNKS]
         if found := next((name for name in usual if name in names), None):
             return found
         first = (
             n for n in sorted(names) if self._first_event(f"refs/heads/{n}").startswith(_BEGINNINGS)
         )
-        rarer = [*first, *_RARER_TRUNKS, *(names if len(names) == 1 else ())]
+        rarer = [*first, *RARER_TRUNKS, *(names if len(names) == 1 else ())]
         return next((name for name in rarer if name in names), None)
 
     def _first_event(self, ref: str) -> str:

@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 
 from hippo_core.errors import HippoError
 from hippo_core.gate import Gate, Submission
+from hippo_core.hookspecs import hippo_digested
 from hippo_core.notes import Note, read_note
 from hippo_core.prompting import UnreadableReplyError
 from hippo_dream import lessons
@@ -140,6 +141,7 @@ class Steps:
     def _keep(self, so_far: SoFar, reading: Reading) -> SoFar:
         for digest in reading.digests.values():
             save_digest(self.window.workspace, digest)
+        self.window.app.plugins.call(hippo_digested, self.window.app, list(reading.digests))
         return so_far.reporting(dropped=(*so_far.report.dropped, *reading.dropped))
 
     def _tell_team(self, answer: Answer) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from hippo_core.providers import NextStep, hookimpl
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Collection, Iterable
     from types import ModuleType
 
     from hippo_core.app import Hippo
@@ -64,9 +64,18 @@ def hippo_tools() -> Iterable[Tool]:
 @hookimpl
 def hippo_ingested(app: Hippo, full: bool, progress: Progress) -> None:
     from hippo_recall.catching_up import embed_what_is_new, update_records
+    from hippo_recall.trail.updating import update_trails
 
     embed_what_is_new(app, progress)
     update_records(app, full=full)
+    update_trails(app, full=full)
+
+
+@hookimpl
+def hippo_digested(app: Hippo, sessions: Collection[str]) -> None:
+    from hippo_recall.trail.updating import update_lessons
+
+    update_lessons(app, sessions)
 
 
 @hookimpl

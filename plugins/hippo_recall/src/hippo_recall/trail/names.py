@@ -1,0 +1,80 @@
+"""The files that a text names, and the words that tell its subject."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from hippo_core.terms import terms
+from hippo_recall.search.query import subject_terms
+
+_ADDRESS = r"\b[a-z]+://\S+"
+_WORD = r"[\w.@$+~\[\]/\\-]+"
+_QUOTED = r"`([^`\n]{1,200})`"
+_FILE = r".*\w\.[A-Za-z]\w{0,9}|(?:.*/)?(?:\.[a-z][\w-]+|[A-Z][a-z]+file)"
+_COMPOUND = r"[a-z\d][A-Z]|[^\W_][-_][^\W_]"
+
+# Nearly every task has some of these, so sharing them shows nothing.
+TASK_WORDS = frozenset(
+    terms(
+        """add change check code continue create file find fix get give go good hello help hi
+        know let like look make need new now ok okay one please run see show start tell thanks
+        thing think try up update use want way work write yes"""
+    )
+)
+# These tell of the routine around any work. A note may be about one, but a session never is.
+_ROUTINE_WORDS = TASK_WORDS | frozenset(
+    terms(
+        """actually address already anything back branch ci comment commit conflict context current
+        currently done else error everything fail failing failure first following git good implement
+        implementation instead issue last latest lint linting log main maybe merge more next only
+        open other out pass plan pr pull push read really rebase remove repo repository request
+        review right same something src still sure take test two verify well yeah"""
+    )
+)
+
+
+def subject_words(text: str) -> list[str]:
+    words = subject_terms(re.sub(_ADDRESS, " ", text))
+    return [word for word in words if word not in _ROUTINE_WORDS and not word.isdigit()]
+
+
+def named_files(text: str) -> list[str]:
+    """As they are spelt: each is a whole path or the end of one."""
+    quoted = (span for span in re.findall(_QUOTED, text) if re.fullmatch(r"[\w ./-]+\.\w+", span))
+    found = (word for word in (*words_of(text), *quoted) if re.fullmatch(_FILE, word))
+    return list(dict.fromkeys(word for word in found if len(word.partition(".")[0]) != 1))
+
+
+def named_stems(text: str) -> list[str]:
+    """Names such as `OrderList`, which may be a file's. A plain word is too likely to be prose."""
+    words = (word for word in words_of(text) if "/" not in word and "." not in word)
+    return list(dict.fromkeys(stem_of(word) for word in words if re.search(_COMPOUND, word)))
+
+
+def words_of(text: str) -> Iterator[str]:
+    for word in re.findall(_WORD, re.sub(_ADDRESS, " ", text)):
+        if len(word) < 400:
+            yield re.sub(r"^(?:[@\[-]|\.{1,2}/)+", "", word.replace("\\", "/").rstrip(".]/-"))
+
+
+def is_named(path: str, name: str) -> bool:
+    """Whether `name`, which may be shortened or absolute, can stand for the path."""
+    path, name = f"/{_folded(path)}", f"/{_folded(name)}"
+    return path.endswith(name) or (name.startswith(("//", "/~")) and name.endswith(path))
+
+
+def name_of(path: str) -> str:
+    return _folded(path.rpartition("/")[2])
+
+
+def stem_of(path: str) -> str:
+    return re.sub("[-_]", "", name_of(path).partition(".")[0])
+
+
+def file_term(path: str) -> str:
+    """Stands among an item's terms for a file that it is about."""
+    return f"/{name_of(path)}"
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()

@@ -1,0 +1,120 @@
+"""The file that holds one project's trail. All of it can be derived again."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from hippo_core.app import Hippo
+from hippo_core.errors import is_denied
+from hippo_core.terms import TERMS_VERSION
+
+# Raise the number whenever the tables or a rule for filling them changes.
+_FOLDER = "derived/trail-1"
+_TABLES = """
+PRAGMA secure_delete = ON;
+PRAGMA foreign_keys = ON;
+CREATE TABLE IF NOT EXISTS sessions (
+    number INTEGER PRIMARY KEY, id TEXT UNIQUE, basis TEXT, ended REAL, landed INTEGER, judged TEXT
+);
+CREATE INDEX IF NOT EXISTS sessions_by_end ON sessions (ended);
+CREATE TABLE IF NOT EXISTS labels (
+    kind TEXT, name TEXT, session INTEGER REFERENCES sessions ON DELETE CASCADE, path TEXT,
+    PRIMARY KEY (kind, name, session, path)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS labels_by_session ON labels (session, kind);
+CREATE TABLE IF NOT EXISTS items (
+    number INTEGER PRIMARY KEY, session INTEGER REFERENCES sessions ON DELETE CASCADE,
+    id TEXT, kind TEXT, ask INTEGER, answer INTEGER, text TEXT, files TEXT
+);
+CREATE INDEX IF NOT EXISTS items_by_session ON items (session);
+CREATE INDEX IF NOT EXISTS items_by_id ON items (id);
+CREATE TABLE IF NOT EXISTS terms (
+    term TEXT, item INTEGER REFERENCES items ON DELETE CASCADE, weight REAL,
+    PRIMARY KEY (term, item)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS terms_by_item ON terms (item);
+CREATE TABLE IF NOT EXISTS lines (
+    session INTEGER REFERENCES sessions ON DELETE CASCADE, path TEXT, text TEXT,
+    removed_by INTEGER REFERENCES sessions ON DELETE SET NULL
+);
+CREATE INDEX IF NOT EXISTS lines_by_session ON lines (session);
+CREATE INDEX IF NOT EXISTS lines_by_path ON lines (path);
+CREATE INDEX IF NOT EXISTS lines_by_remover ON lines (removed_by);
+"""
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def file_of(app: Hippo, project: str) -> Path:
+    from zlib import crc32
+
+    name = f"{project}\n{app.config.index}\n{TERMS_VERSION}".encode(errors="replace")
+    return app.home / _FOLDER / f"{crc32(name):08x}{crc32(name[::-1]):08x}.sqlite"
+
+
+def open_to_read(file: Path) -> sqlite3.Connection:
+    """An empty trail where there is no file."""
+    if not file.exists():
+        return _with_tables(sqlite3.connect(":memory:", check_same_thread=False))
+    address = f"{file.absolute().as_uri()}?mode=ro"
+    return sqlite3.connect(address, timeout=1, uri=True, check_same_thread=False)
+
+
+def open_copy(file: Path) -> sqlite3.Connection:
+    copy = sqlite3.connect(":memory:", check_same_thread=False)
+    with closing(open_to_read(file)) as kept:
+        kept.backup(copy)
+    return _with_tables(copy)
+
+
+@contextmanager
+def writing(app: Hippo, file: Path, *, wait: float = 30) -> Iterator[sqlite3.Connection]:
+    """Raises `OSError` or `sqlite3.Error`. A damaged file is removed, to be made again."""
+    app.make_home()
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not file.exists():
+        file.touch(0o600)
+    try:
+        with closing(sqlite3.connect(file, timeout=wait)) as database:
+            yield _with_tables(database)
+    except sqlite3.DatabaseError as error:
+        if type(error) is sqlite3.DatabaseError:
+            _remove(file)
+        raise
+
+
+@contextmanager
+def unless_unwritable(app: Hippo) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        if not is_denied(error):
+            app.warn(f"cannot keep {app.home / _FOLDER} current: {error}; run `hippo ingest` again")
+
+
+def erase(app: Hippo, statement: str, *values: object) -> None:
+    """Run it on every project's trail. One that cannot take it is removed whole."""
+    for file in app.home.glob("derived/trail-*/*.sqlite"):
+        is_done = False
+        with suppress(sqlite3.Error):
+            if file.parent == app.home / _FOLDER:
+                with writing(app, file) as database, database:
+                    database.execute(statement, values)
+                is_done = True
+        if not is_done:
+            _remove(file)
+
+
+def remove_all(app: Hippo) -> None:
+    for file in app.home.glob("derived/trail-*/*.sqlite"):
+        _remove(file)
+
+
+def _remove(file: Path) -> None:
+    file.unlink(missing_ok=True)
+    Path(f"{file}-journal").unlink(missing_ok=True)
+
+
+def _with_tables(database: sqlite3.Connection) -> sqlite3.Connection:
+    database.executescript(_TABLES)
+    return database

@@ -1,0 +1,136 @@
+"""Brings a project's trail up to date with history and with the digests."""
+
+import json
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from sqlite3 import Connection
+
+from hippo_core.app import Hippo
+from hippo_core.hookspecs import hippo_digests
+from hippo_core.storage import Session
+from hippo_core.work import Family, Work, families_of, pull_number, trace, work_of
+from hippo_recall.trail import tables
+from hippo_recall.trail.exchanges import Exchange, exchanges_of
+from hippo_recall.trail.lines import changes_in, sample
+from hippo_recall.trail.names import file_term, name_of, named_files, stem_of, subject_words
+from hippo_recall.trail.standing import repository_stamp
+from hippo_recall.trail.tables import AMONG
+from hippo_recall.trail.wording import conclusion, request
+
+_IN_REQUEST, _IN_ANSWER, _IN_PATH, _AT_MOST = 1.0, 0.6, 0.7, 1.5
+_ANSWER_CHARACTERS = 1200
+_BATCH = 50
+
+
+def update_trails(app: Hippo, *, full: bool = False) -> None:
+    """Of the projects that have a workspace, since hooks act only there."""
+    if projects := {app.project(root) for root in app.registered_roots}:
+        with tables.unless_unwritable(app):
+            if full:
+                tables.remove_all(app)
+            sessions = app.index.sessions()
+            for project in projects:
+                own = [session for session in sessions if session.project == project]
+                if own or tables.file_of(app, project).exists():
+                    with tables.writing(app, tables.file_of(app, project)) as database:
+                        catch_up(app, database, project, own)
+
+
+def catch_up(app: Hippo, database: Connection, project: str, sessions: Sequence[Session]) -> None:
+    """`sessions` are all of the project's, newest first."""
+    tops = [session for session in sessions if session.ended and not session.parent]
+    families = {family[0].id: family for family in families_of(tops, sessions)}
+    kept = dict(database.execute("SELECT id, basis FROM sessions"))
+    if gone := list(kept.keys() - families.keys()):
+        with database:
+            database.execute(f"DELETE FROM sessions WHERE id {AMONG}", [json.dumps(gone)])
+    # The earlier come first, so that a later one can be seen to remove their lines.
+    changed = [f for id, f in reversed(families.items()) if kept.get(id) != _basis(f)]
+    stamp = repository_stamp(app, Path(project)) if changed else ""
+    pairs = list(zip(changed, work_of(app, [family[0] for family in changed]), strict=True))
+    for start in range(0, len(pairs), _BATCH):
+        with database:
+            for family, work in pairs[start : start + _BATCH]:
+                _add_session(app, database, family, work, stamp)
+
+
+def update_lessons(app: Hippo, ids: Iterable[str]) -> None:
+    for session in filter(None, map(app.index.session, ids)):
+        if (file := tables.file_of(app, session.project or "")).exists():
+            with tables.unless_unwritable(app), tables.writing(app, file) as database, database:
+                rows = database.execute("SELECT number FROM sessions WHERE id = ?", [session.id])
+                for (number,) in rows.fetchall():
+                    database.execute("DELETE FROM items WHERE session = ? AND text > ''", [number])
+                    _add_lessons(app, database, number, session)
+
+
+def _basis(family: Family) -> str:
+    return " ".join(f"{member.revision}:{member.turns}" for member in family)
+
+
+def _add_session(app: Hippo, database: Connection, family: Family, work: Work, stamp: str) -> None:
+    session, run = family[0], database.execute
+    ended = max(member.ended.timestamp() for member in family if member.ended)
+    run("DELETE FROM sessions WHERE id = ?", [session.id])
+    row = (session.id, _basis(family), ended, work.landed, stamp)
+    number = run("INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
+    labels = ((kind, name, number, path) for kind, name, path in _labels(family, work))
+    database.executemany("INSERT OR IGNORE INTO labels VALUES (?, ?, ?, ?)", labels)
+    for exchange in exchanges_of(app.index, family, work.files):
+        _add_exchange(database, number, session, exchange)
+    _add_lessons(app, database, number, session)
+    if not work.files:
+        return
+    changes = changes_in(trace(app, family, frozenset(work.files)).edits)
+    for path, removed in changes.removed.items():
+        run(
+            f"UPDATE lines SET removed_by = ? WHERE path = ? AND text {AMONG} "
+            "AND (SELECT ended FROM sessions WHERE number = lines.session) < ?",
+            (number, path, json.dumps(list(removed)), ended),
+        )
+    lines = ((number, path, text) for path, text in sample(changes))
+    database.executemany("INSERT INTO lines VALUES (?, ?, ?, NULL)", lines)
+
+
+def _labels(family: Family, work: Work) -> Iterator[tuple[str, str, str]]:
+    yield from (("member", member.id, "") for member in family)
+    yield from (("branch", branch, "") for branch in work.branches or [""])
+    yield from (("pull", pull_number(url), url) for url in work.pull_requests)
+    for path in work.files:
+        yield from (("file", name_of(path), path), ("stem", stem_of(path), path))
+
+
+def _add_exchange(database: Connection, number: int, session: Session, exchange: Exchange) -> None:
+    ask, answer, files = exchange.ask, exchange.answer, sorted(exchange.files)
+    weights: dict[str, float] = defaultdict(float)
+    for text, weight in (
+        (request(ask.text) if ask else "", _IN_REQUEST),
+        (conclusion(answer.text, _ANSWER_CHARACTERS) if answer else "", _IN_ANSWER),
+        (" ".join(posixpath.splitext(path)[0] for path in files), _IN_PATH),
+    ):
+        for term in subject_words(text):
+            weights[term] = min(weights[term] + weight, _AT_MOST)
+    id = f"{session.id}#{exchange.first.ordinal}"
+    row = (number, id, "exchange", ask and ask.ordinal, answer and answer.ordinal, "")
+    _add_item(database, row, files, weights)
+
+
+def _add_lessons(app: Hippo, database: Connection, number: int, session: Session) -> None:
+    for digest in app.plugins.call(hippo_digests, app, session):
+        for lesson in digest.lessons:
+            ordinal = lesson.quotes[0].ordinal if lesson.quotes else None
+            files = list(dict.fromkeys([*lesson.files, *named_files(lesson.text)]))
+            weights = Counter(subject_words(lesson.text)) + Counter(set(map(file_term, files)))
+            row = (number, lesson.id, lesson.kind, ordinal, None, lesson.text)
+            _add_item(database, row, files, weights)
+
+
+def _add_item(
+    database: Connection, row: tuple[object, ...], files: list[str], weights: Mapping[str, float]
+) -> None:
+    add = "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+    item = database.execute(add, (*row, json.dumps(files))).lastrowid
+    add = "INSERT INTO terms SELECT key, ?, value FROM json_each(?)"
+    database.execute(add, (item, json.dumps(weights)))
