@@ -51,6 +51,10 @@ class Recallable(Protocol):
 
     A search by agent or time leaves it out, unless it keeps to `Asking.scope` and says so with
     the attribute `follows_scope = True`.
+
+    For running sessions it may also have `pinned()`, the items that every session starts with;
+    `by_id(ids)`, its items among these, to give again after a compaction; and `texts()` with a
+    `stamp()` that changes when they do, so that an item comes at the touch of a file that it names.
     """
 
     @property

@@ -17,10 +17,14 @@ class Commit(NamedTuple):
 class Branch(NamedTuple):
     name: str
     """Empty if the working copy is on none."""
-    is_trunk: bool
-    """Everyone's work passes through it, so being on it says nothing about the task."""
+    trunks: Collection[str] = ()
+    """The branches that everyone's work passes through. Being on one says nothing of the task."""
     stamp: str = ""
     """Changes whenever the repository's default branch may have moved."""
+
+    @property
+    def is_trunk(self) -> bool:
+        return not self.name or self.name in self.trunks
 
 
 class Repository(Protocol):

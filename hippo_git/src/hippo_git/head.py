@@ -25,7 +25,7 @@ def branch_at(folder: Path) -> Branch | None:
         name = _in_reftable(checkout.root)
     default = read_pointer(common / "refs/remotes/origin/HEAD").strip()
     trunks = (*TRUNKS, *RARER_TRUNKS, default.removeprefix("ref: refs/remotes/origin/"))
-    return Branch(name, not name or name in trunks, _stamp(common, trunks))
+    return Branch(name, trunks, _stamp(common, trunks))
 
 
 def _in_reftable(root: Path) -> str:

@@ -1,6 +1,6 @@
 """Takes the measurements, and prints each as it ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from hippo_cli.output import complain, emit, say, style
@@ -34,6 +34,26 @@ def report(
         about["proposer"] = app.model().describe()
         about["reviewer"] = app.model(reviewing=True).describe()
         about["reader"] = app.model(reading=True).describe()
+    _print(about, results, as_json=as_json)
+
+
+def report_replay(app: Hippo, *, show: bool, as_json: bool) -> None:
+    from hippo_eval.replaying import heading_of, replay
+
+    replayed, results = replay(app)
+    for each in replayed if show else ():
+        if as_json:
+            emit(each._asdict())
+        else:
+            say(style(heading_of(each), bold=True), "\n\n", each.text, "\n")
+    about = {
+        "set": "this project's history",
+        "related": "both sessions changed a file, other than those that everyone changes",
+    }
+    _print(about, results, as_json=as_json)
+
+
+def _print(about: Mapping[str, str], results: Iterable[Result], *, as_json: bool) -> None:
     if not as_json:
         say("; ".join(f"{key}: {value}" for key, value in about.items()), "\n")
     for result in results:

@@ -20,6 +20,7 @@ from hippo_memory.term_index import TermIndex
 _KIND = "memory"
 _FEWEST_DIGITS = 3
 _WAIT_SECONDS = 0.5
+_MOST_PINNED, _MOST_WATCHED = 30, 2000
 _WORKSPACE_FACTOR = 1.2
 
 
@@ -56,6 +57,19 @@ class Memories:
         strong = [pair for pair in found if pair[1].strength(self._now) >= FADED]
         strong.sort(key=lambda pair: (pair[1].pinned, pair[1].strength(self._now)), reverse=True)
         return [self._item(*pair) for pair in strong[:limit]]
+
+    def pinned(self) -> Iterable[Item]:
+        found = self._gather(lambda index: index.pinned(_MOST_PINNED))
+        return [self._item(*pair) for pair in found if not pair[1].is_superseded]
+
+    def by_id(self, ids: Collection[str]) -> Iterable[Item]:
+        return [self._item(*pair) for pair in self._gather(lambda index: index.with_ids(ids))]
+
+    def stamp(self) -> str:
+        return " ".join(index.stamp for index in self._indexes)
+
+    def texts(self) -> Iterable[str]:
+        return [text for index in self._indexes for text in index.lasting_texts(_MOST_WATCHED)]
 
     def delivered(self, items: Sequence[Item]) -> None:
         ids = [item.id for item in items if item.kind == _KIND]

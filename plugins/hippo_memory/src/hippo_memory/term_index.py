@@ -75,6 +75,24 @@ class TermIndex:
         )
         return [memory for clause in clauses for memory in self.store.select(clause, limit)]
 
+    def pinned(self, limit: int) -> list[Memory]:
+        chosen = f"WHERE status = 'active' AND pinned = 1 AND {self._wanted}"
+        return self.store.select(f"{chosen} ORDER BY number DESC LIMIT ?", limit)
+
+    def with_ids(self, ids: Collection[str]) -> list[Memory]:
+        among = "id IN (SELECT value FROM json_each(?))"
+        return self.store.select(f"WHERE {among} AND +status = 'active'", json.dumps(list(ids)))
+
+    @property
+    def stamp(self) -> str:
+        newest = "SELECT id FROM memories ORDER BY number DESC LIMIT 1"
+        return f"{self.store.sql(newest)} {self.total}"
+
+    def lasting_texts(self, limit: int) -> list[str]:
+        chosen = f"SELECT text FROM memories WHERE status = 'active' AND {self._wanted}"
+        rows = self.store.sql(f"{chosen} ORDER BY pinned DESC, fades DESC LIMIT ?", limit)
+        return [text for (text,) in rows]
+
     def _holding(self, terms: Sequence[str], limit: int) -> list[int]:
         """The newest memories with all of the terms, of which the rarest comes first."""
         also = (

@@ -1,7 +1,7 @@
 """What each session was handed, as references. Transcripts' copies of it are never indexed."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +14,8 @@ from hippo_core.errors import ReadOnlyError, is_denied
 from hippo_core.stored_data import SessionFiles
 
 DELIVERED = SessionFiles("delivered", "1")
-_MAX_FILE_BYTES = 32 * 1024
+COMPACTION = "compaction"
+_MAX_FILE_BYTES = 256 * 1024
 _MAX_FILES = 5000
 
 
@@ -24,16 +25,18 @@ class Delivered:
 
     at: datetime
     by: str
-    """`session-start`, `prompt`, `context` or `tool`."""
+    """`session-start`, `prompt`, `file-touch`, `compaction`, `context` or `tool`."""
     kind: str
     ref: str
     tokens: int
+    keys: Sequence[str] = ()
+    """Ids and checksums that stand for what it said."""
 
 
 def record_delivery(
-    app: Hippo, session: str, by: str, parts: Iterable[tuple[str, str, int]]
+    app: Hippo, session: str, by: str, parts: Iterable[tuple[str, str, int, Sequence[str]]]
 ) -> None:
-    """Append each part's kind, reference and tokens. An agent waits: no lock and no sync."""
+    """Append each part's kind, reference, tokens and keys. An agent waits: no lock and no sync."""
     file = DELIVERED.of(app, session)
     line = json.dumps({"at": clock.format_time(clock.now()), "by": by, "parts": list(parts)})
     try:
@@ -63,6 +66,15 @@ def deliveries(app: Hippo, session: str) -> list[Delivered]:
             at = clock.parse_time(entry["at"])
             found += [Delivered(at, entry["by"], *part) for part in entry["parts"]]
     return found
+
+
+def since_compaction(given: Sequence[Delivered]) -> Sequence[Delivered]:
+    """What the conversation still holds."""
+    start = 0
+    for at, part in enumerate(given):
+        if part.by == COMPACTION and given[at - 1].by != COMPACTION:
+            start = at
+    return given[start:]
 
 
 def _keep_newest(folder: Path) -> None:

@@ -39,9 +39,9 @@ def hippo_settings() -> list[type[SettingsGroup]]:
 
 @hookimpl
 def hippo_stored_data() -> list[StoredData]:
-    from hippo_recall.stored import SessionData
+    from hippo_recall.stored import SessionData, TrailData
 
-    return [SessionData()]
+    return [SessionData(), TrailData()]
 
 
 @hookimpl(tryfirst=True)
@@ -51,6 +51,23 @@ def hippo_agent_context(
     from hippo_recall.context.for_agents import context_at
 
     return [context_at(app, workspace, event, call, fits)]
+
+
+@hookimpl(tryfirst=True)
+def hippo_agent_follow_up(
+    app: Hippo, workspace: Workspace, event: HookEvent, call: HookCall, fits: Callable[[str], bool]
+) -> list[str]:
+    from hippo_recall.context.for_agents import context_at
+
+    return [context_at(app, workspace, event, call, fits, is_follow_up=True)]
+
+
+@hookimpl
+def hippo_init(app: Hippo, workspace: Workspace) -> list[str]:
+    from hippo_recall.trail.updating import update_trails
+
+    update_trails(app, [workspace.root])
+    return []
 
 
 # First, so that no other plugin takes these names.
@@ -68,7 +85,7 @@ def hippo_ingested(app: Hippo, full: bool, progress: Progress) -> None:
 
     embed_what_is_new(app, progress)
     update_records(app, full=full)
-    update_trails(app, full=full)
+    update_trails(app, app.registered_roots, full=full)
 
 
 @hookimpl

@@ -1,5 +1,6 @@
 """How a session or a text is erased from what this plugin writes."""
 
+import json
 from collections.abc import Callable, Collection
 
 from hippo_core.app import Hippo
@@ -33,6 +34,29 @@ class SessionData(StoredData):
                 if workspace.store.exists(record_path(id)):
                     derive_record(app, workspace, id)
             _rewrite_log(app, workspace)
+
+
+class TrailData(StoredData):
+    rebuildable_in_home = ("derived",)
+
+    def erase_derived(self, app: Hippo, sessions: Collection[str]) -> None:
+        from hippo_recall.trail.tables import AMONG, erase
+
+        families = f"SELECT session FROM labels WHERE kind = 'member' AND name {AMONG}"
+        erase(app, f"DELETE FROM sessions WHERE number IN ({families})", json.dumps([*sessions]))
+
+    def erase_items(self, app: Hippo, ids: Collection[str]) -> None:
+        from hippo_recall.trail.tables import AMONG, erase
+
+        erase(app, f"DELETE FROM items WHERE id {AMONG}", json.dumps([*ids]))
+
+    def erase_text(self, app: Hippo, clean: Callable[[str], str]) -> None:
+        """Only lessons: all else comes from turns, and goes when those change."""
+        from hippo_recall.trail.tables import erase
+
+        changed = "text > '' AND (clean(text) != text OR clean(files) != files)"
+        holders = f"SELECT session FROM items WHERE {changed}"
+        erase(app, f"DELETE FROM sessions WHERE number IN ({holders})", clean=clean)
 
 
 def _rewrite_log(app: Hippo, workspace: Workspace) -> None:

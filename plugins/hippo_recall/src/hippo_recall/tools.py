@@ -12,8 +12,10 @@ from hippo_core.text import CHARACTERS_PER_TOKEN, clip, count
 from hippo_core.tools import Tool, ToolCall, parameters
 from hippo_recall import recall as search
 from hippo_recall.context.fitting import fit_most
-from hippo_recall.context.matches import asking_for_context, foremost_parts, matching_parts
-from hippo_recall.context.opening import opening_parts
+from hippo_recall.context.matches import foremost_parts, matching_parts
+from hippo_recall.context.opening import start_parts
+from hippo_recall.context.parts import distinct
+from hippo_recall.context.situation import Situation
 from hippo_recall.sessions.declaring import end_session
 from hippo_recall.settings import ContextSettings
 
@@ -42,14 +44,13 @@ def _recall(call: ToolCall) -> str:
 
 def _context(call: ToolCall) -> str:
     app, workspace, given = call.app, call.workspace, call.arguments
-    opening = opening_parts(app, workspace, "") if workspace else []
-    parts = [part for part in opening if part.kind != "session"]
-    asking, task = asking_for_context(app, workspace, call.cwd, call.session), given.get("task")
-    parts += matching_parts(app, asking, task) if task else foremost_parts(app, asking)
+    situation, task = Situation(app, workspace, call.cwd, call.session), given.get("task")
+    parts = [part for part in start_parts(situation) if part.kind != "session"] if workspace else []
+    parts += matching_parts(situation, task) if task else foremost_parts(situation)
     usual = ContextSettings.of(workspace).context_tokens if workspace else _TOKENS
-    context = fit_most(parts, given.get("budget", usual))
+    context = fit_most(distinct(parts), given.get("budget", usual))
     context.record(app, call.session, "tool")
-    context.delivered(app, asking)
+    context.delivered(situation.offered)
     return context.text or "Nothing clearly matches this task."
 
 

@@ -1,6 +1,5 @@
 """`hippo context`."""
 
-from math import inf
 from pathlib import Path
 
 import click
@@ -42,8 +41,10 @@ def context(
     from hippo_core.clock import new_id
     from hippo_core.hookspecs import hippo_current_work
     from hippo_recall.context.fitting import fit
-    from hippo_recall.context.matches import asking_for_context, foremost_parts, matching_parts
-    from hippo_recall.context.opening import opening_parts
+    from hippo_recall.context.matches import foremost_parts, matching_parts
+    from hippo_recall.context.opening import start_parts
+    from hippo_recall.context.parts import distinct
+    from hippo_recall.context.situation import Situation
     from hippo_recall.settings import ContextSettings
 
     if task and auto:
@@ -52,14 +53,15 @@ def context(
     if auto:
         task = " ".join(app.plugins.call(hippo_current_work, here))
     budget = budget or ContextSettings.of(workspace).context_tokens
-    asking = asking_for_context(app, workspace, here, session, framing)
-    matches = matching_parts(app, asking, task or "")
+    situation = Situation(app, workspace, here, session, framing=framing)
+    start, matches = start_parts(situation), matching_parts(situation, task or "")
     if (auto or not task) and not any(part.item for part in matches):
-        matches += foremost_parts(app, asking)
-    fitted = fit([*opening_parts(app, workspace, session), *matches], budget)
+        matches += foremost_parts(situation)
+    fitted = fit(distinct([*start, *matches]), budget)
     if as_json:
+        matched = {(part.kind, part.ref) for part in matches}
         parts = [
-            {"kind": p.kind, "ref": p.ref, "text": p.text.strip(), "match": p.strength < inf}
+            {"kind": p.kind, "ref": p.ref, "text": p.text.strip(), "match": (p.kind, p.ref) in matched}
             for p in fitted.parts
         ]
         sizes = {"tokens": fitted.tokens, "budget": budget, "omitted": fitted.omitted}
@@ -67,4 +69,4 @@ def context(
     else:
         say(fitted.text)
     fitted.record(app, session, "context")
-    fitted.delivered(app, asking)
+    fitted.delivered(situation.offered)

@@ -8,7 +8,7 @@ from hippo_core.errors import HippoError
 from hippo_core.text import CHARACTERS_PER_TOKEN, beginning
 from hippo_recall.context.parts import READ_THESE, Context, Part
 
-_MOST_MATCHES = {"note": 5, "turn": 3}
+_MOST_MATCHES = {"note": 5}
 _ALWAYS = ("warning", "session")
 _TOKENS_FOR_OMISSIONS = 20
 # How much of the room a long part may take before the others have had theirs.

@@ -1,51 +1,101 @@
-"""The context that a running agent gets through its hooks."""
+"""The context that a running agent gets through its hooks: nothing twice, and within a budget."""
 
-from collections.abc import Callable, Sequence
-from math import inf
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hippo_core.app import Hippo
 from hippo_core.sources import HookCall, HookEvent
 from hippo_core.workspace import Workspace
 from hippo_recall.context.fitting import fit_most
-from hippo_recall.context.loaded import Loaded
-from hippo_recall.context.parts import Context, Part
+from hippo_recall.context.parts import Context, Part, distinct
+from hippo_recall.context.situation import Situation
+from hippo_recall.context.touches import touch_parts, watch_files
+from hippo_recall.deliveries import COMPACTION, Delivered, deliveries, since_compaction
 from hippo_recall.settings import ContextSettings
 
 # No agent shows its model more of a hook's output.
 _MOST_TOKENS = 2225
+_FOLLOW_UP_TOKENS, _LEAST_TOKENS = 500, 80
+# The rest is kept for files, since what is known about one is the likeliest to matter.
+_PROMPTS_SHARE = 3 / 4
 
 
 def context_at(
-    app: Hippo, workspace: Workspace, event: HookEvent, call: HookCall, fits: Callable[[str], bool]
+    app: Hippo,
+    workspace: Workspace,
+    event: HookEvent,
+    call: HookCall,
+    fits: Callable[[str], bool],
+    *,
+    is_follow_up: bool = False,
 ) -> str:
-    parts: list[Part] = []
-    loaded = Loaded(workspace, call.cwd, call.loads)
-    if event == "session-start" or call.needs_opening:
-        from hippo_recall.context.opening import opening_parts
-
-        parts += opening_parts(app, workspace, call.session, loaded)
-    budget = min(ContextSettings.of(workspace).context_tokens, _MOST_TOKENS)
-    if event == "session-start":
-        context = _shrunk(parts, budget, fits)
+    is_compaction = call.compacted and event == "session-start"
+    history = deliveries(app, call.session)
+    held = [] if is_compaction else since_compaction(history)
+    given = {key for part in held for key in part.keys}
+    situation = Situation(app, workspace, call.cwd, call.session, call.loads, given=given)
+    budget = budget_at(workspace, event, held, is_follow_up=is_follow_up)
+    if not budget:
+        return ""
+    if is_compaction:
+        parts = _after_compaction(situation, call, history)
     else:
-        from hippo_recall.context.matches import asking_for_context, matching_parts
-
-        asking = asking_for_context(app, workspace, call.cwd, call.session)
-        for task in filter(None, (call.missed_prompt, call.prompt)):
-            known = {(part.kind, part.ref) for part in parts if part.strength < inf}
-            matches = matching_parts(app, asking, task, loaded)
-            parts += [p for p in matches if (p.kind, p.ref) not in known]
-        context = _shrunk(parts, budget, fits)
-        call.on_delivery.append(lambda: context.delivered(app, asking))
-    call.on_delivery.append(lambda: context.record(app, call.session, event))
+        parts = parts_at(situation, event, call, is_follow_up=is_follow_up)
+    context = _shrunk(distinct(parts, given), budget, fits)
+    if event != "file-touch":
+        call.on_delivery.append(lambda: watch_files(situation))
+    call.on_delivery.append(lambda: context.delivered(situation.offered))
+    by = COMPACTION if is_compaction else event
+    call.on_delivery.append(lambda: context.record(app, call.session, by))
     return context.text
+
+
+def budget_at(
+    workspace: Workspace, event: HookEvent, held: Iterable[Delivered], *, is_follow_up: bool = False
+) -> int:
+    settings = ContextSettings.of(workspace)
+    most = min(settings.context_tokens, _FOLLOW_UP_TOKENS if is_follow_up else _MOST_TOKENS)
+    if not is_follow_up:
+        return min(most, settings.session_context_tokens)
+    total = settings.session_context_tokens * (_PROMPTS_SHARE if event == "prompt" else 1)
+    left = int(total) - sum(part.tokens for part in held)
+    return min(most, left) if left >= _LEAST_TOKENS else 0
+
+
+def parts_at(
+    situation: Situation, event: HookEvent, call: HookCall, *, is_follow_up: bool = False
+) -> Iterator[Part]:
+    if event == "file-touch":
+        yield from touch_parts(situation, call.files)
+        return
+    if event == "session-start" or (call.needs_opening and not is_follow_up):
+        from hippo_recall.context.opening import start_parts
+
+        yield from start_parts(situation)
+    if event == "prompt":
+        from hippo_recall.context.matches import matching_parts
+
+        for task in filter(None, (call.missed_prompt, call.plan, call.prompt)):
+            yield from matching_parts(situation, task, is_first=not is_follow_up)
+
+
+def _after_compaction(
+    situation: Situation, call: HookCall, history: Sequence[Delivered]
+) -> Iterator[Part]:
+    from hippo_recall.context.compaction import given_again, remark_parts
+    from hippo_recall.context.opening import start_parts
+
+    had_work = {part.ref for part in history if part.kind == "work"}
+    yield from (p for p in start_parts(situation) if p.kind != "work" or p.ref in had_work)
+    yield from remark_parts(call.said)
+    yield from given_again(situation, history)
 
 
 def _shrunk(parts: Sequence[Part], budget: int, fits: Callable[[str], bool]) -> Context:
     """An agent's own format can lengthen the text, as by escaping it."""
     while parts and budget:
         context = fit_most(parts, budget)
+        # That some matches found no room is not worth a message of its own.
         if fits(context.text):
-            return context
+            return context if context.parts else Context([])
         budget = budget * 4 // 5
     return Context([])

@@ -1,6 +1,7 @@
 """The parts that every session gets, whatever its task."""
 
 import shlex
+from collections import Counter
 from collections.abc import Container
 
 from hippo_core.app import Hippo
@@ -9,14 +10,35 @@ from hippo_core.hookspecs import hippo_opening, hippo_warnings
 from hippo_core.notes import MAX_NOTE_BYTES, decode_note
 from hippo_core.providers import Check
 from hippo_core.redaction import redact
-from hippo_core.text import count
+from hippo_core.text import count, one_line
 from hippo_core.workspace import HELD, Workspace
+from hippo_recall.context.continuity import continuity_parts
 from hippo_recall.context.fitting import by_path, fit
-from hippo_recall.context.parts import READ_THESE, Part
+from hippo_recall.context.parts import READ_THESE, Part, item_part
+from hippo_recall.context.passages import keys_of
+from hippo_recall.context.situation import Situation
 from hippo_recall.context.stale import with_marks
 from hippo_recall.settings import ContextSettings
 
 _TYPICAL_SESSION_ID = "0" * 36
+_PINNED = "A person pinned these for every session:"
+_BELOW_THE_OPENING = 10**6
+_SUBJECTS = 20
+
+
+def start_parts(situation: Situation) -> list[Part]:
+    """The opening, the pinned memories and where this branch's work stands."""
+    app, workspace = situation.app, situation.workspace
+    assert workspace is not None
+    *parts, own = opening_parts(app, workspace, situation.session or "", situation.loaded)
+    # A resumed session still has them.
+    parts = [p._replace(keys=keys_of(p.text.strip())) if p.kind != "warning" else p for p in parts]
+    for item in (item for offered in situation.offered for item in offered.pinned()):
+        part = item_part(item._replace(lead=""))
+        parts.append(part._replace(heading=_PINNED, strength=_BELOW_THE_OPENING))
+    with app.as_warning():
+        parts += continuity_parts(situation)
+    return [*parts, own]
 
 
 def opening_parts(
@@ -33,6 +55,8 @@ def opening_parts(
     for path in (path for path in workspace.settings.required_notes if path not in loaded):
         missing = "" if workspace.holds(path) else " (missing)"
         parts.append(Part("required", path, f"- {path}{missing}", READ_THESE))
+    with app.as_warning():
+        parts += _subject_parts(workspace, loaded)
     for plugin, line in app.plugins.answers(hippo_opening, app, workspace):
         parts.append(Part("plugin", plugin, redact(line)))
     handing_off = (
@@ -41,6 +65,23 @@ def opening_parts(
         f"{shlex.quote(session)} --handoff -`. To look up earlier work, run `hippo recall WORDS`."
     )
     return [*parts, Part("session", session, handing_off)]
+
+
+def _subject_parts(workspace: Workspace, loaded: Container[str]) -> list[Part]:
+    """By their files' names, since an agent cannot wait for every note to be read."""
+    settings = workspace.settings
+    known = {settings.entry_note, *settings.required_notes}
+    paths = [path for path in workspace.note_paths() if path not in known]
+    folder = "" if settings.notes_dir == "." else f"{settings.notes_dir}/"
+    places = Counter(path.removeprefix(folder).partition("/")[0] for path in paths)
+    if len(paths) <= _SUBJECTS:
+        names = [path.removeprefix(folder) for path in paths if path not in loaded]
+    else:
+        names = [f"{name}/ ({n})" if n > 1 else name for name, n in places.most_common()]
+    shown = [one_line(name.removesuffix(".md"), 60) for name in names[:_SUBJECTS]]
+    more = f"; and {len(names) - len(shown):,} more" if names[_SUBJECTS:] else ""
+    text = redact(f"The team's notes in {folder or './'} cover: {'; '.join(shown)}{more}.")
+    return [Part("subjects", settings.notes_dir, text, strength=0)] if names else []
 
 
 def _waiting_parts(workspace: Workspace) -> list[Part]:

@@ -1,6 +1,6 @@
 """The records that plugins offer. One that fails is named, and costs a search only its own."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from hippo_core.app import Hippo
@@ -36,6 +36,19 @@ class Contained:
 
     def foremost(self, limit: int) -> list[Item]:
         return self._ask(lambda: list(self._offered.foremost(limit))) or []
+
+    def pinned(self) -> list[Item]:
+        return self._ask(lambda: list(getattr(self._offered, "pinned", tuple)())) or []
+
+    def by_id(self, ids: Collection[str]) -> list[Item]:
+        offer = getattr(self._offered, "by_id", None)
+        return (offer and self._ask(lambda: list(offer(ids)))) or []
+
+    def stamp(self) -> str:
+        return self._ask(getattr(self._offered, "stamp", str)) or ""
+
+    def texts(self) -> Iterator[str]:
+        yield from self._ask(lambda: list(getattr(self._offered, "texts", tuple)())) or ()
 
     def delivered(self, items: Sequence[Item]) -> None:
         self._ask(lambda: self._offered.delivered(items))

@@ -82,9 +82,9 @@ class Trail:
         every = f"SELECT (SELECT count(*) FROM items) - ({later} WHERE ended > ?)"
         return int(self._run(every, self._shown[0])[0][0])
 
-    def latest(self, limit: int) -> list[Past]:
-        rows = self._ask(f"SELECT {_SESSION} FROM sessions WHERE {_SHOWN} {_newest(limit)}")
-        return [Past(*row) for row in rows]
+    @property
+    def stamp(self) -> str:
+        return str(self.file.stat().st_mtime_ns) if self.file.exists() else ""
 
     def labelled(self, kind: str, name: str) -> list[tuple[Past, str]]:
         """Newest first, each with its path or address.
@@ -93,7 +93,7 @@ class Trail:
         """
         rows = self._ask(
             f"SELECT {_SESSION}, path FROM labels CROSS JOIN sessions ON number = session "
-            f"WHERE kind = ? AND name = ? AND {_SHOWN} {_newest(_NEWEST)}",
+            f"WHERE kind = ? AND name = ? AND {_SHOWN} ORDER BY ended DESC LIMIT {_NEWEST}",
             kind,
             name,
         )
@@ -114,10 +114,17 @@ class Trail:
         )
 
     def frequency(self, term: str) -> int:
+        if self.is_replay:
+            return len(self.holders(term))
         return int(self._run("SELECT count(*) FROM terms WHERE term = ?", term)[0][0])
 
-    def terms_of(self, finding: Finding) -> set[str]:
-        return {term for (term,) in self._run("SELECT term FROM terms WHERE item = ?", finding.number)}
+    def words_of(self, finding: Finding) -> set[str]:
+        chosen = "SELECT term FROM terms WHERE item = ? AND term NOT LIKE '/%'"
+        return {term for (term,) in self._run(chosen, finding.number)}
+
+    def reversals_after(self, finding: Finding) -> list[Finding]:
+        newest = f"SELECT number FROM items WHERE kind = 'reversal' ORDER BY 1 DESC LIMIT {_NEWEST}"
+        return self._findings(f"items.number IN ({newest}) AND ended > ?", finding.session.at)
 
     def numbered(self, numbers: Iterable[int]) -> list[Finding]:
         return self._findings(f"items.number {AMONG}", json.dumps(list(numbers)))
@@ -163,7 +170,3 @@ class Trail:
             raise HippoError(f"cannot read {self.file}: {error}; run `hippo ingest`") from None
         except UnicodeEncodeError:  # Half a surrogate pair names nothing that is stored.
             return []
-
-
-def _newest(limit: int) -> str:
-    return f"ORDER BY sessions.ended DESC LIMIT {limit}"

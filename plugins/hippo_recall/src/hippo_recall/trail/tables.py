@@ -1,7 +1,7 @@
 """The file that holds one project's trail. All of it can be derived again."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -29,6 +29,7 @@ CREATE TABLE IF NOT EXISTS items (
 );
 CREATE INDEX IF NOT EXISTS items_by_session ON items (session);
 CREATE INDEX IF NOT EXISTS items_by_id ON items (id);
+CREATE INDEX IF NOT EXISTS reversals ON items (number) WHERE kind = 'reversal';
 CREATE TABLE IF NOT EXISTS terms (
     term TEXT, item INTEGER REFERENCES items ON DELETE CASCADE, weight REAL,
     PRIMARY KEY (term, item)
@@ -92,13 +93,14 @@ def unless_unwritable(app: Hippo) -> Iterator[None]:
             app.warn(f"cannot keep {app.home / _FOLDER} current: {error}; run `hippo ingest` again")
 
 
-def erase(app: Hippo, statement: str, *values: object) -> None:
+def erase(app: Hippo, statement: str, *values: object, clean: Callable[[str], str] = str) -> None:
     """Run it on every project's trail. One that cannot take it is removed whole."""
     for file in app.home.glob("derived/trail-*/*.sqlite"):
         is_done = False
         with suppress(sqlite3.Error):
             if file.parent == app.home / _FOLDER:
                 with writing(app, file) as database, database:
+                    database.create_function("clean", 1, clean)
                     database.execute(statement, values)
                 is_done = True
         if not is_done:

@@ -24,9 +24,9 @@ _ANSWER_CHARACTERS = 1200
 _BATCH = 50
 
 
-def update_trails(app: Hippo, *, full: bool = False) -> None:
-    """Of the projects that have a workspace, since hooks act only there."""
-    if projects := {app.project(root) for root in app.registered_roots}:
+def update_trails(app: Hippo, roots: Iterable[Path], *, full: bool = False) -> None:
+    """Of these workspaces' projects. Hooks act nowhere else."""
+    if projects := {app.project(root) for root in roots}:
         with tables.unless_unwritable(app):
             if full:
                 tables.remove_all(app)

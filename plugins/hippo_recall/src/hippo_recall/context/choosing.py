@@ -1,0 +1,184 @@
+"""Chooses the exchanges and lessons that clearly bear on a task. Silence beats noise.
+
+What a task names counts most: a pull request, a branch, files. On real history its words alone
+point at related work less than half of the time, so they must match closely.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import log
+
+from hippo_recall.context.situation import Situation
+from hippo_recall.search.pull_requests import find_pull_request
+from hippo_recall.trail.names import (
+    file_term,
+    is_named,
+    name_of,
+    named_files,
+    named_stems,
+    subject_words,
+    words_of,
+)
+from hippo_recall.trail.reading import Finding, Past
+from hippo_recall.trail.wording import request
+
+_MOST_SESSIONS, _MOST_LESSONS = 2, 3
+_MOST_NAMES, _MOST_WORDS, _CANDIDATES = 60, 30, 12
+_NAMED_OUTRIGHT = 20.0
+_STEM_SHARE, _WORDS_SHARE, _SECOND_SHARE = 0.7, 0.1, 0.6
+_HUB_SESSIONS, _HUB_SHARE = 5, 0.2
+# A short history says little about how rare a word is.
+_UNSEEN_ITEMS = 20
+_CLEAR_SHARE, _CLEAR_WEIGHT = 0.6, 12.0
+_BRANCH_BONUS = 1.5
+_NEARLY_AS_GOOD = 0.85
+LASTING = ("trap", "rule", "reversal", "decision", "rejected", "fact")
+"""The kinds of lesson that are worth an agent's attention, the most urgent first."""
+
+
+class Choice:
+    def __init__(self, situation: Situation, task: str) -> None:
+        self._situation, self._trail, self._task = situation, situation.trail, task
+        self.files: set[str] = set()
+        """The paths that the task names, of those that sessions have changed."""
+
+    def findings(self) -> list[Finding]:
+        if not self._trail.size:
+            return []
+        exchanges = list(self._by_name()) or self._by_words()
+        lessons = self._lessons()
+        # A lesson says in a sentence what the exchange would.
+        taught = {lesson.session for lesson in lessons}
+        found = [*lessons, *(each for each in exchanges if each.session not in taught)]
+        return [each for each in found if each.id not in self._situation.given]
+
+    def _by_name(self) -> Iterator[Finding]:
+        scores = Counter(self._by_files()) + Counter(dict.fromkeys(self._named(), _NAMED_OUTRIGHT))
+        likely = sorted(scores, key=lambda past: (scores[past], past.at), reverse=True)
+        bests = [best for past in likely[:_CANDIDATES] if (best := self._best_of(past))]
+        ranks = {
+            each.id: scores[each.session] + _WORDS_SHARE * self._matches[each.number]
+            for each in bests
+        }
+        least = _SECOND_SHARE * max(ranks.values(), default=0)
+        bests.sort(key=lambda each: (ranks[each.id], each.session.at), reverse=True)
+        return (each for each in bests[:_MOST_SESSIONS] if ranks[each.id] >= least)
+
+    def _by_files(self) -> dict[Past, float]:
+        trail, text = self._trail, self._task
+        spelt = [
+            ([pair for pair in trail.labelled("file", name_of(n)) if is_named(pair[1], n)], 1.0)
+            for n in named_files(text)[:_MOST_NAMES]
+        ]
+        spelt += [(trail.labelled("stem", s), _STEM_SHARE) for s in named_stems(text)[:_MOST_NAMES]]
+        scores: dict[Past, float] = defaultdict(float)
+        for changes, share in spelt:
+            paths, sessions = {path for _, path in changes}, {past for past, _ in changes}
+            # Many folders have an `index.ts`, but a module and its test are one subject.
+            if not paths or paths & self.files or len(paths) > (1 if share == 1 else 2):
+                continue
+            self.files |= paths
+            if not is_hub(len(sessions), trail.size):
+                for past in sessions:
+                    scores[past] += share * log(1 + trail.size / len(sessions))
+        return scores
+
+    def _named(self) -> Iterator[Past]:
+        """The first and the last session of a pull request or a branch that the task names."""
+        groups = []
+        if pull := find_pull_request(self._task)[0]:
+            found = self._trail.labelled("pull", pull.number)
+            groups.append([past for past, url in found if pull.clarity(url)])
+        # `fix` or `docs` may be a branch's name too.
+        names = (w for w in dict.fromkeys(words_of(self._task)) if "/" in w or "-" in w)
+        for name in list(names)[:_MOST_NAMES]:
+            groups.append([past for past, _ in self._trail.labelled("branch", name)])
+        return (past for group in groups for past in (*group[:1], *group[-1:]))
+
+    def _best_of(self, past: Past) -> Finding | None:
+        def fit(each: Finding) -> tuple[object, ...]:
+            named, words = len(self.files.intersection(each.files)), self._matches[each.number]
+            return each.answer is not None, named, round(words / 4), len(each.files), each.number
+
+        return max((each for each in self._trail.of(past) if not each.is_lesson), key=fit, default=None)
+
+    def _by_words(self) -> list[Finding]:
+        clear = [each for each in self._likeliest if not each.is_lesson and self._is_clear(each)]
+        least = _NEARLY_AS_GOOD * max(map(self._weight, clear), default=0)
+        # The last word on a matter is its conclusion; an earlier one may be a dropped idea.
+        close = sorted((each for each in clear if self._weight(each) >= least), key=_time)
+        return list({each.session: each for each in close}.values())[::-1][:_MOST_SESSIONS]
+
+    def _lessons(self) -> list[Finding]:
+        found = [each for each in self._likeliest if each.is_lesson and self._is_clear(each)]
+        about = lessons_about(self._situation, named_files(self._task)[:_MOST_NAMES])
+        found += (each for each in about if len(self._shared[each.number]) > 1)
+        found = list({each.id: each for each in found if each.kind in LASTING}.values())
+        found.sort(key=lambda each: (self._weight(each), _time(each)), reverse=True)
+        return found[:_MOST_LESSONS]
+
+    def _is_clear(self, each: Finding) -> bool:
+        shared, whole = self._shared[each.number], sum(self._rarity.values())
+        weight, needed = self._weight(each), _CLEAR_SHARE * whole
+        if len(shared) == len(self._rarity) and self._matches[each.number] >= needed:
+            return len(shared) > 1 or bool(named_stems(self._task))
+        return len(shared) > 1 and weight >= min(needed, _CLEAR_WEIGHT * _LONG)
+
+    def _weight(self, each: Finding) -> float:
+        return self._matches[each.number] * (_BRANCH_BONUS if each.session in self._on_branch else 1)
+
+    @cached_property
+    def _on_branch(self) -> set[Past]:
+        branch = self._situation.branch
+        return {p for p, _ in ([] if branch.is_trunk else self._trail.labelled("branch", branch.name))}
+
+    @cached_property
+    def _likeliest(self) -> list[Finding]:
+        return self._trail.numbered(number for number, _ in self._matches.most_common(4 * _CANDIDATES))
+
+    @cached_property
+    def _rarity(self) -> dict[str, float]:
+        words = subject_words(request(self._task))[:_MOST_WORDS]
+        return {word: rarity(self._situation, word) for word in words}
+
+    @cached_property
+    def _shared(self) -> dict[int, dict[str, float]]:
+        """For each item, what each word of the task adds to its match."""
+        shared: dict[int, dict[str, float]] = defaultdict(dict)
+        for word, weight in self._rarity.items():
+            for number, there in self._trail.holders(word):
+                shared[number][word] = weight * there
+        return shared
+
+    @cached_property
+    def _matches(self) -> Counter[int]:
+        return Counter({number: sum(words.values()) for number, words in self._shared.items()})
+
+
+_LONG = 2.5
+
+
+def is_hub(changers: int, sessions: int) -> bool:
+    """Whether a file is one that sessions change whatever they work on, such as a changelog."""
+    return changers >= max(_HUB_SESSIONS, _HUB_SHARE * sessions)
+
+
+def rarity(situation: Situation, word: str) -> float:
+    trail = situation.trail
+    return max(0.0, log((trail.items + _UNSEEN_ITEMS) / (max(trail.frequency(word), 1) + 1)))
+
+
+def lessons_about(situation: Situation, paths: Sequence[str]) -> list[Finding]:
+    trail = situation.trail
+    numbers = {number for path in paths for number, _ in trail.holders(file_term(path))}
+    return [
+        each
+        for each in trail.numbered(numbers)
+        if each.kind in LASTING
+        and any(is_named(a, b) or is_named(b, a) for a in each.files for b in paths)
+    ]
+
+
+def _time(each: Finding) -> tuple[float, int]:
+    return each.session.at, each.number

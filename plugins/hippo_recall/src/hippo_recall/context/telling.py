@@ -1,0 +1,132 @@
+"""Words exchanges and lessons for an agent: each with its source, its age and its standing."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TypeVar
+
+from hippo_core import clock
+from hippo_core.errors import HippoError
+from hippo_core.quoting import without_tool_text
+from hippo_core.storage import Index, Session
+from hippo_recall.context.choosing import rarity
+from hippo_recall.context.parts import RECALLED, Part
+from hippo_recall.context.situation import Situation
+from hippo_recall.trail.names import name_of
+from hippo_recall.trail.reading import Finding
+from hippo_recall.trail.standing import Standing, standings_in
+from hippo_recall.trail.wording import conclusion, request
+
+_ANSWER_CHARACTERS = 420
+_FILES = 4
+# With fewer, the agent only reported what a tool printed.
+_WORDS_BESIDE_A_QUOTE = 10
+_REVERSING_SHARE, _REVERSING_WORDS = 0.45, 3
+_TEAM_SECONDS = 2.5
+_Result = TypeVar("_Result")
+
+
+def told(
+    situation: Situation, findings: Sequence[Finding], files: Collection[str] = ()
+) -> list[Part]:
+    """`files` are those that the task names. The first finding is the strongest."""
+    if not findings:
+        return []
+
+    def tell() -> list[Part]:
+        pasts = list({each.session for each in findings})
+        standings = standings_in(situation.trail, pasts, situation.copy)
+        parts = (_part(situation, each, standings[each.session.id], files) for each in findings)
+        return [part._replace(strength=2 - at / 100) for at, part in enumerate(parts) if part]
+
+    return in_time(situation.app.index, tell)
+
+
+def _part(
+    situation: Situation, finding: Finding, standing: Standing, files: Collection[str]
+) -> Part | None:
+    if not (session := situation.app.index.session(finding.session.id)):
+        return None
+    if finding.is_lesson:
+        lines = [finding.text]
+        label = f"A model's lesson ({finding.kind}) from session {source(session, standing)}"
+    else:
+        lines = exchange_lines(situation.app.index, finding, files)
+        label = f"Session {source(session, standing)}"
+    if not lines:
+        return None
+    turn = finding.ask if finding.answer is None else finding.answer
+    lines.insert(0, f"\n{label}{'' if turn is None else f', turn {turn}'}:")
+    keys = [finding.id]
+    if later := _reversal(situation, finding):
+        age = clock.age(later.session.ended)
+        lines.append(f"Session {later.session.id} ({age}) reversed this: {later.text}")
+        keys.append(later.id)
+    kind = "lesson" if finding.is_lesson else "turn"
+    return Part(kind, session.id, "\n".join(lines), RECALLED, keys=tuple(keys))
+
+
+def source(session: Session, standing: Standing) -> str:
+    age = clock.age(session.ended) if session.ended else ""
+    facts = ", ".join(filter(None, [session.owner, session.agent, age]))
+    return f"{session.id} ({'; '.join([facts, *standing.remarks])})"
+
+
+def exchange_lines(index: Index, exchange: Finding, files: Collection[str] = ()) -> list[str]:
+    ask, answer = (
+        None if at is None else next(iter(index.turns(exchange.session.id, at, at + 1)), None)
+        for at in (exchange.ask, exchange.answer)
+    )
+    lines = []
+    if ask:
+        lines.append(f"{'A person said' if ask.origin == 'human' else 'The plan'}: {request(ask.text)}")
+    if answer and (said := conclusion(answer.text, _ANSWER_CHARACTERS, [*map(name_of, files)])):
+        own = without_tool_text(index, answer, said)
+        if own == said or len(own.split()) >= _WORDS_BESIDE_A_QUOTE:
+            lines.append(f"The agent concluded: {own}")
+    if lines and exchange.files:
+        lines.append(f"It changed {listed(exchange.files, files)}.")
+    return lines
+
+
+def listed(paths: Iterable[str], first: Collection[str] = ()) -> str:
+    paths = sorted(paths, key=lambda path: (path not in first, path[0] == ".", "test" in path))
+    more = f" and {len(paths) - _FILES} more" if len(paths) > _FILES else ""
+    return ", ".join(paths[:_FILES]) + more
+
+
+def _reversal(situation: Situation, finding: Finding) -> Finding | None:
+    trail = situation.trail
+    if not (later := trail.reversals_after(finding)):
+        return None
+    own = {word: rarity(situation, word) for word in trail.words_of(finding)}
+    for each in reversed(later):
+        theirs = trail.words_of(each)
+        if len(shared := theirs & own.keys()) >= _REVERSING_WORDS:
+            whole = min(sum(own.values()), sum(rarity(situation, word) for word in theirs))
+            if sum(own[word] for word in shared) >= _REVERSING_SHARE * whole:
+                return each
+    return None
+
+
+def in_time(index: Index, work: Callable[[], _Result]) -> _Result:
+    """A hook has five seconds, and a silent server must not cost the session its notes."""
+    if not index.team:
+        return work()
+    from queue import Empty, SimpleQueue
+    from threading import Thread
+
+    answers: SimpleQueue[_Result | Exception] = SimpleQueue()
+
+    def run() -> None:
+        try:
+            answers.put(work())
+        except Exception as error:
+            answers.put(error)
+
+    Thread(target=run, daemon=True).start()
+    try:
+        answer = answers.get(timeout=_TEAM_SECONDS)
+    except Empty:
+        raise HippoError("the team's index did not answer in time; see `hippo doctor`") from None
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
