@@ -30,9 +30,11 @@ _STEM_SHARE, _WORDS_SHARE, _SECOND_SHARE = 0.7, 0.1, 0.6
 _HUB_SESSIONS, _HUB_SHARE = 5, 0.2
 # A short history says little about how rare a word is.
 _UNSEEN_ITEMS = 20
-_CLEAR_SHARE, _CLEAR_WEIGHT = 0.6, 12.0
+# A text must match so much of the task, or of a long task so much weight.
+_CLEAR_SHARE, _CLEAR_WEIGHT = 0.6, 35.0
 _BRANCH_BONUS = 1.5
 _NEARLY_AS_GOOD = 0.85
+_FULL_ANSWER = 100
 LASTING = ("trap", "rule", "reversal", "decision", "rejected", "fact")
 """The kinds of lesson that are worth an agent's attention, the most urgent first."""
 
@@ -99,7 +101,8 @@ class Choice:
     def _best_of(self, past: Past) -> Finding | None:
         def fit(each: Finding) -> tuple[object, ...]:
             named, words = len(self.files.intersection(each.files)), self._matches[each.number]
-            return each.answer is not None, named, round(words / 4), len(each.files), each.number
+            is_whole = each.size >= _FULL_ANSWER
+            return is_whole, named, round(words / 4), len(each.files), each.number
 
         return max((each for each in self._trail.of(past) if not each.is_lesson), key=fit, default=None)
 
@@ -119,11 +122,8 @@ class Choice:
         return found[:_MOST_LESSONS]
 
     def _is_clear(self, each: Finding) -> bool:
-        shared, whole = self._shared[each.number], sum(self._rarity.values())
-        weight, needed = self._weight(each), _CLEAR_SHARE * whole
-        if len(shared) == len(self._rarity) and self._matches[each.number] >= needed:
-            return len(shared) > 1 or bool(named_stems(self._task))
-        return len(shared) > 1 and weight >= min(needed, _CLEAR_WEIGHT * _LONG)
+        needed = min(_CLEAR_SHARE * sum(self._rarity.values()), _CLEAR_WEIGHT)
+        return len(self._shared[each.number]) > 1 and self._weight(each) >= needed
 
     def _weight(self, each: Finding) -> float:
         return self._matches[each.number] * (_BRANCH_BONUS if each.session in self._on_branch else 1)
@@ -154,9 +154,6 @@ class Choice:
     @cached_property
     def _matches(self) -> Counter[int]:
         return Counter({number: sum(words.values()) for number, words in self._shared.items()})
-
-
-_LONG = 2.5
 
 
 def is_hub(changers: int, sessions: int) -> bool:

@@ -1,6 +1,6 @@
 """The notes, memories and past work that clearly match a task. Silence beats noise."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from hippo_core.notes import Note, read_notes
@@ -17,13 +17,13 @@ from hippo_recall.search.hits import Hit, Results
 from hippo_recall.search.query import Query, key_terms, subject_terms
 from hippo_recall.search.ranking import Search
 from hippo_recall.search.snippets import snippet
-from hippo_recall.trail.names import TASK_WORDS
+from hippo_recall.trail.names import TASK_WORDS, subject_words
 from hippo_recall.trail.wording import request
 
 _NOTE_CANDIDATES, _ITEM_CANDIDATES = 6, 10
 _TASK_CHARACTERS, _TASK_TERMS = 30_000, 40
 _COMMONPLACE_SHARE = 0.4
-_DOCUMENT_SHARE = 0.7
+_DOCUMENT_SHARE, _SUBJECT_SHARE, _SHORT_TASK = 0.7, 0.7, 10
 _PASSAGE_CHARACTERS = 400
 _SECTION_CHARACTERS = 700
 
@@ -57,21 +57,33 @@ def _by_words(situation: Situation, task: str, *, with_documents: bool) -> Itera
     if workspace:
         with app.as_warning():
             notes = Search(query, None, read_notes(workspace, app.warn), Scope())
-            yield from _note_parts(situation, query, notes)
-            if with_documents:
-                yield from _document_parts(situation, query)
+            hits = notes.best(_NOTE_CANDIDATES)[:_NOTE_CANDIDATES]
+            yield from _note_parts(situation, query, notes.results, hits)
+            if with_documents and 0 < len(subject := set(subject_words(task))) <= _SHORT_TASK:
+                yield from _document_parts(situation, query, subject)
     items = Search(query, None, (), situation.asking.scope, recallables=situation.offered)
     for hit in items.best(_ITEM_CANDIDATES)[:_ITEM_CANDIDATES]:
         if hit.item and (strength := _strength(query, items.results, hit.matches)):
             yield item_part(hit.item)._replace(strength=strength)
 
 
-def _document_parts(situation: Situation, query: Query) -> Iterator[Part]:
-    """One at most, which gives way to a note."""
+def _document_parts(situation: Situation, query: Query, subject: set[str]) -> Iterator[Part]:
+    """One at most, which gives way to a note.
+
+    A manual shares words with every task, so the passage must have most of the task's subject,
+    and its title or heading must be a part of that.
+    """
     assert situation.workspace is not None
     documents = offered_documents(situation.workspace, situation.loaded, situation.app.warn)
     search = Search(query, None, (), Scope(), documents=documents)
-    for part in islice(_note_parts(situation, query, search), 1):
+
+    def is_on_subject(hit: Hit) -> bool:
+        titles = map(subject_words, (hit.heading, hit.note.name if hit.note else ""))
+        is_named = any(title and subject.issuperset(title) for title in titles)
+        return is_named and len(subject & hit.matches.keys()) >= _SUBJECT_SHARE * len(subject)
+
+    hits = filter(is_on_subject, search.best(_NOTE_CANDIDATES)[:_NOTE_CANDIDATES])
+    for part in islice(_note_parts(situation, query, search.results, hits), 1):
         yield part._replace(strength=part.strength * _DOCUMENT_SHARE)
 
 
@@ -90,10 +102,12 @@ def _strength(
     return strength if strength >= needed else 0
 
 
-def _note_parts(situation: Situation, query: Query, search: Search) -> Iterator[Part]:
-    workspace, results = situation.workspace, search.results
+def _note_parts(
+    situation: Situation, query: Query, results: Results, hits: Iterable[Hit]
+) -> Iterator[Part]:
+    workspace = situation.workspace
     assert workspace is not None
-    for hit in search.best(_NOTE_CANDIDATES)[:_NOTE_CANDIDATES]:
+    for hit in hits:
         note = hit.note
         if note is None or not _strength(query, results, hit.matches, named=True):
             continue

@@ -15,8 +15,8 @@ from hippo_recall.trail.reading import Finding
 from hippo_recall.trail.standing import Standing, standings_in
 from hippo_recall.trail.wording import conclusion, request
 
-_ANSWER_CHARACTERS = 420
-_FILES = 4
+_ANSWER_CHARACTERS = 380
+_FILES = 3
 # With fewer, the agent only reported what a tool printed.
 _WORDS_BESIDE_A_QUOTE = 10
 _REVERSING_SHARE, _REVERSING_WORDS = 0.45, 3
@@ -81,7 +81,8 @@ def exchange_lines(index: Index, exchange: Finding, files: Collection[str] = ())
     if answer and (said := conclusion(answer.text, _ANSWER_CHARACTERS, [*map(name_of, files)])):
         own = without_tool_text(index, answer, said)
         if own == said or len(own.split()) >= _WORDS_BESIDE_A_QUOTE:
-            lines.append(f"The agent concluded: {own}")
+            gap = "\n" if own.startswith("- ") else " "
+            lines.append(f"The agent concluded:{gap}{own}")
     if lines and exchange.files:
         lines.append(f"It changed {listed(exchange.files, files)}.")
     return lines

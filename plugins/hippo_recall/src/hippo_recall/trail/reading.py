@@ -19,7 +19,7 @@ _NEWEST = 200
 """Of the sessions or items that share a name or a word, no more are looked at."""
 _SHOWN = f"sessions.ended <= ? AND sessions.id NOT {AMONG}"
 _SESSION = "sessions.number, sessions.id, sessions.ended, sessions.landed, sessions.judged"
-_ITEM = f"{_SESSION}, items.number, items.id, kind, ask, answer, text, files"
+_ITEM = f"{_SESSION}, items.number, items.id, kind, ask, answer, text, size, files"
 
 
 class Past(NamedTuple):
@@ -48,6 +48,8 @@ class Finding(NamedTuple):
     """For a lesson, the turn that it quotes."""
     answer: int | None
     text: str
+    size: int
+    """The length of the answer without its chat, or of the lesson."""
     files: list[str]
 
     @property

@@ -15,6 +15,7 @@ from hippo_recall.trail import tables
 from hippo_recall.trail.exchanges import Exchange, exchanges_of
 from hippo_recall.trail.lines import changes_in, sample
 from hippo_recall.trail.names import file_term, name_of, named_files, stem_of, subject_words
+from hippo_recall.trail.reading import EXCHANGE
 from hippo_recall.trail.standing import repository_stamp
 from hippo_recall.trail.tables import AMONG
 from hippo_recall.trail.wording import conclusion, request
@@ -105,15 +106,16 @@ def _labels(family: Family, work: Work) -> Iterator[tuple[str, str, str]]:
 def _add_exchange(database: Connection, number: int, session: Session, exchange: Exchange) -> None:
     ask, answer, files = exchange.ask, exchange.answer, sorted(exchange.files)
     weights: dict[str, float] = defaultdict(float)
+    said = conclusion(answer.text, _ANSWER_CHARACTERS) if answer else ""
     for text, weight in (
         (request(ask.text) if ask else "", _IN_REQUEST),
-        (conclusion(answer.text, _ANSWER_CHARACTERS) if answer else "", _IN_ANSWER),
+        (said, _IN_ANSWER),
         (" ".join(posixpath.splitext(path)[0] for path in files), _IN_PATH),
     ):
         for term in subject_words(text):
             weights[term] = min(weights[term] + weight, _AT_MOST)
     id = f"{session.id}#{exchange.first.ordinal}"
-    row = (number, id, "exchange", ask and ask.ordinal, answer and answer.ordinal, "")
+    row = (number, id, EXCHANGE, ask and ask.ordinal, answer and answer.ordinal, "", len(said))
     _add_item(database, row, files, weights)
 
 
@@ -123,14 +125,14 @@ def _add_lessons(app: Hippo, database: Connection, number: int, session: Session
             ordinal = lesson.quotes[0].ordinal if lesson.quotes else None
             files = list(dict.fromkeys([*lesson.files, *named_files(lesson.text)]))
             weights = Counter(subject_words(lesson.text)) + Counter(set(map(file_term, files)))
-            row = (number, lesson.id, lesson.kind, ordinal, None, lesson.text)
+            row = (number, lesson.id, lesson.kind, ordinal, None, lesson.text, len(lesson.text))
             _add_item(database, row, files, weights)
 
 
 def _add_item(
     database: Connection, row: tuple[object, ...], files: list[str], weights: Mapping[str, float]
 ) -> None:
-    add = "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+    add = "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
     item = database.execute(add, (*row, json.dumps(files))).lastrowid
     add = "INSERT INTO terms SELECT key, ?, value FROM json_each(?)"
     database.execute(add, (item, json.dumps(weights)))

@@ -3,32 +3,43 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from hippo_core.notes import lines
 from hippo_core.text import one_line
 
 _READ_CHARACTERS = 12_000
-_REQUEST_CHARACTERS = 300
-_SENTENCE_END = r"(?<!\b\w)(?<!\betc)(?<!\bvs)(?:(?<=[.!?])|(?<=[.!?]\*\*))\s+(?=[^a-z])|(?<=。)"
-_BULLET = r"\s*(?:[-*+•]|\d+[.)])\s+"
+_REQUEST_CHARACTERS, _TITLE_CHARACTERS = 280, 120
+_LABEL_WORDS = 8
+_SENTENCE_END = r"(?<=[.!?])(?<!\b\w\.)(?<!\betc\.)(?<!\bvs\.)\s+(?=[^a-z])|(?<=。)"
+_BULLET = r"(\s*)(?:[-*+•]|\d+[.)])\s+"
 # What was true for a minute: the state of checks, of git and of the conversation.
 _PASSING = (
-    r"(?i)\b(?:tests?|lint\w*|typechecks?|checks?|builds?|ci|hooks)\b[^.]{0,60}?"
-    r"\b(?:pass\w*|clean\w*|green|succe\w+)\b"
-    r"|^(?:all |now |both |ok |okay )?(?:done|fixed|clean|green|good|set|perfect|great|complete)\b"
-    r".{0,24}$|^(?:committed|pushed|verified|validation|verification|everything)\b"
-    r"|^here(?:'s| is| are)\b|^(?:the )?(?:implementation|changes?|fix|work)\b.{0,12}"
-    r"\b(?:complete|done|in place)\W*$|^summary\b"
-    r"|^(?:let me|i'll|if you(?:'d)? (?:want|like)|you're (?:absolutely )?right|good catch)\b|\?$"
+    r"(?i)\b(?:tests?|lint\w*|typechecks?|checks?|builds?|ci|hooks)\b[^.`]{0,40}?"
+    r"\b(?:pass(?:e[sd]|ing)?|clean(?:ly)?|green|succe\w+)\b(?![^.]*\bbecause\b).{0,60}$"
+    r"|^.{0,32}\b(?:done|fixed|clean|green|good|perfect|complete|completed|in place)\W*$"
+    r"|^(?:done\W+)?(?:fix )?(?:committed|pushed|verified|validation|verification)\b"
+    r"|^here(?:'s| is| are)\b[^:]*:?$|^(?:summary|changes)\b.{0,24}$"
+    r"|^(?:let me|i'll|if you(?:'d)? (?:want|like)|you're (?:absolutely )?right|good catch)\b"
 )
+_RESERVATION = r"(?i)n't\b|\b(?:not|never|but|except|only|fail\w*)\b"
+
+
+class _Line(NamedTuple):
+    bullet: str
+    sentences: list[str]
+    depth: int
+    """A line is about the nearest one above it that is less deep, if that is a label."""
+    is_label: bool
 
 
 def request(text: str) -> str:
-    """Of a plan, its title and the paragraph that gives the reason. Never a pasted log."""
-    title, *rest = text[:_READ_CHARACTERS].strip().split("\n")
+    """Of a plan, its title and the sentences that give the reason. Never a pasted log."""
+    title, _, rest = text[:_READ_CHARACTERS].strip().partition("\n")
     if title.startswith("#"):
-        reasons = _within(islice(_sentences("\n".join(rest)), 3), _REQUEST_CHARACTERS)
-        return f"{one_line(title.lstrip('# ').rstrip('.'), 120)}. {' '.join(reasons)}".strip()
+        title = one_line(re.sub(r"(?i)^[# ]+(?:plan ?: ?)?", "", title), _TITLE_CHARACTERS)
+        reasons = (s for line in _lines(rest) for s in line.sentences if not s.endswith(":"))
+        return " ".join([f"{title.rstrip('.')}.", *_within(islice(reasons, 2), _REQUEST_CHARACTERS)])
     paragraph = re.split(r"\n\s*\n|\\\n|```", text.strip(), maxsplit=1)[0]
     opening = paragraph if len(paragraph) > _REQUEST_CHARACTERS // 5 else text
     sentences = re.split(_SENTENCE_END, one_line(opening, 2 * _REQUEST_CHARACTERS))
@@ -37,32 +48,61 @@ def request(text: str) -> str:
 
 def conclusion(text: str, limit: int, names: Collection[str] = ()) -> str:
     """The answer's opening, and then first what it says of these files. Empty if all was chat."""
-    found = [s for s in _sentences(text[:_READ_CHARACTERS]) if not re.search(_PASSING, s)]
-    telling = [s for s in found[1:] if any(name in s.casefold() for name in names)]
-    chosen = _within(dict.fromkeys([*found[:1], *telling, *found]), limit)
-    return " ".join(sorted(chosen, key=lambda s: found.index(s) if s in found else 0))
+    found = list(_lines(text[:_READ_CHARACTERS]))
+    labels = [_labels_of(found, at) for at in range(len(found))]
+    said = [at for at, line in enumerate(found) if not line.is_label]
+
+    def is_telling(at: int) -> bool:
+        words = " ".join(s for there in (*labels[at], at) for s in found[there].sentences)
+        return any(name in words.casefold() for name in names)
+
+    opening = [at for at in said[:1] if not found[at].bullet]
+    chosen: dict[int, str] = {}
+    for at in dict.fromkeys([*opening, *filter(is_telling, said), *said]):
+        above = {n: " ".join(found[n].sentences) for n in labels[at] if n not in chosen}
+        room = limit - sum(map(len, (*chosen.values(), *above.values())))
+        sentences = found[at].sentences
+        # What it announces is code or a table, and is left out.
+        if sentences[-1].endswith(":") and not any(line.bullet for line in found[at + 1 : at + 2]):
+            sentences = sentences[:-1]
+        if chosen and len(sentences[0]) > room:
+            break
+        chosen |= {**above, at: " ".join(_within(sentences, max(room, limit // 2) if not chosen else room))}
+    return "\n".join(found[at].bullet + chosen[at] for at in sorted(chosen))
 
 
-def _sentences(markdown: str) -> Iterator[str]:
-    """A list's item takes along the short label above it, such as a file's name."""
-    label = ""
+def _labels_of(found: list[_Line], at: int) -> list[int]:
+    """A list makes no sense without them: it may be of what was left undone."""
+    labels, depth = [], found[at].depth
+    for above in range(at - 1, -1, -1):
+        if found[above].depth < depth:
+            depth = found[above].depth
+            labels += [above] if found[above].is_label and found[above].sentences else []
+    return labels[:2]
+
+
+def _lines(markdown: str) -> Iterator[_Line]:
     for line, is_code in lines(markdown):
-        is_item = re.match(_BULLET, line)
-        text = re.sub(r"\[([^\]\n]{1,200})\]\([^)\n]{1,400}\)", r"\1", line).replace("**", "")
-        text = " ".join(text[is_item.end() if is_item else 0 :].split())
-        if is_code or not re.search(r"\w", text) or text.startswith(("|", ">", "★", "`★")):
+        item = re.match(_BULLET, line)
+        raw = line[item.end() if item else 0 :].strip()
+        if is_code or not re.search(r"\w", raw) or raw.startswith(("|", ">", "★", "`★")):
             continue
-        if text.startswith("#") or (len(text.split()) < 5 and text[-1] not in ".!?。"):
-            if not is_item or "`" in text or line.rstrip(": ").endswith("**"):
-                label = text.lstrip("# ").rstrip(":") if "`" in text else ""
-                continue
-        *sentences, last = filter(None, re.split(_SENTENCE_END, text))
-        if last.endswith(":") and len(last.split()) < 8 and "`" not in last:
-            last = ""  # It only announces what follows.
-        ending = "" if last[-1:] in ".!?。…" else "."
-        for sentence in filter(None, [*sentences, last.rstrip(":") + ending]):
-            yield f"{label}: {sentence}" if label else sentence
-            label = ""
+        text = re.sub(r"\[([^\]\n]{1,200})\]\([^)\n]{1,400}\)", r"\1", raw).replace("**", "")
+        sentences = re.split(_SENTENCE_END, " ".join(text.lstrip("# ").split()))
+        is_bold = raw.startswith("**") and raw.rstrip(":").endswith("**") and raw.count("**") == 2
+        is_heading = raw.startswith("#") or (is_bold and len(text.split()) <= _LABEL_WORDS)
+        kept = [s for s in sentences if s and not _is_chat(s)]
+        is_label = is_heading or (len(kept) == 1 and kept[0].endswith(":")) or not kept
+        if is_heading and kept:
+            kept = [" ".join(kept).rstrip(":") + ":"]
+        depth = 0 if raw.startswith("#") else 1 if is_heading else 2
+        bullet = ("  - " if item[1] else "- ") if item else ""
+        yield _Line(bullet, kept, 1 + len(bullet) if item else depth, is_label)
+
+
+def _is_chat(sentence: str) -> bool:
+    is_passing = re.search(_PASSING, sentence) and not re.search(_RESERVATION, sentence)
+    return bool(is_passing) or sentence.endswith("?")
 
 
 def _within(sentences: Iterable[str], limit: int) -> list[str]:
