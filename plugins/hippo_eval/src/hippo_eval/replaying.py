@@ -16,7 +16,7 @@ from hippo_eval.results import Result, share
 from hippo_recall.context.choosing import is_hub
 from hippo_recall.context.fitting import fit_most
 from hippo_recall.context.for_agents import budget_at, parts_at
-from hippo_recall.context.parts import Part, distinct
+from hippo_recall.context.parts import Part
 from hippo_recall.context.situation import Situation
 from hippo_recall.trail import tables
 from hippo_recall.trail.reading import Past, Trail
@@ -117,12 +117,11 @@ def _handed(
     situation: Situation, prompt: str, events: Sequence[HookEvent]
 ) -> tuple[str, list[Part]]:
     assert situation.workspace is not None
-    call, given = HookCall(situation.session or "", situation.cwd, prompt), set[str]()
-    situation.given, contexts = given, []
+    call, contexts = HookCall(situation.session or "", situation.cwd, prompt), []
     for event in events:
-        parts = distinct(parts_at(situation, event, call), given)
+        parts = situation.given.without_repeats(parts_at(situation, event, call))
         contexts.append(fit_most(parts, budget_at(situation.workspace, event, ())))
-        given.update(key for part in contexts[-1].parts for key in part.keys)
+        situation.given.add(contexts[-1].parts)
     text = "\n\n".join(context.text for context in contexts if context.parts)
     return text, [part for context in contexts for part in context.parts]
 

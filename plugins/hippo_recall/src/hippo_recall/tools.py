@@ -14,7 +14,6 @@ from hippo_recall import recall as search
 from hippo_recall.context.fitting import fit_most
 from hippo_recall.context.matches import foremost_parts, matching_parts
 from hippo_recall.context.opening import start_parts
-from hippo_recall.context.parts import distinct
 from hippo_recall.context.situation import Situation
 from hippo_recall.sessions.declaring import end_session
 from hippo_recall.settings import ContextSettings
@@ -48,7 +47,7 @@ def _context(call: ToolCall) -> str:
     parts = [part for part in start_parts(situation) if part.kind != "session"] if workspace else []
     parts += matching_parts(situation, task) if task else foremost_parts(situation)
     usual = ContextSettings.of(workspace).context_tokens if workspace else _TOKENS
-    context = fit_most(distinct(parts), given.get("budget", usual))
+    context = fit_most(situation.given.without_repeats(parts), given.get("budget", usual))
     context.record(app, call.session, "tool")
     context.delivered(situation.offered)
     return context.text or "Nothing clearly matches this task."

@@ -43,7 +43,6 @@ def context(
     from hippo_recall.context.fitting import fit
     from hippo_recall.context.matches import foremost_parts, matching_parts
     from hippo_recall.context.opening import start_parts
-    from hippo_recall.context.parts import distinct
     from hippo_recall.context.situation import Situation
     from hippo_recall.settings import ContextSettings
 
@@ -57,7 +56,7 @@ def context(
     start, matches = start_parts(situation), matching_parts(situation, task or "")
     if (auto or not task) and not any(part.item for part in matches):
         matches += foremost_parts(situation)
-    fitted = fit(distinct([*start, *matches]), budget)
+    fitted = fit(situation.given.without_repeats([*start, *matches]), budget)
     if as_json:
         matched = {(part.kind, part.ref) for part in matches}
         parts = [

@@ -20,7 +20,7 @@ from hippo_recall.trail.names import (
     subject_words,
     words_of,
 )
-from hippo_recall.trail.reading import Finding, Past
+from hippo_recall.trail.reading import SWEEPING, Finding, Past
 from hippo_recall.trail.wording import request
 
 _MOST_SESSIONS, _MOST_LESSONS = 2, 3
@@ -40,8 +40,12 @@ LASTING = ("trap", "rule", "reversal", "decision", "rejected", "fact")
 
 
 class Choice:
-    def __init__(self, situation: Situation, task: str) -> None:
-        self._situation, self._trail, self._task = situation, situation.trail, task
+    """After the first prompt, an agent has its bearings, and prompts are often pasted output."""
+
+    def __init__(self, situation: Situation, task: str, *, is_first: bool) -> None:
+        self._situation, self._trail, self._is_first = situation, situation.trail, is_first
+        self._task = task if is_first else request(task)
+        self._most = _MOST_SESSIONS if is_first else 1
         self.files: set[str] = set()
         """The paths that the task names, of those that sessions have changed."""
 
@@ -65,7 +69,7 @@ class Choice:
         }
         least = _SECOND_SHARE * max(ranks.values(), default=0)
         bests.sort(key=lambda each: (ranks[each.id], each.session.at), reverse=True)
-        return (each for each in bests[:_MOST_SESSIONS] if ranks[each.id] >= least)
+        return (each for each in bests[: self._most] if ranks[each.id] >= least)
 
     def _by_files(self) -> dict[Past, float]:
         trail, text = self._trail, self._task
@@ -104,26 +108,33 @@ class Choice:
             is_whole = each.size >= _FULL_ANSWER
             return is_whole, named, round(words / 4), len(each.files), each.number
 
-        return max((each for each in self._trail.of(past) if not each.is_lesson), key=fit, default=None)
+        exchanges = (each for each in self._trail.of(past) if not each.is_lesson)
+        best = max(exchanges, key=fit, default=None)
+        return best if self._is_first or not best or len(best.files) <= SWEEPING else None
 
     def _by_words(self) -> list[Finding]:
         clear = [each for each in self._likeliest if not each.is_lesson and self._is_clear(each)]
         least = _NEARLY_AS_GOOD * max(map(self._weight, clear), default=0)
         # The last word on a matter is its conclusion; an earlier one may be a dropped idea.
         close = sorted((each for each in clear if self._weight(each) >= least), key=_time)
-        return list({each.session: each for each in close}.values())[::-1][:_MOST_SESSIONS]
+        return list({each.session: each for each in close}.values())[::-1][: self._most]
 
     def _lessons(self) -> list[Finding]:
         found = [each for each in self._likeliest if each.is_lesson and self._is_clear(each)]
         about = lessons_about(self._situation, named_files(self._task)[:_MOST_NAMES])
-        found += (each for each in about if len(self._shared[each.number]) > 1)
+        found += (each for each in about if self._beside_the_names(each))
         found = list({each.id: each for each in found if each.kind in LASTING}.values())
         found.sort(key=lambda each: (self._weight(each), _time(each)), reverse=True)
         return found[:_MOST_LESSONS]
 
+    def _beside_the_names(self, each: Finding) -> bool:
+        """The other lessons on a file wait until the agent touches it."""
+        return bool(self._shared[each.number].keys() - subject_words(" ".join(each.files)))
+
     def _is_clear(self, each: Finding) -> bool:
         needed = min(_CLEAR_SHARE * sum(self._rarity.values()), _CLEAR_WEIGHT)
-        return len(self._shared[each.number]) > 1 and self._weight(each) >= needed
+        fewest = 2 if self._is_first or each.is_lesson else 3
+        return len(self._shared[each.number]) >= fewest and self._weight(each) >= needed
 
     def _weight(self, each: Finding) -> float:
         return self._matches[each.number] * (_BRANCH_BONUS if each.session in self._on_branch else 1)

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from hippo_core.notes import read_document, read_note
 from hippo_core.redaction import redact
 from hippo_core.steering import rules_and_corrections
-from hippo_recall.context.parts import Part, item_part
-from hippo_recall.context.passages import key_of, with_keys
+from hippo_recall.context.given import key_of
+from hippo_recall.context.parts import Part
+from hippo_recall.context.passages import item_part, with_keys
 from hippo_recall.context.situation import Situation
 from hippo_recall.context.stale import with_marks
 from hippo_recall.context.telling import told

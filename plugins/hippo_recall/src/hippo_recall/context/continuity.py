@@ -23,12 +23,16 @@ _FRESH = timedelta(days=3)
 _TAKES_UP = (
     r"(?i)\b(?:left off|(?:last|previous|earlier|yesterday's) session|where (?:were|was) (?:we|i)"
     r"|(?:what|where) (?:did|was|were) (?:we|i)\b.{0,30}\b(?:last|yesterday|stop))\b"
-    r"|^\W*(?:please |let's |ok,? )*(?:continue|carry on|resume|keep going|pick (?:it )?up)\b.{0,30}$"
+)
+_GOES_ON = (
+    r"(?i)^\W*(?:please |let's |ok,? )*(?:continue|carry on|resume|keep going|pick (?:it )?up)\b.{0,30}$"
 )
 
 
-def takes_up_work(prompt: str) -> bool:
-    return bool(re.search(_TAKES_UP, prompt[:300].strip()))
+def takes_up_work(prompt: str, *, is_first: bool) -> bool:
+    """Later on, "continue" means the work of this session."""
+    prompt = prompt[:300].strip()
+    return bool(re.search(_TAKES_UP, prompt) or (is_first and re.search(_GOES_ON, prompt)))
 
 
 def continuity_parts(situation: Situation, *, asked: bool = False) -> list[Part]:

@@ -6,7 +6,8 @@ from hippo_core.app import Hippo
 from hippo_core.sources import HookCall, HookEvent
 from hippo_core.workspace import Workspace
 from hippo_recall.context.fitting import fit_most
-from hippo_recall.context.parts import Context, Part, distinct
+from hippo_recall.context.given import Given
+from hippo_recall.context.parts import Context, Part
 from hippo_recall.context.situation import Situation
 from hippo_recall.context.touches import touch_parts, watch_files
 from hippo_recall.deliveries import COMPACTION, Delivered, deliveries, since_compaction
@@ -31,7 +32,7 @@ def context_at(
     is_compaction = call.compacted and event == "session-start"
     history = deliveries(app, call.session)
     held = [] if is_compaction else since_compaction(history)
-    given = {key for part in held for key in part.keys}
+    given = Given(key for part in held for key in part.keys)
     situation = Situation(app, workspace, call.cwd, call.session, call.loads, given=given)
     budget = budget_at(workspace, event, held, is_follow_up=is_follow_up)
     if not budget:
@@ -40,7 +41,7 @@ def context_at(
         parts = _after_compaction(situation, call, history)
     else:
         parts = parts_at(situation, event, call, is_follow_up=is_follow_up)
-    context = _shrunk(distinct(parts, given), budget, fits)
+    context = _shrunk(given.without_repeats(parts), budget, fits)
     if event != "file-touch":
         call.on_delivery.append(lambda: watch_files(situation))
     call.on_delivery.append(lambda: context.delivered(situation.offered))

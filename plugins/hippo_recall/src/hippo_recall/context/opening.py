@@ -14,8 +14,9 @@ from hippo_core.text import count, one_line
 from hippo_core.workspace import HELD, Workspace
 from hippo_recall.context.continuity import continuity_parts
 from hippo_recall.context.fitting import by_path, fit
-from hippo_recall.context.parts import READ_THESE, Part, item_part
-from hippo_recall.context.passages import keys_of
+from hippo_recall.context.given import key_of
+from hippo_recall.context.parts import READ_THESE, Part
+from hippo_recall.context.passages import item_part
 from hippo_recall.context.situation import Situation
 from hippo_recall.context.stale import with_marks
 from hippo_recall.settings import ContextSettings
@@ -32,7 +33,7 @@ def start_parts(situation: Situation) -> list[Part]:
     assert workspace is not None
     *parts, own = opening_parts(app, workspace, situation.session or "", situation.loaded)
     # A resumed session still has them.
-    parts = [p._replace(keys=keys_of(p.text.strip())) if p.kind != "warning" else p for p in parts]
+    parts = [p._replace(keys=(key_of(p.text),)) if p.kind != "warning" else p for p in parts]
     for item in (item for offered in situation.offered for item in offered.pinned()):
         part = item_part(item._replace(lead=""))
         parts.append(part._replace(heading=_PINNED, strength=_BELOW_THE_OPENING))

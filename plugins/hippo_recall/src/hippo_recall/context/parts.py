@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -41,23 +41,6 @@ class Part(NamedTuple):
     """Gives the text with a stale mark only for what so many characters of it will show."""
     keys: tuple[str, ...] = ()
     """They stand for what it says. It is not given to a session that has had the first."""
-
-
-def item_part(item: Item) -> Part:
-    label = f"{item.kind.capitalize()} {item.id} ({item.facts}):".replace(" ():", ":")
-    text, keys = f"\n{label}\n{item.lead}{item.text}", (f"{item.kind} {item.id}",)
-    part = Part(item.kind, item.id, text, RECALLED, item, 0, keys=keys)
-    return part._replace(rest=f"`{item.command}` has the rest") if item.command else part
-
-
-def distinct(parts: Iterable[Part], given: Collection[str] = ()) -> list[Part]:
-    """Without those that say what was given, or what an earlier one says."""
-    kept, seen = [], set(given)
-    for part in parts:
-        if seen.isdisjoint(part.keys[:1]):
-            kept.append(part)
-            seen.update(part.keys)
-    return kept
 
 
 class Context(NamedTuple):

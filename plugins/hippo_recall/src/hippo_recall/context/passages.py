@@ -1,14 +1,14 @@
-"""Hands over a note in whole paragraphs and list items, and none of them twice."""
+"""Hands over a memory whole, and a note in whole paragraphs and list items."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, time
-from zlib import crc32
 
 from hippo_core import clock
 from hippo_core.notes import Note, front_matter, lines, staleness
-from hippo_core.text import squash
+from hippo_core.recallable import Item
 from hippo_core.workspace import Workspace
+from hippo_recall.context.given import gist_of, key_of
 from hippo_recall.context.parts import RECALLED, Part
 
 _ITEM = r"(?:[-*+]|\d+[.)]) |\|"
@@ -28,12 +28,11 @@ def blocks_of(section: str) -> list[str]:
     return blocks
 
 
-def key_of(text: str) -> str:
-    return f"{crc32(squash(text).encode(errors='replace')):08x}"
-
-
-def keys_of(text: str) -> tuple[str, ...]:
-    return tuple(map(key_of, blocks_of(text)))
+def item_part(item: Item) -> Part:
+    label = f"{item.kind.capitalize()} {item.id} ({item.facts}):".replace(" ():", ":")
+    text, keys = f"\n{label}\n{item.lead}{item.text}", (f"{item.kind} {item.id}", *gist_of(item.text))
+    part = Part(item.kind, item.id, text, RECALLED, item, 0, keys=keys)
+    return part._replace(rest=f"`{item.command}` has the rest") if item.command else part
 
 
 def passage_part(
@@ -50,7 +49,7 @@ def passage_part(
     label = redact(f"{kind.capitalize()} {note.path}{section} ({'; '.join(facts)}):")
     text = redact("\n".join(blocks).strip())
     part = Part(kind, note.path, f"\n{label}\n{text}", RECALLED, rest=f"the {kind} has the rest")
-    return part._replace(note=note, keys=tuple(map(key_of, blocks)))
+    return part._replace(note=note, keys=tuple(k for b in blocks for k in (key_of(b), *gist_of(b))))
 
 
 def with_keys(workspace: Workspace, kind: str, note: Note, keys: Collection[str]) -> Iterator[Part]:

@@ -1,10 +1,9 @@
 """Who is to be handed context, where they work, and what they have already."""
 
-from collections.abc import Container
 from functools import cached_property
 from pathlib import Path
 
-from attrs import define
+from attrs import Factory, define
 
 from hippo_core.app import Hippo
 from hippo_core.hookspecs import hippo_branch
@@ -13,6 +12,7 @@ from hippo_core.repositories import Branch
 from hippo_core.sources import Loads
 from hippo_core.storage import Scope
 from hippo_core.workspace import Workspace
+from hippo_recall.context.given import Given
 from hippo_recall.context.loaded import Loaded
 from hippo_recall.search.offered import Contained, offered_records
 from hippo_recall.trail.reading import Trail
@@ -26,8 +26,7 @@ class Situation:
     session: str | None
     loads: Loads = Loads()
     framing: Framing = "observe"
-    given: Container[str] = ()
-    """The `keys` of the parts that the session still has."""
+    given: Given = Factory(Given)
 
     @cached_property
     def folder(self) -> Path:

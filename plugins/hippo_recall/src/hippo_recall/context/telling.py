@@ -8,6 +8,7 @@ from hippo_core.errors import HippoError
 from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Index, Session
 from hippo_recall.context.choosing import rarity
+from hippo_recall.context.given import gist_of
 from hippo_recall.context.parts import RECALLED, Part
 from hippo_recall.context.situation import Situation
 from hippo_recall.trail.names import name_of
@@ -55,7 +56,8 @@ def _part(
         return None
     turn = finding.ask if finding.answer is None else finding.answer
     lines.insert(0, f"\n{label}{'' if turn is None else f', turn {turn}'}:")
-    keys = [finding.id]
+    # A reversal has the words of what it reverses.
+    keys = [finding.id, *(() if finding.kind == "reversal" else gist_of(finding.text))]
     if later := _reversal(situation, finding):
         age = clock.age(later.session.ended)
         lines.append(f"Session {later.session.id} ({age}) reversed this: {later.text}")
@@ -79,8 +81,12 @@ def exchange_lines(index: Index, exchange: Finding, files: Collection[str] = ())
     if ask:
         lines.append(f"{'A person said' if ask.origin == 'human' else 'The plan'}: {request(ask.text)}")
     if answer and (said := conclusion(answer.text, _ANSWER_CHARACTERS, [*map(name_of, files)])):
-        own = without_tool_text(index, answer, said)
-        if own == said or len(own.split()) >= _WORDS_BESIDE_A_QUOTE:
+        kept = without_tool_text(index, answer, said).split("\n")
+        whole = said.split("\n")
+        kept = [line for line in kept if line in whole or len(line.split()) >= _WORDS_BESIDE_A_QUOTE]
+        while kept and kept[-1].endswith(":"):
+            kept.pop()
+        if own := "\n".join(kept):
             gap = "\n" if own.startswith("- ") else " "
             lines.append(f"The agent concluded:{gap}{own}")
     if lines and exchange.files:

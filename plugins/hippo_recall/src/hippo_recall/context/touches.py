@@ -8,8 +8,8 @@ from hippo_core.notes import is_record_of_the_past, read_notes
 from hippo_core.watching import watch
 from hippo_core.workspace import Workspace
 from hippo_recall.context.choosing import LASTING, lessons_about
-from hippo_recall.context.parts import Part, item_part
-from hippo_recall.context.passages import blocks_of, key_of, passage_part, within
+from hippo_recall.context.parts import Part
+from hippo_recall.context.passages import blocks_of, item_part, passage_part, within
 from hippo_recall.context.situation import Situation
 from hippo_recall.context.stale import with_marks
 from hippo_recall.search.query import key_terms
@@ -51,12 +51,12 @@ def touch_parts(situation: Situation, files: Sequence[Path]) -> list[Part]:
     parts = list(_item_parts(situation, paths))
     with app.as_warning():
         parts = [*_note_parts(situation, paths), *parts]
-    parts = [part for part in parts if part.keys[0] not in situation.given][:_MOST_PARTS]
     with app.as_warning():
-        if lessons := _lessons(situation, paths)[: _MOST_PARTS - len(parts)]:
+        if lessons := _lessons(situation, paths)[:_MOST_PARTS]:
             from hippo_recall.context.telling import told
 
             parts += told(situation, lessons)
+    parts = situation.given.without_repeats(parts)[:_MOST_PARTS]
     heading = _HEADING.format(paths[0] if len(paths) == 1 else "these files")
     parts = [part._replace(heading=heading, strength=-at) for at, part in enumerate(parts)]
     return with_marks(app, situation.workspace, parts)
@@ -67,7 +67,10 @@ def _lessons(situation: Situation, paths: Sequence[str]) -> list[Finding]:
         return not _is_about(each.text, paths), LASTING.index(each.kind), -each.session.at
 
     found = (each for each in lessons_about(situation, paths) if each.id not in situation.given)
-    return sorted((each for each in found if _means(each.files, paths)), key=urgency)
+    found = (each for each in found if _means(each.files, paths))
+    # A digest lists the files that were at hand when a fact came up.
+    found = (each for each in found if each.kind != "fact" or _is_about(each.text, paths) or len(each.files) == 1)
+    return sorted(found, key=urgency)
 
 
 def _note_parts(situation: Situation, paths: Sequence[str]) -> Iterator[Part]:
@@ -84,8 +87,8 @@ def _note_parts(situation: Situation, paths: Sequence[str]) -> Iterator[Part]:
             blocks = [
                 block
                 for block in (blocks_of(text) if may_name(f"{heading} {text}") else ())
-                if key_of(block) not in situation.given
-                and (_is_about(heading, paths) or _is_about(block, paths))
+                if (_is_about(heading, paths) or _is_about(block, paths))
+                and not situation.given.says(block)
                 and not situation.loaded.says(block)
             ]
             if blocks:

@@ -33,8 +33,12 @@ _ROUTINE_WORDS = TASK_WORDS | frozenset(
 )
 
 
+def without_addresses(text: str) -> str:
+    return re.sub(_ADDRESS, " ", text)
+
+
 def subject_words(text: str) -> list[str]:
-    words = subject_terms(re.sub(_ADDRESS, " ", text))
+    words = subject_terms(without_addresses(text))
     return [word for word in words if word not in _ROUTINE_WORDS and not word.isdigit()]
 
 
@@ -52,7 +56,7 @@ def named_stems(text: str) -> list[str]:
 
 
 def words_of(text: str) -> Iterator[str]:
-    for word in re.findall(_WORD, re.sub(_ADDRESS, " ", text)):
+    for word in re.findall(_WORD, without_addresses(text)):
         if len(word) < 400:
             yield re.sub(r"^(?:[@\[-]|\.{1,2}/)+", "", word.replace("\\", "/").rstrip(".]/-"))
 

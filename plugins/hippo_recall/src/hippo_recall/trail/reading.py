@@ -15,6 +15,8 @@ from hippo_recall.trail import tables
 from hippo_recall.trail.tables import AMONG
 
 EXCHANGE = "exchange"
+SWEEPING = 15
+"""An exchange that changed more files, as a rename does, is about none of them."""
 _NEWEST = 200
 """Of the sessions or items that share a name or a word, no more are looked at."""
 _SHOWN = f"sessions.ended <= ? AND sessions.id NOT {AMONG}"

@@ -15,7 +15,7 @@ from hippo_recall.trail import tables
 from hippo_recall.trail.exchanges import Exchange, exchanges_of
 from hippo_recall.trail.lines import changes_in, sample
 from hippo_recall.trail.names import file_term, name_of, named_files, stem_of, subject_words
-from hippo_recall.trail.reading import EXCHANGE
+from hippo_recall.trail.reading import EXCHANGE, SWEEPING
 from hippo_recall.trail.standing import repository_stamp
 from hippo_recall.trail.tables import AMONG
 from hippo_recall.trail.wording import conclusion, request
@@ -106,11 +106,12 @@ def _labels(family: Family, work: Work) -> Iterator[tuple[str, str, str]]:
 def _add_exchange(database: Connection, number: int, session: Session, exchange: Exchange) -> None:
     ask, answer, files = exchange.ask, exchange.answer, sorted(exchange.files)
     weights: dict[str, float] = defaultdict(float)
+    own = () if len(files) > SWEEPING else files
     said = conclusion(answer.text, _ANSWER_CHARACTERS) if answer else ""
     for text, weight in (
         (request(ask.text) if ask else "", _IN_REQUEST),
         (said, _IN_ANSWER),
-        (" ".join(posixpath.splitext(path)[0] for path in files), _IN_PATH),
+        (" ".join(posixpath.splitext(path)[0] for path in own), _IN_PATH),
     ):
         for term in subject_words(text):
             weights[term] = min(weights[term] + weight, _AT_MOST)
