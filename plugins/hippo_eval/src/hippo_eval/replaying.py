@@ -120,7 +120,7 @@ def _handed(
     call, contexts = HookCall(situation.session or "", situation.cwd, prompt), []
     for event in events:
         parts = situation.given.without_repeats(parts_at(situation, event, call))
-        contexts.append(fit_most(parts, budget_at(situation.workspace, event, ())))
+        contexts.append(fit_most(parts, budget_at(situation.workspace, event)))
         situation.given.add(contexts[-1].parts)
     text = "\n\n".join(context.text for context in contexts if context.parts)
     return text, [part for context in contexts for part in context.parts]

@@ -15,6 +15,8 @@ from hippo_core.stored_data import SessionFiles
 
 DELIVERED = SessionFiles("delivered", "1")
 COMPACTION = "compaction"
+TASK = "task"
+"""The kind of an entry that only says that the session has had a prompt with a subject."""
 _MAX_FILE_BYTES = 256 * 1024
 _MAX_FILES = 5000
 
@@ -58,6 +60,10 @@ def record_delivery(
 
 def deliveries(app: Hippo, session: str) -> list[Delivered]:
     """What the session was handed on this machine, oldest first."""
+    return [part for part in entries(app, session) if part.kind != TASK]
+
+
+def entries(app: Hippo, session: str) -> list[Delivered]:
     file = DELIVERED.of(app, session)
     found: list[Delivered] = []
     for line in file.read_bytes().splitlines() if file.exists() else ():

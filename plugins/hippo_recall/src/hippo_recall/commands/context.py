@@ -60,7 +60,12 @@ def context(
     if as_json:
         matched = {(part.kind, part.ref) for part in matches}
         parts = [
-            {"kind": p.kind, "ref": p.ref, "text": p.text.strip(), "match": (p.kind, p.ref) in matched}
+            {
+                "kind": p.kind,
+                "ref": p.ref,
+                "text": p.text.strip(),
+                "match": (p.kind, p.ref) in matched,
+            }
             for p in fitted.parts
         ]
         sizes = {"tokens": fitted.tokens, "budget": budget, "omitted": fitted.omitted}

@@ -32,6 +32,7 @@ _HUB_SESSIONS, _HUB_SHARE = 5, 0.2
 _UNSEEN_ITEMS = 20
 # A text must match so much of the task, or of a long task so much weight.
 _CLEAR_SHARE, _CLEAR_WEIGHT = 0.6, 35.0
+_SAME_SHARE = 0.75
 _BRANCH_BONUS = 1.5
 _NEARLY_AS_GOOD = 0.85
 _FULL_ANSWER = 100
@@ -132,21 +133,32 @@ class Choice:
         return bool(self._shared[each.number].keys() - subject_words(" ".join(each.files)))
 
     def _is_clear(self, each: Finding) -> bool:
-        needed = min(_CLEAR_SHARE * sum(self._rarity.values()), _CLEAR_WEIGHT)
-        fewest = 2 if self._is_first or each.is_lesson else 3
-        return len(self._shared[each.number]) >= fewest and self._weight(each) >= needed
+        shared, whole = self._shared[each.number], sum(self._rarity.values())
+        if self._is_first or each.is_lesson:
+            return len(shared) > 1 and self._weight(each) >= min(
+                _CLEAR_SHARE * whole, _CLEAR_WEIGHT
+            )
+        # Amid the work, an earlier exchange must be about the very same thing.
+        covered = sum(min(weight, self._rarity[word]) for word, weight in shared.items())
+        return len(shared) > 2 and covered >= _SAME_SHARE * whole and not _is_pasted(self._task)
 
     def _weight(self, each: Finding) -> float:
-        return self._matches[each.number] * (_BRANCH_BONUS if each.session in self._on_branch else 1)
+        return self._matches[each.number] * (
+            _BRANCH_BONUS if each.session in self._on_branch else 1
+        )
 
     @cached_property
     def _on_branch(self) -> set[Past]:
         branch = self._situation.branch
-        return {p for p, _ in ([] if branch.is_trunk else self._trail.labelled("branch", branch.name))}
+        return {
+            p for p, _ in ([] if branch.is_trunk else self._trail.labelled("branch", branch.name))
+        }
 
     @cached_property
     def _likeliest(self) -> list[Finding]:
-        return self._trail.numbered(number for number, _ in self._matches.most_common(4 * _CANDIDATES))
+        return self._trail.numbered(
+            number for number, _ in self._matches.most_common(4 * _CANDIDATES)
+        )
 
     @cached_property
     def _rarity(self) -> dict[str, float]:
@@ -186,6 +198,11 @@ def lessons_about(situation: Situation, paths: Sequence[str]) -> list[Finding]:
         if each.kind in LASTING
         and any(is_named(a, b) or is_named(b, a) for a in each.files for b in paths)
     ]
+
+
+def _is_pasted(task: str) -> bool:
+    """The same command is run again and again, each time with another outcome."""
+    return task.count(" --") > 2
 
 
 def _time(each: Finding) -> tuple[float, int]:

@@ -14,7 +14,9 @@ from hippo_recall.context.stale import with_marks
 from hippo_recall.context.telling import told
 from hippo_recall.deliveries import Delivered
 
-_HEADING = "Earlier in this session the person said this. Where two remarks differ, the later holds."
+_HEADING = (
+    "Earlier in this session the person said this. Where two remarks differ, the later holds."
+)
 _ABOVE_MATCHES = 1000
 
 

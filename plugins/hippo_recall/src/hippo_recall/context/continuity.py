@@ -24,9 +24,7 @@ _TAKES_UP = (
     r"(?i)\b(?:left off|(?:last|previous|earlier|yesterday's) session|where (?:were|was) (?:we|i)"
     r"|(?:what|where) (?:did|was|were) (?:we|i)\b.{0,30}\b(?:last|yesterday|stop))\b"
 )
-_GOES_ON = (
-    r"(?i)^\W*(?:please |let's |ok,? )*(?:continue|carry on|resume|keep going|pick (?:it )?up)\b.{0,30}$"
-)
+_GOES_ON = r"(?i)^\W*(?:please |let's |ok,? )*(?:continue|carry on|resume|keep going|pick (?:it )?up)\b.{0,30}$"
 
 
 def takes_up_work(prompt: str, *, is_first: bool) -> bool:
@@ -75,12 +73,21 @@ def _parts(situation: Situation, sessions: list[Past], asked: bool) -> Iterator[
     rest = f"`hippo resume {shlex.quote(past.id)}` has the rest"
     heading = _HEADING.format(f"the branch {branch.name}" if branch.name else "this project")
     text = beginning("\n".join(lines), _CHARACTERS, rest)
-    yield Part("work", past.id, text, heading, rest=rest, keys=(f"work {past.id}", *([last.id] if last else [])))
+    yield Part(
+        "work",
+        past.id,
+        text,
+        heading,
+        rest=rest,
+        keys=(f"work {past.id}", *([last.id] if last else [])),
+    )
 
 
 def _last_work(exchanges: list[Finding]) -> Finding | None:
     answered = [each for each in exchanges if each.answer is not None] or exchanges
-    return next((each for each in reversed(answered) if each.files), answered[-1] if answered else None)
+    return next(
+        (each for each in reversed(answered) if each.files), answered[-1] if answered else None
+    )
 
 
 def _digest_lines(situation: Situation, session: Session) -> list[str]:

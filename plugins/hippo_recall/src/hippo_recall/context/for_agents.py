@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from attrs import evolve
+
 from hippo_core.app import Hippo
 from hippo_core.sources import HookCall, HookEvent
 from hippo_core.workspace import Workspace
@@ -10,12 +12,21 @@ from hippo_recall.context.given import Given
 from hippo_recall.context.parts import Context, Part
 from hippo_recall.context.situation import Situation
 from hippo_recall.context.touches import touch_parts, watch_files
-from hippo_recall.deliveries import COMPACTION, Delivered, deliveries, since_compaction
+from hippo_recall.deliveries import (
+    COMPACTION,
+    TASK,
+    Delivered,
+    entries,
+    record_delivery,
+    since_compaction,
+)
 from hippo_recall.settings import ContextSettings
+from hippo_recall.trail.names import subject_words
 
 # No agent shows its model more of a hook's output.
 _MOST_TOKENS = 2225
 _FOLLOW_UP_TOKENS, _LEAST_TOKENS = 500, 80
+_LOOKED_AT = 2000
 # The rest is kept for files, since what is known about one is the likeliest to matter.
 _PROMPTS_SHARE = 3 / 4
 
@@ -30,32 +41,40 @@ def context_at(
     is_follow_up: bool = False,
 ) -> str:
     is_compaction = call.compacted and event == "session-start"
-    history = deliveries(app, call.session)
+    history = entries(app, call.session)
     held = [] if is_compaction else since_compaction(history)
     given = Given(key for part in held for key in part.keys)
     situation = Situation(app, workspace, call.cwd, call.session, call.loads, given=given)
-    budget = budget_at(workspace, event, held, is_follow_up=is_follow_up)
+    # A greeting does not use up the closer look that the task gets.
+    has_task = any(part.kind == TASK for part in history)
+    is_first = event != "file-touch" and not (is_follow_up and has_task and not call.plan)
+    budget = budget_at(workspace, event, held, is_first=is_first)
     if not budget:
         return ""
     if is_compaction:
         parts = _after_compaction(situation, call, history)
     else:
-        parts = parts_at(situation, event, call, is_follow_up=is_follow_up)
+        asked = evolve(call, needs_opening=False) if is_follow_up else call
+        parts = parts_at(situation, event, asked, is_first=is_first)
     context = _shrunk(given.without_repeats(parts), budget, fits)
     if event != "file-touch":
         call.on_delivery.append(lambda: watch_files(situation))
     call.on_delivery.append(lambda: context.delivered(situation.offered))
+    if not has_task and any(subject_words(task[:_LOOKED_AT]) for task in _tasks(call)):
+        call.on_delivery.append(
+            lambda: record_delivery(app, call.session, event, [(TASK, "", 0, ())])
+        )
     by = COMPACTION if is_compaction else event
     call.on_delivery.append(lambda: context.record(app, call.session, by))
     return context.text
 
 
 def budget_at(
-    workspace: Workspace, event: HookEvent, held: Iterable[Delivered], *, is_follow_up: bool = False
+    workspace: Workspace, event: HookEvent, held: Iterable[Delivered] = (), *, is_first: bool = True
 ) -> int:
     settings = ContextSettings.of(workspace)
-    most = min(settings.context_tokens, _FOLLOW_UP_TOKENS if is_follow_up else _MOST_TOKENS)
-    if not is_follow_up:
+    most = min(settings.context_tokens, _MOST_TOKENS if is_first else _FOLLOW_UP_TOKENS)
+    if event == "session-start":
         return min(most, settings.session_context_tokens)
     total = settings.session_context_tokens * (_PROMPTS_SHARE if event == "prompt" else 1)
     left = int(total) - sum(part.tokens for part in held)
@@ -63,20 +82,24 @@ def budget_at(
 
 
 def parts_at(
-    situation: Situation, event: HookEvent, call: HookCall, *, is_follow_up: bool = False
+    situation: Situation, event: HookEvent, call: HookCall, *, is_first: bool = True
 ) -> Iterator[Part]:
     if event == "file-touch":
         yield from touch_parts(situation, call.files)
         return
-    if event == "session-start" or (call.needs_opening and not is_follow_up):
+    if event == "session-start" or call.needs_opening:
         from hippo_recall.context.opening import start_parts
 
         yield from start_parts(situation)
     if event == "prompt":
         from hippo_recall.context.matches import matching_parts
 
-        for task in filter(None, (call.missed_prompt, call.plan, call.prompt)):
-            yield from matching_parts(situation, task, is_first=not is_follow_up)
+        for task in _tasks(call):
+            yield from matching_parts(situation, task, is_first=is_first)
+
+
+def _tasks(call: HookCall) -> list[str]:
+    return [task for task in (call.missed_prompt, call.plan, call.prompt) if task]
 
 
 def _after_compaction(

@@ -30,7 +30,10 @@ def blocks_of(section: str) -> list[str]:
 
 def item_part(item: Item) -> Part:
     label = f"{item.kind.capitalize()} {item.id} ({item.facts}):".replace(" ():", ":")
-    text, keys = f"\n{label}\n{item.lead}{item.text}", (f"{item.kind} {item.id}", *gist_of(item.text))
+    text, keys = (
+        f"\n{label}\n{item.lead}{item.text}",
+        (f"{item.kind} {item.id}", *gist_of(item.text)),
+    )
     part = Part(item.kind, item.id, text, RECALLED, item, 0, keys=keys)
     return part._replace(rest=f"`{item.command}` has the rest") if item.command else part
 

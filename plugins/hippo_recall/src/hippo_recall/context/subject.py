@@ -14,7 +14,7 @@ from hippo_recall.trail.wording import request
 
 _MOST_TERMS = 40
 # A longer task shares more words with any text by chance, so it must share more.
-_LENGTHS = (0, 1, 5, 10, 18, 28)
+_FEWEST, _LENGTHS = 2, (5, 10, 18, 28)
 _COMMONPLACE_SHARE = 0.4
 _OFTEN, _OFTEN_SHARE = 10, 0.1
 _ROUTINE_TERMS = 3
@@ -36,17 +36,16 @@ class Subject:
 
         `is_named`: the task has all the words of its title or heading.
         """
-        terms_ = self.query.terms
         if not self.words:
             return self._for_a_routine(text, shared, is_named=is_named)
         if self.words.isdisjoint(shared) and not is_named:
             return 0
         telling = self.words - results.commonplace - self._often_said
         # Commonplace words count for little, unless they are all that the task says.
-        common = 0 if len(shared) == len(terms_) > 1 else len(set(shared) - telling)
+        common = 0 if len(shared) == len(self.query.terms) else len(set(shared) - telling)
         strength = len(shared) - common * (1 - _COMMONPLACE_SHARE) + is_named
-        size = max(len(self.words), min(len(terms_), 2))
-        return strength if strength >= sum(size > length for length in _LENGTHS) else 0
+        needed = _FEWEST + sum(len(self.words) > length for length in _LENGTHS)
+        return strength if strength >= needed else 0
 
     def _for_a_routine(self, text: str, shared: Collection[str], *, is_named: bool) -> float:
         """For "open a pull request", only what says how that is done here."""

@@ -79,11 +79,15 @@ def exchange_lines(index: Index, exchange: Finding, files: Collection[str] = ())
     )
     lines = []
     if ask:
-        lines.append(f"{'A person said' if ask.origin == 'human' else 'The plan'}: {request(ask.text)}")
+        lines.append(
+            f"{'A person said' if ask.origin == 'human' else 'The plan'}: {request(ask.text)}"
+        )
     if answer and (said := conclusion(answer.text, _ANSWER_CHARACTERS, [*map(name_of, files)])):
         kept = without_tool_text(index, answer, said).split("\n")
         whole = said.split("\n")
-        kept = [line for line in kept if line in whole or len(line.split()) >= _WORDS_BESIDE_A_QUOTE]
+        kept = [
+            line for line in kept if line in whole or len(line.split()) >= _WORDS_BESIDE_A_QUOTE
+        ]
         while kept and kept[-1].endswith(":"):
             kept.pop()
         if own := "\n".join(kept):

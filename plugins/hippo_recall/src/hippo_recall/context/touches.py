@@ -69,7 +69,11 @@ def _lessons(situation: Situation, paths: Sequence[str]) -> list[Finding]:
     found = (each for each in lessons_about(situation, paths) if each.id not in situation.given)
     found = (each for each in found if _means(each.files, paths))
     # A digest lists the files that were at hand when a fact came up.
-    found = (each for each in found if each.kind != "fact" or _is_about(each.text, paths) or len(each.files) == 1)
+    found = (
+        each
+        for each in found
+        if each.kind != "fact" or _is_about(each.text, paths) or len(each.files) == 1
+    )
     return sorted(found, key=urgency)
 
 

@@ -96,7 +96,11 @@ def _landed(trail: Trail, sessions: Sequence[Past]) -> dict[str, bool | None]:
 
         works = work_of(app, list(filter(None, map(app.index.session, behind))))
         found |= {work.session: work.landed for work in works}
-        with suppress(OSError, sqlite3.Error), tables.writing(app, trail.file, wait=0) as kept, kept:
+        with (
+            suppress(OSError, sqlite3.Error),
+            tables.writing(app, trail.file, wait=0) as kept,
+            kept,
+        ):
             rows = [(work.landed, stamp, work.session) for work in works]
             kept.executemany("UPDATE sessions SET landed = ?, judged = ? WHERE id = ?", rows)
     return found

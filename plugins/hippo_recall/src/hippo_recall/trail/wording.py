@@ -39,7 +39,9 @@ def request(text: str) -> str:
     if title.startswith("#"):
         title = one_line(re.sub(r"(?i)^[# ]+(?:plan ?: ?)?", "", title), _TITLE_CHARACTERS)
         reasons = (s for line in _lines(rest) for s in line.sentences if not s.endswith(":"))
-        return " ".join([f"{title.rstrip('.')}.", *_within(islice(reasons, 2), _REQUEST_CHARACTERS)])
+        return " ".join(
+            [f"{title.rstrip('.')}.", *_within(islice(reasons, 2), _REQUEST_CHARACTERS)]
+        )
     paragraph = re.split(r"\n\s*\n|\\\n|```", text.strip(), maxsplit=1)[0]
     opening = paragraph if len(paragraph) > _REQUEST_CHARACTERS // 5 else text
     sentences = re.split(_SENTENCE_END, one_line(opening, 2 * _REQUEST_CHARACTERS))
@@ -67,7 +69,10 @@ def conclusion(text: str, limit: int, names: Collection[str] = ()) -> str:
             sentences = sentences[:-1]
         if chosen and len(sentences[0]) > room:
             break
-        chosen |= {**above, at: " ".join(_within(sentences, max(room, limit // 2) if not chosen else room))}
+        chosen |= {
+            **above,
+            at: " ".join(_within(sentences, max(room, limit // 2) if not chosen else room)),
+        }
     return "\n".join(found[at].bullet + chosen[at] for at in sorted(chosen))
 
 
