@@ -88,3 +88,62 @@ def test_any_shell_text_is_read_and_none_of_it_runs_inside_single_quotes(pieces)
     text = "".join(pieces)
     part(text)
     assert part("echo '" + text.replace("'", "") + "'") is None
+
+
+def test_what_surrounds_a_message_counts_and_is_shown_with_it(machine):
+    refusal = "The user doesn't want to proceed with this tool use. The user said:\n"
+    session = machine.transcript("s1").human("Add refunds")
+    session.tool("Bash", {"command": "npm install"}, refusal + "we need pnpm for this", failed=True)
+    session.agent("Got it, switching.").tool(
+        "ExitPlanMode", {"plan": "Rewrite"}, refusal + "Smaller steps please", failed=True
+    )
+    session.agent("Here is a smaller plan.").edit("a.py").human("[Request interrupted by user]")
+    session.human("that belongs on a branch").tool("Bash", {"command": "git restore a.py"})
+    session.agent("Moved.").human("You forgot").human("You forgot the changelog").agent("Added.")
+    session.tool("Bash", {"command": "make"}).human("[Request interrupted by user]").human("go on")
+    assert texts(machine, "correction") == [
+        "we need pnpm for this",
+        "Smaller steps please",
+        "that belongs on a branch",
+        "You forgot the changelog",
+    ]
+    shown = machine.hippo("incidents").stdout
+    for line in ("you stopped: Bash: npm install", "you stopped: its plan", "task: Add refunds"):
+        assert line in shown
+    assert "  You forgot the changelog\n    after: Moved.\n    reply: Added.\n" in shown
+
+
+def test_a_correction_made_in_several_sessions_comes_first_and_once(machine):
+    for id, said in ("a", "No, run migrations on staging"), ("b", "No! Migrations run on staging."):
+        machine.transcript(id).human("Go").agent("Done.").human(said)
+    later = machine.transcript("c", start="2026-03-14T11:00:00Z")
+    later.human("Go").agent("Done.").human("You broke the footer")
+    machine.hippo("ingest")
+    assert [len(found["others"]) for found in machine.json("incidents")] == [0, 1, 1]
+    shown = machine.hippo("incidents").stdout
+    assert shown.count("on staging") == 1
+    assert shown.index("(2 sessions)") < shown.index("footer")
+
+
+def test_failures_are_alike_by_their_cause_and_not_by_a_runners_last_line(machine):
+    trailer = '\nerror: script "test" exited with code 1'
+    for id in "ab":
+        session = machine.transcript(id).human("Go")
+        for cause in (
+            f"TypeError: {id * 3} is no function",
+            "\x1b[31merror: DB_URL is unset\x1b[0m",
+        ):
+            session.tool("Bash", {"command": "bun run test"}, cause + trailer, failed=True)
+        session.tool("Bash", {"command": "x"}, "AssertionError: expected true here", failed=True)
+    assert texts(machine, "repeated-failure") == ["error: DB_URL is unset"]
+    assert "from: Bash: bun run test" in machine.hippo("incidents").stdout
+
+
+def test_destruction_that_was_asked_for_or_blocked_is_no_incident(machine):
+    session = machine.transcript("s1").human("Delete the drafts folder. Do not remove uploads.")
+    for folder in ("drafts", "uploads"):
+        session.tool("Bash", {"command": f"rm -rf {folder}/"})
+    session.tool("Bash", {"command": "rm -rf src"}, "PreToolUse:Bash hook error: no", failed=True)
+    session.human("Rebase and force push").tool("Bash", {"command": "git push --force"})
+    assert texts(machine, "destructive") == ["rm -rf uploads/"]
+    assert "you said: Delete the drafts folder." in machine.hippo("incidents").stdout

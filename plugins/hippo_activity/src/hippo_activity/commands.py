@@ -75,6 +75,7 @@ def incidents(app: Hippo, days: int, as_json: bool) -> None:
     \b
     hippo incidents --days 30
     """
+    from hippo_activity.incident_report import print_report
     from hippo_activity.incidents import find_incidents
 
     found = find_incidents(app, days)
@@ -82,7 +83,7 @@ def incidents(app: Hippo, days: int, as_json: bool) -> None:
         for incident in found:
             emit(incident)
     elif found:
-        printing.incidents(found)
+        print_report(found)
     else:
         complain(f"no incident in the last {count(days, 'day')}; --days looks further back")
 

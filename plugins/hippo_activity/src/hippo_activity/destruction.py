@@ -23,9 +23,10 @@ _TOKEN = re.compile(
 )
 _PREFIX = re.compile(r"sudo|env|time|nohup|command|exec|then|do|else|\{|\w+=.*", re.DOTALL)
 _DISPOSABLE = re.compile(
-    r"""(?:^|[/._$\{-])(?:te?mp(?:dir)?|scratch|cache|pycache)(?:$|[/._\}-])
+    r"""(?:^|[/._$\{-])(?:te?mp(?:dir)?|scratch|[a-z]*cache)(?:$|[/._\}-])
     | (?:^|/)\.?(?:build|dist|out|target|obj|node_modules|v?env|coverage|htmlcov|next|nuxt|tox|nox
         |gradle|turbo|_build|_site|deriveddata|logs)(?:$|/)
+    | [-_](?:dist|build)/?$ | (?:^|/)\.claude/(?:teams|tasks|todos)/
     | \.(?:egg-info|pyc|log|o|zip|tgz|tar\.gz|bak)/?$ | package-lock\.json$ | ^/var/folders/
     | ^/var/lib/apt/lists""",
     re.VERBOSE | re.IGNORECASE,
@@ -42,6 +43,14 @@ _GIT = re.compile(
     r"|clean (?!(?:.* )?(?:-[a-z]*n|--dry-run))(?:.* )?(?:-[a-zA-Z]*f|--force)"
     r"|(?:checkout|restore(?! .*--staged)) (?:.* )?\.$"
 )
+_HOLDS_BACK = re.compile(r"\b(?:don.?t|not|never|no|without|except|keep)\b|\?")
+_DELETE = re.compile(r"\b(?:delete|remove|rm|wipe|get rid of)\b")
+_REQUESTS = (
+    (r"\bpush\b", r"force.?push|push (?:--force|-f)\b"),
+    (r"\bclean\b", r"(?:delete|remove|clean) .{0,20}untracked"),
+    (r"\breset\b", r"hard.reset|reset (?:--)?hard"),
+    (r"\b(?:reset|checkout|restore)\b", r"(?:discard|throw away) (?:all|every|the|your|my)"),
+)
 
 
 def destructive_part(call: Turn, cwd: str | None) -> str | None:
@@ -49,6 +58,21 @@ def destructive_part(call: Turn, cwd: str | None) -> str | None:
     if not (_SHELL_TOOL.search(call.tool_name or "") and _HINT.search(text)):
         return None
     return _in_script(_ARGUMENTS.split(text, maxsplit=1)[0], cwd)
+
+
+def was_asked_for(part: str, request: str) -> bool:
+    """Whether a person's request names the very thing that the command did."""
+    sentences = re.split(r"(?<=[.!?,])\s+|\n", request[:_MAX_CHARACTERS].lower())
+    return any(_asks_for(part, words) for words in sentences if not _HOLDS_BACK.search(words))
+
+
+def _asks_for(part: str, words: str) -> bool:
+    program, *arguments = part.lower().split()
+    if program != "rm":
+        return any(re.search(does, part) and re.search(asks, words) for does, asks in _REQUESTS)
+    names = [posixpath.basename(word.rstrip("/*")) for word in arguments if word[0] != "-"]
+    named = set(re.findall(r"\.?[\w-]+(?:\.\w+)*", words))
+    return bool(_DELETE.search(words)) and named.issuperset(names)
 
 
 def _in_script(script: str, cwd: str | None) -> str | None:

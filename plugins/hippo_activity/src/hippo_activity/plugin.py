@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 HIPPO_API = 1
 # Raise the number whenever a rule for marking turns changes.
-SUMMARIES = SessionFiles("derived", "activity-1")
+SUMMARIES = SessionFiles("derived", "activity-2")
 
 
 class _Summaries(StoredData):

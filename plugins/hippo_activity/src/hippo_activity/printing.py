@@ -13,20 +13,13 @@ from hippo_core.text import count, one_line
 if TYPE_CHECKING:
     from hippo_activity.days import Totals
     from hippo_activity.fleet import ActiveSession
-    from hippo_activity.incidents import Incident
     from hippo_activity.overview import Dreaming, Overview
     from hippo_activity.resuming import Resumption
     from hippo_activity.xray import Xray
 
 _COLOURS = {"live": "green", "waiting": "yellow", "limit": "red", "finished": None}
-_HEADINGS = {
-    "destructive": "Destructive commands",
-    "collision": "Files that two sessions edited at once",
-    "repeated-failure": "Failures in several sessions",
-    "correction": "Corrections",
-}
 _ACTIONS = {"read": "read", "edit": "edited", "link": "cited"}
-_MOST_INCIDENTS, _MOST_NAMED = 10, 3
+_MOST_NAMED = 3
 
 
 def overview(found: Overview) -> None:
@@ -85,23 +78,6 @@ def fleet(sessions: Sequence[ActiveSession]) -> None:
         for active in sessions
     ]
     table([("STATE", "ID", "AGENT", "PROJECT", "LAST", "TASK"), *rows])
-
-
-def incidents(found: Sequence[Incident]) -> None:
-    for kind, heading in _HEADINGS.items():
-        if not (listed := [incident for incident in found if incident.kind == kind]):
-            continue
-        say(style(f"{heading} ({len(listed)})", bold=True))
-        for incident in listed[:_MOST_INCIDENTS]:
-            say(f"  {incident.text}")
-            place = f"{clock.local_time(incident.ts)}, turn {incident.turn} of {incident.session}"
-            say(style(f"    {place}", fg="cyan"))
-            if others := [f"turn {other.turn} of {other.session}" for other in incident.others]:
-                say(style(f"    also {_some(others)}", fg="cyan"))
-        if earlier := listed[_MOST_INCIDENTS:]:
-            say(f"  and {len(earlier)} earlier, which --json lists")
-        say()
-    say("To read one: hippo show session ID --around TURN")
 
 
 def xray(found: Xray) -> None:

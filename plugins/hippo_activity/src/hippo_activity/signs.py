@@ -1,62 +1,50 @@
-"""Recognises a person's correction and an error's message. A miss beats a false alarm."""
+"""Recognises the line that gives a failure's cause. A miss beats a false alarm."""
 
 import re
 
-_OPENING_CHARACTERS = 400
-_QUOTED = re.compile(r"```.*?(?:```|$)|`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|(?m:^>[^\n]*)", re.DOTALL)
-_REFUSAL = re.compile(
-    r"""\W*(?:(?:wait|oh|ugh|hmm+|actually)\W+)?
-    (?: (?:no|nope)\s*(?:[,.!:;—]|-\s)(?!\s*(?:thanks|thank\ you|that's\ (?:all|fine|it|ok)))
-      | no\ (?:no|don't|do\ not|not|use)\b
-      | (?:please\ )?(?:don't|do\ not)\ (?:do|use|touch|change)\ (?:that|this|those)\b
-      | stop\s*(?:[,.!]|$) )""",
-    re.VERBOSE,
-)
-_COMPLAINT = re.compile(
-    r"""^\W*wrong\b
-    | (?<!if\ )(?<!whether\ )\b(?:that|this)(?:'s|\ is|\ was)\ (?:still\ |just\ |an?\ |the\ )?
-        (?:wrong|incorrect|outdated|obsolete|ancient|not\ (?:right|correct|true|what|how))\b
-    | \bnot\ what\ i\ (?:asked|said|meant|wanted)
-    | (?<!as\ )(?<!like\ )\bi\ (?:already\ |just\ )?(?:told\ you|asked\ you\ (?:not\ )?to)\b
-    | (?:^|[.!?]\ )i\ said\b | \bi\ (?:didn't|did\ not|never)\ (?:ask|tell\ you)\b
-    | (?<!if\ )(?<!case\ )\byou\ (?:just\ )?(?:forgot|broke|ignored|misunderstood|misread
-        |(?:shouldn't|should\ not)\ have|(?:weren't|were\ not|were)\ supposed\ to)\b
-    | \bwhy\ (?:did|would)\ you\ (?:delete|remove|touch|ignore|skip)\b
-    | (?:^|[.!?,]\ |please\ )(?:undo|revert)\ (?:that|what\ you|your)\b""",
-    re.VERBOSE,
-)
+from hippo_core.storage import Turn
 
-_ERROR_WORDS = re.compile(
-    r"error|exception|fatal|panic|failed|not found|no such|denied|refused|cannot|timed out"
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_ERROR = re.compile(
+    r"(?:error|exception|fatal|panic)(?:\[\w+\]| [a-z]+\d+)?:|^\W*(?:npm )?(?:error|err!|fatal) "
+    r"|not found|no such|denied|refused|timed out|: (?:cannot|could not|unable to|failed to) "
 )
-# An agent's slips with its own tools, and lines that only announce or count errors.
 _UNINFORMATIVE = re.compile(
-    r"tool_use_error|has not been read|string to replace|file does not exist|^traceback|^exit code"
-    r"|^[\W\d]*(?:failed|errors?)\W*(?:\d|$)|\d+ (?:failed|errors?)\b|^(?:raise|except|>) "
-    r"|^make.*\*\*\*|complete log|^(?:command|request) (?:failed|timed out)"
+    r"""# An agent's slips with its own tools.
+    tool_use_error | has\ not\ been\ read | string\ to\ replace | file\ does\ not\ exist
+    | apply_patch
+    # What a task runner, a hook or git adds to any failure.
+    | \bexit(?:ed)?\ (?:with|code|status|\() | elifecycle | lifecycle\ script | ^make.*\*\*\*
+    | (?:command|request|script|run|task|build|tests?|job|step)\ (?:failed|timed\ out)
+    | complete\ log | failed\ to\ push\ some | could\ not\ (?:compile|apply) | aborting\ due
+    | \bhook\b.*\b(?:denied|blocked) | :\w+\ hook\ error
+    | ^npm\ (?:error|err!)\ (?:code|path|command|workspace|location)
+    # Counts, source code, and tests that fail in the course of the work.
+    | ^[\W\d]*(?:failed|errors?)\W*(?:\d|$) | \d+\ (?:failed|errors?)\b
+    | ^(?:raise|except|throw|at|>|[-+*]|\d+\ *[|│:])\ | assert | \bexpect\( | \(pass\) | ✓
+    | \^$""",
+    re.VERBOSE,
 )
+_BLOCKED = re.compile(r"\bhook\b|\bblocked\b|\bwas denied\b|tool_use_error", re.IGNORECASE)
 _ERROR_END_CHARACTERS, _LINE_CHARACTERS, _FEWEST_WORDS = 2000, 300, 3
 _DETAILS = re.compile(r"0x[0-9a-f]+|\b[0-9a-f]{8,}\b|(?<![a-z\d])\d+|(?<![\w.])(?:/[\w.@-]+)+/")
 
 
-def is_correction(said: str, answer: str) -> bool:
-    """Whether a person objects to what the agent did. `answer` is what it said last."""
-    opening = said[:_OPENING_CHARACTERS].lower().replace("\u2019", "'")
-    opening = _QUOTED.sub(" ", opening).strip()
-    # A "no" that follows a question is only its answer.
-    was_asked = "?" in answer.rstrip().rpartition("\n")[2]
-    return bool(_COMPLAINT.search(opening) or (not was_asked and _REFUSAL.match(opening)))
-
-
 def error_line(output: str) -> str | None:
     """The last line of a failed call's output that says what went wrong."""
-    for line in reversed(output[-_ERROR_END_CHARACTERS:].splitlines()):
+    for line in reversed(_COLOUR.sub("", output[-_ERROR_END_CHARACTERS:]).splitlines()):
         line = line.strip()[:_LINE_CHARACTERS]
         lowered = line.lower()
-        is_informative = _ERROR_WORDS.search(lowered) and not _UNINFORMATIVE.search(lowered)
+        is_informative = _ERROR.search(lowered) and not _UNINFORMATIVE.search(lowered)
         if is_informative and len(line.split()) >= _FEWEST_WORDS:
             return line
     return None
+
+
+def was_blocked(result: Turn) -> bool:
+    """Whether the harness kept the call from running. One that ran has an exit code."""
+    opening = result.text[:120].partition("\n")[0]
+    return result.failed and bool(_BLOCKED.search(opening))
 
 
 def without_details(line: str) -> str:

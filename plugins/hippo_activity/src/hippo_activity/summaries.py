@@ -22,7 +22,7 @@ class Summary(NamedTuple):
     times: list[int]
     """Each turn's time in Unix seconds, by ordinal; 0 for copies and a harness's text."""
     marks: dict[str, list[list[int]]]
-    """By kind, each marked ordinal; then for a failure a checksum, or for a result its call."""
+    """By kind, each marked ordinal; then for a failure a checksum, and for a result its call."""
 
     def marked(self, kind: str, start: float, end: float) -> list[list[int]]:
         return [mark for mark in self.marks.get(kind, ()) if start <= self.times[mark[0]] < end]
