@@ -1,0 +1,1 @@
+"""Answers a question from history: the model searches and writes, and code checks its citations."""
