@@ -10,9 +10,14 @@ def alike(remarks: Sequence[tuple[str | None, str]]) -> Iterator[list[int]]:
     """For each project and text, the numbers of that project's texts with half of its words."""
     if not remarks:
         return
-    from hippo_recall.search.query import key_terms
+    from hippo_core.function_words import ENGLISH
+    from hippo_core.terms import terms as terms_of
 
-    terms = [[(project, term) for term in key_terms(text)] for project, text in remarks]
+    little = set(terms_of(ENGLISH))
+    terms = [
+        [(project, term) for term in sorted(set(terms_of(text)) - little)]
+        for project, text in remarks
+    ]
     holders = defaultdict(list)
     for number, own in enumerate(terms):
         for term in own:
