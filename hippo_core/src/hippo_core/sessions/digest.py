@@ -33,6 +33,8 @@ class ShownDigest:
     outcome: str = ""
     open: tuple[str, ...] = ()
     lessons: tuple[ShownLesson, ...] = ()
+    ids: tuple[str, ...] = ()
+    """What `hippo forget` takes for the outcome, and then for each open item."""
 
     def texts(self) -> Iterator[str]:
         yield from (self.outcome, *self.open)

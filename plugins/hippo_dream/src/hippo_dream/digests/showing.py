@@ -15,7 +15,8 @@ def shown_digests(app: Hippo, session: str) -> Iterator[ShownDigest]:
             digest = load_digest(workspace, session) if has_digest(workspace, session) else None
             if digest and not digest.is_empty:
                 lessons = tuple(_shown(digest, lesson) for lesson in digest.lessons)
-                yield ShownDigest(digest.turns, digest.outcome, digest.open, lessons)
+                ids = tuple(entry_id(session, text) for text in (digest.outcome, *digest.open))
+                yield ShownDigest(digest.turns, digest.outcome, digest.open, lessons, ids)
 
 
 def _shown(digest: Digest, lesson: Lesson) -> ShownLesson:

@@ -20,7 +20,7 @@ _ANSWER_CHARACTERS = 380
 _FILES = 3
 # With fewer, the agent only reported what a tool printed.
 _WORDS_BESIDE_A_QUOTE = 10
-_REVERSING_SHARE, _REVERSING_WORDS = 0.45, 3
+_REVERSING_SHARE, _REVERSING_WORDS = 0.4, 2
 _TEAM_SECONDS = 2.5
 _Result = TypeVar("_Result")
 
@@ -59,8 +59,7 @@ def _part(
     # A reversal has the words of what it reverses.
     keys = [finding.id, *(() if finding.kind == "reversal" else gist_of(finding.text))]
     if later := _reversal(situation, finding):
-        age = clock.age(later.session.ended)
-        lines.append(f"Session {later.session.id} ({age}) reversed this: {later.text}")
+        lines.append(_reversal_line(situation.app.index, later))
         keys.append(later.id)
     kind = "lesson" if finding.is_lesson else "turn"
     return Part(kind, session.id, "\n".join(lines), RECALLED, keys=tuple(keys))
@@ -72,17 +71,17 @@ def source(session: Session, standing: Standing) -> str:
     return f"{session.id} ({'; '.join([facts, *standing.remarks])})"
 
 
-def exchange_lines(index: Index, exchange: Finding, files: Collection[str] = ()) -> list[str]:
+def exchange_lines(index: Index, exchange: Finding, files: Collection[str] = (), *, brief: bool = False) -> list[str]:
     ask, answer = (
         None if at is None else next(iter(index.turns(exchange.session.id, at, at + 1)), None)
         for at in (exchange.ask, exchange.answer)
     )
-    lines = []
+    lines, room = [], _ANSWER_CHARACTERS // (2 if brief else 1)
     if ask:
         lines.append(
             f"{'A person said' if ask.origin == 'human' else 'The plan'}: {request(ask.text)}"
         )
-    if answer and (said := conclusion(answer.text, _ANSWER_CHARACTERS, [*map(name_of, files)])):
+    if answer and (said := conclusion(answer.text, room, [*map(name_of, files)])):
         kept = without_tool_text(index, answer, said).split("\n")
         whole = said.split("\n")
         kept = [
@@ -105,17 +104,26 @@ def listed(paths: Iterable[str], first: Collection[str] = ()) -> str:
 
 
 def _reversal(situation: Situation, finding: Finding) -> Finding | None:
+    """The latest item that takes something back, and is mostly in the words of this one."""
     trail = situation.trail
     if not (later := trail.reversals_after(finding)):
         return None
-    own = {word: rarity(situation, word) for word in trail.words_of(finding)}
+    own, said = trail.words_of(finding), trail.words_of(finding, least=1)
     for each in reversed(later):
-        theirs = trail.words_of(each)
-        if len(shared := theirs & own.keys()) >= _REVERSING_WORDS:
-            whole = min(sum(own.values()), sum(rarity(situation, word) for word in theirs))
-            if sum(own[word] for word in shared) >= _REVERSING_SHARE * whole:
+        theirs = trail.words_of(each, least=1)
+        if len(shared := theirs & own) >= _REVERSING_WORDS and shared & said:
+            weights = [sum(rarity(situation, w) for w in words) for words in (shared, theirs, own)]
+            if weights[0] >= _REVERSING_SHARE * min(weights[1:]):
                 return each
     return None
+
+
+def _reversal_line(index: Index, later: Finding) -> str:
+    session = f"Session {later.session.id} ({clock.age(later.session.ended)})"
+    if later.is_lesson:
+        return f"{session} reversed this: {later.text}"
+    said = exchange_lines(index, later._replace(answer=None, files=[]))
+    return " ".join([f"{session} seems to have reversed this.", *said])
 
 
 def in_time(index: Index, work: Callable[[], _Result]) -> _Result:

@@ -15,6 +15,8 @@ from hippo_recall.trail import tables
 from hippo_recall.trail.tables import AMONG
 
 EXCHANGE = "exchange"
+REVERSES = "//reverses"
+"""Stands among the terms of an item that takes back something earlier."""
 SWEEPING = 15
 """An exchange that changed more files, as a rename does, is about none of them."""
 _NEWEST = 200
@@ -40,7 +42,7 @@ class Past(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """An exchange, whose words stay in history, or a lesson from a digest."""
+    """An exchange, whose words stay in history, or a lesson, outcome or open item of a digest."""
 
     session: Past
     number: int
@@ -71,7 +73,7 @@ class Trail:
         database: sqlite3.Connection | None = None,
     ) -> None:
         self.app, self.project, self.file = app, project, tables.file_of(app, project)
-        self.is_replay = until is not None
+        self.until, self.is_replay = until, until is not None
         hidden = [*app.hidden_sessions(), not_session or ""]
         self._shown = until.timestamp() if until else inf, json.dumps(hidden)
         self._database = database
@@ -122,13 +124,14 @@ class Trail:
             return len(self.holders(term))
         return int(self._run("SELECT count(*) FROM terms WHERE term = ?", term)[0][0])
 
-    def words_of(self, finding: Finding) -> set[str]:
-        chosen = "SELECT term FROM terms WHERE item = ? AND term NOT LIKE '/%'"
-        return {term for (term,) in self._run(chosen, finding.number)}
+    def words_of(self, finding: Finding, least: float = 0) -> set[str]:
+        """Those of a request or a lesson weigh 1 or more."""
+        chosen = "SELECT term FROM terms WHERE item = ? AND weight >= ? AND term NOT LIKE '/%'"
+        return {term for (term,) in self._run(chosen, finding.number, least)}
 
     def reversals_after(self, finding: Finding) -> list[Finding]:
-        newest = f"SELECT number FROM items WHERE kind = 'reversal' ORDER BY 1 DESC LIMIT {_NEWEST}"
-        return self._findings(f"items.number IN ({newest}) AND ended > ?", finding.session.at)
+        found = self.numbered(number for number, _ in self.holders(REVERSES))
+        return [each for each in found if each.session.at > finding.session.at]
 
     def numbered(self, numbers: Iterable[int]) -> list[Finding]:
         return self._findings(f"items.number {AMONG}", json.dumps(list(numbers)))

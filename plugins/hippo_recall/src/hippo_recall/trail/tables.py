@@ -29,7 +29,6 @@ CREATE TABLE IF NOT EXISTS items (
 );
 CREATE INDEX IF NOT EXISTS items_by_session ON items (session);
 CREATE INDEX IF NOT EXISTS items_by_id ON items (id);
-CREATE INDEX IF NOT EXISTS reversals ON items (number) WHERE kind = 'reversal';
 CREATE TABLE IF NOT EXISTS terms (
     term TEXT, item INTEGER REFERENCES items ON DELETE CASCADE, weight REAL,
     PRIMARY KEY (term, item)

@@ -15,10 +15,10 @@ from hippo_recall.trail import tables
 from hippo_recall.trail.exchanges import Exchange, exchanges_of
 from hippo_recall.trail.lines import changes_in, sample
 from hippo_recall.trail.names import file_term, name_of, named_files, stem_of, subject_words
-from hippo_recall.trail.reading import EXCHANGE, SWEEPING
+from hippo_recall.trail.reading import EXCHANGE, REVERSES, SWEEPING
 from hippo_recall.trail.standing import repository_stamp
 from hippo_recall.trail.tables import AMONG
-from hippo_recall.trail.wording import conclusion, request
+from hippo_recall.trail.wording import conclusion, request, takes_back
 
 _IN_REQUEST, _IN_ANSWER, _IN_PATH, _AT_MOST = 1.0, 0.6, 0.7, 1.5
 _ANSWER_CHARACTERS = 1200
@@ -115,6 +115,8 @@ def _add_exchange(database: Connection, number: int, session: Session, exchange:
     ):
         for term in subject_words(text):
             weights[term] = min(weights[term] + weight, _AT_MOST)
+    if ask and ask.origin == "human" and takes_back(request(ask.text)):
+        weights[REVERSES] = 1
     id = f"{session.id}#{exchange.first.ordinal}"
     row = (number, id, EXCHANGE, ask and ask.ordinal, answer and answer.ordinal, "", len(said))
     _add_item(database, row, files, weights)
@@ -122,10 +124,16 @@ def _add_exchange(database: Connection, number: int, session: Session, exchange:
 
 def _add_lessons(app: Hippo, database: Connection, number: int, session: Session) -> None:
     for digest in app.plugins.call(hippo_digests, app, session):
+        # What a digest says of a session that went on afterwards is no longer how that ended.
+        ending = [("outcome", digest.outcome), *(("open", text) for text in digest.open)]
+        for id, (kind, text) in zip(digest.ids, ending, strict=False):
+            if text and digest.turns >= session.turns:
+                _add_item(database, (number, id, kind, None, None, text, len(text)), [], {})
         for lesson in digest.lessons:
             ordinal = lesson.quotes[0].ordinal if lesson.quotes else None
             files = list(dict.fromkeys([*lesson.files, *named_files(lesson.text)]))
             weights = Counter(subject_words(lesson.text)) + Counter(set(map(file_term, files)))
+            weights.update([REVERSES] if lesson.kind == "reversal" else [])
             row = (number, lesson.id, lesson.kind, ordinal, None, lesson.text, len(lesson.text))
             _add_item(database, row, files, weights)
 

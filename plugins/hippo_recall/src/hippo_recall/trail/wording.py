@@ -23,6 +23,12 @@ _PASSING = (
     r"|^(?:let me|i'll|if you(?:'d)? (?:want|like)|you're (?:absolutely )?right|good catch)\b"
 )
 _RESERVATION = r"(?i)n't\b|\b(?:not|never|but|except|only|fail\w*)\b"
+_TAKES_BACK = (
+    r"(?i)\b(?:revert|undo|roll(?:ing)? back|back out|(?:go|going|went|switch|change|put)\b.{0,30}"
+    r"\bback|no longer (?:want|need|use)|chang(?:ed|e of) (?:my |our )?(?:mind|plan)|scrap|abandon"
+    r"|(?:stop|quit) using|after all|was a mistake|(?:we|let's) (?:drop|dropped|are dropping)"
+    r"|(?:switch|mov(?:e|ing)|migrat(?:e|ing)) (?:away )?from|instead of|not .{1,40} any ?more)\b"
+)
 
 
 class _Line(NamedTuple):
@@ -46,6 +52,11 @@ def request(text: str) -> str:
     opening = paragraph if len(paragraph) > _REQUEST_CHARACTERS // 5 else text
     sentences = re.split(_SENTENCE_END, one_line(opening, 2 * _REQUEST_CHARACTERS))
     return " ".join(_within(sentences, _REQUEST_CHARACTERS))
+
+
+def takes_back(request: str) -> bool:
+    """Whether a person, by English wording, turns against something that was done."""
+    return bool(re.search(_TAKES_BACK, request)) and not request.endswith("?")
 
 
 def conclusion(text: str, limit: int, names: Collection[str] = ()) -> str:
