@@ -1,5 +1,6 @@
 """Gives each past session's first prompt again, with only the earlier sessions known."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -8,6 +9,8 @@ from statistics import median_low
 from typing import NamedTuple
 
 from hippo_core.app import Hippo
+from hippo_core.clock import format_time
+from hippo_core.environment import only_variables
 from hippo_core.errors import HippoError
 from hippo_core.sources import HookCall, HookEvent
 from hippo_core.storage import Index, Session, Turn
@@ -81,7 +84,8 @@ def replay(app: Hippo) -> tuple[list[Replayed], list[Result]]:
                 start, own = session.started.timestamp(), files[pasts[session.id]]
                 related = {p.id for p in files if p.at <= start and not own.isdisjoint(files[p])}
                 related.discard(session.id)
-                text, parts = _handed(situation(session, branch), prompt.text, _EVENTS)
+                with only_variables({**os.environ, "HIPPO_NOW": format_time(prompt.ts)}):
+                    text, parts = _handed(situation(session, branch), prompt.text, _EVENTS)
                 named = {p.ref: p.ref in related for p in parts if p.kind in _FROM_A_SESSION}
                 replayed.append(Replayed(session.id, prompt.text, text, named, bool(related)))
         if not replayed:
