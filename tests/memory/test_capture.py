@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hippo_core.app import Hippo
-from hippo_memory.failures import gist_of
+from hippo_memory import failures
+from hippo_memory.causes import causes_in
 from hippo_memory.places import store_for
 from support.failing import AGENTS, IMPORT, NO_MODULE, as_gemini, captured, fail
 
@@ -16,6 +17,10 @@ E       assert 3 == 4
 tests/test_cart.py:7: AssertionError
 FAILED tests/test_cart.py::test_total - assert 3 == 4
 1 failed, 12 passed in 0.21s"""
+
+
+def gist_of(error):
+    return failures.gist_of(causes_in(error))
 
 
 def store():

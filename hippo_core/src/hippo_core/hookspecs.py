@@ -213,6 +213,11 @@ def hippo_digests(app: Hippo, session: Session) -> Iterable[ShownDigest]:
 
 
 @hookspec(str, OnFailure.WARN)
+def hippo_standings(app: Hippo, session: Session) -> Iterable[str]:
+    """Say how far a past session's work still holds, in remarks such as `landed`. Hooks wait."""
+
+
+@hookspec(str, OnFailure.WARN)
 def hippo_tool_failed(
     app: Hippo, workspace: Workspace, call: HookCall, agent: str
 ) -> Iterable[str]:

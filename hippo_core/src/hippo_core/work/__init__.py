@@ -2,9 +2,11 @@
 
 from hippo_core.work.asking import trace, work_of
 from hippo_core.work.calls import paired
+from hippo_core.work.edits import edits_in
 from hippo_core.work.missing import missing_lines
 from hippo_core.work.pulls import pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
+from hippo_core.work.shell import commands_in
 
 __all__ = [
     "Commit",
@@ -13,6 +15,8 @@ __all__ = [
     "Family",
     "Trace",
     "Work",
+    "commands_in",
+    "edits_in",
     "missing_lines",
     "paired",
     "pull_number",

@@ -39,6 +39,17 @@ def hippo_tool_failed(
 
 
 @hookimpl
+def hippo_agent_context(app: Hippo, workspace: Workspace, call: HookCall) -> Iterable[str]:
+    """A compaction drops the fixes that a session was told, so each may come again."""
+    if call.compacted:
+        from hippo_memory.meetings import Meetings
+        from hippo_memory.places import store_for
+
+        Meetings(store_for(app, workspace), call.session).forget_told()
+    return ()
+
+
+@hookimpl
 def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
     from hippo_memory.recalling import Memories
 

@@ -61,7 +61,7 @@ def sleep_in(
                 learned = learning.unlearned(app, store, workspace.root, days=1) or []
         if not dry_run:
             learning.learn(store, learned)
-        return _consolidate(store, learned, dry_run)
+        return _consolidate(store, [lesson.memory for lesson in learned], dry_run)
 
 
 def _consolidate(store: MemoryStore, learned: Sequence[Memory], dry_run: bool) -> _Counts:

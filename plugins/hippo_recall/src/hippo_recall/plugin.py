@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hippo_core.review import Exhibit, Passage, Subject
     from hippo_core.settings import SettingsGroup
     from hippo_core.sources import HookCall, HookEvent
+    from hippo_core.storage import Session
     from hippo_core.stored_data import StoredData
     from hippo_core.tools import Tool
     from hippo_core.workspace import Workspace
@@ -86,3 +87,10 @@ def hippo_doctor(app: Hippo) -> Iterable[Check]:
 @hookimpl(tryfirst=True)
 def hippo_next_steps() -> list[NextStep]:
     return [NextStep("hippo context", "see what each new session is handed")]
+
+
+@hookimpl
+def hippo_standings(app: Hippo, session: Session) -> Iterable[str]:
+    from hippo_recall.trail.standing import standings
+
+    return standings(app, [session])[session.id].remarks

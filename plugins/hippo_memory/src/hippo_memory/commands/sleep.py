@@ -6,6 +6,7 @@ import click
 
 from hippo_cli.commanding import command, json_option
 from hippo_cli.output import emit, say
+from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.text import count, one_line
@@ -57,7 +58,7 @@ def sleep(app: Hippo, /, no_learn: bool, as_json: bool, **given: Any) -> None:
 @json_option
 @click.pass_obj
 def learn(app: Hippo, days: int, as_json: bool) -> None:
-    """Remember the fixes and reverts among recent commits.
+    """Remember the causes, traps and reasons that recent commits tell of.
 
     \b
     hippo learn --git --days 30
@@ -73,11 +74,16 @@ def learn(app: Hippo, days: int, as_json: bool) -> None:
     if lessons is None:
         raise HippoError(f"{workspace.root} is in no git repository; run this in one that is")
     learning.learn(store, lessons)
-    for memory in lessons:
+    for memory, _ in lessons:
         if as_json:
-            emit({"id": memory.id, "text": memory.text, "source": memory.source})
+            created = clock.format_time(memory.created)
+            emit(
+                {"id": memory.id, "text": memory.text, "source": memory.source, "created": created}
+            )
         else:
-            say(f"{memory.id}  {one_line(memory.text, 100)}")
+            say(
+                f"{memory.id}  {memory.created.astimezone():%Y-%m-%d}  {one_line(memory.text, 100)}"
+            )
     if not as_json:
         say(f"Learned {count(len(lessons), 'new lesson')} from {count(days, 'day')} of commits.")
 

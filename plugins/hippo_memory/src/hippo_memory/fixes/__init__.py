@@ -1,0 +1,1 @@
+"""Known fixes: what made the same cause go away in an earlier session. Silence beats a wrong one."""
