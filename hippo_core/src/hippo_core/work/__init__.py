@@ -6,7 +6,6 @@ from hippo_core.work.edits import edits_in
 from hippo_core.work.missing import missing_lines
 from hippo_core.work.pulls import pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
-from hippo_core.work.shell import commands_in
 
 __all__ = [
     "Commit",
@@ -15,7 +14,6 @@ __all__ = [
     "Family",
     "Trace",
     "Work",
-    "commands_in",
     "edits_in",
     "missing_lines",
     "paired",

@@ -7,11 +7,12 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.history import all_erased
 from hippo_core.redaction import redact
+from hippo_core.shell import is_shell
 from hippo_core.sources import HookCall, ToolFailure
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 from hippo_memory.causes import causes_in
-from hippo_memory.failures import Gist, bare_call, gist_of, is_shell
+from hippo_memory.failures import Gist, bare_call, gist_of
 from hippo_memory.meetings import WAIT_SECONDS, Meetings, digest
 from hippo_memory.memory import Memory
 from hippo_memory.places import store_for
@@ -24,9 +25,11 @@ _ERROR_CHARACTERS, _CALL_CHARACTERS = 500, 160
 
 
 def on_failure(app: Hippo, workspace: Workspace, call: HookCall, agent: str) -> Iterator[str]:
-    erased, settings = all_erased(app), MemorySettings.of(app)
-    if not call.failure or not (causes := causes_in(redact(erased.clean(call.failure.error)))):
+    # Many failures say nothing, and need not wait for the redactor.
+    if not (call.failure and causes_in(call.failure.error)):
         return
+    erased, settings = all_erased(app), MemorySettings.of(app)
+    causes = causes_in(redact(erased.clean(call.failure.error)))
     met = Meetings(store_for(app, workspace), call.session)
     if (
         settings.capture_errors

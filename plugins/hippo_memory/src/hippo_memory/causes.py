@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 
 from hippo_memory.output import is_verdict, lines_of
 
-_SHORT_OUTPUT = 3
+_SHORT_OUTPUT, _TEST_LINES = 3, 40
 
 _FILE = r"(?:file://|[A-Za-z]:)?[\w@~+./\\\[\]$-]*\.[A-Za-z]\w*"
 _PLACED = re.compile(
     rf"""(?:at\ |e:\ |\[ERROR\]\ |ERROR\ in\ |vet:\ )?(?P<file>{_FILE})
-    (?:(?::\d+(?::\d+)?|\(\d+(?:,\d+)+\)|:\[\d+,\d+\])(?::in\ [`'][^']*')?(?::|\ -)?|(?=\ format\ ━))
+    (?:(?::\d+(?::\d+)?|\(\d+(?:,\d+)+\)|:\[\d+,\d+\])(?::in\ [`'][^']*')?(?::|\ -)?
+        |(?=\ format\ ━))
     \ (?P<message>.+)""",
     re.VERBOSE,
 )
@@ -22,13 +23,17 @@ _FOREIGN = re.compile(r"node_modules|site-packages|/lib/python|/gems/")
 _SOURCE_OR_REMARK = re.compile(
     r"""Traceback\ \(most|File\ "|at\ |(?:raise|throw|return|if|def|async|except|with|try|const)\b
     |(?:Signal|Background\ PIDs|Process\ Group\ PGID|Directory|Command|Chunk\ ID|Wall\ time):[ ]
-    |Original\ token|Output:$|(?:Error:\ )?\((?:empty|none)\)$|(?:Node\.js|Bun)\ v\d|g?make\S*\ (?:Ent|Leav)
-    |\W*(?:\S+\ )?(?i:warn(?:ing)?|deprecat\w+)\b|(?i:note|help|hint|info|usage)\b|i\ |\[…\ \d+\ char
-    |\d*\ ?[|│]|[$+]\ |>\ (?![A-Z])|>\ Task|//|\(pass\)|[✓✔√]|ok\ |=+\ RUN|---\ PASS|.*\ PASSED\b|\W*$""",
+    |Original\ token|Output:$|(?:Error:\ )?\((?:empty|none)\)$|(?:Node\.js|Bun)\ v\d
+    |g?make\S*\ (?:Ent|Leav)
+    |\W*(?:\S+\ )?(?i:warn(?:ing)?|deprecat\w+)\b|(?i:note|help|hint|info|usage)\b|i[ ]
+    |\[…\ \d+\ char
+    |\d*\ ?[|│]|[$+]\ |>\ (?![A-Z])|>\ Task|//|\(pass\)|[✓✔√]|ok\ |=+\ RUN|---\ PASS|.*\ PASSED\b
+    |\W*$""",
     re.VERBOSE,
 )
 _FAILED_TEST = re.compile(
-    r"""(?:---\ FAIL:|FAIL(?:ED)?:?|ERROR(?=\ \S+\.py\b)|\(fail\)|not\ ok\ \d+|[●✕\u00d7](?=.*(?:ms\)?$|[>\u203a]))
+    r"""(?:---\ FAIL:|FAIL(?:ED)?:?|ERROR(?=\ \S+\.py\b)|\(fail\)|not\ ok\ \d+
+    |[●✕\u00d7](?=.*(?:ms\)?$|[>\u203a]))
     |●|\d+\)|-{4}(?=.*stdout)|_{2,}|Failed(?=\ \S+\ \[))\ (?P<name>.+?)
     (?:\ [(\[][\d.]+\ ?m?s[)\]]|\ \d+ms|\ stdout\ -+|\ _+)?$|(?P<before>.+)\ FAILED$""",
     re.VERBOSE,
@@ -82,7 +87,7 @@ def causes_in(output: str) -> list[Cause]:
     """Each once, in order. Empty where none can be told."""
     lines = lines_of(output)
     own = [line for line in lines if not is_verdict(line)]
-    found = list(_marked(own))
+    found = list(_Reader(own).causes())
     # Around failed tests, the other lines are what the code under test logged.
     if not found and not any(map(_FAILED_TEST.match, own)):
         said = [line for line in dict.fromkeys(own) if not _SOURCE_OR_REMARK.match(line)]
@@ -95,50 +100,73 @@ def causes_in(output: str) -> list[Cause]:
     return list(distinct.values())
 
 
-def _marked(lines: Sequence[str]) -> Iterator[Cause]:
-    test = heading = frame = None
-    told = -1
-    failed_in_go = {line.split()[2] for line in lines if line.startswith("--- FAIL: ")}
-    for at, line in enumerate(lines):
-        after = lines[at + 1 : at + 4]
-        if at == told:
-            continue
+class _Reader:
+    """Finds the lines that are marked as errors. Some belong to a heading further up."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+        self._failed_in_go = {line.split()[2] for line in lines if line.startswith("--- FAIL: ")}
+        self._test: str | None = None
+        self._file: str | None = None
+        self._frame: str | None = None
+        self._at = 0
+
+    def causes(self) -> Iterator[Cause]:
+        while self._at < len(self._lines):
+            line = self._lines[self._at]
+            self._at += 1
+            if cause := self._read(line, self._lines[self._at : self._at + 3]):
+                yield cause
+
+    def _read(self, line: str, after: Sequence[str]) -> Cause | None:
         if named := _FAILED_TEST.match(line):
-            test, _, summary = (named["name"] or named["before"]).partition(" - ")
-            if _STATED.match(summary) and not (
-                _ASSERTION.match(summary) or summary.endswith("...")
-            ):
-                yield _cause(summary, "error")
-        elif running := re.match(r"=== RUN (\S+)", line):
-            test = running[1]
-        elif place := _FRAME.match(line) and not _PLACED.match(line) and _own_frame([line]):
-            frame = place if line.startswith("File") else None
+            self._test, _, summary = (named["name"] or named["before"]).partition(" - ")
+            is_whole = _STATED.match(summary) and not summary.endswith("...")
+            return _cause(summary, "error") if is_whole and not _ASSERTION.match(summary) else None
+        if self._is_heading(line):
+            return None
+        if after and (pointer := _POINTER.match(after[0])):
+            return None if _SOURCE_OR_REMARK.match(line) else _cause(line, "diagnostic", pointer[1])
+        if self._file and (below := _BELOW_FILE.match(line)):
+            return _cause(below[1], "diagnostic", self._file)
+        if placed := _PLACED.match(line):
+            return self._placed(placed, after)
+        if _ASSERTION.match(line) or (self._test and "panicked at" in line and after):
+            return self._asserted(line)
+        if _STATED.match(line) and not _SOURCE_OR_REMARK.match(line):
+            file, self._frame = self._frame or _own_frame(after), None
+            return _cause(line, "error", file)
+        return None
+
+    def _is_heading(self, line: str) -> bool:
+        if line.startswith("=== RUN "):
+            self._test = line.split()[2]
+        elif line.startswith("File "):
+            self._frame = _own_frame([line]) or self._frame
         elif re.fullmatch(_FILE, line):
-            heading = line
-        elif after and (pointer := _POINTER.match(after[0])):
-            if not _SOURCE_OR_REMARK.match(line):
-                yield _cause(line, "diagnostic", pointer[1])
-        elif heading and (below := _BELOW_FILE.match(line)):
-            yield _cause(below[1], "diagnostic", heading)
-        elif placed := _PLACED.match(line):
-            message, file = placed["message"], placed["file"]
-            if message.endswith("━") and after:  # A heading, with the message below it.
-                message, told = f"{message.split()[0]} {after[0]}", at + 1
-            if test and file.endswith("_test.go") and re.match(r"[^:/]+:\d+: ", line):
-                if test in failed_in_go:
-                    yield _assertion(test, [message], file)
-            elif " " in message and not re.match(r"(?i)warning|note|info|in |\S+ !", message):
-                yield _cause(message, "diagnostic", file)
-        elif _ASSERTION.match(line) or (test and "panicked at" in line and after):
-            # Bun names a test after its message, and the others before.
-            later = (each for each in lines[at:][:40] if each.startswith("(fail)"))
-            name = next((m["name"] for m in map(_FAILED_TEST.match, later) if m), test)
-            told = at + ("panicked at" in line)
-            values = filter(_VALUE.match, lines[told + 1 : told + 4])
-            yield _assertion(name, [lines[told], *values], None)
-        elif _STATED.match(line) and not _SOURCE_OR_REMARK.match(line):
-            yield _cause(line, "error", frame or _own_frame(after))
-            frame = None
+            self._file = line
+        else:
+            return False
+        return True
+
+    def _placed(self, placed: re.Match[str], after: Sequence[str]) -> Cause | None:
+        message, file = placed["message"], placed["file"]
+        if message.endswith("━") and after:  # Biome names a rule, with the message below it.
+            message = f"{message.split()[0]} {after[0]}"
+            self._at += 1
+        if self._test and re.match(r"[^:/]+_test\.go:\d+: ", placed[0]):
+            is_failed = self._test in self._failed_in_go
+            return _assertion(self._test, [message], file) if is_failed else None
+        is_error = " " in message and not re.match(r"(?i)warning|note|info|in |\S+ !", message)
+        return _cause(message, "diagnostic", file) if is_error else None
+
+    def _asserted(self, line: str) -> Cause:
+        self._at += "panicked at" in line  # Rust's message is on the next line.
+        message, *later = self._lines[self._at - 1 : self._at + _TEST_LINES]
+        # Bun names a test after its message, and the others before.
+        names = (_FAILED_TEST.match(each) for each in later if each.startswith("(fail)"))
+        test = next((found["name"] for found in names if found), self._test)
+        return _assertion(test, [message, *filter(_VALUE.match, later[:3])], None)
 
 
 def _own_frame(lines: Sequence[str]) -> str | None:

@@ -8,16 +8,17 @@ from hippo_memory.causes import Cause
 
 _GIST_LINES = 3
 
-_SHELL = re.compile(r"(?i)bash|(?:container\.)?exec(?:_command)?|\w*shell(?:_command)?")
 # These pass by themselves, or are a slip in using the agent's own tools.
 _PASSING = re.compile(
-    r"""\bE(?:CONNRESET|TIMEDOUT|AI_AGAIN)\b|connection\ reset|ERR_SOCKET_CONNECTION_TIMEOUT|net::ERR_
+    r"""\bE(?:CONNRESET|TIMEDOUT|AI_AGAIN)\b|connection\ reset|ERR_SOCKET_CONNECTION_TIMEOUT
+    |net::ERR_
     |socket\ hang\ up|navigation\ timeout|timed\ out|temporary\ failure\ in\ name
     |too\ many\ requests|status\ code\ (?:429|50[234])|rate\ limit
     |missing\ required\ parameter|local\ media\ path\ is\ not\ under\ an\ allowed\ directory
     |InputValidationError|validation\ failed\ for\ tool|params\ must\ have
     |string\ to\ replace|could\ not\ find\ the\ exact\ text|has\ not\ been\ read\ yet
-    |modified\ since\ read|unexpectedly\ modified|exceeds\ maximum\ allowed|(?:sibling|parallel)\ tool\ call
+    |modified\ since\ read|unexpectedly\ modified|exceeds\ maximum\ allowed
+    |(?:sibling|parallel)\ tool\ call
     |apply_patch\ verification|file\ (?:not\ found|does\ not\ exist)|no\ file\ was\ found""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -58,7 +59,3 @@ def is_passing(message: str) -> bool:
 def bare_call(call: str) -> str:
     """The call without what an agent words anew each time, and that changes nothing."""
     return _SIDE_ARGUMENT.sub("", call).strip()
-
-
-def is_shell(tool: str) -> bool:
-    return bool(_SHELL.fullmatch(tool))

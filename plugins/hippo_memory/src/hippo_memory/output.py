@@ -13,25 +13,30 @@ _PREFIX = re.compile(
     |(?:\S+\ ){0,12}?\d{4}-\d\d-\d\dT[\d:.]+Z\ |\[?\d\d:\d\d:\d\d[\d.]*\]?\ |\#\d+\ \d+\.\d+\ (?!\|)
     |[a-z@][\w@/.-]*(?::[a-z][\w-]*)+:(?:\ |$)                         # turbo, lerna
     |(?:[\w@.-]+/[\w./-]+|[\w-]+(?=\ (?:build|lint|test|typecheck|check)\b))\ [a-z][\w:-]*:(?:\ |$)
-    |\[(?!error\]|warn|fatal\]|vite\])[a-z\d@][\w@/:.\ -]*\]\ |[a-z][\w.-]*[-_.]\d+\ \|\ |[│┃]\ )*""",
+    |\[(?!error\]|warn|fatal\]|vite\])[a-z\d@][\w@/:.\ -]*\]\ |[a-z][\w.-]*[-_.]\d+\ \|[ ]
+    |[│┃]\ )*""",
     re.VERBOSE,
 )
 _VERDICT = re.compile(
-    r"""(?:\(?(?:Command|Process)\ )?(?:(?:exited|failed)\ with\ )?(?:exit\ )?(?:code|status):?\ -?[1-9]
+    r"""(?:\(?(?:Command|Process)\ )?(?:(?:exited|failed)\ with\ )?(?:exit\ )?(?:code
+    |status):?\ -?[1-9]
     |g?make(?:\[\d+\])?:\ \*\*\*\ (?:\[|Waiting)|ninja:\ build\ stopped|collect2:|rake\ aborted
     |npm\ (?:error|ERR!)(?:$|\ (?:code|errno|path|command|location|workspace|syscall|Lifecycle
         |A\ complete\ log|Failed\ at|This\ is\ probably|Test\ failed|Exit\ status)\b)
     |\W*(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+|NX)\b|Failed:\ \S+\#|(?:husky|lefthook)\ -
-    |\W*(?:\w+:\ )?(?:error\W*)?(?:(?:sub|the\ )?(?:command|process|script|task|recipe|run|target|job
-        |hook|step|build|compilation|tests?|execution|evaluation)\b
-        (?:\ (?:["'`(].*["'`)]|\S*[:/#]\S*))*\ (?:has\ )?(?:failed|failure|exited|finished\ with)
+    |\W*(?:\w+:\ )?(?:error\W*)?(?:(?:sub|the\ )?(?:command|process|script|task|recipe|run|target
+        |job|hook|step|build|compilation|tests?|execution|evaluation)\b
+        (?:\ (?:["'`(][^"'`)]*+["'`)]|[^\s:/#]*+[:/#]\S*+)){0,3}
+        \ (?:has\ )?(?:failed|failure|exited|finished\ with)
         (?!.*\b(?:because|ENOENT|not\ found)\b)
       |failed\ to\ (?:run\ task|push\ some\ refs|compile\W*$|solve:\ process)
       |could\ not\ compile|aborting\ due\ to|problems?\ found|linting\ failed)
     |\[ERROR\]\ (?:Failed\ to\ execute\ goal|COMPILATION|To\ see|Re-run|For\ more|->|\[Help)
-    |>\ Task\ \S+\ FAILED|.*\.{4}Failed$|-\ (?:hook\ id|exit\ code):|\S+:\ (?:FAIL\ code|exit\ [1-9])
-    |.*\bCalledProcessError:|(?:ERROR:\ )?InvocationError|FAIL(?:$|\ \S+\ (?:\[\w+\ failed\]|[\d.]+s$))
-    |(?:\W*|Found\ |Tests?:?\ |Test\ \w+:?\ (?:FAILED\.\ )?)(?:\d+\ \w+[,;]\ )*
+    |>\ Task\ \S+\ FAILED|.*\.{4}Failed$|-\ (?:hook\ id|exit\ code):
+    |\S+:\ (?:FAIL\ code|exit\ [1-9])
+    |.*\bCalledProcessError:|(?:ERROR:\ )?InvocationError
+    |FAIL(?:$|\ \S+\ (?:\[\w+\ failed\]|[\d.]+s$))
+    |(?:\W*|(?:error:\ )?Found\ |Tests?:?\ |Test\ \w+:?\ (?:FAILED\.\ )?)(?:\d+\ \w+[,;]\ )*
         [1-9]\d*\ (?:tests?\ )?(?:errors?|problems?|issues?|fail(?:ed|ing|ures?)?)\b
     |\W*Some\ \w+\ were\ emitted""",
     re.VERBOSE | re.IGNORECASE,

@@ -17,18 +17,23 @@ _FIX = re.compile(
     re.I | re.X,
 )
 _TRIFLE = re.compile(
-    r"""^\W*(?:docs?|style|release|bump|merge|wip|fixup|squash|version|prepare|cover|test(?=\ )|chore\(?(?:deps|release)
+    r"""^\W*(?:docs?|style|release|bump|merge|wip|fixup|squash|version|prepare|cover|test(?=\ )
+    |chore\(?(?:deps|release)
         |build\(deps\S*)\b
-    |\b(?:typos?|spelling|grammar|wording|lint(?:s|er|ing)?|gofmt|rustfmt|prettier|clippy|reformat\w*
-        |(?:fix|apply|run|code):?\ (?:format(?:ting)?|whitespace|style)|changelog|readme|nits?|clean-?ups?
+    |\b(?:typos?|spelling|grammar|wording|lint(?:s|er|ing)?|gofmt|rustfmt|prettier|clippy
+        |reformat\w*
+        |(?:fix|apply|run|code):?\ (?:format(?:ting)?|whitespace|style)|changelog|readme|nits?
+    |clean-?ups?
         |(?:review(?:er)?|pr|bot)s?\W(?:\w+\ )?(?:comments?|feedback|findings?|fix\w*|follow|issues?
             |suggestions?|items?)
         |(?:address\w*|apply|from|per|after)\ (?:\S+\ ){0,3}(?:reviews?|feedback|comments|findings)
-        |merge\ conflicts?|unused\ (?:import|variable)s?|(?:type(?:script)?|typecheck)\ errors?)\b""",
+        |merge\ conflicts?|unused\ (?:import|variable)s?
+    |(?:type(?:script)?|typecheck)\ errors?)\b""",
     re.I | re.X,
 )
 _NOT_PROSE = re.compile(
-    r"""\s*(?:[\w-]+-[\w-]+:\ |(?:refs?|see|cc|link|fixes|closes|resolves):?\ +(?:\S*[#/]\S+|[A-Z]+-\d+)\W*$
+    r"""\s*(?:\w+-[\w-]+:\ |(?:refs?|see|cc|link|fixes|closes|resolves):?\ +(?:\S*[#/]\S+
+    |[A-Z]+-\d+)\W*$
     |refs?:|This\ reverts\ commit|\(cherry\ picked|\W*Generated\ (?:with|by)\ \[|\#+\ |[-*]\ \[.\]
     |https?://\S+$|<|\||[-=_]{3,}\s*$)""",
     re.I | re.X,
@@ -36,26 +41,32 @@ _NOT_PROSE = re.compile(
 _CODE_OR_COMMENT = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)", re.S)
 _ITEM = re.compile(r"\n\s*(?:[-*•]|\d+[.)]) +|\n\s*\n")
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) +")
-# Three kinds of sign: that something went wrong, how things were or are, and that one led to the other.
+# Three kinds of sign: harm, how things were or are, and that one led to the other.
 _HARM = re.compile(
-    r"""\b(?:fail(?:s|ed|ing)?|br(?:oke|oken|eaks?|eaking)|crash\w*|panic\w*|hangs?|hung|deadlock\w*|race[sd]?
-    |leak\w*|corrupt\w*|silently|wrong\w*|incorrect\w*|stale|flak\w+|regress\w+|lost|los(?:es|ing)|dropp\w+
-    |ignored|reject(?:s|ed)|thr(?:ew|ows)|raise[sd]|overflow\w*|tim(?:ed|es?)\ out|twice|forever|infinite
-    |invalid|missing|undefined|truncat(?:ed|es)|overwr\w+|exhaust\w+|errored|stuck|bug|unsafe|slow\w*)\b""",
+    r"""\b(?:fail(?:s|ed|ing)?|br(?:oke|oken|eaks?|eaking)|crash\w*|panic\w*|hangs?|hung
+    |deadlock\w*|race[sd]?
+    |leak\w*|corrupt\w*|silently|wrong\w*|incorrect\w*|stale|flak\w+|regress\w+|lost|los(?:es|ing)
+    |dropp\w+
+    |ignored|reject(?:s|ed)|thr(?:ew|ows)|raise[sd]|overflow\w*|tim(?:ed|es?)\ out|twice|forever
+    |infinite
+    |invalid|missing|undefined|truncat(?:ed|es)|overwr\w+|exhaust\w+|errored|stuck|bug|unsafe
+    |slow\w*)\b""",
     re.I | re.X,
 )
 _STATE = re.compile(
-    r"""\b(?:was|were|had|did|would|could|previously|used\ to|turns\ out|never|requires|needs?\ to|must|cannot|expects
+    r"""\b(?:was|were|had|did|would|could|previously|used\ to|turns\ out|never|requires|needs?\ to
+    |must|cannot|expects
     |(?:does|do|is|are)\ not|assumed?s?|unless|\w+n['\u2019]t)\b""",
     re.I | re.X,
 )
 _LINK = re.compile(
-    r"""\b(?:because|caus(?:e[sd]?|ing)|due\ to|otherwise|since|so|led\ to|leads?\ to|result(?:s|ed|ing)\ in
+    r"""\b(?:because|caus(?:e[sd]?|ing)|due\ to|otherwise|since|so|led\ to|leads?\ to
+    |result(?:s|ed|ing)\ in
     |mean[st]|without|but|which\ (?:made|left|makes)|leaving|making|to\ (?:avoid|prevent))\b""",
     re.I | re.X,
 )
 _BECAUSE = re.compile(r"(?i)\b(?:because|caus(?:e[sd]?|ing)|due to|otherwise)\b")
-_CAUSE = re.compile(r"(?i)\b(?:because|caused by|due to|by \w+ing)\b")
+_CAUSE = re.compile(r"(?i)\b(?:because|caused by|due to|by \w+ing)\b|, so ")
 _ACTION = re.compile(
     r"(?i)(?:add|update|remove|rename|move|extract|bump|document|test|all|also|now)s?\b"
 )
@@ -121,7 +132,7 @@ def _paragraphs(body: str) -> Iterator[list[str]]:
     # A trailer starts a paragraph or follows another; inside one, it is a wrapped line.
     kept: list[str] = []
     for line in lines:
-        is_apart = not kept or not kept[-1].strip() or re.match(r"(?i)[\w-]+-(?:by|id):", line)
+        is_apart = not kept or not kept[-1].strip() or re.match(r"(?i)[\w-]{1,40}-(?:by|id):", line)
         kept.append("" if is_apart and _NOT_PROSE.match(line) else line)
     for item in _ITEM.split("\n".join(["", *kept])):
         if text := " ".join(item.split()):
@@ -135,4 +146,5 @@ def _passage(sentences: list[str], at: int) -> str:
         start -= 1
     while end < len(sentences) and len(" ".join(sentences[start : end + 1])) <= _REASON_CHARACTERS:
         end += 1
+    end -= sentences[end - 1].endswith(":")  # What it announces is in another paragraph.
     return one_line(" ".join(sentences[start:end]), _REASON_CHARACTERS)

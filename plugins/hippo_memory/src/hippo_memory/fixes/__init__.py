@@ -1,1 +1,1 @@
-"""Known fixes: what made the same cause go away in an earlier session. Silence beats a wrong one."""
+"""Known fixes: what made the same cause go away before. Silence beats a wrong fix."""

@@ -1,23 +1,30 @@
 """What a shell's input does: whether it only looks, checks, or repeats an earlier one."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
-from hippo_core.work import commands_in
+from hippo_core.shell import commands_in
 
 _LOOKING = re.compile(
-    r"""(?:\[+|awk|basename|cat|column|cut|date|df|diff|dirname|done|du|echo|fi|file|find|for|[ef]?grep
-    |head|jq|less|ls|lsof|nl|od|printenv|printf|ps|pwd|readlink|realpath|rg|sed(?!.*\ -i)|set|sleep|sort|stat
+    r"""(?:\[+|awk|basename|cat|column|cut|date|df|diff|dirname|done|du|echo|fi|file|find|for
+    |[ef]?grep
+    |head|jq|less|ls|lsof|nl|od|printenv|printf|ps|pwd|readlink|realpath|rg|sed(?!.*\ -i)|set|sleep
+    |sort|stat
     |tail|tee|test|tr|tree|type|uniq|wc|which|xxd|curl|command\ -v|env$|go\ (?:doc|env(?!\ -w))
-    |git\ (?:blame|branch|cat-file|check-ignore|diff|grep|log|ls-\w+|merge-base|remote|rev-\w+|show|status)
-    |\S+\ (?:\S+\ )?(?:--version|--help|version|help|list|ls|show|freeze|view|info|why|status|logs))(?:\ |$)""",
+    |git\ (?:blame|branch|cat-file|check-ignore|diff|grep|log|ls-\w+|merge-base|remote|rev-\w+|show
+        |status)
+    |\S+\ (?:\S+\ )?(?:--version|--help|version|help|list|ls|show|freeze|view|info|why|status
+        |logs))(?:\ |$)""",
     re.VERBOSE,
 )
 # These run the code or record it, and leave what made it fail as it is.
 _CHECKING = re.compile(
-    r"""git\ (?:add|commit|push|fetch)\b|gh\ (?:pr|run|api|issue)\b|go\ (?:build|run)\b|cargo\ (?:build|run)\b
+    r"""git\ (?:add|commit|push|fetch)\b|gh\ (?:pr|run|api|issue)\b|go\ (?:build|run)\b
+    |cargo\ (?:build|run)\b
     |\S+\ (?:run\ )?(?:-[ce]|-|--eval|/tmp/\S+)(?:\ |$)
-    |(?!.*\b(?:install|add|get|fix|write|update|clean|rm|mv|cp|mkdir|chmod|touch|sed|checkout|restore
+    |(?!.*\b(?:install|add|get|fix|write|update|clean|rm|mv|cp|mkdir|chmod|touch|sed|checkout
+        |restore
         |up|start|setup|generate|migrate|create\w*|reset|seed|prepare|export|source)\b)
      .*(?:(?<!la)test|lint|check|verify|\b(?:tsc|vet|mypy|clippy|jest|rspec|tox|gofmt\ -[ld])\b)""",
     re.VERBOSE,
@@ -87,7 +94,7 @@ class Script(NamedTuple):
             return False
         kept = [word for word in new if word in old]
         leading = {*old[: old.index(kept[0])], *new[: new.index(kept[0])]} if kept else set()
-        values = {b for a, b in zip(new, new[1:], strict=False) if a in added and a[0] == "-"}
+        values = {b for a, b in pairwise(new) if a in added and a[0] == "-"}
         return (
             bool(kept)
             and all(word in leading or word in message for word in dropped)

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from hippo_core.shell import is_shell
 from hippo_core.storage import Index, Mention, Scope, Turn
 from hippo_core.terms import plain_words
 from hippo_memory.causes import Cause, causes_in
-from hippo_memory.failures import bare_call, is_shell
+from hippo_memory.failures import bare_call
 from hippo_memory.fixes.likeness import is_specific, same_file
 from hippo_memory.output import is_verdict, lines_of
 
@@ -46,7 +47,7 @@ def _candidates(index: Index, scope: Scope, cause: Cause) -> Iterator[Turn]:
         weights = dict.fromkeys(words, 1.0)
         found = index.search(weights, scope, prose=False, require=words, limit=_CANDIDATES)
         results = (turn for turn in found if turn.role == "tool_result")
-        ran = (turn for turn in results if turn.failed or is_shell(turn.tool_name or ""))
+        ran = (turn for turn in results if turn.failed or is_shell(turn.tool_name))
         yield from sorted(ran, key=lambda turn: (turn.failed, turn.ts, turn.ordinal), reverse=True)
 
 
@@ -72,7 +73,7 @@ def _fix_at(index: Index, failure: Turn, cause: Cause) -> "Fix | None":
     steps = steps_in(_from_a_pause(turns, start), mentioned)
     for at, step in enumerate(steps):
         if failure in step.results and has_failed(step) and not step.in_doubt:
-            only_looked = is_shell(step.call.tool_name or "") and not step.script.runs
+            only_looked = is_shell(step.call.tool_name) and not step.script.runs
             asked = [t for t in turns if t.origin == "human" and t.ordinal > failure.ordinal]
             return None if only_looked else fix_after(cause, step, steps[at + 1 :], asked)
     return None

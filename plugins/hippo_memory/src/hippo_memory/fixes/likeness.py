@@ -10,10 +10,13 @@ _LEADING, _SPECIFIC_WORDS = 3, 5
 
 # Any number of unrelated mistakes end in these words.
 _SYMPTOM = re.compile(
-    r"""cannot\ (?:read|set|access)\ propert|(?:undefined|null)\ is\ not|nonetype|nil:nilclass|for\ nil\b
-    |nil\ pointer|null\ ?(?:pointer|reference)|out\ of\ (?:range|bounds)|segmentation\ fault|`?none`?\ value
+    r"""cannot\ (?:read|set|access)\ propert|(?:undefined|null)\ is\ not|nonetype|nil:nilclass
+    |for\ nil\b
+    |nil\ pointer|null\ ?(?:pointer|reference)|out\ of\ (?:range|bounds)|segmentation\ fault
+    |`?none`?\ value
     |maximum\ (?:call\ stack|recursion)|stack\ overflow|(?:division|divide)\ by\ zero
-    |syntax\ ?error|invalid\ syntax|pars(?:e|ing)\ error|unexpected\ (?:token|end|eof|indent)|unterminated
+    |syntax\ ?error|invalid\ syntax|pars(?:e|ing)\ error|unexpected\ (?:token|end|eof|indent)
+    |unterminated
     |\ expected\.?$|expected\ .{1,5},\ found|mismatched\ types|too\ many\ errors|implicitly\ has
     |no\ overload\ matches|merge\ conflict|merge\ failed|could\ not\ apply|nothing\ to\ commit
     |no\ matches\ found|did\ not\ match\ any|internal\ server\ error|something\ went\ wrong
@@ -23,14 +26,16 @@ _SYMPTOM = re.compile(
 _NAME = re.compile(
     r"""(?<!\w)['"`\u2018“](?!(?:string|number|boolean|any|unknown|undefined|null|int|str|None)\W)
         [^'"`\u2019”]*\w{2}[^'"`\u2019”]*['"`\u2019”]
-    |\b(?![A-Z]\w*(?:Error|Exception)\b)[A-Za-z]*[a-z][A-Z]\w|[^\W_]_[^\W_]|\w\.[A-Za-z]{2}|\w:\d{4}\b
+    |\b(?![A-Z]\w*(?:Error|Exception)\b)[A-Za-z]*[a-z][A-Z]\w|[^\W_]_[^\W_]|\w\.[A-Za-z]{2}
+    |\w:\d{4}\b
     |(?:undefined|not\ used|not\ found):\ \w|\w:\ (?:command\ )?not\ found""",
     re.VERBOSE,
 )
 _RULE = re.compile(r"^(?:lint|assist)/\S+| @?[\w/-]+[-/][\w-]+$")
 # What an assertion says whatever went wrong.
 _STOCK = re.compile(
-    r"""(?i)\b(?:\w*assert\w*|error|expect\w*|received?|actual|got|want|left|right|failed|to\w*|be|not
+    r"""(?i)\b(?:\w*assert\w*|error|expect\w*|received?|actual|got|want|left|right|failed|to\w*|be
+    |not
     |equal|but|was|is|true|false|nil|null|none|undefined|object|equality|[012])\b|\W""",
     re.VERBOSE,
 )

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hippo_core.shell import is_shell
 from hippo_core.storage import Turn
 from hippo_core.work import Edit
 from hippo_memory.causes import Cause, causes_in
-from hippo_memory.failures import is_shell
 from hippo_memory.fixes.commands import Script
 from hippo_memory.fixes.likeness import same_file
 from hippo_memory.fixes.steps import Step
@@ -81,7 +81,7 @@ def has_failed(step: Step) -> bool:
 
 
 def _is_retry(step: Step, failed: Step) -> bool:
-    if is_shell(failed.call.tool_name or ""):
+    if is_shell(failed.call.tool_name):
         return step.script.repeats(failed.script)
     return (step.call.tool_name, step.script.text) == (failed.call.tool_name, failed.script.text)
 

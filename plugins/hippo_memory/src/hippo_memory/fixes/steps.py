@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from hippo_core.shell import is_shell
 from hippo_core.storage import Mention, Turn
 from hippo_core.work import Edit, edits_in, paired
-from hippo_memory.failures import bare_call, is_shell
+from hippo_memory.failures import bare_call
 from hippo_memory.fixes.commands import Script
 
 _POLL = "write_stdin"
@@ -40,7 +41,7 @@ def steps_in(turns: Sequence[Turn], mentioned: Mapping[int, Sequence[Mention]]) 
         if call.tool_name != _POLL:
             paths = [m.target for m in mentioned.get(result.ordinal, ()) if m.action == "edit"]
             edits = edits_in(call.text, paths, result.text) if paths else []
-            script = Script.of(text) if is_shell(call.tool_name or "") else Script(text, ())
+            script = Script.of(text) if is_shell(call.tool_name) else Script(text, ())
             steps.append(Step(call, [result], script, edits, in_doubt))
             continue
         process, taken = text.partition("\n")[0], polled.values()
