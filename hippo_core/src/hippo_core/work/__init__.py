@@ -2,6 +2,7 @@
 
 from hippo_core.work.asking import families_of, trace, work_of
 from hippo_core.work.calls import paired
+from hippo_core.work.edits import edits_in
 from hippo_core.work.missing import missing_lines
 from hippo_core.work.pulls import pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
@@ -13,6 +14,7 @@ __all__ = [
     "Family",
     "Trace",
     "Work",
+    "edits_in",
     "families_of",
     "missing_lines",
     "paired",

@@ -1,0 +1,1 @@
+"""Known fixes: what made the same cause go away before. Silence beats a wrong fix."""
