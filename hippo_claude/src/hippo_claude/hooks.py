@@ -19,8 +19,13 @@ class ClaudeHooks(HookSettings):
     events: Mapping[HookEvent, str] = {
         "session-start": "SessionStart",
         "prompt": "UserPromptSubmit",
+        "file-touch": "PostToolUse",
         "tool-failure": "PostToolUseFailure",
         "session-end": "SessionEnd",
+    }
+    touch_events = ("file-touch", "tool-failure")
+    matchers: Mapping[HookEvent, str] = {
+        "file-touch": "Read|Edit|MultiEdit|Write|NotebookEdit|Bash"
     }
     # Left unset, a prompt would wait 30 seconds for its hook and the end hook would get only 1.5.
     timeout = 10
@@ -29,6 +34,10 @@ class ClaudeHooks(HookSettings):
     def typed_text(self, text: str) -> str | None:
         plan = accepted_plan(text)
         return plan.feedback if plan else typed_text(text)
+
+    def plan_in(self, payload: Mapping[str, Any]) -> str | None:
+        plan = accepted_plan(text_at(payload, "prompt"))
+        return plan.text if plan else None
 
     def obstacle(self, folder: Path) -> str | None:
         """The first of these files to set the switch decides."""

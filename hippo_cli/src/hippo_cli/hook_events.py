@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -10,17 +10,24 @@ from typing import Any, NamedTuple, cast
 from attrs import evolve
 
 from hippo_cli.hook_marks import Marks, remove_old_marks
+from hippo_cli.hook_said import Conversation
 from hippo_core.app import Hippo
-from hippo_core.errors import describe
 from hippo_core.home import PROBE_MARK
-from hippo_core.hookspecs import hippo_agent_context, hippo_tool_failed
+from hippo_core.hookspecs import hippo_agent_context, hippo_agent_follow_up, hippo_tool_failed
 from hippo_core.redaction import redact
-from hippo_core.sources import AgentHooks, Entry, HookCall, HookEvent, Transcript
+from hippo_core.sources import AgentHooks, Entry, HookCall, HookEvent
 from hippo_core.text import beginning, clip
+from hippo_core.watching import Watched
 from hippo_core.workspace import Workspace
 
 # Agents show their model only a preview of output over 10,000 characters.
 _MAX_OUTPUT_CHARACTERS = 8900
+
+
+class _Moment(NamedTuple):
+    hook: Callable[..., Iterable[str]]
+    event: HookEvent
+    call: HookCall
 
 
 class Answer(NamedTuple):
@@ -42,16 +49,15 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any], marks: Mark
     event, hooks = cast(HookEvent, name), app.agent_hooks(agent)
     if os.environ.get(PROBE_MARK):
         return Answer(PROBE_MARK, app)
-    call = hooks.parse(event, payload) if hooks else None
-    root = app.registered_root_for(call.cwd) if call else None
-    if not (hooks and call and root) or (event == "prompt" and not call.prompt):
+    if hooks is None:
         return Answer("", app, None, lambda: marks.settle(event, answered=False) if marks else None)
-    if app.config.exclude and app.exclusion.bars_hook(call) and event == "tool-failure":
-        return Answer("", app)
-    workspace = app.open_workspace(root)
-    if event == "tool-failure":
-        source = app.providers.select("sources", agent).name
-        return Answer(_on_failure(app, workspace, hooks, call, source), app, call)
+    if event in ("file-touch", "tool-failure"):
+        return _after_call(app, agent, hooks, event, payload, marks)
+    call = hooks.parse(event, payload)
+    root = app.registered_root_for(call.cwd) if call else None
+    if not (call and root) or (event == "prompt" and not (call.prompt or call.plan)):
+        return Answer("", app, None, lambda: marks.settle(event, answered=False) if marks else None)
+    workspace, is_barred = app.open_workspace(root), _is_barred(app, call)
     if event == "session-end":
         _ingest_later(app)
         remove_old_marks()
@@ -59,46 +65,94 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any], marks: Mark
     if marks is None:
         marks = Marks(call.session)
         marks.owe(event)
-    due = _due(event, marks)
-    if "prompt" in due and "prompt" in marks.missed:
-        call = evolve(call, missed_prompt=_first_prompt(app, agent, payload))
-    text = _context(app, workspace, due, call, partial(hooks.render, event))
-    return Answer(text, app, call, partial(_settle, marks, due))
+    due = _due(event, call, marks, Conversation(app, agent, hooks, payload))
+    # Without a record of what it was given, a session would hear the same at every prompt.
+    asked = [each for each in due if not (is_barred and each.hook is hippo_agent_follow_up)]
+    text = _context(app, workspace, asked, partial(hooks.render, event))
+    printed = text and hooks.render(event, text)
+    return Answer(printed, app, None if is_barred else call, partial(_settle, marks, due))
 
 
-def _due(event: HookEvent, marks: Marks) -> list[HookEvent]:
-    """The events whose context this one carries."""
-    starts = event == "session-start" or "session-start" in marks.missed
-    due: list[HookEvent] = ["session-start"] if starts else []
-    return [*due, "prompt"] if event == "prompt" and not marks.had_prompt else due
+def _is_barred(app: Hippo, call: HookCall) -> bool:
+    return bool(app.config.exclude) and app.exclusion.bars_hook(call)
 
 
-def _settle(marks: Marks, due: Sequence[HookEvent]) -> None:
-    for event in due:
-        marks.settle(event, answered=True)
+def _due(
+    event: HookEvent, call: HookCall, marks: Marks, conversation: Conversation
+) -> list[_Moment]:
+    """The moments whose context this event carries."""
+    due = []
+    if call.compacted and not marks.compacted:
+        marks.note_compaction()
+    compacted = call.compacted or marks.compacted
+    if event == "session-start" or compacted or "session-start" in marks.missed:
+        said = conversation.said() if compacted and not call.parent else ()
+        start = evolve(call, compacted=compacted, said=said)
+        due.append(_Moment(hippo_agent_context, "session-start", start))
+    if event != "prompt":
+        return due
+    is_first, missed = not marks.had_prompt, None
+    if "prompt" in marks.missed:
+        missed = (
+            conversation.first_prompt() if is_first else conversation.prompt_before(call.prompt)
+        )
+    opens = call.needs_opening and is_first and not due
+    call = evolve(call, missed_prompt=missed, needs_opening=opens, compacted=False)
+    return [*due, _Moment(hippo_agent_context if is_first else hippo_agent_follow_up, event, call)]
 
 
-def _first_prompt(app: Hippo, agent: str | None, payload: Mapping[str, Any]) -> str | None:
-    """From the agent's transcript, so that hippo need not store a prompt to make up for it."""
-    path = payload.get("transcript_path")
-    if not (isinstance(path, str) and os.path.isfile(path)):
-        return None
-    try:
-        entries = app.source(agent).read(Transcript(Path(path), ""), None).entries
-    except Exception as error:
-        app.warn(f"cannot read the first prompt from {path}: {describe(error)}")
-        return None
-    return next((entry.text for entry in entries if entry.origin == "human"), None)
+def _settle(marks: Marks, due: Sequence[_Moment]) -> None:
+    for moment in due:
+        marks.settle(moment.event, answered=True)
+
+
+def _after_call(
+    app: Hippo,
+    agent: str | None,
+    hooks: AgentHooks,
+    event: HookEvent,
+    payload: Mapping[str, Any],
+    marks: Marks | None,
+) -> Answer:
+    """One call can both fail and be the first to touch a file."""
+    failed = hooks.parse(event, payload) if event == "tool-failure" else None
+    touch = hooks.parse("file-touch", payload) if getattr(hooks, "touch_events", ()) else None
+    call = failed or touch
+    root = app.registered_root_for(call.cwd) if call else None
+    if not (call and root):
+        return Answer("", app)
+    if _is_barred(app, evolve(call, files=touch.files) if touch else call):
+        return Answer("", app)
+    workspace, text, touched = app.open_workspace(root), "", []
+    marks, render = marks or Marks(call.session), partial(hooks.render, event)
+    if failed:
+        text = _on_failure(app, workspace, failed, app.providers.select("sources", agent).name)
+    if touch:
+        touched, watched = marks.untouched(map(str, touch.files)), Watched(str(root))
+        own = [Path(file) for file in touched if _belongs_to(app, root, Path(file))]
+        files = tuple(file for file in own if str(file) in watched)
+        # One that is not watched yet may be later. One from elsewhere need not be looked at again.
+        touched = [file for file in touched if Path(file) in files or Path(file) not in own]
+        touch = evolve(touch, files=files, on_delivery=call.on_delivery)
+        due = [_Moment(hippo_agent_follow_up, "file-touch", touch)] if files else []
+        text = _context(app, workspace, due, render, text)
+    return Answer(text and render(text), app, call, partial(marks.note_touches, touched))
+
+
+def _belongs_to(app: Hippo, root: Path, file: Path) -> bool:
+    folder = file.parent.resolve()
+    return folder.is_relative_to(root) or app.project(folder) == app.project(root)
 
 
 def _context(
     app: Hippo,
     workspace: Workspace,
-    due: Sequence[HookEvent],
-    call: HookCall,
+    due: Sequence[_Moment],
     render: Callable[[str], str],
+    whole: str = "",
 ) -> str:
-    whole, room = "", _MAX_OUTPUT_CHARACTERS
+    """`whole`, and after it as much from the plugins as can be printed."""
+    room = _MAX_OUTPUT_CHARACTERS
 
     def joined(text: str) -> str:
         return f"{whole}\n\n{text}".strip()
@@ -106,13 +160,13 @@ def _context(
     def fits(text: str) -> bool:
         return len(render(joined(text))) <= room
 
-    for event in due:
+    for moment in due:
         # A late start block leaves room for the prompt's matches.
-        room = _MAX_OUTPUT_CHARACTERS if event == due[-1] else _MAX_OUTPUT_CHARACTERS * 2 // 3
-        texts = app.plugins.call(hippo_agent_context, app, workspace, event, call, fits)
+        room = _MAX_OUTPUT_CHARACTERS if moment is due[-1] else _MAX_OUTPUT_CHARACTERS * 2 // 3
+        texts = app.plugins.call(moment.hook, app, workspace, moment.event, moment.call, fits)
         for text in filter(None, texts):
             whole = joined(_fitting(redact(text), fits))
-    return render(whole) if whole else ""
+    return whole
 
 
 def _fitting(text: str, fits: Callable[[str], bool]) -> str:
@@ -123,16 +177,14 @@ def _fitting(text: str, fits: Callable[[str], bool]) -> str:
     return next(filter(fits, starts), "")
 
 
-def _on_failure(
-    app: Hippo, workspace: Workspace, hooks: AgentHooks, call: HookCall, agent: str
-) -> str:
+def _on_failure(app: Hippo, workspace: Workspace, call: HookCall, agent: str) -> str:
     from hippo_core.history import asks_hippo
 
     failure = call.failure
     if not failure or asks_hippo(Entry("", "tool_use", "agent", failure.call, None, failure.tool)):
         return ""
     text = "\n\n".join(app.plugins.call(hippo_tool_failed, app, workspace, call, agent))
-    return hooks.render("tool-failure", clip(text and redact(text), _MAX_OUTPUT_CHARACTERS // 2))
+    return clip(text and redact(text), _MAX_OUTPUT_CHARACTERS // 2)
 
 
 def _ingest_later(app: Hippo) -> None:

@@ -8,12 +8,12 @@ from __future__ import annotations
 import _thread
 import json
 import os
-import re
 import sys
 import time
 
+from hippo_cli.hook_idle import is_idle, is_outside_workspaces, look_for_compaction
 from hippo_cli.hook_marks import Marks
-from hippo_core.home import CHILD_MARK, PROBE_MARK, home_folder
+from hippo_core.home import CHILD_MARK, PROBE_MARK
 
 TYPE_CHECKING = False  # Importing `typing` costs a third of an interpreter start.
 if TYPE_CHECKING:
@@ -21,14 +21,11 @@ if TYPE_CHECKING:
 
     from hippo_cli.hook_events import Answer
 
-EVENTS = ("session-start", "prompt", "tool-failure", "session-end")
+EVENTS = ("session-start", "prompt", "file-touch", "tool-failure", "session-end")
 
 _PAYLOAD_SECONDS = 0.5
 _DEADLINE_SECONDS = 5
 _MAX_PAYLOAD_BYTES = 16 * 1024 * 1024
-_TAIL_BYTES = 256 * 1024
-# Inside a JSON string a quote is escaped, so a command's output cannot pose as one of these.
-_FAILURE_SIGN = rb'"failed"|"(?:exit_code|error|isError)":(?!0|null|false)'
 
 
 def run_hook(arguments: list[str]) -> NoReturn:
@@ -70,10 +67,13 @@ def _answer(arguments: list[str]) -> Answer | None:
     if event is None:
         raise ValueError(f"name an event: {', '.join(EVENTS)}")
     payload = _read_payload()
-    session = payload.get("session_id") if payload else None
-    marks = Marks(session) if session and isinstance(session, str) else None
+    marks = _marks(payload) if payload else None
     if not os.environ.get(PROBE_MARK):
-        if payload is None or _is_idle(event, payload, marks):
+        if payload is None or is_outside_workspaces(payload):
+            return None
+        if marks and event in ("session-start", "prompt"):
+            look_for_compaction(payload, marks)
+        if is_idle(event, payload, marks):
             return None
         if marks:
             marks.owe(event)
@@ -81,6 +81,11 @@ def _answer(arguments: list[str]) -> Answer | None:
     from hippo_cli.hook_events import answer
 
     return answer(event, agent, payload or {}, marks)
+
+
+def _marks(payload: dict[str, Any]) -> Marks | None:
+    session, sub_agent = payload.get("session_id"), payload.get("agent_id")
+    return Marks(session, str(sub_agent or "")) if session and isinstance(session, str) else None
 
 
 def _read_payload() -> dict[str, Any] | None:
@@ -117,46 +122,3 @@ def _has_input() -> bool:
     import select
 
     return sys.platform != "win32" and bool(select.select([0], [], [], 0)[0])
-
-
-def _is_idle(event: str, payload: dict[str, Any], marks: Marks | None) -> bool:
-    """A shortcut for the usual payload. Where it cannot tell, the agent's own plugin decides."""
-    cwd = payload.get("cwd")
-    if event == "prompt" and marks and marks.had_prompt and "session-start" not in marks.missed:
-        return True
-    if event == "tool-failure" and _plainly_succeeded(payload):
-        return True
-    config = os.path.join(home_folder(), "config.toml")
-    if not os.path.exists(config):
-        return True
-    return isinstance(cwd, str) and not _may_be_in_workspace(os.path.realpath(cwd))
-
-
-def _plainly_succeeded(payload: dict[str, Any]) -> bool:
-    """Gemini CLI and Codex report every call, and loading their plugins for each is too slow."""
-    response, call = payload.get("tool_response"), payload.get("tool_use_id")
-    if payload.get("hook_event_name") == "AfterTool" and isinstance(response, dict):
-        ending = str(response.get("llmContent"))[-1000:]
-        return not (response.get("error") or "Exit Code: " in ending or "Signal: " in ending)
-    if payload.get("hook_event_name") != "PostToolUse" or not isinstance(call, str):
-        return False
-    transcript = payload.get("transcript_path")
-    if not (isinstance(transcript, str) and os.path.isfile(transcript)):
-        return True  # Only the transcript could tell of a failure.
-    with open(transcript, "rb") as file:
-        file.seek(max(0, os.path.getsize(transcript) - _TAIL_BYTES))
-        tail = file.read()
-    mark = call.encode(errors="replace")
-    record = b"".join(line for line in tail.split(b"\n")[1:] if mark in line)
-    return bool(record) and not re.search(_FAILURE_SIGN, record)
-
-
-def _may_be_in_workspace(folder: str) -> bool:
-    # A worktree, whose `.git` is a file, may be of a workspace that has not been committed yet.
-    while not any(
-        os.path.isfile(os.path.join(folder, name)) for name in (".hippo/hippo.toml", ".git")
-    ):
-        folder, name = os.path.split(folder)
-        if not name:
-            return False
-    return True

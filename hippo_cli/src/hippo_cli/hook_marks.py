@@ -1,36 +1,73 @@
 """Which context a session has had, and which it is owed. Every hook imports this: keep it light.
 
-Each mark is an empty file. A hook marks its event as owed before it works, so that however it is
-ended, the session's next prompt makes up for it.
+Each mark is a file that holds no text. A hook marks its event as owed before it
+works, so that however it is ended, the session's next prompt makes up for it.
 """
+
+from __future__ import annotations
 
 import os
 import sys
 import time
 
 from hippo_core.home import home_folder
+from hippo_core.watching import checksum
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 _EVENTS = ("session-start", "prompt")
 _KEPT_SECONDS = 90 * 24 * 3600
 
 
 class Marks:
-    def __init__(self, session: str) -> None:
+    def __init__(self, session: str, sub_agent: str = "") -> None:
         self._file = os.path.join(_folder(), session.encode(errors="replace")[:120].hex())
+        self._touches = f"{self._file}.t{checksum(sub_agent).hex()[:12]}"
+        self._is_sub_agent = bool(sub_agent)
         self.had_prompt = os.path.isfile(self._file)
         self.missed = [event for event in _EVENTS if os.path.isfile(f"{self._file}.{event}")]
         """The events whose hook began earlier and wrote no answer."""
+        self.compacted = not sub_agent and os.path.isfile(f"{self._file}.compacted")
+        """There was a compaction, and no start block since."""
 
     def owe(self, event: str) -> None:
-        if event == "session-start" or (event == "prompt" and not self.had_prompt):
-            _touch(f"{self._file}.{event}")
+        if event in _EVENTS:
+            _write(f"{self._file}.{event}")
 
     def settle(self, event: str, *, answered: bool) -> None:
         """An event that asked for no answer leaves an earlier debt as it was."""
         if answered and event == "prompt":
-            _touch(self._file)
+            _write(self._file)
+        if answered and event == "session-start" and self.compacted:
+            _remove(f"{self._file}.compacted")
         if event in _EVENTS and (answered or event not in self.missed):
             _remove(f"{self._file}.{event}")
+
+    def note_compaction(self) -> None:
+        """The agent has lost what it was told of files, and is owed a start block."""
+        _remove(self._touches)
+        if not self._is_sub_agent:
+            _write(f"{self._file}.compacted")
+            self.compacted = True
+
+    def untouched(self, files: Iterable[str]) -> list[str]:
+        touched = _read(self._touches)
+        return [file for file in files if checksum(file) not in touched]
+
+    def note_touches(self, files: Iterable[str]) -> None:
+        if checksums := b"".join(map(checksum, files)):
+            _write(self._touches, checksums, os.O_APPEND)
+
+    @property
+    def searched(self) -> int:
+        """How many bytes of the transcript were searched for a compaction."""
+        return int.from_bytes(_read(f"{self._file}.searched"))
+
+    @searched.setter
+    def searched(self, size: int) -> None:
+        _write(f"{self._file}.searched", size.to_bytes(8))
 
 
 def remove_old_marks() -> None:
@@ -42,10 +79,19 @@ def _folder() -> str:
     return os.path.join(home_folder(), "prompted")
 
 
-def _touch(file: str) -> None:
+def _read(file: str) -> bytes:
+    try:
+        with open(file, "rb") as mark:
+            return mark.read()
+    except OSError:
+        return b""
+
+
+def _write(file: str, data: bytes = b"", flags: int = 0) -> None:
     try:
         os.makedirs(_folder(), mode=0o700, exist_ok=True)
-        os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
+        with open(os.open(file, os.O_CREAT | os.O_WRONLY | flags, 0o600), "wb") as mark:
+            mark.write(data)
     except OSError as error:
         print(f"hippo hook: cannot write in {_folder()}: {error.strerror}", file=sys.stderr)
 

@@ -188,7 +188,7 @@ class HookCall:
     failure: ToolFailure | None = None
     """For `tool-failure`: what failed, or None if the call succeeded or a person stopped it."""
     missed_prompt: str | None = None
-    """For `prompt`: the session's first one, if its hook ran out of time. hippo fills this in."""
+    """For `prompt`: an earlier one whose hook ran out of time. hippo fills this in."""
     on_delivery: list[Callable[[], None]] = field(factory=list, eq=False, repr=False)
     """Append what records that the agent was told something. It runs once the answer is printed."""
     loads: Loads = field(factory=Loads, eq=False, repr=False)
@@ -201,6 +201,8 @@ class HookCall:
     """The conversation was just replaced by a summary, and what hippo gave is gone from it."""
     said: Sequence[str] = field(default=(), eq=False, repr=False)
     """If `compacted`: all that the person typed in this session, unredacted. hippo fills it in."""
+    parent: str | None = None
+    """If `session` is a sub-agent: the session that it works for."""
 
 
 class AgentHooks(Protocol):
@@ -208,6 +210,10 @@ class AgentHooks(Protocol):
 
     If the agent's settings can keep hooks from running, add `obstacle(folder)`: what does so for
     a session in that folder and how to mend it, or None. `hippo doctor` shows it.
+
+    `install` and `parse` meet `file-touch` only if you add `touch_events`, the events whose hooks
+    report files: that one, or `tool-failure` where the agent runs it after every call. If a payload
+    has no `transcript_path`, add `transcript_of(payload)`, which gives a `Transcript` or None.
     """
 
     @property

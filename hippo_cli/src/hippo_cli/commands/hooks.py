@@ -117,10 +117,20 @@ def _agents(app: Hippo, only: str | None) -> dict[str, AgentHooks]:
 
 def _commands(app: Hippo, agent: str) -> dict[HookEvent, list[str]]:
     events: list[HookEvent] = ["session-start", "prompt", "session-end"]
+    touch_events = getattr(app.agent_hooks(agent), "touch_events", ())
+    events += touch_events[:1]
     # Some agents fire this one after every tool call, so it is there only if it has a use.
     if app.plugins.implement(hippo_tool_failed):
         events.append("tool-failure")
     return {event: [*own_command(), "hook", event, "--agent", agent] for event in events}
+
+
+def is_incomplete(app: Hippo, agent: str, found: AgentHooks) -> bool:
+    """Whether installing again would add to what is there, as after an upgrade."""
+    lines = found.installed()
+    # An agent may lack some of the events.
+    events = _commands(app, agent).keys() & getattr(found, "events", lines).keys()
+    return bool(events - lines.keys() or getattr(found, "outdated", False))
 
 
 def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
@@ -135,13 +145,11 @@ def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
         lines = found.installed()
         if not lines:
             return "absent"
-        # An agent may lack some of the events.
-        events = wanted.keys() & getattr(found, "events", lines).keys()
-        same = lines.keys() == events and all(
-            list(map(PurePath, shlex.split(lines[event]))) == list(map(PurePath, wanted[event]))
-            for event in events
+        same = all(
+            list(map(PurePath, shlex.split(line))) == list(map(PurePath, wanted.get(event, ())))
+            for event, line in lines.items()
         )
-        return "current" if same and not getattr(found, "outdated", False) else "outdated"
+        return "current" if same and not is_incomplete(app, agent, found) else "outdated"
 
     return [
         SetupStep(
@@ -161,8 +169,8 @@ def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
 def hook(words: tuple[str, ...], agent: str | None) -> None:
     """Answer an agent's event; the installed hooks run this.
 
-    EVENT is session-start, prompt, tool-failure or session-end. The agent's payload comes on
-    standard input. It always exits 0, within five seconds.
+    EVENT is session-start, prompt, file-touch, tool-failure or session-end. The agent's payload
+    comes on standard input. It always exits 0, within five seconds.
 
     \b
     hippo hook session-start --agent codex < payload.json

@@ -5,6 +5,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
+from hippo_cli.commands.hooks import is_incomplete
 from hippo_cli.doctor.findings import Finding, summary
 from hippo_cli.skipped import by_cause, is_unknown, is_unread_format
 from hippo_core import clock
@@ -69,6 +70,8 @@ def check_hooks(app: Hippo) -> list[Finding]:
             )
         elif commands and (obstacle := _obstacle(app, hooks)):
             warnings.append(f"{agent} runs none of them: {obstacle}")
+        elif hooks and commands and is_incomplete(app, agent, hooks):
+            warnings.append(f"{agent}'s are outdated; run `hippo hooks install --agent {agent}`")
         elif commands:
             working.append(agent)
     if not (working or problems or warnings):

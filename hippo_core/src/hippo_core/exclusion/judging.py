@@ -87,7 +87,8 @@ class Exclusion:
         """Whether nothing may be kept of the call. If so, its session is hidden from then on."""
         failure, folder = call.failure, str(call.cwd)
         named = paths_in_call(failure.tool, failure.call, folder) if failure else ()
-        is_barred = self._judge(SessionInfo(call.session, folder), named)
+        info = SessionInfo(call.session, folder, parent=call.parent)
+        is_barred = self._judge(info, chain(named, map(str, call.files)))
         self.save()
         return is_barred
 

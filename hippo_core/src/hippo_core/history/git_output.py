@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from hippo_core.shell import commands_in, is_shell
 from hippo_core.sources import Entry
 from hippo_core.storage import Mention
 from hippo_core.work.forges import PULL_ACTIONS, pull_action
 from hippo_core.work.pulls import PULL_URL
-from hippo_core.work.shell import commands_in, is_shell
 
 _COMMITTING = frozenset({"commit", "ci", "cherry-pick", "revert", "rebase", "merge"})
 _GIT = re.compile(rf"git [^\n]{{0,300}}?\b(?:push|{'|'.join(_COMMITTING)})\b")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
+from hippo_core.shell import Command
 from hippo_core.work.records import Edit
-from hippo_core.work.shell import Command
 
 _OLD = frozenset({"old_string", "oldString", "old_str", "old_text", "oldText"})
 _NEW = frozenset({"new_string", "newString", "new_str", "new_text", "newText", "new_source"})

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from itertools import pairwise
 
-from hippo_core.work.shell import Command
+from hippo_core.shell import Command
 
 PULL_ACTIONS = frozenset(
     {"checkout", "close", "comment", "edit", "merge", "note", "ready", "reopen", "review", "update"}

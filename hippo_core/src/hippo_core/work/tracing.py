@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from heapq import merge
 
 from hippo_core.app import Hippo
+from hippo_core.shell import Command, commands_in, is_shell
 from hippo_core.storage import Mention, Turn
 from hippo_core.work.calls import Call, calls_in
 from hippo_core.work.edits import edits_by, edits_in
@@ -13,7 +14,6 @@ from hippo_core.work.originals import Originals
 from hippo_core.work.places import Places
 from hippo_core.work.pulls import PULL_URL, pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
-from hippo_core.work.shell import Command, commands_in, is_shell
 
 # Spares reading the result of most commands.
 _TELLING = re.compile(

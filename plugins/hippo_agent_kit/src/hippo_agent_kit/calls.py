@@ -1,14 +1,12 @@
 """Tool calls and their results as entries: text to search, and the files that a call names."""
 
 import os
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from hippo_core.sources import Entry
-
-_PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
+from hippo_core.touches import patched_files
 
 
 class FileTools(NamedTuple):
@@ -103,11 +101,6 @@ def _lines(arguments: Mapping[str, Any]) -> Iterator[str]:
             pending += ((name, item) for item in reversed(value))
         elif value is not None:
             yield f"{name}: {value if isinstance(value, str) else str(value).lower()}"
-
-
-def patched_files(patch: str) -> list[str]:
-    """The paths in a patch of the form `*** Update File: PATH`."""
-    return [path.strip() for path in _PATCHED.findall(patch)]
 
 
 def absolute_paths(paths: Iterable[object], cwd: str | None) -> tuple[str, ...]:

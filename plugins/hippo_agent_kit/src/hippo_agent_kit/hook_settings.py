@@ -26,6 +26,8 @@ class HookSettings(Hooks):
     """In the agent's own unit."""
     end_timeout: int | None = None
     """Where the agent allows the end hook less than `timeout`."""
+    matchers: Mapping[HookEvent, str] = {}
+    """For an event that only some tools need: a pattern of their names."""
     advice = ""
     format = Json(append=True)
 
@@ -87,7 +89,8 @@ class HookSettings(Hooks):
             entry = {"type": "command", "command": command, "timeout": self.timeout}
             if event == "session-end" and self.end_timeout:
                 entry["timeout"] = self.end_timeout
-            merged.append({"hooks": [entry]})
+            matcher = {"matcher": self.matchers[event]} if event in self.matchers else {}
+            merged.append({**matcher, "hooks": [entry]})
         return merged
 
 

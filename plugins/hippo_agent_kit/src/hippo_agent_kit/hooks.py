@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from hippo_agent_kit.json_values import text_at
 from hippo_core.sources import HookCall, HookEvent, Loads, ToolFailure
+from hippo_core.touches import files_touched
 
 
 class Hooks(ABC):
@@ -17,6 +20,8 @@ class Hooks(ABC):
 
     events: Mapping[HookEvent, str]
     """The agent's name for each event that it has."""
+    touch_events: tuple[HookEvent, ...] = ()
+    """Those of `events` whose payloads have the `tool_name` and `tool_input` of a file's touch."""
     id_prefix = ""
     """What the source puts before the agent's id of a session."""
     sub_agent_prefix: str | None = None
@@ -37,16 +42,26 @@ class Hooks(ABC):
     def failure_in(self, payload: Mapping[str, Any]) -> ToolFailure | None:
         """What failed, or None if the call succeeded or a person stopped it."""
 
+    def plan_in(self, payload: Mapping[str, Any]) -> str | None:
+        """The accepted plan that a prompt stands for, if any."""
+        return None
+
     def parse(self, event: HookEvent, payload: Mapping[str, Any]) -> HookCall | None:
-        id = text_at(payload, "session_id")
-        if not id or event not in self.events:
+        id, is_touch = text_at(payload, "session_id"), event == "file-touch"
+        if not id or not (self.touch_events if is_touch else event in self.events):
             return None
-        session, prompt, failure = self.id_prefix + id, None, None
+        session, parent = self.id_prefix + id, None
         if self.sub_agent_prefix and (sub_agent := text_at(payload, "agent_id")):
-            session = self.sub_agent_prefix + sub_agent
-        elif event == "prompt":
-            prompt = self.typed_text(text_at(payload, "prompt")) or None
-        if event == "tool-failure" and not (failure := self.failure_in(payload)):
-            return None
+            session, parent = self.sub_agent_prefix + sub_agent, session
         cwd = Path(text_at(payload, "cwd")).absolute()
-        return HookCall(session, cwd, prompt, self.needs_opening, failure, loads=self.loads)
+        call = HookCall(session, cwd, None, self.needs_opening, loads=self.loads, parent=parent)
+        if is_touch:
+            files = tuple(map(Path, files_touched(payload)))
+            return evolve(call, files=files, needs_opening=False) if files else None
+        if event == "tool-failure":
+            failure = self.failure_in(payload)
+            return failure and evolve(call, failure=failure)
+        if event == "prompt" and not parent:
+            prompt, plan = self.typed_text(text_at(payload, "prompt")), self.plan_in(payload)
+            return evolve(call, prompt=prompt or None, plan=plan or None)
+        return evolve(call, compacted=text_at(payload, "source") == "compact")

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from hippo_agent_kit.calls import absolute_paths, describe_call, patched_files, reply_entry
+from hippo_agent_kit.calls import absolute_paths, describe_call, reply_entry
 from hippo_agent_kit.json_values import as_object, parse_json, text_at
 from hippo_agents.codex import questions
 from hippo_agents.codex.line import Line
 from hippo_agents.codex.records import Payload, text_of, texts_of
 from hippo_agents.codex.thread import Thread, mark_of
 from hippo_core.sources import Entry
+from hippo_core.touches import patched_files
 
 _SHELLS = frozenset({"container.exec", "exec_command", "local_shell", "shell", "shell_command"})
 _SCRIPTS = frozenset({"exec", "wait"})

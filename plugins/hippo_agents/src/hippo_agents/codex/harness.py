@@ -5,6 +5,12 @@ import re
 from hippo_agent_kit.json_values import parse_json, text_at
 
 ID_PREFIX = "codex-"
+ACCEPTANCE = "Implement the plan."
+# Codex saves a plan for a fresh thread, and a long goal, and sends one sentence that names it.
+POINTER = re.compile(
+    r"Read the [\w ]+ at .+[/\\]attachments[/\\]([\w-]+)[/\\](approved-plan|goal-objective)\.md"
+    r"[\w ]*\."
+)
 
 _INJECTED = re.compile(
     r"""\s*(?:

@@ -1,23 +1,23 @@
 """Turns what reaches the model in a person's name into entries: prompts, goals, plans."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
 from hippo_agent_kit.json_values import text_at
-from hippo_agents.codex.harness import answers_in, is_injected, plan_in, typed_text
+from hippo_agents.codex.harness import (
+    ACCEPTANCE,
+    POINTER,
+    answers_in,
+    is_injected,
+    plan_in,
+    typed_text,
+)
 from hippo_agents.codex.line import Line
 from hippo_agents.codex.records import Goal
 from hippo_agents.codex.thread import Thread, mark_of
 from hippo_agents.saved import plan_entries, saved_text
 from hippo_core.sources import Entry
 
-_ACCEPTANCE = "Implement the plan."
-# Codex saves a plan for a fresh thread, and a long goal, and sends one sentence that names it.
-_POINTER = re.compile(
-    r"Read the [\w ]+ at .+[/\\]attachments[/\\]([\w-]+)[/\\](approved-plan|goal-objective)\.md"
-    r"[\w ]*\."
-)
 _CAPTION = "The next image "
 
 
@@ -39,9 +39,9 @@ def prompt_entries(
         if thread.delegated:
             return [line.entry("user", "agent", whole)]
         return plan_entries(line.key, plan, line.ts, line.cwd)
-    is_acceptance = plan_line is not None and whole.strip() == _ACCEPTANCE
-    if is_acceptance or _POINTER.fullmatch(whole):
-        plan = proposed_plan(plan_line or 0) if is_acceptance else _attachment(whole, rollout)
+    is_acceptance = plan_line is not None and whole.strip() == ACCEPTANCE
+    if is_acceptance or POINTER.fullmatch(whole):
+        plan = proposed_plan(plan_line or 0) if is_acceptance else attachment(whole, rollout)
         accepted = plan_entries(line.beside("plan").key, plan, line.ts, line.cwd)
         return [line.entry("user", "system", whole), *accepted]
     own = [parts[0], *(part for part in parts[1:] if not part.startswith(_CAPTION))]
@@ -63,8 +63,8 @@ def goal_entries(goal: Goal, thread: Thread, line: Line, rollout: Path) -> list[
         return [line.entry("user", "agent", objective)]
     if thread.says_again("goal", objective):
         return []
-    if _POINTER.fullmatch(objective):
-        saved = _attachment(objective, rollout).strip()
+    if POINTER.fullmatch(objective):
+        saved = attachment(objective, rollout).strip()
         return [line.entry("user", "human" if saved else "system", saved or objective)]
     return [line.entry("user", "human", objective)]
 
@@ -79,8 +79,8 @@ def review_entries(target: object, thread: Thread, line: Line) -> list[Entry]:
     return [line.entry("user", "agent" if thread.delegated else "human", instructions)]
 
 
-def _attachment(pointer: str, rollout: Path) -> str:
+def attachment(pointer: str, rollout: Path) -> str:
     """From the Codex folder that holds the rollout, wherever that was when this was written."""
-    named = _POINTER.fullmatch(pointer)
+    named = POINTER.fullmatch(pointer)
     files = (above / f"attachments/{named[1]}/{named[2]}.md" for above in rollout.parents if named)
     return next(filter(None, map(saved_text, files)), "")

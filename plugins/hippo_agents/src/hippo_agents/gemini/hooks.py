@@ -19,6 +19,7 @@ class GeminiHooks(HookSettings):
         "tool-failure": "AfterTool",
         "session-end": "SessionEnd",
     }
+    touch_events = ("tool-failure",)
     needs_opening = True
     timeout = 10_000  # milliseconds
     format = Json(comments=True, append=True)

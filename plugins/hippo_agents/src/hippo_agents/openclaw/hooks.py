@@ -14,10 +14,12 @@ from hippo_agent_kit.json_values import text_at
 from hippo_agent_kit.settings_file import read_file
 from hippo_agents.file_tools import TOOLS
 from hippo_agents.openclaw.config import PLUGIN_ID, Config, as_commands
+from hippo_agents.openclaw.prompts import typed_text
+from hippo_agents.openclaw.source import OpenClawSource
 from hippo_core.errors import HippoError
 from hippo_core.files import write_atomic
 from hippo_core.records import PathText, plain, read_record
-from hippo_core.sources import HookEvent, Loads, ToolFailure
+from hippo_core.sources import HookEvent, Loads, ToolFailure, Transcript
 
 _SHIPPED = Path(__file__).with_name("extension")
 _RECORD = "hippo.json"
@@ -37,13 +39,17 @@ class OpenClawHooks(Hooks):
     # At a session's start the plugin runs `hippo context`, which takes its budget and framing.
     events: Mapping[HookEvent, str] = {
         "session-start": "before_prompt_build",
+        "prompt": "before_prompt_build",
         "tool-failure": "after_tool_call",
         "session-end": "session_end",
     }
+    touch_events = ("tool-failure",)
     id_prefix = "openclaw-"
+    typed_text = staticmethod(typed_text)
 
     def __init__(self, state_folder: Path, location: Path) -> None:
         super().__init__(location)
+        self._state_folder = state_folder
         self._folder = state_folder / "extensions" / PLUGIN_ID
 
     @property
@@ -116,6 +122,10 @@ class OpenClawHooks(Hooks):
         if not (tool and error) or tool == "tool_call" or tool.startswith("hippo_"):
             return None
         return ToolFailure(tool, error, TOOLS.text(payload.get("tool_input")))
+
+    def transcript_of(self, payload: Mapping[str, Any]) -> Transcript | None:
+        id, found = text_at(payload, "session_id"), OpenClawSource().discover(self._state_folder)
+        return next((each for each in found if (each.part or each.path.stem) == id), None)
 
     def render(self, event: HookEvent, text: str) -> str:
         return text

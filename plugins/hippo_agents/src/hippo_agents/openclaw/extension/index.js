@@ -12,13 +12,19 @@ const CONTEXT_SECONDS = 10; // OpenClaw gives up on the hook after 15
 const SLEEP_SECONDS = 120;
 const MAX_SESSIONS = 500;
 const MAX_HINTS = 3;
+const FILE_TOOLS = new Set(["read", "edit", "write", "apply_patch", "exec"]);
 
 // One process loads this module several times, and a session's hooks go to different copies.
 const sessions = (globalThis[Symbol.for("hippo-memory.sessions.1")] ??= new Map());
 const unnamed = randomUUID();
 
 function stateOf(id) {
-  const state = sessions.get(id) ?? { hints: [], counted: new Set(), captures: Promise.resolve() };
+  const state = sessions.get(id) ?? {
+    given: [],
+    hints: [],
+    counted: new Set(),
+    captures: Promise.resolve(),
+  };
   sessions.delete(id);
   sessions.set(id, state);
   if (sessions.size > MAX_SESSIONS) sessions.delete(sessions.keys().next().value);
@@ -45,8 +51,8 @@ function hook(event, call, fields = {}) {
   return run(["hook", event, "--agent", "openclaw"], call.cwd, { input });
 }
 
-/** The system prompt is rebuilt on every turn, so the same block is returned each time. */
-async function inject(call) {
+/** The system prompt is rebuilt on every turn, so all that was given is returned each time. */
+async function inject(call, { prompt, currentUserMessage }) {
   if (!call.autoContext) return;
   const { state } = call;
   const args = ["context", "--auto", ...reading(call)];
@@ -55,14 +61,37 @@ async function inject(call) {
     const { stdout } = await run(args, call.cwd, { seconds: CONTEXT_SECONDS });
     state.block = { key, text: stdout };
   }
-  const text = [state.block.text, ...state.hints].filter(Boolean).join("\n\n");
+  const asked = currentUserMessage ?? prompt;
+  if (asked) keep(state, await hook("prompt", call, { prompt: asked }));
+  const text = [state.block.text, ...state.given, ...state.hints].filter(Boolean).join("\n\n");
   return text ? { appendSystemContext: text } : undefined;
+}
+
+/** What follows a compaction starts with much of the block, which the system prompt still has. */
+function keep(state, { stdout }) {
+  const known = new Set(state.block?.text.split("\n\n"));
+  const text = stdout.split("\n\n").filter((part) => !known.has(part)).join("\n\n");
+  if (text) state.given.push(text);
+}
+
+/** With no prompt, hippo only notes it, and answers with the next one. */
+async function compacted(call, { compactedCount }) {
+  if (!call.autoContext || compactedCount === 0) return;
+  call.state.given = [];
+  await hook("prompt", call, { source: "compact" });
+}
+
+/** This hook cannot answer the model, so what hippo knows waits for the next turn. */
+async function afterCall(call, event) {
+  const { toolName, params, error, result } = event;
+  // A command that exits with an error sets no `error`.
+  if (call.autoLearn && (error || result?.details?.exitCode)) return capture(call, event);
+  if (!call.autoContext || !FILE_TOOLS.has(toolName)) return;
+  keep(call.state, await hook("file-touch", call, { tool_name: toolName, tool_input: params }));
 }
 
 async function capture(call, { toolName, params, error, result }) {
   const { exitCode, aggregated } = result?.details ?? {};
-  // A command that exits with an error sets no `error`.
-  if (!call.autoLearn || !(error || exitCode)) return;
   const { state } = call;
   const captured = hook("tool-failure", call, {
     tool_name: toolName,
@@ -72,14 +101,13 @@ async function capture(call, { toolName, params, error, result }) {
     output: aggregated,
   });
   state.captures = Promise.allSettled([state.captures, captured]).then(() => {});
-  // This hook cannot answer the model, so what hippo knows of the error waits for the next turn.
   const { stdout: hint } = await captured;
   if (hint && !state.hints.includes(hint)) state.hints = [...state.hints, hint].slice(-MAX_HINTS);
 }
 
 async function end(call) {
   // After /new the session keeps its id.
-  Object.assign(call.state, { block: undefined, hints: [] });
+  Object.assign(call.state, { block: undefined, given: [], hints: [] });
   await call.state.captures;
   await Promise.all([hook("session-end", call), call.autoSleep && sleepIfBusy(call)]);
 }
@@ -115,7 +143,12 @@ export default {
       const options = { name: tool.name, optional: tool.optional ?? false };
       api.registerTool((ctx) => toolFor(api, ctx, tool), options);
     }
-    const handlers = { before_prompt_build: inject, after_tool_call: capture, session_end: end };
+    const handlers = {
+      before_prompt_build: inject,
+      after_tool_call: afterCall,
+      after_compaction: compacted,
+      session_end: end,
+    };
     for (const [name, handle] of Object.entries(handlers)) {
       api.on(name, async (event, ctx) => {
         try {

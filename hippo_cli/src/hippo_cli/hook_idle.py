@@ -1,0 +1,130 @@
+"""Tells from the usual payloads that a hook has nothing to do, before hippo is imported.
+
+Where it cannot tell, the agent's own plugin decides.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+
+from hippo_core.home import home_folder
+from hippo_core.watching import Watched
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hippo_cli.hook_marks import Marks
+
+_TAIL_BYTES = 256 * 1024
+# Inside a JSON string a quote is escaped, so a command's output cannot pose as one of these.
+_FAILURE_SIGN = rb'"failed"|"(?:exit_code|error|isError)":(?!0|null|false)'
+_COMPRESSION_SIGN = (
+    b'"type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]'
+)
+
+
+def is_outside_workspaces(payload: dict[str, Any]) -> bool:
+    if not os.path.exists(os.path.join(home_folder(), "config.toml")):
+        return True
+    if not isinstance(cwd := payload.get("cwd"), str):
+        return False
+    folder = os.path.realpath(cwd)
+    # A worktree, whose `.git` is a file, may be of a workspace that has not been committed yet.
+    while not any(
+        os.path.isfile(os.path.join(folder, name)) for name in (".hippo/hippo.toml", ".git")
+    ):
+        folder, name = os.path.split(folder)
+        if not name:
+            return True
+    return False
+
+
+def look_for_compaction(payload: dict[str, Any], marks: Marks) -> None:
+    """Gemini CLI has no event for it, but answers each summary with one sentence in its chat."""
+    if payload.get("source") == "compact":
+        marks.note_compaction()
+    elif payload.get("hook_event_name") == "BeforeAgent" and (chat := _transcript(payload)):
+        from mmap import ACCESS_READ, mmap
+
+        with open(chat, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+            searched = marks.searched
+            start = searched - len(_COMPRESSION_SIGN) + 1 if searched <= len(data) else 0
+            if data.find(_COMPRESSION_SIGN, max(0, start)) >= 0:
+                marks.note_compaction()
+            marks.searched = len(data)
+
+
+def is_idle(event: str, payload: dict[str, Any], marks: Marks | None) -> bool:
+    if event == "prompt":
+        return _is_idle_prompt(payload.get("prompt"), marks)
+    if event == "file-touch":
+        return "tool_input" in payload and not _touches_news(payload, marks)
+    if event == "tool-failure":
+        record = _record_of_call(payload)
+        _add_folder(payload, record)
+        return _plainly_succeeded(payload, record) and not _touches_news(payload, marks)
+    return False
+
+
+def _is_idle_prompt(prompt: object, marks: Marks | None) -> bool:
+    from hippo_cli.hook_small_talk import asks_nothing_new, is_notice
+
+    if not isinstance(prompt, str):
+        return False
+    is_owed_nothing = marks and marks.had_prompt and not (marks.missed or marks.compacted)
+    return is_notice(prompt) or bool(is_owed_nothing and asks_nothing_new(prompt))
+
+
+def _touches_news(payload: dict[str, Any], marks: Marks | None) -> bool:
+    if not (watched := Watched(os.path.realpath(str(payload.get("cwd", ""))))):
+        return False
+    from hippo_core.touches import files_touched
+
+    files = [file for file in files_touched(payload) if file in watched]
+    return bool(marks.untouched(files) if marks else files)
+
+
+def _plainly_succeeded(payload: dict[str, Any], record: bytes) -> bool:
+    """Gemini CLI and Codex report every call, and loading their plugins for each is too slow."""
+    response, call = payload.get("tool_response"), payload.get("tool_use_id")
+    if payload.get("hook_event_name") == "AfterTool" and isinstance(response, dict):
+        ending = str(response.get("llmContent"))[-1000:]
+        return not (response.get("error") or "Exit Code: " in ending or "Signal: " in ending)
+    if payload.get("hook_event_name") != "PostToolUse" or not isinstance(call, str):
+        return False
+    if not _transcript(payload):
+        return True  # Only the transcript could tell of a failure.
+    return bool(record) and not re.search(_FAILURE_SIGN, record)
+
+
+def _record_of_call(payload: dict[str, Any]) -> bytes:
+    """What Codex wrote of the call in its rollout, which has what the payload lacks."""
+    call, is_codex = payload.get("tool_use_id"), payload.get("hook_event_name") == "PostToolUse"
+    if not (is_codex and isinstance(call, str) and (rollout := _transcript(payload))):
+        return b""
+    with open(rollout, "rb") as file:
+        file.seek(max(0, os.path.getsize(rollout) - _TAIL_BYTES))
+        tail = file.read()
+    mark = call.encode(errors="replace")
+    return b"".join(line for line in tail.split(b"\n")[1:] if mark in line)
+
+
+def _add_folder(payload: dict[str, Any], record: bytes) -> None:
+    """Put back the folder that a command was given, where its relative paths start."""
+    url, arguments = record.partition(b'"cwd":"file://')[2], payload.get("tool_input")
+    if url and isinstance(arguments, dict):
+        folder = url.partition(b'"')[0]
+        if b"%" in folder:
+            from urllib.parse import unquote_to_bytes
+
+            folder = unquote_to_bytes(folder)
+        arguments.setdefault("workdir", os.fsdecode(folder))
+
+
+def _transcript(payload: dict[str, Any]) -> str | None:
+    path = payload.get("transcript_path")
+    return (
+        path if isinstance(path, str) and os.path.isfile(path) and os.path.getsize(path) else None
+    )
