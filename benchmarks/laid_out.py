@@ -48,20 +48,25 @@ class Copy:
     def move_to(self, commit: str) -> None:
         git(self.repo, "update-ref", "HEAD", commit)
 
-    def run(self, *argv: str, check: bool = True) -> bytes:
+    def run(self, *argv: str, check: bool = True, stdin: bytes = b"") -> bytes:
         done = subprocess.run(
-            argv, cwd=self.repo, env=self._environment, capture_output=True, check=check
+            argv,
+            input=stdin,
+            cwd=self.repo,
+            env=self._environment,
+            capture_output=True,
+            check=check,
         )
-        if argv[1] == "sessions" and done.stderr:
+        if argv[1] in ("sessions", "hook") and done.stderr:
             sys.exit(done.stderr.decode())  # A plugin that fails is only a warning.
         return done.stdout
 
     def sessions(self) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self.run("hippo", "sessions", "--json").splitlines()]
 
-    def seconds(self, *argv: str) -> float:
+    def seconds(self, *argv: str, stdin: bytes = b"") -> float:
         """Processor time, that of the programs which it starts included."""
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        self.run(*argv, check=argv[0] == "hippo")
+        self.run(*argv, check=argv[0] == "hippo", stdin=stdin)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

@@ -113,7 +113,7 @@ def hooks(machine: Machine) -> Iterator[Row]:
         return seconds
 
     def later_prompt(run: int) -> float:
-        return silent(workspace, sessions[run])
+        return silent(workspace, sessions[run], "yes, go on")
 
     def tool_succeeded(_: int) -> float:
         rollout, call = machine.root / "rollout.jsonl", {"id": "call-1", "exit_code": 0}
@@ -126,16 +126,16 @@ def hooks(machine: Machine) -> Iterator[Row]:
         return seconds
 
     def elsewhere(_: int) -> float:
-        return silent(machine.home, str(uuid.uuid4()))
+        return silent(machine.home, str(uuid.uuid4()), FACTS[0].question)
 
-    def silent(cwd: Path, session: str) -> float:
-        seconds, context = _hook(machine, cwd, session, FACTS[0].question)
+    def silent(cwd: Path, session: str, prompt: str) -> float:
+        seconds, context = _hook(machine, cwd, session, prompt)
         expect(not context, f"a hook with nothing to do printed {context!r}")
         return seconds
 
     yield timed("Start hook, 1,000 notes", machine.against_bare_python(start), 10)
     yield timed("First prompt hook, 1,000 notes", machine.against_bare_python(first_prompt), 10)
-    yield timed("Later prompt hook", machine.against_bare_python(later_prompt), 3)
+    yield timed("Later prompt that asks nothing new", machine.against_bare_python(later_prompt), 3)
     yield timed("Hook after a tool's success", machine.against_bare_python(tool_succeeded), 3)
     yield timed("Hook outside a workspace", machine.against_bare_python(elsewhere), 3)
 

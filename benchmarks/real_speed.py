@@ -1,10 +1,11 @@
-"""Real history: a first ingest of each corpus and of all together, and deciding what landed."""
+"""Real history: a first ingest of each corpus and of all together, deciding what landed, and hooks."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corpus import MEGABYTE
 from harness import Machine, Timing, size_of
+from hook_speed import real_hooks
 from measurements import first_ingest, ingest_memory
 from rows import Row, timed
 from work_speed import landing
@@ -32,6 +33,7 @@ def real_history(scratch: Path, programs: Path, corpora: Sequence[Path]) -> Iter
     for number, corpus in enumerate(corpora):
         if (corpus / "home").is_dir() and (corpus / "repo").is_dir():
             yield from landing(corpus, scratch / f"work-{number}", programs)
+            yield from real_hooks(corpus, scratch / f"hooks-{number}", programs)
 
 
 def _folders(corpus: Path) -> list[Path]:

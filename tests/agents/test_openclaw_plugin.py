@@ -9,6 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from support import moments
+
 NODE = shutil.which("node")
 PLUGIN = ".openclaw/extensions/hippo-memory"
 TURN, END = ("before_prompt_build",), ("session_end",)
@@ -154,6 +156,29 @@ def test_errors_are_captured_without_noise_repeats_or_floods(host, shop):
     texts = [memory["text"] for memory in shop.json("memories")]
     expected = ["checksum mismatch", *TOPICS[:4], "tariff"]
     assert len(texts) == 6 and all(any(word in text for text in texts) for word in expected)
+
+
+def test_prompts_touches_and_a_compaction_are_answered_in_the_system_prompt(host, shop, install):
+    install("moments", moments.PLUGIN)
+    shop.write("billing.py", "\n")
+    said = {"type": "message", "id": "m1", "message": {"role": "user", "content": "Never round"}}
+    log = [{"type": "session", "version": 3, "id": "s1"}, said]
+    shop.write(
+        shop.home / ".openclaw/agents/main/sessions/s1.jsonl", "\n".join(map(json.dumps, log))
+    )
+    *_, before, _, after = host(
+        (*TURN, {"prompt": "Never round"}),
+        ("after_tool_call", {"toolName": "read", "params": {"path": "billing.py"}}),
+        (*TURN, {"prompt": "Read HEARTBEAT.md"}),
+        (*TURN, {"prompt": "Close the ledger"}),
+        ("after_compaction", {"compactedCount": 4}),
+        (*TURN, {"prompt": "yes"}),
+    ).results
+    expected = [moments.touch("billing.py"), moments.later("Close the ledger")]
+    assert moments.moments_in(before)[1:] == expected
+    start, _ = moments.moments_in(after)
+    assert start["compacted"] and start["said"] == ["Never round"]
+    assert after.count("Start here") == 1
 
 
 def has_slept(shop):

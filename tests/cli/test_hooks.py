@@ -22,6 +22,7 @@ def test_install_status_and_uninstall(machine):
     assert machine.json("hooks", "status")[0]["events"] == [
         "session-start",
         "prompt",
+        "file-touch",
         "tool-failure",
         "session-end",
     ]

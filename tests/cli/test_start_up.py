@@ -17,7 +17,7 @@ def modules(machine, *args, env=None, **fields):
 def test_a_hook_with_nothing_to_do_loads_no_library(shop, hook):
     hook("prompt", prompt="the first")
     for loaded, _ in (
-        modules(shop, "hook", "prompt", prompt="the second"),
+        modules(shop, "hook", "prompt", prompt="thanks, go on"),
         modules(shop, "hook", "session-start", cwd=str(shop.home)),
         modules(shop, "hook", "session-start", env={"HIPPO_CHILD": "1"}),
         modules(shop, "hook", "session-start", env={"HIPPO_HOME": str(shop.root / "none")}),

@@ -7,6 +7,7 @@ import pytest
 from real_agents.conftest import unavailable
 from real_agents.mock_model import PORT
 from support.machine import REPOSITORY
+from support.moments import PLUGIN, moments_in
 
 TOOLS = REPOSITORY / ".tools/openclaw"
 OFF = ("NO_AUTO_UPDATE", "OFFLINE", "DISABLE_BONJOUR", "SKIP_CHANNELS", "SKIP_CRON")
@@ -55,7 +56,10 @@ def through_search(tool, **arguments):
     return [{"tool": "tool_call", "input": {"id": tool, "args": arguments}}]
 
 
-def test_openclaw_gets_context_and_tools_and_its_errors_and_session_are_kept(openclaw, shop):
+def test_openclaw_gets_context_and_tools_and_its_errors_and_session_are_kept(
+    openclaw, shop, install
+):
+    install("moments", PLUGIN)
     shop.hippo("remember", "The shop sells lighthouse lamps")
     openclaw.run(shop.program, "hooks", "install", "--agent", "openclaw")
     assert shop.read(shop.home / ".openclaw/openclaw.json.hippo-backup").startswith("// mine")
@@ -77,6 +81,7 @@ def test_openclaw_gets_context_and_tools_and_its_errors_and_session_are_kept(ope
     systems = [json.dumps(request["system"]) for request in openclaw.requests]
     assert len(systems) == 5
     assert all("lighthouse lamps" in system for system in systems)
+    assert moments_in(openclaw.requests[0]["system"])[0]["prompt"] == task
     assert "hippo_status" in systems[0] and "hippo_peers" not in systems[0]
     assert "Remembered [" in json.dumps(openclaw.requests[-1]["messages"])
 

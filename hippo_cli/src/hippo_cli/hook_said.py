@@ -13,7 +13,7 @@ from hippo_core.errors import describe
 from hippo_core.sources import AgentHooks, Entry, Transcript
 
 # The plugins need the rest of the hook's five seconds.
-_READING_SECONDS = 2.5
+_READING_ENDS = time.monotonic() + 3
 
 
 @frozen
@@ -24,9 +24,11 @@ class Conversation:
     payload: Mapping[str, Any]
 
     def said(self) -> list[str]:
-        """All of it. A later reading of an entry may show that it was no person's."""
+        """Each text in its last place, since agents write again what they keep in a compaction."""
+        # A later reading of an entry may show that it was no person's.
         latest = {entry.key: entry for entry in self._entries()}
-        return [entry.text for entry in latest.values() if entry.origin == "human"]
+        texts = (entry.text for entry in reversed(latest.values()) if entry.origin == "human")
+        return list(dict.fromkeys(texts))[::-1]
 
     def first_prompt(self) -> str | None:
         asked = (e.text for e in self._entries() if e.origin == "human" or e.approved_plan)
@@ -38,7 +40,6 @@ class Conversation:
 
     def _entries(self) -> Iterator[Entry]:
         source, cursor = self.app.source(self.agent), None
-        end = time.monotonic() + _READING_SECONDS
         try:
             transcript = self._transcript()
             while transcript:
@@ -46,7 +47,7 @@ class Conversation:
                 yield from (entry for entry in chunk.entries if entry.role == "user")
                 if not chunk.more:
                     return
-                if time.monotonic() > end:
+                if time.monotonic() > _READING_ENDS:
                     return self.app.warn(f"there is no time to read all of {transcript.path}")
                 cursor = chunk.cursor
         except Exception as error:
