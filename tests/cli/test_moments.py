@@ -152,7 +152,7 @@ def test_a_compaction_brings_what_the_person_typed_even_if_its_hook_is_killed(se
     assert "compacted" not in send("session-start", source="resume", **start)[0]
     assert send("session-start", source="compact", **start) == [again]
     send("session-start", source="compact", env={"TROUBLE": "1"}, **start)
-    assert send("prompt", prompt="yes", **start) == [again, later("yes")]
+    assert send("prompt", prompt="yes", **start) == [again | {"prompt": "yes"}, later("yes")]
     assert not send("prompt", prompt="yes", **start)
 
 
@@ -195,7 +195,7 @@ def test_an_installation_without_the_touch_hook_is_outdated(shop, doctor):
     assert "Read" in settings["hooks"].pop("PostToolUse")[0]["matcher"].split("|")
     file.write_text(json.dumps(settings))
     assert "outdated; run `hippo hooks install" in doctor()["hooks"]
-    assert "outdated" in shop.hippo("setup", "--dry-run").stdout
+    assert "update  claude-code hooks" in shop.hippo("setup", "--dry-run").stdout
     shop.hippo("hooks", "install")
     assert doctor()["hooks"].startswith("ok")
 

@@ -4,9 +4,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
-
-from attrs import frozen
+from typing import Any, NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import describe
@@ -16,8 +14,7 @@ from hippo_core.sources import AgentHooks, Entry, Transcript
 _READING_ENDS = time.monotonic() + 3
 
 
-@frozen
-class Conversation:
+class Conversation(NamedTuple):
     app: Hippo
     agent: str | None
     hooks: AgentHooks
