@@ -1,4 +1,4 @@
-"""Real history: a first ingest of each corpus and of all together, deciding what landed, and hooks."""
+"""Real history: a first ingest of each corpus and of all together, what landed, and hooks."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -11,23 +11,15 @@ from attrs import evolve
 
 from hippo_cli.hook_marks import Marks, remove_old_marks
 from hippo_cli.hook_said import Conversation
+from hippo_cli.hook_text import MAX_OUTPUT_CHARACTERS, Moment, gathered
 from hippo_core.app import Hippo
 from hippo_core.home import PROBE_MARK
 from hippo_core.hookspecs import hippo_agent_context, hippo_agent_follow_up, hippo_tool_failed
 from hippo_core.redaction import redact
 from hippo_core.sources import AgentHooks, Entry, HookCall, HookEvent
-from hippo_core.text import beginning, clip
+from hippo_core.text import clip
 from hippo_core.watching import Watched
 from hippo_core.workspace import Workspace
-
-# Agents show their model only a preview of output over 10,000 characters.
-_MAX_OUTPUT_CHARACTERS = 8900
-
-
-class _Moment(NamedTuple):
-    hook: Callable[..., Iterable[str]]
-    event: HookEvent
-    call: HookCall
 
 
 class Answer(NamedTuple):
@@ -68,7 +60,7 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any], marks: Mark
     due = _due(event, call, marks, Conversation(app, agent, hooks, payload))
     # Without a record of what it was given, a session would hear the same at every prompt.
     asked = [each for each in due if not (is_barred and each.hook is hippo_agent_follow_up)]
-    text = _context(app, workspace, asked, partial(hooks.render, event))
+    text = gathered(app, workspace, asked, partial(hooks.render, event))
     printed = text and hooks.render(event, text)
     return Answer(printed, app, None if is_barred else call, partial(_settle, marks, due))
 
@@ -79,7 +71,7 @@ def _is_barred(app: Hippo, call: HookCall) -> bool:
 
 def _due(
     event: HookEvent, call: HookCall, marks: Marks, conversation: Conversation
-) -> list[_Moment]:
+) -> list[Moment]:
     """The moments whose context this event carries."""
     due = []
     if call.compacted and not marks.compacted:
@@ -88,7 +80,7 @@ def _due(
     if event == "session-start" or compacted or "session-start" in marks.missed:
         said = conversation.said() if compacted and not call.parent else ()
         start = evolve(call, compacted=compacted, said=said)
-        due.append(_Moment(hippo_agent_context, "session-start", start))
+        due.append(Moment(hippo_agent_context, "session-start", start))
     if event != "prompt":
         return due
     is_first, missed = not marks.had_prompt, None
@@ -98,10 +90,10 @@ def _due(
         )
     opens = call.needs_opening and is_first and not due
     call = evolve(call, missed_prompt=missed, needs_opening=opens, compacted=False)
-    return [*due, _Moment(hippo_agent_context if is_first else hippo_agent_follow_up, event, call)]
+    return [*due, Moment(hippo_agent_context if is_first else hippo_agent_follow_up, event, call)]
 
 
-def _settle(marks: Marks, due: Sequence[_Moment]) -> None:
+def _settle(marks: Marks, due: Sequence[Moment]) -> None:
     for moment in due:
         marks.settle(moment.event, answered=True)
 
@@ -134,47 +126,14 @@ def _after_call(
         # One that is not watched yet may be later. One from elsewhere need not be looked at again.
         touched = [file for file in touched if Path(file) in files or Path(file) not in own]
         touch = evolve(touch, files=files, on_delivery=call.on_delivery)
-        due = [_Moment(hippo_agent_follow_up, "file-touch", touch)] if files else []
-        text = _context(app, workspace, due, render, text)
+        due = [Moment(hippo_agent_follow_up, "file-touch", touch)] if files else []
+        text = gathered(app, workspace, due, render, text)
     return Answer(text and render(text), app, call, partial(marks.note_touches, touched))
 
 
 def _belongs_to(app: Hippo, root: Path, file: Path) -> bool:
     folder = file.parent.resolve()
     return folder.is_relative_to(root) or app.project(folder) == app.project(root)
-
-
-def _context(
-    app: Hippo,
-    workspace: Workspace,
-    due: Sequence[_Moment],
-    render: Callable[[str], str],
-    whole: str = "",
-) -> str:
-    """`whole`, and after it as much from the plugins as can be printed."""
-    room = _MAX_OUTPUT_CHARACTERS
-
-    def joined(text: str) -> str:
-        return f"{whole}\n\n{text}".strip()
-
-    def fits(text: str) -> bool:
-        return len(render(joined(text))) <= room
-
-    for moment in due:
-        # A late start block leaves room for the prompt's matches.
-        room = _MAX_OUTPUT_CHARACTERS if moment is due[-1] else _MAX_OUTPUT_CHARACTERS * 2 // 3
-        texts = app.plugins.call(moment.hook, app, workspace, moment.event, moment.call, fits)
-        for text in filter(None, texts):
-            whole = joined(_fitting(redact(text), fits))
-    return whole
-
-
-def _fitting(text: str, fits: Callable[[str], bool]) -> str:
-    if fits(text):
-        return text
-    sizes = range(_MAX_OUTPUT_CHARACTERS, 0, -200)
-    starts = (beginning(text, size, "a hook can print no more") for size in sizes)
-    return next(filter(fits, starts), "")
 
 
 def _on_failure(app: Hippo, workspace: Workspace, call: HookCall, agent: str) -> str:
@@ -184,7 +143,7 @@ def _on_failure(app: Hippo, workspace: Workspace, call: HookCall, agent: str) ->
     if not failure or asks_hippo(Entry("", "tool_use", "agent", failure.call, None, failure.tool)):
         return ""
     text = "\n\n".join(app.plugins.call(hippo_tool_failed, app, workspace, call, agent))
-    return clip(text and redact(text), _MAX_OUTPUT_CHARACTERS // 2)
+    return clip(text and redact(text), MAX_OUTPUT_CHARACTERS // 2)
 
 
 def _ingest_later(app: Hippo) -> None:

@@ -60,7 +60,7 @@ class Hooks(ABC):
             return evolve(call, files=files, needs_opening=False) if files else None
         if event == "tool-failure":
             failure = self.failure_in(payload)
-            return failure and evolve(call, failure=failure)
+            return evolve(call, failure=failure) if failure else None
         if event == "prompt" and not parent:
             prompt, plan = self.typed_text(text_at(payload, "prompt")), self.plan_in(payload)
             return evolve(call, prompt=prompt or None, plan=plan or None)
