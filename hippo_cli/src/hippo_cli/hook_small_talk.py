@@ -13,7 +13,7 @@ _WORDS = frozenset(
     no nope nah n not don't dont never mind nevermind stop wait hmm hm oh ah well
     go on ahead continue proceed carry keep going next retry implement apply
     again try do done did finish sounds looks seems works worked makes make sense got work
-    commit committed push pushed ship merge merged pr open create up change changes everything
+    commit committed push pushed ship merge merged open create up change changes everything
     it it's its that that's thats this these those them both all one first second third last option
     let's lets let i i'm we me us can could would will is are was be
     a an the and or then now just also too for to with as of b c d

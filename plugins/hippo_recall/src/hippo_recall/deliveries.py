@@ -1,7 +1,7 @@
 """What each session was handed, as references. Transcripts' copies of it are never indexed."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -14,9 +14,8 @@ from hippo_core.errors import ReadOnlyError, is_denied
 from hippo_core.stored_data import SessionFiles
 
 DELIVERED = SessionFiles("delivered", "1")
-COMPACTION = "compaction"
-TASK = "task"
-"""The kind of an entry that only says that the session has had a prompt with a subject."""
+COMPACTION, TASK = "compaction", "task"
+"""The kinds of entry that only mark an event. The second is the first prompt with a subject."""
 _MAX_FILE_BYTES = 256 * 1024
 _MAX_FILES = 5000
 
@@ -27,7 +26,7 @@ class Delivered:
 
     at: datetime
     by: str
-    """`session-start`, `prompt`, `file-touch`, `compaction`, `context` or `tool`."""
+    """`session-start`, `prompt`, `file-touch`, `context` or `tool`."""
     kind: str
     ref: str
     tokens: int
@@ -35,12 +34,12 @@ class Delivered:
     """Ids and checksums that stand for what it said."""
 
 
-def record_delivery(
-    app: Hippo, session: str, by: str, parts: Iterable[tuple[str, str, int, Sequence[str]]]
-) -> None:
-    """Append each part's kind, reference, tokens and keys. An agent waits: no lock and no sync."""
-    file = DELIVERED.of(app, session)
-    line = json.dumps({"at": clock.format_time(clock.now()), "by": by, "parts": list(parts)})
+def record_delivery(app: Hippo, session: str, given: Sequence[Delivered]) -> None:
+    """Append the parts of one context. An agent waits: no lock and no sync."""
+    if not given:
+        return
+    file, parts = DELIVERED.of(app, session), [(p.kind, p.ref, p.tokens, p.keys) for p in given]
+    line = json.dumps({"at": clock.format_time(given[0].at), "by": given[0].by, "parts": parts})
     try:
         app.make_home()
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -60,7 +59,7 @@ def record_delivery(
 
 def deliveries(app: Hippo, session: str) -> list[Delivered]:
     """What the session was handed on this machine, oldest first."""
-    return [part for part in entries(app, session) if part.kind != TASK]
+    return [part for part in entries(app, session) if part.kind not in (COMPACTION, TASK)]
 
 
 def entries(app: Hippo, session: str) -> list[Delivered]:
@@ -76,11 +75,7 @@ def entries(app: Hippo, session: str) -> list[Delivered]:
 
 def since_compaction(given: Sequence[Delivered]) -> Sequence[Delivered]:
     """What the conversation still holds."""
-    start = 0
-    for at, part in enumerate(given):
-        if part.by == COMPACTION and given[at - 1].by != COMPACTION:
-            start = at
-    return given[start:]
+    return given[max((at for at, part in enumerate(given) if part.kind == COMPACTION), default=0) :]
 
 
 def _keep_newest(folder: Path) -> None:

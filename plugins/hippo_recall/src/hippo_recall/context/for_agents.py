@@ -1,9 +1,9 @@
 """The context that a running agent gets through its hooks: nothing twice, and within a budget."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from attrs import evolve
-
+from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.sources import HookCall, HookEvent
 from hippo_core.workspace import Workspace
@@ -31,6 +31,17 @@ _LOOKED_AT = 2000
 _PROMPTS_SHARE = 3 / 4
 
 
+class _Receipt(NamedTuple):
+    """Records a context once it is printed. One hook may print those of two moments."""
+
+    app: Hippo
+    session: str
+    given: Sequence[Delivered]
+
+    def __call__(self) -> None:
+        record_delivery(self.app, self.session, self.given)
+
+
 def context_at(
     app: Hippo,
     workspace: Workspace,
@@ -40,32 +51,29 @@ def context_at(
     *,
     is_follow_up: bool = False,
 ) -> str:
-    is_compaction = call.compacted and event == "session-start"
     history = entries(app, call.session)
-    held = [] if is_compaction else since_compaction(history)
+    history += (e for each in call.on_delivery if isinstance(each, _Receipt) for e in each.given)
+    held = [] if call.compacted else since_compaction(history)
     given = Given(key for part in held for key in part.keys)
     situation = Situation(app, workspace, call.cwd, call.session, call.loads, given=given)
     # A greeting does not use up the closer look that the task gets.
     has_task = any(part.kind == TASK for part in history)
     is_first = event != "file-touch" and not (is_follow_up and has_task and not call.plan)
-    budget = budget_at(workspace, event, held, is_first=is_first)
-    if not budget:
+    if not (budget := budget_at(workspace, event, held, is_first=is_first)):
         return ""
-    if is_compaction:
+    if call.compacted:
         parts = _after_compaction(situation, call, history)
     else:
-        asked = evolve(call, needs_opening=False) if is_follow_up else call
-        parts = parts_at(situation, event, asked, is_first=is_first)
+        parts = parts_at(situation, event, call, is_first=is_first)
     context = _shrunk(given.without_repeats(parts), budget, fits)
+    marks = [COMPACTION] if call.compacted else []
+    if not has_task and any(subject_words(task[:_LOOKED_AT]) for task in _tasks(call)):
+        marks.append(TASK)
+    told = [Delivered(clock.now(), event, mark, "", 0) for mark in marks] + context.told(event)
+    call.on_delivery.append(_Receipt(app, call.session, told))
+    call.on_delivery.append(lambda: context.delivered(situation.offered))
     if event != "file-touch":
         call.on_delivery.append(lambda: watch_files(situation))
-    call.on_delivery.append(lambda: context.delivered(situation.offered))
-    if not has_task and any(subject_words(task[:_LOOKED_AT]) for task in _tasks(call)):
-        call.on_delivery.append(
-            lambda: record_delivery(app, call.session, event, [(TASK, "", 0, ())])
-        )
-    by = COMPACTION if is_compaction else event
-    call.on_delivery.append(lambda: context.record(app, call.session, by))
     return context.text
 
 
@@ -118,8 +126,8 @@ def _shrunk(parts: Sequence[Part], budget: int, fits: Callable[[str], bool]) -> 
     """An agent's own format can lengthen the text, as by escaping it."""
     while parts and budget:
         context = fit_most(parts, budget)
-        # That some matches found no room is not worth a message of its own.
         if fits(context.text):
+            # That some matches found no room is not worth a message of its own.
             return context if context.parts else Context([])
         budget = budget * 4 // 5
     return Context([])

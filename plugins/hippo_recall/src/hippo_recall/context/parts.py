@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
+from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.text import count, estimate_tokens
-from hippo_recall.deliveries import record_delivery
+from hippo_recall.deliveries import Delivered, record_delivery
 
 if TYPE_CHECKING:
     from hippo_core.notes import Note
@@ -70,11 +71,19 @@ class Context(NamedTuple):
     def tokens(self) -> int:
         return estimate_tokens(self.text)
 
+    def told(self, by: str) -> list[Delivered]:
+        """References to the parts. Each counts the heading above it and the gap before it."""
+        now, above = clock.now(), [None, *(part.heading for part in self.parts)]
+        return [
+            Delivered(now, by, p.kind, p.ref, estimate_tokens(f"{heading}\n\n{p.text}"), p.keys)
+            for p, before in zip(self.parts, above, strict=False)
+            for heading in ["" if p.heading == before else p.heading]
+        ]
+
     def record(self, app: Hippo, session: str | None, by: str) -> None:
-        """Keep references to the parts, so that none comes twice, and for `hippo xray`."""
-        if session and self.parts:
-            parts = ((p.kind, p.ref, estimate_tokens(p.text), p.keys) for p in self.parts)
-            record_delivery(app, session, by, parts)
+        """So that no hook gives the parts again, and for `hippo xray`."""
+        if session:
+            record_delivery(app, session, self.told(by))
 
     def delivered(self, offered: Iterable[Contained]) -> None:
         """Tell plugins which of their items the session was given."""
