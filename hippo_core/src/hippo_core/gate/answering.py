@@ -46,6 +46,7 @@ class Changes:
     def __init__(self, app: Hippo, workspace: Workspace, earlier: "Changes | None" = None) -> None:
         self._app, self._workspace = app, workspace
         self._ledger = Ledger(workspace.store, app.warn)
+        self._handoffs = provenance.Handoffs(workspace)
         if earlier and earlier._workspace.root == workspace.root and earlier._lost_no_record():
             self._ledger = earlier._ledger
             self._ledger.refresh()
@@ -98,7 +99,7 @@ class Changes:
         ]
 
     def evidence(self, proposal: Proposal, receipt: Receipt | None) -> list[provenance.Quoted]:
-        return list(provenance.quoted_evidence(self._app.index, self._workspace, proposal, receipt))
+        return list(provenance.quotes(self._app.index, self._handoffs, proposal, receipt))
 
     def evidence_of(self, group: Iterable[Recorded]) -> list[provenance.Quoted]:
         """Each piece once."""

@@ -43,12 +43,8 @@ def is_flag(old: str, new: str) -> bool:
     return added_mark(old, new) is not None
 
 
-def with_marks(lesson: str, note: str) -> str:
-    """The lesson's lines as the note has them, if they differ in nothing but marks."""
-    wanted, lines = _MARK.sub("", lesson), plain(note).split("\n") if _MARK.search(note) else []
-    size = lesson.count("\n") + 1
-    blocks = ("\n".join(lines[at : at + size]) for at in range(len(lines)))
-    return next((block for block in blocks if _MARK.sub("", block) == wanted), lesson)
+def without_marks(text: str) -> str:
+    return _MARK.sub("", text)
 
 
 def placed(change: Change, note: str) -> Change:

@@ -1,5 +1,6 @@
 """Finds a change's text where it stands now, after moves, renames and flags, and takes it out."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -10,6 +11,7 @@ from attrs import evolve
 from hippo_core.errors import HippoError
 from hippo_core.gate import flags, journal, outline, pieces, renaming, splicing
 from hippo_core.gate.ledger import Anchor, Ledger, Piece, Proposal, Receipt
+from hippo_core.gate.searching import Searched
 from hippo_core.workspace import Workspace
 
 
@@ -32,6 +34,15 @@ class Follower:
     def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
         self._workspace, self._ledger = workspace, ledger
         self.texts: dict[str, str | None] = {}
+        self._searched: dict[str, Searched] = {}
+        self._homes: dict[str, list[str]] = {}
+        self._renames: dict[str, list[tuple[str, str]]] = {}
+
+    def searched(self, note: str, text: str) -> Searched:
+        """The note's present text, prepared once for all the changes that are looked for in it."""
+        if note not in self._searched or self._searched[note].text != text:
+            self._searched[note] = Searched(text)
+        return self._searched[note]
 
     def text(self, note: str) -> str | None:
         if note not in self.texts:
@@ -51,30 +62,43 @@ class Follower:
         ]
 
     @cached_property
-    def _moves(self) -> list[tuple[str, str]]:
-        return [
-            (source, piece.moved_to) if stands else (piece.moved_to, source)
-            for source, piece, stands in self._reshapings
-            if piece.edit == "move"
-        ]
+    def _moves(self) -> dict[str, list[str]]:
+        """The notes to which text has gone from each."""
+        moves = defaultdict(list)
+        for source, piece, stands in self._reshapings:
+            if piece.edit == "move":
+                was, to = (source, piece.moved_to) if stands else (piece.moved_to, source)
+                moves[was].append(to)
+        return moves
+
+    @cached_property
+    def _moved_text(self) -> Searched:
+        return Searched("\0".join(m.piece.old for m in self._reshapings if m.piece.edit == "move"))
 
     def homes(self, note: str) -> list[str]:
         """The note, and those to which text has gone from it, also when a move was reverted."""
-        homes = [note]
-        for home in homes:
-            homes.extend({to: None for was, to in self._moves if was == home and to not in homes})
-        return homes
+        if note not in self._homes:
+            homes, seen = [note], {note}
+            for home in homes:
+                new = [to for to in dict.fromkeys(self._moves.get(home, ())) if to not in seen]
+                homes.extend(new)
+                seen.update(new)
+            self._homes[note] = homes
+        return self._homes[note]
 
     def find(self, note: str, piece: Piece) -> Found | None:
         """Where the piece's surroundings fit best."""
         found = []
         for home in self.homes(note) if piece.edit and piece.kind != "create" else [note]:
             text = self.text(home) if home == note else self._other_text(home)
-            for wording in self._wordings(note, piece) if text is not None else ():
+            if text is None:
+                continue
+            searched = self.searched(home, text)
+            for wording in self._wordings(note, piece):
                 if piece.edit == "append":
-                    wording = evolve(wording, new=flags.with_marks(wording.new, text or ""))
-                if place := pieces.locate(text or "", wording):
-                    fit = splicing.likeness(text or "", place, piece.anchor)
+                    wording = evolve(wording, new=searched.with_marks(wording.new))
+                if place := pieces.locate(searched, wording):
+                    fit = splicing.likeness(text, place, piece.anchor)
                     # Alike words in another note are the change's only in its surroundings.
                     if home == note or piece.kind == "append" or self._was_moved(wording, fit):
                         found.append((fit, Found(home, wording, place)))
@@ -82,9 +106,8 @@ class Follower:
         return max(found, key=lambda item: item[0])[1] if found else None
 
     def _was_moved(self, piece: Piece, fit: int) -> bool:
-        moved = (made.piece.old for made in self._reshapings if made.piece.edit == "move")
         is_sure = fit >= pieces.SURE_FIT or flags.is_flag(piece.old, piece.new)
-        return is_sure or any(piece.new in text for text in moved)
+        return is_sure or bool(self._moves and self._moved_text.occurrences(piece.new))
 
     def _other_text(self, note: str) -> str | None:
         with suppress(HippoError):
@@ -94,15 +117,10 @@ class Follower:
     def _wordings(self, note: str, piece: Piece) -> Iterator[Piece]:
         """A lesson stays itself when a name in or around it is replaced everywhere."""
         yield piece
-        homes = self.homes(note) if piece.edit in ("append", "replace") else []
-        renames = (
-            (later.old, later.new)
-            for home, later, stands in self._reshapings
-            # A note may have given its text back, with the names that it got there.
-            if stands and later.edit == "rename" and set(homes).intersection(self.homes(home))
-        )
-        for names in dict.fromkeys(renames):
+        for names in self._renames_around(note) if piece.edit in ("append", "replace") else ():
             anchor = piece.anchor
+            if not any(names[0] in text for text in (piece.new, anchor.before, anchor.after)):
+                continue
             new, before, after = (
                 renaming.renamed(text, *names) for text in (piece.new, anchor.before, anchor.after)
             )
@@ -111,6 +129,18 @@ class Follower:
             if piece.kind == "append" or new == piece.new:
                 piece = evolve(piece, new=new, anchor=anchor)
                 yield piece
+
+    def _renames_around(self, note: str) -> list[tuple[str, str]]:
+        if note not in self._renames:
+            homes = set(self.homes(note))
+            renames = (
+                (later.old, later.new)
+                for home, later, stands in self._reshapings
+                # A note may have given its text back, with the names that it got there.
+                if stands and later.edit == "rename" and not homes.isdisjoint(self.homes(home))
+            )
+            self._renames[note] = list(dict.fromkeys(renames))
+        return self._renames[note]
 
     def take_out(self, receipt: Receipt, proposal: Proposal) -> list[str] | None:
         """The notes that held the change. None, with nothing taken, if a part of it is gone."""

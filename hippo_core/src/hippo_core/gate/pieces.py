@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from hippo_core.gate import renaming, splicing
+from hippo_core.gate import splicing
 from hippo_core.gate.changes import Change, RefusedError, digest
 from hippo_core.gate.ledger import Anchor, Piece, Proposal, Receipt
+from hippo_core.gate.searching import Searched
 from hippo_core.text import with_lf
 
 SURE_FIT = 8
@@ -86,12 +87,12 @@ def parts(proposal: Proposal, receipt: Receipt | None = None) -> Sequence[Piece]
     return (receipt and receipt.pieces) or proposal.pieces or [whole]
 
 
-def locate(text: str, piece: Piece) -> tuple[int, int] | None:
-    anchor = piece.anchor
+def locate(searched: Searched, piece: Piece) -> tuple[int, int] | None:
+    text, anchor = searched.text, piece.anchor
     if piece.edit != "rename":
-        return splicing.locate(text, piece.new, piece.kind, anchor)
+        return splicing.locate(text, piece.new, piece.kind, anchor, searched.occurrences)
     # Rows of a table may surround a name alike, and then any of them will do.
-    places = renaming.places(text, piece.new, piece.old)
+    places = searched.names(piece.new, piece.old)
     fit, place = max(((splicing.likeness(text, p, anchor), p) for p in places), default=(0, None))
     return place if fit >= min(SURE_FIT, len(anchor.before + anchor.after)) else None
 

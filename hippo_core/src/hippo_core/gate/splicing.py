@@ -2,6 +2,9 @@
 
 import difflib
 import re
+import sys
+from collections.abc import Callable
+from functools import partial
 from itertools import count, takewhile
 
 from hippo_core.gate import outline
@@ -26,9 +29,18 @@ def plain(text: str) -> str:
     return with_lf(without_bom(text))
 
 
-def occurrences(text: str, wanted: str) -> list[tuple[int, int]]:
+def occurrences(
+    text: str, wanted: str, start: int = 0, stop: int = sys.maxsize
+) -> list[tuple[int, int]]:
     """Where `wanted` stands, overlaps included, whichever line ends the text has."""
-    return [found.span(1) for found in re.finditer(f"(?=({_pattern(wanted)}))", text)]
+    if "\n" in wanted:
+        pattern = re.compile(f"(?=({_pattern(wanted)}))")
+        return [found.span(1) for found in pattern.finditer(text, start, stop)]
+    places = []
+    while (at := text.find(wanted, start, stop)) >= 0:
+        places.append((at, at + len(wanted)))
+        start = at + 1
+    return places
 
 
 def splice(text: str, change: Change) -> tuple[str, Anchor]:
@@ -110,23 +122,30 @@ def _joined(*parts: str) -> str:
 
 
 def _end(text: str, start: int, wanted: str) -> int:
-    found = re.match(_pattern(wanted), text[start:])
-    return start + (found.end() if found else 0)
+    found = re.compile(_pattern(wanted)).match(text, start)
+    return found.end() if found else start
 
 
 def _pattern(wanted: str) -> str:
     return _LINE_END.join(map(re.escape, wanted.split("\n")))
 
 
-def locate(text: str, new: str, kind: Kind, anchor: Anchor) -> tuple[int, int] | None:
+def locate(
+    text: str,
+    new: str,
+    kind: Kind,
+    anchor: Anchor,
+    search: Callable[[str], list[tuple[int, int]]] | None = None,
+) -> tuple[int, int] | None:
     """Where the change's new text stands now, told from lookalikes by what surrounded it."""
+    search = search or partial(occurrences, text)
     if not new:
-        gaps = occurrences(text, anchor.before + anchor.after)
+        gaps = search(anchor.before + anchor.after)
         if len(gaps) != 1:
             return None
         at = _end(text, gaps[0][0], anchor.before)
         return at, at
-    places = occurrences(text, new)
+    places = search(new)
     if kind != "replace":
         places = [(s, e) for s, e in places if _is_whole_lines(text, s, e)]
     fit = {place: likeness(text, place, anchor) for place in places}
