@@ -17,6 +17,7 @@ from pack_speed import packs
 from rows import Row, timed
 from sleep_speed import sleep
 from source_speed import sources
+from why_speed import why
 
 JSON_LOOP = """
 import json, pathlib, sys
@@ -169,6 +170,7 @@ EVERYDAY: tuple[Callable[[Machine], Iterator[Row]], ...] = (
     memories,
     facts,
     sleep,
+    why,
 )
 
 

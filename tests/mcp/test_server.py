@@ -2,6 +2,9 @@
 
 import json
 
+from hippo_core.text import estimate_tokens
+from support.working import CART, begin, commit, replaces
+
 CLIENT = {"name": "some-agent", "version": "1"}
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": CLIENT}
 ENVELOPE = {
@@ -80,15 +83,82 @@ def test_an_agent_searches_reads_and_hands_off(shop):
 
     tools = {tool["name"]: tool["annotations"]["readOnlyHint"] for tool in replies["list"]["tools"]}
     assert (tools["recall"], tools["end_session"]) == (True, False)
-    for name in ("recall", "context", "read_note", "read_turns", "end_session"):
-        assert name in tools
-        assert f"`{name}`" in replies["hello"]["instructions"]
+    assert "context" not in tools
     assert "Đà Nẵng and 日本" in text(replies["recall"])
     assert "noodles" not in text(replies["recall"])
     assert "freighter" in text(replies["turns"])
     assert "Amounts are cents" in text(replies["note"])
     assert "3 attempts" in text(replies["context"])
     assert "notes/Payments.md" in text(replies["end"])
+
+
+def listing(machine):
+    """The tools by name, and what they and the instructions cost."""
+    replies = talk(machine, [*OPENING, {"id": "list", "method": "tools/list"}])
+    tokens = estimate_tokens(json.dumps(replies["list"]) + replies["hello"]["instructions"])
+    return {tool["name"]: tool for tool in replies["list"]["tools"]}, tokens
+
+
+def test_only_what_a_workspace_uses_is_listed(machine):
+    everywhere = {"recall", "read_turns", "read_handoff", "file_history"}
+    assert listing(machine)[0].keys() == everywhere
+    machine.hippo("init")
+    tools, tokens = listing(machine)
+    assert tools.keys() - everywhere == {"read_note", "end_session"}
+    assert tokens < 650
+
+    machine.hippo("remember", "The staging database is rebuilt on Mondays")
+    machine.hippo("facts", "init")
+    more, tokens = listing(machine)
+    assert more.keys() - tools.keys() == {"remember", "get", "ask_canon"}
+    assert tokens < 880
+
+    machine.hippo("config", "set", "mcp_all_tools", "true")
+    every, _ = listing(machine)
+    assert {"context", "outcome", "status", "share", "resolve"} < every.keys()
+    assert "budget" in every["recall"]["inputSchema"]["properties"]
+
+
+def test_what_is_not_listed_still_answers_and_other_plugins_are_listed(shop):
+    shop.write("extra/odd.py", PLUGIN)
+    shop.write("extra/odd-1.dist-info/METADATA", "Name: odd\nVersion: 1\n")
+    shop.write("extra/odd-1.dist-info/entry_points.txt", "[hippo.plugins]\nodd = odd\n")
+    shop.env["PYTHONPATH"] = str(shop.project / "extra")
+    keep = call("keep", "remember", text="Refunds take a day", tag="money")
+    find = call("find", "recall", query="refunds", limit=1)
+    replies = talk(shop, [*OPENING, {"id": "list", "method": "tools/list"}, keep, find])
+    names = {tool["name"] for tool in replies["list"]["tools"]}
+    assert "noisy" in names
+    assert "remember" not in names
+    assert "Refunds take a day" in text(replies["find"])
+
+
+def test_an_agent_reads_handoffs_and_a_files_history(shop):
+    begin(shop)
+    old = shop.transcript("old-1").human("Let the cart retry five times")
+    replaces(old, "src/cart.py", "retries = 3", "retries = 5")
+    old.agent("It retries five times now, because the gateway drops one call in four.")
+    shop.transcript("far-1", cwd=shop.home).human("Plan the zeppelin").agent("Planned.")
+    commit(shop, {"src/cart.py": CART.replace("= 3", "= 5")}, "Retry more often")
+    shop.hippo("ingest")
+    replies = talk(
+        shop,
+        [
+            *OPENING,
+            call("answer", "read_handoff", session="old"),
+            call("end", "end_session", handoff="The refund path is still untested."),
+            call("latest", "read_handoff"),
+            call("far", "read_handoff", session="far"),
+            call("line", "file_history", file="src/cart.py", line=4),
+            call("outside", "file_history", file="../elsewhere.py"),
+        ],
+    )
+    assert "drops one call in four" in text(replies["answer"])
+    assert "handoff: The refund path is still untested." in text(replies["latest"])
+    assert "zeppelin" not in text(replies["latest"]) + text(replies["far"], failed=True)
+    for said in ("old-1", "retry five times", "drops one call", "Retry more often"):
+        assert said in text(replies["line"])
+    assert "outside this project" in text(replies["outside"], failed=True)
 
 
 def test_a_client_may_stay_with_the_protocol_that_it_discovered(shop):

@@ -14,16 +14,7 @@ from hippo_core.tools import Tool, parameters
 from hippo_mcp.toolbox import Toolbox
 from support.serving import connected, new_key, serving, signed_in
 
-READING = {
-    "recall",
-    "context",
-    "read_note",
-    "read_turns",
-    "status",
-    "conflicts",
-    "get",
-    "ask_canon",
-}
+READING = {"recall", "context", "read_note", "read_turns", "read_handoff", "file_history"}
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 
 
@@ -64,7 +55,7 @@ def test_a_key_fixes_the_name_and_the_tools_until_it_is_revoked(shop):
             assert "no tool is named" in await agent.call("remember", text="No", fails=True)
         posing = Implementation(name="human", version="1")
         async with connected(origin, writer, mode="legacy", client_info=posing) as agent:
-            assert (await agent.tools()).keys() - READING == {"remember", "outcome", "end_session"}
+            assert (await agent.tools()).keys() - READING == {"remember", "end_session"}
             await agent.call("remember", text="The cache key omits the locale")
             await agent.call("remember", text="Mine", agent="human", fails=True)
             await agent.call("end_session", handoff="Theirs", session="a-persons", fails=True)
@@ -119,6 +110,8 @@ def test_a_key_sees_nothing_else_of_the_host(shop):
             assert "all_projects" not in str(await agent.tools())
             await agent.call("recall", query="retries", all_projects=True, fails=True)
             assert "no session has" in await agent.call("read_turns", session="th", fails=True)
+            await agent.call("file_history", file="../moonshot/z.py", fails=True)
+            await agent.call("file_history", file="notes/Payments.md", line=1, fails=True)
             await agent.call("outcome", good=False, id=everywhere, fails=True)
             assert "$WORKSPACE/pay.py" in await agent.call("read_turns", session="ours")
             for name, arguments in (
@@ -128,6 +121,8 @@ def test_a_key_sees_nothing_else_of_the_host(shop):
                 ("context", {}),
                 ("ask_canon", {"question": "retries passport"}),
                 ("status", {}),
+                ("read_handoff", {}),
+                ("file_history", {"file": "pay.py"}),
             ):
                 check(await agent.call(name, **arguments), name)
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from hippo_core.app import Hippo
     from hippo_core.code import Codebase, Drift
+    from hippo_core.file_history import FileLog
     from hippo_core.history import Progress
     from hippo_core.models import ModelBackend
     from hippo_core.notes import Note
@@ -141,6 +142,11 @@ def hippo_on_default_branch(
 @hookspec(object, OnFailure.WARN)
 def hippo_codebase(app: Hippo, workspace: Workspace) -> Codebase | None:
     """Open the default branch of the repository that holds the workspace, if you can read it."""
+
+
+@hookspec(object, OnFailure.WARN)
+def hippo_file_log(app: Hippo, root: Path, path: str) -> FileLog | None:
+    """Open the past of the file at `path` in the working copy `root`. The file may be gone."""
 
 
 @hookspec("hippo_core.code.Drift", OnFailure.WARN)

@@ -66,10 +66,22 @@ class Tool:
     """Optional parameters that the holder of a key is neither shown nor allowed."""
     verbatim: bool = False
     """The result is not redacted, shortened or marked, as when a curator must read a secret."""
+    listed: Callable[[ToolCall], bool] = lambda call: True
+    """Whether it is worth its tokens in this agent's list. It gets a call with no arguments.
+
+    A tool that is not listed still answers.
+    """
+    main_arguments: tuple[str, ...] | None = None
+    """If given, the only optional parameters that are listed. The others are still accepted."""
 
     @scope.default
     def _safe_scope(self) -> ToolScope:
         return "read" if self.reads_only else "local"
+
+
+def unlisted(call: ToolCall) -> bool:
+    """For `Tool.listed`, where few agents want the tool."""
+    return False
 
 
 def parameters(required: Mapping[str, Any] | None = None, **optional: Any) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from hippo_core.workspace import Workspace
 
 if TYPE_CHECKING:
     from hippo_core.code import Codebase
+    from hippo_core.file_history import FileLog
     from hippo_core.repositories import Repository
     from hippo_core.stored_data import StoredData
     from hippo_core.work import Family, Work
@@ -67,6 +68,13 @@ def hippo_codebase(app: Hippo, workspace: Workspace) -> "Codebase | None":
     from hippo_git.codebase import codebase_of
 
     return codebase_of(app, workspace)
+
+
+@hookimpl(trylast=True)
+def hippo_file_log(app: Hippo, root: Path, path: str) -> "FileLog | None":
+    from hippo_git.file_log import file_log
+
+    return file_log(app, root, path)
 
 
 @hookimpl

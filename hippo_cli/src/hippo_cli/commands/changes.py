@@ -1,4 +1,4 @@
-"""`hippo review`, `hippo revert` and `hippo why`."""
+"""`hippo review` and `hippo revert`."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from hippo_cli.commanding import command, json_option
-from hippo_cli.output import emit, say, show_diff, style
+from hippo_cli.output import emit, say, show_diff
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
 
 if TYPE_CHECKING:
     from hippo_core.gate import Changes
@@ -95,65 +94,3 @@ def revert(app: Hippo, receipt: str, force: bool) -> None:
     outcome = Changes(app, app.require_workspace()).revert(receipt, force=force)
     show_diff(outcome.diff)
     say(f"Reverted. {outcome.detail} Receipt {outcome.receipts[0]}.")
-
-
-@command("Keep notes true")
-@click.argument("note")
-@click.option("--line", type=click.IntRange(min=1), metavar="N", help="Only this line.")
-@json_option
-@click.pass_obj
-def why(app: Hippo, note: str, line: int | None, as_json: bool) -> None:
-    """Trace a note's dreamed lines to their receipts and evidence.
-
-    NOTE is a note's name, or the path of a note or document.
-
-    \b
-    hippo why Payments --line 3
-    """
-    from hippo_cli import change_view
-    from hippo_core.gate import Changes
-    from hippo_core.notes import require_note_or_document
-
-    app.stay_in_worktree()
-    workspace = app.require_workspace()
-    found = require_note_or_document(app, workspace, note, unlisted=True)
-    texts = found.text.removesuffix("\n").split("\n")
-    if line and line > len(texts):
-        raise HippoError(f"{found.path} has no line {line}")
-    changes = Changes(app, workspace)
-    traced = [t for t in changes.trace(found) if line in (None, *t.lines)]
-    for number, (lines, receipt, proposal) in enumerate(traced):
-        evidence = changes.evidence(proposal, receipt)
-        if as_json:
-            place = {
-                "note": found.path,
-                "lines": lines,
-                "text": proposal.new,
-                "pass": proposal.pass_,
-            }
-            verdict = {
-                "receipt": receipt.id,
-                "reviewer": receipt.reviewer,
-                "applied": receipt.applied,
-            }
-            emit(
-                {
-                    **place,
-                    "proposal": proposal.id,
-                    **verdict,
-                    "evidence": change_view.evidence_json(evidence),
-                }
-            )
-            continue
-        say(
-            "\n" if number else "",
-            style(f"{found.path}, written by the pass {proposal.pass_}", bold=True),
-        )
-        for at in [line] if line else lines:
-            say(style(f"  {at}: {texts[at - 1]}", fg="green"))
-        change_view.print_evidence(evidence)
-        change_view.print_verdict(receipt)
-    if not traced and not as_json:
-        say(
-            f"No dream wrote {f'line {line}' if line else 'any line'} of {found.path} as it stands."
-        )

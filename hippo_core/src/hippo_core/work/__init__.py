@@ -1,7 +1,8 @@
 """What sessions did to their repositories. Call `work_of`; the rest is for `hippo_work`."""
 
-from hippo_core.work.asking import trace, work_of
+from hippo_core.work.asking import families_of, trace, work_of
 from hippo_core.work.calls import paired
+from hippo_core.work.layout import lines_of
 from hippo_core.work.missing import missing_lines
 from hippo_core.work.pulls import pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
@@ -13,6 +14,8 @@ __all__ = [
     "Family",
     "Trace",
     "Work",
+    "families_of",
+    "lines_of",
     "missing_lines",
     "paired",
     "pull_number",

@@ -15,12 +15,9 @@ def work_of(app: Hippo, sessions: Sequence[Session]) -> list[Work]:
 
     The first call for a repository reads its history, which can take longer than a hook may.
     """
-    children: dict[str | None, list[Session]] = defaultdict(list)
-    for session in reversed(app.index.sessions() if sessions else ()):
-        children[session.parent].append(session)
     projects: dict[str | None, list[Family]] = defaultdict(list)
-    for session in sessions:
-        projects[session.project].append(_family(session, children))
+    for family in families_of(app, sessions):
+        projects[family[0].project].append(family)
     found: dict[str, Work] = {}
     for project, families in projects.items():
         # A teammate's project that has no folder here goes by a name.
@@ -31,6 +28,13 @@ def work_of(app: Hippo, sessions: Sequence[Session]) -> list[Work]:
             if family[0].id not in found:
                 found[family[0].id] = trace(app, family).work
     return [found[session.id] for session in sessions]
+
+
+def families_of(app: Hippo, sessions: Sequence[Session]) -> list[Family]:
+    children: dict[str | None, list[Session]] = defaultdict(list)
+    for session in reversed(app.index.sessions() if sessions else ()):
+        children[session.parent].append(session)
+    return [_family(session, children) for session in sessions]
 
 
 def trace(app: Hippo, family: Family, tracked: Container[str] = ()) -> Trace:

@@ -16,15 +16,18 @@ _MAX_OPEN_CALLS = 200
 
 
 class Call(NamedTuple):
-    text: str
+    turn: Turn
     is_command: bool
     folder: str | None
-    started: datetime
     ended: datetime
     mentions: Sequence[Mention]
     """Those of the result."""
     output: str = ""
     failed: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.turn.text
 
     def targets(self, action: str) -> list[str]:
         return [mention.target for mention in self.mentions if mention.action == action]
@@ -55,12 +58,12 @@ def calls_in(
         found = mentioned.get(start + 1, ())
         is_lone_edit = len(batch) == 1 and found and all(m.action == "edit" for m in found)
         if is_lone_edit and not (commands or needs_result(first.text)):
-            yield Call(first.text, False, None, first.ts, first.ts, found)
+            yield Call(first, False, None, first.ts, found)
             continue
         for call, result in paired([first, *between(start + 1, end)], mentioned):
             found, is_wanted = mentioned.get(result.ordinal, ()), call.ordinal in commands
             if found or is_wanted:
-                asked = (call.text, is_wanted, folder_of(call), call.ts)
+                asked = (call, is_wanted, folder_of(call))
                 yield Call(*asked, result.ts, found, result.text, result.failed)
 
 

@@ -1,7 +1,7 @@
 """A session's work, and what its transcript tells of it."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from attrs import frozen
@@ -39,6 +39,10 @@ class Edit(NamedTuple):
     """`new` is all that the file holds now."""
     deleted: bool = False
     moved_from: str | None = None
+    session: str = ""
+    """With `turn` and `at`, the call that made it. Only `trace` fills them in."""
+    turn: int = 0
+    at: datetime = datetime.fromtimestamp(0, UTC)
 
 
 class Commit(NamedTuple):

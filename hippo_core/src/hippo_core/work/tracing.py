@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from heapq import merge
 
 from hippo_core.app import Hippo
-from hippo_core.storage import Mention, Turn
+from hippo_core.storage import Index, Mention, Turn
 from hippo_core.work.calls import Call, calls_in
 from hippo_core.work.edits import edits_by, edits_in
 from hippo_core.work.forges import PULL_ACTIONS, branch_entered, operands, pull_action
@@ -29,12 +29,17 @@ def read_trace(app: Hippo, family: Family, tracked: Container[str]) -> Trace:
     mentions = {session.id: sorted(index.mentions(session.id), key=_first) for session in family}
     every = [mention for found in mentions.values() for _, mention in found]
     seen = {target for action, target in every if action in ("read", "edit")}
-    edited = {target for action, target in every if action == "edit"}
+    edited = {
+        target: (session.id, ordinal)
+        for session in family
+        for ordinal, (action, target) in mentions[session.id]
+        if action == "edit"
+    }
     tracer = _Tracer(Places(app, family, seen, tracked), Originals(index, mentions), edited)
     calls = (calls_in(index, s, mentions[s.id], _may_tell) for s in family)
     for call in merge(*calls, key=lambda call: call.ended):
         tracer.take(call)
-    tracer.take_the_rest(every)
+    tracer.take_the_rest(index, every)
     if numbers := tracer.pull_numbers - set(map(pull_number, tracer.pulls)):
         # `gh pr merge 12` prints no address, but the session has often seen it.
         texts = (turn.text for session in family for turn in index.turns(session.id))
@@ -70,7 +75,9 @@ def _addresses(numbers: set[str], texts: Iterable[str]) -> Iterator[str]:
 
 
 class _Tracer:
-    def __init__(self, places: Places, originals: Originals, edited: set[str]) -> None:
+    def __init__(
+        self, places: Places, originals: Originals, edited: dict[str, tuple[str, int]]
+    ) -> None:
         self._places, self._originals, self._unread = places, originals, edited
         self._written: set[str] = set()
         self.edits: list[Edit] = []
@@ -85,14 +92,15 @@ class _Tracer:
     def take(self, call: Call) -> None:
         commands = []
         if paths := call.targets("edit"):
-            self._unread.difference_update(paths)
-            self._add(map(self._as_change, edits_in(call.text, paths, call.output)))
+            for path in paths:
+                self._unread.pop(path, None)
+            self._add(map(self._as_change, edits_in(call.text, paths, call.output)), call.turn)
         elif call.is_command:
             commands = list(commands_in(call.text, call.folder))
         if not commands and len(paths) == len(call.mentions):
             return
         for command in () if call.failed else commands:
-            self._take_command(command)
+            self._take_command(command, call.turn)
         self._take_commits(call, [c for c in commands if c.words[:2] == ["git", "commit"]])
         self._take_pulls(call, commands)
         if "Switched to" in call.output:
@@ -100,17 +108,19 @@ class _Tracer:
             if switching and self._is_here(call, switching):
                 self.branches += _SWITCHED.findall(call.output)
 
-    def take_the_rest(self, mentions: Iterable[Mention]) -> None:
+    def take_the_rest(self, index: Index, mentions: Iterable[Mention]) -> None:
         """What was paired with no call. A source may report a commit on any turn."""
-        self._add(map(Edit, self._unread))
+        for path, (session, ordinal) in self._unread.items():
+            for turn in index.turns(session, ordinal, ordinal + 1):
+                self._add([Edit(path)], turn)
         for action, target in mentions:
             if action == "commit":
                 self._add_commit(target, here=True)
             elif action == "pull":
                 self.pulls.append(pull_url(target) or target)
 
-    def _take_command(self, command: Command) -> None:
-        self._add(edits_by(command, self._is_known))
+    def _take_command(self, command: Command, turn: Turn) -> None:
+        self._add(edits_by(command, self._is_known), turn)
         if command.words[0] == "git" and self._places.holds(command.folder):
             self.branches.append(branch_entered(command))
             if command.words[1:3] == ["worktree", "add"]:
@@ -136,7 +146,7 @@ class _Tracer:
             for id, subject in () if call.failed else listed[: len(committing)]:
                 if subject.strip() in call.text:
                     self._add_commit(f"{id} {subject}", here)
-            self.quiet.append(CommitCall(call.text, call.started, call.ended))
+            self.quiet.append(CommitCall(call.text, call.turn.ts, call.ended))
 
     def _take_pulls(self, call: Call, commands: Sequence[Command]) -> None:
         urls = [pull_url(url) or url for url in call.targets("pull")]
@@ -165,11 +175,20 @@ class _Tracer:
     def _is_known(self, path: str) -> bool:
         return self._places.relative(path) in self._written or self._places.is_known(path)
 
-    def _add(self, edits: Iterable[Edit]) -> None:
+    def _add(self, edits: Iterable[Edit], turn: Turn) -> None:
+        made = Edit("", session=turn.session, turn=turn.ordinal, at=turn.ts)
         for edit in edits:
             path, source = self._places.relative(edit.path), self._places.relative(edit.moved_from)
             if path:
                 self._written.add(path)
-                self.edits.append(edit._replace(path=path, moved_from=source))
+                self.edits.append(
+                    edit._replace(
+                        path=path,
+                        moved_from=source,
+                        session=made.session,
+                        turn=made.turn,
+                        at=made.at,
+                    )
+                )
             elif source:
-                self.edits.append(Edit(source, deleted=True))
+                self.edits.append(made._replace(path=source, deleted=True))

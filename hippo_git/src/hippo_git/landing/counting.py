@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from hippo_core.work import lines_of
 from hippo_git.landing.changes import ANY_FILE, changes_of
-from hippo_git.landing.fingerprints import lines_of
 from hippo_git.landing.history import MESSAGE, Fingerprinted, History
 from hippo_git.landing.program import Git
 from hippo_git.landing.tally import Tally

@@ -1,21 +1,11 @@
 """Numbers that stand for lines of text, and stay the same when a formatter has been at them."""
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from zlib import crc32
 
 FILE = 0
 """Added with a file, and removed with it. It is also the number of an empty line."""
-
-_LAYOUT = b" \t\r\"'`\\*_,;()"
-
-
-def lines_of(text: bytes) -> list[bytes]:
-    """Without what formatters change: white space, quotes, emphasis, commas and the like."""
-    # A notebook holds each line as a JSON string.
-    plain = text.replace(b'\\n",\n', b"\n").replace(BOM_UTF8, b"")
-    return plain.translate(None, _LAYOUT).split(b"\n")
 
 
 def of_subject(subject: str) -> int:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from sqlite3 import Connection
 from zlib import crc32
 
+from hippo_core.work import lines_of
 from hippo_git.landing.changes import ANY_FILE, Change, changes_of, content_of
-from hippo_git.landing.fingerprints import FILE, lines_of, of_message
+from hippo_git.landing.fingerprints import FILE, of_message
 from hippo_git.landing.program import Git, GitError
 from hippo_git.landing.repository import Logged, log
 

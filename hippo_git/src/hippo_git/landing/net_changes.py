@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from hippo_core.work import Edit
-from hippo_git.landing.fingerprints import lines_of
+from hippo_core.work import Edit, lines_of
 
 _HIDDEN = re.compile(r"\[(?:redacted|forgotten|… \d+ characters)")
 

@@ -13,7 +13,7 @@ from hippo_core.tools import Tool, ToolCall, parameters
 from hippo_facts.asking import answer_lines, ask_canon
 from hippo_facts.describing import entity_json, entity_lines, look_up
 from hippo_facts.inbox import list_inbox
-from hippo_facts.vault import require_vault
+from hippo_facts.vault import open_vault, require_vault
 
 if TYPE_CHECKING:
     from hippo_facts.agent_run import AgentRun
@@ -23,6 +23,10 @@ _Step = dict[str, Any]
 _latest: dict[Path, AgentRun] = {}
 """By workspace. It belongs to the process, because each key has a toolbox of its own."""
 _starting = threading.Lock()
+
+
+def _keeps_facts(call: ToolCall) -> bool:
+    return bool((workspace := call.workspace) and open_vault(workspace))
 
 
 def _get(call: ToolCall) -> str:
@@ -120,15 +124,19 @@ _ANSWER = parameters(
 TOOLS = (
     Tool(
         "get",
-        "Read the recorded facts about one person, place or thing, with who reported each.",
-        parameters({"entity": {"type": "string", "description": "Its slug, title or alias."}}),
+        "Read the facts about a person, place or thing, by its name.",
+        parameters({"entity": {"type": "string"}}),
         _get,
+        listed=_keeps_facts,
+        main_arguments=(),
     ),
     Tool(
         "ask_canon",
-        "Find the recorded facts that answer a question. Rely on canon; check a rumor first.",
+        "Find facts that answer a question. Rely on canon; check a rumor.",
         parameters({"question": {"type": "string"}}),
         _ask_canon,
+        listed=_keeps_facts,
+        main_arguments=(),
     ),
     _curator_tool(
         "sleep_start",

@@ -8,8 +8,8 @@ from typing import Any
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from hippo_core.app import Hippo
-from hippo_core.tools import ToolScope
-from hippo_mcp.server import READING_INSTRUCTIONS, Context, answer, new_server
+from hippo_core.tools import Tool, ToolScope
+from hippo_mcp.server import Context, answer, new_server
 from hippo_mcp.toolbox import Toolbox
 from mcp import types
 
@@ -21,6 +21,10 @@ class Guest:
         self._app, self.toolbox = app, Toolbox(app, scopes)
         # One thread each: a caller's calls share an index, and a slow one holds up nobody else.
         self._worker = ThreadPoolExecutor(1)
+
+    async def listed(self) -> list[Tool]:
+        root = self._app.require_workspace_root()
+        return await asyncio.wrap_future(self._worker.submit(self.toolbox.listed, cwd=root))
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> types.CallToolResult:
         def run() -> str:
@@ -36,5 +40,5 @@ def transport(app: Hippo, guest_of: Callable[[Any], Guest]) -> StreamableHTTPSes
     async def call(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         return await guest_of(context.request).call(params.name, params.arguments or {})
 
-    server = new_server(app, READING_INSTRUCTIONS, lambda c: guest_of(c.request).toolbox, call)
+    server = new_server(app, lambda context: guest_of(context.request).listed(), call)
     return StreamableHTTPSessionManager(server, json_response=True, stateless=True)

@@ -4,7 +4,7 @@ import re
 
 from hippo_core import clock
 from hippo_core.prompting import json_lines
-from hippo_core.tools import Tool, ToolCall, parameters
+from hippo_core.tools import Tool, ToolCall, parameters, unlisted
 from hippo_memory import feedback, sharing
 from hippo_memory.conflicts import Conflict, open_conflicts, open_disputes, resolve, resolve_dispute
 from hippo_memory.describing import health_text
@@ -85,6 +85,12 @@ def _resolve(call: ToolCall) -> str:
     return resolve(call.app, stores, number, given["keep"], forget=given.get("forget", False))
 
 
+def _keeps_memories(call: ToolCall) -> bool:
+    """A key that may remember was made for that. A captured error was nobody's choice."""
+    chosen = "SELECT 1 FROM memories WHERE source != 'capture' LIMIT 1"
+    return call.app.confined or any(s.sql(chosen) for s in stores_for(call.app, call.workspace))
+
+
 def _typed(kind: str | list[str], description: str) -> dict[str, object]:
     return {"type": kind, "description": description}
 
@@ -92,12 +98,11 @@ def _typed(kind: str | list[str], description: str) -> dict[str, object]:
 TOOLS = (
     Tool(
         "remember",
-        "Keep one lesson for later sessions: a cause you found, a trap, a preference of the user. "
-        "It fades unless it is recalled. Leave out what the code or its history already says.",
+        "Keep one lesson that stands alone: a cause, a trap or a preference. It fades unless used.",
         parameters(
-            {"text": _typed("string", "One statement that makes sense on its own.")},
+            {"text": {"type": "string"}},
             error=_typed("boolean", "It is about a failure, so it lasts twice as long."),
-            pin=_typed("boolean", "It never fades. Only when the user asks for that."),
+            pin=_typed("boolean", "Never fades. Only if asked to."),
             tag=_typed("string", "Tags, with commas between."),
             confidence={
                 "anyOf": [
@@ -107,12 +112,14 @@ TOOLS = (
             },
             kind=_typed("string", "observation, fact, decision, task, beat or question."),
             about={"type": "array", "items": _typed("string", "An entity that it concerns.")},
-            secret=_typed("boolean", "It holds a password, or an ID or account number."),
+            secret=_typed("boolean", "It holds a password or ID number."),
             at=_typed("string", "When it happened, in ISO 8601, if not now."),
         ),
         _remember,
         reads_only=False,
         scope="remember",
+        listed=_keeps_memories,
+        main_arguments=("pin", "secret"),
     ),
     Tool(
         "outcome",
@@ -126,9 +133,14 @@ TOOLS = (
         reads_only=False,
         scope="remember",
         local_arguments=("session",),
+        listed=unlisted,
     ),
     Tool(
-        "status", "Count the memories, those about to fade, and conflicts.", parameters(), _status
+        "status",
+        "Count the memories, those about to fade, and conflicts.",
+        parameters(),
+        _status,
+        listed=unlisted,
     ),
     Tool(
         "share",
@@ -139,15 +151,22 @@ TOOLS = (
         ),
         _share,
         reads_only=False,
+        listed=unlisted,
     ),
     Tool(
-        "peers", "List the projects that have shared memories.", parameters(), _peers, scope="local"
+        "peers",
+        "List the projects that have shared memories.",
+        parameters(),
+        _peers,
+        scope="local",
+        listed=unlisted,
     ),
     Tool(
         "conflicts",
         "List the contradicting memories and disputed facts that await a ruling.",
         parameters(json=_typed("boolean", "One JSON object a line.")),
         _conflicts,
+        listed=unlisted,
     ),
     Tool(
         "resolve",
@@ -164,5 +183,6 @@ TOOLS = (
         ),
         _resolve,
         reads_only=False,
+        listed=unlisted,
     ),
 )

@@ -14,6 +14,7 @@ from hippo_recall import recall as search
 from hippo_recall.context.fitting import fit_most
 from hippo_recall.context.matches import asking_for_context, foremost_parts, matching_parts
 from hippo_recall.context.opening import opening_parts
+from hippo_recall.history_tools import file_history, read_handoff
 from hippo_recall.sessions.declaring import end_session
 from hippo_recall.settings import ContextSettings
 
@@ -103,25 +104,29 @@ def _end_session(call: ToolCall) -> str:
     return f"Ended session {record.id}. It points at {notes}."
 
 
-def _text(description: str) -> dict[str, object]:
-    return {"type": "string", "description": description}
+def _has_notes(call: ToolCall) -> bool:
+    workspace = call.workspace
+    return bool(workspace and (workspace.note_paths() or next(workspace.documents(), None)))
 
 
-def _number(least: int, most: int, description: str) -> dict[str, object]:
-    return {"type": "integer", "minimum": least, "maximum": most, "description": description}
+def _text(description: str = "") -> dict[str, object]:
+    return {"type": "string"} | ({"description": description} if description else {})
+
+
+def _number(least: int, most: int, description: str = "") -> dict[str, object]:
+    return _text(description) | {"type": "integer", "minimum": least, "maximum": most}
 
 
 _BUDGET = _number(50, 8000, "The most tokens to return.")
-_EVERYWHERE = {"type": "boolean", "description": "Look beyond this project. Only when asked to."}
+_EVERYWHERE = {"type": "boolean", "description": "Only if asked to."}
 
 TOOLS = (
     Tool(
         "recall",
-        "Search what people and coding agents did, said and noted in this project. Call it before "
-        "you investigate an error, make a decision that may have been made before, or ask the "
-        "user something that they may have answered.",
+        "Search this project's past sessions and notes by a few distinctive words. Use before you "
+        "debug an error, redo a decision, or ask what the user may have answered.",
         parameters(
-            {"query": _text('Words, an identifier or an error. A "quoted phrase" matches whole.')},
+            {"query": _text()},
             kinds={
                 "type": "array",
                 "items": _text("turns, notes, documents, or a plugin's records such as memories."),
@@ -134,43 +139,73 @@ TOOLS = (
         ),
         _recall,
         local_arguments=("all_projects",),
+        main_arguments=("all_projects",),
+    ),
+    Tool(
+        "file_history",
+        "Which sessions changed a file or wrote a line, on what request, why, and the commit. Use "
+        "before you undo code that looks odd.",
+        parameters(
+            {"file": _text()},
+            line=_number(1, 2**31),
+            limit=_number(1, 50, "The most sessions. Default: 5."),
+            budget=_BUDGET,
+        ),
+        file_history,
+        # With it, a key could probe files that it cannot read.
+        local_arguments=("line",),
+        main_arguments=("line",),
+    ),
+    Tool(
+        "read_handoff",
+        "Where a session left off: its handoff, open items and lessons. With no id, the latest. "
+        "Use to continue earlier work.",
+        parameters(session=_text(), all_projects=_EVERYWHERE, budget=_BUDGET),
+        read_handoff,
+        local_arguments=("all_projects",),
+        main_arguments=("session",),
     ),
     Tool(
         "context",
-        "Get the team's standing notes and whatever clearly matches a task. Call it when you "
-        "start on a task that hippo has not already briefed you on.",
-        parameters(task=_text("What you are about to do, in a sentence."), budget=_BUDGET),
+        "Get the team's standing notes and what matches a task. Use as you begin one.",
+        parameters(task=_text(), budget=_BUDGET),
         _context,
+        # On this machine, hooks hand it over unasked.
+        listed=lambda call: call.app.confined,
+        main_arguments=("task",),
     ),
     Tool(
         "read_note",
-        "Read one of the team's notes or documents.",
+        "Read a note by its path or name.",
         parameters(
-            {"note": _text("Its path, or the name that a [[link]] uses.")},
+            {"note": _text()},
             offset=_number(0, 2**31, "The character to start at."),
             budget=_BUDGET,
         ),
         _read_note,
+        listed=_has_notes,
+        main_arguments=(),
     ),
     Tool(
         "read_turns",
-        "Read the turns around a hit, to see what led to it and whether it held.",
+        "Read a session around a hit's turn number, to see what led to it.",
         parameters(
-            {"session": _text("The hit's session id, or its start.")},
-            around=_number(0, 2**31, "The hit's turn number."),
+            {"session": _text()},
+            around=_number(0, 2**31),
             reach=_number(0, 20, "Turns on either side. Default: 4."),
             all_projects=_EVERYWHERE,
             budget=_BUDGET,
         ),
         _read_turns,
         local_arguments=("all_projects",),
+        main_arguments=("around",),
     ),
     Tool(
         "end_session",
-        "When the work is done, leave what the next session should know.",
+        "When you finish or stop, hand the next session what was decided and what is open.",
         parameters(
-            {"handoff": _text("What was decided or learned, with [[links]] to its notes.")},
-            session=_text("The id that hippo gave you when the session started, if it did."),
+            {"handoff": _text()},
+            session=_text("Yours, if hippo gave it."),
             notes={"type": "array", "items": _text("The path of a note that you changed.")},
         ),
         _end_session,
@@ -178,5 +213,7 @@ TOOLS = (
         scope="remember",
         # With it, a key could rewrite the handoff of a person's session.
         local_arguments=("session",),
+        listed=lambda call: call.workspace is not None,
+        main_arguments=("session",),
     ),
 )
