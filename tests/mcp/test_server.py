@@ -83,7 +83,6 @@ def test_an_agent_searches_reads_and_hands_off(shop):
 
     tools = {tool["name"]: tool["annotations"]["readOnlyHint"] for tool in replies["list"]["tools"]}
     assert (tools["recall"], tools["end_session"]) == (True, False)
-    assert "context" not in tools
     assert "Đà Nẵng and 日本" in text(replies["recall"])
     assert "noodles" not in text(replies["recall"])
     assert "freighter" in text(replies["turns"])
@@ -104,10 +103,9 @@ def test_only_what_a_workspace_uses_is_listed(machine):
     assert listing(machine)[0].keys() == everywhere
     machine.hippo("init")
     tools, tokens = listing(machine)
-    assert tools.keys() - everywhere == {"read_note", "end_session"}
+    assert tools.keys() - everywhere == {"context", "read_note", "end_session"}
     assert tokens < 650
 
-    machine.hippo("remember", "The staging database is rebuilt on Mondays")
     machine.hippo("facts", "init")
     more, tokens = listing(machine)
     assert more.keys() - tools.keys() == {"remember", "get", "ask_canon"}
@@ -115,7 +113,7 @@ def test_only_what_a_workspace_uses_is_listed(machine):
 
     machine.hippo("config", "set", "mcp_all_tools", "true")
     every, _ = listing(machine)
-    assert {"context", "outcome", "status", "share", "resolve"} < every.keys()
+    assert {"outcome", "status", "share", "resolve"} < every.keys()
     assert "budget" in every["recall"]["inputSchema"]["properties"]
 
 
@@ -131,6 +129,7 @@ def test_what_is_not_listed_still_answers_and_other_plugins_are_listed(shop):
     assert "noisy" in names
     assert "remember" not in names
     assert "Refunds take a day" in text(replies["find"])
+    assert "remember" in listing(shop)[0]
 
 
 def test_an_agent_reads_handoffs_and_a_files_history(shop):

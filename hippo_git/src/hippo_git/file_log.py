@@ -43,6 +43,7 @@ class GitFileLog:
         self._default_tips = branches.default_tips()
         self._tips = sorted(branches.every_tip() | ({head} if head else set()))
         self._names: dict[str, datetime | None] = {path: None}
+        self._commits: dict[str, FileCommit] = {}
         with suppress(GitError):  # A clone may lack the files that would show a rename.
             self._follow_renames()
         self._commits = {commit.id: commit for commit in self._read()}
@@ -85,11 +86,8 @@ class GitFileLog:
                 if old and old not in self._names and len(names) < _MOST_NAMES:
                     # A branch from before the rename goes on using the name, unless it is taken.
                     is_taken = any(text_at(self._git, tip, old) for tip in tips)
-                    self._names[old] = self._commit_time(id) if is_taken else None
+                    self._names[old] = self._commit(id).at if is_taken else None
                     names.append(old)
-
-    def _commit_time(self, id: str) -> datetime:
-        return _described(*repository.log(self._git, "--no-walk", given=[id]), landed=False).at
 
     def _renamed_in(self, id: str) -> dict[str, str]:
         listing = (
@@ -136,4 +134,5 @@ def _literal(path: str) -> str:
 
 def _described(logged: Logged, landed: bool) -> FileCommit:
     at = datetime.fromtimestamp(min(max(logged.time, 0), _LAST_SECOND), UTC)
-    return FileCommit(logged.id, at, logged.message.partition("\n")[0], landed)
+    subject, _, body = logged.message.partition("\n")
+    return FileCommit(logged.id, at, subject, landed, body)

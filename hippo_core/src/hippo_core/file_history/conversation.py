@@ -24,7 +24,8 @@ fix start begin run ship execute option first second last next step plan change 
 fixes work suggestion suggestions recommended described proposed suggested left off where
 from it that this them those these both all everything one the a b c and then now so with as
 to me i we you your lets let s can could just ja genau weiter bitte mach oui vas continuez
-accord d si sí vale dale adelante sigue sim pode da да давай продолжай 好 好的 是的 可以 继续 はい 続けて
+accord d si sí vale dale adelante sigue sim pode da да давай продолжай
+好 好的 是的 可以 继续 はい 続けて
 お願いします 네 계속"""
 _ASSENT = frozenset(_ASSENTING.split())
 """A short message of nothing but these asks for nothing new."""
@@ -76,7 +77,8 @@ class Conversation:
         spoken = self._agents(self._head)
         ordinals = [turn.ordinal for turn in spoken]
         approved = set()
-        if asked and (asked.following or asked.agreed_to):
+        taken_up = self._requests[first] if asked else None
+        if taken_up and (taken_up.following or taken_up.agreed_to):
             approved.add(bisect_left(ordinals, self._prompts[first].ordinal) - 1)
         if asked and asked.is_plan:
             plan = next(turn for turn in self._prompts if turn.ordinal == asked.turn)
@@ -151,7 +153,7 @@ def _after(standing: Request | None, turn: Turn, answer: str) -> Request | None:
     text = _in_brief(turn.text)
     edges = words[:4] + words[-1:] if is_brief else []
     leans = words[0] in _ANSWERING or any(word in _REFERRING or word.isdigit() for word in edges)
-    before = standing and (standing.following or standing.text)
+    before = (standing.following or standing.text) if standing else None
     return Request(text, turn.ordinal, following=before if leans else None)
 
 
@@ -171,7 +173,7 @@ def _offer_in(answer: str) -> str | None:
 
 
 def _plan_in_brief(plan: str) -> str:
-    title = re.search(r"^#+ *(.+)", plan, re.MULTILINE)
+    title = re.search(r"^#+ *(?:Plan: )?(.+)", plan, re.MULTILINE)
     body = passages(plan[title.end() :] if title else plan)
     heading = f"{title[1].strip().rstrip('.')}. " if title else ""
     return opening(heading + " ".join(body[:1]), _REQUEST_CHARACTERS + len(heading))

@@ -17,7 +17,7 @@ from hippo_core.code import redacted_lines
 from hippo_core.errors import HippoError
 from hippo_core.file_history.committing import CommitFinder
 from hippo_core.file_history.conversation import Conversation
-from hippo_core.file_history.reasons import reasons_for
+from hippo_core.file_history.reasons import reason_in_message, reasons_for
 from hippo_core.file_history.records import FileChange, FileCommit, FileHistory, Visit
 from hippo_core.file_history.writing import Line, with_known_text
 from hippo_core.hookspecs import hippo_digests, hippo_file_log
@@ -154,12 +154,15 @@ class _Gathering:
         work, last = worked.work, edits[-1]
         main = max(reversed(edits), key=lambda edit: len(edit.new) + len(edit.old))
         commit = self._commits.holding(edits, work)
+        why = reasons_for(edits, conversation.around(edits), work.files, line)
+        if not why and commit and commit.id in work.commits:
+            why = reason_in_message(redact(commit.body))
         return FileChange(
             main.session,
             main.turn,
             last.at,
             conversation.request_for(main),
-            reasons_for(edits, conversation.around(edits), work.files, line),
+            why,
             _shown(commit),
             # A session may land without this change of it.
             True if commit and commit.landed else None if work.landed else work.landed,

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from hippo_core.file_history.conversation import Said
@@ -63,6 +64,13 @@ def reasons_for(
         if not any(s.text[:60] in candidate.text or candidate.text[:60] in s.text for s in chosen):
             chosen.append(candidate)
     return tuple(s.text for s in sorted(chosen, key=lambda s: s.place))
+
+
+def reason_in_message(body: str) -> tuple[str, ...]:
+    """An agent that worked in silence may have explained itself in its commit."""
+    prose = re.sub(r"(?m)^\w+(?:-\w+)+: .*", "", body)
+    found = filter(None, map(_without_narration, passages(prose)))
+    return tuple(opening(text, _CHARACTERS) for text in islice(found, 1))
 
 
 def _without_narration(passage: str) -> str:

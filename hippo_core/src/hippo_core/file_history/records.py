@@ -19,6 +19,8 @@ class FileCommit(NamedTuple):
     subject: str
     landed: bool
     """The default branch has it."""
+    body: str = ""
+    """The rest of its message."""
     added: str = ""
     removed: str = ""
 

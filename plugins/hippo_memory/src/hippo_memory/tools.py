@@ -8,7 +8,7 @@ from hippo_core.tools import Tool, ToolCall, parameters, unlisted
 from hippo_memory import feedback, sharing
 from hippo_memory.conflicts import Conflict, open_conflicts, open_disputes, resolve, resolve_dispute
 from hippo_memory.describing import health_text
-from hippo_memory.hookspecs import Disagreement, Report, Ruling
+from hippo_memory.hookspecs import Disagreement, Report, Ruling, hippo_sleep_steps
 from hippo_memory.places import stores_for
 from hippo_memory.remembering import keep_report, reporter, split_tags
 
@@ -87,8 +87,12 @@ def _resolve(call: ToolCall) -> str:
 
 def _keeps_memories(call: ToolCall) -> bool:
     """A key that may remember was made for that. A captured error was nobody's choice."""
+    app, workspace = call.app, call.workspace
+    # A plugin with a part in this workspace's sleep, as that of facts, files what is remembered.
+    if app.confined or (workspace and app.plugins.call(hippo_sleep_steps, app, workspace)):
+        return True
     chosen = "SELECT 1 FROM memories WHERE source != 'capture' LIMIT 1"
-    return call.app.confined or any(s.sql(chosen) for s in stores_for(call.app, call.workspace))
+    return any(store.sql(chosen) for store in stores_for(app, workspace))
 
 
 def _typed(kind: str | list[str], description: str) -> dict[str, object]:

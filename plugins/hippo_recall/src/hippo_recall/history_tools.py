@@ -49,9 +49,10 @@ def read_handoff(call: ToolCall) -> str:
         ends = {id: s.ended for id, s in sessions.items() if s.ended and not s.parent}
         ends |= {id: record.ended for id, record in records.items() if record.ended}
         ids = sorted(ends, key=ends.__getitem__, reverse=True)
-        # The latest handoff matters more than any brief session since.
-        declared = [id for id in ids if id in records][:1]
-        ids = list(dict.fromkeys([*declared, *ids]))[:_LATEST]
+        # Most handoffs are just a last answer. One that was written as such outlasts a few.
+        written = [id for id in ids if id in records and not records[id].derived][:1]
+        chosen = list(dict.fromkeys([*written, *ids]))[:_LATEST]
+        ids = sorted(chosen, key=ids.index)
     told = ("\n".join(_told(call, id, sessions.get(id), records.get(id))) for id in ids)
     parts = [_within_budget(call, text, len(ids)) for text in told]
     return "\n\n".join(parts) or "This project has no session yet."

@@ -104,6 +104,10 @@ def _end_session(call: ToolCall) -> str:
     return f"Ended session {record.id}. It points at {notes}."
 
 
+def _has_workspace(call: ToolCall) -> bool:
+    return call.workspace is not None
+
+
 def _has_notes(call: ToolCall) -> bool:
     workspace = call.workspace
     return bool(workspace and (workspace.note_paths() or next(workspace.documents(), None)))
@@ -167,11 +171,10 @@ TOOLS = (
     ),
     Tool(
         "context",
-        "Get the team's standing notes and what matches a task. Use as you begin one.",
+        "Get the notes and lessons that bear on a task. Use if hippo gave you none.",
         parameters(task=_text(), budget=_BUDGET),
         _context,
-        # On this machine, hooks hand it over unasked.
-        listed=lambda call: call.app.confined,
+        listed=_has_workspace,
         main_arguments=("task",),
     ),
     Tool(
@@ -213,7 +216,7 @@ TOOLS = (
         scope="remember",
         # With it, a key could rewrite the handoff of a person's session.
         local_arguments=("session",),
-        listed=lambda call: call.workspace is not None,
+        listed=_has_workspace,
         main_arguments=("session",),
     ),
 )
