@@ -126,6 +126,42 @@ def test_a_document_shows_its_sessions_and_hides_secrets_and_what_is_forgotten(r
     assert why(repo, "README.md") == []
 
 
+def test_a_remark_that_leans_on_an_earlier_request_comes_with_it(repo):
+    session = add_vouchers(repo).human("Make that the last step")
+    replaces(session, "src/cart.py", "subtotal + shipping", "subtotal + shipping - discount")
+    [row] = why(repo, "src/cart.py")
+    assert (row["asked"], row["after"]) == (
+        "Make that the last step",
+        "Let shoppers redeem vouchers",
+    )
+
+
+def test_a_digests_lessons_on_the_file_are_shown(repo, install):
+    install(
+        "reader",
+        """
+        from hippo_core.sessions import ShownDigest, ShownLesson
+
+        @hookimpl
+        def hippo_digests(session):
+            capped = ShownLesson("a", "decision", "Cap vouchers.", files=("src/vouchers.py",))
+            other = ShownLesson("b", "trap", "Carts are slow.", files=("src/cart.py",))
+            return [ShownDigest(session.turns, lessons=(capped, other))]
+        """,
+    )
+    add_vouchers(repo)
+    [row] = why(repo, "src/vouchers.py")
+    assert [lesson["text"] for lesson in row["lessons"]] == ["Cap vouchers."]
+
+
+def test_a_session_that_only_committed_a_line_is_not_called_its_writer(repo):
+    printed = commit(repo, {"src/cart.py": FIVE}, "Retry more", DURING)
+    runs(repo.transcript("s1").human("Commit my change"), "git commit -am 'Retry more'", printed)
+    [row] = why(repo, "src/cart.py", "--line", "4")
+    assert (row["session"], row["committed_by"]) == (None, "s1")
+    assert "committed by session s1" in repo.hippo("why", "src/cart.py").stdout
+
+
 def test_it_needs_no_repository(machine):
     add_vouchers(machine)
     machine.write("src/vouchers.py", VOUCHERS)

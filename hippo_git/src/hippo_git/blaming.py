@@ -14,7 +14,7 @@ from hippo_git.landing.program import Git, GitError
 _MOST_REFORMATTINGS = 20
 _DISTINCTIVE_LENGTH = 20
 # The repository's settings could name a file of commits to skip.
-_BLAME = ("blame", "--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", "-M")
+_BLAME = ("blame", "--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w")
 
 
 class Origin(NamedTuple):
@@ -59,6 +59,11 @@ def same_line(text: str, line: int, other: str) -> int | None:
     if not other or line > len(ours):
         return None
     row = line - 1
+    # One that stands once in each is the same, wherever it has moved. Blame's own search for
+    # moves also takes a new line for a copy of a common one.
+    is_telling = len(ours[row]) >= _DISTINCTIVE_LENGTH
+    if is_telling and ours.count(ours[row]) == theirs.count(ours[row]) == 1:
+        return theirs.index(ours[row]) + 1
     opcodes = SequenceMatcher(None, ours, theirs).get_opcodes() if ours != theirs else ()
     for action, first, last, start, stop in opcodes:
         if first <= row < last:

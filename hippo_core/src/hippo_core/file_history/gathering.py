@@ -22,6 +22,7 @@ from hippo_core.file_history.records import FileChange, FileCommit, FileHistory,
 from hippo_core.file_history.writing import Line, with_known_text
 from hippo_core.hookspecs import hippo_digests, hippo_file_log
 from hippo_core.redaction import redact
+from hippo_core.storage import Session
 from hippo_core.text import one_line
 from hippo_core.work import Edit, Family, Work, families_of, trace, work_of
 
@@ -72,7 +73,8 @@ class _Gathering:
             raise HippoError(f"there is no file {self._path}, and no session or commit had one")
         visits = tuple(self._visit(each, self._changes(each)) for each in found[:limit])
         latest = _shown(self._commits.latest)
-        return FileHistory(self._path, visits, len(found) - len(visits), commit=latest)
+        history = FileHistory(self._path, visits, len(found) - len(visits), commit=latest)
+        return history if found else evolve(history, committed_by=self._maker_of(latest))
 
     def of_line(self, number: int) -> FileHistory:
         text = self._text()
@@ -98,14 +100,16 @@ class _Gathering:
             if self._commits.could_be_from(commit, edit, line.bare) and (fit := line.fit(edit))
         ]
         if not writers:
-            makers = (f[0] for f, work in self._works if commit and commit.id in work.commits)
-            return evolve(history, committed_by=next(makers, None))
+            return evolve(history, committed_by=self._maker_of(commit))
         _, writer, edit = max(writers, key=lambda found: found[0])
         change = self._change(writer, Conversation(self._app.index, writer.family), [edit], safe)
         if commit:
             # On a branch, blame names a commit that a squash may have brought in as another.
             change = evolve(change, commit=history.commit, landed=commit.landed or change.landed)
         return evolve(history, visits=(self._visit(writer, [change]),))
+
+    def _maker_of(self, commit: FileCommit | None) -> Session | None:
+        return next((f[0] for f, work in self._works if commit and commit.id in work.commits), None)
 
     def _text(self) -> str:
         if not self._file.is_file():
@@ -175,10 +179,14 @@ class _Gathering:
             lesson
             for digest in self._app.plugins.call(hippo_digests, self._app, worked.family[0])
             for lesson in digest.lessons
-            if not self._names.keys().isdisjoint(normalize("NFC", file) for file in lesson.files)
+            if any(map(self._is_covered_by, lesson.files))
         )
         pulls = worked.work.pull_requests
         return Visit(worked.family[0], tuple(changes), tuple(dict.fromkeys(lessons)), pulls)
+
+    def _is_covered_by(self, file_or_folder: str) -> bool:
+        start = f"{normalize('NFC', file_or_folder).rstrip('/')}/"
+        return any(f"{name}/".startswith(start) for name in self._names)
 
 
 def _has_name(names: Mapping[str, datetime | None], path: str, at: datetime) -> bool:

@@ -107,4 +107,4 @@ class FileHistory:
     """The one that wrote the line, or else the file's latest."""
     reformatted: FileCommit | None = None
     committed_by: Session | None = None
-    """The session that made `commit`, where no transcript shows the line being written."""
+    """The session that made `commit`, where no transcript shows the edit."""

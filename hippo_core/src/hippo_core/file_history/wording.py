@@ -20,8 +20,14 @@ def history_lines(history: FileHistory) -> Iterator[str]:
         total = count(len(history.visits) + history.earlier, "session")
         yield f"{history.path} was changed by {total}."
     else:
-        yield f"No session changed {history.path}."
+        doubt = ", as far as transcripts show" if history.committed_by else ""
+        yield f"No session changed {history.path}{doubt}."
         yield from [f"  last commit: {_commit(history.commit)}"] if history.commit else ()
+    if session := history.committed_by:
+        task = f": {opening(session.task, 150)}" if session.task else ""
+        yield f"  committed by session {session.id} ({session.agent}){task}"
+    if history.reformatted:
+        yield f"  reformatted in: {_commit(history.reformatted)}"
     for visit in history.visits:
         yield ""
         yield from _of_visit(visit, history.path)
@@ -39,11 +45,6 @@ def _of_line(history: FileHistory) -> Iterator[str]:
         yield f"No session wrote {place} as it stands."
     if not history.visits:
         yield f"  commit: {_commit(history.commit) if history.commit else 'none yet'}"
-    if session := history.committed_by:
-        task = f": {opening(session.task, 150)}" if session.task else ""
-        yield f"  committed by session {session.id} ({session.agent}){task}"
-    if history.reformatted:
-        yield f"  reformatted in: {_commit(history.reformatted)}"
 
 
 def _of_visit(visit: Visit, path: str) -> Iterator[str]:

@@ -17,6 +17,7 @@ from hippo_core.text import cr_as_lf, usual_line_end, with_lf
 _BOM = "\ufeff"
 _LINE_END = r"(?:\r\n|(?<!\r)\n|\r(?!\n))"
 _CONTEXT_CHARACTERS = 40
+_MANY_PLACES = 20
 _ITEM = re.compile(r"\s*([-*+] |\d+[.)] |\|)")
 
 
@@ -146,6 +147,11 @@ def locate(
         at = _end(text, gaps[0][0], anchor.before)
         return at, at
     places = search(new)
+    if kind == "replace" and len(places) > _MANY_PLACES:
+        # No place fits better than one with all of its surroundings, so the rest need no look.
+        exact = search(anchor.before + new + anchor.after)
+        starts = (_end(text, start, anchor.before) for start, _ in exact)
+        places = [(start, _end(text, start, new)) for start in starts] or places
     if kind != "replace":
         places = [(s, e) for s, e in places if _is_whole_lines(text, s, e)]
     fit = {place: likeness(text, place, anchor) for place in places}
