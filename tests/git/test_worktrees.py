@@ -52,6 +52,7 @@ def test_a_change_is_reverted_where_its_receipt_is(shop, tree):
     [receipt] = shop.records("receipts")
     shop.hippo("show", "receipt", receipt["id"], cwd=tree)
     assert shop.json("why", "Payments", cwd=tree) == []
+    assert shop.json("why", "Payments", "--sessions", cwd=tree)[0]["session"] == "s1"
     commit(shop)
     shop.git("merge", "main", cwd=tree)
     assert shop.hippo("revert", receipt["id"], cwd=tree).stderr == ""

@@ -52,7 +52,8 @@ def why(
     if note and not sessions:
         is_dreamed = why_view.print_dreamed(app, note, line, as_json=as_json)
         # A script that reads receipts gets no lines of another shape among them.
-        if is_dreamed and (line or as_json):
+        is_for_receipts = as_json and not line and app.require_workspace().is_note(note.path)
+        if is_for_receipts or (is_dreamed and (line or as_json)):
             return
     shown = limit or (None if as_json else _SESSIONS_SHOWN)
     history = history_of(app, path, line=line, limit=shown)
