@@ -3,6 +3,7 @@
 from hippo_core.work.asking import families_of, trace, work_of
 from hippo_core.work.calls import paired
 from hippo_core.work.edits import edits_in
+from hippo_core.work.layout import lines_of
 from hippo_core.work.missing import missing_lines
 from hippo_core.work.pulls import pull_number, pull_url
 from hippo_core.work.records import Commit, CommitCall, Edit, Family, Trace, Work
@@ -16,6 +17,7 @@ __all__ = [
     "Work",
     "edits_in",
     "families_of",
+    "lines_of",
     "missing_lines",
     "paired",
     "pull_number",
