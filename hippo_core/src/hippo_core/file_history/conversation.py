@@ -8,8 +8,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from hippo_core.file_history.records import Request
-from hippo_core.file_history.sentences import opening, passages, sentences
 from hippo_core.letters import whole_words
+from hippo_core.prose import opening, passages, sentences
 from hippo_core.storage import Index, Turn
 from hippo_core.work import Edit, Family
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from hippo_core.file_history.conversation import Said
-from hippo_core.file_history.sentences import opening, passages, sentences
+from hippo_core.prose import opening, passages, sentences
 from hippo_core.work import Edit
 
 _CHARACTERS = 360

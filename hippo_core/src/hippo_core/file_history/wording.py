@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hippo_core import clock
 from hippo_core.file_history.records import FileChange, FileCommit, FileHistory, Visit
-from hippo_core.file_history.sentences import opening
+from hippo_core.prose import opening
 from hippo_core.text import count, one_line
 from hippo_core.work import pull_number
 

@@ -4,13 +4,12 @@ A long session passes through many subjects, so it is an exchange that bears on 
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from posixpath import basename
+from collections.abc import Iterable, Iterator
 
 from attrs import Factory, define
 
 from hippo_core.storage import Index, Turn
-from hippo_core.work import Family
+from hippo_core.work import Edit
 
 # Such as "yes, do that". It carries on the exchange before it.
 _LONGEST_ASSENT = 24
@@ -29,33 +28,15 @@ class Exchange:
         return turn
 
 
-def exchanges_of(index: Index, family: Family, files: Sequence[str]) -> list[Exchange]:
-    """`files` are those that the family changed, from the repository's top."""
-    mentions = list(index.mentions(family[0].id))
-    plans = {ordinal for ordinal, mention in mentions if mention.action == "plan"}
-    exchanges = list(_cut(index.turns(family[0].id), plans))
-    if not exchanges:
-        return []
-    by_name: dict[str, list[str]] = {}
-    for path in sorted(files, key=len, reverse=True):
-        by_name.setdefault(basename(path), []).append(path)
-
-    def credit(place: int, target: str) -> None:
-        target = "/" + target.replace("\\", "/")
-        known = (path for path in by_name.get(basename(target), ()) if target.endswith(f"/{path}"))
-        exchanges[max(0, place - 1)].files.update(list(known)[:1])
-
+def exchanges_of(index: Index, session: str, edits: Iterable[Edit]) -> list[Exchange]:
+    """`edits` are the session's and its sub-agents'."""
+    plans = {ordinal for ordinal, mention in index.mentions(session) if mention.action == "plan"}
+    exchanges = list(_cut(index.turns(session), plans))
     ordinals, times = [e.first.ordinal for e in exchanges], [e.first.ts for e in exchanges]
-    for ordinal, (action, target) in mentions:
-        if action == "edit":
-            credit(bisect_right(ordinals, ordinal), target)
-    for member in family[1:]:
-        for _, (action, target) in index.mentions(member.id):
-            if action == "edit" and member.started:
-                credit(bisect_right(times, member.started), target)
-    # What a shell command changed has no mention.
-    rest = set(files).difference(*(exchange.files for exchange in exchanges))
-    max(exchanges, key=lambda exchange: len(exchange.files)).files.update(rest)
+    for edit in edits if exchanges else ():
+        is_own = edit.session == session
+        after = bisect_right(ordinals, edit.turn) if is_own else bisect_right(times, edit.at)
+        exchanges[max(0, after - 1)].files.add(edit.path)
     return exchanges
 
 

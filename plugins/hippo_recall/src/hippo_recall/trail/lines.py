@@ -4,24 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hippo_core.work import Edit
+from hippo_core.work import Edit, lines_of
 
-_LAYOUT = str.maketrans("", "", " \t\r\"'`\\*_,;()")
 _SHORTEST, _LONGEST = 20, 160
 _FILES, _LINES = 6, 30
 
 
 class Changes(NamedTuple):
-    """Lines by path, as `bare` gives them."""
+    """Lines by path, as `lines_of` gives them."""
 
     written: dict[str, list[str]]
     removed: dict[str, set[str]]
     """Not those that it only moved."""
-
-
-def bare(text: str) -> str:
-    """Without what formatters change, but with its line ends."""
-    return text.translate(_LAYOUT)
 
 
 def changes_in(edits: Iterable[Edit]) -> Changes:
@@ -52,5 +46,5 @@ def sample(changes: Changes) -> Iterator[tuple[str, str]]:
 
 
 def _telling(text: str) -> Iterator[str]:
-    lines = bare(text).split("\n")
+    lines = (line.decode(errors="replace") for line in lines_of(text.encode(errors="replace")))
     return (line[:_LONGEST] for line in lines if len(line) >= _SHORTEST and "[redacted" not in line)

@@ -1,5 +1,6 @@
 """How far a past session's work still holds."""
 
+import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,8 +13,8 @@ from hippo_core.app import Hippo
 from hippo_core.hookspecs import hippo_branch
 from hippo_core.real_paths import real_path
 from hippo_core.storage import Session
+from hippo_core.work import lines_of, work_of
 from hippo_recall.trail import tables
-from hippo_recall.trail.lines import bare
 from hippo_recall.trail.reading import Past, Trail
 
 _MOST = 0.6
@@ -79,8 +80,8 @@ def _standing(trail: Trail, past: Past, landed: bool | None, copy: Path) -> Stan
 def _text(copy: Path, path: str) -> str:
     with suppress(OSError):
         if (real := real_path(copy, path)) and (copy / real).is_file():
-            with (copy / real).open(encoding="utf-8", errors="replace") as file:
-                return bare(file.read(_LARGEST_FILE)).replace("\n", "")
+            with (copy / real).open("rb") as file:
+                return b"".join(lines_of(file.read(_LARGEST_FILE))).decode(errors="replace")
     return ""
 
 
@@ -90,10 +91,6 @@ def _landed(trail: Trail, sessions: Sequence[Past]) -> dict[str, bool | None]:
     waiting = [past for past in sessions if found[past.id] is False and not trail.is_replay]
     stamp = repository_stamp(app, Path(trail.project)) if waiting else ""
     if behind := [past.id for past in waiting if past.judged != stamp]:
-        import sqlite3
-
-        from hippo_core.work import work_of
-
         works = work_of(app, list(filter(None, map(app.index.session, behind))))
         found |= {work.session: work.landed for work in works}
         with (

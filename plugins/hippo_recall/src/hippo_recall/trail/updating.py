@@ -42,7 +42,7 @@ def update_trails(app: Hippo, roots: Iterable[Path], *, full: bool = False) -> N
 def catch_up(app: Hippo, database: Connection, project: str, sessions: Sequence[Session]) -> None:
     """`sessions` are all of the project's, newest first."""
     tops = [session for session in sessions if session.ended and not session.parent]
-    families = {family[0].id: family for family in families_of(tops, sessions)}
+    families = {family[0].id: family for family in families_of(app, tops)}
     kept = dict(database.execute("SELECT id, basis FROM sessions"))
     if gone := list(kept.keys() - families.keys()):
         with database:
@@ -79,12 +79,11 @@ def _add_session(app: Hippo, database: Connection, family: Family, work: Work, s
     number = run("INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
     labels = ((kind, name, number, path) for kind, name, path in _labels(family, work))
     database.executemany("INSERT OR IGNORE INTO labels VALUES (?, ?, ?, ?)", labels)
-    for exchange in exchanges_of(app.index, family, work.files):
+    edits = trace(app, family, frozenset(work.files)).edits if work.files else ()
+    for exchange in exchanges_of(app.index, session.id, edits):
         _add_exchange(database, number, session, exchange)
     _add_lessons(app, database, number, session)
-    if not work.files:
-        return
-    changes = changes_in(trace(app, family, frozenset(work.files)).edits)
+    changes = changes_in(edits)
     for path, removed in changes.removed.items():
         run(
             f"UPDATE lines SET removed_by = ? WHERE path = ? AND text {AMONG} "

@@ -6,12 +6,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from hippo_core.notes import lines
+from hippo_core.prose import sentences as sentences_in
 from hippo_core.text import one_line
 
 _READ_CHARACTERS = 12_000
 _REQUEST_CHARACTERS, _TITLE_CHARACTERS = 280, 120
 _LABEL_WORDS = 8
-_SENTENCE_END = r"(?<=[.!?])(?<!\b\w\.)(?<!\betc\.)(?<!\bvs\.)\s+(?=[^a-z])|(?<=。)"
 _BULLET = r"(\s*)(?:[-*+•]|\d+[.)])\s+"
 # What was true for a minute: the state of checks, of git and of the conversation.
 _PASSING = (
@@ -50,7 +50,7 @@ def request(text: str) -> str:
         )
     paragraph = re.split(r"\n\s*\n|\\\n|```", text.strip(), maxsplit=1)[0]
     opening = paragraph if len(paragraph) > _REQUEST_CHARACTERS // 5 else text
-    sentences = re.split(_SENTENCE_END, one_line(opening, 2 * _REQUEST_CHARACTERS))
+    sentences = sentences_in(one_line(opening, 2 * _REQUEST_CHARACTERS))
     return " ".join(_within(sentences, _REQUEST_CHARACTERS))
 
 
@@ -104,7 +104,7 @@ def _lines(markdown: str) -> Iterator[_Line]:
         if is_code or not re.search(r"\w", raw) or raw.startswith(("|", ">", "★", "`★")):
             continue
         text = re.sub(r"\[([^\]\n]{1,200})\]\([^)\n]{1,400}\)", r"\1", raw).replace("**", "")
-        sentences = re.split(_SENTENCE_END, " ".join(text.lstrip("# ").split()))
+        sentences = sentences_in(" ".join(text.lstrip("# ").split()))
         is_bold = raw.startswith("**") and raw.rstrip(":").endswith("**") and raw.count("**") == 2
         is_heading = raw.startswith("#") or (is_bold and len(text.split()) <= _LABEL_WORDS)
         kept = [s for s in sentences if s and not _is_chat(s)]
