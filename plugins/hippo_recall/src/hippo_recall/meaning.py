@@ -3,7 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from hippo_core.storage import Redacted, Scope
+from hippo_core.storage import Redacted, Scope, Turn
+
+_ASIDE_CHARACTERS = 160
+
+
+def is_brief(turn: Turn) -> bool:
+    """Before a tool call, such a turn only says what the agent is about to do."""
+    return turn.role == "assistant" and len(turn.text) <= _ASIDE_CHARACTERS
 
 
 class Likeness(NamedTuple):

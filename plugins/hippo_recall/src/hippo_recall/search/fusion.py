@@ -15,6 +15,7 @@ from hippo_recall.search.hits import Hit, Results
 from hippo_recall.search.query import Query
 from hippo_recall.search.ranking import best_first
 from hippo_recall.search.scoring import Bag, term_scores
+from hippo_recall.search.speakers import speakers_share
 from hippo_recall.search.turn_search import SESSION_EFFECT, timed
 
 POOL = 30
@@ -107,8 +108,9 @@ def _fused(hits: Sequence[Hit], query: Query) -> list[Hit]:
 
 
 def _standing(hit: Hit, query: Query) -> float:
-    """The factors that do not come from the words: a memory's strength, or the time named."""
+    """The factors that do not come from the words: a memory's strength, who spoke and when."""
     if hit.item:
         return prod(hit.item.factors.values())
     bare = hit._replace(factors={})
-    return prod(timed(bare, query.period).factors.values()) if query.period else 1
+    when = prod(timed(bare, query.period).factors.values()) if query.period else 1
+    return when * speakers_share(hit)

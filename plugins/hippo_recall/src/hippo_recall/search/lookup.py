@@ -1,6 +1,6 @@
 """Asks an index about stemmed terms, although it holds a tool's words as they were spelt."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from hippo_core.storage import Index, Scope, Turn
 from hippo_core.terms import plain_words, spellings, terms
@@ -9,6 +9,7 @@ from hippo_recall.search.pull_requests import PullRequest
 from hippo_recall.search.query import Query
 
 _MAX_PHRASE_CANDIDATES = 20_000
+_PRINTED = 8
 _PULL_WORDS = ("pr", "mr", "pull", "pulls", "requests", "pullrequest")
 
 
@@ -39,6 +40,14 @@ class Lookup:
         require: Collection[str] = {word for p in self._query.phrases for word in _words(p, prose)}
         passes = self._query.phrases_stand_in
         return self._passing(passes, weights, require, scope, prose, wanted, {})
+
+    def printing(self, words: str, weights: Mapping[str, float], scope: Scope) -> Sequence[Turn]:
+        """A few of the tools' turns that hold all these words, in any order."""
+        if not (require := set(plain_words(words))):
+            return []
+        asked = {word: weight for term, weight in weights.items() for word in self._held[term]}
+        found = self._index.search(asked, scope, prose=False, require=require, limit=_PRINTED)
+        return [turn for turn in found if self._query.phrases_stand_in(turn.text)]
 
     def naming(
         self,

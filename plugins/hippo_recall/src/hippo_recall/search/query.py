@@ -39,6 +39,8 @@ class Query(NamedTuple):
     """The terms that only say when."""
     forms: Forms = NO_FORMS
     pull_request: PullRequest | None = None
+    text: str = ""
+    """As it was typed."""
 
     def phrases_stand_in(self, text: str) -> bool:
         if not self.phrases:
@@ -64,6 +66,7 @@ def parse_query(text: str) -> Query:
         literals=tuple(word for word in words if re.search(r"\w[-/.:+#_]|--\w", word)),
         forms=forms_for(text, found, guessing=True),
         pull_request=pull_request,
+        text=text,
     )
 
 

@@ -16,6 +16,7 @@ from hippo_recall.search.rounds import in_rounds
 from hippo_recall.search.scoring import rarity
 from hippo_recall.search.turn_search import TurnSearch
 from hippo_recall.search.typos import near_terms
+from hippo_recall.search.wordings import Wordings
 
 _MAX_TERMS = 32
 _MAX_TYPOS = 3
@@ -85,6 +86,7 @@ class Search:
             weights[term] *= 1 if term in query.terms else _TYPO_SHARE
         common = frozenset(term for term in known if held[term] > max(10, _COMMON_SHARE * total))
         self._query, self._places = query, places
+        self._wordings = Wordings(query) if tools and index else None
         self.results = Results([], weights, corrections, recallables, common)
         """Without hits."""
 
@@ -92,6 +94,8 @@ class Search:
         query, weights = self._query, self.results.weights
         found = (hit for place in self._places for hit in place.hits(weights, depth))
         hits = [_with_literals(hit, query) for hit in found]
+        if wordings := self._wordings:
+            hits = [hit if hit.turn else wordings.quoted(hit, weights) for hit in hits]
         if pull := query.pull_request:
             # A turn has been judged already, with what its session shows.
             unit = weights.get(pull.number, 0)

@@ -14,6 +14,8 @@ from hippo_recall.search.periods import Period
 from hippo_recall.search.pull_requests import PullRequest
 from hippo_recall.search.query import Query
 from hippo_recall.search.scoring import Bag, saturated, term_scores
+from hippo_recall.search.speakers import by_speaker
+from hippo_recall.search.wordings import Wordings
 
 # An answer often lacks the words of the question before it, and a remark those of its topic.
 _NEIGHBOUR_SHARES = {-2: 0.25, -1: 0.5, 1: 0.25, 2: 0.15}
@@ -31,6 +33,7 @@ class TurnSearch:
         self._scope, self._tools = scope, tools
         self._bag = cache(lambda text: Bag.of(text, lookup.forms))
         self._session = cache(index.session)
+        self._wordings = Wordings(query) if tools else None
         self.frequencies = lookup.frequencies
 
     @property
@@ -59,11 +62,13 @@ class TurnSearch:
         for key, turn in found.items():
             if own := sum(alone[key].values()):
                 forms = self._bag(turn.text).forms
-                hit = Hit("turn", turn.text, alone[key], _speaker(turn), turn, forms=forms)
+                hit = Hit("turn", turn.text, alone[key], {}, turn, forms=forms)
                 hit = hit.scaled("the turns around it", together.get(key, own) / own)
                 hits.append(hit.scaled("its session", sessions[turn.session]))
         if query.pull_request and query.pull_request.number in weights:
             hits = list(self._about(query.pull_request, hits, weights))
+        if self._wordings:
+            hits = by_speaker(hits, self._wordings, weights, self._next_role)
         if query.period:
             if set(query.terms) <= set(query.period_terms):
                 hits += self._tasks_during(query.period, limit)
@@ -79,6 +84,8 @@ class TurnSearch:
             yield from self._lookup.candidates(weights, scope, prose=True, wanted=3 * limit)
             if self._tools:
                 yield from self._lookup.candidates(weights, scope, prose=False, wanted=2 * limit)
+        for words in self._wordings.sought if self._wordings and weights else ():
+            yield from self._lookup.printing(words, weights, self._scope)
         if (pull := self._query.pull_request) and pull.number in weights:
             for prose in (True, False) if self._tools else (True,):
                 yield from self._lookup.naming(
@@ -109,6 +116,10 @@ class TurnSearch:
                 (bags[at + d], share) for d, share in _NEIGHBOUR_SHARES.items() if at + d in bags
             ]
             yield turn, sum(term_scores(weights, (bags[at], 1), *near).values())
+
+    def _next_role(self, turn: Turn) -> str | None:
+        following = self._index.turns(turn.session, turn.ordinal + 1, turn.ordinal + 2)
+        return next((found.role for found in following), None)
 
     def _may_be_hit(self, neighbour: Turn) -> bool:
         since = self._scope.since
@@ -163,13 +174,6 @@ class TurnSearch:
 
 def _key(turn: Turn) -> tuple[str, int]:
     return turn.session, turn.ordinal
-
-
-def _speaker(turn: Turn) -> dict[str, float]:
-    """What people and agents said outranks what tools printed."""
-    if turn.is_prose:
-        return {}
-    return {"a tool's error": 0.75} if turn.failed else {"a tool's text": 0.6}
 
 
 def timed(hit: Hit, period: Period) -> Hit:
