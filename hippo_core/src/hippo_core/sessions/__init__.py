@@ -10,7 +10,7 @@ from hippo_core.sessions.record import (
     record_path,
     save_record,
 )
-from hippo_core.sessions.sharing import FRESH_FOR, all_shared, share, withdraw
+from hippo_core.sessions.sharing import FRESH_FOR, all_shared, share, shared_at, withdraw
 
 __all__ = [
     "FRESH_FOR",
@@ -26,5 +26,6 @@ __all__ = [
     "record_path",
     "save_record",
     "share",
+    "shared_at",
     "withdraw",
 ]

@@ -97,14 +97,20 @@ def all_shared(
         warn(str(error))
         return
     for path in paths:
-        name = path[len(FOLDER) + 1 :].removesuffix(".json")
         try:
-            if not _NAME.fullmatch(name) or path != _path(name):
-                raise HippoError(f"{path} is not named as a shared handoff is; remove it")
-            if shared := _load(workspace, path):
-                yield name, shared
+            if found := shared_at(workspace, path):
+                yield found
         except HippoError as error:
             warn(str(error))
+
+
+def shared_at(workspace: Workspace, path: str) -> tuple[str, SharedHandoff] | None:
+    """The handoff in a file below `.hippo/handoffs/`, with its name."""
+    name = path[len(FOLDER) + 1 :].removesuffix(".json")
+    if not _NAME.fullmatch(name) or path != _path(name):
+        raise HippoError(f"{path} is not named as a shared handoff is; remove it")
+    shared = _load(workspace, path)
+    return (name, shared) if shared else None
 
 
 def cited_record(workspace: Workspace, id: str) -> SessionRecord | None:

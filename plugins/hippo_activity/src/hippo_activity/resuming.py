@@ -2,15 +2,19 @@
 
 import os
 import shlex
+from collections.abc import Iterator
 
 from attrs import frozen
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.history import find_session, in_reading_order
+from hippo_core.history import find_session, in_reading_order, unique_id
+from hippo_core.hookspecs import hippo_digests
 from hippo_core.quoting import without_tool_text
-from hippo_core.storage import Index, Session
+from hippo_core.recallable import Asking
+from hippo_core.storage import Scope, Session
 from hippo_core.text import clip, one_line
+from hippo_recall.sessions.handoffs import Handoff, Handoffs, told_of
 
 _FILES_NAMED, _TURNS_SEARCHED = 8, 40
 _REQUEST_CHARACTERS, _ANSWER_CHARACTERS = 300, 900
@@ -31,6 +35,15 @@ class Resumption:
 
 
 def resumption(app: Hippo, prefix: str) -> Resumption:
+    workspace = None
+    with app.as_warning():
+        workspace = app.workspace
+    handoffs = Handoffs(app, Asking(workspace, Scope()))
+    named = handoffs.of(prefix) if prefix and prefix.isprintable() else []
+    unindexed = {h.session: h for h in reversed(named) if not told_of(app, h)}
+    if unindexed and not app.index.session(prefix):
+        ids = {*unindexed, *(session.id for session in app.index.sessions(prefix=prefix))}
+        return _from_handoff(unindexed[unique_id(prefix, ids, "session", "hippo sessions")])
     session = find_session(app.index, prefix)
     seen = {session.id}
     while session.parent not in seen and (parent := app.index.session(session.parent or "")):
@@ -42,9 +55,21 @@ def resumption(app: Hippo, prefix: str) -> Resumption:
         command = f"cd {shlex.quote(session.cwd)} && {command}"
         if not os.path.isdir(session.cwd):
             app.warn(f"the folder {session.cwd} is gone; restore it first, or use the handoff")
-    handoff = _handoff(app.index, session)
+    left = next((h.text for h in handoffs.of(session.id) if told_of(app, h) == session), None)
+    handoff = _handoff(app, session, left)
     id = session.parent or session.id
     return Resumption(id, session.agent, session.cwd, argv, command, problem, handoff)
+
+
+def _from_handoff(left: Handoff) -> Resumption:
+    """A teammate's session, or one that was declared and has no transcript here."""
+    whose = f"{left.owner}'s session" if left.shared_as else "a session"
+    lines = [f"Continue the work of {whose}, which ended {clock.local_time(left.ended)}."]
+    if left.task:
+        lines.append(f"Its task: {left.task}")
+    lines.append(f"Its handoff: {left.text}")
+    problem = "history holds only its handoff"
+    return Resumption(left.session, left.agent or "", None, (), None, problem, "\n".join(lines))
 
 
 def _argv(app: Hippo, session: Session) -> tuple[tuple[str, ...], str | None]:
@@ -63,7 +88,8 @@ def _argv(app: Hippo, session: Session) -> tuple[tuple[str, ...], str | None]:
     return argv, None
 
 
-def _handoff(index: Index, session: Session) -> str:
+def _handoff(app: Hippo, session: Session, left: str | None) -> str:
+    index = app.index
     place = f" in {session.cwd}" if session.cwd else ""
     branch = f", on the branch {session.branch}" if session.branch else ""
     when = f", last active {clock.local_time(session.ended)}" if session.ended else ""
@@ -78,8 +104,25 @@ def _handoff(index: Index, session: Session) -> str:
     if files := [path.removeprefix(f"{session.cwd}/") for path in dict.fromkeys(edits[::-1])]:
         more = f" and {len(files) - _FILES_NAMED} more" if files[_FILES_NAMED:] else ""
         lines.append(f"It edited: {', '.join(files[:_FILES_NAMED])}{more}")
-    if answer := next((turn for turn in said if turn.role == "assistant"), None):
+    if left:
+        lines.append(f"Its handoff: {left}")
+    answer = next((turn for turn in said if turn.role == "assistant"), None)
+    if answer and answer.text.strip() != left:
         passage = clip(answer.text.strip(), _ANSWER_CHARACTERS)
         lines.append(f"Its last answer: {without_tool_text(index, answer, passage)}")
+    lines += _digest(app, session)
     lines.append(f"For all of it, run: hippo show session {shlex.quote(session.id)}")
     return "\n".join(lines)
+
+
+def _digest(app: Hippo, session: Session) -> Iterator[str]:
+    for digest in app.plugins.call(hippo_digests, app, session):
+        told = [("outcome", digest.outcome), *(("open", text) for text in digest.open)]
+        for lesson in digest.lessons:
+            proviso = " (holds only if the work landed)" if lesson.needs_landing else ""
+            told.append((lesson.kind, lesson.text + proviso))
+        if lines := [" ".join(f"- {kind}: {text}".split()) for kind, text in told if text]:
+            is_partial = digest.turns < session.turns
+            read = f"{digest.turns:,} of its {session.turns:,} turns" if is_partial else "it"
+            yield f"Its digest, a model's reading of {read}:"
+            yield from lines

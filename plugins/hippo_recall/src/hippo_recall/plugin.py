@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hippo_core.app import Hippo
     from hippo_core.history import Progress
     from hippo_core.providers import Check
+    from hippo_core.recallable import Asking, Recallable
     from hippo_core.review import Exhibit, Passage, Subject
     from hippo_core.settings import SettingsGroup
     from hippo_core.sources import HookCall, HookEvent
@@ -39,9 +40,18 @@ def hippo_settings() -> list[type[SettingsGroup]]:
 
 @hookimpl
 def hippo_stored_data() -> list[StoredData]:
+    from hippo_recall.sessions.stored import HandoffTerms
     from hippo_recall.stored import SessionData
 
-    return [SessionData()]
+    return [SessionData(), HandoffTerms()]
+
+
+@hookimpl
+def hippo_recallables(app: Hippo, asking: Asking) -> Iterable[Recallable]:
+    if asking.deliberate or asking.browsing:
+        from hippo_recall.sessions.handoffs import Handoffs
+
+        yield Handoffs(app, asking)
 
 
 @hookimpl(tryfirst=True)
