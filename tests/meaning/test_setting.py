@@ -27,7 +27,7 @@ def test_a_named_model_is_downloaded_by_ingest_and_only_once(history):
     history.hippo("ingest")
     history.hippo("config", "set", "embedding_model", MODEL)
     ran = history.hippo("recall", "puppy", env=HUB_ENVIRONMENT)
-    assert "of pets" in ran.stdout
+    assert "session pets" in ran.stdout
     assert ran.stderr.count("is not downloaded yet; run `hippo ingest`") == 1
     assert doctor_row(history)["status"] == "warn"
     history.hippo("ingest", env=HUB_ENVIRONMENT)

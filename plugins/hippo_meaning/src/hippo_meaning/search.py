@@ -10,6 +10,7 @@ from hippo_core.providers import Check
 from hippo_core.storage import Redacted, Scope, Session
 from hippo_core.text import count
 from hippo_meaning.model_files import ModelFiles, find_model, model_folder
+from hippo_meaning.prose import prose_in
 from hippo_meaning.settings import MeaningSettings
 from hippo_meaning.stored import FOLDER
 from hippo_meaning.vectors import Vectors, cache_file, digest, open_vectors
@@ -133,14 +134,12 @@ class MeaningSearch:
         for session in sessions:
             vectors.mark(session, done=False)
             held = vectors.digests(session.id)
-            for turn in self._app.index.turns(session.id):
-                done += 1
-                if not (turn.is_prose and turn.is_original):
-                    continue
-                if held.pop(turn.ordinal, None) != (key := digest(turn.text)):
-                    vector = vectors.turn_vector(key) or _embed(files, turn.text)
+            for turn, prose in prose_in(self._app.index.turns(session.id)):
+                if held.pop(turn.ordinal, None) != (key := digest(prose)):
+                    vector = vectors.turn_vector(key) or _embed(files, prose)
                     vectors.put_turn(turn, key, vector)
-                    progress("Embedding turns", min(done, total), total)
+                    progress("Embedding turns", min(done + turn.ordinal + 1, total), total)
+            done += session.turns
             vectors.drop_turns(session.id, held)
             vectors.mark(session, done=True)
 
