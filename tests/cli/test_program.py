@@ -113,7 +113,7 @@ def test_demo_runs_the_loop_and_touches_nothing_of_the_persons(machine):
     shown = machine.hippo("demo", env=elsewhere).stdout
     assert "1 applied; 0 model calls" in shown
     assert "back to its original bytes" in shown
-    assert "of mine" not in shown
+    assert "session mine" not in shown
     assert sorted(machine.root.rglob("*")) == before
 
 

@@ -21,10 +21,10 @@ def test_each_part_is_a_hit_of_its_own(shop):
     assert (hit["text"], hit["type"], hit["session"], hit["ordinal"]) == (RULE, "rule", "s1", 0)
     assert (hit["ts"], hit["files"]) == ("2026-03-14T09:00:01Z", ["pay/refund.py"])
     assert SAID in shop.hippo(*shlex.split(hit["command"])[1:]).stdout
-    assert shop.hippo("recall", "duplicate").stdout.splitlines() == [
-        f"digest {hit['id']} (rule, holds only if the work landed, claude-code, shop, "
+    assert shop.hippo("recall", "duplicate").stdout.splitlines()[-2:] == [
+        f"  digest {hit['id']} (rule, holds only if the work landed, "
         "2026-03-14 09:00; `hippo show session s1 --around 0`)",
-        f"  A model's reading: {RULE}",
+        f"    A model's reading: {RULE}",
     ]
 
 

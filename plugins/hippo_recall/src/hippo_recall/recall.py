@@ -1,6 +1,6 @@
 """The one search, as commands, tools and pages use it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from math import inf
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from hippo_core.errors import HippoError
 from hippo_core.notes import Note, documents_beside_notes, read_notes
 from hippo_core.recallable import Asking, Recallable
 from hippo_core.stale_marks import StaleMarks
-from hippo_core.storage import Scope
+from hippo_core.storage import Scope, Turn
 from hippo_core.text import CHARACTERS_PER_TOKEN, estimate_tokens
 from hippo_core.workspace import Workspace
 from hippo_recall.hookspecs import hippo_meaning, hippo_note_texts
@@ -20,9 +20,10 @@ from hippo_recall.search.offered import offered_records
 from hippo_recall.search.query import parse_query
 from hippo_recall.search.ranking import Search
 from hippo_recall.search.rounds import in_rounds
-from hippo_recall.search.snippets import Snippet, snippet
+from hippo_recall.search.snippets import Snippet, sentences, snippet
 
-_LEAST_WIDTH, _WIDTH, _ITEM_WIDTH = 40, 240, 800
+_LEAST_WIDTH, _WIDTH, _ITEM_WIDTH = 40, 320, 800
+_TOOL_WIDTH = 200
 
 
 class UnknownKindError(HippoError):
@@ -127,10 +128,17 @@ def asking_here(app: Hippo, scope: Scope | None = None) -> Asking:
 
 
 def within(
-    app: Hippo, asking: Asking, results: Results, tokens: int | None
+    app: Hippo,
+    asking: Asking,
+    results: Results,
+    tokens: int | None,
+    headings: Mapping[str, str] = {},
 ) -> list[tuple[Hit, Snippet]]:
-    """The hits that fit a budget, each with its passage. One that alone would not is narrowed."""
-    shown = []
+    """The hits that fit a budget, each with its passage. One that alone would not is narrowed.
+
+    `headings` gives, by session, a text that takes room once if any of its hits is shown.
+    """
+    shown, headed = [], set()
     left = inf if tokens is None else tokens
     most = left * CHARACTERS_PER_TOKEN / 2
     marks = StaleMarks(app, asking.workspace, (hit.note for hit in results.hits if hit.note))
@@ -142,25 +150,30 @@ def within(
         )
 
     for hit in results.hits:
-        lead = label(hit) + (hit.item.lead if hit.item else "")
+        heading = headings.get(hit.session_id, "")
+        lead = label(hit) + (hit.item.lead if hit.item else "") + heading * (heading not in headed)
         width = _ITEM_WIDTH if hit.item or hit.is_plugins_text else _WIDTH
+        width = _TOOL_WIDTH if hit.turn and not hit.turn.is_prose else width
         part = marked(hit, width)
         if tokens and estimate_tokens(lead + part.stale + part.text) + 2 > tokens:
             part = marked(hit, int(max(most - len(lead), _LEAST_WIDTH)))
         if (cost := estimate_tokens(lead + part.stale + part.text) + 2) <= left:
             shown.append((hit, part))
+            headed.add(heading)
             left -= cost
     return shown
 
 
 def passage(hit: Hit, results: Results, width: int = _WIDTH) -> Snippet:
     """The part of the hit that matches best, redacted."""
-    if hit.note is None:
+    if hit.turn and not hit.turn.is_prose:
         return snippet(hit.text, results.weights, width, hit.forms)
+    if hit.note is None:
+        return sentences(hit.text, results.weights, width, hit.forms)
     from hippo_core.redaction import redact
 
-    text = f"{redact(hit.front_matter)}\n{redact(hit.text)}"
-    return snippet(text, results.weights, width, hit.forms)
+    text = f"{redact(hit.front_matter)}\n\n{redact(hit.text)}"
+    return sentences(text, results.weights, width, hit.forms)
 
 
 def label(hit: Hit) -> str:
@@ -168,16 +181,19 @@ def label(hit: Hit) -> str:
     if hit.note:
         section = f" > {hit.heading}" if hit.heading not in ("", hit.note.title) else ""
         return f"{hit.kind} {hit.note.path}{section}"
-    if hit.item and hit.item.session:
+    if hit.item and (hit.item.session or "session" in hit.item.fields):
         return f"{hit.kind} {hit.item.id} ({hit.item.facts}; `{hit.item.command}`)"
     if hit.item:
         return f"{hit.kind} {hit.item.id} ({hit.item.facts})".removesuffix(" ()")
     assert hit.turn is not None
     turn, session = hit.turn, hit.session
-    event = "call" if turn.role == "tool_use" else "error" if turn.failed else "output"
-    speaker = turn.origin if turn.is_prose else f"{turn.tool_name or 'tool'} {event}"
     place = [session.agent, Path(session.project or "").name] if session else []
     place += [f"{session.owner}'s session"] if session and session.owner else []
     repeats = f"and {hit.repeats} alike" if hit.repeats else ""
-    facts = filter(None, [speaker, *place, clock.local_time(turn.ts), repeats])
+    facts = filter(None, [speaker(turn), *place, clock.local_time(turn.ts), repeats])
     return f"turn {turn.ordinal} of {turn.session} ({', '.join(facts)})"
+
+
+def speaker(turn: Turn) -> str:
+    event = "call" if turn.role == "tool_use" else "error" if turn.failed else "output"
+    return turn.origin if turn.is_prose else f"{turn.tool_name or 'tool'} {event}"

@@ -14,6 +14,7 @@ from hippo_recall import recall as search
 from hippo_recall.context.fitting import fit_most
 from hippo_recall.context.matches import asking_for_context, foremost_parts, matching_parts
 from hippo_recall.context.opening import opening_parts
+from hippo_recall.grouping import as_text
 from hippo_recall.sessions.declaring import end_session
 from hippo_recall.settings import ContextSettings
 
@@ -30,14 +31,10 @@ def _recall(call: ToolCall) -> str:
     kinds, limit = given.get("kinds", ()), int(given.get("limit", 8))
     asking = Asking(call.workspace, scope, call.session)
     results = search.recall(call.app, given["query"], asking, kinds=kinds, limit=limit)
-    fitting = search.within(call.app, asking, results, given.get("budget", _TOKENS))
-    results.delivered(hit for hit, _ in fitting)
-    shown = [f"{search.label(h)}\n{h.item.lead if h.item else p.stale}{p.text}" for h, p in fitting]
-    if left := len(results.hits) - len(fitting):
-        shown.append(f"({count(left, 'more hit')} did not fit.)")
+    shown = as_text(call.app, asking, results, given.get("budget", _TOKENS))
     has_others = bool(scope.project) and not call.app.confined
     elsewhere = " in this project; all_projects searches the others" if has_others else ""
-    return "\n\n".join(shown) or f"No match{elsewhere}."
+    return shown or f"No match{elsewhere}."
 
 
 def _context(call: ToolCall) -> str:

@@ -15,7 +15,10 @@ from hippo_core.text import count
 from hippo_recall.commands.options import framing_option
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from hippo_core.recallable import Framing
+    from hippo_recall.grouping import Group, Heading
     from hippo_recall.search.hits import Hit
     from hippo_recall.search.snippets import Snippet
 
@@ -35,7 +38,7 @@ def _kinds_starting(context: click.Context, _: click.Parameter, typed: str) -> l
     metavar="KIND",
     multiple=True,
     shell_complete=_kinds_starting,
-    help="Search only turns, notes, documents, or a plugin's records such as memories.",
+    help="Search only turns, handoffs, notes, documents, or a plugin's records such as memories.",
 )
 @click.option(
     "--limit",
@@ -54,7 +57,7 @@ def _kinds_starting(context: click.Context, _: click.Parameter, typed: str) -> l
 @click.option("--project", "this_project", is_flag=True, help="Only this project.")
 @click.option("--agent", metavar="NAME", help="Only this agent's sessions.")
 @click.option(
-    "--since", metavar="TIME", help="Only turns and digests since a date, or a span such as 3d."
+    "--since", metavar="TIME", help="Only sessions' hits since a date, or a span such as 3d."
 )
 @click.option("--all", "archived", is_flag=True, help="Also memories that have faded.")
 @click.option("--session", metavar="ID", help="The session that asks, for `hippo outcome`.")
@@ -77,7 +80,7 @@ def recall(
     why: bool,
     as_json: bool,
 ) -> None:
-    """Search history, notes, documents and memories.
+    """Search history, handoffs, digests, notes, documents and memories.
 
     QUERY is any text. Words in double quotes must match as a whole phrase.
 
@@ -85,6 +88,7 @@ def recall(
       hippo recall why did we drop the retry queue
       hippo recall '"connection reset"' --since 2w --project
     """
+    from hippo_recall import grouping
     from hippo_recall import recall as search
 
     if agent and agent not in app.providers.names("sources"):
@@ -103,12 +107,16 @@ def recall(
         raise click.UsageError(str(error)) from None
     for word, near in results.corrections.items():
         complain(f"nothing holds {word!r}, so this also looks for {near!r}")
-    shown = search.within(app, asking, results, budget)
-    for number, (hit, passage) in enumerate(shown):
-        if as_json:
-            emit(_as_json(hit, passage, why=why))
-        else:
-            _print(hit, search.label(hit), passage, why=why, first=not number)
+    if as_json:
+        shown = search.within(app, asking, results, budget)
+        headings = grouping.headings_of(app, (hit for hit, _ in shown))
+        for hit, passage in shown:
+            emit(_as_json(hit, passage, why=why) | _session_as_json(hit, headings))
+    else:
+        groups = grouping.listed(app, asking, results, budget)
+        shown = [pair for group in groups for pair in group.hits]
+        for number, group in enumerate(groups):
+            _print_group(group, why=why, first=not number)
     if left := len(results.hits) - len(shown):
         complain(f"{count(left, 'more hit')} did not fit the budget")
     results.delivered(hit for hit, _ in shown)
@@ -144,22 +152,46 @@ def _as_json(hit: Hit, passage: Snippet, *, why: bool) -> dict[str, object]:
     return found
 
 
+def _session_as_json(hit: Hit, headings: Mapping[str, Heading]) -> dict[str, object]:
+    if not (heading := headings.get(hit.session_id)):
+        return {}
+    session = heading.session
+    return {
+        "parent": None if session.id == hit.session_id else session.id,
+        "task": session.task,
+        "branch": session.branch,
+        "standing": list(heading.remarks),
+    }
+
+
 def _meaning_as_json(hit: Hit) -> dict[str, dict[str, float | None]]:
     likeness = hit.likeness and round(hit.likeness, 4)
     return {"meaning": {"adds": round(hit.meaning, 4), "likeness": likeness}} if hit.meaning else {}
 
 
-def _print(hit: Hit, label: str, passage: Snippet, *, why: bool, first: bool) -> None:
-    say("" if first else "\n", style(label, fg="cyan"))
+def _print_group(group: Group, *, why: bool, first: bool) -> None:
+    if not first:
+        say()
+    if heading := group.heading:
+        say(style(heading.line, fg="cyan", bold=True))
+        for detail in heading.details:
+            say("  ", detail)
+    margin = "  " if heading else ""
+    for hit, passage in group.hits:
+        say(margin, style(group.label(hit), fg="cyan"))
+        _print_passage(hit, passage, f"{margin}  ", why=why)
+
+
+def _print_passage(hit: Hit, passage: Snippet, margin: str, *, why: bool) -> None:
     if passage.stale:
-        say("  ", style(passage.stale.strip(), fg="red"))
+        say(margin, style(passage.stale.strip(), fg="red"))
     pieces: list[str] = []
     done = 0
     for start, end in passage.marks:
         start = max(start, done)
         pieces += [passage.text[done:start], style(passage.text[start:end], bold=True, fg="yellow")]
         done = max(done, end)
-    say("  ", hit.item.lead if hit.item else "", *pieces, passage.text[done:])
+    say(margin, hit.item.lead if hit.item else "", *pieces, passage.text[done:])
     if why:
         terms = " + ".join(f"{term} {score:.2f}" for term, score in hit.matches.items())
         factors = "".join(f" x {factor:.2f} for {reason}" for reason, factor in hit.factors.items())
@@ -167,4 +199,4 @@ def _print(hit: Hit, label: str, passage: Snippet, *, why: bool, first: bool) ->
         if hit.meaning:
             likeness = "not measured" if hit.likeness is None else f"{hit.likeness:.2f}"
             parts.append(f"{hit.meaning:.2f} for meaning (likeness {likeness})")
-        say(style(f"  score {hit.score:.2f} = {' + '.join(parts)}", dim=True))
+        say(margin, style(f"score {hit.score:.2f} = {' + '.join(parts)}", dim=True))

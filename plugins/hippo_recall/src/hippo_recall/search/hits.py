@@ -44,6 +44,11 @@ class Hit(NamedTuple):
         return self.kind, self.item.id if self.item else " ".join(self.text.split())
 
     @property
+    def session_id(self) -> str:
+        """Of the session that it is from or tells of, if any."""
+        return self.turn.session if self.turn else self.item.session if self.item else ""
+
+    @property
     def score(self) -> float:
         return sum(self.matches.values()) * prod(self.factors.values()) + self.meaning
 

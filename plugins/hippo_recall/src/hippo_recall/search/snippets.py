@@ -1,16 +1,24 @@
 """The part of a text that best matches a query."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import accumulate, islice
 from math import fsum
 from typing import NamedTuple
 
 from hippo_core.letters import WORD
 from hippo_core.terms import is_unspaced, terms
+from hippo_core.text import with_lf
 from hippo_recall.search.forms import NO_FORMS, Forms, terms_in
 
 _MAX_MATCHES = 500
+# A sentence ends at a stop that no small letter follows, or with its paragraph, item or row.
+_BREAK = (
+    r"(?<=[^\d\s][.!?])\s+(?![a-z])"
+    r"|(?:(?<=[^\d\s]\d[.!?])|(?<=\S\d\d[.!?]))\s+(?=[A-Z])"
+    r"|\n(?=[ \t]*(?:\n|[-*+] |\d+[.)] |[#|>]|```))"
+)
 
 
 class Snippet(NamedTuple):
@@ -51,6 +59,41 @@ def snippet(
         marks=[(m.start - start + len(lead), min(m.end, end) - start + len(lead)) for m in shown],
         terms={term for m in shown for term in m.terms},
     )
+
+
+def sentences(
+    text: str, weights: Mapping[str, float], width: int, forms: Forms = NO_FORMS
+) -> Snippet:
+    """Like `snippet`, for prose: whole sentences, unless the best one is longer than `width`."""
+    parts = [" ".join(part.split()) for part in re.split(_BREAK, with_lf(text))]
+    parts = [part for part in parts if part]
+    held: list[set[str]] = [set() for _ in parts]
+    starts = list(accumulate((len(part) + 1 for part in parts), initial=0))
+    line = " ".join(parts)
+    for match in islice(_matches(line, weights, forms), _MAX_MATCHES):
+        held[bisect(starts, match.start) - 1] |= match.terms
+
+    def reach(first: int) -> int:
+        return max(bisect(starts, starts[first] + width + 1) - 1, first + 1)
+
+    def weight(first: int) -> tuple[float, float]:
+        together = set().union(*held[first : reach(first)])
+        return fsum(map(weights.__getitem__, together)), fsum(map(weights.__getitem__, held[first]))
+
+    first = max((at for at in range(len(parts)) if held[at]), key=weight, default=0)
+    stop = reach(first) if parts else 0
+    # What comes before is added only to a scrap, or if all of it fits.
+    room = width if starts[stop] <= width + 1 else width // 2
+    while first and starts[stop] - starts[first - 1] <= room + 1:
+        first -= 1
+    # A heading, a list's number or a rule at the end announces what is not shown.
+    while first + 1 < stop < len(parts) and not held[stop - 1] and _leads_on(parts[stop - 1]):
+        stop -= 1
+    return snippet(line[starts[first] : starts[stop]], weights, width, forms)
+
+
+def _leads_on(part: str) -> bool:
+    return part.startswith(("#", "```")) or part.rstrip("*").endswith(":") or not terms(part)
 
 
 def _bounds(text: str, first: int, last: int, width: int) -> tuple[int, int]:

@@ -1,7 +1,6 @@
 """Search over history, notes and memories."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import PurePath
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -10,14 +9,16 @@ from hippo_core.errors import HippoError
 from hippo_core.recallable import Asking
 from hippo_core.redaction import redact
 from hippo_core.storage import Scope
+from hippo_recall.grouping import Group, by_session, headings_of
 from hippo_recall.recall import asking_here, passage, recall, searchable_kinds
 from hippo_recall.search.hits import Hit, Results
+from hippo_recall.search.snippets import Snippet
 from hippo_web.handling import Values, Visit, view
 from hippo_web.pages.sessions import choices, speaker, title_of
 from hippo_web.templating import note_url, segment, session_url
 
 _STEP, _MOST = 20, 100
-_WIDTH = 300
+_WIDTH = 360
 
 
 class Found(NamedTuple):
@@ -27,6 +28,16 @@ class Found(NamedTuple):
     about: str
     parts: Sequence[tuple[str, bool]]
     """The passage in pieces, each with whether it matches."""
+
+
+class Listed(NamedTuple):
+    """A session with its hits, or a hit alone."""
+
+    hits: Sequence[tuple[int, Found]]
+    """Each with its rank."""
+    title: str = ""
+    about: str = ""
+    remarks: Sequence[str] = ()
 
 
 @view("/search", "search.html")
@@ -42,10 +53,14 @@ def search(visit: Visit) -> Values:
         results = _results(visit, query, limit + 1)
     except HippoError as error:
         return {**values, "problem": redact(str(error))}
+    hits = results.hits[:limit]
+    shown = [(hit, passage(hit, results, _WIDTH)) for hit in hits]
+    groups = by_session(shown, headings_of(visit.app, hits))
     # Nothing is reported as delivered: looking at a memory must not strengthen it.
     return {
         **values,
-        "found": [_found(visit, hit, results, query) for hit in results.hits[:limit]],
+        "found": [_listed(visit, group, hits, query) for group in groups],
+        "count": len(hits),
         "corrections": results.corrections,
         "more": visit.link(limit=limit + _STEP) if limit < min(len(results.hits), _MOST) else None,
     }
@@ -67,8 +82,14 @@ def _asking(visit: Visit, scope: Scope | None = None) -> Asking:
     return asking_here(visit.app, scope)._replace(deliberate=False, browsing=True)
 
 
-def _found(visit: Visit, hit: Hit, results: Results, query: str) -> Found:
-    shown = passage(hit, results, _WIDTH)
+def _listed(visit: Visit, group: Group, ranked: Sequence[Hit], query: str) -> Listed:
+    hits = [(ranked.index(h) + 1, _found(visit, group, h, shown, query)) for h, shown in group.hits]
+    if not (heading := group.heading):
+        return Listed(hits)
+    return Listed(hits, title_of(heading.session), " · ".join(heading.facts), heading.remarks)
+
+
+def _found(visit: Visit, group: Group, hit: Hit, shown: Snippet, query: str) -> Found:
     parts = list(_parts(shown.text, shown.marks))
     if hit.note:
         title = hit.note.title
@@ -77,21 +98,24 @@ def _found(visit: Visit, hit: Hit, results: Results, query: str) -> Found:
             hit.kind, redact(title + heading), note_url(hit.note.path), hit.note.path, parts
         )
     address: str | None
-    if hit.item and (told_of := hit.item.session and visit.app.index.session(hit.item.session)):
-        address = session_url(told_of.id, hit.item.ordinal)
+    if hit.item and group.heading:
+        address = session_url(hit.item.session, hit.item.ordinal)
         parts = [(hit.item.lead, False), *parts]
-        return Found(hit.kind, title_of(told_of), address, hit.item.facts, parts)
+        return Found(hit.kind, hit.kind.capitalize(), address, hit.item.facts, parts)
     if hit.item:
         page = next((page for page in visit.pages.values() if page.item_kind == hit.kind), None)
         address = f"{page.path}/{segment(hit.item.id)}" if page else None
         return Found(hit.kind, hit.item.id, address, hit.item.facts, parts)
     assert hit.turn is not None
-    turn, session = hit.turn, hit.session
-    place = [session.agent, PurePath(session.project or "").name, session.owner] if session else []
-    alike = f"and {hit.repeats:,} alike" if hit.repeats else ""
-    about = " · ".join(filter(None, [speaker(turn), *place, clock.local_time(turn.ts), alike]))
+    turn = hit.turn
+    facts = (
+        speaker(turn),
+        "in a sub-agent" if hit.session and hit.session.parent else "",
+        clock.local_time(turn.ts),
+        f"and {hit.repeats:,} alike" if hit.repeats else "",
+    )
     address = f"{session_url(turn.session, turn.ordinal)}&{urlencode({'q': query})}"
-    return Found("session", title_of(session) if session else turn.session, address, about, parts)
+    return Found("turn", f"Turn {turn.ordinal}", address, " · ".join(filter(None, facts)), parts)
 
 
 def _parts(text: str, marks: Sequence[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
