@@ -4,7 +4,7 @@ import re
 
 from hippo_core.notes.note import Note
 
-# The patterns compile on use: every hook imports this, and few ask.
+# The patterns are compiled on use, since every search imports this and needs none of them.
 _KINDS = (
     r"change ?logs?|release ?notes?|what'?s ?new|breaking changes|post ?mortems?|retrospectives?"
     r"|(?:migration|upgrade) (?:guides?|notes|plan)|(?:migrating|upgrading|migrate) (?:from|to)"
@@ -50,7 +50,7 @@ def is_record_of_the_past(note: Note) -> bool:
     if (
         re.search(_DATE, note.path)
         or re.fullmatch(_FILE, name)
-        or any(re.fullmatch(_FOLDER, f) for f in folders)
+        or any(map(re.compile(_FOLDER).fullmatch, folders))
     ):
         return True
     if re.search(_OF_ONE_FEATURE, note.path):
