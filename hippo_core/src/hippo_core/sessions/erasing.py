@@ -33,6 +33,7 @@ def erase_text(app: Hippo, workspace: Workspace, clean: Callable[[str], str]) ->
                 task=record.task and clean(record.task),
                 handoff=record.handoff and clean(record.handoff),
                 no_change=record.no_change and clean(record.no_change),
+                branch=record.branch and clean(record.branch),
             )
             if cleaned != record:
                 save_record(workspace, cleaned)

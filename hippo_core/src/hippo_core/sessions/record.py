@@ -36,6 +36,8 @@ class SessionRecord:
     """The fields that were declared, which its transcript cannot change."""
     shared_as: str | None = None
     """The name of its handoff below `.hippo/handoffs/`."""
+    branch: str | None = None
+    """As its transcript has it, or else where its end was declared."""
 
 
 def record_path(session: str) -> str:

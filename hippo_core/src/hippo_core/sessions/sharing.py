@@ -35,6 +35,7 @@ class SharedHandoff:
     notes_cited: tuple[str, ...] = ()
     notes_read: tuple[str, ...] = ()
     no_change: bool = False
+    branch: str | None = None
 
     def as_record(self, name: str) -> SessionRecord:
         """It goes by its file's name, since two people may give their sessions the same id."""
@@ -71,6 +72,7 @@ def share(app: Hippo, workspace: Workspace, record: SessionRecord) -> SessionRec
         record.notes_cited,
         record.notes_read,
         bool(record.no_change),
+        record.branch,
     )
     records.refuse_newer(workspace.store, _path(name))
     workspace.store.write(_path(name), records.dump(shared))
@@ -83,8 +85,9 @@ def withdraw(workspace: Workspace, name: str) -> None:
 
 def scrub_shared(app: Hippo, workspace: Workspace, clean: Callable[[str], str]) -> None:
     for name, shared in list(all_shared(workspace, app.warn)):
-        if (kept := clean(shared.handoff)) != shared.handoff:
-            workspace.store.write(_path(name), records.dump(evolve(shared, handoff=kept)))
+        branch = shared.branch and clean(shared.branch)
+        if (kept := evolve(shared, handoff=clean(shared.handoff), branch=branch)) != shared:
+            workspace.store.write(_path(name), records.dump(kept))
 
 
 def all_shared(

@@ -94,6 +94,7 @@ def _end_session(call: ToolCall) -> str:
         call.app,
         call.require_workspace(),
         given.get("session") or clock.new_id(),
+        call.cwd,
         notes=given.get("notes", ()),
         handoff=given["handoff"],
     )

@@ -1,5 +1,6 @@
 """`hippo session` and `hippo log`."""
 
+from pathlib import Path
 from typing import BinaryIO
 
 import click
@@ -72,7 +73,9 @@ def end(
         raise HippoError(
             "the handoff is not UTF-8 text, or is far too long; save it as UTF-8"
         ) from None
-    record = end_session(app, workspace, id, notes=notes, handoff=text, no_change=no_change)
+    record = end_session(
+        app, workspace, id, Path.cwd(), notes=notes, handoff=text, no_change=no_change
+    )
     pointed_at = ", ".join(dict.fromkeys((*record.notes_touched, *record.notes_cited)))
     say(f"Ended session {record.id}.", f" It points at {pointed_at}." if pointed_at else "")
 

@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
+from attrs import evolve
+
 from hippo_core import clock
 from hippo_core.text import beginning, count, one_line
 from hippo_recall.context.parts import Part
@@ -25,7 +27,10 @@ _TAKES_UP = (
     r"(?i)\b(?:left off|(?:last|previous|yesterday's) session|where were we"
     r"|(?:what|where) (?:did|was|were) (?:we|i)\b.{0,30}\b(?:last time|yesterday|stop))\b"
 )
-_GOES_ON = r"(?i)^\W*(?:please |let's |ok,? )*(?:continue|carry on|resume|keep going|pick up)\b.{0,30}$"
+_GOES_ON = (
+    r"(?i)^\W*(?:please |let's |ok,? )*"
+    r"(?:continue|carry on|resume|keep going|pick up)\b.{0,30}$"
+)
 
 
 def takes_up_work(prompt: str, *, is_first: bool) -> bool:
@@ -63,8 +68,9 @@ def continuity_parts(situation: Situation, *, asked: bool = False) -> list[Part]
 def _last_handoff(
     situation: Situation, names: set[str], sessions: Sequence[Past], *, is_picky: bool
 ) -> Handoff | None:
-    trail = situation.trail
-    for handoff in Handoffs(situation.app, situation.asking).newest(_HANDOFFS, trail.until):
+    trail, asking = situation.trail, situation.asking
+    asking = asking._replace(scope=evolve(asking.scope, until=trail.until))
+    for handoff in Handoffs(situation.app, asking).newest(_HANDOFFS):
         own = [] if handoff.shared_as else trail.labelled("member", handoff.session)
         # Its transcript knows better than the folder in which it was declared.
         branches = {name for past, _ in own for name in trail.labels(past, "branch") if name}
@@ -121,7 +127,10 @@ def _work_part(
         lines.append(f"Its task: {one_line(session.task, _TASK_CHARACTERS)}")
     lines += digest[:1] or (exchange_lines(index, last._replace(files=[])) if last else [])
     if not digest and last and last != exchanges[-1] and exchanges[-1].size:
-        lines += ["At its end:", *exchange_lines(index, exchanges[-1]._replace(files=[]), brief=True)]
+        lines += [
+            "At its end:",
+            *exchange_lines(index, exchanges[-1]._replace(files=[]), brief=True),
+        ]
     lines += _open(findings)
     if files := trail.labels(past, "file"):
         lines.append(f"It changed {listed(files)}.")

@@ -25,7 +25,7 @@ RECALLED = (
 
 class Part(NamedTuple):
     kind: str
-    """`warning`, `entry`, `required`, `subjects`, `plugin`, `work`, `session`, or a match's kind."""
+    """Such as `warning`, `entry`, `required`, `work` or `session`, or a match's kind."""
     ref: str
     """The path or id that it came from."""
     text: str

@@ -24,7 +24,7 @@ class Situation:
     workspace: Workspace | None
     cwd: Path
     session: str | None
-    loads: Loads = Loads()
+    loads: Loads = Factory(Loads)
     framing: Framing = "observe"
     given: Given = Factory(Given)
 

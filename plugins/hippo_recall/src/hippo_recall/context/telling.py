@@ -71,7 +71,9 @@ def source(session: Session, standing: Standing) -> str:
     return f"{session.id} ({'; '.join([facts, *standing.remarks])})"
 
 
-def exchange_lines(index: Index, exchange: Finding, files: Collection[str] = (), *, brief: bool = False) -> list[str]:
+def exchange_lines(
+    index: Index, exchange: Finding, files: Collection[str] = (), *, brief: bool = False
+) -> list[str]:
     ask, answer = (
         None if at is None else next(iter(index.turns(exchange.session.id, at, at + 1)), None)
         for at in (exchange.ask, exchange.answer)

@@ -1,6 +1,7 @@
 """What a person or an agent says about a session. It wins over what the transcript shows."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from attrs import evolve
@@ -9,6 +10,7 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.history import all_erased
+from hippo_core.hookspecs import hippo_branch
 from hippo_core.notes import NoteNames, links_in, require_note
 from hippo_core.redaction import redact
 from hippo_core.sessions import (
@@ -33,6 +35,7 @@ def end_session(
     app: Hippo,
     workspace: Workspace,
     session: str,
+    cwd: Path,
     *,
     notes: Sequence[str] = (),
     handoff: str | None = None,
@@ -52,6 +55,8 @@ def end_session(
             shown = link.target if link.is_markdown else f"[[{link.target}]]"
             app.warn(f"the handoff links {shown}, which leads to no single note")
     touched = tuple(dict.fromkeys(_existing(app, workspace, notes)))
+    is_here = app.project(cwd) == app.project(workspace.root)
+    branch = app.plugins.first(hippo_branch, cwd if is_here else workspace.root)
     return _declare(
         app,
         workspace,
@@ -62,6 +67,7 @@ def end_session(
         notes_cited=tuple(names.linked_in(handoff)) if handoff else () if no_change else None,
         handoff=handoff,
         no_change=_tidy(no_change),
+        branch=_tidy(branch.name) if branch else None,
     )
 
 
@@ -78,7 +84,7 @@ def _declare(app: Hippo, workspace: Workspace, session: str, **fields: Any) -> S
         if given.get("notes_touched") or given.get("notes_cited"):
             record = evolve(record, no_change=None)
         # A bare start declares the id, which keeps the record from being cleaned away.
-        declared = tuple(sorted({*record.declared, *given} - {"derived"})) or ("id",)
+        declared = tuple(sorted({*record.declared, *given} - {"derived", "branch"})) or ("id",)
         record = evolve(record, **given, declared=declared)
         if "handoff" in declared or record.shared_as:
             record = share(app, workspace, record)

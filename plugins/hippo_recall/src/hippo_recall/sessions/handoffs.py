@@ -36,6 +36,7 @@ class Handoff(NamedTuple):
     agent: str | None
     owner: str | None
     task: str | None
+    branch: str | None
     root: str
     shared_as: str | None = None
     """Its name, if it was read from the shared ones."""
@@ -58,6 +59,9 @@ class Handoffs:
         """Those of the sessions whose ids start so, newest first."""
         rows = self._cache.newest(session_start=session_start) if self._cache else ()
         return [Handoff(*row) for row in rows]
+
+    def newest(self, limit: int) -> list[Handoff]:
+        return [Handoff(*row) for row in (self._cache.newest(limit) if self._cache else ())]
 
     def frequencies(self, terms: Collection[str]) -> tuple[int, Mapping[str, int]]:
         return (self._cache.total, self._cache.frequencies(terms)) if self._cache else (0, {})
@@ -171,7 +175,7 @@ def _declared(erased: "Callable[[], Erasure]", workspace: Workspace, path: str) 
     record = records.load(SessionRecord, workspace.store, path)
     if record and record.handoff and (at := record.ended or record.started):
         told = record.handoff, at.timestamp(), record.tool, record.owner, record.task
-        yield from _entries(erased(), Handoff(record.id, *told, str(workspace.root)))
+        yield from _entries(erased(), Handoff(record.id, *told, record.branch, str(workspace.root)))
 
 
 def _shared(
@@ -187,7 +191,9 @@ def _shared(
     own = workspace.store.read(record_path(shared.session))
     if not (own and records.read_values(own, shared.session).get("shared_as") == name):
         told = shared.handoff, shared.ended.timestamp(), shared.tool, shared.owner, None
-        yield from _entries(erased(), Handoff(shared.session, *told, str(workspace.root), name))
+        yield from _entries(
+            erased(), Handoff(shared.session, *told, shared.branch, str(workspace.root), name)
+        )
 
 
 def _entries(erased: "Erasure", handoff: Handoff) -> Iterator[Entry]:
@@ -204,5 +210,6 @@ def _entries(erased: "Erasure", handoff: Handoff) -> Iterator[Entry]:
         agent=line(handoff.agent, 60),
         owner=line(handoff.owner, 60),
         task=line(handoff.task, 300),
+        branch=line(handoff.branch, 300),
     )
     yield Entry(handoff.session, handoff.agent, handoff.at, handoff.text, handoff)

@@ -24,11 +24,12 @@ TASK_WORDS = frozenset(
 # These tell of the routine around any work. A note may be about one, but a session never is.
 _ROUTINE_WORDS = TASK_WORDS | frozenset(
     terms(
-        """actually address already apply anything back branch ci comment commit conflict context current
-        currently done else error everything fail failing failure first following git good implement
-        implementation instead issue last latest lint linting log main maybe merge more next only
-        open other out pass plan pr pull push read really rebase remote remove repo repository request
-        resolve review right same something src still sure take test two verify well yeah"""
+        """actually address already apply anything back branch ci comment commit conflict context
+        current currently done else error everything fail failing failure first following git good
+        implement implementation instead issue last latest lint linting log main maybe merge more
+        next only open other out pass plan pr pull push read really rebase remote remove repo
+        repository request resolve review right same something src still sure take test two verify
+        well yeah"""
     )
 )
 
