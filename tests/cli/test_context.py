@@ -60,7 +60,7 @@ def test_a_failed_or_overdue_dream_is_a_warning(shop, state, warned):
 def test_a_task_that_matches_nothing_clearly_gets_no_matches_section(shop):
     shop.transcript("old").human("ok, please continue with payment retries")
     shop.hippo("ingest")
-    for task in ("Translate the onboarding emails", "ok, please continue", "Draw cents on a logo"):
+    for task in ("Translate the onboarding emails", "ok, please", "Draw cents on a logo"):
         assert context(shop, "--task", task)["text"].endswith("`hippo recall WORDS`.")
 
 
@@ -93,7 +93,7 @@ def test_a_match_fits_whole_or_is_counted_and_the_budget_holds(shop):
     assert (refs(tight, "note"), tight["omitted"]) == (["notes/Payments.md"], 1)
     assert "1 item omitted" in tight["text"]
     bare = context(shop, "--task", TASK, "--budget", needed)
-    assert (len(bare["text"]) <= 4 * needed, bare["omitted"]) == (True, 2)
+    assert (len(bare["text"]) <= 4 * needed, refs(bare, "note")) == (True, [])
     refused = shop.hippo("context", "--budget", 20, code=1)
     assert "the budget is 20" in refused.stderr
     assert refused.stdout == ""

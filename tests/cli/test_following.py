@@ -23,6 +23,7 @@ def repo(shop):
 @pytest.fixture
 def touch(shop, hook):
     def touch(path, session="s1"):
+        shop.write(path, "pass\n")
         call = {"tool_name": "Read", "tool_input": {"file_path": str(shop.project / path)}}
         return hook("file-touch", session, hook_event_name="PostToolUse", **call)
 
@@ -35,13 +36,18 @@ def vouchers(machine, session="old", branch="main", path="shop/vouchers.py", **w
     return transcript
 
 
+def opens_a_pull_request(transcript):
+    runs(transcript.human("Yes"), "gh pr create", "https://git.example/a/shop/pull/7")
+    transcript.agent("It is open.")
+
+
 def hands_off(machine, session, text):
     machine.hippo("session", "end", "--session", session, "--handoff", "-", stdin=text)
 
 
 def test_a_branch_starts_from_its_last_work_and_says_whether_that_landed(repo, hook):
     repo.git("checkout", "-qb", "vouchers")
-    runs(vouchers(repo, branch="vouchers"), "gh pr create", "https://git.example/a/shop/pull/7")
+    opens_a_pull_request(vouchers(repo, branch="vouchers"))
     repo.hippo("ingest")
     start = hook("session-start")
     for piece in ("branch vouchers", "has not landed", ASK, CAPPED, "shop/vouchers.py", "pull/7"):
@@ -52,7 +58,7 @@ def test_a_branch_starts_from_its_last_work_and_says_whether_that_landed(repo, h
     commit(repo, {"shop/vouchers.py": VOUCHERS})
     assert CAPPED not in hook("session-start", "on-main")
     repo.git("checkout", "-q", "vouchers")
-    assert "ago; landed)" in hook("session-start", "s2")
+    assert "ago; landed" in hook("session-start", "s2")
 
 
 def test_a_small_fix_does_not_hide_the_work_on_a_branch(repo, hook):
@@ -91,7 +97,7 @@ def test_a_digest_stands_in_for_a_handoff_until_it_is_forgotten(repo, hook):
     start = hook("session-start")
     assert (digesting.OUTCOME in start, f"Open: {digesting.OPEN}" in start) == (True, True)
     [hit] = repo.json("recall", "chargebacks", "--in", "digests")
-    repo.hippo("forget", hit["id"], "--yes")
+    repo.hippo("forget", hit["id"])
     assert digesting.OPEN not in hook("session-start", "s2")
 
 
@@ -113,8 +119,7 @@ def test_the_start_has_pinned_memories_and_the_notes_subjects(shop, hook):
     ],
 )
 def test_a_prompt_draws_the_work_that_it_names(repo, hook, prompt):
-    pull = "https://git.example/a/shop/pull/7"
-    runs(vouchers(repo, branch="ada/cap-discounts"), "gh pr create", pull)
+    opens_a_pull_request(vouchers(repo, branch="ada/cap-discounts"))
     repo.hippo("ingest")
     assert hook("prompt", prompt="hello") == ""
     assert CAPPED in hook("prompt", prompt=prompt)
@@ -220,7 +225,7 @@ def test_compaction_brings_back_the_persons_rules_and_what_still_holds(shop, hoo
     hook("session-start")
     assert "only at the end" in hook("prompt", prompt=ROUNDING)
     [memory] = shop.json("memories")
-    shop.hippo("forget", memory["id"], "--yes")
+    shop.hippo("forget", memory["id"])
     rule = "No, never touch the marlin module; it is generated."
     transcript = shop.transcript("s1").human(ROUNDING).agent("I will edit marlin.").human(rule)
     for _ in range(2):
@@ -234,7 +239,7 @@ def test_compaction_brings_back_the_persons_rules_and_what_still_holds(shop, hoo
 def test_what_is_forgotten_leaves_the_trail(repo, hook):
     vouchers(repo)
     repo.hippo("ingest")
-    repo.hippo("forget", "--session", "old", "--yes")
+    repo.hippo("forget", "--session", "old")
     assert hook("prompt", prompt="Tidy vouchers.py") == ""
     assert not any(b"voucher" in f.read_bytes() for f in repo.home.rglob("trail-*/*"))
 

@@ -72,8 +72,9 @@ def replay(app: Hippo) -> tuple[list[Replayed], list[Result]]:
         files = _without_hubs({past: set(whole.labels(past, "file")) for past in pasts.values()})
 
         def situation(session: Session | None, branch: str = "") -> Situation:
-            found = Situation(app, workspace, workspace.root, session and session.id)
-            found.trail = Trail(app, project, found.session, session and session.started, database)
+            id, until = (session.id, session.started) if session else (None, None)
+            found = Situation(app, workspace, workspace.root, id)
+            found.trail = Trail(app, project, id, until, database)
             found.branch = found.branch._replace(name=branch)
             return found
 

@@ -35,6 +35,21 @@ def update_records(app: Hippo, *, full: bool) -> None:
             update_records_of(app, workspace, full=full)
 
 
+def prepare_context(app: Hippo, *, full: bool) -> None:
+    """Does now what the next session's hooks would have no time for."""
+    from hippo_recall.context.situation import Situation
+    from hippo_recall.context.watching import watch_files
+    from hippo_recall.sessions.handoffs import Handoffs
+    from hippo_recall.trail.updating import update_trails
+
+    update_trails(app, app.registered_roots, full=full)
+    for workspace in app.all_workspaces():
+        with app.as_warning():
+            situation = Situation(app, workspace, workspace.root, None)
+            Handoffs(app, situation.asking).newest(0)
+            watch_files(situation)
+
+
 def update_records_of(app: Hippo, workspace: Workspace, *, full: bool = False) -> None:
     derive_records(app, workspace, full=full)
     if removed := remove_foreign_records(app, workspace, full=full):

@@ -91,12 +91,11 @@ def hippo_tools() -> Iterable[Tool]:
 
 @hookimpl
 def hippo_ingested(app: Hippo, full: bool, progress: Progress) -> None:
-    from hippo_recall.catching_up import embed_what_is_new, update_records
-    from hippo_recall.trail.updating import update_trails
+    from hippo_recall.catching_up import embed_what_is_new, prepare_context, update_records
 
     embed_what_is_new(app, progress)
     update_records(app, full=full)
-    update_trails(app, app.registered_roots, full=full)
+    prepare_context(app, full=full)
 
 
 @hookimpl

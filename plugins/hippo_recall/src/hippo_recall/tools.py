@@ -19,6 +19,7 @@ from hippo_recall.grouping import as_text
 from hippo_recall.history_tools import file_history, read_handoff
 from hippo_recall.sessions.declaring import end_session
 from hippo_recall.settings import ContextSettings
+from hippo_recall.trail.updating import begin_trail
 
 _TOKENS, _READING_TOKENS = 1500, 3000
 
@@ -42,6 +43,7 @@ def _recall(call: ToolCall) -> str:
 def _context(call: ToolCall) -> str:
     app, workspace, given = call.app, call.workspace, call.arguments
     situation, task = Situation(app, workspace, call.cwd, call.session), given.get("task")
+    begin_trail(app, situation.project)
     parts = [part for part in start_parts(situation) if part.kind != "session"] if workspace else []
     parts += matching_parts(situation, task) if task else foremost_parts(situation)
     usual = ContextSettings.of(workspace).context_tokens if workspace else _TOKENS

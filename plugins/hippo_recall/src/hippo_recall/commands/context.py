@@ -45,6 +45,7 @@ def context(
     from hippo_recall.context.opening import start_parts
     from hippo_recall.context.situation import Situation
     from hippo_recall.settings import ContextSettings
+    from hippo_recall.trail.updating import begin_trail
 
     if task and auto:
         raise click.UsageError("give --task or --auto, not both")
@@ -53,6 +54,7 @@ def context(
         task = " ".join(app.plugins.call(hippo_current_work, here))
     budget = budget or ContextSettings.of(workspace).context_tokens
     situation = Situation(app, workspace, here, session, framing=framing)
+    begin_trail(app, situation.project)
     start, matches = start_parts(situation), matching_parts(situation, task or "")
     if (auto or not task) and not any(part.item for part in matches):
         matches += foremost_parts(situation)

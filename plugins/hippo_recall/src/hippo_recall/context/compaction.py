@@ -43,7 +43,7 @@ def given_again(situation: Situation, given: Sequence[Delivered]) -> list[Part]:
 
 
 def _passages(situation: Situation, given: Sequence[Delivered]) -> Iterator[Part]:
-    workspace, keys = situation.workspace, defaultdict(set)
+    workspace, keys = situation.workspace, defaultdict[tuple[str, str], set[str]](set)
     assert workspace is not None
     for part in given:
         if part.kind in ("note", "document"):

@@ -70,7 +70,7 @@ def _last_handoff(
 ) -> Handoff | None:
     trail, asking = situation.trail, situation.asking
     asking = asking._replace(scope=evolve(asking.scope, until=trail.until))
-    for handoff in Handoffs(situation.app, asking).newest(_HANDOFFS):
+    for handoff in Handoffs(situation.app, asking, keeps=not trail.is_replay).newest(_HANDOFFS):
         own = [] if handoff.shared_as else trail.labelled("member", handoff.session)
         # Its transcript knows better than the folder in which it was declared.
         branches = {name for past, _ in own for name in trail.labels(past, "branch") if name}

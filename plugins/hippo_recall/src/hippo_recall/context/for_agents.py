@@ -1,7 +1,8 @@
 """The context that a running agent gets through its hooks: nothing twice, and within a budget."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+
+from attrs import frozen
 
 from hippo_core import clock
 from hippo_core.app import Hippo
@@ -11,7 +12,7 @@ from hippo_recall.context.fitting import fit_most
 from hippo_recall.context.given import Given
 from hippo_recall.context.parts import Context, Part
 from hippo_recall.context.situation import Situation
-from hippo_recall.context.touches import touch_parts, watch_files
+from hippo_recall.context.watching import watch_files
 from hippo_recall.deliveries import (
     COMPACTION,
     TASK,
@@ -31,7 +32,8 @@ _LOOKED_AT = 2000
 _PROMPTS_SHARE = 3 / 4
 
 
-class _Receipt(NamedTuple):
+@frozen
+class _Receipt:
     """Records a context once it is printed. One hook may print those of two moments."""
 
     app: Hippo
@@ -93,6 +95,8 @@ def parts_at(
     situation: Situation, event: HookEvent, call: HookCall, *, is_first: bool = True
 ) -> Iterator[Part]:
     if event == "file-touch":
+        from hippo_recall.context.touches import touch_parts
+
         yield from touch_parts(situation, call.files)
         return
     if event == "session-start" or call.needs_opening:

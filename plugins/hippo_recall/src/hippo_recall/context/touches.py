@@ -1,12 +1,9 @@
 """The few lessons and decisions about a file, for an agent that has just touched it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hippo_core.notes import is_record_of_the_past, read_notes
-from hippo_core.watching import watch
-from hippo_core.workspace import Workspace
 from hippo_recall.context.choosing import LASTING, lessons_about
 from hippo_recall.context.parts import Part
 from hippo_recall.context.passages import blocks_of, item_part, passage_part, within
@@ -28,19 +25,6 @@ _MOST_FILES = 4
 _USUAL_NAMES = frozenset(
     ["index", "main", "mod", "lib", "__init__", "readme", "package", "types", "utils", "page"]
 )
-
-
-def watch_files(situation: Situation) -> None:
-    """Tell the hooks which files anything is known about."""
-    app, workspace, trail = situation.app, situation.workspace, situation.trail
-    assert workspace is not None
-    with app.as_warning():
-        notes = (note.text for note in read_notes(workspace, app.warn))
-        watch(app, workspace, "notes", _notes_stamp(workspace), partial(_named_in, notes))
-    with app.as_warning():
-        watch(app, workspace, "lessons", trail.stamp, trail.lesson_files)
-    for offered in situation.offered:
-        watch(app, workspace, offered.name, offered.stamp(), partial(_named_in, offered.texts()))
 
 
 def touch_parts(situation: Situation, files: Sequence[Path]) -> list[Part]:
@@ -122,16 +106,3 @@ def _means(names: Sequence[str], paths: Sequence[str]) -> bool:
 
 def _is_telling(name: str) -> bool:
     return "/" in name or name_of(name).partition(".")[0] not in _USUAL_NAMES
-
-
-def _named_in(texts: Iterable[str]) -> Iterator[str]:
-    return (name for text in texts for name in named_files(text))
-
-
-def _notes_stamp(workspace: Workspace) -> str:
-    from hippo_core.clock import new_id
-
-    offer = getattr(workspace.store, "stamps", None)
-    stamps = offer(workspace.settings.notes_dir) if offer else {"": None}
-    # Where the store cannot tell what has changed, the list is made anew.
-    return new_id() if None in stamps.values() else repr(stamps)

@@ -64,9 +64,18 @@ class TermCache:
     """Answers for the entries on `shelves` that the scope's agent and times allow."""
 
     def __init__(
-        self, app: Hippo, file: Path, shelves: Sequence[Shelf], scope: Scope, hidden: Iterable[str]
+        self,
+        app: Hippo,
+        file: Path,
+        shelves: Sequence[Shelf],
+        scope: Scope,
+        hidden: Iterable[str],
+        *,
+        keeps: bool = True,
     ) -> None:
-        self._database = _current(app, file, shelves)
+        self._database = (
+            _current(app, file, shelves) if keeps else _caught_up(app, _copy(file), shelves)
+        )
         self._run = self._database.execute
         self._run("CREATE TEMP TABLE shown (number INTEGER PRIMARY KEY, session TEXT, at REAL)")
         limits = _listed(hidden), *(t and t.timestamp() for t in (scope.since, scope.until))
@@ -125,18 +134,22 @@ def _current(app: Hippo, file: Path, shelves: Sequence[Shelf]) -> sqlite3.Connec
             file.touch(mode=0o600)
         return _caught_up(app, _connect(file), shelves)
     except (OSError, sqlite3.OperationalError):
-        memory = _connect(":memory:")
-        address = f"{file.absolute().as_uri()}?mode=ro"
-        with suppress(sqlite3.Error), closing(sqlite3.connect(address, 0, uri=True)) as stored:
-            # A backup would wait for a writer without end, so take the read lock first.
-            stored.execute("BEGIN")
-            stored.execute("SELECT count(*) FROM files")
-            stored.backup(memory)
+        memory = _copy(file)
     except sqlite3.DatabaseError:
         memory = _connect(":memory:")
         with suppress(OSError):
             file.unlink()
     return _caught_up(app, memory, shelves)
+
+
+def _copy(file: Path) -> sqlite3.Connection:
+    memory, address = _connect(":memory:"), f"{file.absolute().as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, 0, uri=True)) as stored:
+        # A backup would wait for a writer without end, so take the read lock first.
+        stored.execute("BEGIN")
+        stored.execute("SELECT count(*) FROM files")
+        stored.backup(memory)
+    return memory
 
 
 def _connect(file: Path | str) -> sqlite3.Connection:

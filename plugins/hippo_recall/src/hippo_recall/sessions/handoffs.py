@@ -52,8 +52,9 @@ class Handoffs:
     name = "handoffs"
     follows_scope = True
 
-    def __init__(self, app: Hippo, asking: Asking) -> None:
-        self._app, self._asking = app, asking
+    def __init__(self, app: Hippo, asking: Asking, *, keeps: bool = True) -> None:
+        """Without `keeps`, not even the cache is written."""
+        self._app, self._asking, self._keeps = app, asking, keeps
 
     def of(self, session_start: str) -> list[Handoff]:
         """Those of the sessions whose ids start so, newest first."""
@@ -86,7 +87,7 @@ class Handoffs:
         if not (shelves := list(self._shelves())):
             return None
         hidden = [*app.excluded_sessions(), *filter(None, [scope.not_session])]
-        found = TermCache(app, app.home / CACHE_FILE, shelves, scope, hidden)
+        found = TermCache(app, app.home / CACHE_FILE, shelves, scope, hidden, keeps=self._keeps)
         return found if found.total else None
 
     def _shelves(self) -> Iterator[Shelf]:

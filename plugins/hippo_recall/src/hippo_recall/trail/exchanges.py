@@ -51,7 +51,7 @@ def _cut(turns: Iterable[Turn], plans: set[int]) -> Iterator[Exchange]:
         kept = current and current.answer
         # After the summary of the work come short words on committing it.
         better = kept if kept and len(kept.text) > 2 * len(said.text) else said
-        return Exchange(current and current.ask, better)
+        return Exchange(current.ask if current else None, better)
 
     for turn in (turn for turn in turns if turn.is_original):
         if turn.ordinal in plans and current and not current.answer:

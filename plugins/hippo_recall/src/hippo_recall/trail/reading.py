@@ -174,6 +174,8 @@ class Trail:
                 weakref.finalize(self, self._database.close)
             return self._database.execute(statement, values).fetchall()
         except sqlite3.Error as error:
-            raise HippoError(f"cannot read {self.file}: {error}; run `hippo ingest`") from None
+            raise HippoError(
+                f"cannot read {self.file}: {error}; run `hippo ingest --full`"
+            ) from None
         except UnicodeEncodeError:  # Half a surrogate pair names nothing that is stored.
             return []

@@ -69,18 +69,13 @@ def open_copy(file: Path) -> sqlite3.Connection:
 
 @contextmanager
 def writing(app: Hippo, file: Path, *, wait: float = 30) -> Iterator[sqlite3.Connection]:
-    """Raises `OSError` or `sqlite3.Error`. A damaged file is removed, to be made again."""
+    """Raises `OSError` or `sqlite3.Error`."""
     app.make_home()
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not file.exists():
         file.touch(0o600)
-    try:
-        with closing(sqlite3.connect(file, timeout=wait)) as database:
-            yield _with_tables(database)
-    except sqlite3.DatabaseError as error:
-        if type(error) is sqlite3.DatabaseError:
-            _remove(file)
-        raise
+    with closing(sqlite3.connect(file, timeout=wait)) as database:
+        yield _with_tables(database)
 
 
 @contextmanager
@@ -89,7 +84,9 @@ def unless_unwritable(app: Hippo) -> Iterator[None]:
         yield
     except (OSError, sqlite3.Error) as error:
         if not is_denied(error):
-            app.warn(f"cannot keep {app.home / _FOLDER} current: {error}; run `hippo ingest` again")
+            app.warn(
+                f"cannot keep {app.home / _FOLDER} current: {error}; run `hippo ingest --full`"
+            )
 
 
 def erase(app: Hippo, statement: str, *values: object, clean: Callable[[str], str] = str) -> None:
@@ -103,15 +100,23 @@ def erase(app: Hippo, statement: str, *values: object, clean: Callable[[str], st
                     database.execute(statement, values)
                 is_done = True
         if not is_done:
-            _remove(file)
+            remove(file)
 
 
-def remove_all(app: Hippo) -> None:
-    for file in app.home.glob("derived/trail-*/*.sqlite"):
-        _remove(file)
+def exist(app: Hippo) -> bool:
+    return (app.home / _FOLDER).exists()
 
 
-def _remove(file: Path) -> None:
+def is_damaged(file: Path) -> bool:
+    try:
+        with closing(open_to_read(file)) as database:
+            database.execute("PRAGMA quick_check(sessions)").fetchall()
+    except sqlite3.DatabaseError as error:
+        return type(error) is sqlite3.DatabaseError
+    return False
+
+
+def remove(file: Path) -> None:
     file.unlink(missing_ok=True)
     Path(f"{file}-journal").unlink(missing_ok=True)
 

@@ -3,7 +3,7 @@
 import json
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -25,18 +25,33 @@ _ANSWER_CHARACTERS = 1200
 _BATCH = 50
 
 
-def update_trails(app: Hippo, roots: Iterable[Path], *, full: bool = False) -> None:
-    """Of these workspaces' projects. Hooks act nowhere else."""
-    if projects := {app.project(root) for root in roots}:
-        with tables.unless_unwritable(app):
-            if full:
-                tables.remove_all(app)
-            sessions = app.index.sessions()
-            for project in projects:
-                own = [session for session in sessions if session.project == project]
-                if own or tables.file_of(app, project).exists():
-                    with tables.writing(app, tables.file_of(app, project)) as database:
-                        catch_up(app, database, project, own)
+def update_trails(app: Hippo, roots: Collection[Path], *, full: bool = False) -> None:
+    """Of the projects in these workspaces, where hooks act, and of any other that has a trail."""
+    own: dict[str, list[Session]] = {app.project(root): [] for root in roots}
+    wanted = set(own)
+    for session in app.index.sessions() if roots or tables.exist(app) else ():
+        own.setdefault(session.project or "", []).append(session)
+    for project, sessions in own.items():
+        is_wanted = project in wanted or any(map(Path(project).is_relative_to, roots))
+        if (is_wanted and sessions) or tables.file_of(app, project).exists():
+            _update(app, project, sessions, full=full)
+
+
+def begin_trail(app: Hippo, project: str) -> None:
+    """For one who asks for context in a project that has no workspace."""
+    if not tables.file_of(app, project).exists():
+        with app.as_warning():
+            if sessions := [s for s in app.index.sessions() if s.project == project]:
+                _update(app, project, sessions)
+
+
+def _update(app: Hippo, project: str, sessions: Sequence[Session], *, full: bool = False) -> None:
+    file = tables.file_of(app, project)
+    with tables.unless_unwritable(app):
+        if full or tables.is_damaged(file):
+            tables.remove(file)
+        with tables.writing(app, file) as database:
+            catch_up(app, database, project, sessions)
 
 
 def catch_up(app: Hippo, database: Connection, project: str, sessions: Sequence[Session]) -> None:
