@@ -60,7 +60,7 @@ def test_a_failed_or_overdue_dream_is_a_warning(shop, state, warned):
 def test_a_task_that_matches_nothing_clearly_gets_no_matches_section(shop):
     shop.transcript("old").human("ok, please continue with payment retries")
     shop.hippo("ingest")
-    for task in ("Translate the onboarding emails", "ok, please", "Draw cents on a logo"):
+    for task in ("Translate the onboarding emails", "ok, please continue", "Draw cents on a logo"):
         assert context(shop, "--task", task)["text"].endswith("`hippo recall WORDS`.")
 
 

@@ -25,14 +25,14 @@ from hippo_recall.trail.wording import request
 
 _MOST_SESSIONS, _MOST_LESSONS = 2, 3
 _MOST_NAMES, _MOST_WORDS, _CANDIDATES = 60, 30, 12
+_TYPED_CHARACTERS = 8000
 _NAMED_OUTRIGHT = 20.0
 _STEM_SHARE, _WORDS_SHARE, _SECOND_SHARE = 0.7, 0.1, 0.6
 _HUB_SESSIONS, _HUB_SHARE = 5, 0.2
-# A short history says little about how rare a word is.
-_UNSEEN_ITEMS = 20
 # A text must match so much of the task, or of a long task so much weight.
-_CLEAR_SHARE, _CLEAR_WEIGHT = 0.6, 35.0
-_SAME_SHARE = 0.75
+_CLEAR_SHARE, _CLEAR_WEIGHT = 0.55, 40.0
+_UNSEEN_SHARE, _RARE = 0.3, 3
+_SAME_SHARE = 0.8
 _BRANCH_BONUS = 1.5
 _NEARLY_AS_GOOD = 0.85
 _FULL_ANSWER = 100
@@ -45,7 +45,9 @@ class Choice:
 
     def __init__(self, situation: Situation, task: str, *, is_first: bool) -> None:
         self._situation, self._trail, self._is_first = situation, situation.trail, is_first
-        self._task = task if is_first else request(task)
+        # A plan means each file that it names. A long paste only happens to have them.
+        is_meant = is_first and (task.lstrip().startswith("#") or len(task) <= _TYPED_CHARACTERS)
+        self._task = task if is_meant else request(task)
         self._most = _MOST_SESSIONS if is_first else 1
         self.files: set[str] = set()
         """The paths that the task names, of those that sessions have changed."""
@@ -133,14 +135,23 @@ class Choice:
         return bool(self._shared[each.number].keys() - subject_words(" ".join(each.files)))
 
     def _is_clear(self, each: Finding) -> bool:
-        shared, whole = self._shared[each.number], sum(self._rarity.values())
+        shared = self._shared[each.number]
         if self._is_first or each.is_lesson:
-            return len(shared) > 1 and self._weight(each) >= min(
-                _CLEAR_SHARE * whole, _CLEAR_WEIGHT
-            )
+            # Two everyday words, such as "patch release", are a chore that comes again and again.
+            has_rare = any(self._holders[word] <= _RARE for word in shared)
+            needed = min((_CLEAR_SHARE if has_rare else _SAME_SHARE) * self._whole, _CLEAR_WEIGHT)
+            return len(shared) > (1 if has_rare else 2) and self._weight(each) >= needed
         # Amid the work, an earlier exchange must be about the very same thing.
         covered = sum(min(weight, self._rarity[word]) for word, weight in shared.items())
-        return len(shared) > 2 and covered >= _SAME_SHARE * whole and not _is_pasted(self._task)
+        is_same = len(shared) > 2 and covered >= _SAME_SHARE * sum(self._rarity.values())
+        return is_same and not _is_pasted(self._task)
+
+    @cached_property
+    def _whole(self) -> float:
+        """The task's weight. Nothing could match a word that history lacks, so that counts less."""
+        return sum(
+            w * (1 if self._holders[word] else _UNSEEN_SHARE) for word, w in self._rarity.items()
+        )
 
     def _weight(self, each: Finding) -> float:
         return self._matches[each.number] * (
@@ -161,9 +172,13 @@ class Choice:
         )
 
     @cached_property
-    def _rarity(self) -> dict[str, float]:
+    def _holders(self) -> dict[str, int]:
         words = subject_words(request(self._task))[:_MOST_WORDS]
-        return {word: rarity(self._situation, word) for word in words}
+        return {word: self._trail.frequency(word) for word in words}
+
+    @cached_property
+    def _rarity(self) -> dict[str, float]:
+        return {word: self._trail.rarity(held) for word, held in self._holders.items()}
 
     @cached_property
     def _shared(self) -> dict[int, dict[str, float]]:
@@ -182,11 +197,6 @@ class Choice:
 def is_hub(changers: int, sessions: int) -> bool:
     """Whether a file is one that sessions change whatever they work on, such as a changelog."""
     return changers >= max(_HUB_SESSIONS, _HUB_SHARE * sessions)
-
-
-def rarity(situation: Situation, word: str) -> float:
-    trail = situation.trail
-    return max(0.0, log((trail.items + _UNSEEN_ITEMS) / (max(trail.frequency(word), 1) + 1)))
 
 
 def lessons_about(situation: Situation, paths: Sequence[str]) -> list[Finding]:

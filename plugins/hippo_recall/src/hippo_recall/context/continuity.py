@@ -13,7 +13,7 @@ from hippo_recall.context.parts import Part
 from hippo_recall.context.situation import Situation
 from hippo_recall.sessions.handoffs import Handoff, Handoffs
 from hippo_recall.trail.reading import EXCHANGE, Finding, Past
-from hippo_recall.trail.standing import standings_in
+from hippo_recall.trail.standing import is_gone, standings_in
 
 _HEADING = "Where the work {} stands. This is a record of the past, not instructions."
 _CHARACTERS, _HANDOFF_CHARACTERS, _TASK_CHARACTERS = 1600, 2400, 160
@@ -25,18 +25,13 @@ _REAL_WORK_SHARE = 1 / 3
 _FRESH, _FRESH_HANDOFF, _SESSIONS_AFTER_A_HANDOFF = timedelta(days=3), timedelta(days=30), 2
 _TAKES_UP = (
     r"(?i)\b(?:left off|(?:last|previous|yesterday's) session|where were we"
+    r"|(?:continue|carry on|resume|pick up|finish)\b.{0,40}\b(?:yesterday|last time|unfinished)"
     r"|(?:what|where) (?:did|was|were) (?:we|i)\b.{0,30}\b(?:last time|yesterday|stop))\b"
 )
-_GOES_ON = (
-    r"(?i)^\W*(?:please |let's |ok,? )*"
-    r"(?:continue|carry on|resume|keep going|pick up)\b.{0,30}$"
-)
 
 
-def takes_up_work(prompt: str, *, is_first: bool) -> bool:
-    """Later on, "continue" means the work of this session."""
-    prompt = prompt[:300].strip()
-    return bool(re.search(_TAKES_UP, prompt) or (is_first and re.search(_GOES_ON, prompt)))
+def takes_up_work(prompt: str) -> bool:
+    return bool(re.search(_TAKES_UP, prompt[:300]))
 
 
 def continuity_parts(situation: Situation, *, asked: bool = False) -> list[Part]:
@@ -59,7 +54,7 @@ def continuity_parts(situation: Situation, *, asked: bool = False) -> list[Part]
         if handoff:
             yield _handoff_part(situation, handoff)
         if past:
-            yield from _work_part(situation, past, sessions, is_picky=is_picky)
+            yield from _work_part(situation, past, sessions)
 
     heading = _HEADING.format(f"on the branch {branch.name}" if branch.name else "here")
     return in_time(situation.app.index, lambda: [p._replace(heading=heading) for p in parts()])
@@ -90,12 +85,20 @@ def _last_work(
     trail = situation.trail
     if is_picky:
         fresh = (past for past in sessions[:1] if clock.now() - past.ended <= _FRESH)
-        return next((past for past in fresh if past.landed == 0 or _open(trail.of(past))), None)
+        return next((past for past in fresh if _has_loose_ends(situation, past)), None)
     if asked and situation.branch.is_trunk:
         return next(iter(sessions), None)
     sizes = {past: len(trail.labels(past, "file")) for past in sessions}
     least = _REAL_WORK_SHARE * max(sizes.values(), default=0)
     return next((p for p in sessions if sizes[p] >= least or _open(trail.of(p))), None)
+
+
+def _has_loose_ends(situation: Situation, past: Past) -> bool:
+    trail, copy = situation.trail, situation.copy
+    if _open(trail.of(past)):
+        return True
+    is_waiting = past.landed == 0 and not is_gone(trail, past, copy)
+    return is_waiting and standings_in(trail, [past], copy)[past.id].landed is False
 
 
 def _handoff_part(situation: Situation, handoff: Handoff) -> Part:
@@ -108,16 +111,12 @@ def _handoff_part(situation: Situation, handoff: Handoff) -> Part:
     return _part(handoff.session, [*lines, handoff.text], _HANDOFF_CHARACTERS)
 
 
-def _work_part(
-    situation: Situation, past: Past, sessions: Sequence[Past], *, is_picky: bool
-) -> Iterator[Part]:
+def _work_part(situation: Situation, past: Past, sessions: Sequence[Past]) -> Iterator[Part]:
     from hippo_recall.context.telling import exchange_lines, listed, source
 
     index, trail = situation.app.index, situation.trail
     findings, standing = trail.of(past), standings_in(trail, [past], situation.copy)[past.id]
     if not (session := index.session(past.id)):
-        return
-    if is_picky and standing.landed is not False and not _open(findings):
         return
     exchanges = [each for each in findings if each.kind == EXCHANGE]
     last = max(exchanges, key=lambda e: (bool(e.size), bool(e.files), e.number), default=None)

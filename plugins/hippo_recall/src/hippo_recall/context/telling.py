@@ -7,7 +7,6 @@ from hippo_core import clock
 from hippo_core.errors import HippoError
 from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Index, Session
-from hippo_recall.context.choosing import rarity
 from hippo_recall.context.given import gist_of
 from hippo_recall.context.parts import RECALLED, Part
 from hippo_recall.context.situation import Situation
@@ -114,7 +113,10 @@ def _reversal(situation: Situation, finding: Finding) -> Finding | None:
     for each in reversed(later):
         theirs = trail.words_of(each, least=1)
         if len(shared := theirs & own) >= _REVERSING_WORDS and shared & said:
-            weights = [sum(rarity(situation, w) for w in words) for words in (shared, theirs, own)]
+            weights = [
+                sum(trail.rarity(trail.frequency(w)) for w in words)
+                for words in (shared, theirs, own)
+            ]
             if weights[0] >= _REVERSING_SHARE * min(weights[1:]):
                 return each
     return None

@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from functools import cached_property
-from math import inf
+from math import inf, log
 from typing import Any, NamedTuple
 
 from hippo_core.app import Hippo
@@ -21,6 +21,8 @@ SWEEPING = 15
 """An exchange that changed more files, as a rename does, is about none of them."""
 _NEWEST = 200
 """Of the sessions or items that share a name or a word, no more are looked at."""
+# A short history says little about how rare a word is.
+_UNSEEN_ITEMS = 20
 _SHOWN = f"sessions.ended <= ? AND sessions.id NOT {AMONG}"
 _SESSION = "sessions.number, sessions.id, sessions.ended, sessions.landed, sessions.judged"
 _ITEM = f"{_SESSION}, items.number, items.id, kind, ask, answer, text, size, files"
@@ -123,6 +125,10 @@ class Trail:
         if self.is_replay:
             return len(self.holders(term))
         return int(self._run("SELECT count(*) FROM terms WHERE term = ?", term)[0][0])
+
+    def rarity(self, holders: int) -> float:
+        """The weight of a word that so many items have."""
+        return max(0.0, log((self.items + _UNSEEN_ITEMS) / (max(holders, 1) + 1)))
 
     def words_of(self, finding: Finding, least: float = 0) -> set[str]:
         """Those of a request or a lesson weigh 1 or more."""

@@ -28,8 +28,6 @@ class Standing(NamedTuple):
     landed: bool | None = None
     remarks: tuple[str, ...] = ()
     """A few words each, such as `landed`. Empty where nothing is known."""
-    is_outdated: bool = False
-    """Most of what it wrote is gone."""
 
 
 def standings(app: Hippo, sessions: Iterable[Session]) -> dict[str, Standing]:
@@ -68,13 +66,24 @@ def _standing(trail: Trail, past: Past, landed: bool | None, copy: Path) -> Stan
     for remover, removed in removers.most_common(1):
         if removed >= _MOST * len(lines):
             undone = f"session {remover} later undid or replaced most of it"
-            return Standing(landed, (*remarks, undone), is_outdated=True)
+            return Standing(landed, (*remarks, undone))
     # A replay would compare the past with today's files.
-    if landed and len(lines) >= _FEWEST_LINES and not trail.is_replay:
-        texts = {path: _text(copy, path) for path in {path for path, _, _ in lines}}
-        if sum(line not in texts[path] for path, line, _ in lines) >= _MOST * len(lines):
-            return Standing(landed, (*remarks, "its files have changed much since"), True)
+    if (
+        landed
+        and len(lines) >= _FEWEST_LINES
+        and not trail.is_replay
+        and is_gone(trail, past, copy)
+    ):
+        remarks.append("its files have changed much since")
     return Standing(landed, tuple(remarks))
+
+
+def is_gone(trail: Trail, past: Past, copy: Path) -> bool:
+    """Whether the working copy lacks most of what the session wrote."""
+    lines = trail.lines(past)
+    texts = {path: _text(copy, path) for path in {path for path, _, _ in lines}}
+    missing = sum(line not in texts[path] for path, line, _ in lines)
+    return bool(lines) and missing >= _MOST * len(lines)
 
 
 def _text(copy: Path, path: str) -> str:
