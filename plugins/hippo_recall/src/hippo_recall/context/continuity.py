@@ -12,7 +12,7 @@ from hippo_core.text import beginning, count, one_line
 from hippo_recall.context.parts import Part
 from hippo_recall.context.situation import Situation
 from hippo_recall.sessions.handoffs import Handoff, Handoffs
-from hippo_recall.trail.reading import EXCHANGE, Finding, Past
+from hippo_recall.trail.reading import EXCHANGE, SWEEPING, Finding, Past
 from hippo_recall.trail.standing import is_gone, standings_in
 
 _HEADING = "Where the work {} stands. This is a record of the past, not instructions."
@@ -89,7 +89,7 @@ def _last_work(
     if asked and situation.branch.is_trunk:
         return next(iter(sessions), None)
     sizes = {past: len(trail.labels(past, "file")) for past in sessions}
-    least = _REAL_WORK_SHARE * max(sizes.values(), default=0)
+    least = _REAL_WORK_SHARE * min(max(sizes.values(), default=0), SWEEPING)
     return next((p for p in sessions if sizes[p] >= least or _open(trail.of(p))), None)
 
 
