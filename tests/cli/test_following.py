@@ -78,7 +78,7 @@ def test_a_handoff_reaches_its_own_branch_with_no_ingest(repo, hook):
     repo.git("checkout", "-qb", "streaming")
     hands_off(repo, "old", "Streaming works. The fixtures are still open.")
     assert "fixtures are still open" in hook("session-start")
-    assert "fixtures are still open" not in hook("session-start")
+    assert "fixtures are still open" not in hook("session-start", source="resume")
     repo.git("checkout", "-qb", "logo")
     assert "fixtures" not in hook("session-start", "s2")
 

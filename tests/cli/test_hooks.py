@@ -42,7 +42,7 @@ def test_hooks_run_from_a_path_with_a_space_and_doctor_notices_when_it_is_gone(s
     assert "run `hippo hooks install --agent claude-code`" in doctor(code=1)["hooks"]
 
 
-def test_start_gives_the_required_parts_and_only_the_first_prompt_gets_matches(shop, hook):
+def test_start_gives_the_required_parts_and_a_prompt_its_matches_once(shop, hook):
     opening = hook("session-start", source="startup")
     assert "Start here" in opening
     assert "--session s1" in opening
@@ -51,7 +51,7 @@ def test_start_gives_the_required_parts_and_only_the_first_prompt_gets_matches(s
     assert "Retries: 3 attempts." in matches
     assert "Start here" not in matches
     assert hook("prompt", prompt=TASK) == ""
-    assert hook("session-start", source="compact") == opening
+    assert hook("session-start", source="compact") == f"{opening}\n\n{matches}"
     assert hook("prompt", session="s2", prompt=TASK) == matches
 
 
@@ -147,7 +147,8 @@ def test_output_stays_short_and_counts_what_it_leaves_out(shop, hook, name):
     opening = hook("session-start")
     assert "Start here" in opening
     assert "--session s1" in opening
-    assert f"{300 - opening.count(name)} items omitted" in opening
+    # The list of the notes' subjects finds no room either.
+    assert f"{301 - opening.count(name)} items omitted" in opening
     matches = hook("prompt", prompt=TASK)
     assert matches.count("\nNote ") == 5
     assert "omitted" in matches

@@ -72,7 +72,7 @@ def test_a_missed_start_comes_with_the_next_prompt_once(shop, hook, fail):
     fail("session-start", source="compact")
     late = hook("prompt", prompt=TASK)
     assert "--session s1" in late
-    assert "Retries" not in late
+    assert late.count("Retries") == 1
     assert hook("prompt", prompt=TASK) == ""
 
 

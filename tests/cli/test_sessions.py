@@ -185,7 +185,7 @@ def test_the_log_lists_sessions_newest_first_and_is_no_note(shop):
     log = shop.read("notes/Session log.md")
     assert log.index("> Zebras\n> # cross here") < log.index("Touched: [[notes/Payments]]")
     assert "<img" not in log
-    assert shop.json("recall", "zebras") == []
+    assert [hit["kind"] for hit in shop.json("recall", "zebras")] == ["handoff"]
 
 
 def test_the_log_never_replaces_a_persons_file(shop):

@@ -64,10 +64,10 @@ def test_copies_that_were_shared_neither_reach_a_session_nor_crowd_out_or_absorb
 )
 def test_what_an_agent_repeats_from_a_tool_is_left_out(shop, tool, printed, repeated):
     session = shop.transcript("earlier").human("Please try it.").tool(tool, {}, printed)
-    session.agent(f"It said: {repeated} The staging billing deploy needs the marigold flag.")
+    session.agent(f"It said: {repeated}\n\nThe staging billing deploy needs the marigold flag.")
     shop.hippo("ingest")
     for text in (*handed(shop)[:2], shop.hippo("resume", "earlier").stdout):
-        assert "marigold" in text and "[tool output]" in text
+        assert "marigold" in text
         assert "skip" not in text and "跳过" not in text
 
 

@@ -197,6 +197,8 @@ class HookCall:
     """For `prompt`: an accepted plan that stands in the place of a person's request."""
     files: tuple[Path, ...] = ()
     """For `file-touch`: the absolute paths of the files that the agent has read or changed."""
+    resumed: bool = False
+    """For `session-start`: the conversation goes on, and still has what hippo gave."""
     compacted: bool = False
     """The conversation was just replaced by a summary, and what hippo gave is gone from it."""
     said: Sequence[str] = field(default=(), eq=False, repr=False)

@@ -64,4 +64,5 @@ class Hooks(ABC):
         if event == "prompt" and not parent:
             prompt, plan = self.typed_text(text_at(payload, "prompt")), self.plan_in(payload)
             return evolve(call, prompt=prompt or None, plan=plan or None)
-        return evolve(call, compacted=text_at(payload, "source") == "compact")
+        source = text_at(payload, "source")
+        return evolve(call, resumed=source == "resume", compacted=source == "compact")

@@ -48,7 +48,7 @@ def report_replay(app: Hippo, *, show: bool, as_json: bool) -> None:
             say(style(heading_of(each), bold=True), "\n\n", each.text, "\n")
     about = {
         "set": "this project's history",
-        "related": "both sessions changed a file, other than those that everyone changes",
+        "rule": "a session is related if it changed one of the same files, except the commonest",
     }
     _print(about, results, as_json=as_json)
 

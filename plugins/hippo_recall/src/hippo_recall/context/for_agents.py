@@ -55,7 +55,8 @@ def context_at(
 ) -> str:
     history = entries(app, call.session)
     history += (e for each in call.on_delivery if isinstance(each, _Receipt) for e in each.given)
-    held = [] if call.compacted else since_compaction(history)
+    begins = call.compacted or (event == "session-start" and not call.resumed)
+    held = [] if begins else since_compaction(history)
     given = Given(key for part in held for key in part.keys)
     situation = Situation(app, workspace, call.cwd, call.session, call.loads, given=given)
     # A greeting does not use up the closer look that the task gets.

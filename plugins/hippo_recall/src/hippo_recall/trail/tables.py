@@ -90,16 +90,16 @@ def unless_unwritable(app: Hippo) -> Iterator[None]:
 
 
 def erase(app: Hippo, statement: str, *values: object, clean: Callable[[str], str] = str) -> None:
-    """Run it on every project's trail. One that cannot take it is removed whole."""
+    """Run it on every project's trail. One that cannot take it, or is then empty, is removed."""
     for file in app.home.glob("derived/trail-*/*.sqlite"):
-        is_done = False
+        is_needed = False
         with suppress(sqlite3.Error):
             if file.parent == app.home / _FOLDER:
                 with writing(app, file) as database, database:
                     database.create_function("clean", 1, clean)
                     database.execute(statement, values)
-                is_done = True
-        if not is_done:
+                    is_needed = bool(database.execute("SELECT 1 FROM sessions LIMIT 1").fetchall())
+        if not is_needed:
             remove(file)
 
 

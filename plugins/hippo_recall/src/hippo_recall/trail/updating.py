@@ -20,7 +20,7 @@ from hippo_recall.trail.standing import repository_stamp
 from hippo_recall.trail.tables import AMONG
 from hippo_recall.trail.wording import conclusion, request, takes_back
 
-_IN_REQUEST, _IN_ANSWER, _IN_PATH, _AT_MOST = 1.0, 0.6, 0.7, 1.5
+_IN_REQUEST, _IN_ANSWER, _IN_PATH, _AT_MOST = 1.0, 0.65, 0.7, 1.5
 _ANSWER_CHARACTERS = 1200
 _BATCH = 50
 
