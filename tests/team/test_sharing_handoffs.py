@@ -121,3 +121,14 @@ def test_bad_handoffs_are_named_and_stop_nothing(shop):
     assert shop.read(PAYMENTS).endswith(f"{NEWS}\n")
     assert "cheques" not in shop.read(PAYMENTS)
     assert statuses(dream(shop, "--offline", "--since", "2024-12-01")) == ["applied"]
+
+
+def test_a_teammate_who_takes_a_branch_over_starts_from_its_handoff(shop):
+    owner, second = team(shop, "Owner", "Second")
+    owner.git("checkout", "-qb", "approvals")
+    share_handoff(owner, "s1", NEWS)
+    owner.git("checkout", "-q", "-")
+    sync(owner, second)
+    assert "900 euros" not in second.hippo("context").stdout
+    second.git("checkout", "-qb", "approvals")
+    assert "900 euros" in second.hippo("context").stdout

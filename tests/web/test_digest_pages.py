@@ -30,6 +30,8 @@ def test_a_models_text_stays_text(shop, dashboard):
 
 def test_the_holder_of_a_key_sees_none(shop):
     from hippo_core.hookspecs import hippo_digests
+    from hippo_recall.context.matches import matching_parts
+    from hippo_recall.context.situation import Situation
     from hippo_recall.recall import recall
     from hippo_web.serving.confinement import ConfinedHippo
 
@@ -37,3 +39,7 @@ def test_the_holder_of_a_key_sees_none(shop):
     app = ConfinedHippo(shop.project, "guest")
     assert {hit.kind for hit in recall(app, "duplicate refunds").hits} == {"turn"}
     assert not app.plugins.call(hippo_digests, app, app.index.session("s1"))
+    shop.hippo("ingest", "--full")
+    task = "Are refunds retried, with duplicate bookings?"
+    assert RULE in shop.hippo("context", "--task", task).stdout
+    assert RULE not in str(matching_parts(Situation(app, app.workspace, shop.project, None), task))

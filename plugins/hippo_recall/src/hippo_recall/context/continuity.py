@@ -104,7 +104,7 @@ def _has_loose_ends(situation: Situation, past: Past) -> bool:
 def _handoff_part(situation: Situation, handoff: Handoff) -> Part:
     own = [] if handoff.shared_as else situation.trail.labelled("member", handoff.session)
     standings = standings_in(situation.trail, [past for past, _ in own], situation.copy)
-    who = [handoff.owner if handoff.shared_as else "", handoff.agent, clock.age(handoff.ended)]
+    who = [handoff.owner, handoff.agent, clock.age(handoff.ended)]
     facts = [", ".join(filter(None, who)), *(r for s in standings.values() for r in s.remarks)]
     lines = [f"\nThe handoff of session {handoff.session} ({'; '.join(facts)}):"]
     lines += [f"Its task: {one_line(handoff.task, _TASK_CHARACTERS)}"] if handoff.task else []

@@ -168,7 +168,9 @@ class Trail:
             f"WHERE {condition} AND {_SHOWN} ORDER BY items.number",
             value,
         )
-        return [Finding._make([Past(*row[:5]), *row[5:-1], json.loads(row[-1])]) for row in rows]
+        found = (Finding._make([Past(*row[:5]), *row[5:-1], json.loads(row[-1])]) for row in rows)
+        # Digests are personal, so the holder of a key gets none.
+        return [each for each in found if not (each.is_lesson and self.app.confined)]
 
     def _ask(self, statement: str, *values: object) -> list[Any]:
         return self._run(statement, *values, *self._shown)

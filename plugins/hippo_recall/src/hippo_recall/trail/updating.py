@@ -39,7 +39,7 @@ def update_trails(app: Hippo, roots: Collection[Path], *, full: bool = False) ->
 
 def begin_trail(app: Hippo, project: str) -> None:
     """For one who asks for context in a project that has no workspace."""
-    if not tables.file_of(app, project).exists():
+    if not (app.confined or tables.file_of(app, project).exists()):
         with app.as_warning():
             if sessions := [s for s in app.index.sessions() if s.project == project]:
                 _update(app, project, sessions)
