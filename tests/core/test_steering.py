@@ -22,6 +22,27 @@ WHOLE = [
     "Remember: the API must stay backwards compatible.",
     "That module is frozen. Don't touch it.",
     "Please do not add dependencies, e.g. lodash.",
+    "No new dependencies.",
+    "no emojis please",
+    "Use pnpm.",
+    "Keep the public API unchanged.",
+    "Stick to the standard library.",
+    "Ask me before deleting anything.",
+    "Write all comments in German.",
+    "Make sure to run the linter before committing.",
+    "Fix the parser without adding dependencies.",
+    "You are not allowed to edit migrations.",
+    "Let's not use lodash.",
+    "Tests go in tests/unit, not next to the source.",
+    "Actually you can touch the vendor folder now.",
+    "Forget that rule, mocks are fine.",
+    "Bitte niemals die Migrationen ändern.",
+    "Ne touche pas au dossier vendor.",
+    "No uses npm, usa pnpm.",
+    "Никогда не трогай миграции",
+    "不要修改 migrations 目录。",
+    "mainにpushしないでください。",
+    "마이그레이션은 수정하지 마세요.",
 ]
 NOTHING = [
     "Add a refund endpoint and write tests for it.",
@@ -33,6 +54,11 @@ NOTHING = [
     "The job never finishes and it always prints a warning.",
     "No, that's wrong.",
     "no, thanks",
+    "No problem.",
+    "Keep going.",
+    "Use the attached design to build the settings page.",
+    "Der Test schlägt immer noch fehl.",
+    "为什么不要修改它\uff1f",
     "It still doesn't work.",
     "Don't push yet.",
     'The banner should read "Never share your password".',
@@ -74,6 +100,15 @@ def test_rules_are_lifted_out_of_tasks_and_pastes(end):
         "Whatever else comes up while you are at it, please do not change the wire format of v1.",
         "never log card numbers",
     ]
+
+
+def test_each_item_of_a_list_of_rules_is_one():
+    said = "Ground rules:\n- two spaces of indent\n- British spelling\n\nNow port the importer."
+    assert rules_and_corrections([said]) == ["two spaces of indent", "British spelling"]
+
+
+def test_a_rule_is_cut_out_of_chinese_sentences():
+    assert rules_and_corrections(["添加导出功能。不要修改数据库。"]) == ["不要修改数据库。"]
 
 
 def test_circumstances_decide_what_wording_leaves_open():

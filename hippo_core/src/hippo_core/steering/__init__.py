@@ -1,4 +1,4 @@
-"""Tells where a person corrects an agent or lays down a rule, by English wording and no model."""
+"""Tells where a person corrects an agent or lays down a rule, by wording and with no model."""
 
 from hippo_core.steering.corrections import Circumstances, Correction, correction_in
 from hippo_core.steering.remarks import rules_and_corrections

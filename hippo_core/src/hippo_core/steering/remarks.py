@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from hippo_core.steering import wording
+from hippo_core.steering import lasting, wording
 from hippo_core.steering.sentences import Sentence, own_sentences
 from hippo_core.steering.wording import has
 
@@ -15,6 +15,10 @@ _CONTINUES = (
     r"|we (?:use|need|only)|i (?:need|will))\b"
 )
 _DIRECTS = r"^(?:\W*(?:no|nope|wait|actually)\b\W*)*(?:use|keep|do it|we use|it is|it should)\b"
+_CUES = (
+    *(wording.FORBIDS, wording.STANDS, wording.RESTATES),
+    *(lasting.CONSTRAINS, lasting.LIFTS, lasting.IN_OTHER_LANGUAGES),
+)
 _SAYS_NOTHING = frozenset(
     """a about actually again all always am an and anymore anything are asked at be big but did do
     ever for from have here i in instead is it just like long me meant much need never no nope not
@@ -40,9 +44,11 @@ def rules_and_corrections(messages: Iterable[str]) -> list[str]:
 
 
 def _remarks(sentences: Sequence[Sentence]) -> Iterator[str]:
-    taken = 0
+    taken, is_listed = 0, False
     for at, sentence in enumerate(sentences):
-        if at < taken or not _steers(sentence, is_first=at == 0):
+        is_listed = is_listed and sentence.is_item
+        is_listed = is_listed or has(lasting.HEADS_A_LIST, sentence.words)
+        if at < taken or not (_steers(sentence, is_first=at == 0) or is_listed):
             continue
         start, stop = at, at + 1
         is_bare = not _has_subject([sentence])
@@ -63,7 +69,7 @@ def _steers(sentence: Sentence, *, is_first: bool) -> bool:
     words = sentence.words
     if sentence.is_question or has(_PASSING, words):
         return False
-    if any(has(cue, words) for cue in (wording.FORBIDS, wording.STANDS, wording.RESTATES)):
+    if any(has(cue, words) for cue in _CUES):
         return True
     if is_first and (has(wording.REFUSES, words) or has(wording.BLAMES, words)):
         return True

@@ -36,7 +36,7 @@ _STARTS_PASTE = re.compile(
 )
 _END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![.!?])[.!?]+(?:\s+|$)"
-    r"|(?<=[a-z])\.{2,3}(?=[a-z]+ )|$"
+    r"|(?<=[a-z])\.{2,3}(?=[a-z]+ )|[。\uff01\uff1f]+|$"
 )
 _SHORT_FORMS = (
     (r"\bcan'?t\b|\bcannot\b", "can not"),
@@ -67,21 +67,23 @@ class Sentence(NamedTuple):
     words: str
     """For matching: lower case, with short forms spelt out and `x` for what is quoted."""
     paragraph: int
+    is_item: bool
+    """It stands in a list."""
 
     @property
     def is_question(self) -> bool:
-        return "?" in self.text[-3:] or bool(_ASKS.match(self.words))
+        return not {"?", "\uff1f"}.isdisjoint(self.text[-3:]) or bool(_ASKS.match(self.words))
 
 
 def own_sentences(message: str) -> list[Sentence]:
     text = _COMMAND.sub("", with_lf(message).lstrip("\ufeff").strip())
     found = []
-    for paragraph, line in enumerate(_own_lines(text)):
+    for paragraph, (line, is_item) in enumerate(_own_lines(text)):
         masked = _masked(line)
         start = 0
         for end in _END.finditer(masked):
             if words := plain(masked[start : end.end()]):
-                found.append(Sentence(line[start : end.end()].strip(), words, paragraph))
+                found.append(Sentence(line[start : end.end()].strip(), words, paragraph, is_item))
             start = end.end()
     return found
 
@@ -97,7 +99,7 @@ def _masked(line: str) -> str:
     return _QUOTED.sub(lambda quoted: "\0" * len(quoted[0]), line)
 
 
-def _own_lines(text: str) -> Iterator[str]:
+def _own_lines(text: str) -> Iterator[tuple[str, bool]]:
     paragraphs = _paragraphs(text)
     if len(text) > _TYPED_CHARACTERS:
         ends = paragraphs[:1] + paragraphs[1:][-1:]
@@ -123,11 +125,11 @@ def _own_lines(text: str) -> Iterator[str]:
             if _MACHINE_LINE.search(_masked(bare)):
                 break
             if intro := _INTRODUCES_PASTE.search(_masked(bare)):
-                yield bare[: intro.end()]
+                yield bare[: intro.end()], bool(bullet)
                 pasting = True
                 announced = line is lines[-1] and not bare[intro.end() :].strip(" \\")
                 break
-            yield bare.rstrip(" \\")
+            yield bare.rstrip(" \\"), bool(bullet)
 
 
 def _paragraphs(text: str) -> list[list[str]]:
