@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from attrs import evolve
 
 from hippo_core.app import Hippo
+from hippo_core.history.branch_names import with_clean_branches
 from hippo_core.history.everywhere import in_every_plugin, indexes, places, reconcile_keeps
 from hippo_core.history.ingesting import ingest
 from hippo_core.storage import Bookmark
@@ -45,7 +46,7 @@ def _erase_in(
     for index in indexes(app):
         with index.writer(wait=600) as writer:
             for bookmark in index.bookmarks().values():
-                if (cleaned := _with_clean_calls(bookmark, clean)) != bookmark:
+                if (cleaned := _cleaned(bookmark, clean)) != bookmark:
                     writer.append(cleaned, None, [])
             changed.update(writer.scrub(in_index if index is app.index else clean))
     # An earlier run may have been killed between the index and what is derived from it.
@@ -55,9 +56,9 @@ def _erase_in(
     return changed
 
 
-def _with_clean_calls(bookmark: Bookmark, clean: _Clean) -> Bookmark:
+def _cleaned(bookmark: Bookmark, clean: _Clean) -> Bookmark:
     """A call that still waits for its result keeps the paths that it named."""
     state = json.loads(json.dumps(bookmark.state))
     for *_, files in state.get("calls", {}).values():
         files[:] = [[action, clean(path)] for action, path in files]
-    return evolve(bookmark, state=state)
+    return evolve(bookmark, state=with_clean_branches(state, clean))

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from attrs import astuple, evolve, frozen
 
 from hippo_core import clock
+from hippo_core.history.branch_names import with_clean_branches
 from hippo_core.history.fingerprints import Fingerprint, fingerprints_of, recovered
 from hippo_core.records import RecordFile
 from hippo_core.scrubber import Scrubber
@@ -84,7 +85,10 @@ class Erasure:
             return batch._replace(session=None, turns=[], state={**batch.state, "calls": {}})
         title = None if self.covers_title(info.title) else info.title and self.clean(info.title)
         info = evolve(info, title=title, branch=info.branch and self.clean(info.branch))
-        return batch._replace(session=info, turns=list(map(self.cleaned, batch.turns)))
+        turns = list(map(self.cleaned, batch.turns))
+        return batch._replace(
+            session=info, turns=turns, state=with_clean_branches(batch.state, self.clean)
+        )
 
     def cleaned(self, turn: NewTurn) -> NewTurn:
         """The turn as it may be stored. A forgotten one keeps its place among the others."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from attrs import evolve
 
+from hippo_core.history.branch_names import with_clean_branches
 from hippo_core.history.discovery import Found
 from hippo_core.history.git_output import verbs_of, work_in
 from hippo_core.history.own_output import asks_hippo, handles_secret
@@ -99,6 +100,7 @@ def prepare(found: Found, state: Mapping[str, Any], known: Mapping[str, str] | N
         "rules": rules_version(),
         "secrets": _storable(chunk.session.id) if secrets else None,
     }
+    following = with_clean_branches(following, lambda name: hide(_redact_name(name)))
     session = _cleaned(chunk.session, hide)
     return Batch(session, turns, following, chunk.more, chunk.skipped, secrets, state.get("folder"))
 
