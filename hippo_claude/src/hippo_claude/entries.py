@@ -55,7 +55,7 @@ def blocks_of(record: Record) -> list[Block]:
 
 def entries_of(record: Record, key: str, calls: Calls, transcript: Path) -> Iterator[Entry]:
     """The texts, tool calls and results of a `user`, `assistant` or queued record."""
-    ts, cwd, branch = time_of(record.timestamp), record.cwd, _branch(record)
+    ts, cwd, branch = time_of(record.timestamp), record.cwd, record.branch
     for index, block in enumerate(blocks_of(record)):
         place = f"{key}:{index}"
         if block.type == "tool_use":
@@ -71,13 +71,9 @@ def entries_of(record: Record, key: str, calls: Calls, transcript: Path) -> Iter
                 yield from _prompt(record, block.text, place, ts)
 
 
-def _branch(record: Record) -> str | None:
-    return None if record.git_branch == "HEAD" else record.git_branch
-
-
 def _placed(entry: Entry, record: Record) -> Entry:
     """For rare entries. It is too slow for all."""
-    return evolve(entry, cwd=record.cwd, branch=_branch(record))
+    return evolve(entry, cwd=record.cwd, branch=record.branch)
 
 
 def _assistants_origin(record: Record) -> Origin:
@@ -104,7 +100,7 @@ def _prompt(record: Record, text: str, key: str, ts: datetime | None) -> Iterato
             text, tool = typed, setting_in(typed)
         elif is_from_an_agent(text):
             origin = "agent"
-    yield Entry(key, "user", origin, text, ts, tool, cwd=record.cwd, branch=_branch(record))
+    yield Entry(key, "user", origin, text, ts, tool, cwd=record.cwd, branch=record.branch)
 
 
 def _plan(record: Record, plan: str, key: str, ts: datetime | None) -> Entry:
@@ -135,7 +131,7 @@ def _result(
             filter(None, (without_reminders(p.text or "") for p in block.content or ()))
         )
     text, failed, reply = whole_result(text, record, transcript), bool(block.is_error), ""
-    result = result_entry(key, block.tool_use_id, text, ts, failed, record.cwd, _branch(record))
+    result = result_entry(key, block.tool_use_id, text, ts, failed, record.cwd, record.branch)
     if failed and is_refusal(record, text):
         result, reply = _placed(refusal_entry(key, text, ts), record), reason_in(text)
     elif not failed and asks_the_person(tool):

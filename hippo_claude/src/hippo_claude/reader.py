@@ -76,7 +76,7 @@ class _Session:
     def observe(self, record: Record, path: Path) -> None:
         self.identify(record, path)
         self.cwd = self.cwd or record.cwd
-        self.branch = record.git_branch or self.branch
+        self.branch = record.branch or self.branch
         # A fork's copy names its first session in one of these, depending on the version.
         author = record.forked_from and record.forked_from.session_id
         author = author or record.request_session_id or record.session_id

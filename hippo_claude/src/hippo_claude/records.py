@@ -96,6 +96,11 @@ class Record(msgspec.Struct, rename="camel", gc=False):
     pr_url: str | None = None
     data: Progress | None = None
 
+    @property
+    def branch(self) -> str | None:
+        """Claude Code writes `HEAD` on a detached head and outside a repository."""
+        return None if self.git_branch == "HEAD" else self.git_branch
+
 
 _Struct = TypeVar("_Struct", bound=msgspec.Struct)
 _fields = cache(msgspec.structs.fields)

@@ -87,7 +87,8 @@ def _derive(app: Hippo, workspace: Workspace, names: NoteNames, session: Session
         "notes_read": tuple(notes["read"] | notes["edit"]),
         "handoff": _last_answer(app.index, session),
     }
-    found |= {"branch": session.branch} if inside and session.branch else {}
+    # History that an earlier release read has `HEAD` for no branch.
+    found |= {"branch": session.branch} if inside and session.branch not in (None, "HEAD") else {}
     if (visit := visit_of(app, workspace, names, session, known)) is not None:
         asked = next((turn.text for turn in visit if turn.origin == "human"), None)
         found |= {"task": asked and one_line(asked, _TASK_CHARACTERS), "handoff": _answer_in(visit)}
