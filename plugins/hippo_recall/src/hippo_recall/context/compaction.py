@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from hippo_core.app import Hippo
+from hippo_core.history import all_erased
 from hippo_core.notes import read_document, read_note
 from hippo_core.redaction import redact
 from hippo_core.steering import rules_and_corrections
@@ -20,12 +22,14 @@ _HEADING = (
 _ABOVE_MATCHES = 1000
 
 
-def remark_parts(said: Sequence[str]) -> list[Part]:
+def remark_parts(app: Hippo, said: Sequence[str]) -> list[Part]:
     """Where not all fit, the latest stay."""
+    # The agent's transcript still has what was forgotten, and half a secret is not recognised.
+    erased, steering = all_erased(app), (text for text in said if rules_and_corrections([text]))
+    remarks = rules_and_corrections(redact(erased.clean(text)) for text in steering)
     return [
         Part("remark", key_of(text), f"- {text}", _HEADING, strength=_ABOVE_MATCHES + at)
-        for at, text in enumerate(rules_and_corrections(said))
-        for text in [redact(text)]
+        for at, text in enumerate(remarks)
     ]
 
 

@@ -122,7 +122,7 @@ def _after_compaction(
 
     had_work = {part.ref for part in history if part.kind == "work"}
     yield from (p for p in start_parts(situation) if p.kind != "work" or p.ref in had_work)
-    yield from remark_parts(call.said)
+    yield from remark_parts(situation.app, call.said)
     yield from given_again(situation, history)
 
 

@@ -90,6 +90,8 @@ def exchange_lines(
         ]
         while kept and kept[-1].endswith(":"):
             kept.pop()
+        # No line of an answer may pass for one of hippo's, such as "A person said".
+        kept[1:] = (line if line.startswith(("- ", " ")) else f"  {line}" for line in kept[1:])
         if own := "\n".join(kept):
             gap = "\n" if own.startswith("- ") else " "
             lines.append(f"The agent concluded:{gap}{own}")
@@ -101,7 +103,7 @@ def exchange_lines(
 def listed(paths: Iterable[str], first: Collection[str] = ()) -> str:
     paths = sorted(paths, key=lambda path: (path not in first, path[0] == ".", "test" in path))
     more = f" and {len(paths) - _FILES} more" if len(paths) > _FILES else ""
-    return ", ".join(paths[:_FILES]) + more
+    return " ".join(", ".join(paths[:_FILES]).split()) + more
 
 
 def _reversal(situation: Situation, finding: Finding) -> Finding | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hippo_core.notes import is_record_of_the_past, read_notes
+from hippo_core.text import one_line
 from hippo_recall.context.choosing import LASTING, lessons_about
 from hippo_recall.context.parts import Part
 from hippo_recall.context.passages import blocks_of, item_part, passage_part, within
@@ -28,7 +29,10 @@ _USUAL_NAMES = frozenset(
 
 
 def touch_parts(situation: Situation, files: Sequence[Path]) -> list[Part]:
-    app, copy = situation.app, situation.copy
+    app, workspace = situation.app, situation.workspace
+    assert workspace is not None
+    # Outside a repository, a session's project is only the folder in which it runs.
+    copy = situation.copy if app.checkout(situation.folder) else workspace.root
     inside = (file for file in map(Path.resolve, files) if file.is_relative_to(copy))
     if not (paths := [file.relative_to(copy).as_posix() for file in inside]):
         return []
@@ -41,9 +45,9 @@ def touch_parts(situation: Situation, files: Sequence[Path]) -> list[Part]:
 
             parts += told(situation, lessons)
     parts = situation.given.without_repeats(parts)[:_MOST_PARTS]
-    heading = _HEADING.format(paths[0] if len(paths) == 1 else "these files")
+    heading = _HEADING.format(one_line(paths[0], 300) if len(paths) == 1 else "these files")
     parts = [part._replace(heading=heading, strength=-at) for at, part in enumerate(parts)]
-    return with_marks(app, situation.workspace, parts)
+    return with_marks(app, workspace, parts)
 
 
 def _lessons(situation: Situation, paths: Sequence[str]) -> list[Finding]:

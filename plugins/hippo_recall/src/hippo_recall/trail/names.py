@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import groupby
 
-from hippo_core.terms import terms
+from hippo_core.terms import is_unspaced, terms
 from hippo_recall.search.query import subject_terms
 
 _ADDRESS = r"\b[a-z]+://\S+"
-_WORD = r"[\w.@$+~\[\]/\\-]+"
+# Some routers have folders such as `(shop)`.
+_WORD = r"(?:[\w.@$+~\[\]/\\-]|(?<=/)\([\w.-]+\)(?=/))+"
 _QUOTED = r"`([^`\n]{1,200})`"
 _FILE = r".*\w\.[A-Za-z]\w{0,9}|(?:.*/)?(?:\.[a-z][\w-]+|[A-Z][a-z]+file)"
 _COMPOUND = r"[a-z\d][A-Z]|[^\W_][-_][^\W_]"
@@ -57,9 +59,19 @@ def named_stems(text: str) -> list[str]:
 
 
 def words_of(text: str) -> Iterator[str]:
-    for word in re.findall(_WORD, without_addresses(text)):
-        if len(word) < 400:
-            yield re.sub(r"^(?:[@\[-]|\.{1,2}/)+", "", word.replace("\\", "/").rstrip(".]/-"))
+    for word in re.findall(_WORD, unicodedata.normalize("NFC", without_addresses(text))):
+        for each in _readings(word) if len(word) < 400 else ():
+            yield re.sub(r"^(?:[@\[-]|\.{1,2}/)+", "", each.replace("\\", "/").rstrip(".]/-"))
+
+
+def _readings(word: str) -> list[str]:
+    """In Chinese, Japanese and Korean no space sets a name off, and a name may be in them too."""
+    if word.isascii():
+        return [word]
+    runs = [(is_script, "".join(run)) for is_script, run in groupby(word, is_unspaced)]
+    latin = [run for is_script, run in runs if not is_script and run[0] not in "./"]
+    whole = word.removesuffix(runs[-1][1]) if runs[-1][0] else word
+    return list(dict.fromkeys(filter(None, [whole, *latin])))
 
 
 def is_named(path: str, name: str) -> bool:
