@@ -109,3 +109,12 @@ def test_an_error_that_was_discussed_shows_the_discussion_first(machine):
     log = machine.transcript("s1").tool("Bash", {}, ERROR, failed=True)
     log.agent(f"The cause of '{ERROR}' is the nightly export. {'It runs for long. ' * 40}")
     assert [hit.turn.role for hit in hits(ERROR)] == ["assistant", "tool_result"]
+
+
+def test_a_passage_in_chinese_is_whole_sentences(machine):
+    others = "一切都按计划进行。" * 60
+    machine.transcript("s1").agent(f"{others}最后发现是阀门卡住了。{others}")
+    ingest(app := Hippo())
+    results = recall(app, "阀门")
+    shown = passage(results.hits[0], results).text
+    assert (shown.startswith("最后发现是阀门卡住了。"), shown.endswith("。")) == (True, True)

@@ -2,24 +2,19 @@
 
 import re
 
+from hippo_core.assent import ASSENT
+
 _MOST_WORDS = 16
 # One word that is not here sends the prompt to the plugins, so none may name a subject.
-_WORDS = frozenset(
+_WORDS = ASSENT | frozenset(
     """
-    hi hello hey yo there good morning afternoon evening night bye goodbye
-    thanks thank thx ty cheers you much very so lot many please pls plz sorry
-    yes yeah yep yup y ok okay k kk sure right correct exactly agreed agree approved approve
-    confirmed confirm alright fine great nice cool perfect awesome excellent amazing lgtm wow
-    no nope nah n not don't dont never mind nevermind stop wait hmm hm oh ah well
-    go on ahead continue proceed carry keep going next retry implement apply
-    again try do done did finish sounds looks seems works worked makes make sense got work
-    commit committed push pushed ship merge merged open create up change changes everything
-    it it's its that that's thats this these those them both all one first second third last option
-    let's lets let i i'm we me us can could would will is are was be
-    a an the and or then now just also too for to with as of b c d
-    danke ja nein bitte weiter hallo merci oui non bonjour gracias sí si hola vale sigue grazie
-    obrigado obrigada sim não tack tak bedankt спасибо да нет привет продолжай
-    好 好的 是 是的 对 继续 谢谢 你好 はい いいえ ありがとう 続けて こんにちは 네 계속 감사합니다
+    hi hello hey yo there morning afternoon evening night bye goodbye ty cheers much
+    very lot many plz sorry kk excellent amazing wow no nope nah n not don't dont
+    never mind nevermind stop wait hmm hm oh ah well did finish seems worked make
+    got work commit committed push pushed merge merged open create up change it's
+    its that's thats third last let's i'm us would will is are was be an or also too
+    of danke nein hallo merci non bonjour gracias hola grazie obrigado obrigada não
+    tack tak bedankt спасибо нет привет 是 对 谢谢 你好 いいえ ありがとう こんにちは 감사합니다
     """.split()  # noqa: SIM905
 )
 _PUNCTUATION = ".,;:!?…()\"'*+&-。！？，、¡¿"  # noqa: RUF001

@@ -10,12 +10,13 @@ from hippo_core.text import one_line
 _MOST_ITEMS = 4
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1[^\n]*$|\Z)", re.MULTILINE | re.DOTALL)
 _ITEM = re.compile(r"\s*(?:[-*+•] |\d+[.)] )")
-_DECORATION = re.compile(r"\s*(?:#+ |[-|:=*_ ]+$|.*[─━═]{5})")
+_DECORATION = re.compile(r"\s*+(?:#+ |[-|:=*_ ]+$|.*[─━═]{5})")
 _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
-_END = re.compile(
-    r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\.\.)(?<!\b\d\.)(?<=[.!?])\s+"
-    r"|(?<=[。\uff01\uff1f])"
+SENTENCE_GAP = (
+    r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\.\.)(?<!(?<![\w.])\d\.)"
+    r"(?<=[.!?])\s+|(?<=[。\uff01\uff1f])"
 )
+"""The pattern of what stands between two sentences. A list's number ends none."""
 
 
 def passages(text: str) -> list[str]:
@@ -46,7 +47,7 @@ def _completed(passage: str, following: Sequence[tuple[str, bool]]) -> str:
 
 
 def sentences(passage: str) -> list[str]:
-    return [sentence for sentence in _END.split(passage) if sentence]
+    return [sentence for sentence in re.split(SENTENCE_GAP, passage) if sentence]
 
 
 def opening(text: str, limit: int) -> str:

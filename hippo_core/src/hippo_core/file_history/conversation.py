@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
+from hippo_core.assent import ASSENT
 from hippo_core.file_history.records import Request
 from hippo_core.letters import whole_words
 from hippo_core.prose import opening, passages, sentences
@@ -16,17 +17,10 @@ from hippo_core.work import Edit, Family
 _REQUEST_CHARACTERS = 300
 _BRIEF_WORDS = 12
 _TURNS_OF_AN_ASIDE = 30
-_ASSENTING = """yes y yep yeah yup ya ok okay oki okey k sure fine right correct exactly agreed
-agree approve approved confirm confirmed lgtm good great nice perfect cool awesome alright
-sounds looks makes sense works thanks thank thx please pls go going on ahead for continue
-proceed carry keep resume retry try again do does done doki implement apply fix start begin ship
-execute option first second next plan changes fixes suggestion suggestions recommended described
-proposed suggested left off where from it that this them those these both all everything one the
-a b c and then now so with as to me i we you your lets let s can could just ja genau weiter
-bitte mach oui vas continuez accord d si sí vale dale adelante sigue sim pode da да давай
-продолжай
-好 好的 是的 可以 继续 はい 続けて お願いします 네 계속"""
-_ASSENT = frozenset(_ASSENTING.split())
+_ASSENTING = """oki okey resume does doki fix start begin execute plan fixes suggestion suggestions
+recommended described proposed suggested left off where from your s mach vas
+continuez accord dale adelante pode da давай"""
+_ASSENT = ASSENT | frozenset(_ASSENTING.split())
 """A short message of nothing but these asks for nothing new."""
 _ANSWERING = ("yes", "yeah", "yep", "no", "sure")
 _REFERRING = ("it", "that", "this", "them", "those", "these", "both", "again", "same", "option")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hippo_core.prose import SENTENCE_GAP
 from hippo_core.text import with_lf
 
 # Nobody types more. Of a longer message only the two ends can be its sender's.
@@ -34,10 +35,8 @@ _STARTS_PASTE = re.compile(
     r"^[\W\d]{0,8}(?:Critical|High|Medium|Low|Nit|P\d)\W{0,2}[:)\]]"
     r"|^\W*\w+ Severity\b|\[\d\d?:\d\d(?: [AP]M)?\]"
 )
-_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![.!?])[.!?]+(?:\s+|$)"
-    r"|(?<=[a-z])\.{2,3}(?=[a-z]+ )|[。\uff01\uff1f]+|$"
-)
+# A list's number is gone by now, and people run sentences together with dots.
+_END = re.compile(rf"{SENTENCE_GAP}|(?<=\d\.)\s+|(?<=\.\.)\s+|(?<=[a-z])\.{{2,3}}(?=[a-z]+ )|$")
 _SHORT_FORMS = (
     (r"\bcan'?t\b|\bcannot\b", "can not"),
     (r"\bwon'?t\b", "will not"),

@@ -8,17 +8,14 @@ from math import fsum
 from typing import NamedTuple
 
 from hippo_core.letters import WORD
+from hippo_core.prose import SENTENCE_GAP
 from hippo_core.terms import is_unspaced, terms
 from hippo_core.text import with_lf
 from hippo_recall.search.forms import NO_FORMS, Forms, terms_in
 
 _MAX_MATCHES = 500
-# A sentence ends at a stop that no small letter follows, or with its paragraph, item or row.
-_BREAK = (
-    r"(?<=[^\d\s][.!?])\s+(?![a-z])"
-    r"|(?:(?<=[^\d\s]\d[.!?])|(?<=\S\d\d[.!?]))\s+(?=[A-Z])"
-    r"|\n(?=[ \t]*(?:\n|[-*+] |\d+[.)] |[#|>]|```))"
-)
+# A sentence also ends with its paragraph, item or row.
+_BREAK = SENTENCE_GAP + r"|\n(?=[ \t]*(?:\n|[-*+] |\d+[.)] |[#|>]|```))"
 
 
 class Snippet(NamedTuple):
