@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hippo_core.app import Hippo
+from hippo_core.failures import causes_in
 from hippo_memory import failures
-from hippo_memory.causes import causes_in
 from hippo_memory.places import store_for
 from support.failing import AGENTS, IMPORT, NO_MODULE, as_gemini, captured, fail
 

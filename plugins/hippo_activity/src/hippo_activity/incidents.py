@@ -160,11 +160,11 @@ def _repeated_failures(index: Index, period: Period) -> Iterator[Incident]:
     for places in latest.values():
         last, *others = sorted(places.values(), reverse=True)
         if others and (turn := find_turn(index, last.session, last.turn)):
-            from hippo_activity.signs import error_line
+            from hippo_activity.signs import main_cause
 
             summary, call = calls[last]
             context = {"from": _call(find_turn(index, last.session, call))}
-            line = error_line(turn.text) or turn.text
+            line = cause.text if (cause := main_cause(turn.text)) else turn.text
             yield _incident(
                 "repeated-failure", summary, last.turn, line, context, len(others), others
             )

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 
 from hippo_activity.destruction import destructive_part
 from hippo_activity.exchanges import exchange_at
-from hippo_activity.signs import error_line, was_blocked, without_details
+from hippo_activity.signs import main_cause, was_blocked
 from hippo_core.storage import Index, Session, Turn
 
 
@@ -42,8 +42,8 @@ def mark_turns(
 def _mark_result(
     marks: dict[str, list[list[int]]], session: Session, call: Turn | None, result: Turn
 ) -> None:
-    if result.failed and result.is_original and (line := error_line(result.text)):
-        checksum = zlib.crc32(without_details(line).encode())
+    if result.failed and result.is_original and (cause := main_cause(result.text)):
+        checksum = zlib.crc32(cause.key.encode(errors="replace"))
         marks["failure"].append([result.ordinal, checksum, call.ordinal if call else -1])
     # A call that was refused has a result without a tool's name.
     if not call or call.copied or not result.tool_name:

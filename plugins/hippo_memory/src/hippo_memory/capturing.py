@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.failures import causes_in
 from hippo_core.history import all_erased
 from hippo_core.redaction import redact
 from hippo_core.shell import is_shell
 from hippo_core.sources import HookCall, ToolFailure
 from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
-from hippo_memory.causes import causes_in
 from hippo_memory.failures import Gist, bare_call, gist_of
 from hippo_memory.meetings import WAIT_SECONDS, Meetings, digest
 from hippo_memory.memory import Memory

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hippo_memory.causes import Cause
+from hippo_core.failures import Cause
 
 _GIST_LINES = 3
 

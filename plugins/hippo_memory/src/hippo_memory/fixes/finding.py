@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from hippo_core.failures import Cause, causes_in, is_verdict, lines_of
 from hippo_core.shell import is_shell
 from hippo_core.storage import Index, Mention, Scope, Turn
 from hippo_core.terms import plain_words
-from hippo_memory.causes import Cause, causes_in
 from hippo_memory.failures import bare_call
 from hippo_memory.fixes.likeness import is_specific, same_file
-from hippo_memory.output import is_verdict, lines_of
 
 if TYPE_CHECKING:
     from hippo_memory.fixes.remedies import Fix

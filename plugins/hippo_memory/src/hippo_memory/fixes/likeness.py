@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hippo_memory.causes import Cause
+from hippo_core.failures import Cause
 from hippo_memory.failures import is_passing
 
 _LEADING, _SPECIFIC_WORDS = 3, 5

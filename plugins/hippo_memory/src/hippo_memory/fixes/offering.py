@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from hippo_core.app import Hippo
+from hippo_core.failures import Cause
 from hippo_core.sources import HookCall
 from hippo_core.storage import Index, Scope
-from hippo_memory.causes import Cause
 from hippo_memory.fixes.finding import find_fix
 from hippo_memory.fixes.likeness import leading
 from hippo_memory.meetings import Meetings

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hippo_core.failures import Cause, causes_in, is_verdict, lines_of
 from hippo_core.shell import is_shell
 from hippo_core.storage import Turn
 from hippo_core.work import Edit
-from hippo_memory.causes import Cause, causes_in
 from hippo_memory.fixes.commands import Script
 from hippo_memory.fixes.likeness import same_file
 from hippo_memory.fixes.steps import Step
-from hippo_memory.output import is_verdict, lines_of
 
 # After more changes than these, nobody can say which one was the fix.
 _MAX_COMMANDS, _MAX_FILES = 2, 3

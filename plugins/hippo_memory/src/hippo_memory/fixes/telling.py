@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.failures import Cause
 from hippo_core.hookspecs import hippo_standings
 from hippo_core.prompting import untrusted
 from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Index, Session
 from hippo_core.text import one_line
 from hippo_core.work import Edit
-from hippo_memory.causes import Cause
 from hippo_memory.fixes.remedies import Fix
 
 _CHARACTERS, _SAID_CHARACTERS = 200, 300

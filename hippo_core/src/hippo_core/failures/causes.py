@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from hippo_memory.output import is_verdict, lines_of
+from hippo_core.failures.output import is_verdict, lines_of
 
 _SHORT_OUTPUT, _TEST_LINES = 3, 40
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hippo_memory.causes import causes_in
+from hippo_core.failures import causes_in
 from hippo_memory.fixes.likeness import leading
 
 MESSAGES = [
