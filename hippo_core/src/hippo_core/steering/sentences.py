@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hippo_core.prose import SENTENCE_GAP
 from hippo_core.text import with_lf
 
 # Nobody types more. Of a longer message only the two ends can be its sender's.
@@ -34,10 +35,8 @@ _STARTS_PASTE = re.compile(
     r"^[\W\d]{0,8}(?:Critical|High|Medium|Low|Nit|P\d)\W{0,2}[:)\]]"
     r"|^\W*\w+ Severity\b|\[\d\d?:\d\d(?: [AP]M)?\]"
 )
-_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![.!?])[.!?]+(?:\s+|$)"
-    r"|(?<=[a-z])\.{2,3}(?=[a-z]+ )|$"
-)
+# A list's number is gone by now, and people run sentences together with dots.
+_END = re.compile(rf"{SENTENCE_GAP}|(?<=\d\.)\s+|(?<=\.\.)\s+|(?<=[a-z])\.{{2,3}}(?=[a-z]+ )|$")
 _SHORT_FORMS = (
     (r"\bcan'?t\b|\bcannot\b", "can not"),
     (r"\bwon'?t\b", "will not"),
@@ -67,21 +66,23 @@ class Sentence(NamedTuple):
     words: str
     """For matching: lower case, with short forms spelt out and `x` for what is quoted."""
     paragraph: int
+    is_item: bool
+    """It stands in a list."""
 
     @property
     def is_question(self) -> bool:
-        return "?" in self.text[-3:] or bool(_ASKS.match(self.words))
+        return not {"?", "\uff1f"}.isdisjoint(self.text[-3:]) or bool(_ASKS.match(self.words))
 
 
 def own_sentences(message: str) -> list[Sentence]:
     text = _COMMAND.sub("", with_lf(message).lstrip("\ufeff").strip())
     found = []
-    for paragraph, line in enumerate(_own_lines(text)):
+    for paragraph, (line, is_item) in enumerate(_own_lines(text)):
         masked = _masked(line)
         start = 0
         for end in _END.finditer(masked):
             if words := plain(masked[start : end.end()]):
-                found.append(Sentence(line[start : end.end()].strip(), words, paragraph))
+                found.append(Sentence(line[start : end.end()].strip(), words, paragraph, is_item))
             start = end.end()
     return found
 
@@ -97,7 +98,7 @@ def _masked(line: str) -> str:
     return _QUOTED.sub(lambda quoted: "\0" * len(quoted[0]), line)
 
 
-def _own_lines(text: str) -> Iterator[str]:
+def _own_lines(text: str) -> Iterator[tuple[str, bool]]:
     paragraphs = _paragraphs(text)
     if len(text) > _TYPED_CHARACTERS:
         ends = paragraphs[:1] + paragraphs[1:][-1:]
@@ -123,11 +124,11 @@ def _own_lines(text: str) -> Iterator[str]:
             if _MACHINE_LINE.search(_masked(bare)):
                 break
             if intro := _INTRODUCES_PASTE.search(_masked(bare)):
-                yield bare[: intro.end()]
+                yield bare[: intro.end()], bool(bullet)
                 pasting = True
                 announced = line is lines[-1] and not bare[intro.end() :].strip(" \\")
                 break
-            yield bare.rstrip(" \\")
+            yield bare.rstrip(" \\"), bool(bullet)
 
 
 def _paragraphs(text: str) -> list[list[str]]:
