@@ -76,8 +76,8 @@ def test_a_small_fix_does_not_hide_the_work_on_a_branch(repo, hook):
 
 def test_a_handoff_reaches_its_own_branch_with_no_ingest(repo, hook):
     repo.git("checkout", "-qb", "streaming")
-    hands_off(repo, "old", "Streaming works. The fixtures are still open.")
-    assert "fixtures are still open" in hook("session-start")
+    hands_off(repo, "old", "Streaming works.\nThe fixtures are still open.")
+    assert "\n  The fixtures are still open" in hook("session-start")
     assert "fixtures are still open" not in hook("session-start", source="resume")
     repo.git("checkout", "-qb", "logo")
     assert "fixtures" not in hook("session-start", "s2")
@@ -160,7 +160,7 @@ def test_a_list_of_what_is_not_done_keeps_its_heading(repo, hook):
     answer = "Done.\n\n## Left for later\n\n- Stacked vouchers in `vouchers.py`\n- Gift cards"
     writes(repo.transcript("old").human(ASK), "vouchers.py").agent(answer)
     repo.hippo("ingest")
-    assert "Left for later:\n- Stacked vouchers" in hook("prompt", prompt="Tidy vouchers.py")
+    assert "Left for later:\n  - Stacked vouchers" in hook("prompt", prompt="Tidy vouchers.py")
 
 
 def test_neither_an_answer_nor_a_files_name_passes_for_a_persons_words(repo, hook):
@@ -328,3 +328,28 @@ def test_a_branchs_name_keeps_no_secret_and_nothing_forgotten_in_the_home(repo):
     transcript.human("And gift cards", gitBranch="for/quillwort")
     repo.hippo("ingest")
     assert b"quillwort" not in stored()
+
+
+def test_a_finding_gives_way_to_its_fix_and_a_reply_keeps_its_request(repo, hook):
+    found = "The voucher cap is ignored for gift baskets. " * 12
+    transcript = (
+        repo.transcript("old").human("Review the voucher cap for gift baskets").agent(found)
+    )
+    transcript.human("Yes, mend it, and keep amounts in whole cents")
+    writes(transcript, "vouchers.py").agent(
+        "Gift baskets are capped too, because they share a total."
+    )
+    repo.hippo("ingest")
+    given = hook("prompt", prompt="Is there a voucher cap for gift baskets?")
+    for piece in ("Review the voucher cap", "And then: Yes, mend it", "are capped too"):
+        assert piece in given
+    assert "ignored" not in given
+
+
+def test_amid_the_work_an_earlier_session_is_not_taken_up(repo, hook):
+    vouchers(repo, path="README.md")
+    commit(repo, {"README.md": VOUCHERS})
+    repo.hippo("ingest")
+    assert hook("prompt", prompt="Make the logo larger") == ""
+    assert hook("prompt", prompt="The limit is reset; go on where you left off") == ""
+    assert hook("prompt", prompt="Mention the logo in README.md") == ""

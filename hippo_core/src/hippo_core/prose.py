@@ -12,6 +12,11 @@ _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1[^\n]*$|\Z)", re.MULTILINE
 _ITEM = re.compile(r"\s*(?:[-*+•] |\d+[.)] )")
 _DECORATION = re.compile(r"\s*+(?:#+ |[-|:=*_ ]+$|.*[─━═]{5})")
 _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
+_CAUSE = (
+    r"\b(?:because|since|so(?! far)|cause[ds]?|reason|otherwise|instead of|rather than|avoids?"
+    r"|prevents?|ensures?|no longer|the (?:\w+ )?(?:problem|issue|bug|fix)|in order to|due to"
+    r"|which (?:means|meant|made|makes)|used to|previously|to (?:match|keep|allow|support|stop))\b"
+)
 SENTENCE_GAP = (
     r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\.\.)(?<!(?<![\w.])\d\.)"
     r"(?<=[.!?])\s+|(?<=[。\uff01\uff1f])"
@@ -48,6 +53,11 @@ def _completed(passage: str, following: Sequence[tuple[str, bool]]) -> str:
 
 def sentences(passage: str) -> list[str]:
     return [sentence for sentence in re.split(SENTENCE_GAP, passage) if sentence]
+
+
+def explains(text: str) -> bool:
+    """Whether it gives a cause or a reason, by English wording."""
+    return bool(re.search(_CAUSE, text, re.IGNORECASE))
 
 
 def opening(text: str, limit: int) -> str:

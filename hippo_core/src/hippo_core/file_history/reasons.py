@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from hippo_core.file_history.conversation import Said
-from hippo_core.prose import opening, passages, sentences
+from hippo_core.prose import explains, opening, passages, sentences
 from hippo_core.work import Edit
 
 _CHARACTERS = 360
@@ -19,12 +19,6 @@ _WORD = re.compile(r"[^\W\d][\w-]{2,}|\d{2,}")
 _NAME = re.compile(r"\w[_-]\w|[a-z][A-Z]|\d")
 _QUOTED = re.compile(r"`([^`]+)`")
 _FILE = re.compile(r"[\w@./-]*\w\.[A-Za-z]\w*")
-_CAUSE = re.compile(
-    r"\b(?:because|since|so(?! far)|cause[ds]?|reason|otherwise|instead of|rather than|avoids?"
-    r"|prevents?|ensures?|no longer|the (?:\w+ )?(?:problem|issue|bug|fix)|in order to|due to"
-    r"|which (?:means|meant|made|makes)|used to|previously|to (?:match|keep|allow|support|stop))\b",
-    re.IGNORECASE,
-)
 # What an agent says of its next step, or of its checks, is no reason.
 _NARRATION = re.compile(
     r"(?:(?:now|next|first|then|finally|also|ok(?:ay)?|good|great|perfect|excellent|done)\W+)*"
@@ -85,7 +79,7 @@ def _without_narration(passage: str) -> str:
 
 
 def _explains_too(narration: str) -> bool:
-    return bool(_CAUSE.search(narration)) and "?" not in narration and len(narration.split()) > 9
+    return explains(narration) and "?" not in narration and len(narration.split()) > 9
 
 
 class _Judge:
@@ -112,12 +106,12 @@ class _Judge:
         )
         place = 2.5 * (said.is_lead_in and is_only) + 1.0 * (said.is_lead_in or said.is_proposal)
         place += said.is_answer * (1 + 2 * is_first + self._is_alone)
-        explains = 2.5 if _CAUSE.search(text) and (bearing or place or self._is_alone) else 0
+        reason = 2.5 if explains(text) and (bearing or place or self._is_alone) else 0
         is_fragment = len(text.split()) < 2 * _FEWEST_WORDS
         # One request may take hundreds of turns, over many subjects.
         remoteness = 0 if said.is_answer else min(said.distance / _NEAR_TURNS, 3)
-        doubts = 3 * is_elsewhere + 1.5 * (is_fragment and not explains) + remoteness
-        return bearing + place + explains - doubts
+        doubts = 3 * is_elsewhere + 1.5 * (is_fragment and not reason) + remoteness
+        return bearing + place + reason - doubts
 
     def _bearing(self, text: str) -> float:
         words = set(_WORD.findall(text))

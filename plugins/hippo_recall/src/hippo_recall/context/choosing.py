@@ -23,14 +23,14 @@ from hippo_recall.trail.names import (
 from hippo_recall.trail.reading import SWEEPING, Finding, Past
 from hippo_recall.trail.wording import request
 
-_MOST_SESSIONS, _MOST_LESSONS = 2, 3
+_MOST_SESSIONS, _MOST_BY_WORDS, _MOST_LESSONS = 3, 2, 3
 _MOST_NAMES, _MOST_WORDS, _CANDIDATES = 60, 30, 12
 _TYPED_CHARACTERS = 8000
 _NAMED_OUTRIGHT = 20.0
 _STEM_SHARE, _WORDS_SHARE, _SECOND_SHARE = 0.7, 0.1, 0.6
 _HUB_SESSIONS, _HUB_SHARE = 5, 0.2
-# A text must match so much of the task, or of a long task so much weight.
-_CLEAR_SHARE, _CLEAR_WEIGHT = 0.55, 40.0
+# A text must match so much of the task if they share two rare words, and otherwise nearly all.
+_CLEAR_SHARE = 0.55
 _UNSEEN_SHARE, _RARE = 0.3, 3
 _SAME_SHARE = 0.8
 _BRANCH_BONUS = 1.5
@@ -113,33 +113,42 @@ class Choice:
 
         exchanges = (each for each in self._trail.of(past) if not each.is_lesson)
         best = max(exchanges, key=fit, default=None)
-        return best if self._is_first or not best or len(best.files) <= SWEEPING else None
+        return best if self._is_first or (best and self._bears_amid_work(best)) else None
+
+    def _bears_amid_work(self, each: Finding) -> bool:
+        """That some session once changed the README says nothing of this change to it."""
+        named = self.files.intersection(each.files)
+        is_code = any(not (path.endswith(".md") or name_of(path)[0] == ".") for path in named)
+        is_named = not named or is_code or len(self._beside_the_names(each)) > 1
+        return is_named and len(each.files) <= SWEEPING
 
     def _by_words(self) -> list[Finding]:
         clear = [each for each in self._likeliest if not each.is_lesson and self._is_clear(each)]
         least = _NEARLY_AS_GOOD * max(map(self._weight, clear), default=0)
         # The last word on a matter is its conclusion; an earlier one may be a dropped idea.
         close = sorted((each for each in clear if self._weight(each) >= least), key=_time)
-        return list({each.session: each for each in close}.values())[::-1][: self._most]
+        return list({each.session: each for each in close}.values())[::-1][
+            : min(self._most, _MOST_BY_WORDS)
+        ]
 
     def _lessons(self) -> list[Finding]:
         found = [each for each in self._likeliest if each.is_lesson and self._is_clear(each)]
         about = lessons_about(self._situation, named_files(self._task)[:_MOST_NAMES])
+        # The other lessons on a file wait until the agent touches it.
         found += (each for each in about if self._beside_the_names(each))
         found = list({each.id: each for each in found if each.kind in LASTING}.values())
         found.sort(key=lambda each: (self._weight(each), _time(each)), reverse=True)
         return found[:_MOST_LESSONS]
 
-    def _beside_the_names(self, each: Finding) -> bool:
-        """The other lessons on a file wait until the agent touches it."""
-        return bool(self._shared[each.number].keys() - subject_words(" ".join(each.files)))
+    def _beside_the_names(self, each: Finding) -> set[str]:
+        return self._shared[each.number].keys() - subject_words(" ".join(each.files))
 
     def _is_clear(self, each: Finding) -> bool:
         shared = self._shared[each.number]
         if self._is_first or each.is_lesson:
             # Two everyday words, such as "patch release", are a chore that comes again and again.
-            has_rare = any(self._holders[word] <= _RARE for word in shared)
-            needed = min((_CLEAR_SHARE if has_rare else _SAME_SHARE) * self._whole, _CLEAR_WEIGHT)
+            has_rare = sum(self._holders[word] <= _RARE for word in shared) > 1
+            needed = (_CLEAR_SHARE if has_rare else _SAME_SHARE) * self._whole
             return len(shared) > (1 if has_rare else 2) and self._weight(each) >= needed
         # Amid the work, an earlier exchange must be about the very same thing.
         covered = sum(min(weight, self._rarity[word]) for word, weight in shared.items())

@@ -20,7 +20,8 @@ def matching_parts(situation: Situation, task: str, *, is_first: bool = True) ->
     """Documents are looked through for a first prompt only: an agent can find them itself."""
     app, task = situation.app, task[:_TASK_CHARACTERS]
     subject, parts = Subject(situation, task), []
-    if takes_up_work(task):
+    # Later on, that means the work of this session.
+    if is_first and takes_up_work(task):
         with app.as_warning():
             parts += continuity_parts(situation, asked=True)
     if subject.query.terms:

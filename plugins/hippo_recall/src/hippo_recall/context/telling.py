@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from hippo_core import clock
 from hippo_core.errors import HippoError
+from hippo_core.prose import opening
 from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Index, Session
 from hippo_recall.context.given import gist_of
@@ -34,14 +35,23 @@ def told(
     def tell() -> list[Part]:
         pasts = list({each.session for each in findings})
         standings = standings_in(situation.trail, pasts, situation.copy)
-        parts = (_part(situation, each, standings[each.session.id], files) for each in findings)
+        first = next((each for each in findings if not each.is_lesson), None)
+        parts = (
+            _part(situation, each, standings[each.session.id], files, brief=each != first)
+            for each in findings
+        )
         return [part._replace(strength=2 - at / 100) for at, part in enumerate(parts) if part]
 
     return in_time(situation.app.index, tell)
 
 
 def _part(
-    situation: Situation, finding: Finding, standing: Standing, files: Collection[str]
+    situation: Situation,
+    finding: Finding,
+    standing: Standing,
+    files: Collection[str],
+    *,
+    brief: bool,
 ) -> Part | None:
     if not (session := situation.app.index.session(finding.session.id)):
         return None
@@ -49,7 +59,7 @@ def _part(
         lines = [finding.text]
         label = f"A model's lesson ({finding.kind}) from session {source(session, standing)}"
     else:
-        lines = exchange_lines(situation.app.index, finding, files)
+        lines = exchange_lines(situation.app.index, finding, files, brief=brief)
         label = f"Session {source(session, standing)}"
     if not lines:
         return None
@@ -73,15 +83,17 @@ def source(session: Session, standing: Standing) -> str:
 def exchange_lines(
     index: Index, exchange: Finding, files: Collection[str] = (), *, brief: bool = False
 ) -> list[str]:
-    ask, answer = (
+    ask, reply, answer = (
         None if at is None else next(iter(index.turns(exchange.session.id, at, at + 1)), None)
-        for at in (exchange.ask, exchange.answer)
+        for at in (exchange.ask, exchange.reply, exchange.answer)
     )
     lines, room = [], _ANSWER_CHARACTERS // (2 if brief else 1)
     if ask:
-        lines.append(
-            f"{'A person said' if ask.origin == 'human' else 'The plan'}: {request(ask.text)}"
-        )
+        asked = request(ask.text)
+        asked = opening(asked, room) if brief and answer else asked
+        lines.append(f"{'A person said' if ask.origin == 'human' else 'The plan'}: {asked}")
+    if reply and not brief:
+        lines.append(f"And then: {request(reply.text)}")
     if answer and (said := conclusion(answer.text, room, [*map(name_of, files)])):
         kept = without_tool_text(index, answer, said).split("\n")
         whole = said.split("\n")
@@ -91,19 +103,19 @@ def exchange_lines(
         while kept and kept[-1].endswith(":"):
             kept.pop()
         # No line of an answer may pass for one of hippo's, such as "A person said".
-        kept[1:] = (line if line.startswith(("- ", " ")) else f"  {line}" for line in kept[1:])
+        kept[1:] = (f"  {line}" for line in kept[1:])
         if own := "\n".join(kept):
-            gap = "\n" if own.startswith("- ") else " "
+            gap = "\n  " if own.startswith("- ") else " "
             lines.append(f"The agent concluded:{gap}{own}")
     if lines and exchange.files:
-        lines.append(f"It changed {listed(exchange.files, files)}.")
+        lines.append(f"It changed {listed(exchange.files, files, 1 if brief else _FILES)}.")
     return lines
 
 
-def listed(paths: Iterable[str], first: Collection[str] = ()) -> str:
+def listed(paths: Iterable[str], first: Collection[str] = (), most: int = _FILES) -> str:
     paths = sorted(paths, key=lambda path: (path not in first, path[0] == ".", "test" in path))
-    more = f" and {len(paths) - _FILES} more" if len(paths) > _FILES else ""
-    return " ".join(", ".join(paths[:_FILES]).split()) + more
+    more = f" and {len(paths) - most} more" if len(paths) > most else ""
+    return " ".join(", ".join(paths[:most]).split()) + more
 
 
 def _reversal(situation: Situation, finding: Finding) -> Finding | None:
@@ -128,7 +140,7 @@ def _reversal_line(index: Index, later: Finding) -> str:
     session = f"Session {later.session.id} ({clock.age(later.session.ended)})"
     if later.is_lesson:
         return f"{session} reversed this: {later.text}"
-    said = exchange_lines(index, later._replace(answer=None, files=[]))
+    said = exchange_lines(index, later._replace(answer=None, files=[]), brief=True)
     return " ".join([f"{session} seems to have reversed this.", *said])
 
 

@@ -25,7 +25,7 @@ _NEWEST = 200
 _UNSEEN_ITEMS = 20
 _SHOWN = f"sessions.ended <= ? AND sessions.id NOT {AMONG}"
 _SESSION = "sessions.number, sessions.id, sessions.ended, sessions.landed, sessions.judged"
-_ITEM = f"{_SESSION}, items.number, items.id, kind, ask, answer, text, size, files"
+_ITEM = f"{_SESSION}, items.number, items.id, kind, ask, reply, answer, text, size, files"
 
 
 class Past(NamedTuple):
@@ -52,6 +52,7 @@ class Finding(NamedTuple):
     kind: str
     ask: int | None
     """For a lesson, the turn that it quotes."""
+    reply: int | None
     answer: int | None
     text: str
     size: int

@@ -25,7 +25,8 @@ CREATE TABLE IF NOT EXISTS labels (
 CREATE INDEX IF NOT EXISTS labels_by_session ON labels (session, kind);
 CREATE TABLE IF NOT EXISTS items (
     number INTEGER PRIMARY KEY, session INTEGER REFERENCES sessions ON DELETE CASCADE,
-    id TEXT, kind TEXT, ask INTEGER, answer INTEGER, text TEXT, size INTEGER, files TEXT
+    id TEXT, kind TEXT, ask INTEGER, reply INTEGER, answer INTEGER,
+    text TEXT, size INTEGER, files TEXT
 );
 CREATE INDEX IF NOT EXISTS items_by_session ON items (session);
 CREATE INDEX IF NOT EXISTS items_by_id ON items (id);

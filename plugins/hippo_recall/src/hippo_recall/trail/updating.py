@@ -118,12 +118,13 @@ def _labels(family: Family, work: Work) -> Iterator[tuple[str, str, str]]:
 
 
 def _add_exchange(database: Connection, number: int, session: Session, exchange: Exchange) -> None:
-    ask, answer, files = exchange.ask, exchange.answer, sorted(exchange.files)
+    ask, reply = exchange.first if exchange.is_asked else None, exchange.reply
+    answer, files = exchange.answer, sorted(exchange.files)
     weights: dict[str, float] = defaultdict(float)
     own = () if len(files) > SWEEPING else files
     said = conclusion(answer.text, _ANSWER_CHARACTERS) if answer else ""
     for text, weight in (
-        (request(ask.text) if ask else "", _IN_REQUEST),
+        (" ".join(request(turn.text) for turn in (ask, reply) if turn), _IN_REQUEST),
         (said, _IN_ANSWER),
         (" ".join(posixpath.splitext(path)[0] for path in own), _IN_PATH),
     ):
@@ -132,7 +133,8 @@ def _add_exchange(database: Connection, number: int, session: Session, exchange:
     if ask and ask.origin == "human" and takes_back(request(ask.text)):
         weights[REVERSES] = 1
     id = f"{session.id}#{exchange.first.ordinal}"
-    row = (number, id, EXCHANGE, ask and ask.ordinal, answer and answer.ordinal, "", len(said))
+    turns = (turn and turn.ordinal for turn in (ask, reply, answer))
+    row = (number, id, EXCHANGE, *turns, "", len(said))
     _add_item(database, row, files, weights)
 
 
@@ -142,20 +144,29 @@ def _add_lessons(app: Hippo, database: Connection, number: int, session: Session
         ending = [("outcome", digest.outcome), *(("open", text) for text in digest.open)]
         for id, (kind, text) in zip(digest.ids, ending, strict=False):
             if text and digest.turns >= session.turns:
-                _add_item(database, (number, id, kind, None, None, text, len(text)), [], {})
+                _add_item(database, (number, id, kind, None, None, None, text, len(text)), [], {})
         for lesson in digest.lessons:
             ordinal = lesson.quotes[0].ordinal if lesson.quotes else None
             files = list(dict.fromkeys([*lesson.files, *named_files(lesson.text)]))
             weights = Counter(subject_words(lesson.text)) + Counter(set(map(file_term, files)))
             weights.update([REVERSES] if lesson.kind == "reversal" else [])
-            row = (number, lesson.id, lesson.kind, ordinal, None, lesson.text, len(lesson.text))
+            row = (
+                number,
+                lesson.id,
+                lesson.kind,
+                ordinal,
+                None,
+                None,
+                lesson.text,
+                len(lesson.text),
+            )
             _add_item(database, row, files, weights)
 
 
 def _add_item(
     database: Connection, row: tuple[object, ...], files: list[str], weights: Mapping[str, float]
 ) -> None:
-    add = "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
+    add = "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
     item = database.execute(add, (*row, json.dumps(files))).lastrowid
     add = "INSERT INTO terms SELECT key, ?, value FROM json_each(?)"
     database.execute(add, (item, json.dumps(weights)))

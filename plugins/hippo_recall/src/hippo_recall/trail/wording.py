@@ -6,19 +6,21 @@ from itertools import islice
 from typing import NamedTuple
 
 from hippo_core.notes import lines
+from hippo_core.prose import explains
 from hippo_core.prose import sentences as sentences_in
 from hippo_core.text import one_line
 
 _READ_CHARACTERS = 12_000
 _REQUEST_CHARACTERS, _TITLE_CHARACTERS = 280, 120
 _LABEL_WORDS = 8
+_NO_PROSE = ("|", ">", "★", "`★", "{", "<", '"')
 _BULLET = r"(\s*)(?:[-*+•]|\d+[.)])\s+"
 # What was true for a minute: the state of checks, of git and of the conversation.
 _PASSING = (
     r"(?i)\b(?:tests?|lint\w*|typechecks?|checks?|builds?|ci|hooks)\b[^.`]{0,40}?"
     r"\b(?:pass(?:e[sd]|ing)?|clean(?:ly)?|green|succe\w+)\b(?![^.]*\bbecause\b).{0,60}$"
     r"|^.{0,32}\b(?:done|fixed|clean|green|good|perfect|complete|completed|in place)\W*$"
-    r"|^(?:done\W+)?(?:fix )?(?:committed|pushed|verified|validation|verification)\b"
+    r"|^(?:done\W+)?(?:fix )?(?:commit(?:ted| succe\w+)|pushed|verified|validation|verification)\b"
     r"|^here(?:'s| is| are)\b[^:]*:?$|^(?:summary|changes)\b.{0,24}$"
     r"|^(?:let me|i'll|if you(?:'d)? (?:want|like)|you're (?:absolutely )?right|good catch)\b"
 )
@@ -60,7 +62,10 @@ def takes_back(request: str) -> bool:
 
 
 def conclusion(text: str, limit: int, names: Collection[str] = ()) -> str:
-    """The answer's opening, and then first what it says of these files. Empty if all was chat."""
+    """The answer's opening, and then first its reasons and what it says of these files.
+
+    It is empty if all was chat.
+    """
     found = list(_lines(text[:_READ_CHARACTERS]))
     labels = [_labels_of(found, at) for at in range(len(found))]
     said = [at for at, line in enumerate(found) if not line.is_label]
@@ -71,7 +76,12 @@ def conclusion(text: str, limit: int, names: Collection[str] = ()) -> str:
 
     opening = [at for at in said[:1] if not found[at].bullet]
     chosen: dict[int, str] = {}
-    for at in dict.fromkeys([*opening, *filter(is_telling, said), *said]):
+    reasons = [at for at in said if explains(" ".join(found[at].sentences))]
+    first = sorted(
+        {*reasons, *filter(is_telling, said)},
+        key=lambda at: (not (at in reasons and (not names or is_telling(at))), at),
+    )
+    for at in dict.fromkeys([*opening, *first, *said]):
         above = {n: " ".join(found[n].sentences) for n in labels[at] if n not in chosen}
         room = limit - sum(map(len, (*chosen.values(), *above.values())))
         sentences = found[at].sentences
@@ -101,7 +111,7 @@ def _lines(markdown: str) -> Iterator[_Line]:
     for line, is_code in lines(markdown):
         item = re.match(_BULLET, line)
         raw = line[item.end() if item else 0 :].strip()
-        if is_code or not re.search(r"\w", raw) or raw.startswith(("|", ">", "★", "`★")):
+        if is_code or not re.search(r"\w", raw) or raw.startswith(_NO_PROSE):
             continue
         text = re.sub(r"\[([^\]\n]{1,200})\]\([^)\n]{1,400}\)", r"\1", raw).replace("**", "")
         sentences = sentences_in(" ".join(text.lstrip("# ").split()))
