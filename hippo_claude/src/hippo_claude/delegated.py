@@ -6,7 +6,8 @@ from pathlib import Path
 
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import text_at
-from hippo_claude.entries import TOOLS, Calls, blocks_of
+from hippo_claude.entries import Calls, blocks_of
+from hippo_claude.file_tools import TOOLS
 from hippo_claude.records import DECODER, Block, Message, Record
 from hippo_claude.saved_results import session_folder
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from attrs import define, evolve, field
 
-from hippo_agent_kit.calls import FileTools, refusal_entry, reply_entry, result_entry
+from hippo_agent_kit.calls import refusal_entry, reply_entry, result_entry
 from hippo_agent_kit.json_values import text_at, time_of
+from hippo_claude.file_tools import TOOLS
 from hippo_claude.harness import (
     accepted_plan,
     cut_from_within,
@@ -22,11 +23,6 @@ from hippo_claude.saved_results import whole_result
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin
 
-TOOLS = FileTools(
-    path_arguments=("file_path", "notebook_path"),
-    reading={"Read"},
-    editing={"Edit", "MultiEdit", "NotebookEdit", "Write"},
-)
 _MOST_OPEN_CALLS = 64
 
 

@@ -7,29 +7,30 @@ import re
 from typing import NamedTuple
 
 from hippo_agent_kit.json_values import as_object, parse_json
+from hippo_core.lazy import regex
 from hippo_core.sources import IDENTIFYING_CHARACTERS
 
 # What the harness, an editor or a program around Claude Code adds to a person's prompt.
-_WRAPPER = re.compile(
+_WRAPPER = regex(
     r"<(/?)(system[-_](?:reminder|instruction|note)s?|browser_instruction|ide_\w+|[a-z-]+-hook)>"
 )
-_REMINDER = re.compile(r"<(/?)(system-reminder)>")
-_WORD_END = re.compile(r"[\w:] ")
-_FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
+_REMINDER = regex(r"<(/?)(system-reminder)>")
+_WORD_END = regex(r"[\w:] ")
+_FENCE = regex(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
 
 # The harness hyphenates its tags. Those of HTML and of people's own prompts seldom have a hyphen.
 _TAG = r"(?!user-|system-)[a-z]+(?:-[a-z]+)+|channel|tick|wake|relay|ide_\w+"
-_OPENING_TAG = re.compile(rf"<({_TAG})(?:\s[^<>]*)?>")
-_CLOSING_TAG = re.compile(rf"</(?:{_TAG})>")
+_OPENING_TAG = regex(rf"<({_TAG})(?:\s[^<>]*)?>")
+_CLOSING_TAG = regex(rf"</(?:{_TAG})>")
 _NEVER_PASTED = ("<command-", "<local-command-", "<bash-", "<teammate-")
 _OWN_TAGS = (*_NEVER_PASTED, "<task-notification", "<ide_")
-_POINTER = re.compile(r"[\w ]+: (?:(?:/|[A-Z]:\\).+|\S+\.\w+)")
-_AGENTS_MESSAGE = re.compile(r"<(?:teammate|agent|cross-session)-message\b[^<>]*>\s*+(?!\{)")
-_COMMAND_NAME = re.compile(r"<command-name>/?([^<\s]+)</command-name>")
-_SHELL_INPUT = re.compile(r"\s*<bash-input>(.*)</bash-input>\s*", re.DOTALL)
-_COMMAND = re.compile(r"(/[\w:.-]+)(?:\s+|\Z)")
-_WORDLESS = re.compile(r"/[\w:.-]+|(?:\[Image #\d+\]\s*)*")
-_NOTICE = re.compile(
+_POINTER = regex(r"[\w ]+: (?:(?:/|[A-Z]:\\).+|\S+\.\w+)")
+_AGENTS_MESSAGE = regex(r"<(?:teammate|agent|cross-session)-message\b[^<>]*>\s*+(?!\{)")
+_COMMAND_NAME = regex(r"<command-name>/?([^<\s]+)</command-name>")
+_SHELL_INPUT = regex(r"\s*<bash-input>(.*)</bash-input>\s*", re.DOTALL)
+_COMMAND = regex(r"(/[\w:.-]+)(?:\s+|\Z)")
+_WORDLESS = regex(r"/[\w:.-]+|(?:\[Image #\d+\]\s*)*")
+_NOTICE = regex(
     r"""\[Request\ interrupted[^\]]*\]?\Z
     | Caveat:\ The\ messages\ below\ were\ generated\ by\ the\ user
     | \[[A-Z -]+NOT\ USER\ INPUT\]

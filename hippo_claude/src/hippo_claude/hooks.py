@@ -52,7 +52,7 @@ class ClaudeHooks(HookSettings):
         return None
 
     def failure_in(self, payload: Mapping[str, Any]) -> ToolFailure | None:
-        from hippo_claude.entries import TOOLS
+        from hippo_claude.file_tools import TOOLS
 
         tool, error = text_at(payload, "tool_name"), text_at(payload, "error")
         if not (tool and error) or payload.get("is_interrupt"):

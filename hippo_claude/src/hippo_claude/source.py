@@ -7,9 +7,10 @@ from pathlib import Path
 
 from hippo_agent_kit.discovery import Listing, find_transcripts
 from hippo_agent_kit.folders import agent_folder
+from hippo_core.lazy import regex
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
 
-_OTHER_LOGS = re.compile(
+_OTHER_LOGS = regex(
     r"""(history|session_index)\.jsonl     # typed input and titles
     | agent-acompact-                      # a replay of a session that ends in its summary
     | (rollout|session)-\d{4}-\d\d-\d\dT   # other agents' transcripts, under a shared root

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import zlib
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import BinaryIO
 
 from attrs import frozen
 
+from hippo_core.lazy import regex
 from hippo_core.sources import Transcript
 
 _BATCH_BYTES = 4 << 20
@@ -20,10 +20,10 @@ _FINGERPRINT_BYTES = 4096
 _UTF16_OPENINGS = (BOM_UTF16_LE, BOM_UTF16_BE, b'{\0"', b"\0{\0")
 # Python's errors count the lines before them, so each costs as much as the text is long.
 _MOST_TEARS = 32
-_OPENING = re.compile(r'\{\s{0,4}("[^"\\]{0,64}")')
+_OPENING = regex(r'\{\s{0,4}("[^"\\]{0,64}")')
 _PADDING = " \t\r\n\0\ufeff"
-_BOUNDARY = re.compile(rf"[{_PADDING}]*+(?=\{{|\Z)")
-_STRING_OR_BRACE = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[{}]')
+_BOUNDARY = regex(rf"[{_PADDING}]*+(?=\{{|\Z)")
+_STRING_OR_BRACE = regex(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[{}]')
 _parse = json.JSONDecoder(strict=False).raw_decode
 
 Position = Mapping[str, int]

@@ -18,7 +18,8 @@ _TURNS_BEFORE = 200
 # Shorter runs are names and stock phrases, which anyone might write.
 _RUN_WORDS = 6
 _WIDE_PUNCTUATION = "、。「」\uff0c\uff1a"
-_PUNCTUATION = str.maketrans("", "", f"{string.punctuation}{_WIDE_PUNCTUATION}\u2018\u2019“”«»…")
+_OTHER_PUNCTUATION = f"{_WIDE_PUNCTUATION}\u2018\u2019“”«»…"
+_ASCII_PUNCTUATION = (string.punctuation + string.whitespace).encode()
 _WORD = re.compile(rf"[^\s{_WIDE_PUNCTUATION}]+")
 
 
@@ -49,7 +50,12 @@ def without_tool_text(index: Index, turn: Turn, passage: str) -> str:
 
 def _bare(text: str) -> str:
     """Without what quoting changes: case, punctuation and line breaks."""
-    return "".join(text.lower().translate(_PUNCTUATION).split())
+    # `str.translate` is many times slower, once a text has one character beyond ASCII.
+    data = text.lower().encode(errors="replace").translate(None, _ASCII_PUNCTUATION)
+    text = data.decode()
+    for mark in () if text.isascii() else _OTHER_PUNCTUATION:
+        text = text.replace(mark, "")
+    return "".join(text.split())
 
 
 def _runs(words: Sequence[str]) -> Iterator[range]:

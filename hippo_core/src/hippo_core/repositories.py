@@ -4,8 +4,10 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-_URL = re.compile(r"[a-z+]+://(?:.*@)?([^/:]+)(?::\d*)?/+([^?#]+).*", re.IGNORECASE)
-_SCP = re.compile(r"(?:.*@)?([^/:]{2,}):(?!//)/?(.+)")
+from hippo_core.lazy import regex
+
+_URL = regex(r"[a-z+]+://(?:.*@)?([^/:]+)(?::\d*)?/+([^?#]+).*", re.IGNORECASE)
+_SCP = regex(r"(?:.*@)?([^/:]{2,}):(?!//)/?(.+)")
 
 
 class Commit(NamedTuple):

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1([^\n]*)\n""")
-_TOKEN = re.compile(
+from hippo_core.lazy import regex
+
+_DOCUMENT = regex(r"""(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1([^\n]*)\n""")
+_TOKEN = regex(
     r"""#[^\n]*|(\0\d+\0|\d?>>?(?:&\d|\|)?|&>>?|<+|[\n;&|()])"""
     r"""|((?:[^\s;&|()<>'"\\\0]++|'[^']*+'|"(?:[^"\\]++|\\.)*+"|\\.)++)""",
     re.DOTALL,
 )
-_QUOTED = re.compile(r"""'([^']*)'|"((?:[^"\\]++|\\.)*+)"|\\(.)""", re.DOTALL)
-_EXPANDED = re.compile(r"[$`*?\0]")
+_QUOTED = regex(r"""'([^']*)'|"((?:[^"\\]++|\\.)*+)"|\\(.)""", re.DOTALL)
+_EXPANDED = regex(r"[$`*?\0]")
 _KEYWORDS = frozenset({"!", "{", "do", "elif", "else", "if", "then", "until", "while"})
 _SHELLS = frozenset({"bash", "sh", "zsh"})
 _FORGE_PROGRAMS = frozenset({"gh", "git", "glab"})

@@ -8,6 +8,7 @@ from itertools import filterfalse
 
 import Stemmer
 
+from hippo_core.lazy import regex
 from hippo_core.letters import MARKS, fold
 from hippo_core.word_forms import forms_of_output, forms_of_prose, is_form
 
@@ -39,12 +40,13 @@ _ENDINGS = (
     "s e es ed ing y ying er ers or ors ion ions ate ates ated ating ation ations ator ize ized "
     "ization ment ments ly al ity ive able ence ent ency encies"
 )
-_LINE_NUMBER = re.compile(r"\n *[0-9]+(?:\t|→)".encode())
-_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-_WORD_PARTS = re.compile(rb"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|[0-9]{3,}")
+_LINE_NUMBER = regex(r"\n *[0-9]+(?:\t|→)".encode())
+_PARTS = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_WORD_PARTS = regex(rb"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|[0-9]{3,}")
 _LOWER_AND_SPLIT = bytes(range(256)).lower().replace(b"_", b" ")
-_CODE = re.compile(r"[A-Za-z]+[0-9]{3,}")
+_CODE = regex(r"[A-Za-z]+[0-9]{3,}")
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
+_RANGES = list(zip(_UNSPACED[::3], _UNSPACED[2::3], strict=True))
 
 
 def terms(text: str) -> list[str]:
@@ -104,7 +106,7 @@ def spellings(term: str) -> set[str]:
 
 def is_unspaced(term: str) -> bool:
     """Whether the term is in a script that has no spaces between words."""
-    return not term.isascii() and bool((run := _runs().match(term)) and run[1])
+    return not term.isascii() and any(first <= term[0] <= last for first, last in _RANGES)
 
 
 class _Words(dict[bytes, str]):

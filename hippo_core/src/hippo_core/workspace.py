@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
@@ -14,6 +15,7 @@ from attrs import evolve, field, frozen
 
 from hippo_core.document_list import DocumentList, is_markdown
 from hippo_core.errors import HippoError
+from hippo_core.lazy import regex
 from hippo_core.real_paths import real_path
 from hippo_core.settings import WorkspaceSettings
 
@@ -29,7 +31,7 @@ SETTINGS_FILE = ".hippo/hippo.toml"
 HELD = ".hippo/local/held"
 """It has a file for each answer that a person owes."""
 
-_UNRECORDABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNRECORDABLE = regex(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 """No receipt can name a path with a control character, or with a byte that is not UTF-8."""
 
 _PERSONAL = ("snapshots/", "sessions/", "local/")
@@ -188,4 +190,4 @@ class Workspace:
         return (path for path in paths if self.is_document(path) and self._is_file(path))
 
     def _is_file(self, path: str) -> bool:
-        return self.holds(path) and not (self.root / path).is_dir()
+        return self.holds(path) and not os.path.isdir(f"{self.root}/{path}")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from hippo_core.lazy import regex
 from hippo_git.merging.driver import NAME
 from hippo_git.rule_files import literal, rule_lines
 
@@ -12,8 +13,8 @@ DRIVER, UNION, USUAL = f"merge={NAME}", "merge=union", "!merge"
 UPGRADED = "# Earlier commits merge the notes by another rule, which hippo overrides in each clone."
 """Tells a clone that never saw the union rule that an old branch may have it."""
 
-_LINE = re.compile(r'[ \t]*(?:"((?:\\.|[^"\\])*)"|([^#"\s]\S*))\s+(.*)')
-_MERGE = re.compile(r"[-!]?merge|merge=.*")
+_LINE = regex(r'[ \t]*(?:"((?:\\.|[^"\\])*)"|([^#"\s]\S*))\s+(.*)')
+_MERGE = regex(r"[-!]?merge|merge=.*")
 
 
 def notes_rule(notes: str, setting: str) -> str:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from hippo_core.lazy import regex
+
 LARGEST = 1 << 20
 _LONGEST_MEAN_LINE = 400
 
@@ -30,23 +32,23 @@ _FOREIGN = (
     r"|\.?venv|\.yarn|\.tox|__pycache__|\.hippo|dist|\.next|_*generated_*"
 )
 _FIXTURES = r"_*(?:fixtures?|snapshots?|mocks?)_*|test[-_]?data"
-_OTHERS = re.compile(rf"(?:^|/)(?:{_FOREIGN}|{_FIXTURES})/")
-_EXAMPLES = re.compile(r"(?:^|/)(?:_?examples|samples|demos)/|^example/")
-_TEST = re.compile(
+_OTHERS = regex(rf"(?:^|/)(?:{_FOREIGN}|{_FIXTURES})/")
+_EXAMPLES = regex(r"(?:^|/)(?:_?examples|samples|demos)/|^example/")
+_TEST = regex(
     r"(?:^|/)(?:_*[Tt]ests?_*|specs?|e2e|cypress|testscript|\w+\.Tests?|[a-z]+Test|\w+[-_]tests)/"
     r"|(?:^|/)(?:(?:test|mock)_[^/]*|conftest\.py|tests\.(?:py|rs))$|^tests?\.\w+$"
     r"|_test_[^/]*$|(?:[._-](?:test|spec|stories)|_tests|[a-z]Tests?)\.(?!ya?ml|json)\w+$"
 )
-_SHIPPED = re.compile(
+_SHIPPED = regex(
     r"\b(?:cmd|commands?)/test/|(?<=lib/)(?:\w+/)*test_\w+\.rb$|test_(?:helpers?|case|utils)\.\w+$"
 )
 """Parts of a path that sound like a test's, and belong to a command or to a kit for tests."""
-_NOT_WRITTEN = re.compile(
+_NOT_WRITTEN = regex(
     r"[.-](?:min|bundle|lock|generated|gen|pb|g)\.\w+$|_(?:pb2\w*|generated|gen|backup)\.\w+$"
     r"|(?:^|/)(?:npm-shrinkwrap\.json|\.\w*ignore|\.gitattributes|\.mailmap|\.env(?:\.local)?"
     r"|LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|NEWS|TODO|CHANGES|HISTORY|(?i:changelog))$"
 )
-_GENERATED = re.compile(
+_GENERATED = regex(
     rb"^\W*(?:@generated|(?:code |this (?:file|code) (?:is|was) )(?:auto\w*[- ]?)?generated"
     rb"|auto-?generated\b|generated (?:by|from|file))",
     re.I | re.M,

@@ -1,6 +1,5 @@
 """Finds a forgotten text again without keeping it."""
 
-import html
 import json
 import os
 import re
@@ -13,11 +12,12 @@ from urllib.parse import quote
 
 from attrs import frozen
 
+from hippo_core.lazy import regex
 from hippo_core.scrubber import ESCAPES
 from hippo_core.terms import fold
 
 _PUNCTUATION = (string.punctuation + string.whitespace).encode()
-_ESCAPES = re.compile(ESCAPES)
+_ESCAPES = regex(ESCAPES)
 _FEWEST_LETTERS = 4
 _HINTED_BYTES = 8
 
@@ -59,6 +59,8 @@ class Fingerprint:
 
 def as_escaped(text: str) -> set[str]:
     """The text, also without accents and as JSON, a URL or HTML would have it."""
+    import html
+
     escaped = (json.dumps(text)[1:-1], quote(text, safe="", errors="replace"), html.escape(text))
     return {text, fold(text), *escaped}
 

@@ -2,18 +2,19 @@
 
 import re
 
+from hippo_core.lazy import regex
 from hippo_core.sources import Entry
 
-_OWN_TOOL = re.compile(r"(?:^|__|\.)hippo[_.]")
-_OWN_COMMAND = re.compile(
+_OWN_TOOL = regex(r"(?:^|__|\.)hippo[_.]")
+_OWN_COMMAND = regex(
     r"""(?:^|[;&|(]|\brun |\buvx |-l?c ["']?)[ \t]*"""
     r"""(?:\w+=\S* +)*["']?(?:[^\s;&|(]*/)?hippo["']? +[a-z-]"""
     r"|\.hippo/(?:reports|proposals|receipts|sessions|local/digests)/",
     re.MULTILINE,
 )
-_SECRETS_COMMAND = re.compile(r"""hippo\b[^\n;&|]{0,300}?\bsecrets["', ]+(?:set|show)\b""")
-_REMEMBER_COMMAND = re.compile(r"hippo\b[^\n;&|]{0,300}?\bremember\b")
-_MARKED_SECRET = re.compile(r"""\bsecret["']?\s*[:=]\s*["']?(?:true|yes|on|1)\b""", re.IGNORECASE)
+_SECRETS_COMMAND = regex(r"""hippo\b[^\n;&|]{0,300}?\bsecrets["', ]+(?:set|show)\b""")
+_REMEMBER_COMMAND = regex(r"hippo\b[^\n;&|]{0,300}?\bremember\b")
+_MARKED_SECRET = regex(r"""\bsecret["']?\s*[:=]\s*["']?(?:true|yes|on|1)\b""", re.IGNORECASE)
 
 
 def asks_hippo(call: Entry) -> bool:

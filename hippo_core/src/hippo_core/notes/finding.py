@@ -1,12 +1,12 @@
 """Finds a repository's documents by where they lie and what they are called."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from hippo_core.app import Hippo
 from hippo_core.document_list import is_markdown
 from hippo_core.hookspecs import hippo_project_files
+from hippo_core.lazy import regex
 from hippo_core.notes.instructions import AGENTS_FOLDER, is_instructions, with_imports
 from hippo_core.notes.note import Note
 from hippo_core.notes.past import is_record_of_the_past
@@ -14,20 +14,20 @@ from hippo_core.notes.tree import OTHERS_FOLDER, files_below, in_linked_folders
 from hippo_core.real_paths import real_path
 
 _OPENING_CHARACTERS = 4000
-_DOCS = re.compile(
+_DOCS = regex(
     r"(?:.+[-_])?(?:docs?|documentation)|(?:user|dev|developer)?[-_]?(?:guides?|manual)"
     r"|book|handbook|wiki|runbooks?|skills"
 )
-_NOT_OURS = re.compile(
+_NOT_OURS = regex(
     r"(?:.*[-_.])?(?:fixtures?|snapshots?|mocks|templates?|worktrees?|licen[cs]es)_*"
     r"|test[-_]?(?:data|cases|files|assets|resources)|golden|extern|_?deps|_build|_site|\{\{.*"
     r"|v\d+\.\d+\.\d+"  # The docs as they were at a release.
 )
 _BORROWED = ("external", "externals", "dist", "build", "target", "out")
-_TESTS = re.compile(r"(?:.*[-_])?(?:tests?|testsuite|e2e)_*|spec|evals?")
-_SAMPLES = re.compile(r"examples?|samples?|demos?")
-_GUIDE = re.compile(r"[A-Z][A-Z_-]+\.\w+")
-_NO_GUIDE = re.compile(
+_TESTS = regex(r"(?:.*[-_])?(?:tests?|testsuite|e2e)_*|spec|evals?")
+_SAMPLES = regex(r"examples?|samples?|demos?")
+_GUIDE = regex(r"[A-Z][A-Z_-]+\.\w+")
+_NO_GUIDE = regex(
     r"(?:.*[-_. ])?(?:(?:un)?licen[cs]es?|notices?|template|tmpl)(?:\..*)?|licen[cs]e[-_].*"
     r"|(?:copying|copyright|patents|authors|contributors|maintainers|credits|thanks|sponsors"
     r"|backers|funding|cla|dco|code[-_ ]of[-_ ]conduct|acknowledge?ments|404)(?:\..*)?"

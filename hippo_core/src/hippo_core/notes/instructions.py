@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,27 +9,28 @@ from pathlib import Path
 from hippo_core.document_list import is_markdown
 from hippo_core.errors import HippoError
 from hippo_core.files import read_within
+from hippo_core.lazy import regex
 from hippo_core.notes.note import MAX_NOTE_BYTES, decode_note, lines
 from hippo_core.notes.tree import files_below, in_linked_folders
 from hippo_core.real_paths import real_path
 from hippo_core.workspace import Workspace
 
-_NAME = re.compile(
+_NAME = regex(
     r"(?:claude|agents?|gemini|qwen|crush|warp|skill|memory|soul|copilot-instructions)(?:\..+)?\.md"
     r"|.+\.(?:(?:instructions|prompt|agent|chatmode)\.md|mdc)|\.(?:cursor|windsurf|cline)rules"
 )
-AGENTS_FOLDER = re.compile(
+AGENTS_FOLDER = regex(
     r"\.(?:claude|cursor|codex|gemini|opencode|agents?|windsurf|roo|kiro|kilocode|continue|augment"
     r"|amazonq|trae|qwen|factory)"
 )
 """The name of a folder in which a project keeps things for an agent."""
-_FOLDER = re.compile(
+_FOLDER = regex(
     rf"(?:^|/)(?:{AGENTS_FOLDER.pattern}/(?:rules[\w-]*|agents?|commands?|skills?|prompts"
     r"|workflows|steering|output-styles)"
     r"|\.github/(?:instructions|prompts|agents|chatmodes|skills)|\.clinerules|\.junie)/"
 )
-_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s`])+)")
-_CODE = re.compile(r"(`+).*?\1")
+_IMPORT = regex(r"(?<!\S)@((?:\\ |[^\s`])+)")
+_CODE = regex(r"(`+).*?\1")
 
 
 def is_instructions(path: str) -> bool:

@@ -7,14 +7,15 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from hippo_core.lazy import regex
 from hippo_core.notes.note import lines
 
-_CODE_SPAN = re.compile(r"``.+?``|`[^`]+`")
-_WIKI = re.compile(r"\[\[([^\[\]\n]{1,300})\]\]")
-_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-_LIST_ITEM = re.compile(r"\s*(?:[-+*]|\d{1,9}[.)])\s")
+_CODE_SPAN = regex(r"``.+?``|`[^`]+`")
+_WIKI = regex(r"\[\[([^\[\]\n]{1,300})\]\]")
+_COMMENT = regex(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_LIST_ITEM = regex(r"\s*(?:[-+*]|\d{1,9}[.)])\s")
 
-_MAY_BE_LOCAL = re.compile(r"\][(:]\s*+(?!https?:)")
+_MAY_BE_LOCAL = regex(r"\][(:]\s*+(?!https?:)")
 _TEXT = r"(?<!\\)\[(?P<text>(?:[^\[\]\\]|\\.|\[[^\[\]]{0,300}\]){0,500}+)\]"
 _PLACE = r"(?P<place><[^<>\n]{1,500}>|(?:[^\s()\\]|\\.|\([^\s()]{0,100}\)){1,500}+)"
 _TITLE = r"""(?:\s+(?:"[^"]{0,500}"|'[^']{0,500}'|\([^()]{0,500}\)))?"""
@@ -81,7 +82,7 @@ def link_targets(markdown: str, whole: str = "") -> list[str]:
 
 def without_links(markdown: str) -> str:
     """What the text says besides its links."""
-    for link in (_WIKI, _INLINE, _DEFINITION, rf"{_TEXT}\[[^\[\]]*\]"):
+    for link in (_WIKI.pattern, _INLINE, _DEFINITION, rf"{_TEXT}\[[^\[\]]*\]"):
         markdown = re.sub(link, "", markdown)
     return markdown
 

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from hippo_core.errors import HippoError
 from hippo_core.files import encoding_of
+from hippo_core.lazy import regex
 from hippo_core.text import cr_as_lf, usual_line_end, with_lf
 from hippo_core.workspace import Workspace
 
 MAX_NOTE_BYTES = 2 * 1024 * 1024
 _SECTION_CHARACTERS = 1200
 
-_FRONT_MATTER = re.compile(
+_FRONT_MATTER = regex(
     r"\s*---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*\r?$\n?", re.DOTALL | re.MULTILINE
 )
-_FENCE = re.compile(r"[ \t]*(`{3,}+(?!.*`)|~{3,})")
-_HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
+_FENCE = regex(r"[ \t]*(`{3,}+(?!.*`)|~{3,})")
+_HEADING = regex(r"(#{1,6})[ \t]+(\S.*)")
 
 
 class Section(NamedTuple):

@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from hippo_core.lazy import regex
 from hippo_core.real_paths import real_path
 
-OTHERS_FOLDER = re.compile(
+OTHERS_FOLDER = regex(
     r"\.(?:git|hg|svn|jj|hippo|tox|nox|cache|yarn|next|nuxt|gradle|terraform|\w+_cache)"
     r"|\.?venv|__pycache__|node_modules|bower_components|site-packages|pods|carthage"
     r"|_?vendor(?:ed)?|(?:third|3rd)[-_]?party",

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
+from hippo_core.lazy import regex
 from hippo_core.shell import Command
 from hippo_core.work.records import Edit
 
@@ -13,11 +14,11 @@ _NEW = frozenset({"new_string", "newString", "new_str", "new_text", "newText", "
 _WHOLE = frozenset({"content", "contents", "file_text"})
 _OTHER = ("replace_all", "replaceAll", "instruction", "expected_replacements", "allow_multiple")
 _NOTEBOOK = ("cell_id", "cell_type", "edit_mode")
-_ARGUMENT = re.compile(rf"\n({'|'.join([*_OLD, *_NEW, *_WHOLE, *_OTHER, *_NOTEBOOK])}): ")
-_PATCHED = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?")
-_SUBSTITUTION = re.compile(r"\d*s([/|#])((?:(?!\1).)+)\1((?:(?!\1)[^\\&$])*)\1g?")
-_ADDED = re.compile(r"\n\+(?!\+\+ )(.*)")
-_REMOVED = re.compile(r"\n-(?!-- )(.*)")
+_ARGUMENT = regex(rf"\n({'|'.join([*_OLD, *_NEW, *_WHOLE, *_OTHER, *_NOTEBOOK])}): ")
+_PATCHED = regex(r"\*\*\* (Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?")
+_SUBSTITUTION = regex(r"\d*s([/|#])((?:(?!\1).)+)\1((?:(?!\1)[^\\&$])*)\1g?")
+_ADDED = regex(r"\n\+(?!\+\+ )(.*)")
+_REMOVED = regex(r"\n-(?!-- )(.*)")
 
 
 def edits_in(call: str, paths: Sequence[str], result: str) -> list[Edit]:

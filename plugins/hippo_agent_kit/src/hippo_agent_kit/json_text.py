@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from hippo_agent_kit.settings_file import Keys
+from hippo_core.lazy import regex
 
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
-_STRING_OR_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?\*/)|/\*[\s\S]*")
-_STRING_OR_LAST_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[}}\]])")
-_PUNCTUATION = re.compile(r"[\s,:]*")
-_FIRST_INDENT = re.compile(r'\s*\{\s*\n([ \t]+)"')
-_EMPTY_OBJECT = re.compile(r"\{\s*\}")
+_STRING_OR_COMMENT = regex(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?\*/)|/\*[\s\S]*")
+_STRING_OR_LAST_COMMA = regex(rf"{_STRING}|(,)(?=\s*[}}\]])")
+_PUNCTUATION = regex(r"[\s,:]*")
+_FIRST_INDENT = regex(r'\s*\{\s*\n([ \t]+)"')
+_EMPTY_OBJECT = regex(r"\{\s*\}")
 
 
 class _Part(NamedTuple):

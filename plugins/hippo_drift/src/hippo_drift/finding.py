@@ -15,7 +15,7 @@ from hippo_core.code import Drift
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note
 from hippo_drift import stored
-from hippo_drift.last_answer import Document, LastAnswer
+from hippo_drift.last_answer import Document, LastAnswers
 from hippo_drift.repository.clone import Clone
 from hippo_drift.repository.past import Past, fill_gaps
 from hippo_drift.repository.present import Present
@@ -95,20 +95,22 @@ def _search(
     if not landed:
         present = Present.in_work_tree(reader, clone.root, clone.algorithm)
         past.pending = present.edits_since(committed, clone.root, clone.algorithm)
-    last = LastAnswer(reader, clone, present, documents, f"{landed} {tip} {base} {past.pending}")
-    if (drift := last.recalled()) is None:
+    last = LastAnswers(reader, clone, present, f"{landed} {tip} {base} {past.pending}")
+    answers = [last.recalled(document) for document in documents]
+    if new := [each for each, answer in zip(documents, answers, strict=True) if answer is None]:
         # Compiling its patterns takes longer than all the rest of a repeated run.
         from hippo_drift.judging import Judge
         from hippo_drift.parting import new_since
 
         judge, found = Judge(reader, present, past, clone), []
-        for done, (path, note) in enumerate(documents):
-            reader.progress("Checking documents", done, len(documents))
+        for done, (path, note) in enumerate(new):
+            reader.progress("Checking documents", done, len(new))
             found.append(judge.drift_in(note, path))
         if base and any(found):
-            found = new_since(base, clone, reader, judge, documents, found)
-        last.keep(found)
-        drift = [each for in_note in found for each in in_note]
+            found = new_since(base, clone, reader, judge, new, found)
+        answers = [found.pop(0) if answer is None else answer for answer in answers]
+        last.keep(documents, [answer or () for answer in answers])
+    drift = [each for answer in answers for each in answer or ()]
     is_partial = any(pack.endswith(".promisor") for pack in clone.packs) and past.has_gaps
     return Found(_with_subjects(reader.git, drift), bool(clone.boundary) or is_partial)
 

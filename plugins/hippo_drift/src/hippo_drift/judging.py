@@ -5,6 +5,7 @@ from functools import cache
 from posixpath import dirname, join
 
 from hippo_core.code import Drift
+from hippo_core.lazy import regex
 from hippo_core.notes import Note
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_drift.markdown.mentions import mentions_in
@@ -21,10 +22,10 @@ from hippo_drift.verdict import Gone
 from hippo_git.code_files import EXTENSIONS, SOURCE, extension, is_others
 
 _LONGEST_HURRIED = 300_000
-_EXAMPLE = re.compile(
+_EXAMPLE = regex(
     r"(?i)\b(?:e\.g\.|for (?:example|instance)|such as|let's say|suppose|imagine|your (?:own )?`)"
 )
-_CONSTANT = re.compile(r"(?!(?:application|text|image|audio|video)/)[a-z][\w-]*(?:/[\w-]+)+")
+_CONSTANT = regex(r"(?!(?:application|text|image|audio|video)/)[a-z][\w-]*(?:/[\w-]+)+")
 """It looks like a path, and may be the name of a branch, a queue or a topic."""
 _FIRST = (Kind.LINK, Kind.TARGET, Kind.COMMAND)
 """These say more than the bare name that the same words also give."""

@@ -1,4 +1,4 @@
-"""Repeats the last answer while the code and the documents stay as they were."""
+"""Repeats the last answer for a document while it and the code stay as they were."""
 
 import os
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 from itertools import takewhile
 from operator import eq
+from typing import Any
 
 from hippo_core.code import Drift
 from hippo_core.notes import Note
@@ -16,36 +17,30 @@ from hippo_drift.repository.reading import Reader
 Document = tuple[str, Note]
 """With its path in the repository."""
 
+_MOST_HURRIED = 200
 
-class LastAnswer:
+
+class LastAnswers:
     """A name is kept as its place in the document, and what it became as the part that differs."""
 
-    def __init__(
-        self,
-        reader: Reader,
-        clone: Clone,
-        present: Present,
-        documents: Sequence[Document],
-        asked: str,
-    ) -> None:
-        self._reader, self._root, self._documents = reader, clone.root, documents
-        digest = sha256(ascii((asked, clone.root, clone.settings, clone.packs)).encode())
-        for path, note in documents:
-            digest.update(f"\0{path}\0{note.text}".encode(errors="replace"))
+    def __init__(self, reader: Reader, clone: Clone, present: Present, asked: str) -> None:
+        self._reader, self._root = reader, clone.root
+        # A hook's few notes would push out the answers of `hippo drift`.
+        self._key = "hurried answers" if reader.hurried else "answers"
+        state = (asked, clone.root, clone.settings, clone.packs, reader.recall("packs"))
+        digest = sha256(ascii(state).encode())
         for path in (path for path in present.files if path.endswith(".gitignore")):
             with suppress(OSError):
                 digest.update(b"%d" % (clone.root / path).lstat().st_mtime_ns)
-        self._digest = digest.hexdigest()
+        self._state = digest.hexdigest()
+        was, kept = reader.recall(self._key) or ("", {})
+        self._kept: dict[str, list[Any]] = kept if was == self._state else {}
 
-    def recalled(self) -> list[Drift] | None:
-        if not self._documents:
-            return []
-        digest, rows = self._reader.recall("answer") or ("", ())
-        if digest != self._digest:
+    def recalled(self, document: Document) -> list[Drift] | None:
+        if (rows := self._kept.get(_digest(document))) is None:
             return None
-        drift = []
-        for at, line, start, length, shared, rest, commit, file, kind in rows:
-            note = self._documents[at][1]
+        note, drift = document[1], []
+        for line, start, length, shared, rest, commit, file, kind in rows:
             name = note.text[start : start + length]
             now = None if rest is None else name[:shared] + rest
             drift.append(Drift(note.path, line, name, commit, now, "", file, kind))
@@ -53,17 +48,24 @@ class LastAnswer:
         links = (each.file for each in drift if each.kind == "link")
         return None if any(os.path.lexists(self._root / link) for link in links) else drift
 
-    def keep(self, found: Sequence[Sequence[Drift]]) -> None:
-        if self._reader.hurried:
-            return  # A hook's few notes would push out the answer that is worth keeping.
-        rows = []
-        for at, drift in enumerate(found):
-            for each in drift:
-                start = self._documents[at][1].text.find(each.name)
-                if start < 0 or "?" in each.name:  # A link's query may hold a key.
-                    return
-                shared = sum(takewhile(bool, map(eq, each.name, each.now or "")))
-                rest = each.now and each.now[shared:]
-                place = (at, each.line, start, len(each.name))
-                rows.append((*place, shared, rest, each.commit, each.file, each.kind))
-        self._reader.keep("answer", [self._digest, rows])
+    def keep(self, documents: Sequence[Document], found: Sequence[Sequence[Drift]]) -> None:
+        kept = dict(list(self._kept.items())[-_MOST_HURRIED:]) if self._reader.hurried else {}
+        for document, drift in zip(documents, found, strict=True):
+            rows = [_row(document[1], each) for each in drift]
+            if all(rows):
+                kept[_digest(document)] = rows
+        self._reader.keep(self._key, [self._state, kept])
+
+
+def _digest(document: Document) -> str:
+    path, note = document
+    return sha256(f"{path}\0{note.text}".encode(errors="replace")).hexdigest()[:32]
+
+
+def _row(note: Note, drift: Drift) -> tuple[object, ...] | None:
+    start = note.text.find(drift.name)
+    if start < 0 or "?" in drift.name:  # A link's query may hold a key.
+        return None
+    shared = sum(takewhile(bool, map(eq, drift.name, drift.now or "")))
+    rest = drift.now and drift.now[shared:]
+    return drift.line, start, len(drift.name), shared, rest, drift.commit, drift.file, drift.kind

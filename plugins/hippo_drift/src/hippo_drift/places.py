@@ -7,6 +7,7 @@ from posixpath import basename, dirname, join, normpath, relpath
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
+from hippo_core.lazy import regex
 from hippo_drift import weights
 from hippo_drift.markdown.mention import Mention
 from hippo_drift.paths import Paths
@@ -14,10 +15,10 @@ from hippo_drift.repository.past import Edit
 from hippo_drift.verdict import Gone
 from hippo_git.code_files import DATA, EXTENSIONS, SOURCE, extension, is_aside
 
-_HOSTED = re.compile(
+_HOSTED = regex(
     r"https://(?:github\.com|gitlab\.com)/([\w.-]+/[\w.-]+)/(?:-/)?(?:blob|tree|raw)/(?:main|master|HEAD)/"
 )
-_NO_FILE = re.compile(
+_NO_FILE = regex(
     r"^[a-zA-Z][\w+.-]*:|^//|^www\.|[{}<>$*|\\]|\.\.\.|path/to/|^[~@]|^[\w-]+\.(?:com|org|io)\b"
 )
 _ANY_PROJECTS = (

@@ -2,13 +2,15 @@
 
 import re
 
+from hippo_core.lazy import regex
+
 _READ_CHARACTERS = 20_000
 _LINE_CHARACTERS = 500
 
-_MARKUP = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\a\x1b]*(?:\a|\x1b\\))|</?tool_use_error>")
-_SEARCH_HIT = re.compile(r"(?:[^\s:]+:)?\d+:(?:\t|  |(?!in )[^\s\d\[])")
+_MARKUP = regex(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\a\x1b]*(?:\a|\x1b\\))|</?tool_use_error>")
+_SEARCH_HIT = regex(r"(?:[^\s:]+:)?\d+:(?:\t|  |(?!in )[^\s\d\[])")
 # Those that run several tasks at once say whose each line is.
-_PREFIX = re.compile(
+_PREFIX = regex(
     r"""(?:(?:Output|\[?(?:stderr|stdout)\]?):\ |remote:\ |E\ (?=\S)   # an agent, git, pytest
     |(?:\S+\ ){0,12}?\d{4}-\d\d-\d\dT[\d:.]+Z\ |\[?\d\d:\d\d:\d\d[\d.]*\]?\ |\#\d+\ \d+\.\d+\ (?!\|)
     |[a-z@][\w@/.-]*(?::[a-z][\w-]*)+:(?:\ |$)                         # turbo, lerna
@@ -17,7 +19,7 @@ _PREFIX = re.compile(
     |[│┃]\ )*""",
     re.VERBOSE,
 )
-_VERDICT = re.compile(
+_VERDICT = regex(
     r"""(?:\(?(?:Command|Process)\ )?(?:(?:exited|failed)\ with\ )?(?:exit\ )?(?:code
     |status):?\ -?[1-9]
     |g?make(?:\[\d+\])?:\ \*\*\*\ (?:\[|Waiting)|ninja:\ build\ stopped|collect2:|rake\ aborted

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from hippo_core.lazy import regex
 from hippo_git.code_files import extension
 
 _STRING = rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|' + rb"'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
@@ -29,11 +30,11 @@ _FAMILIES = {
     rb"%.*": "erl",
 }
 _BY_EXTENSION = {kind: marks for marks, kinds in _FAMILIES.items() for kind in kinds.split(" ")}
-_TEXT = re.compile(
+_TEXT = regex(
     r'""".*?"""|r#".*?"#|<<[-~]?["\']?([A-Z]+)["\']?(?: [>|][^\n]*)?(?=\n).*?\n\s*\1\b', re.S
 )
-_DECLARES = re.compile(r"(?i)create table|usage:|\A[^\n]*\Z")
-_LONG_STRING = re.compile(rb'''("""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\')''')
+_DECLARES = regex(r"(?i)create table|usage:|\A[^\n]*\Z")
+_LONG_STRING = regex(rb'''("""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\')''')
 
 
 def without_comments(path: str, source: bytes) -> bytes:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Set
 from functools import cache
 
+from hippo_core.lazy import regex
 from hippo_git.code_files import extension
 
 COMPOSES_FLAGS = "--{}"
@@ -52,17 +53,17 @@ _PROGRAMS = (
 )
 _BRANCHES = ((_SHELLS, "esac", rb"\n\s*(?:[\w-]+\|)*\"?" + _NAME + rb"\"?(?:\|[\w-]+)*\)"),)
 _RULES = {b"--": _FLAGS, b"command ": _COMMANDS, b"case ": _BRANCHES, b"program ": _PROGRAMS}
-_BY_HAND = re.compile(
+_BY_HAND = regex(
     rb"""(?:case|when|==|strcmp\([^,]+,|equals\()%s|\n%s (?:=>|->)""" % (_WHOLE, _WHOLE)
 )
 _READS_ARGUMENTS = frozenset(b"argv ARGV Args args subcommand cmd command".split())
-_VARIANTS = re.compile(rb"Subcommand\b[^{;]*?enum \w+ \{(?s:(.*?))\n\}")
-_RAW_STRING = re.compile(rb'r(#+)"(?s:.*?)"\1')
-_VARIANT = re.compile(rb"\n(?: {2}| {4}|\t)([A-Z]\w*)")
-_RENAMED = re.compile(rb"(?:name|alias) =" + _WHOLE)
-_COMPOSED = re.compile(rb"""["'`]--(?:\{|\$\{|%s|#\{|["'] ?\+)""")
+_VARIANTS = regex(rb"Subcommand\b[^{;]*?enum \w+ \{(?s:(.*?))\n\}")
+_RAW_STRING = regex(rb'r(#+)"(?s:.*?)"\1')
+_VARIANT = regex(rb"\n(?: {2}| {4}|\t)([A-Z]\w*)")
+_RENAMED = regex(rb"(?:name|alias) =" + _WHOLE)
+_COMPOSED = regex(rb"""["'`]--(?:\{|\$\{|%s|#\{|["'] ?\+)""")
 _SUFFIXES = [re.compile(lead + rb"([-_]\w[\w-]*)") for lead in (rb"\}", rb"%s", rb"""\+ ?["']""")]
-_HUMP = re.compile(rb"(?<=[a-z0-9])(?=[A-Z])|_")
+_HUMP = regex(rb"(?<=[a-z0-9])(?=[A-Z])|_")
 
 
 def declared(path: str, code: bytes, words: Set[bytes]) -> Iterator[bytes]:

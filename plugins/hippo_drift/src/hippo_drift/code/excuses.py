@@ -1,8 +1,8 @@
 """Names that are right although the code does not spell them."""
 
-import re
 from collections.abc import Callable
 
+from hippo_core.lazy import regex
 from hippo_drift.code.words import spellings
 
 _OTHERS = (
@@ -21,7 +21,7 @@ _SUBCOMMANDS = (
 )
 EVERY_PROGRAMS = frozenset(_SUBCOMMANDS.split(" "))
 """Subcommands that do not tell one program from another."""
-_EVERYONES = re.compile(
+_EVERYONES = regex(
     r"--(?:help|version)|HOME|PATH|USER|SHELL|TERM|LANG|TMPDIR|EDITOR|PAGER|POST|HEAD|PATCH|DELETE"
     r"|CONNECT|OPTIONS|TODO|NULL|JSON|YAML|HTML|HTTPS?|(?:HTTPS?|ALL|NO)_PROXY|XDG_\w+|LC_\w+"
     r"|(?:GO|PYTHON|NODE_|CLASS|LD_LIBRARY_)PATH|NODE_ENV|JAVA_HOME|(?:C|CXX|LD)FLAGS|GOOS|GOARCH"
@@ -30,7 +30,7 @@ _EVERYONES = re.compile(
 )
 _PREFIXERS = ("SetEnvPrefix", "envconfig", "auto_envvar_prefix", "with_prefix", "envPrefix")
 _RESPELLERS = ("rename_all", "alias_generator", "camelize")
-_JOINT = re.compile(r"(?<=[^\W_])[-_]+(?=[^\W_])")
+_JOINT = regex(r"(?<=[^\W_])[-_]+(?=[^\W_])")
 
 
 def is_everyones(word: str) -> bool:

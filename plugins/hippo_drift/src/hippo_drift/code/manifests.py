@@ -4,14 +4,16 @@ import json
 import re
 from collections.abc import Iterator
 
-_MANIFEST = re.compile(
+from hippo_core.lazy import regex
+
+_MANIFEST = regex(
     r"(?:^|/)(?:(?P<script>package\.json|composer\.json|deno\.json)"
     r"|(?P<make>(?:GNU)?[Mm]akefile(?:\.\w+)?|[^/]+\.mk|CMakeLists\.txt)"
     r"|(?P<just>\.?[Jj]ustfile|[^/]+\.just)|(?P<rake>Rakefile|[^/]+\.rake)"
     r"|(?P<task>Taskfile\.ya?ml)|(?P<program>pyproject\.toml|Cargo\.toml|setup\.(?:py|cfg)|[^/]+\.gemspec))$"
 )
-_RULE = re.compile(rb"^([\w$%][^:=\n\t]*)::?(?![:=])", re.M)
-_ASSIGNED = re.compile(rb"^\w+ *[:+?]?=((?:.*\\\n)*.*)", re.M)
+_RULE = regex(rb"^([\w$%][^:=\n\t]*)::?(?![:=])", re.M)
+_ASSIGNED = regex(rb"^\w+ *[:+?]?=((?:.*\\\n)*.*)", re.M)
 _ENTRIES = {
     "just": rb"(?m)^(?:alias +([\w-]+)|@?([\w-]+)(?: [^:\n]*)?:(?!=))",
     "rake": rb"""task[ (]+[:"']?([\w-]+)""",

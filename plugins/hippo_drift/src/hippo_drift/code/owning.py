@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 
+from hippo_core.lazy import regex
 from hippo_drift.code.comments import without_texts
 from hippo_drift.code.excuses import OTHERS_PROGRAMS
 from hippo_drift.code.manifests import manifest_kind
@@ -11,45 +12,45 @@ from hippo_git.code_files import DATA, SOURCE, extension
 _LARGEST_SETTINGS = 50_000
 _KNOWN = SOURCE | DATA | {"", "env", "example", "sample", "template", "in", "service"}
 _TYPE = r"class|struct|enum|interface|trait|type|module|record|object|protocol|union"
-_DEFINES = re.compile(
+_DEFINES = regex(
     rf"\b(?:{_TYPE}|def|defp|fn|func|fun|function|sub|define|macro_rules!|const|let|var|val|static"
     r"|mod|namespace|export|alias|attr_\w+|TABLE|EXISTS|ENV|ARG)"
     r"[ *:]+(?:mut |self\.|\([^()]*\) )?$|^\} ?$"
 )
-_DEFINES_TYPE = re.compile(rf"\b(?:{_TYPE}) +$")
-_IN_STRING = re.compile(r"""(?:["'`]|[\s(\[]:)[\w./~-]*$""")
-_STRING_END = re.compile(r"""["'`/,=:)\]]|$| [<\[]""")
-_SETTING = re.compile(
+_DEFINES_TYPE = regex(rf"\b(?:{_TYPE}) +$")
+_IN_STRING = regex(r"""(?:["'`]|[\s(\[]:)[\w./~-]*$""")
+_STRING_END = regex(r"""["'`/,=:)\]]|$| [<\[]""")
+_SETTING = regex(
     r"(?:\$\{?|\bifn?def +|defined ?\(?"
     r"|(?i:env|secrets|config|cfg|conf|settings|opt(?:ion)?s|args)\??\.)$"
 )
-_ASSIGNED = re.compile(r"\??\s*(?:[:+?]?=(?![=>])|:(?!:))")
-_TYPED = re.compile(
+_ASSIGNED = regex(r"\??\s*(?:[:+?]?=(?![=>])|:(?!:))")
+_TYPED = regex(
     r"\s*(?!(?:return|new|await|throw|else|import|from|use|case)\b)(?:[\w<>\[\],*&:?]+ +)+[*&]*"
 )
-_MEMBER = re.compile(r"\s*[,(]?\s*$|\s+[\w*\[]|\(.*\{\s*$|\(.*\):")
-_IMPORT = re.compile(r"\s*(?:import|from|use|using|require|#include)\s|.*\brequire\(")
-_DECLARES_FLAG = re.compile(
+_MEMBER = regex(r"\s*[,(]?\s*$|\s+[\w*\[]|\(.*\{\s*$|\(.*\):")
+_IMPORT = regex(r"\s*(?:import|from|use|using|require|#include)\s|.*\brequire\(")
+_DECLARES_FLAG = regex(
     r"(?i)option|argument|flag|param|usage|\b(?:opts?|on|case|when|long|arg|argv)\b|==|=>"
     r"|includes|equals|strn?cmp|index|startswith|contains|\bin\b|\bhas"
 )
-_REGISTERS = re.compile(
+_REGISTERS = regex(
     r"(?i)(?:option|argument|flag|command|cmd|register|add)\w*\W[^\"]*.$|[{\[,] *[\"']?$"
 )
-_LOCAL = re.compile(r"\s+(?:(?:const|let|var|val)(?: mut)? )?")
+_LOCAL = regex(r"\s+(?:(?:const|let|var|val)(?: mut)? )?")
 _KEYWORDS_ARE_LOCAL = ("js", "jsx", "mjs", "ts", "tsx", "go", "rs")
-_FUNCTION = re.compile(r"\b(?:def|fn|func|function)\b|=>")
+_FUNCTION = regex(r"\b(?:def|fn|func|function)\b|=>")
 # In these, a NUL stands for the name.
-_KEY = re.compile(r"""(?:\w[\[(]|\w:|\.)["':]?\0|\0["'] ?(?::|=>)|\s:\0""")
-_SHELL_CASE = re.compile(r"""\s*[-\w|"']*\0(?:=\*)?["']?(?:\|[^ ]*)?\)""")
-_HELP = re.compile(r"""\s*["'`]?\s*(?:-\w,? )?\0(?:[ =]\S+)?\s{2,}\w""")
-_TOOLS_FOLDER = re.compile(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?|locales?|i18n)/")
-_MANUAL = re.compile(r"(?:docs?|website)/")
+_KEY = regex(r"""(?:\w[\[(]|\w:|\.)["':]?\0|\0["'] ?(?::|=>)|\s:\0""")
+_SHELL_CASE = regex(r"""\s*[-\w|"']*\0(?:=\*)?["']?(?:\|[^ ]*)?\)""")
+_HELP = regex(r"""\s*["'`]?\s*(?:-\w,? )?\0(?:[ =]\S+)?\s{2,}\w""")
+_TOOLS_FOLDER = regex(r"(?:^|/)(?:\.(?!github|circleci|config)[\w-]+|docs?|locales?|i18n)/")
+_MANUAL = regex(r"(?:docs?|website)/")
 """The scripts of a manual's site quote its samples."""
-_TOOLS_SETTINGS = re.compile(
+_TOOLS_SETTINGS = regex(
     r"compose[\w.-]*\.ya?ml$|tsconfig|(?:^|/)\.(?:github|circleci|travis|\w+rc\b)"
 )
-_RUNS = re.compile(r"(?i)\b(?:exec\w*|spawn\w*|subprocess|popen|system|git|docker|npm)\b")
+_RUNS = regex(r"(?i)\b(?:exec\w*|spawn\w*|subprocess|popen|system|git|docker|npm)\b")
 
 
 class Ownership(IntEnum):

@@ -6,18 +6,19 @@ from functools import cache
 from operator import methodcaller
 from zlib import crc32
 
+from hippo_core.lazy import regex
 from hippo_drift.code.comments import without_comments
 from hippo_drift.code.declarations import compositions, declared
 from hippo_drift.code.manifests import listed
 from hippo_git.code_files import EXTENSIONS, is_written
 
 _SEPARATORS = bytes(c if c > 127 or chr(c).isalnum() or c in b"_.-" else 32 for c in range(256))
-_WIDE_PUNCTUATION = re.compile(rb"\xe2..|\xc2.|\xf0...", re.S)
-_QUOTED = re.compile(rb"""["'`]([a-z][\w:-]*)["'`]""")
-_SLASHED = re.compile(rb"""= ["'`]([a-z][\w-]*(?:/[\w-]+)+)["'`]""")
+_WIDE_PUNCTUATION = regex(rb"\xe2..|\xc2.|\xf0...", re.S)
+_QUOTED = regex(rb"""["'`]([a-z][\w:-]*)["'`]""")
+_SLASHED = regex(rb"""= ["'`]([a-z][\w-]*(?:/[\w-]+)+)["'`]""")
 _AFTER_SLASH, _LAST_WORD = re.compile(rb"/(?<=\w/)[\w-]+"), re.compile(rb"(?<![\w-])[\w-]+$")
 _ENDINGS = frozenset(ending.encode() for ending in EXTENSIONS)
-_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
+_PARTS = regex(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 
 def plain_words(code: bytes) -> set[bytes]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hippo_core.lazy import regex
 from hippo_drift.markdown import samples
 from hippo_drift.markdown.mention import IMPORTABLE, Kind, Mention
 from hippo_drift.markdown.shapes import names_in
@@ -26,16 +27,16 @@ _SHELLS = (
 )
 _SETTINGS = ("yaml", "yml", "toml", "ini", "json", "jsonc", "json5", "env", "dotenv", "properties")
 _NO_CLAIMS = ("markdown", "md", "log", "output", "gitignore")
-_BRANCH = re.compile(r"([\s│|]*(?:[├└┣┗][─━]+|[|`+\\]--+)\s*)(?:[^\w\s.]+ )?([^\s#]+)")
-_ENTRY = re.compile(r"(\s*)([\w.@/-]+)(?:\s{2,}|\s+[#(<←-]|\s*$)")
-_REMARK = re.compile(r"(?:^|\s)(?:#|//)\s")
-_KEY = re.compile(r"""\s*(?:- )?["']?([A-Za-z]{4,})["']?\s*[:=]""")
-_VARIABLE = re.compile(r"(?:^|\s)([A-Z]{4,})=")
+_BRANCH = regex(r"([\s│|]*(?:[├└┣┗][─━]+|[|`+\\]--+)\s*)(?:[^\w\s.]+ )?([^\s#]+)")
+_ENTRY = regex(r"(\s*)([\w.@/-]+)(?:\s{2,}|\s+[#(<←-]|\s*$)")
+_REMARK = regex(r"(?:^|\s)(?:#|//)\s")
+_KEY = regex(r"""\s*(?:- )?["']?([A-Za-z]{4,})["']?\s*[:=]""")
+_VARIABLE = regex(r"(?:^|\s)([A-Z]{4,})=")
 # As an argument, such a name stands for a file of the reader's.
-_ANY_FILE = re.compile(
+_ANY_FILE = regex(
     r"(?:\./)?(?:(?:src/)?(?:main|index|lib|foo|file|input|output|test|example)\.\w+|\.[\w.]+)"
 )
-_RUN_STEP = re.compile(r"\s*(?:- )?(?:run|command|entry|script):\s+")
+_RUN_STEP = regex(r"\s*(?:- )?(?:run|command|entry|script):\s+")
 
 
 def in_command(text: str, *, is_sample: bool = False) -> Iterator[Mention]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from hippo_core.lazy import regex
 from hippo_core.notes import Note, is_record_of_the_past
 from hippo_drift.markdown.fences import in_command, in_fence
 from hippo_drift.markdown.mention import IMPORTABLE, Kind, Mention
@@ -11,20 +12,20 @@ from hippo_drift.markdown.passages import CODE_SPAN, Block, passages_of
 from hippo_drift.markdown.shapes import names_in
 from hippo_drift.markdown.tense import sentence_starts
 
-_LINK = re.compile(
+_LINK = regex(
     r"""\]\(\s*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))(?:\s+["'(][^\n]*?["')])?\s*\)"""
     r"""|^ {0,3}\[(?!\^)[^\]\n]+\]:\s+<?([^\s>]+)>?(?:\s+["'(].*)?\s*$"""
     r"""|\b(?:src|href|srcset)=["']([^"'\n]+)["']"""
 )
-_MAY_NAME = re.compile(r"[_/(]|--|\w\.\w|[a-z][A-Z]")
-_MARKUP = re.compile(r"</?[a-z][^<>]*>|\[\[.*?\]\]|\]\[[^\]]*\]|^ {0,3}\[[^\]]+\]:")
-_TAGGED_CODE = re.compile(r"</?(?:code|tt|kbd)>")
-_CAPITALISED = re.compile(r"[A-Z][a-z\d]{3,}")
-_CAPITALS = re.compile(r"\$?([A-Z][A-Z\d]{3,})")
-_SETTING = re.compile(r"([a-z]{4,})(?:: | ?= ?)\S+")
+_MAY_NAME = regex(r"[_/(]|--|\w\.\w|[a-z][A-Z]")
+_MARKUP = regex(r"</?[a-z][^<>]*>|\[\[.*?\]\]|\]\[[^\]]*\]|^ {0,3}\[[^\]]+\]:")
+_TAGGED_CODE = regex(r"</?(?:code|tt|kbd)>")
+_CAPITALISED = regex(r"[A-Z][a-z\d]{3,}")
+_CAPITALS = regex(r"\$?([A-Z][A-Z\d]{3,})")
+_SETTING = regex(r"([a-z]{4,})(?:: | ?= ?)\S+")
 _REACH = 300
 """How far from a name a word may stand and still put it in the past."""
-_ALONE = re.compile(r"[a-z][a-z\d]*(?:[:-][a-z\d]+)*")
+_ALONE = regex(r"[a-z][a-z\d]*(?:[:-][a-z\d]+)*")
 
 
 def mentions_in(note: Note) -> list[tuple[int, Mention, str]]:

@@ -4,21 +4,22 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hippo_core.lazy import regex
 from hippo_core.notes import Note, lines
 from hippo_drift.markdown.tense import introduces_the_past, is_heading_of_the_past, turn_in_code
 
-CODE_SPAN = re.compile(r"(?<![`\\])(`++)(.+?)(?<!`)\1(?!`)")
-_IGNORE = re.compile(
+CODE_SPAN = regex(r"(?<![`\\])(`++)(.+?)(?<!`)\1(?!`)")
+_IGNORE = regex(
     r"(?:<!--|\{/\*|%%|#|//)\s*hippo[-:\s]*(?:drift[-:\s]*)?ignore"
     r"(?:[-_:](?P<scope>file|next[-\w]*|line))?(?![\w-]):?(?P<names>.*?)(?:-->|\*/\}|%%|$)",
     re.I,
 )
-_REASON = re.compile(r"\s(?:--?|—|#)\s.*|\s\(.*")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
-_UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*")
-_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[ {.]*([\w+#-]*)")
-_QUOTE = re.compile(r"^(?: {0,3}> ?)+", re.M)
-_ITEM = re.compile(r"\s*(?:[-*+]\s|\d+[.)]\s|\|)")
+_REASON = regex(r"\s(?:--?|—|#)\s.*|\s\(.*")
+_HEADING = regex(r" {0,3}(#{1,6})[ \t]+(.*)")
+_UNDERLINE = regex(r"(?:={3,}|-{3,})\s*")
+_FENCE = regex(r"\s*(?:`{3,}|~{3,})[ {.]*([\w+#-]*)")
+_QUOTE = regex(r"^(?: {0,3}> ?)+", re.M)
+_ITEM = regex(r"\s*(?:[-*+]\s|\d+[.)]\s|\|)")
 _LONGEST_LINE = 5000
 
 

@@ -2,17 +2,19 @@
 
 import re
 
-_FUNCTION = re.compile(r"^(?:async )?(?:def|fn|func|function) (\w+)\((?!self)", re.M)
-_SUBCLASS = re.compile(r"^(?:export )?class (\w+)(?: < |\(\w| extends )", re.M)
-_SET = re.compile(r"(?m)\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= ")
-_VARIABLE = re.compile(r"(?:[(,:=] ?|\breturn |\$\{)([a-z]\w+)(?=[,;)}]|$)", re.M)
-_CLAIMED = re.compile(r"""[."'`:@]([a-z]\w+)|\b([a-z]\w+)(?:\(|\??:|=)""")
+from hippo_core.lazy import regex
+
+_FUNCTION = regex(r"^(?:async )?(?:def|fn|func|function) (\w+)\((?!self)", re.M)
+_SUBCLASS = regex(r"^(?:export )?class (\w+)(?: < |\(\w| extends )", re.M)
+_SET = regex(r"(?m)\b(?:let|const|var|val|for|as|mut)\s+(\w+)|^\s*(\w+)(?:, \w+)* :?= ")
+_VARIABLE = regex(r"(?:[(,:=] ?|\breturn |\$\{)([a-z]\w+)(?=[,;)}]|$)", re.M)
+_CLAIMED = regex(r"""[."'`:@]([a-z]\w+)|\b([a-z]\w+)(?:\(|\??:|=)""")
 _IMPORTS = (
     re.compile(r"^\s*from (?P<source>[\w.]+) import (?P<names>\([^)]{,500}|.*)", re.M),
     re.compile(r"""^\s*import (?P<names>[\w\s{},*]{,500}) from ["'](?P<source>[^"']+)""", re.M),
     re.compile(r"^\s*use (?P<source>\w+)::(?P<names>[^;]{,500})", re.M),
 )
-_NEARBY = re.compile(r"[.~#$]|@/|(?:crate|self|super)$")
+_NEARBY = regex(r"[.~#$]|@/|(?:crate|self|super)$")
 
 
 def variables_set(code: str) -> set[str]:

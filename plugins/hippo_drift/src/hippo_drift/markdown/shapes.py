@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterator
 
+from hippo_core.lazy import regex
 from hippo_drift.markdown.mention import Kind, Mention
 from hippo_git.code_files import EXTENSIONS, extension
 
-ADDRESS = re.compile(
+ADDRESS = regex(
     r"\b[a-z][a-z+]*://[^\s<>\"'`)\]]*|\bwww\.\S+|(?<![\w./@+-])[\w./@+-]+@[\w-]+\.[\w.:/-]+"
 )
-_RUN = re.compile(r"[\w~.@/*<{-](?:[\w.@/*<>{}-]|::|#(?=[a-z_]))*")
-_FLAG = re.compile(r"--[A-Za-z][\w-]*[^\W_](?![\w*<{-])")
-_PIECE = re.compile(r"(?<![\w*>}-])[^\W\d][\w-]*+(?![*{]|(?<=[_-])<)")
-_CHAIN = re.compile(r"[^\W\d][\w-]*(?:(?:\.|::|#)[^\W\d][\w-]*)+")
-_PLACEHOLDER = re.compile(r"[*<>{}@]|path/to/|\.\.\.")
-_BLANK = re.compile(r"<(?:[a-z][\w-]*|[A-Z_-]+)>")
-_SHAPED = re.compile(r"[^\W_]_+[^\W_]|^_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
-_HUMPS = re.compile(r"[A-Z][A-Za-z\d]*[a-z][A-Z]\w*|[A-Z]{2,}[a-z]{2}\w*")
-_IN_PROSE = re.compile(r"[^\W_]_[^\W_]|^[a-z]{2,}[A-Z][a-z]")
+_RUN = regex(r"[\w~.@/*<{-](?:[\w.@/*<>{}-]|::|#(?=[a-z_]))*")
+_FLAG = regex(r"--[A-Za-z][\w-]*[^\W_](?![\w*<{-])")
+_PIECE = regex(r"(?<![\w*>}-])[^\W\d][\w-]*+(?![*{]|(?<=[_-])<)")
+_CHAIN = regex(r"[^\W\d][\w-]*(?:(?:\.|::|#)[^\W\d][\w-]*)+")
+_PLACEHOLDER = regex(r"[*<>{}@]|path/to/|\.\.\.")
+_BLANK = regex(r"<(?:[a-z][\w-]*|[A-Z_-]+)>")
+_SHAPED = regex(r"[^\W_]_+[^\W_]|^_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+_HUMPS = regex(r"[A-Z][A-Za-z\d]*[a-z][A-Z]\w*|[A-Z]{2,}[a-z]{2}\w*")
+_IN_PROSE = regex(r"[^\W_]_[^\W_]|^[a-z]{2,}[A-Z][a-z]")
 _BARE_FILES = ("Makefile", "Dockerfile", "Justfile", "justfile", "Procfile", "Rakefile", "Gemfile")
 _SHORTEST = 4
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from hippo_core.lazy import regex
 from hippo_drift.code.excuses import OTHERS_PROGRAMS
 from hippo_drift.markdown.mention import Kind, Mention
 
@@ -11,22 +12,22 @@ _BUILT_IN = (
     "audit outdated list ls why info config ci version help require workspace workspaces"
 )
 _NO_SCRIPTS = frozenset(_BUILT_IN.split(" "))
-_SEPARATOR = re.compile(r"&&|\|\|?\s|;\s|\$\(")
-_WRAPPER = re.compile(
+_SEPARATOR = regex(r"&&|\|\|?\s|;\s|\$\(")
+_WRAPPER = regex(
     r"\s*(?:[$%>\u276f]\s+|[A-Z_][A-Z\d_]*=\S*\s+"
     r"|(?:sudo|time|env|npx|bunx|uvx|bash|sh|node|tsx|ruby|php|python3?(?: -m)?"
     r"|(?:uv|poetry|pipx|pipenv|pdm) run|(?:bundle|pnpm) (?:exec|dlx))\s+(?!-))*"
 )
-_OWN_PROGRAM = re.compile(r"(?:cargo run\b.*? --|go run \S+)(?= )")
+_OWN_PROGRAM = regex(r"(?:cargo run\b.*? --|go run \S+)(?= )")
 _OPTIONS = r"(?:\s+(?:(?:--filter|-F|--prefix|--cwd|--dir|-C|-f|-w|workspace)[ =]\S+|-[\w=-]+))*"
-_SCRIPT = re.compile(
+_SCRIPT = regex(
     rf"(?:npm{_OPTIONS}\s+run(?:-script)?|(?:pnpm|yarn|bun|composer){_OPTIONS}(?:\s+run)?|deno task"
     rf"|npm(?= (?:test|start)\b)){_OPTIONS}\s+(\w[\w:-]*)(?![\w./:*<{{-])"
 )
-_RUNNER = re.compile(rf"(make|gmake|just|rake|task){_OPTIONS}(?=\s)")
-_TARGET = re.compile(r"(?:\s+(?:\w+=\S*|-j ?\d*))*\s+(\w[\w:./-]*)(?!\S)")
-_PROGRAM = re.compile(r"[\w./@-]+")
-_SUBCOMMAND = re.compile(r"(?:\s+--[\w-]+=\S+)*\s+([a-z][a-z\d:_-]+)(?!\S)")
+_RUNNER = regex(rf"(make|gmake|just|rake|task){_OPTIONS}(?=\s)")
+_TARGET = regex(r"(?:\s+(?:\w+=\S*|-j ?\d*))*\s+(\w[\w:./-]*)(?!\S)")
+_PROGRAM = regex(r"[\w./@-]+")
+_SUBCOMMAND = regex(r"(?:\s+--[\w-]+=\S+)*\s+([a-z][a-z\d:_-]+)(?!\S)")
 _DEEPEST = 3
 
 

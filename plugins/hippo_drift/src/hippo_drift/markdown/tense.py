@@ -2,11 +2,13 @@
 
 import re
 
+from hippo_core.lazy import regex
+
 _GONE = (
     r"(?:removed|renamed|deleted|dropped|replaced|retired|moved|superseded|merged|folded|split"
     r"|migrated|discontinued|consolidated|extracted|eliminated|abandoned)"
 )
-_PAST = re.compile(
+_PAST = regex(
     r"\b(?:was|were|been|got|we|i|since|now|later|then)"
     rf"(?: \w+ly| since| also| all| later)? {_GONE}"
     rf"|(?:^\W*|[(\[*_]|[-—\u2013:|;→] )(?:{_GONE}|gone|old(?=:|\))|was)\b"
@@ -30,7 +32,7 @@ _PAST = re.compile(
     r"|\b(?:do not|don't|never) (?:use|read|call|run|an?) `|\blegacy (?:\w+ )?`"
     r"|, not `|\(not `|❌|~~",
 )
-_HEADING = re.compile(
+_HEADING = regex(
     r"\b(?:change ?log|release notes|breaking changes?|what'?s new|what changed|recent changes"
     r"|deprecat(?:ed|ions?)|legacy|obsolete|historical|superseded"
     r"|(?:version|release|project) history"
@@ -43,11 +45,11 @@ _HEADING = re.compile(
 _BEFORE = (
     r"(?:before|old|previous(?:ly)?|was|legacy|deprecated|removed|bad|wrong|incorrect|don'?t|❌)"
 )
-_LEAD = re.compile(rf"\W*{_BEFORE}(?: (?:way|api|code|style|syntax|v?[\d.]+|\(.*\)))?\W*$")
-_OLD_COLUMN = re.compile(r"\|\W*(?:old|before|previous|former|legacy|was|removed|deprecated|v\d)\b")
-_COMMENT = re.compile(r"\s*(?:#|//|--\s|/\*)")
-_AFTER = re.compile(r"\W*(?:after|new|now|good|right|correct|do|instead)\b|.*✅")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`*\[])")
+_LEAD = regex(rf"\W*{_BEFORE}(?: (?:way|api|code|style|syntax|v?[\d.]+|\(.*\)))?\W*$")
+_OLD_COLUMN = regex(r"\|\W*(?:old|before|previous|former|legacy|was|removed|deprecated|v\d)\b")
+_COMMENT = regex(r"\s*(?:#|//|--\s|/\*)")
+_AFTER = regex(r"\W*(?:after|new|now|good|right|correct|do|instead)\b|.*✅")
+_SENTENCE_END = regex(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`*\[])")
 
 
 def sentence_starts(text: str) -> list[int]:

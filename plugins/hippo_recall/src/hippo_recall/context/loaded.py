@@ -48,16 +48,17 @@ class Loaded:
 
     def _find(self, folder: PurePosixPath) -> set[str]:
         root, names = self._workspace.root, self._loads.names
-        if not any(os.path.isfile(root / folder / name) for name in names):
+        if not any(os.path.isfile(f"{root}/{folder}/{name}") for name in names):
             names += self._loads.otherwise
-        return with_imports(root, (path for name in names for path in self._files(folder / name)))
+        places = (f"{folder}/{name}" for name in names)
+        return with_imports(root, (path for place in places for path in self._files(place)))
 
-    def _files(self, place: PurePosixPath) -> Iterator[str]:
+    def _files(self, place: str) -> Iterator[str]:
         root = self._workspace.root
-        if not (real := real_path(root, str(place))):
+        if not (real := real_path(root, place)):
             return
-        if os.path.isfile(root / real):
+        if os.path.isfile(f"{root}/{real}"):
             yield real
-        elif os.path.isdir(root / real):
+        elif os.path.isdir(f"{root}/{real}"):
             links = (file.relative_to(root).as_posix() for file in (root / real).rglob("*"))
             yield from filter(None, (real_path(root, link) for link in links))
