@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from hippo_core import clock
 from hippo_core.errors import HippoError
+from hippo_core.lazy import regex
 from hippo_core.notes.note import Note
 from hippo_core.workspace import Workspace
 
@@ -19,7 +20,8 @@ _TOO_DEEP = f"front matter is nested too deeply, over {_MAX_DEPTH} levels; flatt
 # The loader recurses in C without a limit, so text long enough to nest deeply could crash it.
 _SAFE_CHARACTERS = 2048
 _DESCRIPTION = r"(?im)^(description:[ \t]+)(?![|>][-+\d]*\s*$)(\S.*(?:\n[ \t]+\S.*)*)"
-_OPENED = re.compile(r"---[ \t]*\r?\n\w+:")
+_PLAIN_LINE = regex(r"(\w{1,99}): (\w[\w ,.;/()'`-]*(?<! ))")
+_OPENED = regex(r"---[ \t]*\r?\n\w+:")
 _SPELLED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
 
@@ -88,6 +90,11 @@ def _quoted(description: re.Match[str]) -> str:
 
 
 def _load(text: str) -> Any:
+    # Importing PyYAML takes longer than starting Python, and most front matter is this plain.
+    pairs = [_PLAIN_LINE.fullmatch(line) for line in text.rstrip("\n").split("\n")]
+    if all(pairs):
+        return dict(pair.groups() for pair in pairs if pair)
+
     import yaml
 
     try:

@@ -1,7 +1,6 @@
 """The digests' entries by search term, so that a search reads only the files that changed."""
 
 import json
-import shutil
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -50,6 +49,8 @@ def digest_files(workspaces: Iterable[Workspace]) -> Files:
 
 
 def drop_cache(app: Hippo) -> None:
+    import shutil
+
     for folder in app.home.glob(DIGEST_CACHES):
         with suppress(FileNotFoundError):
             shutil.rmtree(folder)

@@ -1,8 +1,7 @@
 """The context that a running agent gets through its hooks: nothing twice, and within a budget."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-
-from attrs import frozen
+from typing import NamedTuple
 
 from hippo_core import clock
 from hippo_core.app import Hippo
@@ -32,8 +31,7 @@ _LOOKED_AT = 2000
 _PROMPTS_SHARE = 3 / 4
 
 
-@frozen
-class _Receipt:
+class _Receipt(NamedTuple):
     """Records a context once it is printed. One hook may print those of two moments."""
 
     app: Hippo

@@ -37,6 +37,7 @@ def by_speaker(
             is_aside = is_brief(turn) and next_role(turn) == "tool_use"
             hit = hit.scaled(_ASIDE, _FACTORS[_ASIDE] if is_aside else 1)
             remarks.append((verbatim(hit, held - plain, weights), held))
+    weakest_first = sorted(remarks, key=lambda remark: remark[0].score)
     for hit, turn, held in found:
         if not turn.is_prose:
             hit = verbatim(hit, held - plain, weights)
@@ -44,13 +45,14 @@ def by_speaker(
                 reason = _ERROR if turn.failed else _OUTPUT
                 hit = hit.scaled(reason, _FACTORS[reason])
                 # One that names a pull request is ranked by what its session did with that.
-                hit = _after(remarks, hit, held) if hit.matches.keys() <= weights.keys() else hit
+                if hit.matches.keys() <= weights.keys():
+                    hit = _after(weakest_first, hit, held)
             others.append(hit)
     return [hit for hit, _ in remarks] + others
 
 
 def _after(remarks: Sequence[tuple[Hit, set[Wording]]], hit: Hit, held: set[Wording]) -> Hit:
-    """A tool's hit comes after each remark that has as much of the query."""
+    """A tool's hit comes after each remark that has as much of the query. The weakest is first."""
     ahead = (r for r, has in remarks if r.matches.keys() >= hit.matches.keys() and has >= held)
-    ceiling = _JUST_BELOW * min((remark.score for remark in ahead), default=inf)
+    ceiling = _JUST_BELOW * next((remark.score for remark in ahead), inf)
     return hit.scaled(_FOLLOWING, ceiling / hit.score) if ceiling < hit.score else hit

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
+from hippo_core.lazy import regex
 from hippo_core.terms import terms
 from hippo_recall.search.hits import Hit
 from hippo_recall.search.query import STOP_TERMS, Query, wording
@@ -14,7 +15,9 @@ _VERBATIM_EFFECT = 1.5
 _RUN, _MAX_RUNS = 4, 40
 _SOUGHT = 5
 _IDENTIFIER = r"[^\W_]_+[^\W_]|[a-z][A-Z][a-z]|[A-Za-z]-?[0-9]{3}|\w\w(?:[./]|::)\w|^[A-Z_]{6,}$"
-_TROUBLE = r"(?i)error|exception|fail|fatal|panic|warn|denied|refused|invalid|cannot|not found"
+_TROUBLE = regex(
+    r"(?i)error|exception|fail|fatal|panic|warn|denied|refused|invalid|cannot|not found"
+)
 
 
 class Wording(NamedTuple):
@@ -62,7 +65,7 @@ def verbatim(hit: Hit, held: Iterable[Wording], weights: Mapping[str, float]) ->
 def _may_report(hit: Hit, words: str) -> bool:
     if not hit.turn or hit.turn.is_prose or hit.turn.failed:
         return True
-    lines = (line for line in hit.text.splitlines() if re.search(_TROUBLE, line))
+    lines = filter(_TROUBLE.search, hit.text.splitlines())
     return any(words in wording(line) for line in lines)
 
 

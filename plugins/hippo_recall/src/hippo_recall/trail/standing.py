@@ -13,7 +13,7 @@ from hippo_core.app import Hippo
 from hippo_core.hookspecs import hippo_branch
 from hippo_core.real_paths import real_path
 from hippo_core.storage import Session
-from hippo_core.work import lines_of, work_of
+from hippo_core.work import lines_of
 from hippo_recall.trail import tables
 from hippo_recall.trail.reading import Past, Trail
 
@@ -100,6 +100,8 @@ def _landed(trail: Trail, sessions: Sequence[Past]) -> dict[str, bool | None]:
     waiting = [past for past in sessions if found[past.id] is False and not trail.is_replay]
     stamp = repository_stamp(app, Path(trail.project)) if waiting else ""
     if behind := [past.id for past in waiting if past.judged != stamp]:
+        from hippo_core.work import work_of
+
         works = work_of(app, list(filter(None, map(app.index.session, behind))))
         found |= {work.session: work.landed for work in works}
         with (
