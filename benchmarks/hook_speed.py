@@ -16,6 +16,12 @@ from rows import Row, timed
 _RUNS = 15
 _TRIED_FILES = 40
 _BARE = ("python", "-c", "pass")
+_UNRELATED = "knit a woollen scarf for the penguin"
+_FAILURE = {
+    "tool_name": "Bash",
+    "tool_input": {"command": "python knit.py"},
+    "error": "Exit code 1\nModuleNotFoundError: No module named 'woollen_scarf'",
+}
 # The ids of sessions, records and sub-agents. Copies that kept them would be taken for forks.
 _ID = re.compile(rb"[0-9a-f]{8}(?=(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
 _SUB_AGENT = re.compile(rb'(?:(?<=/agent-)|(?<="agentId":"))(?=[0-9a-z])')
@@ -82,6 +88,8 @@ class _Agent:
         yield "start hook", 10, lambda _: self._seconds("session-start", source="startup")
         yield "first prompt", 10, lambda run: self._seconds("prompt", prompt=task(run))
         yield "later prompt that searches", 10, lambda run: prompt(task(run))
+        yield "later prompt that matches nothing", 10, lambda _: prompt(_UNRELATED)
+        yield "failure with no known fix", 10, lambda _: self._seconds("tool-failure", **_FAILURE)
         if watched:
             yield "touch of a watched file", 10, lambda _: touch(watched)
         yield "`recall`", 10, recall
@@ -99,7 +107,8 @@ class _Agent:
     def _begun(self) -> str:
         session = str(uuid.uuid4())
         self._seconds("session-start", session_id=session, source="startup")
-        self._seconds("prompt", session_id=session, prompt="hello")
+        # Only a prompt with a subject counts as the first.
+        self._seconds("prompt", session_id=session, prompt="polish the zebra's hooves")
         return session
 
     def _read(self, name: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import json
 import sys
 
 HEAVY = {"jsonschema", "cattrs", "dulwich", "rich", "importlib.metadata", "tomlkit"}
+MISSING = "ModuleNotFoundError: No module named 'wool'"
 
 
 def modules(machine, *args, env=None, **fields):
@@ -25,6 +26,21 @@ def test_a_hook_with_nothing_to_do_loads_no_library(shop, hook):
         assert not loaded & {"click", "attr", "attrs", "pluggy", *HEAVY}
 
 
+def test_the_commonest_searches_load_nothing_of_ingest_or_of_checking_notes(shop, hook):
+    shop.transcript("old").human("Payment retries stop after three attempts")
+    shop.hippo("ingest")
+    hook("session-start")
+    failure = {"tool_name": "Bash", "tool_input": {"command": "knit"}, "error": MISSING}
+    unwanted = {"hippo_core.history.ingesting", "hippo_core.work.edits", "hippo_drift.finding"}
+    for event, fields, needed, also_unwanted in (
+        ("prompt", {"prompt": "knit a woollen scarf"}, "hippo_recall.context.matches", {"re2"}),
+        ("tool-failure", failure, "hippo_memory.fixes.finding", set()),
+    ):
+        loaded, output = modules(shop, "hook", event, **fields)
+        assert needed in loaded and not output
+        assert not loaded & {"msgspec", "yaml", *HEAVY, *unwanted, *also_unwanted}
+
+
 def test_working_hooks_and_recall_load_no_heavy_library(shop, worktree):
     shop.transcript("old").human("Payment retries stop after three attempts")
     shop.hippo("config", "set", "models.claude.model", "sonnet")
@@ -34,10 +50,10 @@ def test_working_hooks_and_recall_load_no_heavy_library(shop, worktree):
         (
             ["hook", "session-start"],
             "Start here",
-            {"click", "tantivy", "yaml", "hippo_core.storage"},
+            {"click", "tantivy", "yaml", "hippo_core.work.records"},
         ),
         (["hook", "prompt"], "Session old", {"click"}),
-        (["recall", "retries"], "of old", {"yaml"}),
+        (["recall", "retries"], "session old", {"yaml"}),
     ):
         loaded, output = modules(shop, *args, prompt="payment retries")
         assert expected in output

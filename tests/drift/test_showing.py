@@ -52,6 +52,21 @@ def test_hooks_mark_the_entry_note_and_a_matching_passage(shop, mark):
     assert f"{mark}\nCall `charge_card`" in hook(shop, "prompt", prompt="billing a customer")
 
 
+def test_a_kept_mark_follows_each_change_of_the_code_or_the_note(shop, mark):
+    def shown():
+        return shop.hippo("recall", "billing", "customer").stdout
+
+    shop.hippo("ingest")
+    assert mark in shown() and mark in shown()
+    revived = shop.project / "revived.py"
+    revived.write_text("def charge_card():\n    pass\n")
+    assert "Stale" not in shown()
+    revived.unlink()
+    assert mark in shown()
+    (shop.project / "notes/Bills.md").write_text(BILLS.replace("charge_card", "take_payment"))
+    assert "Stale" not in shown()
+
+
 def test_commands_and_tools_mark_it_too(shop, mark):
     assert shop.hippo("context", "--task", "billing a customer").stdout.count(mark) == 2
     assert mark in shop.hippo("recall", "billing", "customer").stdout

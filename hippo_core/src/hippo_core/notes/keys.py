@@ -93,7 +93,7 @@ def _load(text: str) -> Any:
     # Importing PyYAML takes longer than starting Python, and most front matter is this plain.
     pairs = [_PLAIN_LINE.fullmatch(line) for line in text.rstrip("\n").split("\n")]
     if all(pairs):
-        return dict(pair.groups() for pair in pairs if pair)
+        return {pair[1]: pair[2] for pair in pairs if pair}
 
     import yaml
 

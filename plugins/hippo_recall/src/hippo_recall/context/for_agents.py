@@ -1,7 +1,8 @@
 """The context that a running agent gets through its hooks: nothing twice, and within a budget."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+
+from attrs import frozen
 
 from hippo_core import clock
 from hippo_core.app import Hippo
@@ -31,7 +32,8 @@ _LOOKED_AT = 2000
 _PROMPTS_SHARE = 3 / 4
 
 
-class _Receipt(NamedTuple):
+@frozen
+class _Receipt:
     """Records a context once it is printed. One hook may print those of two moments."""
 
     app: Hippo
