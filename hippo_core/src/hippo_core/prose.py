@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from itertools import takewhile
 from operator import itemgetter
 
-from hippo_core.lazy import regex
 from hippo_core.text import one_line
 
 _MOST_ITEMS = 4
-_FENCED = regex(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1[^\n]*$|\Z)", re.MULTILINE | re.DOTALL)
-_ITEM = regex(r"\s*(?:[-*+•] |\d+[.)] )")
-_DECORATION = regex(r"\s*(?:#+ |[-|:=*_ ]+$|.*[─━═]{5})")
-_LINK = regex(r"\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
-_END = regex(
+_FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1[^\n]*$|\Z)", re.MULTILINE | re.DOTALL)
+_ITEM = re.compile(r"\s*(?:[-*+•] |\d+[.)] )")
+_DECORATION = re.compile(r"\s*(?:#+ |[-|:=*_ ]+$|.*[─━═]{5})")
+_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
+_END = re.compile(
     r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\.\.)(?<!\b\d\.)(?<=[.!?])\s+"
     r"|(?<=[。\uff01\uff1f])"
 )

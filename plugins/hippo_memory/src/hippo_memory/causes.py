@@ -4,24 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from hippo_core.lazy import regex
 from hippo_memory.output import is_verdict, lines_of
 
 _SHORT_OUTPUT, _TEST_LINES = 3, 40
 
 _FILE = r"(?:file://|[A-Za-z]:)?[\w@~+./\\\[\]$-]*\.[A-Za-z]\w*"
-_PLACED = regex(
+_PLACED = re.compile(
     rf"""(?:at\ |e:\ |\[ERROR\]\ |ERROR\ in\ |vet:\ )?(?P<file>{_FILE})
     (?:(?::\d+(?::\d+)?|\(\d+(?:,\d+)+\)|:\[\d+,\d+\])(?::in\ [`'][^']*')?(?::|\ -)?
         |(?=\ format\ ━))
     \ (?P<message>.+)""",
     re.VERBOSE,
 )
-_BELOW_FILE = regex(r"\d+:\d+ (error .+)")
-_POINTER = regex(rf"(?:-->|[┌╭]─\[?) ?({_FILE}):\d")
-_FRAME = regex(rf"""(?:File "|at (?:.* \(?)?|[#\u276f] (?:\S+ )?)({_FILE})(?:", line |:)\d""")
-_FOREIGN = regex(r"node_modules|site-packages|/lib/python|/gems/")
-_SOURCE_OR_REMARK = regex(
+_BELOW_FILE = re.compile(r"\d+:\d+ (error .+)")
+_POINTER = re.compile(rf"(?:-->|[┌╭]─\[?) ?({_FILE}):\d")
+_FRAME = re.compile(rf"""(?:File "|at (?:.* \(?)?|[#\u276f] (?:\S+ )?)({_FILE})(?:", line |:)\d""")
+_FOREIGN = re.compile(r"node_modules|site-packages|/lib/python|/gems/")
+_SOURCE_OR_REMARK = re.compile(
     r"""Traceback\ \(most|File\ "|at\ |(?:raise|throw|return|if|def|async|except|with|try|const)\b
     |(?:Signal|Background\ PIDs|Process\ Group\ PGID|Directory|Command|Chunk\ ID|Wall\ time):[ ]
     |Original\ token|Output:$|(?:Error:\ )?\((?:empty|none)\)$|(?:Node\.js|Bun)\ v\d
@@ -32,20 +31,20 @@ _SOURCE_OR_REMARK = regex(
     |\W*$""",
     re.VERBOSE,
 )
-_FAILED_TEST = regex(
+_FAILED_TEST = re.compile(
     r"""(?:---\ FAIL:|FAIL(?:ED)?:?|ERROR(?=\ \S+\.py\b)|\(fail\)|not\ ok\ \d+
     |[●✕\u00d7](?=.*(?:ms\)?$|[>\u203a]))
     |●|\d+\)|-{4}(?=.*stdout)|_{2,}|Failed(?=\ \S+\ \[))\ (?P<name>.+?)
     (?:\ [(\[][\d.]+\ ?m?s[)\]]|\ \d+ms|\ stdout\ -+|\ _+)?$|(?P<before>.+)\ FAILED$""",
     re.VERBOSE,
 )
-_ASSERTION = regex(
+_ASSERTION = re.compile(
     r"""(?:error:\ )?expect\(|assert(?:ion)?\ |[\w.:]*(?:Assertion\w*|ComparisonFailure)\b
     |Failure/Error:|Failed\ asserting|Assert\.\w+\(""",
     re.VERBOSE,
 )
-_VALUE = regex(r"(?i)[-+]? ?(?:expected|received|actual|got|want|left|right)\b[\w ]{0,12}:")
-_STATED = regex(
+_VALUE = re.compile(r"(?i)[-+]? ?(?:expected|received|actual|got|want|left|right)\b[\w ]{0,12}:")
+_STATED = re.compile(
     r"""[\W\d]*(?:(?:npm|PHP|Uncaught|Unhandled|Caused\ by:|[\w.-]+:|[A-Z]\w+)\ )?
         (?:(?i:error|fatal|panic)(?:\ error)?(?:\[[\w-]+\]|\ [A-Z]+\d+)?(?::|\])|ERR(?:OR\b|!|_\w+)
         |[\w.:$\\]*(?:Error|Exception)(?:\ \[\w+\])?:)
@@ -53,18 +52,18 @@ _STATED = regex(
     |.*(?:command\ not\ found|:\ not\ found$|is\ not\ recognized\ as|undefined\ reference\ to)""",
     re.VERBOSE,
 )
-_ERROR_WORD = regex(
+_ERROR_WORD = re.compile(
     r"(?i)(?:error|exception)\b(?![./-]\w)|\b(?:fatal|panic|fail(?:ed|ure)?\b|cannot|can't|could ?n"
     r"|unable to|not (?:found|permitted|set|installed)|no such|no matches|denied|refused|invalid"
     r"|unknown|missing|unbound|are ignored by|is required|requires)"
 )
-_SHELL = regex(r"^(?:/\S*/)?(?:(?:ba|z|da)?sh|\(eval\)):(?: line)? ?(?:\d+:)? *")
-_WHERE = regex(
+_SHELL = re.compile(r"^(?:/\S*/)?(?:(?:ba|z|da)?sh|\(eval\)):(?: line)? ?(?:\d+:)? *")
+_WHERE = re.compile(
     r""",?\ (?:imported\ )?(?:from|in|at)\ ['"]?(?P<file>(?:file://|[A-Za-z]:)?[/\\][^\s'"]+?)
     (?::\d+)*['"]?(?:\ on\ line\ \d+)?\.?$""",
     re.VERBOSE,
 )
-_INCIDENTAL = regex(
+_INCIDENTAL = re.compile(
     r"""(?P<kept>(?:status(?:\ code)?|http|errno|error)\W{1,2}\d{3}\b|://[\w.-]+
         |(?:localhost|127\.0\.0\.1|::|port\ ):?\d{2,4}\b|(?<![\w.])[a-z][\w-]*\.[a-z]{2,}/[\w./-]+)
     |(?<![\w@./-])(?:(?:[a-z]:\\|~?/)(?:[^\s'"`:,()]*[/\\])?|(?:[\w.-]+/)+(?=[\w.-]+\.[a-z]))

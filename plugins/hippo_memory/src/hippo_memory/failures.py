@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hippo_core.lazy import regex
 from hippo_memory.causes import Cause
 
 _GIST_LINES = 3
 
 # These pass by themselves, or are a slip in using the agent's own tools.
-_PASSING = regex(
+_PASSING = re.compile(
     r"""\bE(?:CONNRESET|TIMEDOUT|AI_AGAIN)\b|connection\ reset|ERR_SOCKET_CONNECTION_TIMEOUT
     |net::ERR_
     |socket\ hang\ up|navigation\ timeout|timed\ out|temporary\ failure\ in\ name
@@ -24,13 +23,13 @@ _PASSING = regex(
     re.VERBOSE | re.IGNORECASE,
 )
 # These say nothing by themselves, though they may have a fix.
-_EVERYDAY = regex(
+_EVERYDAY = re.compile(
     r"""\bE(?:NOENT|ISDIR|ACCES|PERM|CONNREFUSED)\b|no\ such\ file\ or\ directory|is\ a\ directory
     |operation\ not\ permitted|permission\ denied(?!\ (?:for|to|\(publickey))|connection\ refused
     |path\ does\ not\ exist""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SIDE_ARGUMENT = regex(r"\n(?:description|timeout\w*|yieldMs): .*| 2>&1")
+_SIDE_ARGUMENT = re.compile(r"\n(?:description|timeout\w*|yieldMs): .*| 2>&1")
 
 
 class Gist(NamedTuple):

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from hippo_core.lazy import regex
 from hippo_memory.causes import Cause
 from hippo_memory.failures import is_passing
 
 _LEADING, _SPECIFIC_WORDS = 3, 5
 
 # Any number of unrelated mistakes end in these words.
-_SYMPTOM = regex(
+_SYMPTOM = re.compile(
     r"""cannot\ (?:read|set|access)\ propert|(?:undefined|null)\ is\ not|nonetype|nil:nilclass
     |for\ nil\b
     |nil\ pointer|null\ ?(?:pointer|reference)|out\ of\ (?:range|bounds)|segmentation\ fault
@@ -24,7 +23,7 @@ _SYMPTOM = regex(
     |(?:unknown|unexpected|an)\ error(?:\ occurred|$)|\bcd:""",
     re.VERBOSE,
 )
-_NAME = regex(
+_NAME = re.compile(
     r"""(?<!\w)['"`\u2018“](?!(?:string|number|boolean|any|unknown|undefined|null|int|str|None)\W)
         [^'"`\u2019”]*\w{2}[^'"`\u2019”]*['"`\u2019”]
     |\b(?![A-Z]\w*(?:Error|Exception)\b)[A-Za-z]*[a-z][A-Z]\w|[^\W_]_[^\W_]|\w\.[A-Za-z]{2}
@@ -32,9 +31,9 @@ _NAME = regex(
     |(?:undefined|not\ used|not\ found):\ \w|\w:\ (?:command\ )?not\ found""",
     re.VERBOSE,
 )
-_RULE = regex(r"^(?:lint|assist)/\S+| @?[\w/-]+[-/][\w-]+$")
+_RULE = re.compile(r"^(?:lint|assist)/\S+| @?[\w/-]+[-/][\w-]+$")
 # What an assertion says whatever went wrong.
-_STOCK = regex(
+_STOCK = re.compile(
     r"""(?i)\b(?:\w*assert\w*|error|expect\w*|received?|actual|got|want|left|right|failed|to\w*|be
     |not
     |equal|but|was|is|true|false|nil|null|none|undefined|object|equality|[012])\b|\W""",
