@@ -353,3 +353,10 @@ def test_amid_the_work_an_earlier_session_is_not_taken_up(repo, hook):
     assert hook("prompt", prompt="Make the logo larger") == ""
     assert hook("prompt", prompt="The limit is reset; go on where you left off") == ""
     assert hook("prompt", prompt="Mention the logo in README.md") == ""
+
+
+def test_nothing_announces_what_is_left_out(repo, hook):
+    answer = "The cap is in `vouchers.py` now. It reads like this:\n\n```python\nCAP = 1\n```"
+    writes(repo.transcript("old").human(ASK), "vouchers.py").agent(answer)
+    repo.hippo("ingest")
+    assert "`vouchers.py` now.\nIt changed" in hook("prompt", prompt="Tidy vouchers.py")

@@ -43,7 +43,7 @@ def given_again(situation: Situation, given: Sequence[Delivered]) -> list[Part]:
         firsts = {part.keys[0] for part in given if part.kind in ("turn", "lesson") and part.keys}
         parts += told(situation, situation.trail.named(firsts))
     parts = [part._replace(strength=order.get(part.keys[0], 0)) for part in parts]
-    return with_marks(situation.app, situation.workspace, parts)
+    return with_marks(situation, parts)
 
 
 def _passages(situation: Situation, given: Sequence[Delivered]) -> Iterator[Part]:

@@ -35,7 +35,7 @@ def matching_parts(situation: Situation, task: str, *, is_first: bool = True) ->
             from hippo_recall.context.telling import told
 
             parts += told(situation, findings, choice.files)
-    return with_marks(app, situation.workspace, parts)
+    return with_marks(situation, parts)
 
 
 def foremost_parts(situation: Situation) -> list[Part]:

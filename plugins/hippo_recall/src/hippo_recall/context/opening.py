@@ -39,7 +39,7 @@ def start_parts(situation: Situation) -> list[Part]:
         parts.append(part._replace(heading=_PINNED, strength=_BELOW_THE_OPENING))
     with app.as_warning():
         parts += continuity_parts(situation)
-    return [*parts, own]
+    return with_marks(situation, [*parts, own])
 
 
 def opening_parts(
@@ -107,7 +107,7 @@ def _entry_parts(app: Hippo, workspace: Workspace) -> list[Part]:
     if opening := entry.opening:
         heading, rest = f"From the team's notes, {path}:", f"the rest is in {path}"
         part = Part("entry", path, redact(opening), heading, rest=rest, note=entry)
-        return with_marks(app, workspace, [part])
+        return [part]
     return [by_path(path)] if entry.body.strip() else []
 
 

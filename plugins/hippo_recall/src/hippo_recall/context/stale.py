@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from hippo_core.app import Hippo
 from hippo_core.stale_marks import StaleMarks
-from hippo_core.workspace import Workspace
 from hippo_recall.context.parts import Part
+from hippo_recall.context.situation import Situation
 
 
-def with_marks(app: Hippo, workspace: Workspace | None, parts: Sequence[Part]) -> list[Part]:
-    marks = StaleMarks(app, workspace, (part.note for part in parts if part.note))
+def with_marks(situation: Situation, parts: Sequence[Part]) -> list[Part]:
+    """A replay gets none: today's code says nothing of what was stale then."""
+    notes = (part.note for part in parts if part.note and not situation.trail.is_replay)
+    marks = StaleMarks(situation.app, situation.workspace, notes)
     return [_marked(part, marks) if part.note else part for part in parts]
 
 

@@ -14,7 +14,7 @@ from hippo_recall.context.situation import Situation
 from hippo_recall.trail.names import name_of
 from hippo_recall.trail.reading import Finding
 from hippo_recall.trail.standing import Standing, standings_in
-from hippo_recall.trail.wording import conclusion, request
+from hippo_recall.trail.wording import conclusion, request, without_lead_ins
 
 _ANSWER_CHARACTERS = 380
 _FILES = 3
@@ -100,8 +100,7 @@ def exchange_lines(
         kept = [
             line for line in kept if line in whole or len(line.split()) >= _WORDS_BESIDE_A_QUOTE
         ]
-        while kept and kept[-1].endswith(":"):
-            kept.pop()
+        kept = without_lead_ins(kept)
         # No line of an answer may pass for one of hippo's, such as "A person said".
         kept[1:] = (f"  {line}" for line in kept[1:])
         if own := "\n".join(kept):

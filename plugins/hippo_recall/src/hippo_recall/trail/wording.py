@@ -1,7 +1,7 @@
 """Shortens a request or an answer to whole sentences that stand on their own."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from hippo_core.text import one_line
 
 _READ_CHARACTERS = 12_000
 _REQUEST_CHARACTERS, _TITLE_CHARACTERS = 280, 120
-_LABEL_WORDS = 8
+_LABEL_WORDS, _LONGEST_SENTENCE = 8, 450
 _NO_PROSE = ("|", ">", "★", "`★", "{", "<", '"')
 _BULLET = r"(\s*)(?:[-*+•]|\d+[.)])\s+"
 # What was true for a minute: the state of checks, of git and of the conversation.
@@ -68,33 +68,45 @@ def conclusion(text: str, limit: int, names: Collection[str] = ()) -> str:
     """
     found = list(_lines(text[:_READ_CHARACTERS]))
     labels = [_labels_of(found, at) for at in range(len(found))]
-    said = [at for at, line in enumerate(found) if not line.is_label]
-
-    def is_telling(at: int) -> bool:
-        words = " ".join(s for there in (*labels[at], at) for s in found[there].sentences)
-        return any(name in words.casefold() for name in names)
-
-    opening = [at for at in said[:1] if not found[at].bullet]
     chosen: dict[int, str] = {}
-    reasons = [at for at in said if explains(" ".join(found[at].sentences))]
-    first = sorted(
-        {*reasons, *filter(is_telling, said)},
-        key=lambda at: (not (at in reasons and (not names or is_telling(at))), at),
-    )
-    for at in dict.fromkeys([*opening, *first, *said]):
+    for at in _by_worth(found, labels, names):
         above = {n: " ".join(found[n].sentences) for n in labels[at] if n not in chosen}
         room = limit - sum(map(len, (*chosen.values(), *above.values())))
         sentences = found[at].sentences
-        # What it announces is code or a table, and is left out.
-        if sentences[-1].endswith(":") and not any(line.bullet for line in found[at + 1 : at + 2]):
-            sentences = sentences[:-1]
-        if chosen and len(sentences[0]) > room:
-            break
-        chosen |= {
-            **above,
-            at: " ".join(_within(sentences, max(room, limit // 2) if not chosen else room)),
-        }
-    return "\n".join(found[at].bullet + chosen[at] for at in sorted(chosen))
+        # The first may overrun, since half a sentence is of no use.
+        if len(sentences[0]) > (room if chosen else _LONGEST_SENTENCE):
+            if chosen:
+                break
+            continue
+        chosen |= {**above, at: " ".join(_within(sentences, max(room, len(sentences[0]))))}
+    return "\n".join(without_lead_ins([found[at].bullet + chosen[at] for at in sorted(chosen)]))
+
+
+def without_lead_ins(lines: Sequence[str]) -> list[str]:
+    """Without the sentences that end in a colon and announce what was left out."""
+    kept: list[str] = []
+    for line in reversed(lines):
+        *others, _ = sentences_in(line) or [""]
+        is_list_next = bool(kept) and kept[-1].lstrip().startswith("- ")
+        is_heading = bool(kept) and not others and len(line.split()) <= _LABEL_WORDS
+        if not line.endswith(":") or is_list_next or (is_heading and not kept[-1].endswith(":")):
+            kept.append(line)
+        elif others:
+            kept.append(" ".join(others))
+    return kept[::-1]
+
+
+def _by_worth(found: list[_Line], labels: list[list[int]], names: Collection[str]) -> list[int]:
+    said = [at for at, line in enumerate(found) if not line.is_label]
+
+    def rank(at: int) -> tuple[bool, ...]:
+        words = " ".join(s for there in (*labels[at], at) for s in found[there].sentences)
+        is_named = any(name in words.casefold() for name in names)
+        is_reason = explains(" ".join(found[at].sentences))
+        is_opening = at == said[0] and not found[at].bullet
+        return is_opening, is_reason and (is_named or not names), is_reason or is_named
+
+    return sorted(said, key=rank, reverse=True)
 
 
 def _labels_of(found: list[_Line], at: int) -> list[int]:
