@@ -47,7 +47,7 @@ def touch_parts(situation: Situation, files: Sequence[Path]) -> list[Part]:
     parts = situation.given.without_repeats(parts)[:_MOST_PARTS]
     heading = _HEADING.format(one_line(paths[0], 300) if len(paths) == 1 else "these files")
     parts = [part._replace(heading=heading, strength=-at) for at, part in enumerate(parts)]
-    return with_marks(app, workspace, parts)
+    return with_marks(situation, parts)
 
 
 def _lessons(situation: Situation, paths: Sequence[str]) -> list[Finding]:
