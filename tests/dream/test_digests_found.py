@@ -10,7 +10,7 @@ import pytest
 
 from support.digesting import OPEN, OUTCOME, RULE, SAID, digested, found, lesson, save
 
-CACHE = "derived/digests-1/terms.sqlite"
+CACHE = "derived/digests-2/terms.sqlite"
 
 
 def test_each_part_is_a_hit_of_its_own(shop):

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hippo_core import clock
 from hippo_core.app import Hippo
@@ -16,8 +16,7 @@ from hippo_core.workspace import Workspace
 from hippo_dream.stored import DIGESTS
 
 if TYPE_CHECKING:
-    from hippo_dream.digests.cache import Cache
-    from hippo_dream.digests.entry import Entry
+    from hippo_recall.search.term_cache import TermCache
 
 _LEAD = "A model's reading: "
 
@@ -53,13 +52,16 @@ class Digests:
         return forget_entry(self._app, id)
 
     @cached_property
-    def _cache(self) -> Cache | None:
+    def _cache(self) -> TermCache | None:
         if not (workspaces := list(self._workspaces())):
             return None
-        from hippo_dream.digests.cache import Cache, digest_files
+        from hippo_dream.digests.cache import open_cache
 
-        ends = {id: s.ended.timestamp() if s.ended else 0 for id, s in self._sessions.items()}
-        return Cache(self._app, digest_files(workspaces), ends, self._asking.scope)
+        return open_cache(self._app, workspaces, self._ends, self._asking.scope)
+
+    @cached_property
+    def _ends(self) -> dict[str, float]:
+        return {id: s.ended.timestamp() if s.ended else 0 for id, s in self._sessions.items()}
 
     def _workspaces(self) -> Iterator[Workspace]:
         """Those with digests. Opening the others would slow every search."""
@@ -84,7 +86,10 @@ class Digests:
             and session.id != scope.not_session
         }
 
-    def _item(self, entry: Entry) -> Item:
+    def _item(self, data: list[Any]) -> Item:
+        from hippo_dream.digests.cache import entry_of
+
+        entry = entry_of(data, self._ends)
         session = self._sessions[entry.session]
         command = f"hippo show session {shlex.quote(session.id)}"
         command += "" if entry.ordinal is None else f" --around {entry.ordinal}"

@@ -39,7 +39,8 @@ _WAIT_SECONDS = 1
 class Entry(NamedTuple):
     session: str
     agent: str | None
-    at: float
+    at: float | None
+    """None for the time that `only` gives its session."""
     text: str
     data: object
     """JSON values, which a search gives back."""
@@ -61,7 +62,10 @@ class Shelf(NamedTuple):
 
 
 class TermCache:
-    """Answers for the entries on `shelves` that the scope's agent and times allow."""
+    """Answers for the entries on `shelves` that the scope's agent and times allow.
+
+    With `only`, it answers for those sessions alone. Without `keeps`, it writes nothing.
+    """
 
     def __init__(
         self,
@@ -69,8 +73,9 @@ class TermCache:
         file: Path,
         shelves: Sequence[Shelf],
         scope: Scope,
-        hidden: Iterable[str],
+        hidden: Iterable[str] = (),
         *,
+        only: Mapping[str, float] | None = None,
         keeps: bool = True,
     ) -> None:
         self._database = (
@@ -79,11 +84,15 @@ class TermCache:
         self._run = self._database.execute
         self._run("CREATE TEMP TABLE shown (number INTEGER PRIMARY KEY, session TEXT, at REAL)")
         limits = _listed(hidden), *(t and t.timestamp() for t in (scope.since, scope.until))
-        choose = (
-            "INSERT INTO shown SELECT number, session, at FROM entries WHERE shelf = ? "
-            f"AND session NOT {_AMONG} AND at BETWEEN coalesce(?, at) AND coalesce(?, at) "
-            "AND agent IS coalesce(?, agent)"
-        )
+        self._run("CREATE TEMP TABLE ends (session TEXT PRIMARY KEY, time REAL)")
+        self._run("INSERT INTO ends SELECT key, value FROM json_each(?)", [json.dumps(only or {})])
+        choose = f"""
+            INSERT INTO shown SELECT number, session, coalesce(at, time) AS dated
+            FROM entries {"LEFT" if only is None else ""} JOIN ends USING (session)
+            WHERE shelf = ? AND session NOT {_AMONG}
+            AND dated BETWEEN coalesce(?, dated) AND coalesce(?, dated)
+            AND agent IS coalesce(?, agent)
+        """
         self.total = sum(
             self._run(choose, (s.name, *limits, scope.agent)).rowcount for s in shelves
         )
@@ -115,6 +124,14 @@ class TermCache:
     def _data(self, chosen: str, *values: object) -> list[Any]:
         rows = self._run(f"SELECT data FROM ({chosen}) CROSS JOIN entries USING (number)", values)
         return [json.loads(data) for (data,) in rows]
+
+
+def drop_sessions(file: Path, sessions: Iterable[str]) -> None:
+    """Have their files read again. Raises `sqlite3.Error`."""
+    with closing(_connect(file)) as database, database:
+        database.executescript(f"{_SCHEMA} BEGIN IMMEDIATE; DELETE FROM shelves;")
+        held = f"SELECT file FROM entries WHERE session {_AMONG}"
+        database.execute(f"DELETE FROM files WHERE file IN ({held})", [_listed(sessions)])
 
 
 def all_data(file: Path) -> list[Any]:
