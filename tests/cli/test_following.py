@@ -360,3 +360,29 @@ def test_nothing_announces_what_is_left_out(repo, hook):
     writes(repo.transcript("old").human(ASK), "vouchers.py").agent(answer)
     repo.hippo("ingest")
     assert "`vouchers.py` now.\nIt changed" in hook("prompt", prompt="Tidy vouchers.py")
+
+
+def test_a_lesson_comes_with_the_lesson_that_reversed_it(shop, hook):
+    undone = "Refunds are retried after all, since the ledger ignores duplicate bookings now."
+    for session, hour, lesson in (
+        ("old", "09", digesting.lesson()),
+        ("new", "10", digesting.lesson(undone, kind="reversal")),
+    ):
+        transcript = shop.transcript(session, start=f"2026-03-14T{hour}:00:00Z")
+        transcript.human(digesting.SAID).agent("Understood.")
+        digesting.save(shop, session, lesson)
+    shop.hippo("ingest")
+    given = hook("prompt", prompt="Do retried refunds cause duplicate bookings?")
+    assert f"{digesting.RULE}\nSession new (1 hour ago) reversed this." in given
+    assert given.count(undone) == 1
+
+
+def test_what_a_dream_has_read_reaches_the_next_session_with_no_ingest(shop, hook):
+    from hippo_core.app import Hippo
+    from hippo_core.hookspecs import hippo_digested
+
+    digesting.digested(shop, "old")
+    assert digesting.OPEN not in hook("session-start")
+    app = Hippo(shop.project)
+    app.plugins.call(hippo_digested, app, ["old"])
+    assert digesting.OPEN in hook("session-start", "s2")

@@ -48,7 +48,8 @@ def drop_from_cache(app: Hippo, sessions: Collection[str]) -> None:
     file = app.home / _FILE
     with suppress(sqlite3.Error):
         if list(app.home.glob(f"{DIGEST_CACHES}/*")) == [file]:
-            return term_cache.drop_sessions(file, sessions)
+            term_cache.drop_sessions(file, sessions)
+            return
     drop_cache(app)
 
 

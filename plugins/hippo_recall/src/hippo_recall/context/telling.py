@@ -36,11 +36,13 @@ def told(
         pasts = list({each.session for each in findings})
         standings = standings_in(situation.trail, pasts, situation.copy)
         first = next((each for each in findings if not each.is_lesson), None)
-        parts = (
-            _part(situation, each, standings[each.session.id], files, brief=each != first)
-            for each in findings
-        )
-        return [part._replace(strength=2 - at / 100) for at, part in enumerate(parts) if part]
+        parts: list[Part] = []
+        for each in findings:
+            standing = standings[each.session.id]
+            if part := _part(situation, each, standing, files, brief=each != first):
+                part = _with_reversal(situation, each, part, parts)
+                parts.append(part._replace(strength=2 - len(parts) / 100))
+        return parts
 
     return in_time(situation.app.index, tell)
 
@@ -67,9 +69,6 @@ def _part(
     lines.insert(0, f"\n{label}{'' if turn is None else f', turn {turn}'}:")
     # A reversal has the words of what it reverses.
     keys = [finding.id, *(() if finding.kind == "reversal" else gist_of(finding.text))]
-    if later := _reversal(situation, finding):
-        lines.append(_reversal_line(situation.app.index, later))
-        keys.append(later.id)
     kind = "lesson" if finding.is_lesson else "turn"
     return Part(kind, session.id, "\n".join(lines), RECALLED, keys=tuple(keys))
 
@@ -135,12 +134,22 @@ def _reversal(situation: Situation, finding: Finding) -> Finding | None:
     return None
 
 
-def _reversal_line(index: Index, later: Finding) -> str:
-    session = f"Session {later.session.id} ({clock.age(later.session.ended)})"
-    if later.is_lesson:
-        return f"{session} reversed this: {later.text}"
-    said = exchange_lines(index, later._replace(answer=None, files=[]), brief=True)
-    return " ".join([f"{session} seems to have reversed this.", *said])
+def _with_reversal(
+    situation: Situation, finding: Finding, part: Part, earlier: Sequence[Part]
+) -> Part:
+    """Several items may have one reversal, whose words come once."""
+    if not (later := _reversal(situation, finding)):
+        return part
+    verb = "reversed" if later.is_lesson else "seems to have reversed"
+    words = [f"Session {later.session.id} ({clock.age(later.session.ended)}) {verb} this."]
+    if not (later.id in situation.given or any(later.id in each.keys for each in earlier)):
+        asked = later._replace(answer=None, files=[])
+        words += (
+            [later.text]
+            if later.is_lesson
+            else exchange_lines(situation.app.index, asked, brief=True)
+        )
+    return part._replace(text=f"{part.text}\n{' '.join(words)}", keys=(*part.keys, later.id))
 
 
 def in_time(index: Index, work: Callable[[], _Result]) -> _Result:
