@@ -36,6 +36,6 @@ def test_claude_code_recalls_what_only_a_codex_session_holds(claude, machine):
 
     first, *_, last = map(json.dumps, claude.requests)
     # On a busy machine, Claude Code sends its first request before the server has answered.
-    assert "Call `recall` before" in last
+    assert "hippo remembers this project" in last
     assert FACT not in first
     assert FACT in last

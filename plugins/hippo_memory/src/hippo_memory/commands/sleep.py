@@ -58,7 +58,7 @@ def sleep(app: Hippo, /, no_learn: bool, as_json: bool, **given: Any) -> None:
 @json_option
 @click.pass_obj
 def learn(app: Hippo, days: int, as_json: bool) -> None:
-    """Remember the causes, traps and reasons that recent commits tell of.
+    """Remember the causes and reasons that recent commits give.
 
     \b
     hippo learn --git --days 30

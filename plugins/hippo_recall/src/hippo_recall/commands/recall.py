@@ -80,7 +80,7 @@ def recall(
     why: bool,
     as_json: bool,
 ) -> None:
-    """Search history, handoffs, digests, notes, documents and memories.
+    """Search history, handoffs, notes, documents and memories.
 
     QUERY is any text. Words in double quotes must match as a whole phrase.
 
