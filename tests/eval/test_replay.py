@@ -28,6 +28,9 @@ def test_each_first_prompt_is_given_with_only_earlier_sessions_known(shop):
     assert named["precision"] == round(named["related"] / named["cases"], 3)
     assert (possible["cases"], prompts["cases"], unrelated["silence"]) == (2, 4, 1)
     assert "first is related" in shop.hippo("eval", "--replay", "--show").stdout
+    [trail] = shop.hippo_home.glob("derived/trail-*/*")
+    trail.write_bytes(b"not a database " * 400)
+    assert shop.json("eval", "--replay") == [named, possible, prompts, unrelated]
 
 
 def test_it_needs_history_and_takes_no_set(shop):

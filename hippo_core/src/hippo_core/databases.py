@@ -1,7 +1,7 @@
 """Opens one of hippo's SQLite files, also where nothing may be written beside it."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -47,6 +47,18 @@ def open_database(path: Path, connect: Callable[[str], _Opened]) -> Database[_Op
     # This keeps the log's index in memory, in place of the -shm file.
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     return Database(connection, path, state)
+
+
+def copy_database(path: Path, copy: object, connect: Callable[..., Any], table: str) -> None:
+    """Fill the connection `copy` from the file. `connect` is `sqlite3.connect`.
+
+    Raises SQLite's error at once if the file is missing, locked or damaged, or lacks `table`.
+    """
+    with closing(connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=0)) as kept:
+        # A backup would wait for a writer without end, so take the read lock first.
+        kept.execute("BEGIN")
+        kept.execute(f"SELECT 1 FROM {table}")
+        kept.backup(copy)
 
 
 def _state(path: Path) -> _State:

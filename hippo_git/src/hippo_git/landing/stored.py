@@ -81,11 +81,11 @@ def open_copy(file: Path) -> Connection:
     """For one run, where `file` cannot be written: it starts with whatever can be read there."""
     import sqlite3
 
+    from hippo_core.databases import copy_database
+
     copy = sqlite3.connect("")
-    with suppress(sqlite3.Error), closing(_open_to_read(file)) as kept:
-        kept.execute("BEGIN")
-        kept.execute("SELECT 1 FROM state")  # Fails if it is locked, where a backup would wait.
-        kept.backup(copy)
+    with suppress(sqlite3.Error):
+        copy_database(file, copy, sqlite3.connect, "state")
     copy.executescript(_TABLES)
     return copy
 

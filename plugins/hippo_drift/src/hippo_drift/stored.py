@@ -88,15 +88,11 @@ def with_database(
 def _on_copy(file: Path, work: Callable[[Connection], _Answer]) -> _Answer:
     import sqlite3
 
+    from hippo_core.databases import copy_database
+
     with closing(sqlite3.connect("")) as copy:
-        address = f"{file.absolute().as_uri()}?mode=ro"
-        with (
-            suppress(sqlite3.Error),
-            closing(sqlite3.connect(address, uri=True, timeout=0)) as kept,
-        ):
-            kept.execute("BEGIN")
-            kept.execute("SELECT 1 FROM state")  # Fails if it is locked, where a backup would wait.
-            kept.backup(copy)
+        with suppress(sqlite3.Error):
+            copy_database(file, copy, sqlite3.connect, "state")
         copy.executescript(_TABLES)
         return work(copy)
 

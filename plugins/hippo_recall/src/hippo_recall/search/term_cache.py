@@ -160,12 +160,11 @@ def _current(app: Hippo, file: Path, shelves: Sequence[Shelf]) -> sqlite3.Connec
 
 
 def _copy(file: Path) -> sqlite3.Connection:
-    memory, address = _connect(":memory:"), f"{file.absolute().as_uri()}?mode=ro"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, 0, uri=True)) as stored:
-        # A backup would wait for a writer without end, so take the read lock first.
-        stored.execute("BEGIN")
-        stored.execute("SELECT count(*) FROM files")
-        stored.backup(memory)
+    from hippo_core.databases import copy_database
+
+    memory = _connect(":memory:")
+    with suppress(sqlite3.Error):
+        copy_database(file, memory, sqlite3.connect, "files")
     return memory
 
 

@@ -62,9 +62,12 @@ def open_to_read(file: Path) -> sqlite3.Connection:
 
 
 def open_copy(file: Path) -> sqlite3.Connection:
+    """It starts with whatever can be read there."""
+    from hippo_core.databases import copy_database
+
     copy = sqlite3.connect(":memory:", check_same_thread=False)
-    with closing(open_to_read(file)) as kept:
-        kept.backup(copy)
+    with suppress(sqlite3.Error):
+        copy_database(file, copy, sqlite3.connect, "sessions")
     return _with_tables(copy)
 
 
