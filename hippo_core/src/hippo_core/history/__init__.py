@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         with_all_made_from,
     )
     from hippo_core.history.ingesting import Progress, ingest
-    from hippo_core.history.lookup import find_session, find_turn, unique_id
+    from hippo_core.history.lookup import find_session, find_turn, topmost, unique_id
     from hippo_core.history.order import in_reading_order, turns_near
     from hippo_core.history.own_output import asks_hippo
     from hippo_core.history.storing import IngestReport
@@ -40,7 +40,7 @@ else:
             "with_all_made_from",
         ],
         ingesting=["Progress", "ingest"],
-        lookup=["find_session", "find_turn", "unique_id"],
+        lookup=["find_session", "find_turn", "topmost", "unique_id"],
         order=["in_reading_order", "turns_near"],
         own_output=["asks_hippo"],
         storing=["IngestReport"],
@@ -67,6 +67,7 @@ __all__ = [
     "ingest",
     "is_excluded",
     "keep_out",
+    "topmost",
     "turns_near",
     "unique_id",
     "unread",

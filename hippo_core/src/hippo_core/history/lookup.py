@@ -32,6 +32,15 @@ def find_session(index: Index, prefix: str) -> Session:
     return found[unique_id(prefix, found, "session", "hippo sessions")]
 
 
+def topmost(index: Index, session: Session) -> Session:
+    """The session itself or, for a sub-agent, its highest parent that history has."""
+    seen = {None, session.id}
+    while session.parent not in seen and (parent := index.session(session.parent or "")):
+        session = parent
+        seen.add(session.id)
+    return session
+
+
 def find_turn(index: Index, session: str, ordinal: int) -> Turn | None:
     if not 0 <= ordinal < 2**31:
         return None

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.history import find_session, in_reading_order, unique_id
+from hippo_core.history import find_session, in_reading_order, topmost, unique_id
 from hippo_core.hookspecs import hippo_digests
 from hippo_core.quoting import without_tool_text
 from hippo_core.recallable import Asking
@@ -44,11 +44,7 @@ def resumption(app: Hippo, prefix: str) -> Resumption:
     if unindexed and not app.index.session(prefix):
         ids = {*unindexed, *(session.id for session in app.index.sessions(prefix=prefix))}
         return _from_handoff(unindexed[unique_id(prefix, ids, "session", "hippo sessions")])
-    session = find_session(app.index, prefix)
-    seen = {session.id}
-    while session.parent not in seen and (parent := app.index.session(session.parent or "")):
-        session = parent
-        seen.add(session.id)
+    session = topmost(app.index, find_session(app.index, prefix))
     argv, problem = _argv(app, session)
     command = shlex.join(argv) if argv else None
     if command and session.cwd:

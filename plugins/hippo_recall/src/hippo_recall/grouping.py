@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.history import topmost
 from hippo_core.recallable import Asking
 from hippo_core.storage import Session
 from hippo_core.text import count, one_line
@@ -85,20 +86,12 @@ def headings_of(app: Hippo, hits: Iterable[Hit]) -> dict[str, Heading]:
     """By the id of each session that the hits are of. A sub-agent has its parent's."""
     known = {hit.session_id: hit.session for hit in hits if hit.session_id}
     found = {id: session or app.index.session(id) for id, session in known.items()}
-    tops = {id: _topmost(app, session) for id, session in found.items() if session}
+    tops = {id: topmost(app.index, session) for id, session in found.items() if session}
     remarks: dict[str, Sequence[str]] = {}
     with app.as_warning():
         judged = standings(app, {top.id: top for top in tops.values()}.values()) if tops else {}
         remarks = {id: standing.remarks for id, standing in judged.items()}
     return {id: Heading(top, remarks.get(top.id, ())) for id, top in tops.items()}
-
-
-def _topmost(app: Hippo, session: Session) -> Session:
-    seen = {None, session.id}
-    while session.parent not in seen and (parent := app.index.session(session.parent or "")):
-        session = parent
-        seen.add(session.id)
-    return session
 
 
 def by_session(

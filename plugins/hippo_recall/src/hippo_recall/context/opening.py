@@ -106,8 +106,7 @@ def _entry_parts(app: Hippo, workspace: Workspace) -> list[Part]:
     entry = decode_note(path, data)
     if opening := entry.opening:
         heading, rest = f"From the team's notes, {path}:", f"the rest is in {path}"
-        part = Part("entry", path, redact(opening), heading, rest=rest, note=entry)
-        return [part]
+        return [Part("entry", path, redact(opening), heading, rest=rest, note=entry)]
     return [by_path(path)] if entry.body.strip() else []
 
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from hippo_core import clock
 from hippo_core.errors import HippoError
+from hippo_core.history import find_turn
 from hippo_core.prose import opening
 from hippo_core.quoting import without_tool_text
 from hippo_core.storage import Index, Session
@@ -83,7 +84,7 @@ def exchange_lines(
     index: Index, exchange: Finding, files: Collection[str] = (), *, brief: bool = False
 ) -> list[str]:
     ask, reply, answer = (
-        None if at is None else next(iter(index.turns(exchange.session.id, at, at + 1)), None)
+        None if at is None else find_turn(index, exchange.session.id, at)
         for at in (exchange.ask, exchange.reply, exchange.answer)
     )
     lines, room = [], _ANSWER_CHARACTERS // (2 if brief else 1)

@@ -8,6 +8,7 @@ from pathlib import Path
 from hippo_core.app import Hippo
 from hippo_core.errors import is_denied
 from hippo_core.terms import TERMS_VERSION
+from hippo_core.watching import checksum
 
 # Raise the number whenever the tables or a rule for filling them changes.
 _FOLDER = "derived/trail-1"
@@ -47,10 +48,8 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def file_of(app: Hippo, project: str) -> Path:
-    from zlib import crc32
-
-    name = f"{project}\n{app.config.index}\n{TERMS_VERSION}".encode(errors="replace")
-    return app.home / _FOLDER / f"{crc32(name):08x}{crc32(name[::-1]):08x}.sqlite"
+    name = checksum(f"{project}\n{app.config.index}\n{TERMS_VERSION}").hex()
+    return app.home / _FOLDER / f"{name}.sqlite"
 
 
 def open_to_read(file: Path) -> sqlite3.Connection:
