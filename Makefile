@@ -4,7 +4,8 @@ MEMBERS := $(patsubst %/pyproject.toml,%,$(wildcard hippo_*/pyproject.toml plugi
 READY := .venv/ready
 SOAK_SECONDS ?= 240
 SOAK_FAULTS ?= 150
-OPENCLAW := .tools/openclaw
+NODE := .tools/node/bin/node
+NPM := PATH="$(CURDIR)/$(dir $(NODE)):$$PATH" npm install --no-audit --no-fund --no-package-lock
 
 .PHONY: demo test soak lint format docs bench isolation agents openclaw
 
@@ -42,16 +43,16 @@ isolation: $(READY)
 	$(BIN)/python tests/isolation.py $(ARGS)
 
 # The real agent CLIs that tests/real_agents drives. Without them those tests are skipped.
-agents:
-	npm install --prefix .tools --no-audit --no-fund --no-package-lock $$(cat tests/real_agents/versions.txt)
+agents: $(NODE)
+	$(NPM) --prefix .tools $$(cat tests/real_agents/versions.txt)
 
-# OpenClaw needs a newer Node than most systems have, so it gets its own.
-openclaw: $(OPENCLAW)/node/bin/node
-	PATH="$(CURDIR)/$(OPENCLAW)/node/bin:$$PATH" npm install --prefix $(OPENCLAW) --ignore-scripts --no-audit --no-fund --no-package-lock openclaw@2026.9.6
+openclaw: $(NODE)
+	$(NPM) --prefix .tools/openclaw --ignore-scripts openclaw@2026.9.6
 
-$(OPENCLAW)/node/bin/node:
-	@command -v micromamba >/dev/null || { echo "Install micromamba, which fetches Node 24 for OpenClaw."; exit 1; }
-	micromamba create --yes --quiet --prefix "$(CURDIR)/$(OPENCLAW)/node" --channel conda-forge 'nodejs>=24.16,<25'
+# OpenClaw and Qwen Code need a newer Node than most systems have.
+$(NODE):
+	@command -v micromamba >/dev/null || { echo "Install micromamba, which fetches Node 24 for the agents."; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/node" --channel conda-forge 'nodejs>=24.16,<25'
 
 $(READY): pyproject.toml constraints.txt $(addsuffix /pyproject.toml,$(MEMBERS))
 	@echo "Setting up .venv"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from real_agents.mock_model import PORT
+from real_agents.mock_protocols import PORT
 from support.machine import REPOSITORY
 
 # Read now: the `machine` fixture clears the environment.
@@ -17,7 +17,7 @@ REQUIRED = os.environ.get("HIPPO_REQUIRE_AGENTS") == "1"
 UNSHARE = shutil.which("unshare")
 IP = shutil.which("ip") or shutil.which("ip", path="/usr/sbin:/sbin")
 AGENTS = REPOSITORY / ".tools/node_modules/.bin"
-NODE = shutil.which("node")
+NODE = REPOSITORY / ".tools/node/bin/node"
 CODEX_CONFIG = f"""\
 model_provider = "mock"
 check_for_update_on_startup = false
@@ -52,13 +52,14 @@ class Sandbox:
         if probe.returncode:
             unavailable(f"No network namespace can be made: {probe.stderr.strip()}")
 
-    def install(self, name):
-        """Put one of the programs from `make agents` on the scratch machine's PATH."""
-        program = AGENTS / name
-        if not program.exists():
-            unavailable(f"{name} is not installed: run `make agents`.")
+    def install(self, name, folder=AGENTS):
+        """Put one of the real programs, and Node, on the scratch machine's PATH."""
+        if not (folder / name).exists():
+            unavailable(f"{name} is not installed: run `make agents openclaw`.")
         (self.machine.root / "bin").mkdir(exist_ok=True)
-        (self.machine.root / "bin" / name).symlink_to(program)
+        for program in (folder / name, NODE):
+            if not (link := self.machine.root / "bin" / program.name).exists():
+                link.symlink_to(program)
 
     def script(self, *scenarios, default="ok"):
         """Each scenario is a text to look for and then its steps; see `mock_model`."""
@@ -67,7 +68,7 @@ class Sandbox:
 
     def run(self, *argv, **options):
         self._log.write_text("")
-        mock = [sys.executable, "-I", Path(__file__).with_name("mock_model.py")]
+        mock = [sys.executable, "-Es", Path(__file__).with_name("mock_model.py")]
         return self.machine.run(*self._isolated, *mock, self._script, self._log, *argv, **options)
 
     @property
@@ -101,9 +102,6 @@ def claude(sandbox, machine):
 def codex(sandbox, machine):
     """A sandbox with Codex, whose model provider is the mock."""
     sandbox.install("codex")
-    if not NODE:
-        unavailable("Codex needs `node`.")
-    (machine.root / "bin/node").symlink_to(NODE)
     machine.env["MOCK_KEY"] = "dummy"
     machine.write(machine.home / ".codex/config.toml", CODEX_CONFIG)
     return sandbox

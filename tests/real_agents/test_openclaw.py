@@ -4,23 +4,17 @@ import json
 
 import pytest
 
-from real_agents.conftest import unavailable
-from real_agents.mock_model import PORT
+from real_agents.mock_protocols import PORT
 from support.machine import REPOSITORY
 from support.moments import PLUGIN, moments_in
 
-TOOLS = REPOSITORY / ".tools/openclaw"
 OFF = ("NO_AUTO_UPDATE", "OFFLINE", "DISABLE_BONJOUR", "SKIP_CHANNELS", "SKIP_CRON")
 
 
 @pytest.fixture
 def openclaw(sandbox, machine):
     """A sandbox with OpenClaw, whose settings are JSON5 and whose model is the mock."""
-    (machine.root / "bin").mkdir(exist_ok=True)
-    for program in (TOOLS / "node/bin/node", TOOLS / "node_modules/.bin/openclaw"):
-        if not program.exists():
-            unavailable("OpenClaw is not installed: run `make openclaw`.")
-        (machine.root / "bin" / program.name).symlink_to(program)
+    sandbox.install("openclaw", REPOSITORY / ".tools/openclaw/node_modules/.bin")
     (machine.root / "tmp").mkdir()
     machine.env |= {f"OPENCLAW_{name}": "1" for name in OFF}
     machine.env |= {"DO_NOT_TRACK": "1", "TMPDIR": str(machine.root / "tmp")}
