@@ -185,7 +185,8 @@ def test_an_excluded_session_gets_its_start_and_leaves_no_record(send, shop):
     assert not send("file-touch", agent_id="a1", **read("billing.py"))
     assert not send("file-touch", session_id="s2", **read(private))
     assert not list(shop.hippo_home.glob("told-*"))
-    assert not any(mark.read_bytes() for mark in shop.hippo_home.glob("prompted/*"))
+    marks = [mark for mark in shop.hippo_home.glob("prompted/*") if mark.suffix != ".claims"]
+    assert not any(mark.read_bytes() for mark in marks)
 
 
 def test_an_installation_without_the_touch_hook_is_outdated(shop, doctor):

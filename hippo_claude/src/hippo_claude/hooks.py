@@ -31,6 +31,10 @@ class ClaudeHooks(HookSettings):
     timeout = 10
     sub_agent_prefix = "agent-"
 
+    def is_caller(self, payload: Mapping[str, Any]) -> bool:
+        """Cursor, VS Code and Copilot CLI run these hooks too."""
+        return Path(text_at(payload, "transcript_path")).is_relative_to(self.location.parent)
+
     def typed_text(self, text: str) -> str | None:
         plan = accepted_plan(text)
         return plan.feedback if plan else typed_text(text)

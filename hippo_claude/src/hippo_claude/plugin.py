@@ -1,4 +1,4 @@
-"""Announces Claude Code as a session source and as a model backend."""
+"""Announces Claude Code as a session source and a model backend, and Claude Desktop as a source."""
 
 from __future__ import annotations
 
@@ -45,7 +45,10 @@ SETTINGS_SCHEMA = {
 
 @hookimpl
 def hippo_sources() -> list[Provider[Callable[[Settings], SessionSource]]]:
-    return [Provider("claude-code", "Claude Code's transcripts and hooks", _source, default=True)]
+    return [
+        Provider("claude-code", "Claude Code's transcripts and hooks", _source, default=True),
+        Provider("claude-desktop", "Claude Desktop's local sessions", _desktop),
+    ]
 
 
 @hookimpl
@@ -58,6 +61,12 @@ def _source(settings: Settings) -> SessionSource:
     from hippo_claude.source import ClaudeSource
 
     return ClaudeSource()
+
+
+def _desktop(settings: Settings) -> SessionSource:
+    from hippo_claude.desktop import DesktopSource
+
+    return DesktopSource()
 
 
 def _backend(settings: Settings) -> ModelBackend:

@@ -43,6 +43,9 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any], marks: Mark
         return Answer(PROBE_MARK, app)
     if hooks is None:
         return Answer("", app, None, lambda: marks.settle(event, answered=False) if marks else None)
+    if other := _other_caller(app, hooks, payload):
+        agent, hooks = other
+        event = _own_event(hooks, payload) or event
     if event in ("file-touch", "tool-failure"):
         return _after_call(app, agent, hooks, event, payload, marks)
     call = hooks.parse(event, payload)
@@ -63,6 +66,27 @@ def answer(name: str, agent: str | None, payload: Mapping[str, Any], marks: Mark
     text = gathered(app, workspace, asked, partial(hooks.render, event))
     printed = text and hooks.render(event, text)
     return Answer(printed, app, None if is_barred else call, partial(_settle, marks, due))
+
+
+def _other_caller(
+    app: Hippo, named: AgentHooks, payload: Mapping[str, Any]
+) -> tuple[str, AgentHooks] | None:
+    """The agent that ran this hook, if it is not the one whose settings hold it."""
+    if not hasattr(named, "is_caller") or named.is_caller(payload):
+        return None
+    for name in app.providers.names("sources"):
+        with app.as_warning():
+            hooks = app.agent_hooks(name)
+            if hooks and hasattr(hooks, "is_caller") and hooks.is_caller(payload):
+                return name, hooks
+    return None
+
+
+def _own_event(hooks: AgentHooks, payload: Mapping[str, Any]) -> HookEvent | None:
+    """One agent's event after a call may be for touches, and another's for failures too."""
+    events: Mapping[HookEvent, str] = getattr(hooks, "events", {})
+    fired = str(payload.get("hook_event_name")).lower()
+    return next((event for event, name in events.items() if name.lower() == fired), None)
 
 
 def _is_barred(app: Hippo, call: HookCall) -> bool:

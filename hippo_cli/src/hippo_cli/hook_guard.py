@@ -11,9 +11,15 @@ import os
 import sys
 import time
 
-from hippo_cli.hook_idle import is_idle, is_outside_workspaces, look_for_compaction
+from hippo_cli.hook_idle import (
+    is_idle_call,
+    is_idle_prompt,
+    is_outside_workspaces,
+    look_for_compaction,
+)
 from hippo_cli.hook_marks import Marks
 from hippo_core.home import CHILD_MARK, PROBE_MARK
+from hippo_core.payloads import in_usual_names
 
 TYPE_CHECKING = False  # Importing `typing` costs a third of an interpreter start.
 if TYPE_CHECKING:
@@ -22,6 +28,7 @@ if TYPE_CHECKING:
     from hippo_cli.hook_events import Answer
 
 EVENTS = ("session-start", "prompt", "file-touch", "tool-failure", "session-end")
+_AFTER_CALLS = ("file-touch", "tool-failure")
 
 _PAYLOAD_SECONDS = 0.5
 _DEADLINE_SECONDS = 5
@@ -71,9 +78,13 @@ def _answer(arguments: list[str]) -> Answer | None:
     if not os.environ.get(PROBE_MARK):
         if payload is None or is_outside_workspaces(payload):
             return None
+        if event in _AFTER_CALLS and is_idle_call(event, agent, payload, marks):
+            return None
+        if marks and not marks.claim(_occasion(event, payload), " ".join(arguments)):
+            return None
         if marks and event in ("session-start", "prompt"):
             look_for_compaction(payload, marks)
-        if is_idle(event, payload, marks):
+        if event == "prompt" and is_idle_prompt(payload.get("prompt"), marks):
             return None
         if marks:
             marks.owe(event)
@@ -81,6 +92,13 @@ def _answer(arguments: list[str]) -> Answer | None:
     from hippo_cli.hook_events import answer
 
     return answer(event, agent, payload or {}, marks)
+
+
+def _occasion(event: str, payload: dict[str, Any]) -> str:
+    """The same for each of hippo's entries that an agent runs at once. It holds no user's text."""
+    if event in _AFTER_CALLS:
+        return f"call {payload.get('tool_use_id') or len(str(payload.get('tool_input')))}"
+    return f"{event} {payload.get('source')} {len(str(payload.get('prompt')))}"
 
 
 def _marks(payload: dict[str, Any]) -> Marks | None:
@@ -115,7 +133,7 @@ def _read_payload() -> dict[str, Any] | None:
     # Only a silent agent is given up on. On a busy machine, the reader may not have had its turn.
     while not done.acquire(timeout=_PAYLOAD_SECONDS) and (_has_input() or not waiting.locked()):
         pass
-    return found[0] if found and isinstance(found[0], dict) else None
+    return in_usual_names(found[0]) if found and isinstance(found[0], dict) else None
 
 
 def _has_input() -> bool:

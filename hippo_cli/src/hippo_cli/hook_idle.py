@@ -56,19 +56,16 @@ def look_for_compaction(payload: dict[str, Any], marks: Marks) -> None:
             marks.searched = len(data)
 
 
-def is_idle(event: str, payload: dict[str, Any], marks: Marks | None) -> bool:
-    if event == "prompt":
-        return _is_idle_prompt(payload.get("prompt"), marks)
+def is_idle_call(
+    event: str, agent: str | None, payload: dict[str, Any], marks: Marks | None
+) -> bool:
     if event == "file-touch":
         return "tool_input" in payload and not _touches_news(payload, marks)
-    if event == "tool-failure":
-        record = _record_of_call(payload)
-        _add_folder(payload, record)
-        return _plainly_succeeded(payload, record) and not _touches_news(payload, marks)
-    return False
+    succeeded = _codex_succeeded(payload) if agent == "codex" else _plainly_succeeded(payload)
+    return succeeded and not _touches_news(payload, marks)
 
 
-def _is_idle_prompt(prompt: object, marks: Marks | None) -> bool:
+def is_idle_prompt(prompt: object, marks: Marks | None) -> bool:
     from hippo_cli.hook_small_talk import asks_nothing_new, is_notice
 
     if not isinstance(prompt, str):
@@ -86,24 +83,27 @@ def _touches_news(payload: dict[str, Any], marks: Marks | None) -> bool:
     return bool(marks.untouched(files) if marks else files)
 
 
-def _plainly_succeeded(payload: dict[str, Any], record: bytes) -> bool:
-    """Gemini CLI and Codex report every call, and loading their plugins for each is too slow."""
-    response, call = payload.get("tool_response"), payload.get("tool_use_id")
+def _plainly_succeeded(payload: dict[str, Any]) -> bool:
+    """Some agents report every call, and loading their plugins for each is too slow."""
+    response = payload.get("tool_response")
     if payload.get("hook_event_name") == "AfterTool" and isinstance(response, dict):
         ending = str(response.get("llmContent"))[-1000:]
         return not (response.get("error") or "Exit Code: " in ending or "Signal: " in ending)
-    if payload.get("hook_event_name") != "PostToolUse" or not isinstance(call, str):
+    return False
+
+
+def _codex_succeeded(payload: dict[str, Any]) -> bool:
+    if not isinstance(call := payload.get("tool_use_id"), str):
         return False
-    if not _transcript(payload):
+    if not (rollout := _transcript(payload)):
         return True  # Only the transcript could tell of a failure.
+    record = _record_of_call(call, rollout)
+    _add_folder(payload, record)
     return bool(record) and not re.search(_FAILURE_SIGN, record)
 
 
-def _record_of_call(payload: dict[str, Any]) -> bytes:
+def _record_of_call(call: str, rollout: str) -> bytes:
     """What Codex wrote of the call in its rollout, which has what the payload lacks."""
-    call, is_codex = payload.get("tool_use_id"), payload.get("hook_event_name") == "PostToolUse"
-    if not (is_codex and isinstance(call, str) and (rollout := _transcript(payload))):
-        return b""
     with open(rollout, "rb") as file:
         file.seek(max(0, os.path.getsize(rollout) - _TAIL_BYTES))
         tail = file.read()

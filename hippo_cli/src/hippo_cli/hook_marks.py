@@ -32,6 +32,14 @@ class Marks:
         self.compacted = not sub_agent and os.path.isfile(f"{self._file}.compacted")
         """There was a compaction, and no start block since."""
 
+    def claim(self, occasion: str, entry: str) -> bool:
+        """Whether this entry answers. An agent may run several: its own, another's, a plugin's."""
+        claims, key, own = f"{self._file}.claims", checksum(occasion), checksum(entry)
+        if key not in _read(claims):
+            _write(claims, key + own, os.O_APPEND)
+        _, claimed, rest = _read(claims).partition(key)
+        return not claimed or rest.startswith(own)
+
     def owe(self, event: str) -> None:
         if event in _EVENTS:
             _write(f"{self._file}.{event}")

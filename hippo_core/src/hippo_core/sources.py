@@ -216,6 +216,9 @@ class AgentHooks(Protocol):
     `install` and `parse` meet `file-touch` only if you add `touch_events`, the events whose hooks
     report files: that one, or `tool-failure` where the agent runs it after every call. If a payload
     has no `transcript_path`, add `transcript_of(payload)`, which gives a `Transcript` or None.
+
+    Some agents also run the hooks in another's settings. Both add `is_caller(payload)`, which says
+    whether the payload is their own agent's. The one that says so then parses and renders.
     """
 
     @property

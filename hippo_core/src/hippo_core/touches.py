@@ -11,10 +11,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 _FILE_TOOLS = frozenset(
-    {"read", "read_file", "edit", "multiedit", "notebookedit", "replace", "write", "write_file"}
+    {
+        *("read", "read_file", "view"),
+        *("write", "write_file", "write_to_file", "create", "create_file"),
+        *("edit", "editor", "multiedit", "notebookedit", "edit_notebook_file"),
+        *("replace", "replace_in_file", "replace_string_in_file", "insert_edit_into_file"),
+        *("strreplace", "str_replace_editor"),
+    }
 )
 _PATH_ARGUMENTS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
-_FOLDER_ARGUMENTS = ("workdir", "dir_path", "directory")
+_FOLDER_ARGUMENTS = ("workdir", "dir_path", "directory", "working_directory")
 _PROGRAMS = frozenset({"bat", "cat", "head", "less", "more", "nl", "sed", "tail", "tee"})
 _PATCH = "*** Begin Patch"
 _SCRIPT_CHARACTERS = 50_000

@@ -5,7 +5,7 @@ import re
 from hippo_core.lazy import regex
 from hippo_core.sources import Entry
 
-_OWN_TOOL = regex(r"(?:^|__|\.)hippo[_.]")
+_OWN_TOOL = regex(r"(?:^|__|[.:]|^mcp[_-])(?:plugin_hippo_)?hippo[_./:-]")
 _OWN_COMMAND = regex(
     r"""(?:^|[;&|(]|\brun |\buvx |-l?c ["']?)[ \t]*"""
     r"""(?:\w+=\S* +)*["']?(?:[^\s;&|(]*/)?hippo["']? +[a-z-]"""

@@ -19,7 +19,8 @@ class HookSettings(Hooks):
 
     `{"hooks": {EVENT: [{"hooks": [{"type": "command", "command": "..."}]}]}}`
 
-    A subclass sets `events` and `timeout`, and has `typed_text` and `failure_in`.
+    A subclass sets `events` and `timeout`, and has `typed_text` and `failure_in`. If each event
+    lists its entries with no group around them, it sets `grouped = False`.
     """
 
     timeout: int
@@ -28,6 +29,11 @@ class HookSettings(Hooks):
     """Where the agent allows the end hook less than `timeout`."""
     matchers: Mapping[HookEvent, str] = {}
     """For an event that only some tools need: a pattern of their names."""
+    grouped = True
+    command_key = "command"
+    timeout_key = "timeout"
+    header: Mapping[str, Any] = {}
+    """What the file must hold beside its hooks, such as a version."""
     advice = ""
     format = Json(append=True)
 
@@ -36,17 +42,19 @@ class HookSettings(Hooks):
         file = SettingsFile(self.location, self.format)
         changes: Changes = {}
         for event, name in self.events.items():
-            keys, groups = ("hooks", name), _groups(file, name)
-            merged = self._merged(groups, event, _shell_command(commands.get(event, ())))
+            keys, groups = ("hooks", name), self._groups(file, name)
+            merged = self._merged(groups, event, shell_command(commands.get(event, ())))
             if merged == groups:
                 continue
-            changes[keys] = merged or None
+            changes[keys] = (merged if self.grouped else [*map(_ungrouped, merged)]) or None
             changed = self.format.change(file.text, keys, changes[keys])
             if self.format.comments_in(changed) != self.format.comments_in(file.text):
                 raise HippoError(
                     f'{file.path} has a comment inside "{name}", which hippo must rewrite; '
                     "move it out"
                 )
+        if commands:
+            changes = {(key,): file.get((key,), self.header[key]) for key in self.header} | changes
         return file.change(changes)
 
     def uninstall(self) -> bool:
@@ -56,9 +64,9 @@ class HookSettings(Hooks):
         file = SettingsFile(self.location, self.format)
         found: dict[HookEvent, str] = {}
         for event, name in self.events.items():
-            for group in _groups(file, name):
-                for entry in _own_entries(group, event):
-                    found.setdefault(event, entry["command"])
+            for group in self._groups(file, name):
+                for entry in self._own_entries(group, event):
+                    found.setdefault(event, entry[self.command_key])
         return found
 
     def render(self, event: HookEvent, text: str) -> str:
@@ -72,7 +80,7 @@ class HookSettings(Hooks):
         """The groups with `command` as hippo's one entry, or without any if it is empty."""
         merged = []
         for group in groups:
-            if not (own := _own_entries(group, event)):
+            if not (own := self._own_entries(group, event)):
                 merged.append(group)
                 continue
             entries = []
@@ -81,39 +89,41 @@ class HookSettings(Hooks):
                     entries.append(entry)
                 elif command:
                     # Agents may tie their trust in a hook to its place in the list.
-                    entries.append({**entry, "command": command})
+                    entries.append({**entry, self.command_key: command})
                     command = ""
             if entries:
                 merged.append({**group, "hooks": entries})
         if command:
-            entry = {"type": "command", "command": command, "timeout": self.timeout}
-            if event == "session-end" and self.end_timeout:
-                entry["timeout"] = self.end_timeout
+            timeout = (event == "session-end" and self.end_timeout) or self.timeout
+            entry = {"type": "command", self.command_key: command, self.timeout_key: timeout}
             matcher = {"matcher": self.matchers[event]} if event in self.matchers else {}
             merged.append({**matcher, "hooks": [entry]})
         return merged
 
+    def _groups(self, file: SettingsFile, name: str) -> list[Any]:
+        listed = file.get(("hooks", name), [])
+        if not isinstance(listed, list):
+            raise HippoError(f"{file.path}: hooks.{name} must be a list; correct it")
+        return listed if self.grouped else [{"hooks": [entry]} for entry in listed]
 
-def _groups(file: SettingsFile, name: str) -> list[Any]:
-    groups = file.get(("hooks", name), [])
-    if not isinstance(groups, list):
-        raise HippoError(f"{file.path}: hooks.{name} must be a list; correct it")
-    return groups
-
-
-def _own_entries(group: Any, event: HookEvent) -> list[Any]:
-    entries = as_object(group).get("hooks")
-    if not isinstance(entries, list):
-        return []
-    return [entry for entry in entries if _runs_hippo_hook(text_at(entry, "command"), event)]
+    def _own_entries(self, group: Any, event: HookEvent) -> list[Any]:
+        entries = as_object(group).get("hooks")
+        if not isinstance(entries, list):
+            return []
+        return [e for e in entries if runs_hippo_hook(text_at(e, self.command_key), event)]
 
 
-def _shell_command(argv: Sequence[str]) -> str:
+def _ungrouped(group: dict[str, Any]) -> Any:
+    [entry] = group["hooks"]
+    return {**entry, "matcher": group["matcher"]} if "matcher" in group else entry
+
+
+def shell_command(argv: Sequence[str]) -> str:
     """Agents run hooks through bash, on Windows too."""
     return shlex.join(w.replace("\\", "/") if PureWindowsPath(w).drive else w for w in argv)
 
 
-def _runs_hippo_hook(command: str, event: HookEvent) -> bool:
+def runs_hippo_hook(command: str, event: HookEvent) -> bool:
     """Whether this is hippo's hook, wherever hippo was installed, and not a script around it."""
     try:
         words = shlex.split(command)

@@ -8,12 +8,15 @@ from typing import Any
 from attrs import evolve
 
 from hippo_agent_kit.json_values import text_at
+from hippo_core.payloads import in_usual_names
 from hippo_core.sources import HookCall, HookEvent, Loads, ToolFailure
 from hippo_core.touches import files_touched
 
 
 class Hooks(ABC):
     """`AgentHooks.parse`, for payloads with `session_id`, `cwd` and perhaps `prompt`.
+
+    Other agents' names for those are understood: see `hippo_core.payloads`.
 
     The agent waits for this, so import a transcript's parser only inside `failure_in`.
     """
@@ -47,6 +50,7 @@ class Hooks(ABC):
         return None
 
     def parse(self, event: HookEvent, payload: Mapping[str, Any]) -> HookCall | None:
+        payload = in_usual_names(payload)
         id, is_touch = text_at(payload, "session_id"), event == "file-touch"
         if not id or not (self.touch_events if is_touch else event in self.events):
             return None

@@ -1,8 +1,10 @@
-"""Announces Codex, Gemini CLI, OpenCode and OpenClaw as session sources."""
+"""Announces the session sources of the agents other than Claude's."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from hippo_core.providers import Provider, Settings, hookimpl
@@ -12,36 +14,27 @@ if TYPE_CHECKING:
 
 HIPPO_API = 1
 
+# Each has a package of its name, whose module `source` holds the class.
+_SOURCES = (
+    ("codex", "CodexSource", "Codex's rollouts and hooks"),
+    ("gemini", "GeminiSource", "Gemini CLI's chats and hooks"),
+    ("opencode", "OpenCodeSource", "OpenCode's sessions"),
+    ("openclaw", "OpenClawSource", "OpenClaw's sessions"),
+    ("cursor", "CursorSource", "Cursor's chats and hooks, in the editor and the CLI"),
+    ("copilot", "CopilotSource", "GitHub Copilot CLI's sessions and hooks"),
+    ("vscode", "VsCodeSource", "GitHub Copilot's chats and hooks in VS Code"),
+    ("cline", "ClineSource", "Cline's sessions and hooks"),
+    ("roo", "RooSource", "Roo Code's tasks"),
+    ("qwen", "QwenSource", "Qwen Code's chats and hooks"),
+    ("pi", "PiSource", "Pi's sessions and extension"),
+)
+
 
 @hookimpl
 def hippo_sources() -> list[Provider[Callable[[Settings], SessionSource]]]:
-    return [
-        Provider("codex", "Codex's rollouts and hooks", _codex),
-        Provider("gemini", "Gemini CLI's chats and hooks", _gemini),
-        Provider("opencode", "OpenCode's sessions", _opencode),
-        Provider("openclaw", "OpenClaw's sessions", _openclaw),
-    ]
+    return [Provider(name, about, partial(_source, name, kind)) for name, kind, about in _SOURCES]
 
 
-def _codex(settings: Settings) -> SessionSource:
-    from hippo_agents.codex.source import CodexSource
-
-    return CodexSource()
-
-
-def _gemini(settings: Settings) -> SessionSource:
-    from hippo_agents.gemini.source import GeminiSource
-
-    return GeminiSource()
-
-
-def _opencode(settings: Settings) -> SessionSource:
-    from hippo_agents.opencode.source import OpenCodeSource
-
-    return OpenCodeSource()
-
-
-def _openclaw(settings: Settings) -> SessionSource:
-    from hippo_agents.openclaw.source import OpenClawSource
-
-    return OpenClawSource()
+def _source(name: str, kind: str, settings: Settings) -> SessionSource:
+    source: SessionSource = getattr(import_module(f"hippo_agents.{name}.source"), kind)()
+    return source

@@ -1,0 +1,34 @@
+"""The names that agents give the parts of a hook's payload. Hooks import this: keep it light."""
+
+from __future__ import annotations
+
+import json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+_OTHER_NAMES = {
+    "session_id": ("sessionId", "conversation_id", "taskId"),
+    "cwd": ("workspace_roots", "workspaceRoots"),
+    "hook_event_name": ("hookEventName",),
+    "transcript_path": ("transcriptPath",),
+    "tool_name": ("toolName",),
+    "tool_input": ("toolArgs",),
+}
+
+
+def in_usual_names(payload: Mapping[str, Any]) -> dict[str, Any]:
+    """The payload, and under Claude Code's names what it has only under another agent's."""
+    usual = dict(payload)
+    for name, others in _OTHER_NAMES.items():
+        if not usual.get(name) and (found := next(filter(None, map(usual.get, others)), None)):
+            # Of an editor's folders, the first is the project.
+            usual[name] = found[0] if isinstance(found, list) else found
+    if isinstance(arguments := usual.get("tool_input"), str) and arguments.startswith("{"):
+        try:
+            usual["tool_input"] = json.loads(arguments)
+        except (ValueError, RecursionError):
+            return usual
+    return usual
