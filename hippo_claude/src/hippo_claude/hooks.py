@@ -43,6 +43,11 @@ class ClaudeHooks(HookSettings):
         plan = accepted_plan(text_at(payload, "prompt"))
         return plan.text if plan else None
 
+    def plugin(self) -> str | None:
+        """hippo's Claude Code plugin, if it is enabled. It runs the hooks that settings lack."""
+        listed = as_object(SettingsFile(self.location, self.format).get(("enabledPlugins",)))
+        return next((name for name in listed if name.startswith("hippo@") and listed[name]), None)
+
     def obstacle(self, folder: Path) -> str | None:
         """The first of these files to set the switch decides."""
         project = folder / ".claude"

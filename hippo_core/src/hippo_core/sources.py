@@ -211,7 +211,8 @@ class AgentHooks(Protocol):
     """Connects hippo to a running agent. A source offers it from a method `agent_hooks()`.
 
     If the agent's settings can keep hooks from running, add `obstacle(folder)`: what does so for
-    a session in that folder and how to mend it, or None. `hippo doctor` shows it.
+    a session in that folder and how to mend it, or None. `hippo doctor` shows it. If a plugin
+    of the agent can bring the hooks, add `plugin()`: its name where it is enabled, or None.
 
     `install` and `parse` meet `file-touch` only if you add `touch_events`, the events whose hooks
     report files: that one, or `tool-failure` where the agent runs it after every call. If a payload

@@ -81,7 +81,7 @@ def status(app: Hippo, agent: str | None, as_json: bool) -> None:
     hippo hooks status --agent codex
     """
     for name, found in _agents(app, agent).items():
-        events = list(found.installed())
+        events, plugin = list(found.installed()), plugin_of(found)
         if as_json:
             emit(
                 {
@@ -89,15 +89,19 @@ def status(app: Hippo, agent: str | None, as_json: bool) -> None:
                     "installed": bool(events),
                     "events": events,
                     "file": str(found.location),
+                    **({"plugin": plugin} if plugin else {}),
                 }
             )
+        elif events:
+            say(f"{name}: ", f"installed for {', '.join(events)} in {found.location}")
         else:
-            say(
-                f"{name}: ",
-                f"installed for {', '.join(events)} in {found.location}"
-                if events
-                else "not installed",
-            )
+            say(f"{name}: ", f"run by the plugin {plugin}" if plugin else "not installed")
+
+
+def plugin_of(found: AgentHooks | None) -> str | None:
+    """The agent's own plugin that runs hippo's hooks, if there is one."""
+    name: str | None = getattr(found, "plugin", lambda: None)()
+    return name
 
 
 def _agents(app: Hippo, only: str | None) -> dict[str, AgentHooks]:

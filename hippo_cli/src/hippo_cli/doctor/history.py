@@ -5,7 +5,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from hippo_cli.commands.hooks import is_incomplete
+from hippo_cli.commands.hooks import is_incomplete, plugin_of
 from hippo_cli.doctor.findings import Finding, summary
 from hippo_cli.skipped import by_cause, is_unknown, is_unread_format
 from hippo_core import clock
@@ -63,17 +63,18 @@ def check_hooks(app: Hippo) -> list[Finding]:
     for agent in app.providers.names("sources"):
         hooks = app.agent_hooks(agent)
         commands = hooks.installed() if hooks else {}
+        plugin = None if commands else plugin_of(hooks)
         failures = list(filter(None, map(_hook_failure, commands.values())))
         if failures:
             problems.append(
                 f"{agent}'s hook {failures[0]}; run `hippo hooks install --agent {agent}`"
             )
-        elif commands and (obstacle := _obstacle(app, hooks)):
+        elif (commands or plugin) and (obstacle := _obstacle(app, hooks)):
             warnings.append(f"{agent} runs none of them: {obstacle}")
         elif hooks and commands and is_incomplete(app, agent, hooks):
             warnings.append(f"{agent}'s are outdated; run `hippo hooks install --agent {agent}`")
-        elif commands:
-            working.append(agent)
+        elif commands or plugin:
+            working.append(f"{agent} (through its plugin)" if plugin else agent)
     if not (working or problems or warnings):
         if not app.registered_roots:
             return [("ok", "none are installed, and none are needed without a workspace")]

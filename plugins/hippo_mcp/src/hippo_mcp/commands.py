@@ -12,7 +12,10 @@ from hippo_cli.output import complain, emit, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_mcp.clients import NAMES, known_clients
-from hippo_mcp.installing import Registration
+from hippo_mcp.installing import Registration, is_installed_in
+
+# Set by a client's plugin, whose server would otherwise list each tool a second time.
+_UNLESS_IN = "HIPPO_MCP_UNLESS_IN"
 
 _client_option = click.option(
     "--client",
@@ -42,15 +45,18 @@ def mcp(context: click.Context) -> None:
     metavar="FOLDER",
     help="Where the agent works.  [default: the current folder]",
 )
+@click.option(
+    "--all-projects", is_flag=True, help="Search every project, for a client that works in none."
+)
 @click.pass_obj
-def serve(app: Hippo, project: Path | None) -> None:
+def serve(app: Hippo, project: Path | None, all_projects: bool) -> None:
     """Run the server on standard input and output, until the input closes.
 
     \b
     hippo mcp serve --project ~/shop
     """
     from hippo_mcp import stdio
-    from hippo_mcp.server import build_server
+    from hippo_mcp.server import build_server, silent_server
 
     if app.workspace_option:
         app.workspace_option = app.workspace_option.expanduser().absolute()
@@ -62,7 +68,10 @@ def serve(app: Hippo, project: Path | None) -> None:
         complain(
             "waiting for an MCP client; Ctrl-D ends this, and `hippo mcp install` adds it to one"
         )
-    stdio.serve(build_server(app, Path.cwd()))
+    if is_installed_in(app, os.environ.get(_UNLESS_IN)):
+        stdio.serve(silent_server(app))
+    else:
+        stdio.serve(build_server(app, Path.cwd(), all_projects=all_projects))
 
 
 @mcp.command()

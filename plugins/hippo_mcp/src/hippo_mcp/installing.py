@@ -1,6 +1,7 @@
 """Keeps hippo's entry in a client's list of servers."""
 
 import os
+import shutil
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -101,6 +102,15 @@ class Registration:
     def _write(self, entry: dict[str, Any] | None) -> bool:
         client = self.client
         return SettingsFile(client.file, client.format).change({(client.section, _KEY): entry})
+
+
+def is_installed_in(app: Hippo, name: str | None) -> bool:
+    """Whether the client of this name starts a server from its own settings."""
+    for client in known_clients():
+        if client.name == name:
+            with app.as_warning():
+                return any(map(shutil.which, Registration(app, client).command()[:1]))
+    return False
 
 
 def setup_steps(app: Hippo, program: Sequence[str]) -> Iterator[SetupStep]:

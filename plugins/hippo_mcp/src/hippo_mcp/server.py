@@ -24,14 +24,16 @@ _MAX_ERROR_CHARACTERS = 600
 Context = ServerRequestContext[Any]
 
 
-def build_server(app: Hippo, cwd: Path) -> Server[Any]:
+def build_server(app: Hippo, cwd: Path, *, all_projects: bool = False) -> Server[Any]:
     """A server for an agent that works in `cwd`."""
     toolbox = Toolbox(app)
 
     async def call(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         client = context.session.client_params
         agent = client.client_info.name if client else "mcp"
-        arguments = params.arguments or {}
+        arguments, tool = params.arguments or {}, toolbox.tools.get(params.name)
+        if all_projects and tool and "all_projects" in tool.parameters.get("properties", ()):
+            arguments = {**arguments, "all_projects": True}
         # Not in a thread: calls share one index, and a write must not be cancelled halfway.
         return answer(app, lambda: toolbox.call(params.name, arguments, cwd=cwd, agent=agent))
 
@@ -39,6 +41,11 @@ def build_server(app: Hippo, cwd: Path) -> Server[Any]:
         return toolbox.listed(cwd=cwd)
 
     return new_server(app, listed, call)
+
+
+def silent_server(app: Hippo) -> Server[Any]:
+    """One with no tools. A client would report a server that exits as failed."""
+    return Server("hippo", version=_version(app))
 
 
 def new_server(
@@ -49,10 +56,9 @@ def new_server(
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(map(_describe, await tools_for(context))))
 
-    version = next(p.version for p in app.entry_points if p.target.startswith("hippo_mcp."))
     return Server(
         "hippo",
-        version=version,
+        version=_version(app),
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call,
@@ -64,6 +70,10 @@ def answer(app: Hippo, call: Callable[[], str]) -> types.CallToolResult:
         return _result(call(), failed=False)
     except (Exception, SystemExit) as error:
         return _result(app.hide_folders(_explain(error)), failed=True)
+
+
+def _version(app: Hippo) -> str:
+    return next(p.version for p in app.entry_points if p.target.startswith("hippo_mcp."))
 
 
 def _describe(tool: Tool) -> types.Tool:
