@@ -222,3 +222,21 @@ def test_an_agent_that_knows_no_touches_never_meets_one(send, shop, install):
     assert "installed" in shop.hippo("hooks", "install", "--agent", "outside").stdout
     send("session-start")
     assert not send("tool-failure", "outside", **read("billing.py"))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_entries_for_one_occasion_only_the_first_answers(send, shop, order):
+    """Each entry is first at some event, and a compaction is still answered once."""
+
+    def answers(event, **fields):
+        payload = json.dumps({"session_id": "s1", "cwd": str(shop.project), **fields})
+        entries = [("--agent", "claude-code"), ("--agent", "claude-code", "--from", "plugin")]
+        entries = entries[:: order if event == "prompt" else -order]
+        return [bool(shop.hippo("hook", event, *e, stdin=payload).stdout) for e in entries]
+
+    assert answers("session-start", source="startup") == [True, False]
+    assert answers("prompt", prompt=TASK) == [True, False]
+    assert answers("prompt", prompt=TASK) == [True, False]
+    assert answers("file-touch", tool_use_id="c1", **read("billing.py")) == [True, False]
+    assert answers("session-start", source="compact") == [True, False]
+    assert answers("prompt", prompt="Thanks") == [False, False]

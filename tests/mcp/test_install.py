@@ -130,3 +130,27 @@ def test_the_commands_serve_every_client_found(machine):
     [row] = [row for row in machine.json("doctor", code=1) if row["check"] == "mcp"]
     assert row["status"] == "problem"
     assert "hippo mcp install --client codex" in row["detail"]
+
+
+def test_setup_reaches_editors_and_desktop_programs_and_undoes_that(machine):
+    applications = machine.home / ".config"
+    mine = '{\n  // mine\n  "servers": {"a": {"url": "http://a"}},\n}\n'
+    stable = machine.write(applications / "Code/User/mcp.json", mine)
+    roo = applications / "Cursor/User/globalStorage/rooveterinaryinc.roo-cline"
+    for folder in (applications / "Code - Insiders/User", applications / "Claude", roo):
+        folder.mkdir(parents=True)
+    machine.hippo("setup", "--yes", "--no-schedule")
+
+    program = str(machine.program)
+    insiders = json.loads((applications / "Code - Insiders/User/mcp.json").read_text())
+    assert insiders == {
+        "servers": {"hippo": {"type": "stdio", "command": program, "args": ["mcp"]}}
+    }
+    desktop = json.loads((applications / "Claude/claude_desktop_config.json").read_text())
+    assert desktop["mcpServers"]["hippo"]["args"] == ["mcp", "serve", "--all-projects"]
+    installed = [row["client"] for row in machine.json("mcp", "status") if row["installed"]]
+    assert installed == ["claude-desktop", "vscode", "vscode", "roo"]
+
+    machine.hippo("setup", "--yes", "--undo")
+    assert stable.read_text() == mine
+    assert not any(row["installed"] for row in machine.json("mcp", "status"))

@@ -31,3 +31,13 @@ def vscode_folders(*, forks: bool = False) -> list[Path]:
         *(applications / f"{name}/User" for name in names),
         *(home / f"{server}/data/User" for server in servers),
     ]
+
+
+def local_path(place: str) -> str:
+    """The path that a `file://` URL stands for. Any other text is given back."""
+    if not place.startswith("file://"):
+        return place
+    from urllib.parse import unquote, urlsplit
+
+    path = unquote(urlsplit(place).path)
+    return path[1:] if path[2:3] == ":" else path  # A drive on Windows.

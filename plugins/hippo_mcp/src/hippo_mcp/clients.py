@@ -1,17 +1,20 @@
 """The MCP clients that hippo knows: where each lists its servers, and in what shape."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from attrs import field, frozen
 
-from hippo_agent_kit.folders import agent_folder
+from hippo_agent_kit.folders import agent_folder, application_folder, vscode_folders
 from hippo_agent_kit.json_text import Json
 from hippo_agent_kit.settings_file import Format
 from hippo_mcp.toml_text import Toml
 
-NAMES = ("claude-code", "codex", "gemini", "opencode", "cursor")
+NAMES = (
+    *("claude-code", "codex", "gemini", "opencode", "cursor", "copilot", "qwen"),
+    *("claude-desktop", "vscode", "cline", "roo"),
+)
 
 
 @frozen
@@ -44,6 +47,9 @@ def known_clients() -> list[Client]:
     opencode = _folder("OPENCODE_CONFIG_DIR", shared / "opencode")
     opencode_files = (opencode / "opencode.json", opencode / "opencode.jsonc")
     cursor = home / ".cursor"
+    copilot = _folder("COPILOT_HOME", home / ".copilot")
+    qwen = _folder("QWEN_HOME", home / ".qwen")
+    desktop = application_folder() / "Claude"
     return [
         Client("claude-code", claude, claude_file, Json(), fixed={"type": "stdio"}),
         Client("codex", codex, codex / "config.toml", Toml(), "mcp_servers"),
@@ -66,7 +72,43 @@ def known_clients() -> list[Client]:
             # An editor does not start in the project. Cursor fills this in.
             arguments=("mcp", "serve", "--project", "${workspaceFolder}"),
         ),
+        Client("copilot", copilot, copilot / "mcp-config.json", Json(comments=True)),
+        Client("qwen", qwen, qwen / "settings.json", Json(comments=True)),
+        Client(
+            "claude-desktop",
+            desktop,
+            desktop / "claude_desktop_config.json",
+            Json(),
+            arguments=("mcp", "serve", "--all-projects"),
+        ),
+        *_found_or_first(map(_vscode, vscode_folders())),
+        *_found_or_first(_cline()),
+        *_found_or_first(_extension("roo", "rooveterinaryinc.roo-cline", "mcp_settings.json")),
     ]
+
+
+def _vscode(user: Path) -> Client:
+    # With `${workspaceFolder}` it would start no server in an empty window. It tells its roots.
+    format = Json(comments=True, trailing_commas=True)
+    return Client("vscode", user, user / "mcp.json", format, "servers", {"type": "stdio"})
+
+
+def _cline() -> Iterator[Client]:
+    data = _folder("CLINE_DATA_DIR", _folder("CLINE_DIR", Path.home() / ".cline") / "data")
+    yield Client("cline", data, data / "settings/cline_mcp_settings.json", Json())
+    yield from _extension("cline", "saoudrizwan.claude-dev", "cline_mcp_settings.json")
+
+
+def _extension(name: str, id: str, file: str) -> Iterator[Client]:
+    for user in vscode_folders(forks=True):
+        folder = user / "globalStorage" / id
+        yield Client(name, folder, folder / "settings" / file, Json())
+
+
+def _found_or_first(places: Iterable[Client]) -> list[Client]:
+    """One client may be installed in several editors."""
+    first, *others = places
+    return [client for client in (first, *others) if client.found] or [first]
 
 
 def _folder(variable: str, default: Path) -> Path:

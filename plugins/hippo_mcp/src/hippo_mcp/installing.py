@@ -18,7 +18,10 @@ from hippo_mcp.clients import Client, known_clients
 
 _KEY = "hippo"
 # They say where transcripts are. Codex gives a server none of the person's variables.
-_AGENT_HOMES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME")
+_AGENT_HOMES = (
+    *("CLAUDE_CONFIG_DIR", "CLINE_DATA_DIR", "CLINE_DIR", "CODEX_HOME", "COPILOT_HOME"),
+    *("GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR", "QWEN_HOME", "XDG_DATA_HOME"),
+)
 
 
 @frozen

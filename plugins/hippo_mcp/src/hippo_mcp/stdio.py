@@ -53,7 +53,8 @@ async def _exchange(
         async with from_server:
             async for reply in from_server:
                 await send(reply)
-                unanswered.discard(getattr(reply.message, "id", None))
+                if not _request(reply):
+                    unanswered.discard(getattr(reply.message, "id", None))
 
     async with anyio.create_task_group() as tasks, to_server:
         tasks.start_soon(server.run, requests, replies, server.create_initialization_options())
