@@ -27,6 +27,8 @@ class Client:
     section: str = "mcpServers"
     fixed: Mapping[str, Any] = field(factory=dict)
     """What every entry must hold."""
+    defaults: Mapping[str, Any] = field(factory=dict)
+    """What a person may change."""
     env_key: str = "env"
     args_key: str | None = "args"
     """None where `command` is the whole list."""
@@ -95,7 +97,9 @@ def _vscode(user: Path) -> Client:
 
 def _cline() -> Iterator[Client]:
     data = _folder("CLINE_DATA_DIR", _folder("CLINE_DIR", Path.home() / ".cline") / "data")
-    yield Client("cline", data, data / "settings/cline_mcp_settings.json", Json())
+    file = _folder("CLINE_MCP_SETTINGS_PATH", data / "settings/cline_mcp_settings.json")
+    # Otherwise it drops a server that takes three seconds to start, and tells only its log.
+    yield Client("cline", data, file, Json(), defaults={"timeout": 60})
     yield from _extension("cline", "saoudrizwan.claude-dev", "cline_mcp_settings.json")
 
 

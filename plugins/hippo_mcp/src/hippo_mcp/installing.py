@@ -62,7 +62,7 @@ class Registration:
         """The entry for this installation, with all that the person added to the old one."""
         client = self.client
         words = [*program, *(self._own_arguments(old) or client.arguments)]
-        entry = {**old, **client.fixed}
+        entry = {**client.defaults, **old, **client.fixed}
         if client.args_key:
             entry |= {"command": words[0], client.args_key: words[1:]}
         else:
