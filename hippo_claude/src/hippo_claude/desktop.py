@@ -1,17 +1,59 @@
-"""Finds Claude Desktop's sessions. Hooks load this module, so parsing is imported on use."""
+"""Finds Claude Desktop's local sessions. Hooks load this module, so parsing is imported on use.
 
+Each is a record, `local_ID.json`, beside a folder `local_ID` in which Claude Code has kept its
+transcripts. The `audit.jsonl` there repeats them. The Code tab's sessions are Claude Code's own.
+"""
+
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from attrs import evolve
+
+from hippo_agent_kit.discovery import Listing, find_transcripts
+from hippo_agent_kit.folders import application_folder
+from hippo_claude.source import is_transcript
+from hippo_core.jsonl import transcript_at
 from hippo_core.sources import Chunk, Cursor, Transcript
+
+_OTHER_FOLDERS = (".git", "node_modules", "skills-plugin", "tool-results")
 
 
 class DesktopSource:
     def default_roots(self) -> list[Path]:
-        return []
+        return [application_folder() / "Claude/local-agent-mode-sessions"]
 
     def discover(self, root: Path) -> Iterator[Transcript]:
-        return iter(())
+        for found in find_transcripts(root, _is_local, _toward_transcripts, _OTHER_FOLDERS):
+            # A new title or folder changes only the record.
+            with suppress(OSError):
+                record = transcript_at(Path(f"{_storage_of(found.path)}.json"))
+                found = evolve(found, stamp=f"{found.stamp} {record.stamp}")
+            yield found
 
     def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
-        raise NotImplementedError
+        from hippo_claude.desktop_session import LocalSession
+        from hippo_claude.reader import ClaudeReader
+
+        session = LocalSession(_storage_of(transcript.path) or transcript.path.parent)
+        return session.translated(ClaudeReader(transcript).read(cursor))
+
+
+def _storage_of(transcript: Path) -> Path | None:
+    homes = (above for above in transcript.parents if above.name == ".claude")
+    return next((home.parent for home in homes if home.parent.name.startswith("local_")), None)
+
+
+def _is_local(file: os.DirEntry[str]) -> bool:
+    return is_transcript(file) and _storage_of(Path(file)) is not None
+
+
+def _toward_transcripts(entries: Listing) -> Listing:
+    """A session's folder also holds the person's uploads and what was made for them."""
+    folder = Path(entries[0]).parent if entries else Path()
+    if folder.name == ".claude":
+        return [entry for entry in entries if entry.name == "projects"]
+    if folder.name.startswith("local_"):
+        return [entry for entry in entries if entry.name == ".claude"]
+    return entries

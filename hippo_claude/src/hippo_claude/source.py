@@ -19,7 +19,7 @@ _OTHER_LOGS = regex(
     """,
     re.VERBOSE,
 )
-_OTHER_FOLDERS = ("tool-results", ".openclaw")
+_OTHER_FOLDERS = ("tool-results", ".openclaw", "GitHub.copilot-chat", "github.copilot-chat")
 
 
 class ClaudeSource:
@@ -29,9 +29,9 @@ class ClaudeSource:
     def discover(self, root: Path) -> Iterator[Transcript]:
         # Beside projects/, Claude Code keeps caches and plugins with JSON lines of their own.
         if root.name != "projects" and (root / "projects").is_dir():
-            yield from find_transcripts(root, _is_transcript, _files)
+            yield from find_transcripts(root, is_transcript, _files)
             root /= "projects"
-        yield from find_transcripts(root, _is_transcript, never_entered=_OTHER_FOLDERS)
+        yield from find_transcripts(root, is_transcript, never_entered=_OTHER_FOLDERS)
 
     def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
         from hippo_claude.reader import ClaudeReader
@@ -51,9 +51,11 @@ def config_folder() -> Path:
     return agent_folder("CLAUDE_CONFIG_DIR", "~/.claude")
 
 
-def _is_transcript(file: os.DirEntry[str]) -> bool:
+def is_transcript(file: os.DirEntry[str]) -> bool:
     if file.name == "journal.jsonl" and "subagents" in Path(file).parts:
         return False  # A workflow's record of what its sub-agents returned.
+    if file.name == "audit.jsonl" and Path(file).parent.name.startswith("local_"):
+        return False  # Claude Desktop's second copy of a session.
     return file.name.lower().endswith(".jsonl") and not _OTHER_LOGS.match(file.name)
 
 
