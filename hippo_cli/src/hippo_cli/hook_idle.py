@@ -89,6 +89,9 @@ def _plainly_succeeded(payload: dict[str, Any]) -> bool:
     if payload.get("hook_event_name") == "AfterTool" and isinstance(response, dict):
         ending = str(response.get("llmContent"))[-1000:]
         return not (response.get("error") or "Exit Code: " in ending or "Signal: " in ending)
+    if "timestamp" in payload and isinstance(response, str):  # VS Code's
+        failed_patch = response.startswith("Applying patch failed")
+        return not (failed_patch or "Command exited with code " in response[-100:])
     return False
 
 

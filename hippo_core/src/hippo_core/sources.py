@@ -214,6 +214,8 @@ class AgentHooks(Protocol):
     a session in that folder and how to mend it, or None. `hippo doctor` shows it. If a plugin
     of the agent can bring the hooks, add `plugin()`: its name where it is enabled, or None.
 
+    An agent counts as installed if the folder of `location` exists. Otherwise add `present`.
+
     `install` and `parse` meet `file-touch` only if you add `touch_events`, the events whose hooks
     report files: that one, or `tool-failure` where the agent runs it after every call. If a payload
     has no `transcript_path`, add `transcript_of(payload)`, which gives a `Transcript` or None.

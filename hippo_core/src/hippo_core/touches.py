@@ -49,6 +49,9 @@ def files_touched(payload: Mapping[str, Any]) -> list[str]:
         paths = filter(os.path.isfile, _from(folder, [_text(arguments, _PATH_ARGUMENTS)]))
     elif tool == "read_many_files" and isinstance(listed := arguments.get("include"), list):
         paths = filter(os.path.isfile, _from(folder, map(str, listed)))
+    elif isinstance(edits := arguments.get("replacements"), list):
+        named = (_text(edit, _PATH_ARGUMENTS) for edit in edits if isinstance(edit, dict))
+        paths = filter(os.path.isfile, _from(folder, named))
     elif script.lstrip().startswith(_PATCH):
         paths = _from(folder, patched_files(script))
     else:

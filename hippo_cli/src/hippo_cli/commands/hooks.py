@@ -39,9 +39,7 @@ def install(app: Hippo, agent: str | None) -> None:
     """
     known = _agents(app, agent)
     # An agent that was never run has no folder yet. Without any, prepare for the default one.
-    present = {
-        name: found for name, found in known.items() if agent or found.location.parent.exists()
-    }
+    present = {name: found for name, found in known.items() if agent or _is_present(found)}
     for name, found in (
         present or _agents(app, app.providers.select("sources", None).name)
     ).items():
@@ -119,6 +117,10 @@ def _agents(app: Hippo, only: str | None) -> dict[str, AgentHooks]:
     return found
 
 
+def _is_present(found: AgentHooks) -> bool:
+    return bool(getattr(found, "present", found.location.parent.exists()))
+
+
 def _commands(app: Hippo, agent: str) -> dict[HookEvent, list[str]]:
     events: list[HookEvent] = ["session-start", "prompt", "session-end"]
     touch_events = getattr(app.agent_hooks(agent), "touch_events", ())
@@ -142,7 +144,7 @@ def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
     from hippo_core.setup_steps import SetupStep
 
     found, wanted = app.agent_hooks(agent), _commands(app, agent)
-    if found is None or not found.location.parent.exists():
+    if found is None or not _is_present(found):
         return []
 
     def state() -> StepState:

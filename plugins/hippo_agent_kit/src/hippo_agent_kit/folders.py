@@ -26,8 +26,10 @@ def vscode_folders(*, forks: bool = False) -> list[Path]:
     """
     names = ["Code", "Code - Insiders", "VSCodium", *(("Cursor", "Windsurf") if forks else ())]
     servers = [".vscode-server", ".vscode-server-insiders", *([".cursor-server"] if forks else ())]
-    applications, home = application_folder(), Path.home()
+    applications, home = agent_folder("VSCODE_APPDATA", application_folder()), Path.home()
+    portable = os.environ.get("VSCODE_PORTABLE")
     return [
+        *([Path(portable).expanduser() / "user-data/User"] if portable else ()),
         *(applications / f"{name}/User" for name in names),
         *(home / f"{server}/data/User" for server in servers),
     ]
