@@ -10,14 +10,15 @@ from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import as_object
 from hippo_agents.file_tools import TOOLS
 from hippo_agents.openclaw.prompts import typed_text
-from hippo_agents.openclaw.records import Block, Message
+from hippo_agents.openclaw.records import Message
 from hippo_agents.openclaw.stores import Details
+from hippo_agents.pi.events import UNUSED_ROLES, answer_entries
+from hippo_agents.pi.records import Block
 from hippo_core.sources import Entry
 from hippo_core.storage import Origin
 
 _REMEMBERED_CALLS = 50
 _QUESTION = "ask_user"
-_UNUSED_ROLES = frozenset({"bashExecution", "branchSummary", "compactionSummary", "system"})
 
 
 @define
@@ -35,19 +36,13 @@ class Calls:
 def entries_of(
     message: Message, key: str, ts: datetime | None, cwd: str | None, session: Details, calls: Calls
 ) -> list[Entry]:
-    content = message.content
-    blocks = [Block(text=content)] if isinstance(content, str) else content or []
     if message.role == "assistant":
         # Under its own name, OpenClaw records notices and copies of the replies it delivered.
         origin: Origin = "system" if message.provider == "openclaw" else "agent"
-        return [
-            _call(block, f"{key}:{index}", ts, cwd, calls)
-            if block.type == "toolCall"
-            else Entry(f"{key}:{index}", "assistant", origin, block.text or "", ts)
-            for index, block in enumerate(blocks)
-            if block.type == "toolCall" or (block.type == "text" and block.text)
-        ]
-    text = "\n".join(block.text for block in blocks if block.type == "text" and block.text)
+        return answer_entries(
+            message, key, ts, origin, lambda block, own: _call(block, own, ts, cwd, calls)
+        )
+    text = message.text
     if message.role == "user":
         return [_prompt(message, text, key, ts, session.user)] if text else []
     if message.role == "toolResult":
@@ -57,7 +52,7 @@ def entries_of(
         return [_result(message, text, key, ts, calls), *reply]
     if message.custom_type == "openclaw.nested-tool.v1":
         return _nested(as_object(message.details), key, ts, cwd, calls)
-    if message.role == "custom" or message.role in _UNUSED_ROLES:
+    if message.role == "system" or message.role in UNUSED_ROLES:
         return []
     raise UnusableRecordError
 

@@ -1,28 +1,14 @@
-"""The parts of OpenClaw's events that hippo uses. The decoder passes over all the rest."""
+"""What hippo uses of OpenClaw's additions to Pi's events. The decoder passes over all the rest."""
 
 from typing import Any
 
 import msgspec
 
 from hippo_agent_kit.decoding import Decoder
+from hippo_agents.pi import records as pi_records
 
 ARCHIVE_BOOKKEEPING = "archive bookkeeping"
 """The type given to a line of a cold archive that holds no event."""
-
-
-class Block(msgspec.Struct, gc=False):
-    type: str = "text"
-    text: str | None = None
-    id: str | None = None
-    name: str | None = None
-    arguments: Any = None
-
-
-class Usage(msgspec.Struct, rename="camel", gc=False):
-    input: float | None = None
-    output: float | None = None
-    cache_read: float | None = None
-    cache_write: float | None = None
 
 
 class Provenance(msgspec.Struct, gc=False):
@@ -33,28 +19,15 @@ class Marks(msgspec.Struct, rename="camel", gc=False):
     sender_is_owner: bool | None = None
 
 
-class Message(msgspec.Struct, rename="camel", gc=False):
-    role: str = ""
-    content: str | list[Block] | None = None
+class Message(pi_records.Message, rename="camel", gc=False):
     provider: str | None = None
-    usage: Usage | None = None
     provenance: Provenance | None = None
     marks: Marks | None = msgspec.field(default=None, name="__openclaw")
     custom_type: str | None = None
-    tool_call_id: str | None = None
-    is_error: bool | None = None
     details: Any = None
 
 
-class Event(msgspec.Struct, rename="camel", gc=False):
-    type: str = ""
-    id: str | None = None
-    timestamp: str | float | None = None
-    version: Any = None
-    cwd: str | None = None
-    parent_session: str | None = None
-    name: str | None = None
-    summary: str | None = None
+class Event(pi_records.Event, rename="camel", gc=False):
     message: Message | None = None
 
 
