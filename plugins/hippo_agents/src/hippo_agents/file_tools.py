@@ -1,4 +1,4 @@
-"""The tools of OpenCode and OpenClaw, which have the same names."""
+"""The tools of OpenCode, OpenClaw and Pi, which have the same names."""
 
 from hippo_agent_kit.calls import FileTools
 
