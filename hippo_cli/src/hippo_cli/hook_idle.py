@@ -70,6 +70,8 @@ def is_idle_prompt(prompt: object, marks: Marks | None) -> bool:
 
     if not isinstance(prompt, str):
         return False
+    if not prompt:
+        return True  # Qwen Code runs the prompt's hook for each tool's result too.
     is_owed_nothing = marks and marks.had_prompt and not (marks.missed or marks.compacted)
     return is_notice(prompt) or bool(is_owed_nothing and asks_nothing_new(prompt))
 

@@ -1,21 +1,15 @@
 """Finds a command's arguments in a prompt. OpenCode stores the filled template, unmarked."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 from hippo_agent_kit.folders import agent_folder
 from hippo_agent_kit.json_values import as_object, parse_json, text_at
 from hippo_agents.saved import saved_text
+from hippo_agents.templates import Templates, templates_in
 
-_GAP = re.compile(r"(\$ARGUMENTS|\$\d+|\$\{path\}|!`[^`]+`)")
-_ARGUMENT = re.compile(r"\$\w+")
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
-_TELLING_CHARACTERS = 16
-"""A template with less fixed text would fit prompts that a person typed."""
 # `/review` and two versions of `/init`. A shell's gap stands for the text that is left out here.
 _BUILT_IN = (
     "You are a code reviewer. Your job is!`…`\n\n---\n\nInput: $ARGUMENTS\n\n---\n\n## !`…`",
@@ -26,48 +20,25 @@ _BUILT_IN = (
 )
 
 
-class Commands:
+class Commands(Templates):
     """Those that a session in this folder can use, as their files are now."""
 
     def __init__(self, cwd: str | None) -> None:
         self._project = [Path(cwd), *Path(cwd).parents] if cwd and os.path.isabs(cwd) else []
 
-    def arguments_in(self, prompt: str) -> str | None:
-        """What a person typed after the command, or None if no template gave this prompt."""
-        found = (_filled_in(pieces, prompt) for pieces in self._templates)
-        return next((arguments for arguments in found if arguments is not None), None)
-
-    @cached_property
-    def _templates(self) -> list[list[str]]:
-        """Each as fixed texts with a gap between every two, the most telling first."""
-        templates = {template.strip() for template in (*_BUILT_IN, *self._written())}
-        split = [_GAP.split(template) for template in sorted(templates)]
-        for pieces in split:
-            if not any(map(_ARGUMENT.match, pieces[1::2])):
-                pieces[-1] += "\n\n"
-                pieces += ["$ARGUMENTS", ""]
-        telling = (pieces for pieces in split if _fixed_length(pieces) >= _TELLING_CHARACTERS)
-        return sorted(telling, key=_fixed_length, reverse=True)
-
-    def _written(self) -> Iterator[str]:
+    def written(self) -> Iterator[str]:
+        yield from _BUILT_IN
         own = agent_folder("XDG_CONFIG_HOME", "~/.config") / "opencode"
         bases = dict.fromkeys([*self._project, Path.home()])
         folders = [own, agent_folder("OPENCODE_CONFIG_DIR", own), *(b / ".opencode" for b in bases)]
         for folder in dict.fromkeys(folders):
-            yield from _markdown(folder, "command*/**/*.md")
-            yield from _markdown(folder, "skill*/*/SKILL.md")
+            yield from templates_in(folder, "command*/**/*.md")
+            yield from templates_in(folder, "skill*/*/SKILL.md")
         for folder in (base / name for base in bases for name in (".claude", ".agents")):
-            yield from _markdown(folder, "skills/*/SKILL.md")
+            yield from templates_in(folder, "skills/*/SKILL.md")
         for folder in dict.fromkeys([*folders, *self._project]):
             yield from _configured(folder / "opencode.json")
             yield from _configured(folder / "opencode.jsonc")
-
-
-def _markdown(folder: Path, pattern: str) -> Iterator[str]:
-    with suppress(OSError, ValueError, RuntimeError):
-        for file in folder.glob(pattern) if folder.is_dir() else ():
-            # Dotfiles are often links, and nothing of a template is stored.
-            yield _FRONT_MATTER.sub("", saved_text(file.resolve()))
 
 
 def _configured(file: Path) -> list[str]:
@@ -80,34 +51,3 @@ def _configured(file: Path) -> list[str]:
             settings = json5.loads(text)
     commands = as_object(as_object(settings).get("command"))
     return [text_at(command, "template") for command in commands.values()]
-
-
-def _fixed_length(pieces: list[str]) -> int:
-    return sum(len(fixed.strip()) for fixed in pieces[::2])
-
-
-def _filled_in(pieces: list[str], prompt: str) -> str | None:
-    """The arguments in the gaps. Searching for each fixed text in turn cannot backtrack."""
-    first, *between, last = pieces[::2]
-    # OpenCode trims the result, so an empty gap at either end takes the space beside it along.
-    empty = "".join(pieces[::2])
-    before, after = empty[: -len(empty.lstrip())], empty[len(empty.rstrip()) :]
-    prompt = before + prompt.replace("\r\n", "\n").strip() + after
-    if not (prompt.startswith(first) and prompt.endswith(last)):
-        return None
-    start, end, gaps = len(first), len(prompt) - len(last), []
-    for fixed in between:
-        if (found := prompt.find(fixed, start, end)) < 0:
-            return None
-        gaps.append(prompt[start:found])
-        start = found + len(fixed)
-    if start > end:
-        return None
-    arguments: dict[str, str] = {}
-    for at, text in zip(range(1, len(pieces), 2), [*gaps, prompt[start:end]], strict=True):
-        # Nothing tells where a command's output ends and the person's words begin.
-        follows_output = at > 1 and pieces[at - 2][0] == "!" and not pieces[at - 1].strip()
-        if _ARGUMENT.match(pieces[at]) and not follows_output:
-            arguments.setdefault(pieces[at], text.strip())
-    numbered = (arguments[name] for name in sorted(arguments, key=lambda name: (len(name), name)))
-    return arguments.get("$ARGUMENTS") or " ".join(filter(None, numbered))
