@@ -1,0 +1,1 @@
+"""Tasks: the format of Cline's older extension, which Roo Code inherited."""
