@@ -14,6 +14,7 @@ import time
 from hippo_cli.hook_idle import (
     is_idle_call,
     is_idle_prompt,
+    is_later_call,
     is_outside_workspaces,
     look_for_compaction,
 )
@@ -76,7 +77,7 @@ def _answer(arguments: list[str]) -> Answer | None:
     payload = _read_payload()
     marks = _marks(payload) if payload else None
     if not os.environ.get(PROBE_MARK):
-        if payload is None or is_outside_workspaces(payload):
+        if payload is None or is_later_call(payload) or is_outside_workspaces(payload):
             return None
         if event in _AFTER_CALLS and is_idle_call(event, agent, payload, marks):
             return None

@@ -65,6 +65,12 @@ def is_idle_call(
     return succeeded and not _touches_news(payload, marks)
 
 
+def is_later_call(payload: dict[str, Any]) -> bool:
+    """Cline's hook for prompts runs before every call, and has use for the model's first only."""
+    is_first = payload.get("iteration") == 1 and not payload.get("agent_id")
+    return payload.get("hookName") == "tool_call" and not is_first
+
+
 def is_idle_prompt(prompt: object, marks: Marks | None) -> bool:
     from hippo_cli.hook_small_talk import asks_nothing_new, is_notice
 
@@ -94,6 +100,11 @@ def _plainly_succeeded(payload: dict[str, Any]) -> bool:
     if "timestamp" in payload and isinstance(response, str):  # VS Code's
         failed_patch = response.startswith("Applying patch failed")
         return not (failed_patch or "Command exited with code " in response[-100:])
+    if payload.get("hookName") == "tool_result" and isinstance(payload.get("tool_result"), dict):
+        # Cline: a call that is a success as a whole may hold operations that are not.
+        return not re.search(
+            r"'(?:success': False|isError': True|error': )", str(payload["tool_result"])
+        )
     return False
 
 

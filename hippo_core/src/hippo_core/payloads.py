@@ -21,7 +21,7 @@ _OTHER_NAMES = {
 
 def in_usual_names(payload: Mapping[str, Any]) -> dict[str, Any]:
     """The payload, and under Claude Code's names what it has only under another agent's."""
-    usual = dict(payload)
+    usual = {**payload, **_of_cline(payload)}
     for name, others in _OTHER_NAMES.items():
         if not usual.get(name) and (found := next(filter(None, map(usual.get, others)), None)):
             # Of an editor's folders, the first is the project.
@@ -31,4 +31,16 @@ def in_usual_names(payload: Mapping[str, Any]) -> dict[str, Any]:
             usual["tool_input"] = json.loads(arguments)
         except (ValueError, RecursionError):
             return usual
+    return usual
+
+
+def _of_cline(payload: Mapping[str, Any]) -> dict[str, Any]:
+    """Its `taskId` is not the session's id, and its main agent has an `agent_id` too."""
+    if not ("hookName" in payload and isinstance(context := payload.get("sessionContext"), dict)):
+        return {}
+    usual = {"session_id": context.get("rootSessionId")}
+    usual["agent_id"] = payload.get("parent_agent_id") and payload.get("agent_id")
+    if isinstance(call := payload.get("tool_result"), dict):
+        usual |= {"tool_name": call.get("name"), "tool_input": call.get("input")}
+        usual["tool_use_id"] = call.get("id")
     return usual

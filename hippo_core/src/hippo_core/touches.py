@@ -52,6 +52,12 @@ def files_touched(payload: Mapping[str, Any]) -> list[str]:
     elif isinstance(edits := arguments.get("replacements"), list):
         named = (_text(edit, _PATH_ARGUMENTS) for edit in edits if isinstance(edit, dict))
         paths = filter(os.path.isfile, _from(folder, named))
+    elif tool == "read_files" and isinstance(listed := arguments.get("files"), list):
+        named = (_text(each, ["path"]) if isinstance(each, dict) else str(each) for each in listed)
+        paths = filter(os.path.isfile, _from(folder, named))
+    elif tool == "run_commands" and isinstance(listed := arguments.get("commands"), list):
+        scripts = (str(each)[:_SCRIPT_CHARACTERS] for each in listed)
+        paths = (path for each in scripts for path in _in_script(tool, each, folder))
     elif script.lstrip().startswith(_PATCH):
         paths = _from(folder, patched_files(script))
     else:
