@@ -1,0 +1,62 @@
+"""Finds the folder of a chat in the editor, which each generation records in another place."""
+
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from hippo_agent_kit.databases import columns, reading
+from hippo_agent_kit.json_values import as_object, parse_json, text_at
+from hippo_agents.saved import saved_text
+from hippo_core.errors import HippoError
+
+_Listings = dict[str, dict[str, Any]]
+
+
+def listing_of(db: Connection, path: Path, id: str) -> dict[str, Any]:
+    """The chat's item in the list of chats."""
+    if {"composerId", "value"} <= columns(db, "composerHeaders"):
+        query = "SELECT CAST(value AS BLOB) FROM composerHeaders WHERE composerId = ?"
+        if row := db.execute(query, (id,)).fetchone():
+            return as_object(parse_json(row[0] or b""))
+    if listed := _listed_in(path, "composer.composerHeaders").get(id):
+        return listed
+    for workspace in _workspaces(path).glob("*/state.vscdb"):
+        if listed := _listed_in(workspace, "composer.composerData").get(id):
+            return {"workspaceIdentifier": {"id": workspace.parent.name}, **listed}
+    return {}
+
+
+def folder_of(workspace: Any, path: Path) -> str | None:
+    """None for a window without a folder, or with several."""
+    if folder := text_at(as_object(workspace).get("uri"), "fsPath"):
+        return folder
+    if not (id := text_at(workspace, "id")).isalnum():
+        return None
+    described = parse_json(saved_text(_workspaces(path) / id / "workspace.json"))
+    try:
+        return unquote(urlsplit(text_at(described, "folder")).path) or None
+    except ValueError:
+        return None
+
+
+def _workspaces(path: Path) -> Path:
+    return path.parent.parent / "workspaceStorage"
+
+
+def _listed_in(path: Path, key: str) -> _Listings:
+    """A list that cannot be read leaves its chats without a folder."""
+    with suppress(HippoError, OSError):
+        return _cached_list(path, key, path.stat().st_mtime_ns)
+    return {}
+
+
+@lru_cache(4096)
+def _cached_list(path: Path, key: str, modified: int) -> _Listings:
+    with reading(path) as db:
+        query = "SELECT CAST(value AS BLOB) FROM ItemTable WHERE key = ?"
+        row = db.execute(query, (key,)).fetchone()
+    chats = as_object(parse_json((row and row[0]) or b"")).get("allComposers")
+    return {text_at(chat, "composerId"): chat for chat in chats} if isinstance(chats, list) else {}
