@@ -115,6 +115,13 @@ def test_older_editors_list_a_chat_in_its_workspace(machine, store):
     assert said(child) == [("agent", "Look around")]
 
 
+def test_editors_in_between_list_all_chats_in_one_item(machine, store):
+    listed = {"composerId": "c1", "workspaceIdentifier": {"uri": {"fsPath": "/shop"}}}
+    store.put("ItemTable", "composer.composerHeaders", {"allComposers": [7, listed]})
+    EditorChat(store, "c1").human("Go")
+    assert read(machine).session.cwd == "/shop"
+
+
 def test_the_editors_database_is_read_by_key(machine, store, monkeypatch):
     EditorChat(store, "c1", paged=True).human("Go")
     statements, connect = [], sqlite3.connect

@@ -21,11 +21,13 @@ def listing_of(db: Connection, path: Path, id: str) -> dict[str, Any]:
         query = "SELECT CAST(value AS BLOB) FROM composerHeaders WHERE composerId = ?"
         if row := db.execute(query, (id,)).fetchone():
             return as_object(parse_json(row[0] or b""))
-    if listed := _listed_in(path, "composer.composerHeaders").get(id):
+    if listed := _by_id(_item(db, "composer.composerHeaders")).get(id):
         return listed
     for workspace in _workspaces(path).glob("*/state.vscdb"):
-        if listed := _listed_in(workspace, "composer.composerData").get(id):
-            return {"workspaceIdentifier": {"id": workspace.parent.name}, **listed}
+        # A list that cannot be read leaves its chats without a folder.
+        with suppress(HippoError, OSError):
+            if listed := _listed_in(workspace, workspace.stat().st_mtime_ns).get(id):
+                return {"workspaceIdentifier": {"id": workspace.parent.name}, **listed}
     return {}
 
 
@@ -46,17 +48,18 @@ def _workspaces(path: Path) -> Path:
     return path.parent.parent / "workspaceStorage"
 
 
-def _listed_in(path: Path, key: str) -> _Listings:
-    """A list that cannot be read leaves its chats without a folder."""
-    with suppress(HippoError, OSError):
-        return _cached_list(path, key, path.stat().st_mtime_ns)
-    return {}
-
-
 @lru_cache(4096)
-def _cached_list(path: Path, key: str, modified: int) -> _Listings:
-    with reading(path) as db:
-        query = "SELECT CAST(value AS BLOB) FROM ItemTable WHERE key = ?"
-        row = db.execute(query, (key,)).fetchone()
-    chats = as_object(parse_json((row and row[0]) or b"")).get("allComposers")
+def _listed_in(workspace: Path, modified: int) -> _Listings:
+    with reading(workspace) as db:
+        return _by_id(_item(db, "composer.composerData"))
+
+
+def _item(db: Connection, key: str) -> bytes:
+    row = db.execute("SELECT CAST(value AS BLOB) FROM ItemTable WHERE key = ?", (key,)).fetchone()
+    return (row and row[0]) or b""
+
+
+@lru_cache(2)
+def _by_id(item: bytes) -> _Listings:
+    chats = as_object(parse_json(item)).get("allComposers")
     return {text_at(chat, "composerId"): chat for chat in chats} if isinstance(chats, list) else {}

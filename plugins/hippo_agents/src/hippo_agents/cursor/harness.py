@@ -29,9 +29,9 @@ _NOTICE = re.compile(
 _SCOPE = re.compile(r"^(mcp[-_]+)(?:user-|project-\d+-.*?-(?=hippo[-_]))")
 
 
-def typed_text(prompt: str) -> str | None:
+def typed_text(text: str) -> str | None:
     """None for what Cursor sends when a background task ends or a plan is accepted."""
-    return None if _NOTICE.match(prompt) or _BUILD_BUTTON.search(prompt) else prompt
+    return None if _NOTICE.match(text) or _BUILD_BUTTON.search(text) else text
 
 
 def accepted_title(prompt: str) -> str | None:
