@@ -44,6 +44,10 @@ class Transcript:
     """Which session, where one file holds many."""
     problem: str | None = None
     """Why it cannot be read now, such as a locked database. hippo shows this and tries later."""
+    session: str = ""
+    """Its session's id, where the agent keeps one session in several stores with other keys."""
+    fullness: int = 0
+    """Of the transcripts with one `session`, the fullest that hippo has ever read counts alone."""
 
 
 @frozen
@@ -144,7 +148,7 @@ class Resumable(Protocol):
     """What a source adds if its agent can reopen a session."""
 
     def resume_command(self, session: str) -> Sequence[str]:
-        """The program and arguments, unquoted, to run in the session's folder."""
+        """The program and arguments, unquoted, to run in the session's folder. May be empty."""
 
 
 HookEvent = Literal["session-start", "prompt", "file-touch", "tool-failure", "session-end"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import describe
+from hippo_core.history.fullest import only_fullest
 from hippo_core.history.rereading import is_current
 from hippo_core.sources import Chunk, SessionSource, Transcript
 from hippo_core.storage import Bookmark
@@ -54,7 +55,7 @@ def unread(app: Hippo, found: Sequence[Found], bookmarks: Mapping[str, Bookmark]
             return False
         return mark.stamp in (stamp, stamp + excluded)
 
-    return [item for item in found if not is_read(item)]
+    return [item for item in only_fullest(found, bookmarks) if not is_read(item)]
 
 
 def exclusion_stamp(app: Hippo) -> str:

@@ -10,6 +10,7 @@ from hippo_core.app import Hippo
 from hippo_core.grouping.admitting import Admitting
 from hippo_core.history.cleaning import Cleaning
 from hippo_core.history.discovery import Found, discover, exclusion_stamp, unread
+from hippo_core.history.fullest import Fullest, only_fullest
 from hippo_core.history.rereading import Rereading, is_current
 from hippo_core.history.storing import IngestReport, Storing
 from hippo_core.history.upgrading import UPGRADED, is_outdated, keep_out_what_was_erased
@@ -102,7 +103,8 @@ class _Ingest:
         if not upgrading and UPGRADED.key not in bookmarks:
             writer.append(UPGRADED, None, [])
         rereading = Rereading(app.whole_index, bookmarks)
-        storing = Storing(app, writer, self._admitting, rereading, self.report)
+        fullest = Fullest(app.whole_index, bookmarks)
+        storing = Storing(app, writer, self._admitting, rereading, fullest, self.report)
         states = {item.key: state for item, state in jobs}
         doing = "Reading history anew, once" if upgrading else "Reading transcripts"
         done, total = 0, sum(item.transcript.size for item, _ in jobs)
@@ -118,7 +120,7 @@ class _Ingest:
         if full or upgrading:
             writer.rebuild()
             writer.append(UPGRADED, None, [])
-        return rereading.sessions
+        return rereading.sessions | fullest.sessions
 
 
 def _jobs(
@@ -126,7 +128,7 @@ def _jobs(
 ) -> list[Job]:
     """Each transcript that has more to read, with the state to go on from."""
     states = {key: b.state for key, b in bookmarks.items() if is_current(b.state) and not full}
-    pending = found if full else unread(app, found, bookmarks)
+    pending = only_fullest(found, bookmarks) if full else unread(app, found, bookmarks)
     return [(item, states.get(item.key, {})) for item in sorted(pending, key=_modified)]
 
 

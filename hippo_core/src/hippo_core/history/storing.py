@@ -14,6 +14,7 @@ from hippo_core.errors import NotYoursError
 from hippo_core.grouping.admitting import Admitting
 from hippo_core.history.discovery import Found, exclusion_stamp
 from hippo_core.history.erasures import all_erased
+from hippo_core.history.fullest import Fullest
 from hippo_core.history.rereading import Rereading
 from hippo_core.redaction import redact
 from hippo_core.storage import FORGOTTEN, Bookmark, IndexWriter, NewTurn, Session
@@ -55,10 +56,11 @@ class Storing:
         writer: IndexWriter,
         admitting: Admitting,
         rereading: Rereading,
+        fullest: Fullest,
         report: IngestReport,
     ) -> None:
         self._app, self._writer, self._report = app, writer, report
-        self._admitting, self._rereading = admitting, rereading
+        self._admitting, self._rereading, self._fullest = admitting, rereading, fullest
         self._uncopied, self._erased = _erasures_to_copy(app), all_erased(app)
         self._excluded: dict[str, Bookmark] = {}
 
@@ -112,7 +114,7 @@ class Storing:
             cause = f"it holds text that you forgot or scrubbed; {remedy}"
             self._report.note_failure(app, found, cause)
         else:
-            self._append(found, batch)
+            self._append(found, self._fullest.counted(found, batch))
 
     def _append(self, found: Found, batch: Batch) -> None:
         transcript, info, report = found.transcript, batch.session, self._report

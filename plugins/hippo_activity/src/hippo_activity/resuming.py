@@ -76,7 +76,8 @@ def _argv(app: Hippo, session: Session) -> tuple[tuple[str, ...], str | None]:
     if not (offer := getattr(app.source(session.agent), "resume_command", None)):
         return (), f"the {session.agent} source has no command that reopens a session"
     id = session.parent or session.id
-    argv = tuple(offer(id))
+    if not (argv := tuple(offer(id))):
+        return (), f"{session.agent} has no command that reopens this session"
     # Quoting keeps text from the shell, but the agent or `cd` would still read it as an option.
     is_option = any(word.startswith("-") and id.endswith(word) for word in argv)
     if is_option or (session.cwd or "").startswith("-"):
