@@ -49,26 +49,26 @@ def test_it_works_inside_an_event_loop_and_passes_by_a_proxy(monkeypatch):
         assert asyncio.run(call()) == "Direct."
 
 
-def schema_root(body):
-    return body.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("type")
+def form_of(body):
+    named = body.get("response_format", {}).get("json_schema", {})
+    return "strict" if named.get("strict") else named.get("schema", {}).get("type")
 
 
 @pytest.mark.parametrize(
     ("takes", "reply", "sent"),
     [
-        ("array", "[]", ["array", "array"]),
-        ("object", '{"reply": []}', ["array", "object", "object"]),
-        ("object", "[]", ["array", "object", "object"]),
-        (None, "[]", ["array", "object", None, None]),
+        ("strict", '{"reply": []}', ["strict", "strict"]),
+        ("array", "[]", ["strict", "array", "array"]),
+        ("object", '{"reply": []}', ["strict", "array", "object", "object"]),
+        ("object", "[]", ["strict", "array", "object", "object"]),
+        (None, "[]", ["strict", "array", "object", None, None]),
     ],
 )
 def test_the_schema_is_sent_in_the_form_that_the_server_takes(takes, reply, sent):
-    with OpenAIServer(
-        lambda b: reply if schema_root(b) == takes else refusal(400, "No.")
-    ) as server:
+    with OpenAIServer(lambda b: reply if form_of(b) == takes else refusal(400, "No.")) as server:
         backend = OpenAIBackend(server.settings())
         assert [backend.complete(PROPOSE).text for _ in range(2)] == ["[]", "[]"]
-    assert [schema_root(call["body"]) for call in server.calls] == sent
+    assert [form_of(call["body"]) for call in server.calls] == sent
 
 
 def test_the_schema_can_be_off_and_the_output_limit_finds_its_field():
@@ -95,7 +95,37 @@ def test_thinking_is_no_part_of_the_reply(content, text):
         assert ask(server).text == text
 
 
+def choice(**fields):
+    return Answer(200, {"choices": [{"message": {"content": "[{"}, **fields}]})
+
+
+@pytest.mark.parametrize("field", ["reasoning_content", "reasoning"])
+def test_json_that_a_schema_forced_into_the_thinking_is_the_reply(field):
+    def thought(text, content="", ending="stop"):
+        return choice(message={"content": content, field: text}, finish_reason=ending)
+
+    with OpenAIServer(thought('{"reply": []}\n'), thought('{"reply": [1]}', "[]")) as server:
+        assert ask(server, PROPOSE).text == ask(server, PROPOSE).text == "[]"
+    for answer, settings, says in [
+        (thought('Perhaps {"reply": []}.'), {}, "no answer.*reply_schema"),
+        (thought("[]"), {"reply_schema": False}, r"no answer.*\); choose another"),
+        (thought("[]", ending="length"), {}, "cut off"),
+    ]:
+        with OpenAIServer(answer) as server, pytest.raises(ModelError, match=says):
+            ask(server, PROPOSE, **settings)
+
+
+FLAGGED = {"reasons": ["violence"], "flagged_input": "Kill the worker"}
+REFUSED_PROMPTS = [
+    refusal(403, "Not for this model.", code=403, metadata=FLAGGED),
+    refusal(403, "Request blocked: a pattern matched", code=403),
+    refusal(400, "The prompt was filtered.", code="content_filter"),
+    choice(finish_reason="error", error={"code": 403, "message": "No.", "metadata": FLAGGED}),
+]
 OVERFLOWS = {
+    "a-minutes-limit": refusal(429, "Request too large for tiny on tokens per min (TPM)"),
+    "provider": refusal(400, "Provider returned error", metadata={"raw": "prompt is too long"}),
+    "choice": choice(error={"code": 400, "message": "prompt is too long"}),
     "openai": refusal(400, "Too much.", code="context_length_exceeded"),
     "llama.cpp": refusal(500, "Context size has been exceeded.", type="server_error"),
     "lm-studio": Answer(400, {"error": "the model is loaded with context length of only 4096"}),
@@ -115,9 +145,13 @@ OVERFLOWS = {
         (Answer(200, b"<html>"), ModelUnavailableError, "base_url", 1),
         (Answer(200, {"choices": [None]}), ModelUnavailableError, "base_url", 1),
         (Answer(404, b"404 page not found"), ModelUnavailableError, "/v1", 1),
-        (refusal(400, "Odd."), ModelUnavailableError, "rejected the request.*Odd", 3),
+        (refusal(400, "Odd."), ModelUnavailableError, "rejected the request.*Odd", 4),
         (refusal(401, "No."), ModelAuthError, "api_key_env", 1),
-        (refusal(429, "Pay.", code="insufficient_quota"), ModelQuotaError, "Pay", 1),
+        (refusal(403, "Not in your region."), ModelAuthError, "api_key_env", 1),
+        *((answer, ModelUnavailableError, "for its content", 1) for answer in REFUSED_PROMPTS),
+        (refusal(429, "Pay.", code="insufficient_quota"), ModelQuotaError, "Pay.*add credit", 1),
+        (refusal(402, "Pay.", code=402), ModelQuotaError, "add credit", 1),
+        (refusal(403, "Key limit exceeded"), ModelQuotaError, "spending limit", 1),
         (refusal(429, "Slow.", AT_ONCE), ModelQuotaError, "Slow", 3),
         (refusal(503, "Loading.", AT_ONCE), ModelUnavailableError, "Loading", 3),
         (refusal(429, "", {"Retry-After": "3600"}), ModelQuotaError, "3,600 seconds", 1),
@@ -135,18 +169,48 @@ def test_failures_are_typed_and_tries_are_bounded(answer, kind, says, calls):
     assert len(server.calls) == calls
 
 
-def test_retries_wait_as_long_as_the_server_asks(monkeypatch):
-    waits = []
+@pytest.fixture
+def waits(monkeypatch):
+    asked = []
 
     async def sleep(seconds):
-        waits.append(seconds)
+        asked.append(seconds)
 
     monkeypatch.setattr("anyio.sleep", sleep)
+    return asked
+
+
+def test_retries_wait_as_long_as_the_server_asks(waits):
     headers = ("7", "Sat, 14 Mar 2026 12:00:20 GMT", "soon")
     limits = [refusal(429, "Slow.", {"Retry-After": header}) for header in headers]
     with OpenAIServer(DROP, *limits, "Done.") as server:
         assert ask(server, retries=4).text == "Done."
-    assert waits == [0.5, 7, 20, 4]
+    assert waits == [0.5, 7, 20, 60]
+
+
+@pytest.mark.parametrize(("timeout", "waited"), [(600, [20, 40]), (30, [20]), (15, [])])
+def test_a_rate_limit_is_given_a_minute_if_the_timeout_allows(waits, timeout, waited):
+    with OpenAIServer(refusal(429, "Slow.")) as server, pytest.raises(ModelQuotaError):
+        ask(server, timeout=timeout)
+    assert waits == waited
+
+
+@pytest.mark.parametrize(
+    ("error", "kind", "says", "waited"),
+    [
+        ({"code": 502, "message": "Gone."}, ModelUnavailableError, "502: Gone", [0.5, 1]),
+        ({"code": "server_error", "message": "Gone."}, ModelUnavailableError, "Gone", [0.5, 1]),
+        (None, ModelUnavailableError, "broke off", [0.5, 1]),
+        ({"code": 429, "message": "Slow."}, ModelQuotaError, "Slow", [20, 40]),
+    ],
+)
+def test_a_failure_in_mid_reply_counts_like_any_other(waits, error, kind, says, waited):
+    broken = choice(finish_reason="error", error=error)
+    with OpenAIServer(broken) as server, pytest.raises(kind, match=says):
+        ask(server, PROPOSE)
+    assert waits == waited
+    with OpenAIServer(broken, choice(finish_reason="stop", error=error)) as server:
+        assert ask(server).text == "[{"
 
 
 def test_a_prompt_that_the_server_cut_in_silence_is_an_overflow():

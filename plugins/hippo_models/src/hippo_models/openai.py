@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, Literal
 
 import anyio
 from anyio.from_thread import start_blocking_portal
+from attrs import evolve
 
 from hippo_agent_kit.programs import DEFAULT_TIMEOUT
 from hippo_core.models import ModelTimeoutError, Reply, Request
@@ -16,9 +16,9 @@ from hippo_core.redaction import redact
 from hippo_models.openai_errors import RejectedError
 from hippo_models.openai_reply import read_reply
 from hippo_models.openai_server import Server
+from hippo_models.openai_strict import WRAPPER, restored, strict, wrapped
 
-_Form = Literal["schema", "wrapped", "prose"]
-_WRAPPER = "reply"
+_Form = Literal["strict", "schema", "wrapped", "prose"]
 
 
 class OpenAIBackend:
@@ -67,25 +67,30 @@ class OpenAIBackend:
                     self._limit_field = "max_completion_tokens"
                 elif not (forms := forms[1:]):
                     raise
-        self._accepted[schema] = forms[0]
-        reply = read_reply(document, request, self._server.name, self._server.key())
-        if forms[0] == "wrapped":
-            return Reply(_unwrapped(reply.text), reply.input_tokens, reply.output_tokens)
-        return reply
+        form = self._accepted[schema] = forms[0]
+        sent = evolve(request, schema=None) if form == "prose" else request
+        reply = read_reply(document, sent, self._server.name, self._server.key())
+        if request.schema is None or form in ("schema", "prose"):
+            return reply
+        return evolve(reply, text=restored(reply.text, request.schema, is_strict=form == "strict"))
 
     def _forms(self, request: Request) -> list[_Form]:
         if request.schema is None or not self._settings.get("reply_schema", True):
             return ["prose"]
+        best: list[_Form] = ["strict"] if strict(request.schema) else []
         if request.schema.get("type") == "object":
-            return ["schema", "prose"]
-        # OpenAI takes only an object at a schema's root.
-        return ["schema", "wrapped", "prose"]
+            return [*best, "schema", "prose"]
+        # OpenAI takes only an object at a schema's root, even where it enforces nothing.
+        return [*best, "schema", "wrapped", "prose"]
 
     def _body(self, request: Request, form: _Form) -> Mapping[str, Any]:
         prompt, schema = request.prompt, request.schema
-        if form == "wrapped":
-            prompt += f'\n\nPut that JSON into an object, as the value of its one key "{_WRAPPER}".'
-            schema = {"type": "object", "required": [_WRAPPER], "properties": {_WRAPPER: schema}}
+        if schema is not None and form in ("strict", "wrapped"):
+            if schema.get("type") != "object":
+                prompt += (
+                    f'\n\nPut that JSON into an object, as the value of its one key "{WRAPPER}".'
+                )
+            schema = strict(schema) if form == "strict" else wrapped(schema)
         system = [{"role": "system", "content": request.system}] if request.system else []
         body = {
             "model": self._settings["model"],
@@ -93,15 +98,10 @@ class OpenAIBackend:
             "stream": False,
         }
         if form != "prose":
-            named = {"name": "reply", "schema": schema}
+            named: dict[str, Any] = {"name": "reply", "schema": schema}
+            if form == "strict":
+                named["strict"] = True
             body["response_format"] = {"type": "json_schema", "json_schema": named}
         if "max_output_tokens" in self._settings:
             body[self._limit_field] = self._settings["max_output_tokens"]
         return body
-
-
-def _unwrapped(text: str) -> str:
-    """A reply that ignored the wrapper is left for the caller to judge."""
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        return json.dumps(json.loads(text)[_WRAPPER], ensure_ascii=False)
-    return text

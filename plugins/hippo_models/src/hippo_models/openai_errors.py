@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
-from hippo_agent_kit.json_values import as_object
+from hippo_agent_kit.json_values import as_object, text_at
 from hippo_agent_kit.overflow import CONTEXT_ADVICE, OVERFLOW
 from hippo_core.models import (
     ModelAuthError,
@@ -21,9 +21,11 @@ from hippo_core.text import one_line
 _MAX_READ = 4000
 _MAX_DETAIL = 200
 _KEY_FRAGMENT = 8
-_SPENT = re.compile(r"(?i)insufficient_quota|credit balance")
+_SPENT = re.compile(r"(?i)insufficient_quota|credit balance|key limit exceeded")
+_MODERATED = re.compile(r"(?i)moderation|flagged|content.(filter|policy)|request blocked")
+_OVER_A_MINUTES_LIMIT = re.compile(r"(?i)request too large")
 _BAD_KEY = re.compile(r"(?i)api.key not valid|(invalid|incorrect|valid) api.key")
-_SCHEMA = re.compile(r"(?i)response_format|schema|grammar")
+_SCHEMA = re.compile(r"(?i)response_format|schema|grammar|strict\b")
 
 
 class RejectedError(ModelUnavailableError):
@@ -33,7 +35,7 @@ class RejectedError(ModelUnavailableError):
 @frozen
 class Failure:
     status: int | None
-    """None where no response came."""
+    """None where no response came, or where it broke off without a code."""
     message: str
     codes: str = ""
 
@@ -45,8 +47,11 @@ class Failure:
 
     @property
     def _overflows(self) -> bool:
+        if self.status == 429:
+            # No wait helps a prompt that has more tokens than OpenAI allows in a minute.
+            return self._says(_OVER_A_MINUTES_LIMIT)
         # llama.cpp reports some overflows with the status 500.
-        return self.status == 413 or (self.status != 429 and self._says(OVERFLOW))
+        return self.status == 413 or self._says(OVERFLOW)
 
     @property
     def _is_rejection(self) -> bool:
@@ -66,12 +71,20 @@ class Failure:
                 f"{server} answered with a redirect, which hippo never follows; "
                 "put the final address into base_url in the model's settings"
             )
+        if self.status in (400, 403) and self._says(_MODERATED):
+            return ModelUnavailableError(
+                f"{server} refused this prompt for its content ({detail}); "
+                "if that goes on, choose a model without moderation"
+            )
+        if self.status == 402 or self._says(_SPENT):
+            advice = "add credit to the account, or raise the key's spending limit"
+            return ModelQuotaError(f"{server} has no credit left for this key ({detail}); {advice}")
         if self.status in (401, 403) or (self.status == 400 and self._says(_BAD_KEY)):
             return ModelAuthError(
                 f"{server} refused access ({detail}); "
                 "check api_key_env in the model's settings, and the key in that variable"
             )
-        if self.status in (402, 429) or self._says(_SPENT):
+        if self.status == 429 and not self._overflows:
             advice = "try again when it resets, or raise it"
             return ModelQuotaError(f"{server} reached a limit ({detail}); {advice}")
         if self._overflows:
@@ -98,16 +111,31 @@ def failure_in(status: int, document: Any, data: bytes) -> Failure | None:
     body = document[0] if isinstance(document, list) and document else document
     error = as_object(body).get("error")
     if status in range(200, 300) and not error:
-        return None
+        return _failure_in_choice(as_object(body).get("choices"))
     # LM Studio's error is a string, and older vLLM has the fields at the top.
-    fields = error or body
+    return _failure(status, error or body, data)
+
+
+def _failure_in_choice(choices: Any) -> Failure | None:
+    """OpenRouter has sent its 200 by the time that a provider fails in mid-reply."""
+    choice = as_object(choices[0] if isinstance(choices, list) and choices else None)
+    error, ending = choice.get("error"), choice.get("finish_reason")
+    if ending in ("error", "network_error") or (error and ending != "stop"):
+        return _failure(None, error or "the reply broke off", b"")
+    return None
+
+
+def _failure(status: int | None, fields: Any, data: bytes) -> Failure:
     if not isinstance(fields, dict):
         return Failure(status, str(fields or data[:_MAX_READ].decode(errors="replace")))
     code = fields.get("code")
-    if status < 300 and isinstance(code, int) and code in range(400, 600):
+    if (status is None or status < 300) and isinstance(code, int) and code in range(400, 600):
         status = code
     message = fields.get("message") or fields.get("detail") or fields
-    return Failure(status, str(message), f"{code} {fields.get('type')}")
+    # OpenRouter says only that the provider failed, and keeps the provider's words apart.
+    metadata = as_object(fields.get("metadata"))
+    said = f"{message} {text_at(metadata, 'raw')}".strip()
+    return Failure(status, said, " ".join([str(code), str(fields.get("type")), *metadata]))
 
 
 def without_secrets(text: str, secrets: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from hippo_agent_kit.json_values import count_at
+from hippo_agent_kit.json_values import count_at, parse_json, text_at
 from hippo_agent_kit.overflow import CONTEXT_ADVICE
 from hippo_core.models import (
     ModelContextError,
@@ -22,6 +22,7 @@ _SHORTEST_KEY = 16
 
 
 def read_reply(document: Any, request: Request, server: str, key: str) -> Reply:
+    """`request` has a schema only if the server was sent one."""
     try:
         choice = document["choices"][0]
         message, ending = choice["message"], choice.get("finish_reason")
@@ -45,12 +46,14 @@ def read_reply(document: Any, request: Request, server: str, key: str) -> Reply:
             f"the reply from {server} was cut off; raise max_output_tokens in the model's "
             "settings or the server's context window; if the model rambles, choose a stronger one"
         )
-    if ending in ("content_filter", "error") or not text:
+    if not text and request.schema is not None:
+        text = _misplaced_json(message)
+    if ending == "content_filter" or not text:
         why = without_secrets(str(message.get("refusal") or f"finish_reason: {ending}"), [key])
-        raise ModelUnavailableError(
-            f"the model at {server} gave no answer ({why}); "
-            "set reply_schema to false in the model's settings, or choose another model"
-        )
+        advice = "choose another model"
+        if request.schema is not None and ending != "content_filter" and not message.get("refusal"):
+            advice = f"set reply_schema to false in the model's settings, or {advice}"
+        raise ModelUnavailableError(f"the model at {server} gave no answer ({why}); {advice}")
     if len(key) >= _SHORTEST_KEY and key in text:
         raise ModelUnavailableError(
             f"the reply from {server} held the key, so it was dropped; check base_url"
@@ -62,6 +65,12 @@ def _text(content: Any) -> str:
     if isinstance(content, str):
         return content
     return "".join(part["text"] for part in content or () if part["type"] == "text")
+
+
+def _misplaced_json(message: Any) -> str:
+    """LM Studio holds a model's thinking to the schema, and then has no answer left to give."""
+    thinking = text_at(message, "reasoning_content") or text_at(message, "reasoning")
+    return thinking.strip() if isinstance(parse_json(thinking), dict | list) else ""
 
 
 def _after_thinking(text: str) -> str | None:

@@ -22,6 +22,8 @@ from hippo_models.settings import DEFAULT_RETRIES
 _MAX_RESPONSE_MB = 16
 _LONGEST_WAIT = 60
 _FIRST_WAIT = 0.5
+_FIRST_WAIT_AT_A_LIMIT = 20
+"""Limits count by the minute, which the two retries of the default then outlast."""
 _CONNECT_TIMEOUT = 15
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0")
 
@@ -82,9 +84,12 @@ class Server:
                     f"{self.name} asks for a pause of {wait:,.0f} seconds "
                     f"({failure.detail(secrets)}); try again after it"
                 )
-            if not failure.may_pass or tries >= self._retries:
+            if wait is None:
+                first = _FIRST_WAIT_AT_A_LIMIT if failure.status == 429 else _FIRST_WAIT
+                wait = min(first * 2**tries, _LONGEST_WAIT)
+            if not failure.may_pass or tries >= self._retries or wait > left:
                 raise failure.error(self.name, secrets)
-            await anyio.sleep(min(_FIRST_WAIT * 2**tries, _LONGEST_WAIT) if wait is None else wait)
+            await anyio.sleep(wait)
             tries += 1
 
     async def _exchange(self, body: str, key: str) -> tuple[httpx.Response, bytes]:
