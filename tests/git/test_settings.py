@@ -46,7 +46,7 @@ LAYOUTS = {
     "worktree-file-off": {"work/shop/.git/config.worktree": "[user]\nname = Unused\n"},
     "worktree-file-on": {
         "work/shop/.git/config.worktree": "[user]\nname = Used\n",
-        "work/shop/.git/config": "[extensions]\nworktreeConfig = true\n",
+        "work/shop/.git/config": "[extensions]\nworktreeConfig = yes\n",
     },
 }
 

@@ -40,7 +40,8 @@ def _files(clone: Clone | None) -> Iterator[Path]:
     if clone and (shared := clone.common / "config").is_file():
         yield shared
         own = ConfigFile.from_path(shared, expand_includes=False)
-        if own.get_boolean((b"extensions",), b"worktreeConfig"):
+        extensions = {key.lower(): value.lower() for key, value in own.items((b"extensions",))}
+        if extensions.get(b"worktreeconfig") in (b"true", b"yes", b"on", b"1"):
             yield clone.own / "config.worktree"
 
 
