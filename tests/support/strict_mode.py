@@ -37,12 +37,16 @@ def faults(node, depth=0):
     if node["type"] == "array":
         yield from faults(node.get("items", {}), depth + 1)
     if node["type"] == "object":
-        if node.get("additionalProperties") is not False:
-            yield "an object is open"
-        if node.get("required") != list(node["properties"]):
-            yield "a key is optional"
-        for each in node["properties"].values():
-            yield from faults(each, depth + 1)
+        yield from _object_faults(node, depth)
+
+
+def _object_faults(node, depth):
+    if node.get("additionalProperties") is not False:
+        yield "an object is open"
+    if node.get("required") != list(node["properties"]):
+        yield "a key is optional"
+    for each in node["properties"].values():
+        yield from faults(each, depth + 1)
 
 
 def enforcing(answer):
