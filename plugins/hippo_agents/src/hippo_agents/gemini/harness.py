@@ -4,8 +4,12 @@ import re
 
 ID_PREFIX = "gemini-"
 
+SESSION_CONTEXT = "<session_context>"
+SUMMARY_TAKEN = "Got it. Thanks for the additional context!"
+"""Put into the model's mouth between a summary and the turns that are kept."""
+
 _OPENINGS = (
-    "<session_context>",
+    SESSION_CONTEXT,
     "<state_snapshot>",
     "<scratchpad>",
     "This is the Gemini CLI. We are setting up the context",
@@ -14,6 +18,10 @@ _OPENINGS = (
     "I ran the following shell command:",
     "You have stopped calling tools without finishing.",
     "System: ",
+)
+# The model may put a code fence or a remark before its summary.
+_SUMMARY = re.compile(
+    r"^<state_snapshot>.*</state_snapshot>\s*(?:```)?\Z", re.MULTILINE | re.DOTALL
 )
 _ATTACHED = "--- Content from referenced files ---"
 # Gemini CLI escapes `<` inside the context, so the first tag that follows is its end.
@@ -36,7 +44,8 @@ def without_hook_context(text: str) -> str:
 def typed_text(text: str) -> str:
     """A prompt without the harness's additions: empty if the harness wrote all of it."""
     typed = without_hook_context(text).partition(_ATTACHED)[0].strip()
-    return "" if typed.startswith(_OPENINGS) or typed == "Please continue." else typed
+    is_added = typed.startswith(_OPENINGS) or typed == "Please continue." or _SUMMARY.search(typed)
+    return "" if is_added else typed
 
 
 def steering_in(text: str) -> str:

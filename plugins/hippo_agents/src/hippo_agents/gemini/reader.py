@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from hippo_agent_kit.decoding import Decoder, UnusableRecordError
 from hippo_agent_kit.json_values import time_of
@@ -13,6 +13,7 @@ from hippo_agents.gemini.entries import call_entries, prose_entry
 from hippo_agents.gemini.harness import ID_PREFIX
 from hippo_agents.gemini.project import folder_among, recorded_folder
 from hippo_agents.gemini.records import Document, Header, Record
+from hippo_agents.gemini.rewriting import Rewriting
 from hippo_core.sources import HASHED_FOLDER, Entry, SessionInfo, Transcript
 
 _RECENT_KEYS = 128
@@ -21,7 +22,7 @@ _FINISHED = frozenset({"success", "error", "cancelled"})
 
 
 @define
-class _Chat:
+class _Chat(Rewriting):
     """What one chunk hands to the next."""
 
     id: str | None = None
@@ -58,7 +59,9 @@ class GeminiReader(DocumentReader):
             self.title = record.update.summary or self.title
         elif record.session_id:
             self._header(record)
-        elif not (record.patch or record.rewind_to):
+        elif record.patch or record.rewind_to:
+            self.chat.end_copies()
+        else:
             raise UnusableRecordError
         return []
 
@@ -87,10 +90,10 @@ class GeminiReader(DocumentReader):
 
     def _message(self, message: Record) -> Iterator[Entry]:
         chat, ts = self.chat, time_of(message.timestamp)
-        key = f"{message.id}:text"
+        key, is_copy = f"{message.id}:text", chat.is_copy(message)
         prose = key not in self._taken and prose_entry(message, key, ts, delegated=chat.delegated)
         if prose and self._take(key):
-            yield prose
+            yield evolve(prose, origin="system") if is_copy else prose
         if (tokens := message.tokens) and self._take(f"{message.id}:tokens"):
             chat.input_tokens += (tokens.input or 0) + (tokens.tool or 0)
             chat.output_tokens += (tokens.output or 0) + (tokens.thoughts or 0)
