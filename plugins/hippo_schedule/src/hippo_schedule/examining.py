@@ -9,6 +9,7 @@ from hippo_core.errors import HippoError
 from hippo_core.hookspecs import hippo_warnings
 from hippo_core.providers import Check
 from hippo_schedule.health import DREAM_FAILED, RETRY, failure, overdue
+from hippo_schedule.privacy import access_warning
 from hippo_schedule.records import Attempt, Job, Records
 from hippo_schedule.schedulers import SCHEDULERS
 from hippo_schedule.settings import ScheduleSettings
@@ -28,11 +29,14 @@ def examine(app: Hippo) -> Check:
     problems = [problem] if problem else []
     if failures := [failure(a, a.workspace) for a in runs.attempts if _still_fails(app, a)]:
         problems += [*failures, f"see {records.log_file}, and {RETRY}"]
+    access = access_warning(app, job, runs.attempts)
     if problems:
-        return Check("schedule", "problem", "; ".join(problems))
+        return Check("schedule", "problem", "; ".join(filter(None, [*problems, access])))
     settings = ScheduleSettings.of(app)
     if job.minutes != settings.minutes_between_runs:
         return Check("schedule", "warn", f"ingest_interval_minutes has changed; {_AGAIN}")
+    if access:
+        return Check("schedule", "warn", access)
     dream = f"dreams at {settings.dream_at}" if job.dream else "no dreams"
     ran = f"last ran {clock.local_time(runs.last)}" if runs.last else "no run yet"
     return Check("schedule", "ok", f"{job.scheduler}, every {job.minutes} min, {dream}; {ran}")

@@ -10,6 +10,7 @@ from hippo_core.app import Hippo
 from hippo_core.setup_steps import SetupStep, StepState
 from hippo_schedule import installing
 from hippo_schedule.costs import cost_lines
+from hippo_schedule.privacy import access_warning
 from hippo_schedule.records import Job, Records
 from hippo_schedule.schedulers import SCHEDULERS
 from hippo_schedule.settings import ScheduleSettings
@@ -51,6 +52,8 @@ def announce(app: Hippo, job: Job) -> None:
     )
     if not job.dream:
         say("It calls no model; `hippo schedule install --dream` adds the dream.")
+    if warning := access_warning(app, job, Records(app.home).runs().attempts):
+        app.warn(warning)
     if app.config.index != "local":
         app.warn(
             f"the job gets no password or address from this shell; if the index "

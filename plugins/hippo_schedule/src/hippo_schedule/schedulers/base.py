@@ -30,6 +30,11 @@ class Scheduler(ABC):
     @abstractmethod
     def place(self) -> str: ...
 
+    @property
+    def grantee(self) -> str | None:
+        """The program whose privacy grants the job has, on a system that has such grants."""
+        return None
+
     @abstractmethod
     def holds(self, job: Job) -> bool:
         """Whether exactly this job is in place and switched on."""

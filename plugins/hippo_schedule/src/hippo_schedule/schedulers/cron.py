@@ -1,6 +1,7 @@
 """One line in the user's crontab."""
 
 import shlex
+import sys
 
 from hippo_core.errors import HippoError
 from hippo_schedule.records import Job
@@ -13,6 +14,10 @@ class Cron(Scheduler):
     program = "crontab"
     place = "your crontab"
     advice = "It runs only while the cron service does."
+
+    @property
+    def grantee(self) -> str | None:
+        return "/usr/sbin/cron" if sys.platform == "darwin" else None
 
     def holds(self, job: Job) -> bool:
         return self.usable() and list(filter(self._is_ours, self._lines())) == [self._line(job)]

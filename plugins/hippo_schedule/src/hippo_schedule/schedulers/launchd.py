@@ -2,10 +2,17 @@
 
 import os
 import plistlib
+import sys
 from pathlib import Path
+from time import sleep
 
 from hippo_schedule.records import Job
-from hippo_schedule.schedulers.base import Scheduler, are_written, write
+from hippo_schedule.schedulers.base import Scheduler, are_written, refusal, write
+
+_LABEL_IN_USE = (5, 37)
+_GONE_OR_GOING = (3, 36, 113)
+_PAUSE, _TRIES = 0.5, 60
+"""launchd gives a running job 20 seconds to end, and keeps its label for some 5 more."""
 
 
 class Launchd(Scheduler):
@@ -15,6 +22,11 @@ class Launchd(Scheduler):
     def place(self) -> str:
         return str(Path.home() / "Library/LaunchAgents" / f"{self.name}.plist")
 
+    @property
+    def grantee(self) -> str:
+        # hippo's own program is a script, and a grant goes to the file that links lead to.
+        return os.path.realpath(sys.executable)
+
     def holds(self, job: Job) -> bool:
         return are_written(self._files(job)) and self.succeeds("print", self._service)
 
@@ -22,7 +34,14 @@ class Launchd(Scheduler):
         write(self._files(job))
         self._unload()
         self.call("enable", self._service)
-        self.call("bootstrap", self._service.rpartition("/")[0], self.place)
+        # `bootout` returns before the old job is gone.
+        for _ in range(_TRIES):
+            ran = self.call("bootstrap", self._service.rpartition("/")[0], self.place, check=False)
+            if ran.returncode not in _LABEL_IN_USE:
+                break
+            sleep(_PAUSE)
+        if ran.returncode:
+            raise refusal(ran)
 
     def uninstall(self) -> bool:
         loaded, written = self._unload(), os.path.exists(self.place)
@@ -37,7 +56,9 @@ class Launchd(Scheduler):
 
     def _unload(self) -> bool:
         if loaded := self.succeeds("print", self._service):
-            self.call("bootout", self._service)
+            ran = self.call("bootout", self._service, check=False)
+            if ran.returncode not in (0, *_GONE_OR_GOING):
+                raise refusal(ran)
         return loaded
 
     def _files(self, job: Job) -> dict[Path, bytes]:
