@@ -9,7 +9,8 @@ from hippo_core.workspace import Workspace
 from hippo_git.exposure import not_checked_out, tracked_files
 from hippo_git.merge_checks import union_findings
 
-_AGE_IDENTITY = re.compile(rb"AGE-SECRET-KEY-(?:PQ-)?1[0-9A-Z]{58}")
+# Most plugins' identities only point at a device, and people commit those on purpose.
+_AGE_IDENTITY = re.compile(rb"AGE-(?:SECRET-KEY-(?:PQ-)?|PLUGIN-PQ-)1[0-9A-Z]{58}")
 
 
 def check_tracked(workspace: Workspace) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Which files a backup holds. Saving and restoring go by the same rules."""
 
+import codecs
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -20,7 +21,10 @@ SIDE_FILES = ("-wal", "-shm", "-journal")
 
 _LEFT_IN_HOME = ("cache", "locks", "logs", REPLACED, SEALED, KEEPS)
 _PASSING = (DRAFTS, "*.lock", *(f"*{ending}" for ending in SIDE_FILES))
-_AGE_IDENTITY = re.compile(rb"^AGE-SECRET-KEY-1", re.MULTILINE)
+_AGE_KEY = re.compile(rb"(?i)AGE-SECRET-KEY-(?:PQ-)?1")
+
+HEAD_BYTES = 64 << 10
+"""How much of a file tells its kind. One comment in an age identity can take 2,000 bytes."""
 
 
 class Contents:
@@ -87,7 +91,11 @@ def is_database(head: bytes) -> bool:
 
 
 def is_identity(head: bytes) -> bool:
-    return bool(_AGE_IDENTITY.search(head))
+    """A plugin's line need be no secret, so it does not cost a file with other text its place."""
+    lines = [line.strip() for line in head.removeprefix(codecs.BOM_UTF8).splitlines()]
+    keys = [line for line in lines if line and not line.startswith(b"#")]
+    is_plugins = bool(keys) and all(key.startswith(b"AGE-PLUGIN-") for key in keys)
+    return is_plugins or any(map(_AGE_KEY.match, keys))
 
 
 def _is_passing(path: str) -> bool:

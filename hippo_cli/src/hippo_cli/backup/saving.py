@@ -92,7 +92,7 @@ class _Packer:
         except FileNotFoundError:
             return  # Another process has finished with it since the folder was listed.
         with source:
-            modified, head = os.fstat(source.fileno()).st_mtime_ns, source.read(4096)
+            modified, head = os.fstat(source.fileno()).st_mtime_ns, source.read(contents.HEAD_BYTES)
             if not contents.is_database(head):
                 if not (name.startswith(f"{manifest.HOME}/") and contents.is_identity(head)):
                     self._write(name, source, modified)

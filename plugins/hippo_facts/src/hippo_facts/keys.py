@@ -1,6 +1,7 @@
 """The age identity on this machine, and the public key that a vault seals with."""
 
 import os
+import re
 from pathlib import Path
 
 from attrs import frozen
@@ -11,6 +12,9 @@ from hippo_core.errors import HippoError
 from hippo_core.records import PathText, RecordFile
 
 _DEFAULT_IDENTITY = "~/.config/hippocampus/age-identity.txt"
+_OTHER_KINDS = ("AGE-PLUGIN-", "AGE-SECRET-KEY-PQ-1")
+_OTHER_FILES = ("age-encryption.org/", "-----BEGIN")
+"""An identity under a passphrase, or an SSH key."""
 
 
 @frozen
@@ -24,24 +28,39 @@ def identity_file() -> Path:
 
 
 def read_identities() -> list[x25519.Identity]:
-    """The keys in the identity file, which may have comments as `age-keygen` writes them."""
+    """The keys in the identity file, less those that only `age` itself can use."""
     file = identity_file()
     try:
         lines = [line.strip() for line in file.read_text("utf-8-sig", "replace").splitlines()]
-        keys = [x25519.Identity.from_str(line) for line in lines if line and line[0] != "#"]
     except FileNotFoundError:
         raise HippoError(
             f"there is no identity at {file}; put yours there, or set HIPPO_AGE_IDENTITY_FILE"
         ) from None
     except OSError as error:
         raise HippoError(f"cannot read the identity {file}: {error.strerror}") from None
-    except IdentityError:
-        keys = []
-    if not keys:
+    is_other_file = bool(lines) and lines[0].startswith(_OTHER_FILES)
+    keys = [
+        _parse_identity(line, f"line {number} of {file}")
+        for number, line in enumerate(() if is_other_file else lines, start=1)
+        if line and not line.startswith(("#", *_OTHER_KINDS))
+    ]
+    if keys:
+        return keys
+    if is_other_file or any(line.startswith(_OTHER_KINDS) for line in lines):
         raise HippoError(
-            f"{file} is not a plain AGE-SECRET-KEY-1 identity; restore it from a backup"
+            f"{file} has no plain AGE-SECRET-KEY-1 identity, and hippo cannot use a plugin, a "
+            "post-quantum or SSH key or a passphrase; set HIPPO_AGE_IDENTITY_FILE to another file"
         )
-    return keys
+    raise HippoError(f"{file} is not a plain AGE-SECRET-KEY-1 identity; restore it from a backup")
+
+
+def _parse_identity(line: str, place: str) -> x25519.Identity:
+    try:
+        return x25519.Identity.from_str(line)
+    except IdentityError:
+        raise HippoError(
+            f"{place} is not a plain AGE-SECRET-KEY-1 identity; restore the file from a backup"
+        ) from None
 
 
 def own_recipients() -> list[str]:
@@ -75,6 +94,12 @@ def parse_recipient(text: str) -> x25519.Recipient:
     try:
         return x25519.Recipient.from_str(text.strip())
     except RecipientError:
+        # A plain key has no second `1`, which ends the name of a plugin or of another kind.
+        if re.fullmatch(r"age1[\w.+-]+1[a-z0-9]{30,}|ssh-.+", text.strip()):
+            raise HippoError(
+                "the recipient is a plugin's, a post-quantum or an SSH key, which hippo cannot "
+                "seal for; run `hippo secrets keygen --reuse` for a plain age1… key"
+            ) from None
         # Not quoted, since the usual mistake is to paste the private half.
         raise HippoError(
             "the recipient is not an age1… public key; run `hippo secrets keygen --reuse`"
