@@ -35,6 +35,7 @@ TOKENS = [
     ("pypi-token", "py" + "pi-AgEIcHlwaS5vcmc" + NOISE),
     ("huggingface-token", "h" + "f_" + NOISE[:34]),
     ("age-key", "AGE-SECRET" + "-KEY-1" + NOISE.upper()),
+    ("age-key", "AGE-PLUGIN" + "-PQ-1" + NOISE.upper()),
     ("sendgrid-key", "S" + "G." + NOISE[:22] + "." + NOISE),
     ("token", "do" + "p_v1_" + SHA),
     ("jwt", "ey" + "JhbGciOiJIUzI1NiJ9.ey" + "JzdWIiOiIxIn0." + NOISE),

@@ -31,6 +31,7 @@ _TOKENS = (
     ("pypi-token", "pypi-Ag", r"[\w-]{20,}"),
     ("huggingface-token", "hf_", r"[A-Za-z0-9]{30,}"),
     ("age-key", "AGE-SECRET-KEY-", r"(?:PQ-)?1[A-Z0-9]{20,}"),
+    ("age-key", "AGE-PLUGIN-PQ-", r"1[A-Z0-9]{20,}"),
     ("sendgrid-key", r"SG\.", r"[\w-]{20,}\.[\w-]{20,}"),
     ("token", r"do[opr]_v1_|shp(?:at|ss|ca)_|lin_api_|sbp_|ntn_|dapi", r"[A-Za-z0-9]{32,}"),
     ("token", r"hv[sb]\.|dckr_pat_|sntry[su]_|glsa_|tskey-|sb_secret_|ATATT", r"[\w=-]{24,}"),
