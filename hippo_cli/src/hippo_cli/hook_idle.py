@@ -20,9 +20,11 @@ if TYPE_CHECKING:
 _TAIL_BYTES = 256 * 1024
 # Inside a JSON string a quote is escaped, so a command's output cannot pose as one of these.
 _FAILURE_SIGN = rb'"failed"|"(?:exit_code|error|isError)":(?!0|null|false)'
+_EXIT_SIGN = r"with exit code -?[1-9]"
 _COMPRESSION_SIGN = (
     b'"type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]'
 )
+_COMPACTION_SIGN = b'{"type":"session.compaction_complete","data":{"success":true'
 
 
 def is_outside_workspaces(payload: dict[str, Any]) -> bool:
@@ -42,23 +44,40 @@ def is_outside_workspaces(payload: dict[str, Any]) -> bool:
 
 
 def look_for_compaction(payload: dict[str, Any], marks: Marks) -> None:
-    """Gemini CLI has no event for it, but answers each summary with one sentence in its chat."""
+    """Gemini CLI and Copilot CLI have no event after it, but leave a sign in their transcripts."""
     if payload.get("source") == "compact":
         marks.note_compaction()
     elif payload.get("hook_event_name") == "BeforeAgent" and (chat := _transcript(payload)):
-        from mmap import ACCESS_READ, mmap
+        _search(chat, _COMPRESSION_SIGN, marks)
+    elif (
+        "COPILOT_CLI" in os.environ and "prompt" in payload and (events := _copilot_events(payload))
+    ):
+        _search(events, _COMPACTION_SIGN, marks)
 
-        with open(chat, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
-            searched = marks.searched
-            start = searched - len(_COMPRESSION_SIGN) + 1 if searched <= len(data) else 0
-            if data.find(_COMPRESSION_SIGN, max(0, start)) >= 0:
-                marks.note_compaction()
-            marks.searched = len(data)
+
+def _search(transcript: str, sign: bytes, marks: Marks) -> None:
+    from mmap import ACCESS_READ, mmap
+
+    with open(transcript, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+        searched = marks.searched
+        start = searched - len(sign) + 1 if searched <= len(data) else 0
+        if data.find(sign, max(0, start)) >= 0:
+            marks.note_compaction()
+        marks.searched = len(data)
+
+
+def _copilot_events(payload: dict[str, Any]) -> str | None:
+    folder = os.path.expanduser(os.environ.get("COPILOT_HOME") or "~/.copilot")
+    session = os.path.basename(payload["session_id"])
+    return _transcript({"transcript_path": f"{folder}/session-state/{session}/events.jsonl"})
 
 
 def is_idle_call(
     event: str, agent: str | None, payload: dict[str, Any], marks: Marks | None
 ) -> bool:
+    # Copilot CLI reports a failed command as a success, also to Claude Code's hook for touches.
+    if (output := _copilot_output(payload)) is not None:
+        return not (re.search(_EXIT_SIGN, output[-100:]) or _touches_news(payload, marks))
     if event == "file-touch":
         return "tool_input" in payload and not _touches_news(payload, marks)
     succeeded = _codex_succeeded(payload) if agent == "codex" else _plainly_succeeded(payload)
@@ -106,6 +125,13 @@ def _plainly_succeeded(payload: dict[str, Any]) -> bool:
             r"'(?:success': False|isError': True|error': )", str(payload["tool_result"])
         )
     return False
+
+
+def _copilot_output(payload: dict[str, Any]) -> str | None:
+    for outer, inner in ("toolResult", "textResultForLlm"), ("tool_result", "text_result_for_llm"):
+        if isinstance(result := payload.get(outer), dict) and inner in result:
+            return str(result[inner])
+    return None
 
 
 def _codex_succeeded(payload: dict[str, Any]) -> bool:

@@ -39,6 +39,8 @@ def files_touched(payload: Mapping[str, Any]) -> list[str]:
     Of a shell command, only plain reads such as `cat` and `sed` count, and what it writes to.
     """
     tool, arguments = str(payload.get("tool_name")).lower(), payload.get("tool_input")
+    if isinstance(arguments, str):  # a free-form tool, such as Copilot CLI's for patches
+        arguments = {"input": arguments}
     if not isinstance(arguments, dict) or tool.startswith("mcp_"):
         return []
     folder = _text(payload, ["cwd"])
