@@ -8,7 +8,6 @@ from hippo_agent_kit.hook_settings import HookSettings
 from hippo_agent_kit.json_values import as_object, text_at
 from hippo_agent_kit.settings_file import SettingsFile
 from hippo_claude.harness import accepted_plan, typed_text
-from hippo_core.errors import HippoError
 from hippo_core.sources import HookEvent, Loads, ToolFailure
 
 
@@ -49,16 +48,10 @@ class ClaudeHooks(HookSettings):
         return next((name for name in listed if name.startswith("hippo@") and listed[name]), None)
 
     def obstacle(self, folder: Path) -> str | None:
-        """The first of these files to set the switch decides."""
         project = folder / ".claude"
-        for path in (project / "settings.local.json", project / "settings.json", self.location):
-            try:
-                disabled = SettingsFile(path, self.format).get(("disableAllHooks",))
-            except HippoError:
-                continue  # Claude Code too passes over settings that it cannot read.
-            if isinstance(disabled, bool):
-                return f"{path} sets disableAllHooks; remove that" if disabled else None
-        return None
+        return self.disabled_in(
+            [project / "settings.local.json", project / "settings.json", self.location]
+        )
 
     def failure_in(self, payload: Mapping[str, Any]) -> ToolFailure | None:
         from hippo_claude.file_tools import TOOLS

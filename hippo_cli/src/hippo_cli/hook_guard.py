@@ -11,12 +11,12 @@ import os
 import sys
 import time
 
+from hippo_cli.hook_compactions import look_for_compaction
 from hippo_cli.hook_idle import (
     is_idle_call,
     is_idle_prompt,
     is_later_call,
     is_outside_workspaces,
-    look_for_compaction,
 )
 from hippo_cli.hook_marks import Marks
 from hippo_core.home import CHILD_MARK, PROBE_MARK

@@ -6,7 +6,6 @@ Where it cannot tell, the agent's own plugin decides.
 from __future__ import annotations
 
 import os
-import re
 
 from hippo_core.home import home_folder
 from hippo_core.watching import Watched
@@ -16,15 +15,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hippo_cli.hook_marks import Marks
-
-_TAIL_BYTES = 256 * 1024
-# Inside a JSON string a quote is escaped, so a command's output cannot pose as one of these.
-_FAILURE_SIGN = rb'"failed"|"(?:exit_code|error|isError)":(?!0|null|false)'
-_EXIT_SIGN = r"with exit code -?[1-9]"
-_COMPRESSION_SIGN = (
-    b'"type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]'
-)
-_COMPACTION_SIGN = b'{"type":"session.compaction_complete","data":{"success":true'
 
 
 def is_outside_workspaces(payload: dict[str, Any]) -> bool:
@@ -43,44 +33,14 @@ def is_outside_workspaces(payload: dict[str, Any]) -> bool:
     return False
 
 
-def look_for_compaction(payload: dict[str, Any], marks: Marks) -> None:
-    """Gemini CLI and Copilot CLI have no event after it, but leave a sign in their transcripts."""
-    if payload.get("source") == "compact":
-        marks.note_compaction()
-    elif payload.get("hook_event_name") == "BeforeAgent" and (chat := _transcript(payload)):
-        _search(chat, _COMPRESSION_SIGN, marks)
-    elif (
-        "COPILOT_CLI" in os.environ and "prompt" in payload and (events := _copilot_events(payload))
-    ):
-        _search(events, _COMPACTION_SIGN, marks)
-
-
-def _search(transcript: str, sign: bytes, marks: Marks) -> None:
-    from mmap import ACCESS_READ, mmap
-
-    with open(transcript, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
-        searched = marks.searched
-        start = searched - len(sign) + 1 if searched <= len(data) else 0
-        if data.find(sign, max(0, start)) >= 0:
-            marks.note_compaction()
-        marks.searched = len(data)
-
-
-def _copilot_events(payload: dict[str, Any]) -> str | None:
-    folder = os.path.expanduser(os.environ.get("COPILOT_HOME") or "~/.copilot")
-    session = os.path.basename(payload["session_id"])
-    return _transcript({"transcript_path": f"{folder}/session-state/{session}/events.jsonl"})
-
-
 def is_idle_call(
     event: str, agent: str | None, payload: dict[str, Any], marks: Marks | None
 ) -> bool:
-    # Copilot CLI reports a failed command as a success, also to Claude Code's hook for touches.
-    if (output := _copilot_output(payload)) is not None:
-        return not (re.search(_EXIT_SIGN, output[-100:]) or _touches_news(payload, marks))
-    if event == "file-touch":
-        return "tool_input" in payload and not _touches_news(payload, marks)
-    succeeded = _codex_succeeded(payload) if agent == "codex" else _plainly_succeeded(payload)
+    from hippo_cli.hook_outcomes import has_succeeded
+
+    # An agent that runs another's hook for touches may report its failures there too.
+    if (succeeded := has_succeeded(agent, payload)) is None:
+        succeeded = event == "file-touch" and "tool_input" in payload
     return succeeded and not _touches_news(payload, marks)
 
 
@@ -108,65 +68,3 @@ def _touches_news(payload: dict[str, Any], marks: Marks | None) -> bool:
 
     files = [file for file in files_touched(payload) if file in watched]
     return bool(marks.untouched(files) if marks else files)
-
-
-def _plainly_succeeded(payload: dict[str, Any]) -> bool:
-    """Some agents report every call, and loading their plugins for each is too slow."""
-    response = payload.get("tool_response")
-    if payload.get("hook_event_name") == "AfterTool" and isinstance(response, dict):
-        ending = str(response.get("llmContent"))[-1000:]
-        return not (response.get("error") or "Exit Code: " in ending or "Signal: " in ending)
-    if "timestamp" in payload and isinstance(response, str):  # VS Code's
-        failed_patch = response.startswith("Applying patch failed")
-        return not (failed_patch or "Command exited with code " in response[-100:])
-    if payload.get("hookName") == "tool_result" and isinstance(payload.get("tool_result"), dict):
-        # Cline: a call that is a success as a whole may hold operations that are not.
-        return not re.search(
-            r"'(?:success': False|isError': True|error': )", str(payload["tool_result"])
-        )
-    return False
-
-
-def _copilot_output(payload: dict[str, Any]) -> str | None:
-    for outer, inner in ("toolResult", "textResultForLlm"), ("tool_result", "text_result_for_llm"):
-        if isinstance(result := payload.get(outer), dict) and inner in result:
-            return str(result[inner])
-    return None
-
-
-def _codex_succeeded(payload: dict[str, Any]) -> bool:
-    if not isinstance(call := payload.get("tool_use_id"), str):
-        return False
-    if not (rollout := _transcript(payload)):
-        return True  # Only the transcript could tell of a failure.
-    record = _record_of_call(call, rollout)
-    _add_folder(payload, record)
-    return bool(record) and not re.search(_FAILURE_SIGN, record)
-
-
-def _record_of_call(call: str, rollout: str) -> bytes:
-    """What Codex wrote of the call in its rollout, which has what the payload lacks."""
-    with open(rollout, "rb") as file:
-        file.seek(max(0, os.path.getsize(rollout) - _TAIL_BYTES))
-        tail = file.read()
-    mark = call.encode(errors="replace")
-    return b"".join(line for line in tail.split(b"\n")[1:] if mark in line)
-
-
-def _add_folder(payload: dict[str, Any], record: bytes) -> None:
-    """Put back the folder that a command was given, where its relative paths start."""
-    url, arguments = record.partition(b'"cwd":"file://')[2], payload.get("tool_input")
-    if url and isinstance(arguments, dict):
-        folder = url.partition(b'"')[0]
-        if b"%" in folder:
-            from urllib.parse import unquote_to_bytes
-
-            folder = unquote_to_bytes(folder)
-        arguments.setdefault("workdir", os.fsdecode(folder))
-
-
-def _transcript(payload: dict[str, Any]) -> str | None:
-    path = payload.get("transcript_path")
-    return (
-        path if isinstance(path, str) and os.path.isfile(path) and os.path.getsize(path) else None
-    )

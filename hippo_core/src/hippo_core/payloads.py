@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +33,12 @@ def in_usual_names(payload: Mapping[str, Any]) -> dict[str, Any]:
         except (ValueError, RecursionError):
             return usual
     return usual
+
+
+def written_file(path: object) -> str | None:
+    """A payload's path, unless the agent has yet to write to that file."""
+    is_written = isinstance(path, str) and os.path.isfile(path) and os.path.getsize(path)
+    return str(path) if is_written else None
 
 
 def _of_cline(payload: Mapping[str, Any]) -> dict[str, Any]:

@@ -19,6 +19,11 @@ _FILE_TOOLS = frozenset(
         *("strreplace", "str_replace_editor"),
     }
 )
+_FILE_LISTS = {
+    "read_files": "files",
+    "read_many_files": "include",
+    "multi_replace_string_in_file": "replacements",
+}
 _PATH_ARGUMENTS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
 _FOLDER_ARGUMENTS = ("workdir", "dir_path", "directory", "working_directory")
 _PROGRAMS = frozenset({"bat", "cat", "head", "less", "more", "nl", "sed", "tail", "tee"})
@@ -49,13 +54,8 @@ def files_touched(payload: Mapping[str, Any]) -> list[str]:
     paths: Iterable[str]
     if tool in _FILE_TOOLS:
         paths = filter(os.path.isfile, _from(folder, [_text(arguments, _PATH_ARGUMENTS)]))
-    elif tool == "read_many_files" and isinstance(listed := arguments.get("include"), list):
-        paths = filter(os.path.isfile, _from(folder, map(str, listed)))
-    elif isinstance(edits := arguments.get("replacements"), list):
-        named = (_text(edit, _PATH_ARGUMENTS) for edit in edits if isinstance(edit, dict))
-        paths = filter(os.path.isfile, _from(folder, named))
-    elif tool == "read_files" and isinstance(listed := arguments.get("files"), list):
-        named = (_text(each, ["path"]) if isinstance(each, dict) else str(each) for each in listed)
+    elif tool in _FILE_LISTS and isinstance(listed := arguments.get(_FILE_LISTS[tool]), list):
+        named = (_text(f, _PATH_ARGUMENTS) if isinstance(f, dict) else str(f) for f in listed)
         paths = filter(os.path.isfile, _from(folder, named))
     elif tool == "run_commands" and isinstance(listed := arguments.get("commands"), list):
         scripts = (str(each)[:_SCRIPT_CHARACTERS] for each in listed)

@@ -2,8 +2,9 @@
 
 import json
 import shlex
-from collections.abc import Mapping, Sequence
-from pathlib import PureWindowsPath
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from hippo_agent_kit.hooks import Hooks
@@ -34,6 +35,8 @@ class HookSettings(Hooks):
     timeout_key = "timeout"
     header: Mapping[str, Any] = {}
     """What the file must hold beside its hooks, such as a version."""
+    only_hooks = False
+    """The file is for hooks alone, so it goes with the last of them."""
     advice = ""
     format = Json(append=True)
 
@@ -58,7 +61,13 @@ class HookSettings(Hooks):
         return file.change(changes)
 
     def uninstall(self) -> bool:
-        return self.install({})
+        changed = HookSettings.install(self, {})
+        if changed and self.only_hooks and not self.location.is_symlink():
+            file = SettingsFile(self.location, self.format)
+            if file.values.keys() <= self.header.keys() and not self.format.comments_in(file.text):
+                self.location.unlink()
+                file.backup.unlink(missing_ok=True)
+        return changed
 
     def installed(self) -> Mapping[HookEvent, str]:
         file = SettingsFile(self.location, self.format)
@@ -75,6 +84,16 @@ class HookSettings(Hooks):
             return ""
         output = {"hookEventName": self.events[event], "additionalContext": text}
         return json.dumps({"hookSpecificOutput": output})
+
+    def disabled_in(self, files: Iterable[Path]) -> str | None:
+        """An `obstacle` from `disableAllHooks`. The first of the files to set that decides."""
+        for path in files:
+            # Agents too pass over settings that they cannot read.
+            with suppress(HippoError):
+                disabled = SettingsFile(path, Json(comments=True)).get(("disableAllHooks",))
+                if isinstance(disabled, bool):
+                    return f"{path} sets disableAllHooks; remove that" if disabled else None
+        return None
 
     def _merged(self, groups: list[Any], event: HookEvent, command: str) -> list[Any]:
         """The groups with `command` as hippo's one entry, or without any if it is empty."""

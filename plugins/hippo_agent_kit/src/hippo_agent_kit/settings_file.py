@@ -36,6 +36,7 @@ class SettingsFile:
 
     def __init__(self, path: Path, format: Format) -> None:
         self.path, self._format, self._data = path, format, read_file(path)
+        self.backup = Path(f"{path}.hippo-backup")
         try:
             self.text = self._data.decode("utf-8-sig")
             self.values = format.parse(self.text)
@@ -74,7 +75,7 @@ class SettingsFile:
     def back_up(self) -> None:
         """Keep the bytes beside the file, as `NAME.hippo-backup`. This alone raises `OSError`."""
         if self._data:
-            write_atomic(Path(f"{self.path}.hippo-backup"), self._data, mode=0o600)
+            write_atomic(self.backup, self._data, mode=0o600)
 
     def _changed(self, text: str, keys: Keys, value: Any) -> str:
         try:

@@ -105,7 +105,10 @@ class SourceContract(Contract):
     def test_results_pair_with_calls(self, source: SessionSource, history: Path) -> None:
         for reading in _read_all(source, history).values():
             calls = {entry.call_id for entry in reading.entries if entry.role == "tool_use"}
-            results = [entry for entry in reading.entries if entry.role == "tool_result"]
+            # A refusal answers no call, since that call's files must not count.
+            results = [
+                e for e in reading.entries if e.role == "tool_result" and e.origin != "system"
+            ]
             assert [e for e in results if e.call_id not in calls and not e.tool_name] == [], (
                 "give a result its call's `call_id`, or the call's reads and edits never count"
             )

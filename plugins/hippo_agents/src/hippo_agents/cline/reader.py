@@ -140,7 +140,7 @@ class SessionReader(DocumentReader):
         for part, outcome in enumerate(outcomes):
             own, id = f"{key}:{part}", f"{result.tool_use_id}:{part}"
             if outcome.stopped:
-                yield evolve(refusal_entry(own, outcome.text, ts), tool_name=call.name)
+                yield refusal_entry(own, outcome.text, ts)
                 if outcome.reason:
                     yield reply_entry(own, call.name, outcome.reason, ts)
             elif call.name == "ask_question" and not outcome.failed and self._answers(call, result):

@@ -1,10 +1,10 @@
 """Turns `item_completed` items, the newer rollouts' account of what happened, into entries."""
 
 from collections.abc import Mapping
-from urllib.parse import unquote, urlsplit
 
 from hippo_agent_kit.calls import absolute_paths, describe_call
 from hippo_agent_kit.decoding import UnusableRecordError
+from hippo_agent_kit.folders import local_path
 from hippo_agent_kit.json_values import as_object
 from hippo_agents.codex.calls import edited_by, shell_line
 from hippo_agents.codex.line import Line
@@ -98,4 +98,4 @@ def has_failed(item: Item) -> bool:
 
 
 def _folder(cwd: str | None) -> str | None:
-    return unquote(urlsplit(cwd).path) if cwd and cwd.startswith("file://") else cwd
+    return cwd and local_path(cwd)

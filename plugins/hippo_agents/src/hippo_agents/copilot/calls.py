@@ -65,7 +65,7 @@ class Calls:
         tool, polled = self.tools.pop(id, ""), self.polls.pop(id, "")
         output = output_of(data)
         if text_at(error, "code") in _REFUSED or (error and was_stopped(output)):
-            refusal = evolve(refusal_entry(key, output, ts), tool_name=tool or None)
+            refusal = refusal_entry(key, output, ts)
             return [refusal, *_reply(_REASON, key, tool, output, ts)]
         result = result_entry(key, id, output, ts, data.get("success") is False)
         if data.get("isUserRequested"):

@@ -14,7 +14,6 @@ from typing import Any
 from attrs import evolve
 
 from hippo_agent_kit.hook_settings import HookSettings
-from hippo_agent_kit.json_text import Json
 from hippo_agent_kit.json_values import text_at
 from hippo_agent_kit.settings_file import SettingsFile
 from hippo_agents.copilot.harness import (
@@ -25,7 +24,6 @@ from hippo_agents.copilot.harness import (
     typed_text,
     was_stopped,
 )
-from hippo_core.errors import HippoError
 from hippo_core.sources import HookCall, HookEvent, Loads, ToolFailure, Transcript
 
 # What Copilot calls its tools when it runs a hook that was written for Claude Code.
@@ -36,6 +34,7 @@ class _HookFile(HookSettings):
     timeout = 10
     timeout_key = "timeoutSec"
     grouped = False
+    only_hooks = True
     header: Mapping[str, Any] = {"version": 1}
 
     def failure_in(self, payload: Mapping[str, Any]) -> ToolFailure | None:
@@ -78,7 +77,6 @@ class CopilotHooks(_HookFile):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder / "hooks/hippo.json")
         self._folder, self._errors = folder, _ErrorHook(self.location)
-        self._backup = Path(f"{self.location}.hippo-backup")
 
     @property
     def present(self) -> bool:
@@ -92,25 +90,19 @@ class CopilotHooks(_HookFile):
         is_new = not self.location.exists()
         changed = [super().install(commands), self._errors.install(commands)]
         if is_new:
-            self._backup.unlink(missing_ok=True)
+            SettingsFile(self.location, self.format).backup.unlink(missing_ok=True)
         return any(changed)
 
     def uninstall(self) -> bool:
-        changed = super().uninstall()
-        # A file that a person has added their own hooks to stays.
-        if changed and SettingsFile(self.location, self.format).values.keys() <= self.header.keys():
-            self.location.unlink()
-            self._backup.unlink(missing_ok=True)
-            with suppress(OSError):
+        if changed := any([super().uninstall(), self._errors.uninstall()]):
+            with suppress(OSError):  # It holds other hooks.
                 self.location.parent.rmdir()
         return changed
 
     def obstacle(self, folder: Path) -> str | None:
-        for path in (self._folder / "settings.json", self.location):
-            with suppress(HippoError):
-                if SettingsFile(path, Json(comments=True)).get(("disableAllHooks",)) is True:
-                    return f"{path} sets disableAllHooks; remove that"
-        return None
+        return self.disabled_in([self.location]) or self.disabled_in(
+            [self._folder / "settings.json"]
+        )
 
     def is_caller(self, payload: Mapping[str, Any]) -> bool:
         """It runs Claude Code's hooks from a plugin or a project, and VS Code runs its own.

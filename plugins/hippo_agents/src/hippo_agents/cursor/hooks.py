@@ -6,7 +6,6 @@ from typing import Any
 
 from hippo_agent_kit.hook_settings import HookSettings
 from hippo_agent_kit.json_values import as_object, text_at
-from hippo_agent_kit.settings_file import SettingsFile
 from hippo_agents.cursor.harness import ID_PREFIX, TOOLS, accepted_title, called, typed_text
 from hippo_core.sources import HookEvent, Loads, ToolFailure
 
@@ -25,6 +24,7 @@ class CursorHooks(HookSettings):
     # Hooks know every edit as `Write`.
     matchers: Mapping[HookEvent, str] = {"file-touch": "Read|Write|Shell"}
     grouped = False
+    only_hooks = True
     header: Mapping[str, Any] = {"version": 1}
     timeout = 10
     id_prefix = ID_PREFIX
@@ -48,11 +48,3 @@ class CursorHooks(HookSettings):
     def render(self, event: HookEvent, text: str) -> str:
         # No `continue` after a prompt: it would be merged with another hook's refusal.
         return json.dumps({"additional_context": text}) if text and event != "session-end" else ""
-
-    def uninstall(self) -> bool:
-        """A file that is left with its version alone goes too."""
-        changed = super().uninstall()
-        is_empty = changed and SettingsFile(self.location, self.format).values == self.header
-        if is_empty and not self.location.is_symlink():
-            self.location.unlink()
-        return changed

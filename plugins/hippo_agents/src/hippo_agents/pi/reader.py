@@ -7,8 +7,6 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from attrs import evolve
-
 from hippo_agent_kit.calls import refusal_entry, result_entry
 from hippo_agent_kit.decoding import Decoder, UnusableRecordError
 from hippo_agent_kit.json_values import text_at
@@ -91,5 +89,5 @@ class PiReader(EventReader[Message]):
 def _result(message: Message, key: str, ts: datetime | None) -> Entry:
     text = without_appended(message.text)
     if message.is_error and was_stopped(text):
-        return evolve(refusal_entry(key, text, ts), tool_name=str(message.tool_name or "tool"))
+        return refusal_entry(key, text, ts)
     return result_entry(key, message.tool_call_id, text, ts, bool(message.is_error))

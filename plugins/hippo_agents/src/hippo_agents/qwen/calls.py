@@ -2,8 +2,6 @@
 
 from datetime import datetime
 
-from attrs import evolve
-
 from hippo_agent_kit.calls import FileTools, refusal_entry, reply_entry, result_entry
 from hippo_agent_kit.json_values import as_object, text_at
 from hippo_agents.appended import without_appended
@@ -35,7 +33,7 @@ def result_entries(
     # A sub-agent's results have no status.
     was_stopped = outcome.status == "cancelled" or error.startswith("[Operation Cancelled]")
     if was_stopped or outcome.error_type == "execution_denied":
-        return [evolve(refusal_entry(key, text, ts), tool_name=result.name)]
+        return [refusal_entry(key, text, ts)]
     shown, failed = as_object(outcome.result_display), False
     if result.name == SHELL:
         text, failed = command_result(text)

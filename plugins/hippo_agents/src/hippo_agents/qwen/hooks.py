@@ -9,11 +9,9 @@ from attrs import evolve
 from hippo_agent_kit.hook_settings import HookSettings
 from hippo_agent_kit.json_text import Json
 from hippo_agent_kit.json_values import as_object, text_at
-from hippo_agent_kit.settings_file import SettingsFile
 from hippo_agents.appended import marked
 from hippo_agents.qwen.harness import SHELL, command_result
 from hippo_agents.qwen.source import ID_PREFIX, sub_agent_id
-from hippo_core.errors import HippoError
 from hippo_core.sources import HookCall, HookEvent, Loads, ToolFailure
 
 
@@ -61,12 +59,4 @@ class QwenHooks(HookSettings):
         return super().render(event, marked(event, text))
 
     def obstacle(self, folder: Path) -> str | None:
-        """The first of these files to set the switch decides."""
-        for path in (folder / ".qwen/settings.json", self.location):
-            try:
-                disabled = SettingsFile(path, self.format).get(("disableAllHooks",))
-            except HippoError:
-                continue
-            if isinstance(disabled, bool):
-                return f"{path} sets disableAllHooks; remove that" if disabled else None
-        return None
+        return self.disabled_in([folder / ".qwen/settings.json", self.location])

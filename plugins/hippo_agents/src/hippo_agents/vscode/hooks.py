@@ -42,6 +42,7 @@ class VsCodeHooks(HookSettings):
     touch_events = ("tool-failure",)
     timeout = 10
     grouped = False
+    only_hooks = True
     id_prefix = ID_PREFIX
     typed_text = staticmethod(typed_text)
 
@@ -66,13 +67,11 @@ class VsCodeHooks(HookSettings):
         return any(changed)
 
     def uninstall(self) -> bool:
-        changed = [super().install({})]
+        changed = [super().uninstall()]
         if SettingsFile(self.location, self.format).values:
             return any(changed)  # The person has put hooks of their own there.
         for path in filter(_lists_hooks, _settings_in(vscode_folders())):
             changed.append(SettingsFile(path, _SETTINGS).change({_LISTED: None}))
-        for leftover in (self.location, Path(f"{self.location}.hippo-backup")):
-            leftover.unlink(missing_ok=True)
         return any(changed)
 
     def obstacle(self, folder: Path) -> str | None:

@@ -126,7 +126,7 @@ class TaskReader(DocumentReader):
             if (speech := _speech_in(call)) is not None:
                 yield from plan_entries(own, speech, ts, None) if result.accepts_plan else ()
             elif result.stopped:
-                yield evolve(refusal_entry(own, result.text, ts), tool_name=call.name)
+                yield refusal_entry(own, result.text, ts)
             else:
                 yield result_entry(own, call_key, result.text, ts, result.failed)
 
