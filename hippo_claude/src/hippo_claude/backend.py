@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hippo_agent_kit.programs import DEFAULT_TIMEOUT, Program
+from hippo_agent_kit.programs import Program
 from hippo_claude.billing import Billing
 from hippo_core.models import ModelAuthError, Reply, Request
 from hippo_core.providers import Settings
@@ -35,12 +35,7 @@ _OPT_IN = "`hippo config set models.claude.use_api_key true`"
 
 class ClaudeBackend:
     def __init__(self, settings: Settings) -> None:
-        self._program = Program(
-            settings.get("program", "claude"),
-            setting="models.claude.program",
-            timeout_setting="models.claude.timeout",
-            timeout=settings.get("timeout", DEFAULT_TIMEOUT),
-        )
+        self._program = Program.configured("claude", settings)
         self._model = ["--model", settings["model"]] if "model" in settings else []
         self._use_api_key = settings.get("use_api_key", False)
 

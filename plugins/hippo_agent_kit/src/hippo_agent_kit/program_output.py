@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import frozen
 
-from hippo_agent_kit.json_values import count_at, parse_json
+from hippo_agent_kit.json_values import as_object, count_at, parse_json
 from hippo_agent_kit.overflow import CONTEXT_ADVICE, OVERFLOW
 from hippo_core.models import (
     ModelAuthError,
@@ -23,8 +23,14 @@ from hippo_core.redaction import redact
 
 _MAX_DETAIL = 300
 _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD")
-_AUTH = re.compile(r"(?i)not logged in|/login|authenticat|unauthorized|invalid (x-)?api.key")
-_QUOTA = re.compile(r"(?i)(rate|usage).limit|hit your .*limit|quota|credit balance|too many req")
+_AUTH = re.compile(
+    r"(?i)not logged in|/login|authenticat|unauthorized|invalid (x-)?api.key"
+    r"|sign in again|authorization is required"
+)
+_QUOTA = re.compile(
+    r"(?i)(rate|usage).limit|hit your .*limit|quota|credit balance|too many req"
+    r"|resource.(has been )?exhausted|exhausted your capacity"
+)
 
 _COMPLAINT = re.compile(r"(?i)error|fail|exceed|too (long|large)|ran out")
 _LAST_LINES = 3
@@ -49,6 +55,18 @@ class Output:
             case {"result": _} | {"is_error": True} as whole:
                 return dict(whole)
         return None
+
+    @cached_property
+    def events(self) -> list[dict[str, Any]]:
+        """The lines of stdout that are JSON objects."""
+        return list(filter(None, (as_object(parse_json(line)) for line in self.stdout.split("\n"))))
+
+    def saying(self, cause: str) -> "Output":
+        """For the `error` of a program that prints events: their `cause`, or else stderr.
+
+        The events themselves may echo the prompt, whose words must not decide the kind of error.
+        """
+        return Output(self.program, self.code, "", f"Error: {cause}" if cause else self.stderr)
 
     @property
     def failed(self) -> bool:

@@ -9,15 +9,17 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from attrs import frozen
 
 from hippo_agent_kit.program_output import Output
 from hippo_core.home import CALL_FOLDER_PREFIX, CHILD_MARK
 from hippo_core.models import ModelTimeoutError, ModelUnavailableError
+from hippo_core.providers import Settings
 
 DEFAULT_TIMEOUT = 600
 
@@ -36,6 +38,16 @@ class Program:
     timeout: float = DEFAULT_TIMEOUT
     """In seconds."""
 
+    @classmethod
+    def configured(cls, backend: str, settings: Settings) -> Self:
+        """By the keys `program` and `timeout` of a backend that has its program's name."""
+        return cls(
+            settings.get("program", backend),
+            setting=f"models.{backend}.program",
+            timeout_setting=f"models.{backend}.timeout",
+            timeout=settings.get("timeout", DEFAULT_TIMEOUT),
+        )
+
     def locate(self) -> str:
         """The absolute path. The current folder may be a stranger's clone, so it plays no part."""
         name = os.path.expanduser(self.name)
@@ -52,8 +64,10 @@ class Program:
             f"install it, or put its absolute path in the setting {self.setting}"
         )
 
-    def run(self, args: Sequence[str], prompt: str, env: Mapping[str, str]) -> Output:
-        """Run in a new, empty folder. No process of the program's group outlives the call.
+    def run(
+        self, args: Sequence[str], prompt: str, env: Mapping[str, str], cwd: Path | None = None
+    ) -> Output:
+        """Run in `cwd` or a new, empty folder. No process of its group outlives the call.
 
         Raises a `ModelError` if it cannot start or has to be stopped. Check `Output.failed` too.
         """
@@ -61,7 +75,7 @@ class Program:
         # Files, because a pipe stays open for as long as any grandchild holds it.
         with (
             _signals_deferred() as signals,
-            TemporaryDirectory(prefix=CALL_FOLDER_PREFIX, ignore_cleanup_errors=True) as folder,
+            nullcontext(str(cwd)) if cwd else _empty_folder() as folder,
             TemporaryFile() as stdin,
             TemporaryFile() as stdout,
             TemporaryFile() as stderr,
@@ -111,6 +125,10 @@ class Program:
                     f"{label} timed out after {self.timeout:g} s and was stopped; "
                     f"try again, or raise the setting {self.timeout_setting}"
                 )
+
+
+def _empty_folder() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix=CALL_FOLDER_PREFIX, ignore_cleanup_errors=True)
 
 
 def _child_environment(env: Mapping[str, str], folder: str) -> dict[str, str]:
