@@ -1,6 +1,6 @@
 """What a plugin's entry module imports in order to announce what it offers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from pathlib import Path
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -42,6 +42,20 @@ def hookspec(answer: type | str, on_failure: OnFailure) -> Callable[[_Spec], _Sp
 
 
 @frozen
+class FoundModel:
+    """A model on this machine, which `hippo setup` offers and `hippo doctor` names."""
+
+    name: str
+    """As a person knows it: `qwen3:8b in Ollama`."""
+    terms: str
+    """Where the text goes and who pays, to follow "which": `runs on this machine at no charge`."""
+    settings: Mapping[str, str] = field(factory=dict)
+    """What to put in the backend's table, each value as `hippo config set` takes it."""
+    obstacle: str = ""
+    """Why it cannot be chosen yet, with the next step."""
+
+
+@frozen
 class Provider(Generic[_Factory]):
     """A named source, model backend, store, index or reviewer."""
 
@@ -55,6 +69,8 @@ class Provider(Generic[_Factory]):
     """JSON Schema of the provider's table in `config.toml`."""
     default: bool = False
     """Used where no setting or flag names one of its kind. hippo's bundle sets it; leave it off."""
+    find: Callable[[], Iterable[FoundModel]] = tuple
+    """For a model backend: what it could use here. Reads the disk and opens no connection."""
 
 
 @frozen

@@ -12,6 +12,7 @@ import click
 from hippo_cli.commanding import command, own_command
 from hippo_cli.commands.history import ingest
 from hippo_cli.commands.hooks import hook_steps
+from hippo_cli.model_offers import offer_models
 from hippo_cli.output import complain, say, table
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError, describe
@@ -69,6 +70,10 @@ def setup(context: click.Context, yes: bool, dry_run: bool, undo: bool, no_sched
     if not rows:
         say("Nothing to remove.")
     elif _agreed(yes=yes, dry_run=dry_run):
+        if not undo:
+            # First, since the schedule asks whether to dream and says who would pay.
+            with failures.kept("model"):
+                offer_models(app, asking=not yes)
         advice = _carry_out(plan, failures, asking=not yes)
         if undo:
             say(f"Your notes stay, and so does the history in {app.home}.")

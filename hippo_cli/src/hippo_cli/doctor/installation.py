@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hippo_cli.doctor.findings import Finding, summary
+from hippo_cli.model_offers import found_models, is_model_chosen
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import reviewer_names
@@ -14,14 +15,6 @@ from hippo_core.plugins import KIND_NAMES, settings_errors
 from hippo_core.redaction import redact
 from hippo_core.settings import PROVIDER_TABLES
 from hippo_core.text import one_line
-
-_MODEL_CHOICES = (
-    "model",
-    "model_command",
-    "reviewer_model",
-    "reader_model",
-    "reviewer_command_override",
-)
 
 
 def check_settings(app: Hippo) -> list[Finding]:
@@ -71,11 +64,13 @@ def check_model(app: Hippo, *, call: bool) -> list[Finding]:
             app.reviewer(name)
         models = {f"{m.describe()}, paid by {m.account()}": m for m in app.dream_models()}
     except HippoError as error:
-        chosen = (getattr(config, key) for key in _MODEL_CHOICES)
-        if call or any(chosen) or list(config.reviewers) != ["model"]:
+        if is_model_chosen(app):
             raise
+        cause = ". ".join([str(error), *(f"Found {offer}" for offer in found_models(app))])
+        if call or list(config.reviewers) != ["model"]:
+            raise HippoError(cause) from error
         # Nobody asked for a model yet, and recall, context and offline dreams need none.
-        lacking = f"only dreams, pack reviews and curating need one: {error}"
+        lacking = f"only dreams, pack reviews and curating need one: {cause}"
         return [("warn" if workspace else "ok", lacking)]
     for model in models.values() if call else ():
         reply = model.complete(
