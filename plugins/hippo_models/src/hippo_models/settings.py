@@ -1,6 +1,8 @@
 """The backends' tables in `config.toml`. Every command loads this module, so it imports nothing."""
 
 DEFAULT_RETRIES = 2
+# Every Google login has it, and with `auto` each call would be two.
+DEFAULT_GEMINI_MODEL = "flash"
 
 _SECONDS = {"type": "number", "exclusiveMinimum": 0, "maximum": 86400}
 
@@ -21,6 +23,28 @@ COMMAND_SETTINGS = {
         },
     },
 }
+
+
+def _agent_settings(agent: str, program: str, model: str) -> dict[str, object]:
+    text = {"type": "string", "minLength": 1}
+    located = f"{agent}'s program: a name on PATH or an absolute path. Default: {program}."
+    return {
+        "type": "object",
+        "additionalProperties": False,
+        "properties": {
+            "program": {**text, "description": located},
+            "model": {**text, "description": model},
+            "timeout": {**_SECONDS, "description": "Seconds to wait for a reply. Default: 600."},
+        },
+    }
+
+
+CODEX_SETTINGS = _agent_settings(
+    "Codex", "codex", "A model that Codex lists. Default: the first of them."
+)
+GEMINI_SETTINGS = _agent_settings(
+    "Gemini CLI", "gemini", f"A model name or alias, such as pro. Default: {DEFAULT_GEMINI_MODEL}."
+)
 
 OPENAI_SETTINGS = {
     "type": "object",
