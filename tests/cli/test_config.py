@@ -100,7 +100,7 @@ def test_a_config_that_is_a_link_stays_one(machine, config):
         ("model", "null", "config unset model"),
         ("models.claude.modle", "x", "its settings are: program, model"),
         ("models.claude.timeout", "soon", "models.claude.timeout"),
-        ("models.nope.model", "x", "choose from claude, command"),
+        ("models.nope.model", "x", "choose from claude, codex, command"),
     ],
 )
 def test_a_bad_setting_is_refused_and_nothing_is_written(machine, config, key, value, message):

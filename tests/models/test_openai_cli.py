@@ -65,7 +65,7 @@ def test_a_misplaced_key_is_refused_and_never_repeated(machine):
 def test_a_named_model_needs_a_backend_and_a_name_of_its_own(machine):
     for key, value, says in [
         ("models.small.model", "m", "set models.small.backend"),
-        ("models.small.backend", "opnai", "choose from claude, command, openai"),
+        ("models.small.backend", "opnai", "choose from claude, codex, command, gemini, openai"),
         ("models.claude.backend", "openai", "'backend' was unexpected"),
     ]:
         assert says in machine.hippo("config", "set", key, value, code=1).stderr
