@@ -89,3 +89,9 @@ def test_exclude_covers_a_second_folder_and_a_damaged_record_holds_its_session_b
     ingested = machine.hippo("ingest", code=None)
     assert (ingested.stdout + ingested.stderr).count("local_2.json, which names") == 1
     assert [s["id"] for s in machine.json("sessions")] == ["claude-desktop-open"]
+
+
+def test_the_transcript_names_the_machine_if_the_record_does_not(root):
+    session = local_session(root, "/shop", processName=None)
+    session.tool("Edit", {"file_path": f"{MACHINE}/mnt/shop/a.py"})
+    assert chunks(root)[0].entries[0].edits == ("/shop/a.py",)

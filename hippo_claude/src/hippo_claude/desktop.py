@@ -36,8 +36,9 @@ class DesktopSource:
         from hippo_claude.desktop_session import LocalSession
         from hippo_claude.reader import ClaudeReader
 
-        session = LocalSession(_storage_of(transcript.path) or transcript.path.parent)
-        return session.translated(ClaudeReader(transcript).read(cursor))
+        chunk = ClaudeReader(transcript).read(cursor)
+        storage = _storage_of(transcript.path) or transcript.path.parent
+        return LocalSession(storage, chunk.session.cwd).translated(chunk)
 
 
 def _storage_of(transcript: Path) -> Path | None:

@@ -12,11 +12,13 @@ from hippo_core.errors import HippoError
 from hippo_core.sources import Chunk, Entry
 
 _ID_PREFIX = "claude-desktop-"
+_MACHINE = re.compile(r"/sessions/([^/]+)")
 _UPLOADS = re.compile(r"\s*<uploaded_files>.*?</uploaded_files>\s*", re.DOTALL)
 
 
 class LocalSession:
-    def __init__(self, storage: Path) -> None:
+    def __init__(self, storage: Path, cwd: str | None) -> None:
+        """`cwd` is where Claude Code started."""
         file = Path(f"{storage}.json")
         record = parse_json(read_file(file)) if file.exists() else {}
         if not isinstance(record, dict):
@@ -29,7 +31,8 @@ class LocalSession:
         self._project = folders[0] if folders else None
         # The virtual machine has each folder under its last name.
         mounted = [*reversed(folders), str(storage / "outputs"), str(storage / "uploads")]
-        machine = f"/sessions/{text_at(record, 'processName')}/mnt"
+        started = _MACHINE.match(cwd or "")
+        machine = f"/sessions/{started[1] if started else text_at(record, 'processName')}/mnt"
         self._mounts = Mounts({f"{machine}/{PureWindowsPath(f).name}": f for f in mounted})
 
     def translated(self, chunk: Chunk) -> Chunk:
