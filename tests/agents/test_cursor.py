@@ -222,3 +222,17 @@ def test_only_the_clis_chats_can_be_resumed(machine, store):
     assert "cursor-agent --resume c1" in machine.hippo("resume", "cursor-c1").stdout
     refused = machine.hippo("resume", "cursor-c2", code=None)
     assert "no command that reopens" in refused.stdout + refused.stderr
+
+
+def test_an_interrupt_is_no_failure(machine, store):
+    stopped = {"output": "^C", "exitCode": 130}
+    EditorChat(store, "c1").tool("run_terminal_command_v2", {"command": "serve"}, stopped)
+    CliChat(machine.home, "c2", "/shop").tool("Shell", {"command": "serve"}, "Exit code: 130")
+    assert [results(read(machine, id))[0][1] for id in ("c1", "c2")] == [False, False]
+
+
+def test_the_clis_messages_keep_their_times_and_may_have_their_fields_in_any_order(machine):
+    chat = CliChat(machine.home, "c1", "/shop").blob(b'{"content": "A file", "role": "admin"}')
+    chat.blob(b'{"content": "Gone.", "createdAt": 1773478860000, "role": "assistant"}')
+    [reply] = read(machine).entries
+    assert (reply.text, reply.ts.isoformat()) == ("Gone.", "2026-03-14T09:01:00+00:00")

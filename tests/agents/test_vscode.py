@@ -253,3 +253,8 @@ def test_the_work_is_shown_and_hippos_own_output_is_no_evidence(machine, user):
     page = machine.hippo("show", "session", "vscode-c1").stdout
     assert "tax.py" in page and "1a2b3c4" in page
     assert "Zebras" not in machine.hippo("recall", "zebras", code=None).stdout
+
+
+def test_a_command_with_an_exit_code_ran(user):
+    part = terminal("a", "make", 2, "no rule") | {"isConfirmed": None}
+    assert texts(Chat(user).ask("Build it.").stream(part).cancel(), failed=True) == ["no rule"]

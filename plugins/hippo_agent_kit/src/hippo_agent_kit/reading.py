@@ -40,6 +40,16 @@ def resumable(cursor: Cursor | None) -> Cursor:
     return cursor if cursor and cursor.get("version") == CURSOR_VERSION else {}
 
 
+def gained(entries: list[Entry], cursor: Cursor) -> tuple[list[Entry], Cursor]:
+    """For a store that is read whole: the entries that are new since `cursor`, and the next one.
+
+    All are new again if the earlier ones have changed.
+    """
+    reached = {"version": CURSOR_VERSION, "entries": len(entries), "keys": _checksum(entries)}
+    known = cursor.get("entries", 0)
+    return entries[known:] if cursor.get("keys") == _checksum(entries[:known]) else entries, reached
+
+
 def in_folder(entries: Iterable[Entry], cwd: str | None) -> list[Entry]:
     """The entries, with `cwd` on those that name no folder of their own."""
     return [evolve(entry, cwd=cwd) if cwd and not entry.cwd else entry for entry in entries]
@@ -153,11 +163,7 @@ class DocumentReader(Reader):
             records = self.records_in(self.path.read_bytes())
         except UnusableRecordError as error:
             return Chunk(self.info(), [], cursor, skipped={str(error): 1})
-        entries = self._read_all(self._converted(records))
-        reached = {"version": CURSOR_VERSION, "entries": len(entries), "keys": _checksum(entries)}
-        known = cursor.get("entries", 0)
-        if cursor.get("keys") == _checksum(entries[:known]):
-            entries = entries[known:]
+        entries, reached = gained(self._read_all(self._converted(records)), cursor)
         return Chunk(self.info(), entries, reached, skipped=dict(self._skipped))
 
     def _converted(self, values: Iterable[object]) -> Iterator[tuple[int, Any, Any]]:

@@ -17,7 +17,8 @@ from hippo_agent_kit.calls import describe_call, refusal_entry, reply_entry, res
 from hippo_agent_kit.databases import MAX_RECORD_BYTES, reading
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import as_object, count_at, parse_json, text_at, time_of
-from hippo_agents.cursor.harness import ID_PREFIX, TOOLS, called
+from hippo_agent_kit.patches import Change, with_patch
+from hippo_agents.cursor.harness import DELETING, ID_PREFIX, NO_FAILURE, TOOLS, called
 from hippo_agents.cursor.prompts import (
     PLAN_TOOLS,
     QUESTION_TOOLS,
@@ -33,11 +34,10 @@ from hippo_core.shell import is_shell
 from hippo_core.sources import UNKNOWN_RECORD, Chunk, Cursor, Entry, SessionInfo
 
 _DATA = f"SELECT substr(CAST(data AS BLOB), 1, {MAX_RECORD_BYTES + 1}) FROM blobs WHERE id = ?"
-# Other rows are the CLI's own bookkeeping, and copies of files, which may be JSON too.
-_IS_MESSAGE = re.compile(rb'\{\s*(?:"id":\s*"[^"]*",\s*)?"role":\s*"')
+_USUAL_OPENING = re.compile(rb'\{\s*(?:"id":\s*"[^"]*",\s*)?"role":\s*"')
 _WORKSPACE = re.compile(r"(?m)^Workspace Path: (.+)$")
 _NEVER_RAN = re.compile(r"(?:Rejected|Edit rejected): |Error: [\w ]+ was interrupted by the user")
-_BAD_EXIT = re.compile(r"Exit code: -?[1-9]")
+_EXIT = re.compile(r"Exit code: (-?\d{1,10})")
 
 
 def read_cli_chat(path: Path, cursor: Cursor | None) -> Chunk:
@@ -46,6 +46,14 @@ def read_cli_chat(path: Path, cursor: Cursor | None) -> Chunk:
         chunk = chat.read(cursor)
         is_unknown = chat.was_used and not any(map(chat.message_at, range(len(chat.ids))))
     return evolve(chunk, skipped={UNKNOWN_RECORD: len(chat.ids)}) if is_unknown else chunk
+
+
+def _is_message(data: bytes) -> bool:
+    """Other rows are the CLI's own bookkeeping, and copies of files, which may be JSON too."""
+    if _USUAL_OPENING.match(data):
+        return True
+    fields = as_object(parse_json(data)) if data[:1] == b"{" and b'"role"' in data else {}
+    return "content" in fields and fields.get("role") in ("user", "assistant", "tool")
 
 
 def _described(db: Connection) -> dict[str, Any]:
@@ -78,7 +86,7 @@ class _CliChat(Rows[Message]):
         """Older versions record it only in the context that opens the chat."""
         for (data,) in self._db.execute("SELECT CAST(data AS BLOB) FROM blobs ORDER BY rowid"):
             with suppress(UnusableRecordError):
-                if data and _IS_MESSAGE.match(data) and b"<user_info>" in data:
+                if data and _is_message(data) and b"<user_info>" in data:
                     context = MESSAGE.decode(data).text()
                     if context.startswith("<user_info>") and (found := _WORKSPACE.search(context)):
                         return found[1].strip()
@@ -87,7 +95,7 @@ class _CliChat(Rows[Message]):
     def message_at(self, place: int) -> bytes:
         row = self._db.execute(_DATA, (self.ids[place],)).fetchone()
         data: bytes = (row and row[0]) or b""
-        return data if _IS_MESSAGE.match(data) else b""
+        return data if _is_message(data) else b""
 
     def record(self, place: int) -> Message | None:
         data = self.bounded(self.message_at(place))
@@ -103,7 +111,10 @@ class _CliChat(Rows[Message]):
         return next((text_at(given, "plan") for tool, given in calls if tool in PLAN_TOOLS), "")
 
     def entries_of(self, record: Message, place: int) -> Iterator[Entry]:
-        id = self.ids[place][:32]
+        ts = time_of(record.created_at)
+        return (evolve(e, ts=ts or e.ts) for e in self._entries(record, self.ids[place][:32]))
+
+    def _entries(self, record: Message, id: str) -> Iterator[Entry]:
         if self.is_prompt(record):
             prompt, ts = unwrapped(record.text())
             # The same words are the same row in any chat, unless a time or a request is in it.
@@ -129,7 +140,9 @@ class _CliChat(Rows[Message]):
             if tool in QUESTION_TOOLS:
                 self._questions[call.tool_call_id or ""] = arguments
             call_id, cwd = call.tool_call_id, self.info.cwd
-            yield TOOLS.entry(f"{key}:{number}", tool, call_id, arguments, None, cwd)
+            entry = TOOLS.entry(f"{key}:{number}", tool, call_id, arguments, None, cwd)
+            deleted = entry.edits if tool in DELETING else ()
+            yield with_patch(entry, [Change(path, deleted=True) for path in deleted])
 
     def _result(self, record: Message, block: Block) -> Iterator[Entry]:
         call, result = block.tool_call_id or "", block.result
@@ -139,8 +152,10 @@ class _CliChat(Rows[Message]):
             yield refusal_entry(key, text, None)
             return
         outcome = as_object(_noted(record).get("highLevelToolCallResult"))
-        exited = is_shell(block.tool_name) and _BAD_EXIT.match(text)
-        failed = block.is_error or outcome.get("isError") or exited
+        exited = is_shell(block.tool_name) and _EXIT.match(text)
+        failed = block.is_error or outcome.get("isError")
+        if exited and (code := int(exited[1])):
+            failed = code not in NO_FAILURE
         yield result_entry(key, call, text, None, bool(failed))
         asked = self._questions.get(call)
         if asked and (words := in_words(answers_in_prose(text), asked)):

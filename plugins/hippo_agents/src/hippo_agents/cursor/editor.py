@@ -7,15 +7,19 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
+from attrs import evolve
+
 from hippo_agent_kit.databases import MAX_RECORD_BYTES, reading
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import count_at, parse_json, text_at, time_of
+from hippo_agent_kit.workspaces import Place
 from hippo_agents.cursor.editor_calls import arguments_of, call_entries
-from hippo_agents.cursor.editor_projects import folder_of, listing_of
+from hippo_agents.cursor.editor_projects import listing_of, place_in
 from hippo_agents.cursor.harness import ID_PREFIX
 from hippo_agents.cursor.prompts import PLAN_TOOLS, prompt_entries
 from hippo_agents.cursor.records import BUBBLE, COMPOSER, Bubble, Composer
 from hippo_agents.cursor.rows import Rows
+from hippo_core.errors import HippoError
 from hippo_core.sources import Chunk, Cursor, Entry, SessionInfo
 
 _PROMPT, _REPLY = 1, 2
@@ -30,7 +34,10 @@ def read_editor_chat(path: Path, id: str, cursor: Cursor | None) -> Chunk:
             chat = _composer(db, id)
         except UnusableRecordError as error:
             return Chunk(SessionInfo(ID_PREFIX + id), [], cursor or {}, skipped={str(error): 1})
-        return _EditorChat(db, id, chat, _info(db, path, id, chat)).read(cursor)
+        info, (cwd, mounts) = _info(db, path, id, chat)
+        chunk = _EditorChat(db, id, chat, info).read(cursor)
+    session = evolve(chunk.session, cwd=cwd and mounts.outside(cwd))
+    return evolve(chunk, session=session, entries=[*map(mounts.entry, chunk.entries)])
 
 
 def _value(db: Connection, key: str) -> bytes:
@@ -42,21 +49,27 @@ def _composer(db: Connection, id: str) -> Composer:
     return COMPOSER.decode(_value(db, f"composerData:{id}") or b"{}")
 
 
-def _info(db: Connection, path: Path, id: str, chat: Composer) -> SessionInfo:
+def _info(db: Connection, path: Path, id: str, chat: Composer) -> tuple[SessionInfo, Place]:
     """What a chat says of itself, or else the list of chats."""
     listed = listing_of(db, path, id)
     own = {"name": chat.name, "createdOnBranch": chat.created_on_branch}
     parent = text_at(chat.subagent_info or listed.get("subagentInfo"), "parentComposerId")
-    cwd = folder_of(chat.workspace_identifier or listed.get("workspaceIdentifier"), path)
-    if parent and not cwd:
-        cwd = folder_of(listing_of(db, path, parent).get("workspaceIdentifier"), path)
-    return SessionInfo(
+    if chat.workspace_identifier:
+        listed = {**listed, "workspaceIdentifier": chat.workspace_identifier}
+    place = place_in(listed, path)
+    if parent and not place.cwd:
+        place = place_in(listing_of(db, path, parent), path)
+    # Without its folder, a chat in an excluded one would be indexed.
+    if not place.cwd and (problem := text_at(listed, "problem")) and _headers(db, id, chat):
+        raise HippoError(problem)
+    info = SessionInfo(
         ID_PREFIX + id,
-        cwd=cwd,
+        cwd=place.cwd,
         branch=text_at(own, "createdOnBranch") or text_at(listed, "createdOnBranch") or None,
         title=text_at(own, "name") or text_at(listed, "name") or None,
         parent=ID_PREFIX + parent if parent not in ("", id) else None,
     )
+    return info, place
 
 
 def _headers(db: Connection, id: str, chat: Composer) -> list[Any]:
@@ -111,7 +124,13 @@ class _EditorChat(Rows[Bubble]):
         if text.strip() and not (record.is_thought or is_growing):
             yield Entry(key, "assistant", "agent", text, ts)
         if call := record.tool_former_data:
-            yield from call_entries(f"{key}:call", call, ts, self.info.cwd)
+            yield from call_entries(f"{key}:call", call, ts, self.info.cwd, self._snapshot)
+
+    def _snapshot(self, id: str) -> str | None:
+        is_file = id.startswith("composer.content.") and id.isascii()
+        row = self._db.execute(_VALUE, (id,)).fetchone() if is_file else None
+        data: bytes = (row and row[0]) or b""
+        return data.decode(errors="replace") if row and len(data) <= MAX_RECORD_BYTES else None
 
     def _key(self, record: Bubble, place: int, ts: datetime | None) -> str:
         """By time where there is one, so that a copy need not have kept its id."""

@@ -1,47 +1,51 @@
 """Finds the folder of a chat in the editor, which each generation records in another place."""
 
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from hippo_agent_kit.databases import columns, reading
 from hippo_agent_kit.json_values import as_object, parse_json, text_at
-from hippo_agents.saved import saved_text
+from hippo_agent_kit.workspaces import Place, first_folder, place_at, place_of
 from hippo_core.errors import HippoError
 
 _Listings = dict[str, dict[str, Any]]
 
 
 def listing_of(db: Connection, path: Path, id: str) -> dict[str, Any]:
-    """The chat's item in the list of chats."""
-    if {"composerId", "value"} <= columns(db, "composerHeaders"):
-        query = "SELECT CAST(value AS BLOB) FROM composerHeaders WHERE composerId = ?"
+    """The chat's item in the list of chats. It has a `problem` if such a list cannot be read."""
+    if {"composerId", "value"} <= (names := columns(db, "composerHeaders")):
+        window = "workspaceId" if "workspaceId" in names else "NULL"
+        query = f"SELECT CAST(value AS BLOB), {window} FROM composerHeaders WHERE composerId = ?"
         if row := db.execute(query, (id,)).fetchone():
-            return as_object(parse_json(row[0] or b""))
+            return {"workspaceIdentifier": {"id": row[1]}, **as_object(parse_json(row[0] or b""))}
     if listed := _by_id(_item(db, "composer.composerHeaders")).get(id):
         return listed
+    unlisted = {}
     for workspace in _workspaces(path).glob("*/state.vscdb"):
-        # A list that cannot be read leaves its chats without a folder.
-        with suppress(HippoError, OSError):
+        try:
             if listed := _listed_in(workspace, workspace.stat().st_mtime_ns).get(id):
                 return {"workspaceIdentifier": {"id": workspace.parent.name}, **listed}
-    return {}
+        except (HippoError, OSError) as error:
+            unlisted = {"problem": f"{workspace} may name a chat's folder, but {error}"}
+    return unlisted
 
 
-def folder_of(workspace: Any, path: Path) -> str | None:
-    """None for a window without a folder, or with several."""
-    if folder := text_at(as_object(workspace).get("uri"), "fsPath"):
-        return folder
-    if not (id := text_at(workspace, "id")).isalnum():
-        return None
-    described = parse_json(saved_text(_workspaces(path) / id / "workspace.json"))
-    try:
-        return unquote(urlsplit(text_at(described, "folder")).path) or None
-    except ValueError:
-        return None
+def place_in(listed: dict[str, Any], path: Path) -> Place:
+    """Of a window with several folders, the first."""
+    workspace = as_object(listed.get("workspaceIdentifier"))
+    agent = as_object(as_object(listed.get("agentLocation")).get("environment"))
+    for uri in (workspace.get("uri"), agent.get("uri")):
+        if folder := text_at(uri, "fsPath"):
+            return place_at(folder, text_at(uri, "authority"))
+    id = text_at(workspace, "id")
+    if opened := id.isalnum() and first_folder(_workspaces(path) / id):
+        return place_of(opened)
+    tracked = listed.get("trackedGitRepos")
+    return place_at(
+        text_at(tracked[0], "repoPath") if tracked and isinstance(tracked, list) else ""
+    )
 
 
 def _workspaces(path: Path) -> Path:
@@ -51,7 +55,7 @@ def _workspaces(path: Path) -> Path:
 @lru_cache(4096)
 def _listed_in(workspace: Path, modified: int) -> _Listings:
     with reading(workspace) as db:
-        return _by_id(_item(db, "composer.composerData"))
+        return _by_id(_item(db, "composer.composerData")) if columns(db, "ItemTable") else {}
 
 
 def _item(db: Connection, key: str) -> bytes:

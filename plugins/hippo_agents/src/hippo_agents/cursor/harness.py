@@ -13,12 +13,19 @@ ID_PREFIX = "cursor-"
 
 # The model's names come first, then those that the editor stores.
 TOOLS = FileTools(
-    path_arguments=("path", "file_path", "target_file", "targetFile", "relativeWorkspacePath"),
+    path_arguments=(
+        *("path", "file_path", "target_file", "target_notebook"),
+        *("targetFile", "relativeWorkspacePath"),
+    ),
     reading={"Read", "ReadFile", "read_file", "read_file_v2"},
-    editing={"Write", "StrReplace", "Delete"}
-    | {"write", "search_replace", "edit_file", "edit_file_v2", "delete_file"},
+    editing={"Write", "StrReplace", "MultiEdit", "EditNotebook", "Delete"}
+    | {"write", "search_replace", "edit_file", "edit_file_v2", "edit_notebook", "delete_file"},
     patching={"ApplyPatch", "apply_patch"},
 )
+
+DELETING = ("Delete", "delete_file")
+NO_FAILURE = (0, 130)
+"""The exit codes of a success and of an interrupt."""
 
 _BUILD_BUTTON = re.compile(r"(?m)^Implement the plan as specified, it is attached for your ref")
 _NOTICE = re.compile(

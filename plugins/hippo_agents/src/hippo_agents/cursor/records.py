@@ -40,6 +40,7 @@ class Message(Content):
     """A blob in the CLI's store."""
 
     role: str = ""
+    created_at: Any = None
     provider_options: dict[str, Any] | None = None
 
 

@@ -7,17 +7,12 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from hippo_agent_kit.calls import (
-    FileTools,
-    absolute_paths,
-    refusal_entry,
-    reply_entry,
-    result_entry,
-)
+from hippo_agent_kit.calls import FileTools, refusal_entry, reply_entry, result_entry
 from hippo_agent_kit.json_values import as_object, parse_json, text_at
+from hippo_agent_kit.patches import Change, sketched, with_patch
+from hippo_agent_kit.workspaces import path_of
 from hippo_agents.vscode.harness import has_failed, is_refusal, tool_name
 from hippo_agents.vscode.state import objects_at
-from hippo_agents.vscode.workspace import path_of
 from hippo_core.sources import Entry
 
 TOOLS = FileTools(
@@ -65,16 +60,15 @@ def call_entries(call: Call, key: str, ts: datetime | None, cwd: str | None) -> 
     if command := _command(call.shown):
         arguments = {**as_object(arguments), "command": command}
     asked = TOOLS.entry(key, name, key, arguments, ts, cwd)
-    if name == "multi_replace_string_in_file":
-        paths = (each.get("filePath") for each in objects_at(arguments, "replacements"))
-        asked = evolve(asked, edits=absolute_paths(paths, cwd))
+    asked = with_patch(asked, _changes(name, arguments), text_at(arguments, "explanation"))
     yield asked
     output, details = _output(call), as_object(call.shown.get("resultDetails"))
-    if is_refusal(output) or (call.result is None and not _was_allowed(call.shown)):
+    code = as_object(terminal.get("terminalCommandState")).get("exitCode")
+    has_run = call.result is not None or _was_allowed(call.shown, code)
+    if is_refusal(output) or not has_run:
         if output:
             yield refusal_entry(f"{key}:result", output, ts)
         return
-    code = as_object(terminal.get("terminalCommandState")).get("exitCode")
     failed = has_failed(name, output, code) or (not command and details.get("isError") is True)
     result = result_entry(f"{key}:result", key, output, ts, failed, cwd)
     # A large result is saved for the model to read, and may be hippo's own.
@@ -84,6 +78,18 @@ def call_entries(call: Call, key: str, ts: datetime | None, cwd: str | None) -> 
         yield reply_entry(key, name, answers, ts)
 
 
+def _changes(tool: str, arguments: Any) -> Iterator[Change]:
+    """Of the tools whose arguments hippo cannot read as they are."""
+    if tool == "multi_replace_string_in_file":
+        for each in objects_at(arguments, "replacements"):
+            old, new = text_at(each, "oldString"), text_at(each, "newString")
+            yield Change(text_at(each, "filePath"), old, new)
+    elif tool in TOOLS.editing and (
+        code := text_at(arguments, "code") or text_at(arguments, "newCode")
+    ):
+        yield Change(text_at(arguments, "filePath"), new=sketched(code))
+
+
 def _command(part: dict[str, Any]) -> str:
     """As it ran, which is after any edit by the person."""
     terminal = as_object(part.get("toolSpecificData"))
@@ -91,9 +97,10 @@ def _command(part: dict[str, Any]) -> str:
     return text_at(line, "userEdited") or text_at(line, "original") or text_at(terminal, "command")
 
 
-def _was_allowed(part: dict[str, Any]) -> bool:
+def _was_allowed(part: dict[str, Any], exit_code: object) -> bool:
     """Older versions have a boolean."""
-    allowed = part.get("isConfirmed")
+    if (allowed := part.get("isConfirmed")) is None:
+        return exit_code is not None
     return allowed is True or as_object(allowed).get("type") not in (None, _DENIED, _SKIPPED)
 
 

@@ -1,8 +1,7 @@
 """Reads a chat. Any line of its log may change any request, so it is replayed whole each time."""
 
-import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
@@ -10,12 +9,12 @@ from typing import Any
 
 from hippo_agent_kit.decoding import MALFORMED
 from hippo_agent_kit.json_values import as_object, count_at, text_at, time_of
-from hippo_agent_kit.reading import CURSOR_VERSION, in_folder, resumable
+from hippo_agent_kit.reading import gained, in_folder, resumable
+from hippo_agent_kit.workspaces import first_folder, place_of
 from hippo_agents.saved import plan_entries
 from hippo_agents.vscode.harness import ACCEPTANCE, ID_PREFIX, typed_text
 from hippo_agents.vscode.responses import Response, metadata_of
 from hippo_agents.vscode.state import Chat, load
-from hippo_agents.vscode.workspace import place_of
 from hippo_core.sources import Chunk, Cursor, Entry, SessionInfo
 from hippo_core.storage import Origin
 
@@ -30,22 +29,15 @@ def read_chat(path: Path, cursor: Cursor | None) -> Chunk:
     skipped: Counter[str] = Counter()
     session, entries = _Reading(path, load(path, skipped), skipped).whole()
     cursor = resumable(cursor)
-    reached = {
-        "version": CURSOR_VERSION,
-        "entries": len(entries),
-        "keys": _checksum(entries),
-        "skipped": dict(skipped),
-    }
-    known = cursor.get("entries", 0)
-    if cursor.get("keys") == _checksum(entries[:known]):
-        entries = entries[known:]
+    entries, reached = gained(entries, cursor)
+    reached = {**reached, "skipped": dict(skipped)}
     return Chunk(session, entries, reached, skipped=skipped - Counter(cursor.get("skipped")))
 
 
 class _Reading:
     def __init__(self, path: Path, chat: Chat, skipped: Counter[str]) -> None:
         self._path, self._chat, self._id = path, chat, ID_PREFIX + path.stem
-        self._place = place_of(path, chat.working_directory)
+        self._place = place_of(_folder_of(path, chat))
         self._created = chat.creation_date if type(chat.creation_date) is int else 0
         self._requests = [each for each in map(as_object, chat.requests) if "message" in each]
         if malformed := len(chat.requests) - len(self._requests):
@@ -118,5 +110,8 @@ def _tokens(request: Request, newer: str, older: str) -> int:
     return count_at(request, newer) or count_at(metadata_of(request), older)
 
 
-def _checksum(entries: Sequence[Entry]) -> int:
-    return zlib.crc32(ascii([entry.key for entry in entries]).encode())
+def _folder_of(path: Path, chat: Chat) -> str:
+    """A chat that names no folder of its own is in the first of its window's."""
+    if chat.working_directory and isinstance(chat.working_directory, str):
+        return chat.working_directory
+    return first_folder(path.parent.parent) if path.parent.name == "chatSessions" else ""

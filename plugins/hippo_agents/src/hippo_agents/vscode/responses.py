@@ -12,10 +12,11 @@ from typing import Any
 
 from hippo_agent_kit.calls import reply_entry, result_entry
 from hippo_agent_kit.json_values import as_object, count_at, parse_json, text_at, time_of
+from hippo_agent_kit.patches import Change, with_patch
+from hippo_agent_kit.workspaces import path_of
 from hippo_agents.saved import plan_entries
 from hippo_agents.vscode.calls import TOOLS, Call, call_entries, shown_call
 from hippo_agents.vscode.state import objects_at
-from hippo_agents.vscode.workspace import path_of
 from hippo_core.sources import Entry
 
 _CALL = "toolInvocationSerialized"
@@ -81,13 +82,15 @@ class Response:
     def _other_edits(self, work: list[Entry]) -> Iterator[Entry]:
         """Those that no call's arguments name: a sub-agent's, or any without rounds."""
         named = {_comparable(path) for entry in work for path in entry.edits}
-        for number, part in enumerate(self._parts):
+        changes: dict[str, list[Change]] = {}
+        for part in self._parts:
             path = _path_in(part.get("uri")) if part.get("kind") in _EDITS else ""
             if path and _comparable(path) not in named:
-                named.add(_comparable(path))
-                key = f"{self._key}:edit:{number}"
-                yield TOOLS.entry(key, "edit", key, {"filePath": path}, self._ts, self._cwd)
-                yield result_entry(f"{key}:result", key, "Edited.", self._ts, False)
+                changes.setdefault(_comparable(path), []).append(Change(path, new=_written(part)))
+        for number, of_a_file in enumerate(changes.values()):
+            key = f"{self._key}:edit:{number}"
+            yield with_patch(TOOLS.entry(key, "edit", key, {}, self._ts, self._cwd), of_a_file)
+            yield result_entry(f"{key}:result", key, "Edited.", self._ts, False)
 
     def _plans(self) -> Iterator[Entry]:
         reviews = (part for part in self._parts if part.get("kind") == "planReview")
@@ -111,6 +114,14 @@ def _prose(part: dict[str, Any]) -> str:
             name = text_at(part, "name") or text_at(target, "name")
             return name or _path_in(target.get("uri", target))
     return ""
+
+
+def _written(part: dict[str, Any]) -> str:
+    """Its edits come in batches, and do not say what they replaced."""
+    batches = part.get("edits")
+    lists = (b for b in batches if isinstance(b, list)) if isinstance(batches, list) else ()
+    texts = (text_at(edit, "text").strip("\r\n") for batch in lists for edit in batch)
+    return "\n".join(filter(None, texts))
 
 
 def _path_in(uri: object) -> str:

@@ -1,4 +1,4 @@
-"""The folder that a chat's window had open, on this machine or another."""
+"""For VS Code and editors built on it: the folder that a window had open, here or elsewhere."""
 
 import posixpath
 import re
@@ -10,7 +10,6 @@ from hippo_agent_kit.json_text import Json
 from hippo_agent_kit.json_values import parse_json, text_at
 from hippo_agent_kit.mounts import Mounts
 from hippo_agent_kit.settings_file import SettingsFile
-from hippo_agents.vscode.state import objects_at
 from hippo_core.errors import HippoError
 
 _FORMAT = Json(comments=True, trailing_commas=True)
@@ -25,24 +24,24 @@ class Place(NamedTuple):
     mounts: Mounts
 
 
-def place_of(chat: Path, own_folder: object) -> Place:
-    """A chat that names no folder of its own is in the first of its window's."""
-    uri = own_folder if own_folder and isinstance(own_folder, str) else _first_folder(chat)
-    if not (found := _URI.fullmatch(uri)):
-        return Place(None, Mounts({}))
-    cwd = path_of(unquote(found[3]))
-    host_folder = _host_folder(unquote(found[2]))
-    return Place(cwd, Mounts({cwd: host_folder} if host_folder and cwd != "/" else {}))
+def place_of(uri: str) -> Place:
+    found = _URI.fullmatch(uri)
+    return place_at(path_of(unquote(found[3])), found[2]) if found else place_at("")
+
+
+def place_at(folder: str, authority: str = "") -> Place:
+    """`authority` is that of a remote window's URI."""
+    host_folder = _host_folder(unquote(authority)) if folder not in ("", "/") else ""
+    return Place(folder or None, Mounts({folder: host_folder} if host_folder else {}))
 
 
 def path_of(uri_path: str) -> str:
     return uri_path and _DRIVE.sub("", posixpath.normpath(uri_path))
 
 
-def _first_folder(chat: Path) -> str:
-    if chat.parent.name != "chatSessions":
-        return ""
-    opened = SettingsFile(chat.parent.parent / "workspace.json", _FORMAT).values
+def first_folder(storage: Path) -> str:
+    """The URI for a window's folder in `workspaceStorage`. Raises `HippoError` on damage."""
+    opened = SettingsFile(storage / "workspace.json", _FORMAT).values
     listing = text_at(opened, "workspace")
     if not listing:
         return text_at(opened, "folder")
@@ -57,7 +56,7 @@ def _first_folder(chat: Path) -> str:
     return beside if name.endswith(".code-workspace") else ""
 
 
-def _listed_folders(listing: str) -> list[dict[str, object]]:
+def _listed_folders(listing: str) -> list[object]:
     """Empty where the workspace's file is on another machine, gone or damaged."""
     found = _URI.fullmatch(listing)
     file = Path(path_of(unquote(found[3]))) if found and found[1] == "file" else None
@@ -65,7 +64,8 @@ def _listed_folders(listing: str) -> list[dict[str, object]]:
         values = SettingsFile(file, _FORMAT).values if file and file.is_file() else {}
     except (HippoError, OSError):
         return []
-    return objects_at(values, "folders")
+    folders = values.get("folders")
+    return folders if isinstance(folders, list) else []
 
 
 def _host_folder(authority: str) -> str:
