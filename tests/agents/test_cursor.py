@@ -203,10 +203,10 @@ def test_a_transcript_alone(machine):
     folder = machine.root / "my shop/.api"
     folder.mkdir(parents=True)
     chat = TranscriptFile(machine.home, "c1", folder).human("Go").agent("Reading.").agent("")
-    chat.agent("Mixed.", "A thought").tool("Read", {"path": "a.py"}).human(NOTICE)
+    chat.agent("Unmarked.", "").tool("Read", {"path": "a.py"}).human(NOTICE)
     TranscriptFile(machine.home, "c2", folder, parent="c1").human("Look around")
     chunk, child = read(machine), read(machine, "c2")
-    assert [text for _, text in said(chunk)] == ["Go", "Reading.", "a.py", NOTICE]
+    assert [text for _, text in said(chunk)] == ["Go", "Reading.", "Unmarked.", "a.py", NOTICE]
     assert (typed(chunk), chunk.session.cwd, chunk.skipped) == (["Go"], str(folder), {})
     assert (said(child), child.session.parent) == ([("agent", "Look around")], "cursor-c1")
     (machine.root / "my-shop-api").mkdir()

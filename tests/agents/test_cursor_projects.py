@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hippo_agents.cursor.source import CursorSource
-from support.cursor_chats import EditorChat, editor_store
+from support.cursor_chats import EditorChat, TranscriptFile, editor_store
 from support.databases import Store
 
 SOURCE = CursorSource()
@@ -69,3 +69,15 @@ def test_chats_wait_while_their_folder_cannot_be_read(machine, store, name):
     (folder / name).write_bytes(whole)
     assert not machine.hippo("ingest").stderr
     assert sorted(s["cwd"] for s in machine.json("sessions")) == ["/shop", "/shop", "/till"]
+
+
+@pytest.mark.parametrize("excluded_first", [True, False])
+def test_a_transcript_of_a_deleted_folder_is_excluded_by_its_dashed_name(machine, excluded_first):
+    private = machine.root / "Café menu"
+    TranscriptFile(machine.home, "a", private / "api").human("Price the espresso")
+    TranscriptFile(machine.home, "b", machine.root / "Cafeteria").human("Price the soup")
+    if not excluded_first:
+        machine.hippo("ingest")
+    machine.hippo("config", "set", "exclude", json.dumps([str(private)]))
+    machine.hippo("ingest")
+    assert [session["id"] for session in machine.json("sessions")] == ["cursor-b"]

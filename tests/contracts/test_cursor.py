@@ -52,7 +52,7 @@ class TestCursorTranscripts(Cursor):
     @pytest.fixture
     def chat(self, tmp_path):
         chat = TranscriptFile(tmp_path / "history", "c1", "/shop").human(QUESTION)
-        chat.agent("Looking.", "UNSPOKEN").tool("CreatePlan", PLAN)
+        chat.agent("Looking.").tool("CreatePlan", PLAN)
         return chat.human(BUILD).agent("Fixed.")
 
     @pytest.fixture

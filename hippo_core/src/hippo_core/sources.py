@@ -18,6 +18,8 @@ Cursor = Mapping[str, Any]
 
 HASHED_FOLDER = "sha256:"
 """Followed by the hex digest of a path, it is an `Entry.cwd` of which the agent records no more."""
+DASHED_FOLDER = "dashed:"
+"""The same, followed by a path with dashes for all else than ASCII letters and digits."""
 
 IDENTIFYING_CHARACTERS = 256
 """So much of an entry's text, with its key and time, tells whether hippo already holds it."""

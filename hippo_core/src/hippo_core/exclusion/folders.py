@@ -1,10 +1,12 @@
 """Tells which excluded folder a path lies in, however it is reached and wherever it has moved."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
+from unicodedata import normalize
 
 from hippo_core.app import Hippo
 from hippo_core.exclusion.identity import contents_of, expanded, folded, spelt_on_disk
@@ -12,7 +14,7 @@ from hippo_core.exclusion.state import Folder, State
 from hippo_core.hookspecs import hippo_checkout
 from hippo_core.keeping.inodes import inode_of
 from hippo_core.providers import OnFailure
-from hippo_core.sources import HASHED_FOLDER
+from hippo_core.sources import DASHED_FOLDER, HASHED_FOLDER
 
 _HASHED_DEPTH = 6
 
@@ -61,6 +63,10 @@ class Finder:
     def _folder_of(self, path: str) -> Folder | None:
         if path.startswith(HASHED_FOLDER):
             return self._by_hash.get(path.removeprefix(HASHED_FOLDER))
+        if path.startswith(DASHED_FOLDER):
+            # `shop-old` may be `shop/old`. In doubt, it is excluded.
+            name = _dashed(path.removeprefix(DASHED_FOLDER))
+            return next((f for start, f in self._by_dashes.items() if name.startswith(start)), None)
         if not os.path.isabs(path):
             return None
         path = os.path.normpath(path)
@@ -105,6 +111,15 @@ class Finder:
         }
 
     @cached_property
+    def _by_dashes(self) -> dict[str, Folder]:
+        return {
+            _dashed(spelling): folder
+            for folder in self._folders
+            for path in folder.paths
+            for spelling in (normalize("NFC", path), normalize("NFD", path))
+        }
+
+    @cached_property
     def _by_hash(self) -> dict[str, Folder]:
         return {
             sha256(os.fsencode(inner)).hexdigest(): folder
@@ -112,6 +127,10 @@ class Finder:
             for path in folder.paths
             for inner in _with_subfolders(path)
         }
+
+
+def _dashed(path: str) -> str:
+    return re.sub("[^a-z0-9]+", "-", f"/{path.lower()}/")
 
 
 def _upwards(path: str) -> Iterator[str]:

@@ -17,7 +17,7 @@ from hippo_agents.cursor.harness import ID_PREFIX, TOOLS, called
 from hippo_agents.cursor.prompts import PLAN_TOOLS, prompt_entries, unwrapped
 from hippo_agents.cursor.records import LINE, Line
 from hippo_agents.saved import saved_text
-from hippo_core.sources import Entry, SessionInfo, Transcript
+from hippo_core.sources import DASHED_FOLDER, Entry, SessionInfo, Transcript
 from hippo_core.storage import Origin
 
 _HIDDEN_THINKING = "[REDACTED]"
@@ -45,6 +45,7 @@ class TranscriptReader(Reader):
             (up.parent for up in self.path.parents if up.name == "agent-transcripts"), None
         )
         self._cwd = _folder_of(project) if project else None
+        self._project = project and DASHED_FOLDER + project.name
         self._parent = self.path.parents[1].name if self.path.parent.name == "subagents" else None
         self.place = _Place(_checksum(project and project.name))
 
@@ -53,7 +54,7 @@ class TranscriptReader(Reader):
         return SessionInfo(ID_PREFIX + self.path.stem, self._cwd, parent=parent)
 
     def folder(self, record: Line) -> str | None:
-        return self._cwd
+        return self._cwd or self._project
 
     def entries_of(self, record: Line, number: int) -> Iterator[Entry]:
         if record.role == "user":
@@ -75,10 +76,8 @@ class TranscriptReader(Reader):
         return prompt_entries(self._next_key(), prompt, ts, author, self._last_plan)
 
     def _reply(self, record: Line, number: int) -> Iterator[Entry]:
-        # Thinking shares a text with the reply. Only where Cursor hid it is the rest surely none.
-        reply, hidden, _ = record.message.text().partition(_HIDDEN_THINKING)
-        if hidden and reply.strip():
-            yield Entry(self._next_key(), "assistant", "agent", reply.strip())
+        if reply := record.message.text().partition(_HIDDEN_THINKING)[0].strip():
+            yield Entry(self._next_key(), "assistant", "agent", reply)
         for tool, arguments in _calls(record):
             if tool in PLAN_TOOLS:
                 self.place.plan = [self.start, number]
