@@ -12,7 +12,7 @@ from hippo_agents.saved import saved_text
 _GAP = re.compile(r"(\$ARGUMENTS|\$\d+|\$\{path\}|!`[^`]+`)")
 _ARGUMENT = re.compile(r"\$\w+")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
-_TELLING_CHARACTERS = 16
+TELLING_CHARACTERS = 16
 """A template with less fixed text would fit prompts that a person typed."""
 
 
@@ -35,15 +35,19 @@ class Templates(ABC):
             if not any(map(_ARGUMENT.match, pieces[1::2])):
                 pieces[-1] += "\n\n"
                 pieces += ["$ARGUMENTS", ""]
-        telling = (pieces for pieces in split if _fixed_length(pieces) >= _TELLING_CHARACTERS)
+        telling = (pieces for pieces in split if _fixed_length(pieces) >= TELLING_CHARACTERS)
         return sorted(telling, key=_fixed_length, reverse=True)
 
 
 def templates_in(folder: Path, pattern: str) -> Iterator[str]:
+    return (template for _, template in template_files(folder, pattern))
+
+
+def template_files(folder: Path, pattern: str) -> Iterator[tuple[Path, str]]:
     with suppress(OSError, ValueError, RuntimeError):
-        for file in folder.glob(pattern) if folder.is_dir() else ():
+        for file in sorted(folder.glob(pattern)) if folder.is_dir() else ():
             # Dotfiles are often links, and nothing of a template is stored.
-            yield _FRONT_MATTER.sub("", saved_text(file.resolve()))
+            yield file, _FRONT_MATTER.sub("", saved_text(file.resolve()))
 
 
 def _fixed_length(pieces: list[str]) -> int:

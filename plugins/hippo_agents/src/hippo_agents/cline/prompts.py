@@ -2,12 +2,11 @@
 
 import os
 import re
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from hippo_agents.cline.stores import cline_folder
-from hippo_agents.saved import saved_text
+from hippo_agents.templates import TELLING_CHARACTERS, template_files
 
 _WRAPPED = re.compile(r"\s*<user_input\b[^>]*>(.*)</user_input>\s*", re.DOTALL)
 _NOTICE = re.compile(r"\A\s*<mode_notice>.*?</mode_notice>", re.DOTALL)
@@ -18,9 +17,6 @@ _COMMAND = re.compile(
 )
 _CONTINUATION = re.compile(r"(?:<cline_internal_prompt [^>]*>)?The user approved switching to act ")
 _OWN_PROMPTS = ("<cline_internal_prompt ", "[TASK RESUMPTION]", "System-delivered teammate ")
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
-_TELLING_CHARACTERS = 16
-"""A shorter template would fit prompts that a person typed."""
 
 
 def unwrapped(text: str) -> str | None:
@@ -63,11 +59,10 @@ class Commands:
             folders += [self._project / name for name in (".clinerules", ".cline", ".agents")]
         places = [(Path.home() / "Documents/Cline/Workflows", "*.md")]
         places += [(f, files) for f in folders for files in ("workflows/*.md", "skills/*/SKILL.md")]
-        names = {}
-        for folder, pattern in places:
-            with suppress(OSError, ValueError, RuntimeError):
-                for file in sorted(folder.glob(pattern)):
-                    template = _FRONT_MATTER.sub("", saved_text(file.resolve())).strip()
-                    names[template] = file.parent.name if file.stem == "SKILL" else file.stem
-        telling = (each for each in names.items() if len(each[0]) >= _TELLING_CHARACTERS)
+        names = {
+            template.strip(): file.parent.name if file.stem == "SKILL" else file.stem
+            for place in places
+            for file, template in template_files(*place)
+        }
+        telling = (each for each in names.items() if len(each[0]) >= TELLING_CHARACTERS)
         return sorted(telling, key=lambda each: -len(each[0]))
