@@ -38,6 +38,14 @@ def prompt(uuid, *texts, **fields):
     return {"uuid": uuid, "type": "user", "message": {"parts": parts}, **fields}
 
 
+def test_a_command_runs_in_the_folder_that_it_names(chats):
+    calls = [{"command": "make", "directory": "/shop/api"}, {"command": "make"}]
+    parts = [{"functionCall": {"name": "run_shell_command", "args": args}} for args in calls]
+    record = {"uuid": "1", "type": "assistant", "cwd": "/shop", "message": {"parts": parts}}
+    (chats / f"{TOOLS}.jsonl").write_text(json.dumps(record) + "\n")
+    assert [entry.cwd for entry in read(chats, TOOLS).entries] == ["/shop/api", "/shop"]
+
+
 def test_calls_with_their_files_and_failures(chats):
     chunk = read(chats, TOOLS)
     calls = {entry.call_id: entry for entry in chunk.entries if entry.role == "tool_use"}

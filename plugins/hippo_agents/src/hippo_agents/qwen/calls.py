@@ -2,7 +2,13 @@
 
 from datetime import datetime
 
-from hippo_agent_kit.calls import FileTools, refusal_entry, reply_entry, result_entry
+from hippo_agent_kit.calls import (
+    FileTools,
+    absolute_paths,
+    refusal_entry,
+    reply_entry,
+    result_entry,
+)
 from hippo_agent_kit.json_values import as_object, text_at
 from hippo_agents.appended import without_appended
 from hippo_agents.qwen.harness import SHELL, command_result
@@ -22,6 +28,8 @@ def call_entry(call: Call, key: str, ts: datetime | None, cwd: str | None) -> En
     # MCP tools, hippo's among them, are called through this one.
     if name == "tool_call" and (inner := text_at(arguments, "name")):
         name, arguments = inner, arguments.get("arguments")
+    if name == SHELL:
+        cwd = next(iter(absolute_paths([text_at(arguments, "directory")], cwd)), cwd)
     return TOOLS.entry(key, name, call.id, arguments, ts, cwd)
 
 

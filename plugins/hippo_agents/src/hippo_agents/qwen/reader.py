@@ -76,7 +76,7 @@ class QwenReader(Reader):
         self.session.note(record)
         key = f"qwen:{record.uuid or f'{self.path.stem}:{number}'}"
         entries = readers[record.type](record, key, time_of(record.timestamp))
-        return [evolve(entry, cwd=record.cwd, branch=record.git_branch) for entry in entries]
+        return [evolve(e, cwd=e.cwd or record.cwd, branch=record.git_branch) for e in entries]
 
     def info(self) -> SessionInfo:
         session = self.session
