@@ -12,7 +12,10 @@ from hippo_core.work.records import Edit
 _OLD = frozenset({"old_string", "oldString", "old_str", "old_text", "oldText"})
 _NEW = frozenset({"new_string", "newString", "new_str", "new_text", "newText", "new_source"})
 _WHOLE = frozenset({"content", "contents", "file_text"})
-_OTHER = ("replace_all", "replaceAll", "instruction", "expected_replacements", "allow_multiple")
+_OTHER = (
+    *("replace_all", "replaceAll", "instruction", "expected_replacements", "allow_multiple"),
+    *("insert_line", "record_as_artifact"),
+)
 _NOTEBOOK = ("cell_id", "cell_type", "edit_mode")
 _ARGUMENT = regex(rf"\n({'|'.join([*_OLD, *_NEW, *_WHOLE, *_OTHER, *_NOTEBOOK])}): ")
 _PATCHED = regex(r"\*\*\* (Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?")
@@ -23,7 +26,8 @@ _REMOVED = regex(r"\n-(?!-- )(.*)")
 
 def edits_in(call: str, paths: Sequence[str], result: str) -> list[Edit]:
     """At least one for each of `paths`, the files that the call changed."""
-    if call.startswith(f"{paths[0]}\n") and _ARGUMENT.match(call, len(paths[0])):
+    subject = call.partition("\n")[0]
+    if _ARGUMENT.match(call, len(subject)) and _named(subject, paths[:1]):
         found = list(_from_arguments(call, paths[0]))
     elif "*** Begin Patch" in call:
         found = list(_from_patch(call, paths))
@@ -41,10 +45,15 @@ def needs_result(call: str) -> bool:
 
 
 def _from_arguments(call: str, path: str) -> Iterator[Edit]:
+    """One for each replacement: joined, parts of different lines would read as whole lines."""
     _, *pieces = _ARGUMENT.split(call)
     named = list(zip(pieces[::2], pieces[1::2], strict=True))
-    old = "\n".join(text for name, text in named if name in _OLD)
-    new = "\n".join(text for name, text in named if name in _NEW or name in _WHOLE)
+    olds = [text for name, text in named if name in _OLD]
+    news = [text for name, text in named if name in _NEW or name in _WHOLE]
+    if len(olds) == len(news) > 1:
+        yield from (Edit(path, old, new) for old, new in zip(olds, news, strict=True))
+        return
+    old, new = "\n".join(olds), "\n".join(news)
     yield Edit(path, old, new, whole=not old and any(name in _WHOLE for name, _ in named))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from hippo_core.storage import Index, Mention
 from hippo_core.work.records import Edit
 
-_LINE_NUMBER = re.compile(r"^ *\d+(?:→|\t|[|:] ?)", re.MULTILINE)
+_LINE_NUMBER = re.compile(r"^ *\d+(?:→|\t|(?: ?\||:) ?)", re.MULTILINE)
 
 
 class Originals:

@@ -10,6 +10,7 @@ from attrs import evolve
 from hippo_agent_kit.calls import FileTools, absolute_paths
 from hippo_agent_kit.json_values import as_object, parse_json, text_at
 from hippo_agents.cline.records import Block
+from hippo_agents.cline.tasks.edits import restated
 from hippo_core.sources import Entry
 
 _TOOLS = FileTools(
@@ -17,7 +18,7 @@ _TOOLS = FileTools(
     reading={"read_file"},
     editing={
         *("write_to_file", "replace_in_file", "new_rule", "apply_diff", "insert_content"),
-        *("search_and_replace", "search_replace", "edit_file", "edit"),
+        *("search_and_replace", "search_replace", "edit_file", "edit", "write_file"),
     },
     patching={"apply_patch"},
 )
@@ -71,8 +72,13 @@ def call_entry(
         # Cline gave the model a random name for each server.
         alias, _, name = tool.partition("0mcp0")
         tool = f"mcp__{servers.get(name, alias)}__{name}"
+    files = absolute_paths(_listed_paths(arguments), cwd)
+    if tool in _TOOLS.editing or tool in _TOOLS.patching:
+        arguments = restated(tool, arguments)
+    elif tool == "execute_command":
+        cwd = next(iter(absolute_paths([arguments.get("cwd")], cwd)), cwd)
     entry = _TOOLS.entry(key, tool, key, arguments, ts, cwd)
-    if files := absolute_paths(_listed_paths(arguments), cwd):
+    if files:
         if tool in _TOOLS.reading:
             return evolve(entry, reads=files)
         if tool in _TOOLS.editing:
