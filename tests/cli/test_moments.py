@@ -2,9 +2,11 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from hippo_cli.hook_marks import Marks
 from support.moments import PLUGIN, later, moments_in, touch
 
 TASK = "Round the ledger's amounts"
@@ -240,3 +242,69 @@ def test_of_two_entries_for_one_occasion_only_the_first_answers(send, shop, orde
     assert answers("file-touch", tool_use_id="c1", **read("billing.py")) == [True, False]
     assert answers("session-start", source="compact") == [True, False]
     assert answers("prompt", prompt="Thanks") == [False, False]
+
+
+def answering(shop, event, *entry, **fields):
+    payload = json.dumps({"session_id": "s1", "cwd": str(shop.project), **fields})
+    return bool(shop.hippo("hook", event, "--agent", "claude-code", *entry, stdin=payload).stdout)
+
+
+def test_an_entry_that_is_gone_silences_no_other(send, shop):
+    """As when `hippo setup` takes over from the plugin, in a running session or before a resume."""
+    for turn, entry in enumerate([("--from", "plugin"), ()]):
+        assert answering(shop, "prompt", *entry, prompt=TASK, prompt_id=f"p{turn}")
+        assert answering(shop, "session-start", *entry, source="compact", prompt_id=f"p{turn}")
+    assert answering(shop, "session-start", "--from", "plugin", source="resume")
+    answering(shop, "session-end", "--from", "plugin")
+    assert answering(shop, "session-start", source="resume")
+
+
+def test_entries_that_start_together_answer_once_wherever_hippo_is(send, shop):
+    other = shop.root / "other place/hippo"
+    other.parent.mkdir()
+    shutil.copy(shop.program, other)
+    payload = json.dumps({"session_id": "s1", "cwd": str(shop.project), "prompt": TASK})
+
+    def answer(program):
+        return shop.run(program, "hook", "prompt", "--agent", "claude-code", stdin=payload).stdout
+
+    with ThreadPoolExecutor() as pool:
+        for _ in range(3):
+            assert sorted(map(bool, pool.map(answer, [shop.program, other]))) == [False, True]
+
+
+def test_a_claim_covers_one_coming_of_each_entry_and_lapses(machine, monkeypatch):
+    monkeypatch.setenv("HIPPO_HOME", str(machine.hippo_home))
+
+    def claims(entries, second):
+        for tick, entry in enumerate(entries):
+            monkeypatch.setattr("time.time_ns", lambda tick=tick: second * 10**9 + tick)
+            yield entry if Marks("s1").claim("alike", entry) else "-"
+
+    assert "".join(claims("aabbbaab", 1000)) == "aa--b-a-"
+    assert "".join(claims("a", 1001)) + "".join(claims("b", 1020)) == "a-"
+    assert "".join(claims("c", 1032)) == "c"
+
+
+@pytest.mark.parametrize(
+    ("agents", "fields", "form"),
+    [
+        (["claude-code", "cursor"], {"cursor_version": "2.4"}, "additional_context"),
+        (["claude-code", "copilot"], {"sessionId": "s1", "timestamp": 1}, "additionalContext"),
+        (
+            ["claude-code", "copilot", "vscode"],
+            {"hook_event_name": "UserPromptSubmit", "timestamp": "2026-03-14T12:00:00Z"},
+            "hookSpecificOutput",
+        ),
+    ],
+)
+def test_several_agents_entries_answer_once_in_the_callers_form(send, shop, agents, fields, form):
+    payload = json.dumps({"session_id": "s1", "cwd": str(shop.project), "prompt": TASK, **fields})
+
+    def answer(agent):
+        return shop.hippo("hook", "prompt", "--agent", agent, stdin=payload).stdout
+
+    with ThreadPoolExecutor() as pool:
+        for _ in range(2):
+            [said] = filter(None, pool.map(answer, agents))
+            assert list(json.loads(said)) == [form]

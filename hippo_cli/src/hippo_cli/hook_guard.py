@@ -81,7 +81,8 @@ def _answer(arguments: list[str]) -> Answer | None:
             return None
         if event in _AFTER_CALLS and is_idle_call(event, agent, payload, marks):
             return None
-        if marks and not marks.claim(_occasion(event, payload), " ".join(arguments)):
+        entry, is_end = " ".join([sys.argv[0], *arguments]), event == "session-end"
+        if marks and not marks.claim(_occasion(event, payload), entry, is_end=is_end):
             return None
         if marks and event in ("session-start", "prompt"):
             look_for_compaction(payload, marks)
@@ -99,7 +100,8 @@ def _occasion(event: str, payload: dict[str, Any]) -> str:
     """The same for each of hippo's entries that an agent runs at once. It holds no user's text."""
     if event in _AFTER_CALLS:
         return f"call {payload.get('tool_use_id') or len(str(payload.get('tool_input')))}"
-    return f"{event} {payload.get('source')} {len(str(payload.get('prompt')))}"
+    turn = payload.get("prompt_id") or payload.get("generation_id")
+    return f"{event} {turn} {payload.get('source')} {len(str(payload.get('prompt')))}"
 
 
 def _marks(payload: dict[str, Any]) -> Marks | None:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _EVENTS = ("session-start", "prompt")
 _KEPT_SECONDS = 90 * 24 * 3600
+# Long enough for entries that run in turn. After it, the one that answered may have been removed.
+_CLAIM_SECONDS = 30
 
 
 class Marks:
@@ -32,13 +34,16 @@ class Marks:
         self.compacted = not sub_agent and os.path.isfile(f"{self._file}.compacted")
         """There was a compaction, and no start block since."""
 
-    def claim(self, occasion: str, entry: str) -> bool:
+    def claim(self, occasion: str, entry: str, *, is_end: bool = False) -> bool:
         """Whether this entry answers. An agent may run several: its own, another's, a plugin's."""
-        claims, key, own = f"{self._file}.claims", checksum(occasion), checksum(entry)
-        if key not in _read(claims):
-            _write(claims, key + own, os.O_APPEND)
-        _, claimed, rest = _read(claims).partition(key)
-        return not claimed or rest.startswith(own)
+        log = f"{self._file}.claims"
+        if is_end:
+            _remove(log)  # A resumed session may have other entries.
+            log = f"{self._file}.end.claims"
+        arrival = checksum(occasion) + checksum(entry) + time.time_ns().to_bytes(8)
+        _write(log, arrival, os.O_APPEND)
+        before, is_logged, _ = _read(log).partition(arrival)
+        return not is_logged or _last_answers(before + arrival)
 
     def owe(self, event: str) -> None:
         if event in _EVENTS:
@@ -76,6 +81,24 @@ class Marks:
     @searched.setter
     def searched(self, size: int) -> None:
         _write(f"{self._file}.searched", size.to_bytes(8))
+
+
+def _last_answers(log: bytes) -> bool:
+    """Replays the arrivals for the last one's occasion. Each has an occasion, an entry and a time.
+
+    Occasions can look alike, so the entry answers that is the first to come for the nth time.
+    """
+    counts: dict[bytes, int] = {}
+    occasion, answered, answers = log[-24:-16], 0, True
+    for at in range(len(log) % 24, len(log), 24):
+        if log.startswith(occasion, at):
+            entry, moment = log[at + 8 : at + 16], int.from_bytes(log[at + 16 : at + 24])
+            if abs(moment - answered) > _CLAIM_SECONDS * 10**9:
+                counts = {}
+            if answers := counts.get(entry, 0) == max(counts.values(), default=0):
+                answered = moment
+            counts[entry] = counts.get(entry, 0) + 1
+    return answers
 
 
 def remove_old_marks() -> None:
