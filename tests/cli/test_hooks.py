@@ -161,3 +161,20 @@ def test_an_entry_note_that_is_too_long_is_cut(shop, hook, doctor, story):
     assert f"{story.strip()}\n(Cut for space; the rest is in notes/START HERE.md.)" in opening
     assert "--session s1" in opening
     assert "cut to 1500 tokens" in doctor()["notes"]
+
+
+def test_one_agents_damaged_settings_stop_no_other_agent(shop):
+    damaged = [
+        shop.write(shop.home / name, "{") for name in (".codex/hooks.json", ".cursor/hooks.json")
+    ]
+    (shop.home / ".qwen").mkdir()
+    for verb, state in (
+        ("install", "installed"),
+        ("status", "installed"),
+        ("uninstall", "removed"),
+    ):
+        ran = shop.hippo("hooks", verb, code=1)
+        assert f"qwen: {state}" in ran.stdout
+        assert [ran.stderr.count(str(file)) for file in damaged] == [1, 1]
+    said = [row["detail"] for row in shop.json("doctor", code=1) if row["check"] == "hooks"]
+    assert all(str(file) in str(said) for file in damaged)

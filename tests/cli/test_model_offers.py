@@ -66,3 +66,8 @@ def test_nothing_is_offered_beside_a_default_that_works(machine, programs):
 def test_a_server_that_is_half_set_up_is_left_alone(machine, programs):
     machine.hippo("config", "set", "models.openai.base_url", "http://localhost:1234/v1")
     assert "Ollama" not in machine.hippo("setup", "--yes").stdout
+
+
+def test_with_nothing_found_doctor_names_the_backends(machine):
+    said = " ".join(machine.hippo("doctor").stdout.split())
+    assert "model NAME` chooses among claude, codex, command, gemini, openai" in said

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 import click
 
 from hippo_cli.commanding import command, group, json_option, own_command
-from hippo_cli.output import emit, say
+from hippo_cli.output import complain, emit, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.hookspecs import hippo_tool_failed
@@ -40,13 +41,14 @@ def install(app: Hippo, agent: str | None) -> None:
     known = _agents(app, agent)
     # An agent that was never run has no folder yet. Without any, prepare for the default one.
     present = {name: found for name, found in known.items() if agent or _is_present(found)}
-    for name, found in (
-        present or _agents(app, app.providers.select("sources", None).name)
-    ).items():
+
+    def add(name: str, found: AgentHooks) -> None:
         state = "installed" if found.install(_commands(app, name)) else "already installed"
         say(f"{name}: {state} in {found.location}")
         if found.advice:
             say(found.advice)
+
+    _for_each(present or _agents(app, app.providers.select("sources", None).name), add)
     if not app.registered_roots:
         say("Hooks act only inside a workspace; run `hippo init` in your project.")
 
@@ -60,12 +62,12 @@ def uninstall(app: Hippo, agent: str | None) -> None:
     \b
     hippo hooks uninstall --agent codex
     """
-    for name, found in _agents(app, agent).items():
-        say(
-            f"{name}: removed from {found.location}"
-            if found.uninstall()
-            else f"{name}: not installed"
-        )
+
+    def remove(name: str, found: AgentHooks) -> None:
+        state = f"removed from {found.location}" if found.uninstall() else "not installed"
+        say(f"{name}: {state}")
+
+    _for_each(_agents(app, agent), remove)
 
 
 @hooks.command()
@@ -78,7 +80,8 @@ def status(app: Hippo, agent: str | None, as_json: bool) -> None:
     \b
     hippo hooks status --agent codex
     """
-    for name, found in _agents(app, agent).items():
+
+    def report(name: str, found: AgentHooks) -> None:
         events, plugin = list(found.installed()), plugin_of(found)
         if as_json:
             emit(
@@ -94,6 +97,21 @@ def status(app: Hippo, agent: str | None, as_json: bool) -> None:
             say(f"{name}: ", f"installed for {', '.join(events)} in {found.location}")
         else:
             say(f"{name}: ", f"run by the plugin {plugin}" if plugin else "not installed")
+
+    _for_each(_agents(app, agent), report)
+
+
+def _for_each(agents: dict[str, AgentHooks], act: Callable[[str, AgentHooks], None]) -> None:
+    """One agent's broken file does not stop the others."""
+    failed = False
+    for name, found in agents.items():
+        try:
+            act(name, found)
+        except HippoError as error:
+            complain(str(error))
+            failed = True
+    if failed:
+        raise click.exceptions.Exit(1)
 
 
 def plugin_of(found: AgentHooks | None) -> str | None:

@@ -10,6 +10,7 @@ from hippo_cli.doctor.findings import Finding, summary
 from hippo_cli.skipped import by_cause, is_unknown, is_unread_format
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
 from hippo_core.history import discover, unread
 from hippo_core.home import PROBE_MARK
 from hippo_core.text import count, one_line
@@ -61,9 +62,14 @@ def check_transcripts(app: Hippo) -> list[Finding]:
 def check_hooks(app: Hippo) -> list[Finding]:
     working, problems, warnings = [], [], []
     for agent in app.providers.names("sources"):
-        hooks = app.agent_hooks(agent)
-        commands = hooks.installed() if hooks else {}
-        plugin = None if commands else plugin_of(hooks)
+        try:
+            hooks = app.agent_hooks(agent)
+            commands = hooks.installed() if hooks else {}
+            plugin = None if commands else plugin_of(hooks)
+            is_outdated = hooks and commands and is_incomplete(app, agent, hooks)
+        except HippoError as error:
+            problems.append(str(error))
+            continue
         failures = list(filter(None, map(_hook_failure, commands.values())))
         if failures:
             problems.append(
@@ -71,7 +77,7 @@ def check_hooks(app: Hippo) -> list[Finding]:
             )
         elif (commands or plugin) and (obstacle := _obstacle(app, hooks)):
             warnings.append(f"{agent} runs none of them: {obstacle}")
-        elif hooks and commands and is_incomplete(app, agent, hooks):
+        elif is_outdated:
             warnings.append(f"{agent}'s are outdated; run `hippo hooks install --agent {agent}`")
         elif commands or plugin:
             working.append(f"{agent} (through its plugin)" if plugin else agent)

@@ -66,7 +66,10 @@ def check_model(app: Hippo, *, call: bool) -> list[Finding]:
     except HippoError as error:
         if is_model_chosen(app):
             raise
-        cause = ". ".join([str(error), *(f"Found {offer}" for offer in found_models(app))])
+        found = [f"Found {offer}" for offer in found_models(app)]
+        backends = ", ".join(app.providers.names("models"))
+        otherwise = f"`hippo config set model NAME` chooses among {backends}"
+        cause = ". ".join([str(error), *(found or [otherwise])])
         if call or list(config.reviewers) != ["model"]:
             raise HippoError(cause) from error
         # Nobody asked for a model yet, and recall, context and offline dreams need none.
