@@ -154,3 +154,11 @@ def test_setup_reaches_editors_and_desktop_programs_and_undoes_that(machine):
     machine.hippo("setup", "--yes", "--undo")
     assert stable.read_text() == mine
     assert not any(row["installed"] for row in machine.json("mcp", "status"))
+
+
+def test_the_entry_carries_the_variables_that_move_history(machine):
+    names = ("CURSOR_DATA_DIR", "QWEN_RUNTIME_DIR", "VSCODE_PORTABLE", "XDG_CONFIG_HOME")
+    moved = {name: str(machine.root / name) for name in names}
+    machine.hippo("mcp", "install", "--client", "qwen", env=moved)
+    settings = json.loads((machine.home / ".qwen/settings.json").read_text())
+    assert moved.items() <= settings["mcpServers"]["hippo"]["env"].items()

@@ -1,5 +1,7 @@
 """Clients that do not start the server in a project."""
 
+from itertools import count
+
 import anyio
 import pytest
 from mcp.client.stdio import stdio_client
@@ -16,8 +18,13 @@ def recall(machine):
     machine.transcript("b").human("Ship the noodles by air")
     machine.hippo("ingest")
 
-    async def search(arguments, roots, cwd):
+    async def search(arguments, roots, cwd, answers):
+        asked = count()
+
         async def list_roots(context):
+            if next(asked) >= answers:
+                await anyio.sleep(2.5)
+                return types.ErrorData(code=types.INTERNAL_ERROR, message="Too late")
             return types.ListRootsResult(roots=[types.Root(uri=r.as_uri()) for r in roots])
 
         server = StdioServerParameters(
@@ -28,11 +35,12 @@ def recall(machine):
             ClientSession(*streams, list_roots_callback=list_roots) as session,
         ):
             await session.initialize()
+            await session.list_tools()
             found = (await session.call_tool("recall", {"query": "ship"})).content[0].text
         return {word for word in ("beans", "noodles") if word in found}
 
-    def recall(*arguments, roots=(cafe,), cwd=machine.home):
-        return anyio.run(search, arguments, roots, cwd)
+    def recall(*arguments, roots=(cafe,), cwd=machine.home, answers=9):
+        return anyio.run(search, arguments, roots, cwd, answers)
 
     return recall
 
@@ -45,3 +53,8 @@ def test_the_project_is_the_folder_that_the_editor_has_open(recall, machine):
 
 def test_a_client_with_no_project_can_search_them_all(recall):
     assert recall("serve", "--all-projects", roots=()) == {"beans", "noodles"}
+
+
+def test_a_client_that_stops_answering_stays_in_its_project(recall):
+    assert recall(answers=1) == {"beans"}
+    assert recall(answers=0) == set()

@@ -19,8 +19,10 @@ from hippo_mcp.clients import Client, known_clients
 _KEY = "hippo"
 # They say where transcripts are. Codex gives a server none of the person's variables.
 _AGENT_HOMES = (
-    *("CLAUDE_CONFIG_DIR", "CLINE_DATA_DIR", "CLINE_DIR", "CODEX_HOME", "COPILOT_HOME"),
-    *("GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR", "QWEN_HOME", "XDG_DATA_HOME"),
+    *("CLAUDE_CONFIG_DIR", "CLINE_DATA_DIR", "CLINE_DIR", "CLINE_SESSION_DATA_DIR", "CODEX_HOME"),
+    *("COPILOT_HOME", "CURSOR_CONFIG_DIR", "CURSOR_DATA_DIR", "GEMINI_CLI_HOME"),
+    *("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR", "QWEN_HOME", "QWEN_RUNTIME_DIR"),
+    *("VSCODE_APPDATA", "VSCODE_PORTABLE", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),
 )
 
 

@@ -11,7 +11,7 @@ from hippo_core.errors import HippoError
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
 from hippo_core.tools import Tool
-from hippo_mcp.roots import project_folder
+from hippo_mcp.roots import ProjectFinder
 from hippo_mcp.toolbox import Toolbox
 from mcp import types
 
@@ -27,7 +27,7 @@ Context = ServerRequestContext[Any]
 
 def build_server(app: Hippo, cwd: Path, *, all_projects: bool = False) -> Server[Any]:
     """A server for an agent that works in `cwd`."""
-    toolbox = Toolbox(app)
+    toolbox, project = Toolbox(app), ProjectFinder(cwd)
 
     async def call(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         client = context.session.client_params
@@ -35,12 +35,12 @@ def build_server(app: Hippo, cwd: Path, *, all_projects: bool = False) -> Server
         arguments, tool = params.arguments or {}, toolbox.tools.get(params.name)
         if all_projects and tool and "all_projects" in tool.parameters.get("properties", ()):
             arguments = {**arguments, "all_projects": True}
-        folder = await project_folder(context, cwd)
+        folder = await project.folder(context)
         # Not in a thread: calls share one index, and a write must not be cancelled halfway.
         return answer(app, lambda: toolbox.call(params.name, arguments, cwd=folder, agent=agent))
 
     async def listed(context: Context) -> list[Tool]:
-        return toolbox.listed(cwd=await project_folder(context, cwd))
+        return toolbox.listed(cwd=await project.folder(context))
 
     return new_server(app, listed, call)
 
