@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 from real_agents.mock_protocols import INPUT_TOKENS, OUTPUT_TOKENS, PORT
+from support.dreaming import PAYMENTS, REVIEW, replace, work
+from support.machine import NOW
+from support.schedulers import schedule
 
 SERVER = f"http://127.0.0.1:{PORT}"
 PRIVATE = "walrus-in-the-pantry"
@@ -43,13 +46,16 @@ class Agent:
         machine.git("init", "-q", machine.home)
         self.furnish(machine)
 
-    def call(self, prompt):
+    def run(self, *command, **options):
         root, sandbox = self.machine.root, self.sandbox
         log = self.machine.write(root / "mock-requests.jsonl", "")
         mock = [sys.executable, "-Es", Path(__file__).with_name("mock_logins.py")]
+        argv = [*sandbox._isolated, *mock, root / "mock-script.json", log, *command]
+        return self.machine.run(*argv, **options)
+
+    def call(self, prompt):
         caller = [sys.executable, "-c", CALL, self.name, json.dumps(self.settings)]
-        argv = [*sandbox._isolated, *mock, root / "mock-script.json", log, *caller]
-        result = self.machine.run(*argv, stdin=prompt, code=None)
+        result = self.run(*caller, stdin=prompt, code=None)
         assert result.returncode != 1, result.stderr
         return json.loads(result.stdout or "null")
 
@@ -223,3 +229,27 @@ def test_a_call_that_is_killed_leaves_no_history(agent, sandbox, machine):
     assert sandbox.requests and list(agent.temporary.glob("hippo-home-*"))
     machine.hippo("ingest")
     assert machine.json("sessions") == []
+
+
+def test_the_scheduled_job_dreams_on_the_login(shop, agent, sandbox):
+    work(shop)
+    for key, value in agent.settings.items():
+        shop.hippo("config", "set", f"models.{agent.name}.{key}", value)
+    shop.hippo("config", "set", "model", agent.name)
+    schedule(shop, "--dream", env={"HIPPO_NOW": NOW})
+    sandbox.script(
+        (REVIEW, [{"text": '{"verdict": "confirm"}'}]),
+        ("pass `verify`", [{"text": json.dumps([replace()])}]),
+        default="[]",
+    )
+    bare = [f"HOME={shop.home}", f"HIPPO_HOME={shop.hippo_home}", f"TMPDIR={agent.temporary}"]
+    bare += [
+        "PATH=/usr/bin:/bin",
+        f"CODE_ASSIST_ENDPOINT={SERVER}",
+        "HIPPO_NOW=2026-03-15T03:30:00Z",
+    ]
+    ran = agent.run("env", "-i", *bare, shop.program, "schedule", "run")
+    assert "5 attempts" in shop.read(PAYMENTS), ran.stdout
+    assert PRIVATE not in json.dumps(sandbox.requests)
+    shop.hippo("ingest")
+    assert [session["id"] for session in shop.json("sessions")] == ["s1"]
