@@ -62,8 +62,8 @@ def check_transcripts(app: Hippo) -> list[Finding]:
 def check_hooks(app: Hippo) -> list[Finding]:
     working, problems, warnings = [], [], []
     for agent in app.providers.names("sources"):
+        hooks = app.agent_hooks(agent)
         try:
-            hooks = app.agent_hooks(agent)
             commands = hooks.installed() if hooks else {}
             plugin = None if commands else plugin_of(hooks)
             is_outdated = hooks and commands and is_incomplete(app, agent, hooks)
