@@ -81,8 +81,11 @@ def _answer(arguments: list[str]) -> Answer | None:
             return None
         if event in _AFTER_CALLS and is_idle_call(event, agent, payload, marks):
             return None
-        entry, is_end = " ".join([sys.argv[0], *arguments]), event == "session-end"
-        if marks and not marks.claim(_occasion(event, payload), entry, is_end=is_end):
+        # One agent's hooks for a touch and for a failure are no rivals.
+        entry = " ".join([sys.argv[0], *(word for word in words if word != event)])
+        if marks and not marks.claim(
+            _occasion(event, payload), entry, is_end=event == "session-end"
+        ):
             return None
         if marks and event in ("session-start", "prompt"):
             look_for_compaction(payload, marks)
