@@ -153,6 +153,7 @@ def test_setup_reaches_editors_and_desktop_programs_and_undoes_that(machine):
 
     machine.hippo("setup", "--yes", "--undo")
     assert stable.read_text() == mine
+    assert not any((applications / "Claude").iterdir())
     assert not any(row["installed"] for row in machine.json("mcp", "status"))
 
 

@@ -61,6 +61,7 @@ def test_the_exact_command_works_in_a_bare_environment(awkward, name):
     machine.transcript("old").human("Refunds need a second approver")
     moved = (machine.home / ".claude").rename(machine.home / "elsewhere")
     shell = {"CLAUDE_CONFIG_DIR": str(moved), "ANTHROPIC_API_KEY": "never-on-disk"}
+    shell["COPILOT_HOME"] = str(machine.home / "copilot")
     install = ("schedule", "install", "--scheduler", name)
     assert "will not have ANTHROPIC_API_KEY" in machine.hippo(*install, env=shell).stdout
     assert "Nothing to change" in machine.hippo(*install, env=shell).stdout
@@ -69,6 +70,7 @@ def test_the_exact_command_works_in_a_bare_environment(awkward, name):
 
     read = {"launchd": launchd_job, "systemd": systemd_job, "cron": cron_job}[name]
     argv, variables = read(machine)
+    assert variables["COPILOT_HOME"] == shell["COPILOT_HOME"]
     bare = {"HOME": str(machine.home), **variables}
     subprocess.run(argv, env=bare, cwd="/", check=True, timeout=60)
     assert "Indexed 1 new turn" in (machine.hippo_home / "schedule/run.log").read_text()

@@ -46,8 +46,19 @@ SETTINGS_SCHEMA = {
 @hookimpl
 def hippo_sources() -> list[Provider[Callable[[Settings], SessionSource]]]:
     return [
-        Provider("claude-code", "Claude Code's transcripts and hooks", _source, default=True),
-        Provider("claude-desktop", "Claude Desktop's local sessions", _desktop),
+        Provider(
+            "claude-code",
+            "Claude Code's transcripts and hooks",
+            _source,
+            default=True,
+            path_variables=("CLAUDE_CONFIG_DIR",),
+        ),
+        Provider(
+            "claude-desktop",
+            "Claude Desktop's local sessions",
+            _desktop,
+            path_variables=("XDG_CONFIG_HOME",),
+        ),
     ]
 
 

@@ -71,6 +71,11 @@ class Provider(Generic[_Factory]):
     """Used where no setting or flag names one of its kind. hippo's bundle sets it; leave it off."""
     find: Callable[[], Iterable[FoundModel]] = tuple
     """For a model backend: what it could use here. Reads the disk and opens no connection."""
+    path_variables: tuple[str, ...] = ()
+    """Environment variables that say where its files are, never one that holds a key.
+
+    hippo writes them into its scheduled job and, for a source, into MCP clients' settings.
+    """
 
 
 @frozen

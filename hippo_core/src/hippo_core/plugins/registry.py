@@ -37,6 +37,9 @@ class Providers:
             self._offers[kind] = self._plugins.answers(_HOOKS[kind])
         return self._offers[kind]
 
+    def path_variables(self, kind: ProviderKind) -> list[str]:
+        return sorted({name for offer in self.offers(kind) for name in offer.item.path_variables})
+
     def clashes(self) -> Iterator[str]:
         """A line for each name that several providers claim."""
         for kind in KIND_NAMES:

@@ -62,11 +62,8 @@ class HookSettings(Hooks):
 
     def uninstall(self) -> bool:
         changed = HookSettings.install(self, {})
-        if changed and self.only_hooks and not self.location.is_symlink():
-            file = SettingsFile(self.location, self.format)
-            if file.values.keys() <= self.header.keys() and not self.format.comments_in(file.text):
-                self.location.unlink()
-                file.backup.unlink(missing_ok=True)
+        if changed and self.only_hooks:
+            SettingsFile(self.location, self.format).remove_if_bare(self.header)
         return changed
 
     def installed(self) -> Mapping[HookEvent, str]:

@@ -1,5 +1,6 @@
 """Reads an agent's settings file, and changes values in it without harming what else it holds."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -71,6 +72,13 @@ class SettingsFile:
                 f"cannot write {self.path} ({error.strerror}); make it writable"
             ) from None
         return True
+
+    def remove_if_bare(self, header: Iterable[str] = ()) -> None:
+        """Delete a file that has no comment and no key but these, and its backup. A link stays."""
+        is_bare = self.values.keys() <= set(header) and "/" not in self.text
+        if is_bare and not self.path.is_symlink():
+            self.path.unlink(missing_ok=True)
+            self.backup.unlink(missing_ok=True)
 
     def back_up(self) -> None:
         """Keep the bytes beside the file, as `NAME.hippo-backup`. This alone raises `OSError`."""

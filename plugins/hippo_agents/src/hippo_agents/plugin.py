@@ -28,11 +28,28 @@ _SOURCES = (
     ("qwen", "QwenSource", "Qwen Code's chats and hooks"),
     ("pi", "PiSource", "Pi's sessions and extension"),
 )
+_EDITORS = ("VSCODE_APPDATA", "VSCODE_PORTABLE", "XDG_CONFIG_HOME")
+_PATH_VARIABLES = {
+    "codex": ("CODEX_HOME",),
+    "gemini": ("GEMINI_CLI_HOME",),
+    "opencode": ("OPENCODE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),
+    "openclaw": ("OPENCLAW_CONFIG_PATH", "OPENCLAW_HOME", "OPENCLAW_STATE_DIR"),
+    "cursor": ("CURSOR_CONFIG_DIR", "CURSOR_DATA_DIR", "XDG_CONFIG_HOME"),
+    "copilot": ("COPILOT_HOME",),
+    "vscode": _EDITORS,
+    "cline": ("CLINE_DATA_DIR", "CLINE_DIR", "CLINE_SESSION_DATA_DIR", *_EDITORS),
+    "roo": _EDITORS,
+    "qwen": ("QWEN_HOME", "QWEN_RUNTIME_DIR"),
+    "pi": ("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
+}
 
 
 @hookimpl
 def hippo_sources() -> list[Provider[Callable[[Settings], SessionSource]]]:
-    return [Provider(name, about, partial(_source, name, kind)) for name, kind, about in _SOURCES]
+    return [
+        Provider(name, about, partial(_source, name, kind), path_variables=_PATH_VARIABLES[name])
+        for name, kind, about in _SOURCES
+    ]
 
 
 def _source(name: str, kind: str, settings: Settings) -> SessionSource:

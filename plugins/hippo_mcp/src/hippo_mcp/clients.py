@@ -33,6 +33,8 @@ class Client:
     args_key: str | None = "args"
     """None where `command` is the whole list."""
     arguments: Sequence[str] = ("mcp",)
+    only_servers: bool = False
+    """The file goes with its last server, since the client may refuse one with no section."""
 
     @property
     def found(self) -> bool:
@@ -74,7 +76,9 @@ def known_clients() -> list[Client]:
             # An editor does not start in the project. Cursor fills this in.
             arguments=("mcp", "serve", "--project", "${workspaceFolder}"),
         ),
-        Client("copilot", copilot, copilot / "mcp-config.json", Json(comments=True)),
+        Client(
+            "copilot", copilot, copilot / "mcp-config.json", Json(comments=True), only_servers=True
+        ),
         Client("qwen", qwen, qwen / "settings.json", Json(comments=True)),
         Client(
             "claude-desktop",
@@ -82,6 +86,7 @@ def known_clients() -> list[Client]:
             desktop / "claude_desktop_config.json",
             Json(),
             arguments=("mcp", "serve", "--all-projects"),
+            only_servers=True,
         ),
         *_found_or_first(map(_vscode, vscode_folders())),
         *_found_or_first(_cline()),
@@ -92,21 +97,23 @@ def known_clients() -> list[Client]:
 def _vscode(user: Path) -> Client:
     # With `${workspaceFolder}` it would start no server in an empty window. It tells its roots.
     format = Json(comments=True, trailing_commas=True)
-    return Client("vscode", user, user / "mcp.json", format, "servers", {"type": "stdio"})
+    return Client(
+        "vscode", user, user / "mcp.json", format, "servers", {"type": "stdio"}, only_servers=True
+    )
 
 
 def _cline() -> Iterator[Client]:
     data = _folder("CLINE_DATA_DIR", _folder("CLINE_DIR", Path.home() / ".cline") / "data")
     file = _folder("CLINE_MCP_SETTINGS_PATH", data / "settings/cline_mcp_settings.json")
     # Otherwise it drops a server that takes three seconds to start, and tells only its log.
-    yield Client("cline", data, file, Json(), defaults={"timeout": 60})
+    yield Client("cline", data, file, Json(), defaults={"timeout": 60}, only_servers=True)
     yield from _extension("cline", "saoudrizwan.claude-dev", "cline_mcp_settings.json")
 
 
 def _extension(name: str, id: str, file: str) -> Iterator[Client]:
     for user in vscode_folders(forks=True):
         folder = user / "globalStorage" / id
-        yield Client(name, folder, folder / "settings" / file, Json())
+        yield Client(name, folder, folder / "settings" / file, Json(), only_servers=True)
 
 
 def _found_or_first(places: Iterable[Client]) -> list[Client]:

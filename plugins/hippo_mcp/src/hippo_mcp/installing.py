@@ -17,13 +17,6 @@ from hippo_core.setup_steps import SetupStep, StepState
 from hippo_mcp.clients import Client, known_clients
 
 _KEY = "hippo"
-# They say where transcripts are. Codex gives a server none of the person's variables.
-_AGENT_HOMES = (
-    *("CLAUDE_CONFIG_DIR", "CLINE_DATA_DIR", "CLINE_DIR", "CLINE_SESSION_DATA_DIR", "CODEX_HOME"),
-    *("COPILOT_HOME", "CURSOR_CONFIG_DIR", "CURSOR_DATA_DIR", "GEMINI_CLI_HOME"),
-    *("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR", "QWEN_HOME", "QWEN_RUNTIME_DIR"),
-    *("VSCODE_APPDATA", "VSCODE_PORTABLE", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),
-)
 
 
 @frozen
@@ -58,7 +51,10 @@ class Registration:
         return self._write(self._wanted(old, program))
 
     def uninstall(self) -> bool:
-        return self._write(None) if self.command() else False
+        changed = bool(self.command()) and self._write(None)
+        if changed and self.client.only_servers:
+            SettingsFile(self.client.file, self.client.format).remove_if_bare()
+        return changed
 
     def _wanted(self, old: dict[str, Any], program: Sequence[str]) -> dict[str, Any]:
         """The entry for this installation, with all that the person added to the old one."""
@@ -70,7 +66,9 @@ class Registration:
         else:
             entry["command"] = words
         variables = dict(as_object(old.get(client.env_key)))
-        variables |= {name: os.environ[name] for name in _AGENT_HOMES if os.environ.get(name)}
+        # Codex and Claude Desktop give a server none of the person's variables.
+        homes = self.app.providers.path_variables("sources")
+        variables |= {name: os.environ[name] for name in homes if os.environ.get(name)}
         variables["HIPPO_HOME"] = str(self.app.home)
         if self.app.home == Path.home() / ".hippo":
             del variables["HIPPO_HOME"]

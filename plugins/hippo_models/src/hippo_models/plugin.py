@@ -63,8 +63,22 @@ def hippo_models() -> Iterable[Provider[Callable[[Settings], ModelBackend]]]:
     codex = "The codex command, with its ChatGPT login."
     gemini = "The gemini command, with its Google login."
     return [
-        Provider("codex", codex, _codex, CODEX_SETTINGS, find=_find_codex),
+        Provider(
+            "codex",
+            codex,
+            _codex,
+            CODEX_SETTINGS,
+            find=_find_codex,
+            path_variables=("CODEX_CA_CERTIFICATE", "CODEX_HOME"),
+        ),
         Provider("command", program, _command, COMMAND_SETTINGS),
-        Provider("gemini", gemini, _gemini, GEMINI_SETTINGS, find=_find_gemini),
+        Provider(
+            "gemini",
+            gemini,
+            _gemini,
+            GEMINI_SETTINGS,
+            find=_find_gemini,
+            path_variables=("GEMINI_CLI_HOME",),
+        ),
         Provider("openai", server, _openai, OPENAI_SETTINGS, find=_find_servers),
     ]

@@ -25,7 +25,7 @@ def planned_job(app: Hippo, program: Sequence[str], scheduler: str | None = None
         list(program),
         minutes=ScheduleSettings.of(app).minutes_between_runs,
         dream=bool(old and old.dream),
-        environment=carried_over(),
+        environment=carried_over(app),
         installed=old.installed if old else clock.now(),
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hippo_agent_kit.hook_settings import HookSettings
+from hippo_agent_kit.json_text import Json
 from hippo_agent_kit.json_values import as_object, text_at
 from hippo_agents.cursor.harness import ID_PREFIX, TOOLS, accepted_title, called, typed_text
 from hippo_core.sources import HookEvent, Loads, ToolFailure
@@ -25,6 +26,7 @@ class CursorHooks(HookSettings):
     matchers: Mapping[HookEvent, str] = {"file-touch": "Read|Write|Shell"}
     grouped = False
     only_hooks = True
+    format = Json(comments=True, append=True)
     header: Mapping[str, Any] = {"version": 1}
     timeout = 10
     id_prefix = ID_PREFIX

@@ -45,7 +45,7 @@ class TranscriptReader(Reader):
             (up.parent for up in self.path.parents if up.name == "agent-transcripts"), None
         )
         self._cwd = _folder_of(project) if project else None
-        self._project = project and DASHED_FOLDER + project.name
+        self._project = DASHED_FOLDER + project.name if project else None
         self._parent = self.path.parents[1].name if self.path.parent.name == "subagents" else None
         self.place = _Place(_checksum(project and project.name))
 
