@@ -30,3 +30,12 @@ def test_a_broken_program_blocks_no_prompt(machine):
     machine.write(machine.root / "bin/hippo", "#!/bin/sh\nexit 2\n").chmod(0o755)
     machine.env["PATH"] += ":/usr/bin:/bin"
     assert not machine.run("sh", PLUGIN / "hippo.sh", "prompt", stdin="{}").stdout
+
+
+def test_doctor_counts_its_hooks_only_if_it_can_find_the_program(shop):
+    def row(**env):
+        return next(r for r in shop.json("doctor", env=env, code=None) if r["check"] == "hooks")
+
+    shop.write(shop.home / ".claude/settings.json", '{"enabledPlugins": {"hippo@hippo": true}}')
+    assert row()["status"] == "ok"
+    assert "finds no `hippo`" in row(PATH=str(shop.root / "system"))["detail"]

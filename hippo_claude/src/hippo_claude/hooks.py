@@ -1,5 +1,6 @@
 """Claude Code's hooks: where they are set and what they are told."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,8 @@ class ClaudeHooks(HookSettings):
         return next((name for name in listed if name.startswith("hippo@") and listed[name]), None)
 
     def obstacle(self, folder: Path) -> str | None:
+        if not self.installed() and self.plugin() and not _plugin_finds_hippo():
+            return "its plugin finds no `hippo` on PATH or in ~/.local/bin; run `hippo setup`"
         project = folder / ".claude"
         return self.disabled_in(
             [project / "settings.local.json", project / "settings.json", self.location]
@@ -60,3 +63,8 @@ class ClaudeHooks(HookSettings):
         if not (tool and error) or payload.get("is_interrupt"):
             return None
         return ToolFailure(tool, error, TOOLS.text(as_object(payload.get("tool_input"))))
+
+
+def _plugin_finds_hippo() -> bool:
+    folders = [*os.get_exec_path(), Path.home() / ".local/bin"]
+    return any(os.access(Path(folder, "hippo"), os.X_OK) for folder in folders)
