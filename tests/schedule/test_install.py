@@ -1,5 +1,6 @@
 """Installing into each scheduler, and the offers in `setup` and `init`."""
 
+import json
 import os
 import plistlib
 import re
@@ -70,7 +71,8 @@ def test_the_exact_command_works_in_a_bare_environment(awkward, name):
 
     read = {"launchd": launchd_job, "systemd": systemd_job, "cron": cron_job}[name]
     argv, variables = read(machine)
-    assert variables["COPILOT_HOME"] == shell["COPILOT_HOME"]
+    job = json.loads((machine.hippo_home / "schedule/job.json").read_text())
+    assert job["environment"]["COPILOT_HOME"] == shell["COPILOT_HOME"]
     bare = {"HOME": str(machine.home), **variables}
     subprocess.run(argv, env=bare, cwd="/", check=True, timeout=60)
     assert "Indexed 1 new turn" in (machine.hippo_home / "schedule/run.log").read_text()
