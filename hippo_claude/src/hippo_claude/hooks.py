@@ -66,5 +66,5 @@ class ClaudeHooks(HookSettings):
 
 
 def _plugin_finds_hippo() -> bool:
-    folders = [*os.get_exec_path(), Path.home() / ".local/bin"]
+    folders = [*os.get_exec_path(), os.path.expanduser("~/.local/bin")]
     return any(os.access(Path(folder, "hippo"), os.X_OK) for folder in folders)
