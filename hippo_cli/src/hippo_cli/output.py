@@ -5,11 +5,15 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
-__all__ = ["complain", "emit", "progress", "say", "show_diff", "style", "table", "warn"]
+from hippo_core.errors import HippoError
+
+__all__ = ["complain", "emit", "for_each", "progress", "say", "show_diff", "style", "table", "warn"]
+
+_Item = TypeVar("_Item")
 
 _CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {9, 10}, "\ufffd") | {13: ""}
 
@@ -33,6 +37,19 @@ def say(*pieces: object) -> None:
 def complain(message: str) -> None:
     """One line on standard error."""
     click.echo(f"hippo: {style(' '.join(message.splitlines()))}", err=True)
+
+
+def for_each(items: Iterable[_Item], act: Callable[[_Item], None]) -> None:
+    """One item's `HippoError` is printed and does not stop the others. Then the exit code is 1."""
+    failed = False
+    for item in items:
+        try:
+            act(item)
+        except HippoError as error:
+            complain(str(error))
+            failed = True
+    if failed:
+        raise click.exceptions.Exit(1)
 
 
 def warn(message: str) -> None:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 import click
 
 from hippo_cli.commanding import command, group, json_option, own_command
-from hippo_cli.output import complain, emit, say
+from hippo_cli.output import emit, for_each, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.hookspecs import hippo_tool_failed
@@ -41,14 +40,16 @@ def install(app: Hippo, agent: str | None) -> None:
     known = _agents(app, agent)
     # An agent that was never run has no folder yet. Without any, prepare for the default one.
     present = {name: found for name, found in known.items() if agent or _is_present(found)}
+    chosen = present or _agents(app, app.providers.select("sources", None).name)
 
-    def add(name: str, found: AgentHooks) -> None:
+    def add(name: str) -> None:
+        found = chosen[name]
         state = "installed" if found.install(_commands(app, name)) else "already installed"
         say(f"{name}: {state} in {found.location}")
         if found.advice:
             say(found.advice)
 
-    _for_each(present or _agents(app, app.providers.select("sources", None).name), add)
+    for_each(chosen, add)
     if not app.registered_roots:
         say("Hooks act only inside a workspace; run `hippo init` in your project.")
 
@@ -62,12 +63,14 @@ def uninstall(app: Hippo, agent: str | None) -> None:
     \b
     hippo hooks uninstall --agent codex
     """
+    agents = _agents(app, agent)
 
-    def remove(name: str, found: AgentHooks) -> None:
+    def remove(name: str) -> None:
+        found = agents[name]
         state = f"removed from {found.location}" if found.uninstall() else "not installed"
         say(f"{name}: {state}")
 
-    _for_each(_agents(app, agent), remove)
+    for_each(agents, remove)
 
 
 @hooks.command()
@@ -80,8 +83,10 @@ def status(app: Hippo, agent: str | None, as_json: bool) -> None:
     \b
     hippo hooks status --agent codex
     """
+    agents = _agents(app, agent)
 
-    def report(name: str, found: AgentHooks) -> None:
+    def report(name: str) -> None:
+        found = agents[name]
         events, plugin = list(found.installed()), plugin_of(found)
         if as_json:
             emit(
@@ -98,20 +103,7 @@ def status(app: Hippo, agent: str | None, as_json: bool) -> None:
         else:
             say(f"{name}: ", f"run by the plugin {plugin}" if plugin else "not installed")
 
-    _for_each(_agents(app, agent), report)
-
-
-def _for_each(agents: dict[str, AgentHooks], act: Callable[[str, AgentHooks], None]) -> None:
-    """One agent's broken file does not stop the others."""
-    failed = False
-    for name, found in agents.items():
-        try:
-            act(name, found)
-        except HippoError as error:
-            complain(str(error))
-            failed = True
-    if failed:
-        raise click.exceptions.Exit(1)
+    for_each(agents, report)
 
 
 def plugin_of(found: AgentHooks | None) -> str | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from hippo_cli.commanding import group, json_option, own_command, workspace_option
-from hippo_cli.output import complain, emit, say
+from hippo_cli.output import complain, emit, for_each, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_mcp.clients import NAMES, known_clients
@@ -134,16 +134,7 @@ def status(app: Hippo, names: tuple[str, ...], as_json: bool) -> None:
 
 
 def _for_each(app: Hippo, names: tuple[str, ...], act: Callable[[Registration], None]) -> None:
-    """One client's broken file does not stop the others."""
     chosen = [c for c in known_clients() if (c.name in names if names else c.found)]
     if not chosen:
         complain("no MCP client was found")
-    failed = False
-    for client in chosen:
-        try:
-            act(Registration(app, client))
-        except HippoError as error:
-            complain(str(error))
-            failed = True
-    if failed:
-        raise click.exceptions.Exit(1)
+    for_each((Registration(app, client) for client in chosen), act)
