@@ -6,15 +6,11 @@ transcripts. The `audit.jsonl` there repeats them. The Code tab's sessions are C
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from attrs import evolve
-
-from hippo_agent_kit.discovery import Listing, find_transcripts
+from hippo_agent_kit.discovery import Listing, also_stamped_by, find_transcripts
 from hippo_agent_kit.folders import application_folder
 from hippo_claude.source import is_transcript
-from hippo_core.jsonl import transcript_at
 from hippo_core.sources import Chunk, Cursor, Transcript
 
 _OTHER_FOLDERS = (".git", "node_modules", "skills-plugin", "tool-results")
@@ -27,10 +23,7 @@ class DesktopSource:
     def discover(self, root: Path) -> Iterator[Transcript]:
         for found in find_transcripts(root, _is_local, _toward_transcripts, _OTHER_FOLDERS):
             # A new title or folder changes only the record.
-            with suppress(OSError):
-                record = transcript_at(Path(f"{_storage_of(found.path)}.json"))
-                found = evolve(found, stamp=f"{found.stamp} {record.stamp}")
-            yield found
+            yield also_stamped_by(found, Path(f"{_storage_of(found.path)}.json"))
 
     def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
         from hippo_claude.desktop_session import LocalSession

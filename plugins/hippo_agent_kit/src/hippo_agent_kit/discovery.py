@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from attrs import evolve
+
 from hippo_core.jsonl import transcript_at
 from hippo_core.sources import Transcript
 
@@ -30,6 +32,15 @@ def find_transcripts(
             elif wanted(entry) and entry.is_file():
                 with suppress(FileNotFoundError):
                     yield transcript_at(entry)
+
+
+def also_stamped_by(transcript: Transcript, *others: Path) -> Transcript:
+    """The transcript, to be read again when one of the other files changes too."""
+    stamps = [transcript.stamp]
+    for other in others:
+        with suppress(OSError):
+            stamps.append(transcript_at(other).stamp)
+    return evolve(transcript, stamp=" ".join(stamps))
 
 
 def _is_loop(folder: os.DirEntry[str]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hippo_agent_kit.discovery import find_transcripts
+from hippo_agent_kit.discovery import also_stamped_by, find_transcripts
 from hippo_agents.cline import stores
 from hippo_agents.cline.tasks import finding
 from hippo_core.sources import AgentHooks, Chunk, Cursor, Transcript
@@ -18,7 +18,7 @@ class ClineSource:
     def discover(self, root: Path) -> Iterator[Transcript]:
         yield from finding.find_tasks(root, of_roo=False)
         for found in find_transcripts(root, stores.is_session, finding.outside_tasks):
-            yield stores.also_stamped_by(found, stores.manifest_of(found.path))
+            yield also_stamped_by(found, stores.manifest_of(found.path))
 
     def read(self, transcript: Transcript, cursor: Cursor | None) -> Chunk:
         if transcript.path.name == finding.SHOWN:

@@ -1,14 +1,9 @@
 """Where Cline keeps its files, and which of them are sessions."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
-from attrs import evolve
-
 from hippo_agent_kit.folders import agent_folder
-from hippo_core.jsonl import transcript_at
-from hippo_core.sources import Transcript
 
 ID_PREFIX = "cline-"
 MESSAGES = ".messages.json"
@@ -36,13 +31,3 @@ def is_session(file: os.DirEntry[str]) -> bool:
         return False
     path = Path(file)
     return file.name == path.parent.name + MESSAGES or manifest_of(path).exists()
-
-
-def also_stamped_by(transcript: Transcript, *others: Path) -> Transcript:
-    """It is read again when one of the other files changes, too."""
-    for other in others:
-        with suppress(OSError):
-            transcript = evolve(
-                transcript, stamp=f"{transcript.stamp} {transcript_at(other).stamp}"
-            )
-    return transcript

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hippo_agent_kit.discovery import Listing, find_transcripts
+from hippo_agent_kit.discovery import Listing, also_stamped_by, find_transcripts
 from hippo_agent_kit.folders import vscode_folders
-from hippo_agents.cline.stores import also_stamped_by
 from hippo_core.sources import Transcript
 
 SHOWN = "ui_messages.json"
