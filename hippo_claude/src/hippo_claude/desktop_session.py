@@ -5,7 +5,7 @@ from pathlib import Path, PureWindowsPath
 
 from attrs import evolve
 
-from hippo_agent_kit.json_values import parse_json, text_at
+from hippo_agent_kit.json_values import list_at, parse_json, text_at
 from hippo_agent_kit.mounts import Mounts
 from hippo_agent_kit.settings_file import read_file
 from hippo_core.errors import HippoError
@@ -24,8 +24,7 @@ class LocalSession:
         if not isinstance(record, dict):
             # Without the folders, a session in an excluded one would be indexed.
             raise HippoError(f"{file.name}, which names its folders, is damaged; restore it")
-        chosen = record.get("userSelectedFolders")
-        chosen = chosen if isinstance(chosen, list) else []
+        chosen = list_at(record, "userSelectedFolders")
         folders = [folder for folder in chosen if folder and isinstance(folder, str)]
         self._title, self._storage = text_at(record, "title"), storage
         self._project = folders[0] if folders else None

@@ -9,7 +9,7 @@ from typing import Any
 
 from hippo_agent_kit.hooks import Hooks
 from hippo_agent_kit.json_text import Json
-from hippo_agent_kit.json_values import as_object, text_at
+from hippo_agent_kit.json_values import list_at, text_at
 from hippo_agent_kit.settings_file import Changes, SettingsFile
 from hippo_core.errors import HippoError
 from hippo_core.sources import HookEvent
@@ -123,9 +123,7 @@ class HookSettings(Hooks):
         return listed if self.grouped else [{"hooks": [entry]} for entry in listed]
 
     def _own_entries(self, group: Any, event: HookEvent) -> list[Any]:
-        entries = as_object(group).get("hooks")
-        if not isinstance(entries, list):
-            return []
+        entries = list_at(group, "hooks")
         return [e for e in entries if runs_hippo_hook(text_at(e, self.command_key), event)]
 
 

@@ -26,6 +26,12 @@ def text_at(values: object, key: str) -> str:
     return value if isinstance(value, str) else ""
 
 
+def list_at(values: object, key: str) -> list[Any]:
+    """The list under an object's `key`, or else an empty one."""
+    value = as_object(values).get(key)
+    return value if isinstance(value, list) else []
+
+
 def count_at(values: object, key: str) -> int:
     """The positive whole number under an object's `key`, or else 0."""
     value = as_object(values).get(key)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from hippo_agent_kit.json_text import Json
-from hippo_agent_kit.json_values import parse_json, text_at
+from hippo_agent_kit.json_values import list_at, parse_json, text_at
 from hippo_agent_kit.mounts import Mounts
 from hippo_agent_kit.settings_file import SettingsFile
 from hippo_core.errors import HippoError
@@ -64,8 +64,7 @@ def _listed_folders(listing: str) -> list[object]:
         values = SettingsFile(file, _FORMAT).values if file and file.is_file() else {}
     except (HippoError, OSError):
         return []
-    folders = values.get("folders")
-    return folders if isinstance(folders, list) else []
+    return list_at(values, "folders")
 
 
 def _host_folder(authority: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from hippo_agent_kit.json_values import as_object, text_at
+from hippo_agent_kit.json_values import as_object, list_at, text_at
 from hippo_agent_kit.patches import Change, sketched, with_patch
 from hippo_agents.cursor.harness import DELETING
 from hippo_core.sources import Entry
@@ -34,7 +34,7 @@ def _from_snapshots(outcome: Any, snapshot: Snapshots) -> tuple[str, str] | None
 
 
 def _from_diff(outcome: Any) -> tuple[str, str]:
-    chunks = as_object(as_object(outcome).get("diff")).get("chunks")
-    diff = "\n".join(text_at(c, "diffString") for c in chunks) if isinstance(chunks, list) else ""
+    chunks = list_at(as_object(outcome).get("diff"), "chunks")
+    diff = "\n".join(text_at(c, "diffString") for c in chunks)
     old, new = ("\n".join(re.findall(rf"(?m)^[{sign}] ?(.*)", diff)) for sign in "-+")
     return old, new

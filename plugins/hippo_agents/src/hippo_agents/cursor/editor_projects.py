@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from hippo_agent_kit.databases import columns, reading
-from hippo_agent_kit.json_values import as_object, parse_json, text_at
+from hippo_agent_kit.json_values import as_object, list_at, parse_json, text_at
 from hippo_agent_kit.workspaces import Place, first_folder, place_at, place_of
 from hippo_core.errors import HippoError
 
@@ -42,10 +42,8 @@ def place_in(listed: dict[str, Any], path: Path) -> Place:
     id = text_at(workspace, "id")
     if opened := id.isalnum() and first_folder(_workspaces(path) / id):
         return place_of(opened)
-    tracked = listed.get("trackedGitRepos")
-    return place_at(
-        text_at(tracked[0], "repoPath") if tracked and isinstance(tracked, list) else ""
-    )
+    tracked = list_at(listed, "trackedGitRepos")
+    return place_at(text_at(tracked[0], "repoPath") if tracked else "")
 
 
 def _workspaces(path: Path) -> Path:
@@ -65,5 +63,5 @@ def _item(db: Connection, key: str) -> bytes:
 
 @lru_cache(2)
 def _by_id(item: bytes) -> _Listings:
-    chats = as_object(parse_json(item)).get("allComposers")
-    return {text_at(chat, "composerId"): chat for chat in chats} if isinstance(chats, list) else {}
+    chats = list_at(parse_json(item), "allComposers")
+    return {text_at(chat, "composerId"): chat for chat in chats}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta, timezone
 from typing import Any
 
-from hippo_agent_kit.json_values import as_object, text_at
+from hippo_agent_kit.json_values import list_at, text_at
 from hippo_agents.cursor.harness import accepted_title, typed_text
 from hippo_agents.saved import plan_entries
 from hippo_core.sources import Entry
@@ -77,8 +77,8 @@ def prompt_entries(
 
 
 def answers_in_json(result: Any) -> Iterator[Answer]:
-    for answer in _listed(result, "answers"):
-        chosen = _listed(answer, "selectedOptionIds")
+    for answer in list_at(result, "answers"):
+        chosen = list_at(answer, "selectedOptionIds")
         yield text_at(answer, "questionId"), chosen, text_at(answer, "freeformText")
 
 
@@ -97,15 +97,10 @@ def in_words(answers: Iterable[Answer], arguments: Any) -> str:
     """The labels of what a person chose, and what they typed."""
     labels = {
         (text_at(question, "id"), text_at(option, "id")): text_at(option, "label")
-        for question in _listed(arguments, "questions")
-        for option in _listed(question, "options")
+        for question in list_at(arguments, "questions")
+        for option in list_at(question, "options")
     }
     words: list[str | None] = []
     for question, chosen, typed in answers:
         words += [*(labels.get((question, str(option))) for option in chosen), typed.strip()]
     return "\n".join(filter(None, words))
-
-
-def _listed(values: Any, key: str) -> list[Any]:
-    found = as_object(values).get(key)
-    return found if isinstance(found, list) else []

@@ -9,7 +9,7 @@ from hippo_agent_kit.calls import (
     reply_entry,
     result_entry,
 )
-from hippo_agent_kit.json_values import as_object, text_at
+from hippo_agent_kit.json_values import as_object, list_at, text_at
 from hippo_agents.appended import without_appended
 from hippo_agents.qwen.harness import SHELL, command_result
 from hippo_agents.qwen.records import Call, Outcome, Response
@@ -47,7 +47,7 @@ def result_entries(
         text, failed = command_result(text)
     failed = failed or bool(error or shown.get("exitCode")) or outcome.status == "error"
     entries = [result_entry(key, result.id, text, ts, failed)]
-    if result.name == "ask_user_question" and isinstance(answers := shown.get("answers"), list):
+    if result.name == "ask_user_question" and (answers := list_at(shown, "answers")):
         words = "\n".join(filter(None, (text_at(answer, "answer") for answer in answers)))
         entries += [reply_entry(key, result.name, words, ts)] if words else []
     # A team's leader, which is an agent, approves plans too.

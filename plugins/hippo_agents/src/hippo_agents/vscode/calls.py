@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from hippo_agent_kit.calls import FileTools, refusal_entry, reply_entry, result_entry
-from hippo_agent_kit.json_values import as_object, parse_json, text_at
+from hippo_agent_kit.json_values import as_object, list_at, parse_json, text_at
 from hippo_agent_kit.patches import Change, sketched, with_patch
 from hippo_agent_kit.workspaces import path_of
 from hippo_agents.vscode.harness import has_failed, is_refusal, tool_name
@@ -131,7 +131,6 @@ def _flattened(value: object) -> str:
 
 def _answers(output: str) -> Iterator[str]:
     for answer in as_object(as_object(parse_json(output)).get("answers")).values():
-        chosen = as_object(answer).get("selected")
-        for words in (*(chosen if isinstance(chosen, list) else ()), text_at(answer, "freeText")):
+        for words in (*list_at(answer, "selected"), text_at(answer, "freeText")):
             if words and isinstance(words, str) and not words.startswith(_NOBODY_THERE):
                 yield words

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from hippo_agent_kit.decoding import MALFORMED, NOT_JSON, Decoder, UnusableRecordError
-from hippo_agent_kit.json_values import as_object
+from hippo_agent_kit.json_values import list_at
 from hippo_core.files import read_within
 from hippo_core.jsonl import records_on
 from hippo_core.sources import UNKNOWN_RECORD
@@ -47,8 +47,7 @@ def load(path: Path, skipped: Counter[str]) -> Chat:
 
 
 def objects_at(values: object, key: str) -> list[dict[str, Any]]:
-    listed = as_object(values).get(key)
-    return [item for item in listed if isinstance(item, dict)] if isinstance(listed, list) else []
+    return [item for item in list_at(values, key) if isinstance(item, dict)]
 
 
 def _replayed(data: bytes, skipped: Counter[str]) -> Any:
