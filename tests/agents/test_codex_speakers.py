@@ -6,6 +6,7 @@ import pytest
 
 from hippo_agents.codex.source import CodexSource
 from hippo_core.jsonl import transcript_at
+from support.cursor_chats import TranscriptFile
 from support.growing import read_while_growing
 from support.rollouts import (
     THREAD,
@@ -206,7 +207,9 @@ def test_a_saved_plan_or_goal_is_read_from_codexs_own_folder_only(read, tmp_path
     [
         ("projects/-shop/s.jsonl", True, []),
         ("projects/-shop/s.jsonl", False, ["Use pence."]),
-        ("projects/shop/agent-transcripts/s.jsonl", True, ["Use pence."]),
+        ("projects/shop/agent-transcripts/s.jsonl", True, []),
+        ("projects/shop/agent-transcripts/s.jsonl", False, ["Use pence."]),
+        ("projects/shop/agent-transcripts/s.txt", True, ["Use pence."]),
     ],
 )
 def test_an_import_counts_unless_hippo_reads_its_original(
@@ -231,14 +234,18 @@ def test_an_import_counts_unless_hippo_reads_its_original(
     ]
 
 
+@pytest.mark.parametrize("session", ["till", "cursor-till"])
 @pytest.mark.parametrize(("forgotten", "left"), [(False, "Use pence."), (True, "[forgotten]")])
 def test_an_import_of_a_stored_session_does_not_count_once_its_transcript_is_gone(
-    machine, forgotten, left
+    machine, session, forgotten, left
 ):
-    source = machine.transcript("till").human("Use pence.").path
+    if session == "till":
+        source = machine.transcript("till").human("Use pence.").path
+    else:
+        source = TranscriptFile(machine.home, "till", machine.project).human("Use pence.").path
     machine.hippo("ingest")
     if forgotten:
-        machine.hippo("forget", "--session", "till")
+        machine.hippo("forget", "--session", session)
     source.unlink()
     own = [event("task_started", turn_id="own"), *prompt("Now round them.")]
     write_rollout(

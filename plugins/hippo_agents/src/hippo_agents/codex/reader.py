@@ -226,8 +226,11 @@ class CodexReader(DocumentReader):
             return thread.is_inherited_turn(turn)
         if thread.has_original is None:
             original = imports.original_of(self.path, thread.id)
-            thread.has_original = original is not None and os.path.isfile(original)
-            thread.imported_from = original.stem if original else None
+            # Cursor's older transcripts are plain text, which hippo does not read.
+            thread.has_original = bool(
+                original and original.suffix != ".txt" and os.path.isfile(original)
+            )
+            thread.imported_from = imports.session_in(original) if original else None
         return thread.has_original or bool(thread.forked_from)
 
 
