@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from hippo_cli.root import root
+from hippo_cli.root import HELP_ALL, root
 from hippo_core import hookspecs
 from hippo_core.app import Hippo
 from hippo_core.environment import only_variables
@@ -28,6 +28,7 @@ def pages() -> dict[Path, str]:
     with tempfile.TemporaryDirectory() as home, only_variables({"HOME": home, "HIPPO_HOME": home}):
         app = Hippo()
         top = click.Context(root, info_name="hippo", obj=app, **root.context_settings)
+        top.meta[HELP_ALL] = True
         parts = {
             "commands": "\n".join(_commands(top)),
             "hooks": "\n".join(_hooks(app)),

@@ -4,11 +4,14 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 import click
 
 from hippo_core.errors import HippoError
+
+if TYPE_CHECKING:
+    from hippo_core.app import Hippo
 
 __all__ = [
     "Command",
@@ -31,6 +34,17 @@ Section = Literal[
 ]
 """The headings of `hippo --help`, in order."""
 
+
+class Listing(NamedTuple):
+    """Where help shows a command."""
+
+    section: Section = "More"
+    position: int = 100
+    """Lower ones come first in the section."""
+    listed: "bool | Callable[[Hippo], bool]" = True
+    """Whether `hippo --help` has it, or a test of whether it is in use. `--help-all` has all."""
+
+
 _MAX_HIDDEN_BYTES = 64 * 1024
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -51,10 +65,14 @@ def workspace_option(*names: str, hidden: bool = False) -> click.Option:
     )
 
 
+def _take_listing(options: dict[str, Any]) -> Listing:
+    return Listing(**{name: options.pop(name) for name in Listing._fields if name in options})
+
+
 class Command(click.Command):
-    def __init__(self, *arguments: Any, section: Section = "More", **options: Any) -> None:
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self.listing = _take_listing(options)
         super().__init__(*arguments, **options)
-        self.section = section
         # Where any word is an argument, a short option would swallow words such as `-werror`.
         takes_any_word = self.context_settings.get("ignore_unknown_options")
         if takes_any_word:
@@ -65,13 +83,16 @@ class Command(click.Command):
 class Group(click.Group):
     command_class = Command
 
-    def __init__(self, *arguments: Any, section: Section = "More", **options: Any) -> None:
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self.listing = _take_listing(options)
         super().__init__(*arguments, **options)
-        self.section = section
 
 
 def command(section: Section, **options: Any) -> Callable[[Callable[..., Any]], Command]:
-    """Like `click.command`. With `click.pass_obj`, the function gets the run's `Hippo` first."""
+    """Like `click.command`, and takes the fields of `Listing`.
+
+    With `click.pass_obj`, the function gets the run's `Hippo` first.
+    """
     return click.command(cls=Command, section=section, **options)
 
 

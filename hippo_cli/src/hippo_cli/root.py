@@ -5,15 +5,16 @@ import io
 import os
 import re
 import sys
-from typing import cast, get_args
 
 import click
 
 from hippo_cli.command_loading import command_names, load_command
-from hippo_cli.commanding import Section, workspace_option
+from hippo_cli.commanding import workspace_option
 from hippo_cli.output import complain, warn
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError, ReadOnlyError
+
+HELP_ALL = "hippo.help_all"
 
 
 class _Root(click.Group):
@@ -55,19 +56,20 @@ class _Root(click.Group):
             raise click.UsageError(f"{name} goes with a command that only reads, such as get", ctx)
         return super().parse_args(ctx, [*args[size:end], *args[:size], *args[end:]])
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {section: [] for section in get_args(Section)}
-        for name in self.list_commands(ctx):
-            try:
-                found = cast(click.Command, self.get_command(ctx, name))
-                section, summary = getattr(found, "section", "More"), found.get_short_help_str(80)
-            except HippoError:
-                section, summary = "More", "Broken; run it to see why."
-            sections.setdefault(section, []).append((name.ljust(10), summary))
-        for section, rows in sections.items():
-            if rows:
-                with formatter.section(section):
-                    formatter.write_dl(rows)
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from hippo_cli.helping import write_commands
+
+        every = ctx.meta.get(HELP_ALL, False)
+        write_commands(ctx.ensure_object(Hippo), formatter, every=every)
+        if every:
+            click.Command.format_options(self, ctx, formatter)
+
+
+def _print_all_help(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        context.meta[HELP_ALL] = True
+        click.echo(context.get_help())
+        context.exit()
 
 
 def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
@@ -83,8 +85,16 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
     invoke_without_command=True,
     params=[workspace_option("-w", "-v")],
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="`hippo COMMAND --help` has a command's options and an example. "
-    "New here? `hippo demo` shows the whole loop on sample history.",
+    epilog="\b\n`hippo --help-all` lists every command and option.\n"
+    "`hippo COMMAND --help` explains one, with an example.",
+)
+@click.option(
+    "--help-all",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_all_help,
+    help="List every command and exit.",
 )
 @click.option(
     "--version",
@@ -97,17 +107,7 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
 @click.option("--json", "as_json", is_flag=True, help="With no command: the overview, as JSON.")
 @click.pass_context
 def root(context: click.Context, as_json: bool) -> None:
-    """One memory for coding agents that a team can trust.
-
-    \b
-    Most days need only these:
-      hippo setup           once: connect your agents and index their history
-      hippo init            once in each project whose notes hippo should keep
-      hippo recall WORDS    find earlier work
-      hippo dream           bring the notes up to date
-      hippo review          read what changed, and answer what waits
-      hippo doctor          when something seems wrong
-    """
+    """One memory for coding agents. With no command: what needs you now."""
     if as_json and context.invoked_subcommand:
         raise click.UsageError("--json goes after the command")
     if context.invoked_subcommand is None:

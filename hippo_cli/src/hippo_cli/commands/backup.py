@@ -12,7 +12,7 @@ from hippo_core.text import count
 _PATH = click.Path(path_type=Path)
 
 
-@command("Set up")
+@command("Set up", listed=False)
 @click.argument("file", type=_PATH)
 @json_option
 @click.pass_obj
@@ -42,7 +42,7 @@ def backup(app: Hippo, file: Path, as_json: bool) -> None:
     say("The age identity, which opens sealed secrets, is not in it; back that up yourself.")
 
 
-@command("Set up")
+@command("Set up", listed=False)
 @click.argument("file", type=_PATH)
 @click.option(
     "--moved",

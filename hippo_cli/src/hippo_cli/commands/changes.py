@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from hippo_core.gate import Changes
 
 
-@command("Keep notes true")
+@command("Keep notes true", position=3)
 @click.option("--approve", metavar="ID", help="Apply a change that waits.")
 @click.option("--reject", metavar="ID", help="Turn down a change that waits.")
 @click.option("--ok", metavar="RECEIPT", help="Mark an applied change as looking right.")
@@ -71,7 +71,7 @@ def _list_changes(changes: Changes, *, as_json: bool) -> None:
         say("Nothing waits for review, and no change is unread.")
 
 
-@command("Keep notes true")
+@command("Keep notes true", position=5)
 @click.argument("receipt")
 @click.option(
     "--force",

@@ -8,7 +8,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 
 
-@command("Keep notes true")
+@command("Keep notes true", listed=False)
 @json_option
 @click.pass_obj
 def check(app: Hippo, as_json: bool) -> int:

@@ -8,7 +8,7 @@ from hippo_cli.commanding import command
 _SHELLS = {shell.name: shell for shell in (BashComplete, ZshComplete, FishComplete)}
 
 
-@command("Set up")
+@command("Set up", listed=False)
 @click.argument("shell", type=click.Choice(list(_SHELLS)))
 @click.pass_context
 def completion(context: click.Context, shell: str) -> None:

@@ -15,7 +15,7 @@ from hippo_core.settings import SettingsGroup
 from hippo_core.text import count
 
 
-@group("Set up")
+@group("Set up", listed=False)
 def config() -> None:
     """Show and change settings."""
 

@@ -6,7 +6,7 @@ from hippo_cli.commanding import command, own_command
 from hippo_cli.output import say, style, table
 
 
-@command("Set up")
+@command("Set up", position=3)
 @click.option(
     "--keep",
     metavar="FOLDER",

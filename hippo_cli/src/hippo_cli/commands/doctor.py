@@ -10,7 +10,7 @@ from hippo_core.app import Hippo
 _COLOURS = {"ok": "green", "warn": "yellow", "problem": "red"}
 
 
-@command("Set up")
+@command("Set up", position=4)
 @click.option("--model", "call_model", is_flag=True, help="Also make one small call to the model.")
 @json_option
 @click.pass_obj

@@ -23,7 +23,7 @@ _OUT_OF_REACH = (
 )
 
 
-@command("Find past work")
+@command("Find past work", listed=False)
 @click.option(
     "--full", is_flag=True, help="Read every transcript again and rebuild the search index."
 )
@@ -84,7 +84,7 @@ def _name_trouble(app: Hippo, report: IngestReport) -> None:
     app.plugins.warn_of_failures()
 
 
-@command("Find past work", context_settings={"allow_extra_args": True})
+@command("Find past work", listed=False, context_settings={"allow_extra_args": True})
 @click.argument("id", required=False)
 @click.option("--session", "prefix", metavar="ID", help="The session, or the start of its id.")
 @click.option("--text", is_flag=True, help="A text, from a hidden prompt or standard input.")

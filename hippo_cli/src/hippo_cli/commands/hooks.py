@@ -23,7 +23,7 @@ _agent_option = click.option(
 )
 
 
-@group("Set up")
+@group("Set up", listed=False)
 def hooks() -> None:
     """Connect hippo to your agents' sessions."""
 
@@ -179,7 +179,9 @@ def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
     ]
 
 
-@command("Hand over between sessions", context_settings={"ignore_unknown_options": True})
+@command(
+    "Hand over between sessions", listed=False, context_settings={"ignore_unknown_options": True}
+)
 @click.argument("words", metavar="EVENT", nargs=-1)
 @click.option("--agent", metavar="NAME", is_flag=False, flag_value="", help="The agent that calls.")
 def hook(words: tuple[str, ...], agent: str | None) -> None:

@@ -11,7 +11,7 @@ from hippo_core.app import Hippo
 from hippo_core.hookspecs import hippo_next_steps
 
 
-@command("Set up")
+@command("Set up", position=2)
 @click.option("--notes-dir", metavar="FOLDER", help="The notes folder.  [default: notes]")
 @click.option("--entry-note", metavar="FILE", help="The note that every session is handed.")
 @click.option(

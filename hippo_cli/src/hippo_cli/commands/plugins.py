@@ -9,7 +9,7 @@ from hippo_core.app import Hippo
 from hippo_core.plugins import KIND_NAMES
 
 
-@command("Set up")
+@command("Set up", listed=False)
 @json_option
 @click.pass_obj
 def plugins(app: Hippo, as_json: bool) -> None:

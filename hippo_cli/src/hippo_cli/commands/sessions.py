@@ -13,7 +13,7 @@ from hippo_core.storage import Session
 from hippo_core.text import one_line
 
 
-@command("Find past work")
+@command("Find past work", position=3)
 @click.option("--project", "this_project", is_flag=True, help="Only this project's sessions.")
 @click.option("--agent", metavar="NAME", help="Only this agent's sessions.")
 @click.option(

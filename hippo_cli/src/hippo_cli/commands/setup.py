@@ -45,7 +45,7 @@ class _Failures(list[str]):
         complain(f"{name}: {cause}")
 
 
-@command("Set up")
+@command("Set up", position=1)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @click.option("--dry-run", is_flag=True, help="Show the plan and change nothing.")
 @click.option("--undo", is_flag=True, help="Remove what setup added. History and notes stay.")

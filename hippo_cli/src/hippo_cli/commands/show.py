@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _NEARBY_TURNS = 5
 
 
-@group("Find past work")
+@group("Find past work", position=4)
 def show() -> None:
     """Print a session, or a change with its evidence.
 

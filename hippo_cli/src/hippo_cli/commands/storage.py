@@ -8,7 +8,7 @@ from hippo_core.app import Hippo
 from hippo_core.text import count
 
 
-@group("Work as a team")
+@group("Work as a team", listed=False)
 def storage() -> None:
     """Move history between indexes."""
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _SESSIONS_SHOWN = 10
 
 
-@command("Find past work")
+@command("Find past work", position=5)
 @click.argument("file")
 @click.option("--line", type=click.IntRange(min=1), metavar="N", help="Only this line.")
 @click.option("--sessions", is_flag=True, help="Only what sessions did, without dreams.")

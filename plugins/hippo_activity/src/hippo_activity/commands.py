@@ -13,7 +13,7 @@ from hippo_core.files import write_atomic
 from hippo_core.text import count
 
 
-@command("Find past work")
+@command("Find past work", listed=False)
 @json_option
 @click.pass_obj
 def overview(app: Hippo, as_json: bool) -> None:
@@ -36,7 +36,7 @@ def overview(app: Hippo, as_json: bool) -> None:
     )
 
 
-@command("Find past work")
+@command("Find past work", listed=False)
 @json_option
 @click.pass_obj
 def fleet(app: Hippo, as_json: bool) -> None:
@@ -56,7 +56,7 @@ def fleet(app: Hippo, as_json: bool) -> None:
         complain("no session today; `hippo sessions` lists earlier ones")
 
 
-@command("Find past work")
+@command("Find past work", listed=False)
 @click.option(
     "--days",
     type=click.IntRange(1, 3650),
@@ -88,7 +88,7 @@ def incidents(app: Hippo, days: int, as_json: bool) -> None:
         complain(f"no incident in the last {count(days, 'day')}; --days looks further back")
 
 
-@command("Find past work")
+@command("Find past work", listed=False)
 @click.argument("session")
 @json_option
 @click.pass_obj
@@ -107,7 +107,7 @@ def xray(app: Hippo, session: str, as_json: bool) -> None:
     (emit if as_json else printing.xray)(examine(app, session))
 
 
-@command("Hand over between sessions")
+@command("Hand over between sessions", position=2)
 @click.argument("session")
 @json_option
 @click.pass_obj
@@ -126,7 +126,7 @@ def resume(app: Hippo, session: str, as_json: bool) -> None:
     (emit if as_json else printing.resumption)(resumption(app, session))
 
 
-@command("Find past work")
+@command("Find past work", listed=False)
 @click.option("--week", is_flag=True, help="Cover the seven days up to the last active one.")
 @click.option(
     "--out",

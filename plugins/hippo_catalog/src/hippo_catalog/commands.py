@@ -18,6 +18,7 @@ from hippo_core.records import dump
 from hippo_core.text import beginning, count, one_line
 
 if TYPE_CHECKING:
+    from hippo_core.app import Hippo
     from hippo_core.notes import Note
 
 _GUIDES = ("usage", "maintain", "review", "rules", "hooks", "packs")
@@ -267,7 +268,12 @@ def guide(name: str) -> None:
     say(text.replace("{config}", str(root.folder / root.config_file)).removesuffix("\n"))
 
 
-@group("Find past work")
+def _is_built(app: "Hippo") -> bool:
+    files = (WorkspaceRoot.config_file, WorkspaceRoot.state_file)
+    return bool(app.workspace and any(map(app.workspace.holds, files)))
+
+
+@group("Find past work", listed=_is_built)
 def catalog() -> None:
     """Index the notes in tiers that an agent reads step by step."""
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hippo_drift.selection import Selection
 
 
-@command("Keep notes true")
+@command("Keep notes true", position=1)
 @click.argument(
     "paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path, readable=False)
 )

@@ -8,7 +8,7 @@ from hippo_cli.commanding import command, json_option
 from hippo_core.app import Hippo
 
 
-@command("Set up", name="eval")
+@command("Set up", listed=False, name="eval")
 @click.argument("path", metavar="[SET]", required=False, type=click.Path(True, path_type=Path))
 @click.option("--with-model", is_flag=True, help="Also dream with your models, at your cost.")
 @click.option(

@@ -153,6 +153,10 @@ def hippo_stored_data() -> list[StoredData]:
     return [StoredFacts()]
 
 
+def vault_in_use(app: Hippo) -> Vault | None:
+    return _vault(app, app.workspace) if app.workspace else None
+
+
 def _is_vault(workspace: Workspace) -> bool:
     """Spares other workspaces the imports."""
     return workspace.holds(f"{workspace.settings.notes_dir}/_hippo/config.yaml".removeprefix("./"))

@@ -27,7 +27,12 @@ _client_option = click.option(
 )
 
 
-@group("Set up", invoke_without_command=True, params=[workspace_option("-w", hidden=True)])
+@group(
+    "Set up",
+    listed=False,
+    invoke_without_command=True,
+    params=[workspace_option("-w", hidden=True)],
+)
 @click.pass_context
 def mcp(context: click.Context) -> None:
     """Let agents search hippo and hand off, over MCP.

@@ -12,7 +12,7 @@ from hippo_core.errors import HippoError
 from hippo_postgres.machine import Machine
 
 
-@group("Work as a team")
+@group("Work as a team", listed=False)
 def postgres() -> None:
     """Keep a team's history on PostgreSQL."""
 

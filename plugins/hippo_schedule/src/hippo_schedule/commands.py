@@ -13,7 +13,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import BusyError, HippoError
 
 
-@group("Set up")
+@group("Set up", listed=False)
 def schedule() -> None:
     """Ingest, sleep and dream by themselves, in every workspace."""
 

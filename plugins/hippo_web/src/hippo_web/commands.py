@@ -9,7 +9,7 @@ from hippo_cli.output import say
 from hippo_core.app import Hippo
 
 
-@command("Keep notes true")
+@command("Keep notes true", position=4)
 @click.option(
     "-p",
     "--port",

@@ -9,7 +9,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import BusyError
 
 
-@command("Keep notes true")
+@command("Keep notes true", position=2)
 @click.option("--pass", "only", metavar="NAME", help="Run only this pass.")
 @click.option("--dry-run", is_flag=True, help="Propose and review, but write only the report.")
 @click.option(

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hippo_dream.merges.damage import Damage
 
 
-@command("Keep notes true")
+@command("Keep notes true", listed=False)
 @click.argument("note", required=False)
 @click.option(
     "--keep",

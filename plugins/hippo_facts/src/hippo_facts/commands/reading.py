@@ -6,9 +6,10 @@ from hippo_cli.commanding import command, group, json_option
 from hippo_cli.output import emit, say
 from hippo_core.app import Hippo
 from hippo_facts.elsewhere import reads_anywhere
+from hippo_facts.plugin import vault_in_use
 
 
-@group("Remember")
+@group("Remember", listed=lambda app: vault_in_use(app) is not None)
 def facts() -> None:
     """Keep facts about people, places and things."""
 
@@ -22,7 +23,7 @@ def init(app: Hippo) -> None:
     say("\n".join(init_vault(app.require_workspace())) or "The vault is already set up.")
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.argument("entity", nargs=-1, required=True)
 @json_option
 @reads_anywhere
@@ -46,7 +47,7 @@ def get(app: Hippo, entity: tuple[str, ...], as_json: bool) -> None:
         say("\n".join(entity_lines(found)))
 
 
-@command("Remember", name="ask-canon")
+@command("Remember", listed=False, name="ask-canon")
 @click.argument("question", nargs=-1, required=True)
 @json_option
 @reads_anywhere

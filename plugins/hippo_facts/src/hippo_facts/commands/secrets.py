@@ -9,11 +9,16 @@ from hippo_cli.output import complain, emit, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_facts.elsewhere import reads_anywhere
+from hippo_facts.plugin import vault_in_use
 
 _TOO_LONG = "that is too long for a secret; encrypt a file with `age` itself"
 
 
-@group("Remember")
+def _seals(app: Hippo) -> bool:
+    return bool((vault := vault_in_use(app)) and vault.config.recipient)
+
+
+@group("Remember", listed=_seals)
 def secrets() -> None:
     """Keep values that only your own key opens."""
 

@@ -9,7 +9,7 @@ from hippo_core.app import Hippo
 from hippo_core.text import one_line
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @json_option
 @click.pass_obj
 def status(app: Hippo, as_json: bool) -> None:
@@ -24,7 +24,7 @@ def status(app: Hippo, as_json: bool) -> None:
             say(health_text(store, clock.now()))
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.option("--all", "everything", is_flag=True, help="Also archived and merged ones.")
 @click.option("--global", "only_global", is_flag=True, help="Only the global store's.")
 @click.option("--tag", help="Only those with this tag.")
@@ -74,7 +74,7 @@ def memories(
         complain("no memories; add one with `hippo remember TEXT`")
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.argument("id")
 @json_option
 @click.pass_obj

@@ -15,7 +15,7 @@ _MAX_MEBIBYTES = 256
 _MAX_MARKDOWN_MEBIBYTES = 1
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
 @click.option("--global", "everywhere", is_flag=True, help="The global store's memories.")
 @click.pass_obj
@@ -39,7 +39,7 @@ def export(app: Hippo, file: Path | None, everywhere: bool) -> None:
     say(f"Exported the {store.name} store's memories to {file}.")
 
 
-@command("Remember", name="import")
+@command("Remember", listed=False, name="import")
 @click.argument("path", type=click.Path(exists=True, path_type=Path), required=False)
 @click.option("--claude", is_flag=True, help="Claude Code's own memory of this project.")
 @click.option("--global", "everywhere", is_flag=True, help="Into the global store.")

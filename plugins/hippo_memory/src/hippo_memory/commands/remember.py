@@ -9,7 +9,7 @@ from hippo_cli.output import complain, say
 from hippo_core.app import Hippo
 
 
-@command("Remember")
+@command("Remember", position=1)
 @click.argument("text", nargs=-1)
 @click.option("--error", is_flag=True, help="It is about a failure, and lasts twice as long.")
 @click.option("--pin", is_flag=True, help="It never fades.")
@@ -85,7 +85,7 @@ def remember(
         complain("part of it was redacted, so it will never be shared")
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.option("--good", is_flag=True, help="They helped, and will last longer.")
 @click.option("--bad", is_flag=True, help="They misled, and will fade sooner.")
 @click.option("--id", metavar="ID", help="Only this memory.")
@@ -106,7 +106,7 @@ def outcome(app: Hippo, good: bool, bad: bool, id: str | None, session: str | No
     say(feedback.report_outcome(stores_for(app, app.workspace), asker, good=good, id=id))
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.argument("id")
 @click.option("--off", is_flag=True, help="Let it fade again, starting now.")
 @click.pass_obj

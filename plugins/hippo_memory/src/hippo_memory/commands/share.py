@@ -7,7 +7,7 @@ from hippo_cli.output import complain, emit, say
 from hippo_core.app import Hippo
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.argument("id", required=False)
 @click.option("--force", is_flag=True, help="Share it despite a low transfer score.")
 @click.option("--auto", is_flag=True, help="Share all with a transfer score of 0.6 or more.")
@@ -32,7 +32,7 @@ def share(app: Hippo, id: str | None, force: bool, auto: bool) -> None:
         say(sharing.share_one(app, workspace, id, force=force))
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @json_option
 @click.pass_obj
 def peers(app: Hippo, as_json: bool) -> None:

@@ -12,7 +12,7 @@ from hippo_core.errors import HippoError
 from hippo_core.text import count, one_line
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @click.option("--no-learn", is_flag=True, help="Skip the last day's commits.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="File at most N episodes.")
@@ -45,7 +45,7 @@ def sleep(app: Hippo, /, no_learn: bool, as_json: bool, **given: Any) -> None:
         raise click.exceptions.Exit(2)
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.option("--git", is_flag=True, expose_value=False, help="From commits, the only source.")
 @click.option(
     "--days",
@@ -88,7 +88,7 @@ def learn(app: Hippo, days: int, as_json: bool) -> None:
         say(f"Learned {count(len(lessons), 'new lesson')} from {count(days, 'day')} of commits.")
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @json_option
 @click.pass_obj
 def conflicts(app: Hippo, as_json: bool) -> None:
@@ -113,7 +113,7 @@ def conflicts(app: Hippo, as_json: bool) -> None:
         say("Settle one with `hippo resolve N --keep ID`." if found else "No open conflicts.")
 
 
-@command("Remember")
+@command("Remember", listed=False)
 @click.argument("name", metavar="N|DISPUTE")
 @click.option("--keep", metavar="ID", help="The memory, or the number of the claim, that is right.")
 @click.option("--value", help="For a dispute: the right value, if no claim has it.")

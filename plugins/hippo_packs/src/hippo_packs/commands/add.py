@@ -8,7 +8,7 @@ from hippo_cli.commanding import command
 from hippo_core.app import Hippo
 
 
-@command("Keep notes true")
+@command("Keep notes true", listed=False)
 @click.argument("given", metavar="SOURCE")
 @click.option(
     "--registry",

@@ -13,7 +13,7 @@ _folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_
 _ref_option = click.option("--ref", help="Another branch, tag or commit of a git source.")
 
 
-@group("Keep notes true")
+@group("Keep notes true", listed=False)
 def packs() -> None:
     """Find, update, remove and write packs."""
 

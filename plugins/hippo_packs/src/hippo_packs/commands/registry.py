@@ -10,7 +10,7 @@ from hippo_core.errors import HippoError
 from hippo_core.text import count
 
 
-@group("Keep notes true")
+@group("Keep notes true", listed=False)
 def registry() -> None:
     """Publish an index of packs."""
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _QUOTE_CHARACTERS = 300
 
 
-@command("Find past work")
+@command("Find past work", position=2)
 @click.argument("question", nargs=-1, required=True)
 @click.option("--project", "this_project", is_flag=True, help="Only this project.")
 @click.option("--agent", metavar="NAME", help="Only this agent's sessions.")

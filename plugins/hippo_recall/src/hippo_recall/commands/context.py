@@ -11,7 +11,7 @@ from hippo_core.recallable import Framing
 from hippo_recall.commands.options import framing_option
 
 
-@command("Hand over between sessions")
+@command("Hand over between sessions", position=1)
 @click.option("--task", help="Add the notes, memories and past sessions that clearly match this.")
 @click.option("--auto", is_flag=True, help="Take the task from the branch and the changed files.")
 @click.option("--session", metavar="ID", help="The session that asks.  [default: a new id]")

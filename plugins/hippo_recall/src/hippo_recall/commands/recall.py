@@ -30,7 +30,7 @@ def _kinds_starting(context: click.Context, _: click.Parameter, typed: str) -> l
     return [kind for kind in searchable_kinds(app, asking_here(app)) if kind.startswith(typed)]
 
 
-@command("Find past work", context_settings={"ignore_unknown_options": True})
+@command("Find past work", position=1, context_settings={"ignore_unknown_options": True})
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "--in",

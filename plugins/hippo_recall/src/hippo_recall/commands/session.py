@@ -16,7 +16,7 @@ _session_option = click.option(
 )
 
 
-@group("Hand over between sessions")
+@group("Hand over between sessions", listed=False)
 def session() -> None:
     """Declare a session's start, or its end with a handoff."""
 
@@ -80,7 +80,7 @@ def end(
     say(f"Ended session {record.id}.", f" It points at {pointed_at}." if pointed_at else "")
 
 
-@command("Hand over between sessions")
+@command("Hand over between sessions", listed=False)
 @click.pass_obj
 def log(app: Hippo) -> None:
     """Write a page that lists your sessions and their handoffs."""

@@ -12,7 +12,13 @@ from hippo_core.errors import HippoError
 from hippo_web.hookspecs import Scope
 
 
-@command("Work as a team")
+def _has_keys(app: Hippo) -> bool:
+    from hippo_web.serving.keys import Keyring
+
+    return bool(Keyring(app).held())
+
+
+@command("Work as a team", listed=_has_keys)
 @click.option(
     "-p",
     "--port",
@@ -56,7 +62,7 @@ def serve(app: Hippo, port: int, host: str, url: str | None) -> None:
     run(guarded, listener)
 
 
-@group("Work as a team")
+@group("Work as a team", listed=False)
 def keys() -> None:
     """Say who may use `hippo serve` for this workspace."""
 
