@@ -5,10 +5,12 @@ from typing import cast
 
 import click
 
-from hippo_cli.command_loading import command_names, load_command
+from hippo_cli.attention import next_steps, remarks_on, say_attention, say_next
+from hippo_cli.command_loading import load_command
 from hippo_cli.output import say, table
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.remarks import Project
 from hippo_core.text import count
 
 
@@ -29,28 +31,16 @@ def _introduce(context: click.Context, app: Hippo) -> None:
         say(f"hippo holds {count(len(sessions), 'session')} with {turns}.")
     else:
         say("hippo is one memory for your coding agents. Nothing is indexed yet.")
-        _offer_ingest(context, app)
-    steps = [("hippo recall WORDS", "search everything that your agents did")]
-    if not app.index.sessions():
-        steps = [("hippo ingest", "index your history"), ("hippo demo", "try it on sample history")]
-    root = None
-    with app.as_warning():
-        root = app.workspace_root
-    if root:
-        say(f"The workspace is {root}.")
-        steps += [("hippo dream", "fold recent sessions into the notes")]
-        steps += [("hippo review", "read what dreams changed"), ("hippo doctor", "check the setup")]
-    else:
-        steps.append(("hippo init", "keep notes for the project in this folder"))
-    installed = command_names(app)
-    steps = [(step, purpose) for step, purpose in steps if step.split()[1] in installed]
-    say("\nNext:")
-    table(
-        (f"  {step}", purpose) for step, purpose in [*steps, ("hippo --help", "list every command")]
-    )
+        offer_ingest(context, app)
+    project = Project.at_hand(app)
+    if project and project.workspace:
+        say(f"The workspace is {project.root}.")
+    remarks = remarks_on(app, project, "overview")
+    say_attention(remarks)
+    say_next(next_steps(app, project, remarks)[0])
 
 
-def _offer_ingest(context: click.Context, app: Hippo) -> None:
+def offer_ingest(context: click.Context, app: Hippo) -> None:
     from hippo_cli.commands.history import ingest
     from hippo_core.history import discover
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from hippo_core.providers import Check, Checkout, Finding, NextStep, OnFailure, Provider, hookspec
+from hippo_core.providers import Check, Checkout, Finding, OnFailure, Provider, hookspec
 from hippo_core.workspace import Reserved
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from hippo_core.notes import Note
     from hippo_core.providers import Settings
     from hippo_core.recallable import Asking, Recallable
+    from hippo_core.remarks import Occasion, Project, Remark
     from hippo_core.repositories import Branch, Repository
     from hippo_core.review import Exhibit, Passage, Reviewer, Subject
     from hippo_core.sessions import ShownDigest
@@ -269,9 +270,13 @@ def hippo_init_global(app: Hippo) -> Iterable[str]:
     """Add what is missing to `$HIPPO_HOME` during `hippo init --global`, and say what changed."""
 
 
-@hookspec(NextStep, OnFailure.WARN)
-def hippo_next_steps(workspace: Workspace) -> Iterable[NextStep]:
-    """Suggest what to run once `hippo init` has finished."""
+@hookspec("hippo_core.remarks.Remark", OnFailure.WARN)
+def hippo_remarks(app: Hippo, project: Project, occasion: Occasion) -> Iterable[Remark]:
+    """Tell a person something about a project, and offer a next step. Call no model.
+
+    The `occasion` is `introduction` at the end of `hippo setup` and `hippo init`, `overview` for
+    what bare `hippo` lists as needing attention, and `dashboard` for a panel of the home page.
+    """
 
 
 @hookspec("hippo_core.setup_steps.SetupStep", OnFailure.WARN)

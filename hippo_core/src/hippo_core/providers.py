@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from pathlib import Path
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 import pluggy
 from attrs import field, frozen
@@ -108,10 +108,3 @@ class Finding:
     line: int
     status: Literal["warn", "problem"]
     detail: str
-
-
-class NextStep(NamedTuple):
-    """A command that `hippo init` suggests."""
-
-    command: str
-    purpose: str

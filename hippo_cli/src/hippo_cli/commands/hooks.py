@@ -149,6 +149,12 @@ def is_incomplete(app: Hippo, agent: str, found: AgentHooks) -> bool:
     return bool(events - lines.keys() or getattr(found, "outdated", False))
 
 
+def is_unconnected(app: Hippo, agent: str) -> bool:
+    """Whether `hippo setup` would give the agent hooks that it has from nowhere."""
+    found = app.agent_hooks(agent)
+    return bool(found and _is_present(found) and not (found.installed() or plugin_of(found)))
+
+
 def hook_steps(app: Hippo, agent: str) -> list[SetupStep]:
     """For `hippo setup`: one step if the agent has hooks and has been run here."""
     from hippo_core.setup_steps import SetupStep

@@ -6,9 +6,8 @@ from pathlib import Path
 import click
 
 from hippo_cli.commanding import command
-from hippo_cli.output import say, table
+from hippo_cli.output import say
 from hippo_core.app import Hippo
-from hippo_core.hookspecs import hippo_next_steps
 
 
 @command("Set up", position=2)
@@ -18,13 +17,18 @@ from hippo_core.hookspecs import hippo_next_steps
     "--global", "only_global", is_flag=True, help="Instead, create the store that projects share."
 )
 @click.option("--no-schedule", is_flag=True, help="Do not offer the schedule at a terminal.")
-@click.pass_obj
+@click.pass_context
 def init(
-    app: Hippo, notes_dir: str | None, entry_note: str | None, only_global: bool, no_schedule: bool
+    context: click.Context,
+    notes_dir: str | None,
+    entry_note: str | None,
+    only_global: bool,
+    no_schedule: bool,
 ) -> None:
     """Make this folder a workspace, or adopt the one that is here.
 
     It lists the instruction files and docs that it finds in the setting documents.
+    It ends with what hippo can tell of the project, and calls no model.
     Safe to repeat: it overwrites nothing, and refreshes the core pack's unedited files.
 
     \b
@@ -32,6 +36,7 @@ def init(
     """
     from hippo_cli.initialising import init_global, init_workspace
 
+    app: Hippo = context.obj
     if only_global:
         if notes_dir or entry_note:
             raise click.UsageError("--global makes no workspace, so it takes no other option")
@@ -50,9 +55,20 @@ def init(
 
         offer_schedule(app)
     state = "lacks what the failed plugins add" if app.plugins.failures else "is ready"
-    say(f"\nThe workspace {root} {state}. Next:")
-    steps = [
-        ("hippo setup", "connect your agents, if you have not yet"),
-        *app.plugins.call(hippo_next_steps, app.open_workspace(root)),
-    ]
-    table((f"  {step}", purpose) for step, purpose in steps)
+    say(f"\nThe workspace {root} {state}.")
+    with app.as_warning():
+        _introduce(context, app, root)
+
+
+def _introduce(context: click.Context, app: Hippo, root: Path) -> None:
+    from hippo_cli.commands.history import ingest
+    from hippo_cli.first_look import show_first_look
+    from hippo_cli.welcome import offer_ingest
+    from hippo_core.remarks import Project
+
+    # The first ingest reads every project's history, so it waits for a yes, and for `exclude`.
+    if app.index.sessions():
+        context.invoke(ingest)
+    else:
+        offer_ingest(context, app)
+    show_first_look(app, Project(app, root, app.open_workspace(root)))

@@ -54,7 +54,8 @@ class _Failures(list[str]):
 def setup(context: click.Context, yes: bool, dry_run: bool, undo: bool, no_schedule: bool) -> None:
     """Connect every installed agent and index its history.
 
-    It shows each file that it would change, and asks first.
+    It shows each file that it would change, and asks first. In a project, it ends with what
+    hippo can tell of it.
     """
     app: Hippo = context.obj
     failures = _Failures()
@@ -81,7 +82,7 @@ def setup(context: click.Context, yes: bool, dry_run: bool, undo: bool, no_sched
             with failures.kept("index"):
                 context.invoke(ingest)
             with failures.kept("settings"):
-                _say_next(app, advice)
+                _introduce(app, advice)
     if failures:
         raise HippoError(
             f"{count(len(failures), 'step')} failed ({', '.join(failures)}); "
@@ -153,14 +154,11 @@ def _carry_out(
     return ["Restart any agent that is running.", *advice] if connected else advice
 
 
-def _say_next(app: Hippo, advice: list[str]) -> None:
-    lines = list(advice)
-    if not app.registered_roots:
-        lines.append("Run `hippo init` in a project: hooks act only inside a workspace.")
-    lines.append("Try `hippo recall WORDS`, or ask an agent about earlier work.")
-    say("\nNext:")
-    for line in lines:
-        say(f"  {line}")
-    say("\nIn a team, your sessions stay private unless you `hippo config set NAME true`:")
-    say("  share_evidence  commits short, redacted quotes, so teammates see why a note changed.")
-    say("  share_handoffs  commits redacted handoffs (or last answers) for anyone's dream to use.")
+def _introduce(app: Hippo, advice: list[str]) -> None:
+    from hippo_cli.first_look import show_first_look
+    from hippo_core.remarks import Project
+
+    for line in advice:
+        say(line)
+    say("Your sessions stay private, unless you set share_evidence or share_handoffs for a team.")
+    show_first_look(app, Project.at_hand(app))

@@ -17,7 +17,9 @@ from hippo_core.text import count
 @json_option
 @click.pass_obj
 def overview(app: Hippo, as_json: bool) -> None:
-    """Sum up the last active day. Bare `hippo` does the same."""
+    """Sum up the last active day, and what needs you.
+
+    Bare `hippo` does the same."""
     from hippo_activity.overview import sum_up
 
     found = sum_up(app)
@@ -31,7 +33,8 @@ def overview(app: Hippo, as_json: bool) -> None:
             "agents": {agent: totals._asdict() for agent, totals in found.agents.items()},
             "indexed": {"sessions": found.indexed_sessions, "turns": found.indexed_turns},
             "dreaming": found.dreaming,
-            "next": [step for step, _ in found.steps],
+            "attention": [remark.text for remark in found.attention],
+            "next": [step.command for step in found.steps],
         }
     )
 

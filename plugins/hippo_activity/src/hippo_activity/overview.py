@@ -6,8 +6,9 @@ from attrs import frozen
 
 from hippo_activity.days import Period, Totals, last_active_day
 from hippo_activity.summaries import own_sessions
+from hippo_cli.attention import next_steps, remarks_on
 from hippo_core.app import Hippo
-from hippo_core.workspace import Workspace
+from hippo_core.remarks import NextStep, Project, Remark
 
 
 @frozen
@@ -30,27 +31,9 @@ class Overview:
     indexed_sessions: int
     indexed_turns: int
     dreaming: Dreaming | None
-
-    @property
-    def steps(self) -> list[tuple[str, str]]:
-        """Commands to try, each with its purpose."""
-        notes, steps = self.dreaming, []
-        if not self.date:
-            steps.append(("hippo ingest", "index your history"))
-        if not notes:
-            steps.append(("hippo init", "keep notes for the project in this folder"))
-        elif notes.held or notes.unread:
-            steps.append(("hippo review", "read what dreams changed"))
-        elif not notes.changes:
-            steps.append(("hippo dream", "fold recent sessions into the notes"))
-        if self.total.corrections:
-            steps.append(("hippo incidents", "see where an agent went wrong"))
-        return [
-            *steps,
-            ("hippo fleet", "see what your agents are doing now"),
-            ("hippo recall WORDS", "search everything that your agents did"),
-            ("hippo --help", "list every command"),
-        ]
+    attention: list[Remark]
+    steps: list[NextStep]
+    """The most urgent first."""
 
 
 def sum_up(app: Hippo) -> Overview:
@@ -60,19 +43,20 @@ def sum_up(app: Hippo) -> Overview:
     if day := last_active_day(sessions):
         period = Period(app, sessions, day, 1)
         _, total, agents = period.days()[0]
+    project = Project.at_hand(app)
     with app.as_warning():
-        dreaming = _dreaming(app, app.workspace, period) if app.workspace else None
+        if workspace := app.workspace:
+            own = project if project and project.workspace else None
+            dreaming = _dreaming(own or Project(app, workspace.root, workspace), period)
     turns = sum(session.turns for session in sessions)
-    return Overview(day, total, agents, len(sessions), turns, dreaming)
+    attention = remarks_on(app, project, "overview")
+    steps = next_steps(app, project, attention)
+    return Overview(day, total, agents, len(sessions), turns, dreaming, attention, steps)
 
 
-def _dreaming(app: Hippo, workspace: Workspace, period: Period | None) -> Dreaming:
-    # The gate is slow to import, and a workspace that never dreamed need not pay for it.
-    if not workspace.store.exists(".hippo/proposals"):
-        return Dreaming(str(workspace.root))
-    from hippo_core.gate import Changes
-
-    changes = Changes(app, workspace)
+def _dreaming(project: Project, period: Period | None) -> Dreaming:
+    if not (changes := project.changes):
+        return Dreaming(str(project.root))
     standing = [change for change in changes.decided() if change.state in ("read", "unread")]
     notes = [
         proposal.note
@@ -81,4 +65,4 @@ def _dreaming(app: Hippo, workspace: Workspace, period: Period | None) -> Dreami
     ]
     held = len({change.group for change in changes.waiting()})
     unread = sum(change.state == "unread" for change in standing)
-    return Dreaming(str(workspace.root), len(notes), tuple(sorted(set(notes))), held, unread)
+    return Dreaming(str(project.root), len(notes), tuple(sorted(set(notes))), held, unread)

@@ -23,6 +23,8 @@ _MOST_NAMED = 3
 
 
 def overview(found: Overview) -> None:
+    from hippo_cli.attention import say_attention, say_next
+
     if found.date:
         say(style(f"Last active {found.date:%A} {found.date}", bold=True))
         rows = list(found.agents.items())
@@ -35,8 +37,8 @@ def overview(found: Overview) -> None:
         say("No activity is indexed yet.")
     if found.dreaming:
         _dreaming(found.dreaming)
-    say("\nNext:")
-    table((f"  {step}", purpose) for step, purpose in found.steps)
+    say_attention(found.attention)
+    say_next(found.steps[0])
 
 
 def _figures(totals: Totals) -> list[str]:
@@ -54,10 +56,6 @@ def _dreaming(found: Dreaming) -> None:
     say(f"The workspace is {found.workspace}.")
     if found.changes:
         say(f"Since that day began: {count(found.changes, 'change')} to {_some(found.notes)}.")
-    else:
-        say("No dream has changed the notes since that day began.")
-    if found.held or found.unread:
-        say(f"For review: {found.held} held for approval, {found.unread} applied but unread.")
 
 
 def _some(names: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """Every session that a dream in this workspace could work on, and those that one run takes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from attrs import evolve
@@ -14,9 +14,8 @@ from hippo_core.storage import Session
 from hippo_core.workspace import Workspace
 from hippo_dream.dreamt import Dreamt
 from hippo_dream.state import DreamState
+from hippo_dream.stored import FIRST_WINDOW
 from hippo_recall.sessions.belonging import is_own, mentioned_notes
-
-FIRST_WINDOW = timedelta(hours=24)
 
 
 class Candidate(NamedTuple):

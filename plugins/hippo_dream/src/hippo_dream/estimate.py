@@ -8,6 +8,7 @@ from attrs import frozen
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.models import Request
+from hippo_core.storage import Session
 from hippo_core.text import estimate_tokens
 from hippo_dream.calling import REVIEW_TOKENS, Rehearsal
 from hippo_dream.reply import REPLY_WITH_CODE_SCHEMA
@@ -18,6 +19,9 @@ _TOKENS_READ_FOR_A_LESSON = 1700
 _TOKENS_WRITTEN_FOR_A_LESSON = 500
 _LESSONS_FOR_A_PASS_CALL, _TOKENS_OF_A_PASS_CALL = 6, 10_000
 _FACTS_OF_A_COMPARISON = 2
+# Reading adds the instructions, and a line for each edit, commit and failure.
+_READ_FOR_EACH_SAID, _TOKENS_OF_A_READING_CALL = 1.5, 16_000
+_SESSIONS_SAMPLED = 100
 
 
 @frozen
@@ -49,15 +53,8 @@ def estimate(app: Hippo, report: Report, rehearsal: Rehearsal) -> Estimate:
         reviews = 0
     pass_calls = len(rehearsal.passes) + further_calls
     calls = len(rehearsal.readings) + pass_calls + reviews
-    tokens = (
-        read
-        + passed
-        + lessons * _TOKENS_WRITTEN_FOR_A_LESSON
-        + further_calls * _TOKENS_OF_A_PASS_CALL
-        + reviews * REVIEW_TOKENS
-    )
-    config = app.config
-    nights = max(ceil(calls / config.max_model_calls), ceil(tokens / config.max_model_tokens))
+    tokens = read + passed + _further_tokens(lessons, further_calls, reviews)
+    nights = _nights(app, calls, tokens)
     payers = {
         "reading": _payer(app, reading=True),
         "passes": _payer(app),
@@ -65,6 +62,34 @@ def estimate(app: Hippo, report: Report, rehearsal: Rehearsal) -> Estimate:
     }
     readings = len(rehearsal.readings)
     return Estimate(report.sessions, readings, pass_calls, reviews, calls, tokens, nights, payers)
+
+
+def rough_cost(app: Hippo, sessions: Sequence[Session]) -> tuple[int, int, int]:
+    """The calls, tokens and nights of these sessions alone, from the size of what was said.
+
+    It builds no prompt and compares no document, which is what takes `estimate` its time.
+    """
+    sample = sessions[:: ceil(len(sessions) / _SESSIONS_SAMPLED)]
+    turns = (turn for session in sample for turn in app.index.turns(session.id))
+    said = sum(estimate_tokens(turn.text) for turn in turns if turn.is_prose and turn.is_original)
+    scale = sum(s.turns for s in sessions) / max(1, sum(s.turns for s in sample))
+    read = ceil(said * scale * _READ_FOR_EACH_SAID)
+    lessons = ceil(read / _TOKENS_READ_FOR_A_LESSON)
+    passes = ceil(lessons / _LESSONS_FOR_A_PASS_CALL)
+    reviews = lessons if "model" in app.config.reviewers else 0
+    calls = ceil(read / _TOKENS_OF_A_READING_CALL) + passes + reviews
+    tokens = read + _further_tokens(lessons, passes, reviews)
+    return calls, tokens, _nights(app, calls, tokens)
+
+
+def _further_tokens(lessons: int, pass_calls: int, reviews: int) -> int:
+    written = lessons * _TOKENS_WRITTEN_FOR_A_LESSON
+    return written + pass_calls * _TOKENS_OF_A_PASS_CALL + reviews * REVIEW_TOKENS
+
+
+def _nights(app: Hippo, calls: int, tokens: int) -> int:
+    config = app.config
+    return max(ceil(calls / config.max_model_calls), ceil(tokens / config.max_model_tokens))
 
 
 def _tokens(requests: Sequence[Request]) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from hippo_core.providers import NextStep, hookimpl
+from hippo_core.providers import hookimpl
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hippo_core.app import Hippo
     from hippo_core.providers import Check, Finding
     from hippo_core.recallable import Asking, Recallable
+    from hippo_core.remarks import Occasion, Project, Remark
     from hippo_core.sessions import ShownDigest
     from hippo_core.settings import SettingsGroup
     from hippo_core.storage import Session
@@ -69,14 +70,17 @@ def hippo_init(app: Hippo, workspace: Workspace, blank: bool) -> Iterable[str]:
     yield from set_up_core_pack(app, workspace)
 
 
-@hookimpl
-def hippo_next_steps(workspace: Workspace) -> Iterable[NextStep]:
-    from hippo_dream.settings import DreamSettings
+@hookimpl(trylast=True)
+def hippo_remarks(app: Hippo, project: Project, occasion: Occasion) -> Iterable[Remark]:
+    if occasion == "introduction":
+        from hippo_dream.introducing import introduce
 
-    yield NextStep("hippo dream --dry-run", "see what recent sessions would add to the notes")
-    if not DreamSettings.of(workspace).catch_all_note:
-        purpose = "learn from sessions that name no note"
-        yield NextStep("hippo config set catch_all_note PATH", purpose)
+        return introduce(app, project)
+    from hippo_dream.remarks import cost, undreamt
+
+    if occasion == "overview":
+        return undreamt(project)
+    return [cost(app, project.workspace)] if project.workspace else []
 
 
 @hookimpl

@@ -18,7 +18,7 @@ from hippo_core.text import one_line
 from hippo_core.workspace import Workspace
 from hippo_dream import team
 from hippo_dream.calling import Caller, Rehearsal, room_in
-from hippo_dream.candidates import FIRST_WINDOW, Reach, all_candidates
+from hippo_dream.candidates import Reach, all_candidates
 from hippo_dream.damaged import DamagedNotes
 from hippo_dream.dry_run import DryRunStore
 from hippo_dream.intake import Intake
@@ -30,6 +30,7 @@ from hippo_dream.shared_work import OFFLINE
 from hippo_dream.so_far import SoFar
 from hippo_dream.state import DreamState, Failure
 from hippo_dream.steps import Steps
+from hippo_dream.stored import FIRST_WINDOW
 from hippo_recall.catching_up import embed_what_is_new, update_records_of
 
 

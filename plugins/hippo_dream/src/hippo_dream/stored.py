@@ -1,6 +1,7 @@
 """What dreams keep in a workspace for one person."""
 
 from collections.abc import Callable, Collection
+from datetime import timedelta
 
 from hippo_core.app import Hippo
 from hippo_core.stored_data import StoredData
@@ -12,6 +13,7 @@ REPORTS = ".hippo/reports"
 WAIT_SECONDS = 120
 """How long an erasure waits for a dream to end."""
 STATE_FILE = ".hippo/dream-state.json"
+FIRST_WINDOW = timedelta(hours=24)
 
 
 class DreamRecords(StoredData):

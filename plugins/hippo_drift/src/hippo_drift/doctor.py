@@ -1,28 +1,23 @@
 """The row `drift` of `hippo doctor`. A stale name is worth a look, and breaks nothing."""
 
-import time
-
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.providers import Check
+from hippo_core.remarks import patience
 from hippo_core.text import count
 from hippo_drift.finding import find
 from hippo_drift.selection import NothingToCompareError, select
-from hippo_drift.stale_names import SHALLOW, redacted, tally
+from hippo_drift.stale_names import SHALLOW, SLOW, redacted, tally
 
 _PATIENCE_SECONDS = 10
 
 
 def check_drift(app: Hippo) -> Check:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-
-    def in_time(doing: str, done: int, total: int) -> None:
-        if time.monotonic() > deadline:
-            raise HippoError("this repository takes long to read; run `hippo drift`")
-
     try:
         selection = select(app)
-        found = find(app, selection.folder, selection.notes, progress=in_time)
+        found = find(
+            app, selection.folder, selection.notes, progress=patience(_PATIENCE_SECONDS, SLOW)
+        )
     except NothingToCompareError:
         found = None
     except HippoError as error:

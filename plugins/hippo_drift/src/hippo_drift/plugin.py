@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hippo_core.history import Progress
     from hippo_core.notes import Note
     from hippo_core.providers import Check
+    from hippo_core.remarks import Occasion, Project, Remark
     from hippo_core.stored_data import StoredData
     from hippo_core.workspace import Workspace
     from hippo_web.hookspecs import Page
@@ -55,6 +56,14 @@ def hippo_doctor(app: Hippo) -> list[Check]:
     from hippo_drift.doctor import check_drift
 
     return [check_drift(app)]
+
+
+@hookimpl(tryfirst=True)
+def hippo_remarks(app: Hippo, project: Project, occasion: Occasion) -> Iterable[Remark]:
+    if app.checkout(project.root):
+        from hippo_drift.remarks import stale
+
+        yield from stale(app, project, occasion)
 
 
 @hookimpl(optionalhook=True)

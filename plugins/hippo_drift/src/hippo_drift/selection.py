@@ -46,9 +46,9 @@ class Selection(NamedTuple):
         return (self.folder / path).relative_to(self.repository).as_posix()
 
 
-def select(app: Hippo, given: Sequence[Path] = ()) -> Selection:
+def select(app: Hippo, given: Sequence[Path] = (), *, within: Path | None = None) -> Selection:
     """These files and folders, or the notes and documents. An unreadable one is a warning."""
-    chosen = app.workspace_root if app.chosen_workspace else None
+    chosen = within or (app.workspace_root if app.chosen_workspace else None)
     start = chosen if chosen and find_checkout(chosen) else Path.cwd()
     repository = _repository(given[0] if given else start)
     places = [_inside(repository, path) for path in given]
@@ -102,7 +102,7 @@ def _real(repository: Path, path: Path) -> Path | None:
 def _workspace_root(repository: Path, start: Path, chosen: Path | None) -> Path | None:
     """Only one in this working copy will do: neither the default nor the main checkout's."""
     above = [folder for folder in (start, *start.parents) if folder.is_relative_to(repository)]
-    if chosen in above:
+    if chosen in above and os.path.isfile(chosen / SETTINGS_FILE):
         return chosen
     return next((folder for folder in above if os.path.isfile(folder / SETTINGS_FILE)), None)
 

@@ -13,6 +13,7 @@ SHALLOW = (
     "this clone is shallow or partial, so older removals are missed; run `git fetch --unshallow` "
     "or clone it in full, as `fetch-depth: 0` does in actions/checkout"
 )
+SLOW = "this repository takes long to read; run `hippo drift`"
 _SUBJECT_CHARACTERS = 100
 
 

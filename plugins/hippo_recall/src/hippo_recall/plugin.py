@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from hippo_core.providers import NextStep, hookimpl
+from hippo_core.providers import hookimpl
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hippo_core.history import Progress
     from hippo_core.providers import Check
     from hippo_core.recallable import Asking, Recallable
+    from hippo_core.remarks import Occasion, Project, Remark
     from hippo_core.review import Exhibit, Passage, Subject
     from hippo_core.settings import SettingsGroup
     from hippo_core.sources import HookCall, HookEvent
@@ -119,9 +120,12 @@ def hippo_doctor(app: Hippo) -> Iterable[Check]:
     return check_opening(app, app.workspace) if app.workspace else []
 
 
-@hookimpl(tryfirst=True)
-def hippo_next_steps() -> list[NextStep]:
-    return [NextStep("hippo context", "see what each new session is handed")]
+@hookimpl
+def hippo_remarks(app: Hippo, project: Project, occasion: Occasion) -> Iterable[Remark]:
+    if occasion == "introduction":
+        from hippo_recall.introducing import introduce
+
+        yield from introduce(app, project)
 
 
 @hookimpl
