@@ -15,7 +15,7 @@ def files(folder):
 
 
 def test_init_creates_and_registers_a_workspace(machine):
-    assert "hippo setup" in machine.hippo("init").stdout
+    assert "hippo context" in machine.hippo("init").stdout
     [shown] = machine.json("config", "show")
     assert [shown["workspace"]] == shown["workspaces"] == [str(machine.project)]
     assert shown["catch_all_note"] == "notes/Learned.md"

@@ -50,6 +50,28 @@ def test_help_groups_commands_by_what_a_person_wants_to_do(machine):
     assert "More" not in groups
 
 
+def listed(machine, flag="--help"):
+    return set(re.findall(r"^  ([\w-]+)  ", machine.hippo(flag).stdout, re.MULTILINE))
+
+
+def test_help_fits_a_screen_and_shows_a_feature_once_it_is_in_use(shop):
+    features = {"facts", "secrets", "catalog", "serve"}
+    assert not features & listed(shop)
+    assert features | {"ask-canon", "backup"} <= listed(shop, "--help-all")
+    assert "hippo --help-all" in shop.hippo("--help").stdout
+    shop.hippo("facts", "init")
+    assert features & listed(shop) == {"facts"}
+    for command in ("secrets keygen", "catalog build", "keys add ci --scope read"):
+        shop.hippo(*command.split())
+    assert features <= listed(shop)
+    assert len(shop.hippo("--help").stdout.splitlines()) <= 40
+
+
+def test_help_works_where_the_settings_are_broken(shop):
+    shop.write(".hippo/hippo.toml", "= =")
+    assert "recall" in listed(shop)
+
+
 def test_version_names_the_release(machine):
     assert re.fullmatch(r"hippo \d+\.\d+\.\d+\S*\n", machine.hippo("--version").stdout)
 
@@ -113,6 +135,9 @@ def test_demo_runs_the_loop_and_touches_nothing_of_the_persons(machine):
     shown = machine.hippo("demo", env=elsewhere).stdout
     assert "1 applied; 0 model calls" in shown
     assert "back to its original bytes" in shown
+    assert "charge_card → charge_order  fixed" in shown
+    assert "which landed" in shown
+    assert "hippo dashboard" in shown
     assert "session mine" not in shown
     assert sorted(machine.root.rglob("*")) == before
 

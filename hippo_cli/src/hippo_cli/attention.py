@@ -1,7 +1,7 @@
 """What needs a person's attention in a project, and the one step that comes next."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -55,52 +55,47 @@ def _waiting(app: Hippo, project: Project) -> Iterator[Remark]:
             return
         held = len({change.group for change in changes.waiting()})
         unread = len({change.group for change in changes.decided() if change.state == "unread"})
-        command = "hippo dashboard" if "dashboard" in command_names(app) else "hippo review"
-        if held:
-            text = f"{count(held, 'change')} waiting for your approval; see `hippo review`."
-            step = NextStep(command, "approve or reject what waits", Urgency.WAITING)
-            yield Remark("Waiting", text, step=step)
-        if unread:
-            text = f"{count(unread, 'applied change')} that nobody has read."
-            yield Remark(
-                "Unread", text, step=NextStep(command, "read what changed", Urgency.WAITING)
-            )
+        parts = [f"{count(held, 'change')} waiting for your approval"] if held else []
+        parts += [f"{count(unread, 'applied change')} that nobody has read"] if unread else []
+        if parts:
+            browser = "; `hippo dashboard` shows each" if "dashboard" in command_names(app) else ""
+            purpose = "approve or reject what waits" if held else "read what changed"
+            step = NextStep("hippo review", purpose, Urgency.WAITING)
+            yield Remark("Review", f"{', and '.join(parts)}{browser}.", step=step)
 
 
 def _setting_up(app: Hippo, project: Project | None) -> Iterator[NextStep]:
-    if not app.index.sessions():
-        yield from _first_steps(app)
-    elif project and _lacks_hooks(app, project):
+    sessions = app.index.sessions()
+    if not sessions and (_has_unread(app) or _lacks_hooks(app, app.providers.names("sources"))):
+        yield _SET_UP
+    elif not (sessions or project):
+        yield NextStep("hippo demo", "see what hippo does, on sample history", Urgency.DUE)
+    # Only the agent that worked here last is asked, since each costs an import.
+    elif project and _lacks_hooks(app, [session.agent for session in project.sessions[:1]]):
         yield _SET_UP._replace(purpose="connect your agents", urgency=Urgency.DUE)
-    purpose = "hand this project's sessions their context, and keep its Markdown true"
     if project and not project.workspace:
+        purpose = "hand this project's sessions their context, and keep its Markdown true"
         yield NextStep("hippo init", purpose, Urgency.BLOCKING)
     elif not project:
-        folder = next(
-            (s.project for s in app.index.sessions() if _is_repository(app, s.project)), ""
-        )
-        command = f"hippo init -w {shlex.quote(folder)}" if folder else "hippo init"
-        purpose = f"keep notes for {Path(folder).name}" if folder else "keep notes, in a project"
-        yield NextStep(command, purpose, Urgency.DUE)
+        folders = (Path(session.project) for session in sessions if session.project)
+        if latest := next((f for f in folders if f.is_dir() and app.checkout(f)), None):
+            command = f"hippo init -w {shlex.quote(str(latest))}"
+            yield NextStep(
+                command, f"keep notes for {latest.name}, your latest project", Urgency.DUE
+            )
 
 
-def _first_steps(app: Hippo) -> Iterator[NextStep]:
-    from hippo_core.history import discover
+def _has_unread(app: Hippo) -> bool:
+    from hippo_core.history import discover, unread
 
-    if discover(app):
-        yield _SET_UP
-    else:
-        yield NextStep("hippo demo", "see what hippo does, on sample history", Urgency.SOMETIME)
+    return bool(unread(app, discover(app), app.index.bookmarks()))
 
 
-def _is_repository(app: Hippo, folder: str | None) -> bool:
-    return bool(folder and Path(folder).is_dir() and app.checkout(Path(folder)))
-
-
-def _lacks_hooks(app: Hippo, project: Project) -> bool:
-    """Only the agent that worked here last is asked, since each costs an import."""
+def _lacks_hooks(app: Hippo, agents: Iterable[str]) -> bool:
     from hippo_cli.commands.hooks import is_unconnected
 
-    with suppress(HippoError):
-        return bool(project.sessions) and is_unconnected(app, project.sessions[0].agent)
+    for agent in agents:
+        with suppress(HippoError):  # `hippo doctor` names a source that cannot start.
+            if is_unconnected(app, agent):
+                return True
     return False

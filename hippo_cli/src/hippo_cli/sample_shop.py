@@ -6,13 +6,16 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from hippo_cli.output import say, style
+from hippo_cli.sample_repository import make_repository
 from hippo_core.errors import HippoError
 
 _SAMPLE = Path(__file__).with_name("sample")
 _SAMPLE_PROJECT = "/sample/shop"
+_INTERRUPTED = 130
 _SAMPLE_NOW = "2026-03-14T08:00:00Z"
 _KEPT_VARIABLES = ("PATH", "PYTHONPATH", "LANG", "TERM", "NO_COLOR", "SYSTEMROOT")
 
@@ -21,29 +24,34 @@ class SampleShop:
     def __init__(self, folder: Path) -> None:
         if folder.exists() and any(folder.iterdir()):
             raise HippoError(f"{folder} is not empty; name a new folder")
-        self._project, home, history = folder / "shop", folder / "home", folder / "history"
+        self._project, home = folder / "shop", folder / "home"
+        self._history = home / ".claude/projects/shop"
         shutil.copytree(_SAMPLE / "notes", self._project / "notes", copy_function=shutil.copyfile)
-        home.mkdir()
-        history.mkdir()
-        self._history = history
+        self._history.mkdir(parents=True)
         self._add_sessions("history")
         self._environment = {
             name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ
         }
         self._environment |= {"HOME": str(home), "HIPPO_HOME": str(home / ".hippo")}
         self._environment |= {"HIPPO_NOW": _SAMPLE_NOW, "TZ": "UTC", "USER": "demo"}
-        self._hippo("init", quiet=True)
-        self._hippo("config", "set", "transcript_roots", json.dumps([str(history)]), quiet=True)
+        self.has_code = bool(shutil.which("git"))
+        if self.has_code:
+            make_repository(self._project, self._environment)
 
-    def run(self, purpose: str, *arguments: str) -> None:
+    def run(self, purpose: str, *arguments: str, quiet: bool = False, code: int = 0) -> None:
         say("\n", style(f"# {purpose}", dim=True))
-        say(style(f"$ hippo {shlex.join(arguments)}", bold=True))
-        self._hippo(*arguments, quiet=False)
+        say(style(f"$ {shlex.join(['hippo', *arguments])}", bold=True))
+        self._hippo(*arguments, quiet=quiet, code=code)
 
     def leave_changes(self) -> None:
         """Dream on two further sessions, so that there is something to review."""
         self._add_sessions("later")
         self._hippo("dream", "--offline", "--since", "1d", quiet=True)
+
+    def open_dashboard(self) -> None:
+        """Until Ctrl-C. It prints its link, since a browser must not start in the sample's home."""
+        with suppress(KeyboardInterrupt):
+            self._hippo("dashboard", "--no-open", quiet=False, code=_INTERRUPTED)
 
     def shell_line(self, *command: str) -> str:
         """What runs `command` on the sample, from a person's own shell."""
@@ -71,7 +79,7 @@ class SampleShop:
             for note in (_SAMPLE / "notes").iterdir()
         )
 
-    def _hippo(self, *arguments: str, quiet: bool) -> None:
+    def _hippo(self, *arguments: str, quiet: bool, code: int = 0) -> None:
         finished = subprocess.run(
             [sys.executable, "-P", "-m", "hippo_cli", *arguments],
             cwd=self._project,
@@ -79,5 +87,6 @@ class SampleShop:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL if quiet else None,
         )
-        if finished.returncode:
-            raise HippoError(f"the demo stopped at `hippo {arguments[0]}`, for the reason above")
+        if finished.returncode not in (0, code):
+            step = shlex.join(["hippo", *arguments[:1]])
+            raise HippoError(f"the demo stopped at `{step}`, for the reason above")

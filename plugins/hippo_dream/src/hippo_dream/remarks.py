@@ -21,9 +21,10 @@ def undreamt(project: Project) -> Iterator[Remark]:
     if not project.workspace:
         return
     last = next((past for past in past_dreams(project.workspace) if past.is_complete), None)
-    start = last.at if last else clock.now() - FIRST_WINDOW
-    new = sum(bool(session.ended and session.ended > start) for session in project.sessions)
-    old = last.backlog if last else len(project.sessions) - new
+    now, ends = clock.now(), [session.ended for session in project.sessions if session.ended]
+    start = last.at if last else now - FIRST_WINDOW
+    new = sum(start < end <= now for end in ends)
+    old = last.backlog if last else sum(end <= start for end in ends)
     if new:
         yield Remark("Dreams", f"{count(new, 'new session')} that no dream has read.", step=_DREAM)
     elif last and last.left_work and not old:

@@ -40,10 +40,11 @@ def stale(app: Hippo, project: Project, occasion: Occasion) -> Iterator[Remark]:
 
 
 def _findings(drift: Sequence[Drift], occasion: Occasion) -> Remark:
-    orders = [found for found in drift if is_instructions(found.path)]
-    names = len({found.name for found in orders})
-    share = f", with {count(names, 'name')} in agents' instruction files" if names else ""
-    rest = "" if occasion == "dashboard" else "; see `hippo drift`"
+    names = len({found.name for found in drift if is_instructions(found.path)})
+    share = f"; agents' instructions have {names:,} of the names" if names else ""
+    if all(is_instructions(found.path) for found in drift):
+        share = ", all in agents' instructions"
+    rest = "" if occasion == "dashboard" else " See `hippo drift`."
     # The files at the top are those that every session loads.
     foremost = sorted(drift, key=lambda d: (not is_instructions(d.path), d.path.count("/")))
     examples = [
@@ -51,4 +52,4 @@ def _findings(drift: Sequence[Drift], occasion: Occasion) -> Remark:
         for first, _ in by_name(foremost)[:_EXAMPLES]
     ]
     step = NextStep("hippo drift", "see what is stale", Urgency.SOMETIME)
-    return Remark("Stale", f"{tally(drift)}{share}{rest}.", examples, step, "/drift")
+    return Remark("Stale", f"{tally(drift)}{share}.{rest}", examples, step, "/drift")

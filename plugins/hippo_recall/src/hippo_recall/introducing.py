@@ -12,7 +12,7 @@ from hippo_core.app import Hippo
 from hippo_core.history import in_reading_order
 from hippo_core.quoting import without_tool_text
 from hippo_core.recallable import Asking
-from hippo_core.remarks import Project, Remark
+from hippo_core.remarks import NextStep, Project, Remark
 from hippo_core.storage import Scope, Session
 from hippo_core.terms import terms
 from hippo_core.text import count, one_line
@@ -21,14 +21,18 @@ from hippo_recall.sessions.handoffs import Handoffs
 from hippo_recall.trail.names import subject_words, without_addresses
 from hippo_recall.trail.wording import conclusion, request
 
-_LATEST, _SEARCHED, _LAST_TURNS, _LINE_CHARACTERS = 5, 60, 60, 150
-_ALIKE_CHARACTERS, _WORDS_OF_A_SUBJECT = 24, 4
+_LATEST, _SEARCHED, _LAST_TURNS, _LINE_CHARACTERS = 5, 60, 20, 150
+_ALIKE_CHARACTERS = 24
 _LANDED = {True: ", which landed", False: ", which has not landed", None: ""}
 
 
 def introduce(app: Hippo, project: Project) -> Iterator[Remark]:
     if project.sessions:
         yield _last_work(app, project)
+    elif project.workspace:
+        step = NextStep("hippo context", "see what each new session is handed")
+        text = f"Write what every session should know in {project.workspace.settings.entry_note}."
+        yield Remark("Notes", text, step=step)
     if words := _common_subject(app, project.sessions[:_SEARCHED]):
         yield Remark("Search", f"Try `hippo recall {words}`.")
 
@@ -42,25 +46,24 @@ def _last_work(app: Hippo, project: Project) -> Remark:
     facts += [f"on the branch {session.branch}"] if session.branch else []
     if work.files:
         facts.append(f"a change to {count(len(work.files), 'file')}{_LANDED[work.landed]}")
-    said = _ending(app, project, session)
+    began = session.title or request(session.task or "")
+    said = {"Began": began, "Ended": _ending(app, project, session)}
     lines = [f"{name}: {one_line(text, _LINE_CHARACTERS)}" for name, text in said.items() if text]
     lines.append(f"`hippo show session {shlex.quote(session.id)}`")
     text = ", ".join(facts)
     return Remark("Last work", f"{text[:1].upper()}{text[1:]}.", lines)
 
 
-def _ending(app: Hippo, project: Project, session: Session) -> dict[str, str]:
-    """The last request that has a subject, unlike "commit it", and what came of it."""
-    turns = in_reading_order(app.index.around(session.id, session.turns, _LAST_TURNS))
-    asked, answer = session.task or "", ""
-    for turn in turns:
-        if turn.origin == "human" and len(subject_words(request(turn.text))) >= _WORDS_OF_A_SUBJECT:
-            asked, answer = turn.text, ""
-        elif turn.role == "assistant" and (gist := conclusion(turn.text, _LINE_CHARACTERS)):
-            answer = without_tool_text(app.index, turn, gist)
-    handoffs = Handoffs(app, Asking(project.workspace, Scope())).of(session.id)
-    handoff = next((each.text for each in handoffs if each.session == session.id), None)
-    return {"Asked": request(asked), "Handoff" if handoff else "Answer": handoff or answer}
+def _ending(app: Hippo, project: Project, session: Session) -> str:
+    for handoff in Handoffs(app, Asking(project.workspace, Scope())).of(session.id):
+        if handoff.session == session.id:
+            return handoff.text
+    for turn in reversed(
+        in_reading_order(app.index.around(session.id, session.turns, _LAST_TURNS))
+    ):
+        if turn.role == "assistant" and (gist := conclusion(turn.text, _LINE_CHARACTERS)):
+            return without_tool_text(app.index, turn, gist)
+    return ""
 
 
 def _common_subject(app: Hippo, sessions: Sequence[Session]) -> str:

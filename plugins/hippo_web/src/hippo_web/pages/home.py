@@ -1,26 +1,35 @@
-"""What waits, what changed lately, and what to do next."""
+"""What waits, what hippo learned, and what plugins have to say: what is stale, and the cost."""
 
 from hippo_core.gate import grouped
-from hippo_core.hookspecs import hippo_warnings
+from hippo_core.hookspecs import hippo_remarks, hippo_warnings
+from hippo_core.remarks import Project
 from hippo_web.change_cards import open_changes
 from hippo_web.handling import Values, Visit, view
 
-_LATEST = 5
+_LATEST = 3
 
 
 @view("/", "home.html")
 def home(visit: Visit) -> Values:
-    workspace = visit.app.workspace
-    sessions = visit.app.index.sessions()
-    values = {"workspace": workspace, "sessions": sessions, "latest_sessions": sessions[:_LATEST]}
+    app, workspace = visit.app, visit.app.workspace
     if workspace is None:
-        return values
-    changes = open_changes(visit.app)
-    decided = grouped(changes.decided())
+        sessions = [session for session in app.index.sessions() if not session.parent]
+        return {"workspace": None, "sessions": sessions, "latest": _LATEST}
+    project, changes = Project(app, workspace.root, workspace), open_changes(app)
+    standing = [c for c in changes.decided() if c.state in ("read", "unread")]
+    learned = grouped(standing)[::-1]
+    values = {
+        "workspace": workspace,
+        "sessions": project.sessions,
+        "latest": _LATEST,
+        "waiting": grouped(changes.waiting()),
+        "learned": learned,
+        "unread": sum(any(change.state == "unread" for change in group) for group in learned),
+    }
+    # These are about the machine of the person who serves, and name commands to run there.
+    if app.confined:
+        return values | {"attention": (), "remarks": ()}
     return values | {
-        "waiting": len(grouped(changes.waiting())),
-        "unread": sum(any(change.state == "unread" for change in group) for group in decided),
-        "latest_changes": [group[0] for group in decided[: -_LATEST - 1 : -1]],
-        "notes": len(workspace.note_paths()),
-        "attention": visit.app.plugins.call(hippo_warnings, visit.app, workspace),
+        "attention": app.plugins.call(hippo_warnings, app, workspace),
+        "remarks": app.plugins.call(hippo_remarks, app, project, "dashboard"),
     }
