@@ -9,6 +9,9 @@ import pytest
 
 from hippo_cli.root import root
 from hippo_core.app import Hippo
+from support.curating import CONFIRM
+from support.documenting import RULES, change, submit
+from support.drifting import commit
 from support.machine import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -87,15 +90,20 @@ def test_help_has_one_line_summaries_and_valid_examples(top):
 
 def test_the_quick_start_runs_as_written(machine):
     said = "We drop the retry queue, because it charged customers twice."
-    machine.git("init", "-q")
+    commit(machine, {"CLAUDE.md": RULES})
     machine.transcript("3f1c9a52").human(said)
-    machine.script_model()
-    shown = "".join(
-        machine.run("sh", "-ec", code.replace("hippo setup\n", "hippo setup --yes\n")).stdout
-        for language, code in blocks(REPOSITORY / "docs/quick-start.md")
-        if language == "sh"
-    )
+    machine.script_model(CONFIRM)
+    shown = ""
+    for language, code in blocks(REPOSITORY / "docs/quick-start.md"):
+        if "--approve ID" in code:
+            # In place of a model's correction.
+            [waiting] = submit(machine, change(machine, "CLAUDE.md", "`trunk`", "`main`")).proposals
+            code = code.replace("--approve ID", f"--approve {waiting}")
+        if language == "sh" and not re.search("uv tool|hippo dashboard", code):
+            code = code.replace("hippo setup\n", "hippo setup --yes\n")
+            shown += machine.run("sh", "-ec", code).stdout
     assert shown.count(said) >= 2
     assert "Added claude-code hooks." in shown
     assert "Dream over 1 session " in shown
-    assert machine.json("memories")
+    assert "Branch from `main`" in machine.read("CLAUDE.md")
+    assert "The branch was renamed" in shown

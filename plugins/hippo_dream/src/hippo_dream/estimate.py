@@ -14,7 +14,7 @@ from hippo_dream.calling import REVIEW_TOKENS, Rehearsal
 from hippo_dream.reply import REPLY_WITH_CODE_SCHEMA
 from hippo_dream.report import Report
 
-# docs/dreaming.md compares what these give with a real run.
+# docs/figures.md compares what these give with a real run.
 _TOKENS_READ_FOR_A_LESSON = 1700
 _TOKENS_WRITTEN_FOR_A_LESSON = 500
 _LESSONS_FOR_A_PASS_CALL, _TOKENS_OF_A_PASS_CALL = 6, 10_000

@@ -22,7 +22,8 @@ _PASSING = (
     r"|^.{0,32}\b(?:done|fixed|clean|green|good|perfect|complete|completed|in place)\W*$"
     r"|^(?:done\W+)?(?:fix )?(?:commit(?:ted| succe\w+)|pushed|verified|validation|verification)\b"
     r"|^here(?:'s| is| are)\b[^:]*:?$|^(?:summary|changes)\b.{0,24}$"
-    r"|^(?:let me|i'll|if you(?:'d)? (?:want|like)|you're (?:absolutely )?right|good catch)\b"
+    r"|^(?:(?:now )?let me|i'll|if you(?:'d)? (?:want|like)|you're (?:absolutely )?right"
+    r"|good catch)\b"
 )
 _RESERVATION = r"(?i)n't\b|\b(?:not|never|but|except|only|fail\w*)\b"
 _TAKES_BACK = (
