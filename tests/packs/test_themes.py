@@ -5,8 +5,9 @@ import re
 import pytest
 
 from hippo_packs.themes.contrast import ratio
-from hippo_packs.themes.properties import COLOURS, READERS
-from hippo_packs.themes.stylesheet import SCHEMES, read_theme
+from hippo_packs.themes.properties import COLOURS, CONTRACT_READERS, READERS
+from hippo_packs.themes.stylesheet import read_theme
+from hippo_packs.themes.values import SCHEMES
 from support.machine import REPOSITORY
 from support.packs import copy_source, edit, lines
 
@@ -23,6 +24,7 @@ REFUSED = {
     ':root { @import "x"; }': "holds only",
     ":root { display: none }": "display is not one of",
     ":root { --hp-acent: red }": "did you mean --hp-accent?",
+    ":root { --hp-page-bg: red }": "it needs theme_contract = 1",
     ":root { --hp-radius: 0 !important }": "!important",
     ":root { --hp-border: url(x) }": "opaque colour",
     ":root { --hp-border: \\75 r\\6c(x) }": "opaque colour",
@@ -83,17 +85,15 @@ def test_contrast_is_wcags():
 
 def test_the_dashboards_own_properties_are_the_documented_ones_and_pass():
     css = (REPOSITORY / "plugins/hippo_web/src/hippo_web/static/hippo.css").read_text()
-    own, problems = read_theme(
-        css.partition("/* Elements */")[0].replace("color-scheme: light dark;", "")
-    )
+    own, problems = read_theme(css.partition("/* These follow")[0])
     assert problems == []
     assert own.properties == list(READERS)
     for scheme in SCHEMES:
         assert {name: own.values[scheme][name] for name in COLOURS} == {
             name: getattr(usual, scheme) for name, usual in COLOURS.items()
         }
-    documented = (REPOSITORY / "docs/writing-packs.md").read_text()
-    assert set(re.findall(r"--hp-[a-z-]+", documented)) == set(READERS)
+    manual = "".join(page.read_text() for page in (REPOSITORY / "docs").rglob("*.md"))
+    assert {*READERS} <= {*re.findall(r"--hp-[a-z-]+", manual)} <= {*READERS, *CONTRACT_READERS}
 
 
 def test_high_contrast_reaches_seven_to_one(monkeypatch):

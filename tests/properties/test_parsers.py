@@ -21,10 +21,12 @@ from hippo_memory.instructions import import_markdown
 from hippo_memory.places import store_for
 from hippo_packs.checking import check
 from hippo_packs.contents import read_folder
+from hippo_packs.themes.contract import read_contract_theme
 from hippo_packs.themes.stylesheet import read_theme
 from hippo_recall.search.query import parse_query
 from support.fuzzing import damaged_json, damaged_text, rounds
 from support.machine import REPOSITORY
+from support.themes import MIDNIGHT
 
 NOTE = """\
 ---
@@ -121,6 +123,7 @@ PARSERS = [
     (read_agent_settings, ['{"a": [1, "\\"",], /* b */ "c": {} // d\n}'], 150),
     (read_query, [*QUERIES, "9999w", "0001-01-01"], 200),
     (read_theme, [THEME], 60),
+    (read_contract_theme, [THEME, MIDNIGHT], 60),
 ]
 
 

@@ -79,7 +79,8 @@ def _print_summary(pack: Pack, source: Source) -> None:
         notes = f"notes {' and '.join(filters)}" if filters else "every touched or cited note"
         say(f"pass {pass_.name}: reads {', '.join(pass_.reads)}; {calls}; works on {notes}")
     if pack.theme:
-        say(f"theme: sets {', '.join(pack.theme.properties)}; has no pass and reads nothing")
+        properties = ", ".join(pack.theme.properties) or "nothing"
+        say(f"theme: sets {properties}; has no pass and reads nothing")
     for path in pack.templates:
         say(f"template {path}")
     say(f"files {len(pack.files)}, {size(pack.files)} bytes")

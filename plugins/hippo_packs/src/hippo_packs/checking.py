@@ -20,7 +20,7 @@ from hippo_packs.warnings import find_warnings
 if TYPE_CHECKING:
     from hippo_packs.themes.stylesheet import Theme
 
-_THEME_PATH = re.compile(r"pack\.toml|README\.md|LICENSE(\.md)?|theme\.css")
+_THEME_PATH = re.compile(r"pack\.toml|README\.md|LICENSE(\.md)?|theme\.(css|json)")
 _KNOWN_PATH = re.compile(
     r"""pack\.toml | README\.md | LICENSE(\.md)?
     | passes/[^/]+\.toml | (prompts|personas)/[^/]+\.md | templates/.+\.md
@@ -75,19 +75,18 @@ def check(contents: Contents) -> Pack:
     is_theme = manifest.is_theme(files)
     errors = [*manifest.manifest_errors(files), *_layout_errors(contents, is_theme=is_theme)]
     errors += [*size_errors(files), *pass_errors, *case_errors]
-    theme = None
-    if is_theme and manifest.THEME_FILE in files:
-        from hippo_packs.themes.stylesheet import read_theme
+    theme, about_theme = None, list[Finding]()
+    if is_theme:
+        from hippo_packs.themes.checking import check_theme
 
-        theme, problems = read_theme(files[manifest.THEME_FILE])
-        errors += [error(manifest.THEME_FILE, problem) for problem in problems]
+        theme, about_theme = check_theme(contents)
     errors += [error(path, fault) for path in files for fault in _text_faults(path, files[path])]
     findings = [
         *contents.findings,
-        *dict.fromkeys(errors),
+        *dict.fromkeys([*errors, *about_theme]),
         *find_warnings(files, passes, all_read=not pass_errors),
     ]
-    order = ("skipped", "error", "warning")
+    order = ("skipped", "ignored", "error", "warning")
     findings.sort(key=lambda finding: (order.index(finding.level), finding.file))
     return Pack(described, files, passes, cases, findings, theme)
 
@@ -112,12 +111,9 @@ def _read_passes(pack: str, names: Sequence[str], files: Files) -> tuple[list[Pa
 
 def _layout_errors(contents: Contents, *, is_theme: bool) -> Iterator[Finding]:
     present = {*contents.files, *contents.unread}
-    required = [manifest.FILE, "README.md"]
-    if is_theme:
-        required.append(manifest.THEME_FILE)
-    elif not any(path.startswith("passes/") for path in present):
+    if not is_theme and not any(path.startswith("passes/") for path in present):
         yield error("passes", "the pack has no pass")
-    for path in required:
+    for path in (manifest.FILE, "README.md"):
         if path not in present:
             yield error(path, "it is missing")
     spellings: dict[str, str] = {}

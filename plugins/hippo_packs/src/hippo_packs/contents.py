@@ -30,7 +30,7 @@ Files = Mapping[str, str]
 
 
 class Finding(NamedTuple):
-    level: Literal["skipped", "error", "warning"]
+    level: Literal["skipped", "ignored", "error", "warning"]
     file: str
     problem: str = ""
 

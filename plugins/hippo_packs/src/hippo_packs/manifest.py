@@ -4,11 +4,14 @@ from typing import Any, NamedTuple
 
 from hippo_core.records import PROTOCOL
 from hippo_core.settings import load_toml
-from hippo_packs.contents import Files, Finding
+from hippo_packs.contents import Files, Finding, error
 from hippo_packs.documents import read_toml, table
 
 FILE = "pack.toml"
 THEME_FILE = "theme.css"
+DESKTOP_THEME_FILE = "theme.json"
+_THEME_CONTRACT = 1
+_THEME_KEYS = ("theme_contract", "desktop_theme_format")
 _RESERVED = ["core", "hippo", "builtin", "local", "registry", "official", "test", "tests"]
 
 
@@ -37,7 +40,11 @@ _SCHEMA = table(
         },
         "license": _matching(r"[A-Za-z0-9][A-Za-z0-9.+-]*", "an SPDX id, such as MIT"),
     },
-    kind={"const": "theme", "description": '"theme", or left out for a pack of passes'},
+    kind={"enum": ["theme", "passes"], "description": '"theme", or "passes" as when left out'},
+    **{
+        key: {"type": "integer", "minimum": 1, "description": "a whole number from 1"}
+        for key in _THEME_KEYS
+    },
 )
 
 
@@ -57,8 +64,29 @@ def is_theme(files: Files) -> bool:
     return _values(files).get("kind") == "theme"
 
 
+def follows_contract(files: Files) -> bool:
+    return "theme_contract" in _values(files)
+
+
+def newer_contract(files: Files) -> int | None:
+    found = _values(files).get("theme_contract")
+    return found if isinstance(found, int) and found > _THEME_CONTRACT else None
+
+
 def manifest_errors(files: Files) -> list[Finding]:
-    return read_toml(FILE, files[FILE], _SCHEMA)[1] if FILE in files else []
+    if FILE not in files:
+        return []
+    values, errors = read_toml(FILE, files[FILE], _SCHEMA)
+    if not is_theme(files):
+        problem = 'only a theme has it; put kind = "theme" beside it'
+        errors += [error(FILE, f"{key}: {problem}") for key in _THEME_KEYS if key in values]
+    elif newer := newer_contract(files):
+        problem = (
+            f"theme_contract: {newer} is newer than the {_THEME_CONTRACT} that this hippo reads; "
+            "upgrade hippo, or take an earlier version of the theme"
+        )
+        errors.append(error(FILE, problem))
+    return errors
 
 
 def _values(files: Files) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from hippo_packs.contents import Contents
 from hippo_packs.installed import InstalledPacks
 from hippo_packs.review import Review, review
 
-_COLOURS = {"skipped": None, "error": "red", "warning": "yellow"}
+_COLOURS = {"skipped": None, "ignored": None, "error": "red", "warning": "yellow"}
 
 
 @contextmanager

@@ -7,7 +7,7 @@ _LEAST = 4.5
 _PLAIN = ("bg", "surface", "sunken")
 _BEHIND = {
     "text": (*_PLAIN, "accent-bg", "good-bg", "bad-bg", "warn-bg"),
-    "muted": (*_PLAIN, "warn-bg"),
+    "muted": _PLAIN,
     "accent": (*_PLAIN, "accent-bg"),
     "on-accent": ("accent",),
     **{tone: ("bg", "surface", f"{tone}-bg") for tone in ("good", "bad", "warn")},
@@ -17,13 +17,22 @@ _BEHIND = {
 def faint_text(colours: Mapping[str, str]) -> Iterator[str]:
     """A line for each text colour that is too faint, about its worst background."""
     for text, grounds in _BEHIND.items():
-        front = colours[f"--hp-{text}"]
-        worst, ground = min((ratio(front, colours[f"--hp-{each}"]), each) for each in grounds)
-        if worst < _LEAST:
-            yield (
-                f"--hp-{text} ({front}) on --hp-{ground} ({colours[f'--hp-{ground}']}) has a "
-                f"contrast of {floor(worst * 100) / 100:g} to 1, and needs {_LEAST}"
-            )
+        front = f"--hp-{text}"
+        _, worst = min((ratio(colours[front], colours[f"--hp-{g}"]), g) for g in grounds)
+        yield from faint_pair(colours, front, f"--hp-{worst}", _LEAST)
+
+
+def faint_pair(colours: Mapping[str, str], front: str, back: str, least: float) -> Iterator[str]:
+    """A line if the two properties have less contrast than `least`."""
+    if (found := ratio(colours[front], colours[back])) < least:
+        yield (
+            f"{front} ({colours[front]}) on {back} ({colours[back]}) has a "
+            f"contrast of {floor(found * 100) / 100:g} to 1, and needs {least}"
+        )
+
+
+def is_readable(one: str, other: str) -> bool:
+    return ratio(one, other) >= _LEAST
 
 
 def ratio(one: str, other: str) -> float:

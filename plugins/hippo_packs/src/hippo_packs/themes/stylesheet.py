@@ -1,6 +1,6 @@
 """Reads `theme.css`, taking only what the format allows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
@@ -8,19 +8,19 @@ import tinycss2
 
 from hippo_core.text import one_line
 from hippo_packs.themes.contrast import faint_text
-from hippo_packs.themes.properties import COLOURS, READERS, Tokens
+from hippo_packs.themes.properties import COLOURS, CONTRACT_READERS, READERS
+from hippo_packs.themes.values import SCHEMES, Reader, Tokens
 
-SCHEMES = ("light", "dark")
 _MAX_PROBLEMS = 50
 
 
 class Theme(NamedTuple):
     values: dict[str, dict[str, str]]
-    """What it sets, by scheme and property."""
-
-    @property
-    def properties(self) -> list[str]:
-        return [name for name in READERS if any(name in each for each in self.values.values())]
+    """What is served, by scheme and property."""
+    properties: Sequence[str] = ()
+    """Those in its file that take effect."""
+    ignored: Sequence[str] = ()
+    """Those in its file that style nothing on the dashboard."""
 
     def colours(self, scheme: str) -> dict[str, str]:
         """All of them, with the dashboard's own where the theme sets none."""
@@ -39,16 +39,7 @@ class Theme(NamedTuple):
 
 def read_theme(text: str) -> tuple[Theme, list[str]]:
     """What could be read, and what is wrong."""
-    theme = Theme({scheme: {} for scheme in SCHEMES})
-    try:
-        rules = tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True)
-    except ValueError:
-        return theme, ["a number has too many digits"]
-    problems = []
-    for node, problem in _read_rules(theme, rules, SCHEMES):
-        problems.append(f"line {node.source_line}, column {node.source_column}: {problem}")
-        if len(problems) == _MAX_PROBLEMS:
-            break
+    theme, problems = read_values(text, READERS)
     if not problems and not theme.properties:
         problems.append("it sets no property")
     for scheme in SCHEMES:
@@ -56,43 +47,70 @@ def read_theme(text: str) -> tuple[Theme, list[str]]:
     return theme, problems
 
 
-def _read_rules(theme: Theme, rules: Tokens, schemes: Sequence[str]) -> Iterator[tuple[Any, str]]:
+def read_values(text: str, readers: Mapping[str, Reader]) -> tuple[Theme, list[str]]:
+    """The properties as they are written, whatever their contrast, and what is wrong."""
+    values: dict[str, dict[str, str]] = {scheme: {} for scheme in SCHEMES}
+    try:
+        rules = tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True)
+    except ValueError:
+        return Theme(values), ["a number has too many digits"]
+    problems = []
+    for node, problem in _read_rules(rules, readers, values):
+        problems.append(f"line {node.source_line}, column {node.source_column}: {problem}")
+        if len(problems) == _MAX_PROBLEMS:
+            break
+    properties = [name for name in readers if any(name in each for each in values.values())]
+    return Theme(values, properties), problems
+
+
+def _read_rules(
+    rules: Tokens, readers: Mapping[str, Reader], into: Mapping[str, dict[str, str]]
+) -> Iterator[tuple[Any, str]]:
+    """`into` has the values of each scheme in which the rules hold."""
     for rule in rules:
         if rule.type == "error":
             yield rule, "this is not valid CSS"
         elif rule.type == "qualified-rule":
             # With white space after its colon, it is no selector.
             if _spelling(rule.prelude) == [":", "root"] and rule.prelude[1].type == "ident":
-                yield from _read_block(theme, rule.content, schemes)
+                yield from _read_block(rule.content, readers, into)
             else:
                 yield rule, "the only selector allowed is :root"
         elif rule.lower_at_keyword != "media":
             yield rule, f"{_shown('@' + rule.lower_at_keyword)} is not allowed"
-        elif schemes == SCHEMES and (scheme := _scheme(rule)):
+        elif len(into) > 1 and (scheme := _scheme(rule)):
             inner = tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True)
-            yield from _read_rules(theme, inner, [scheme])
+            yield from _read_rules(inner, readers, {scheme: into[scheme]})
         else:
             yield rule, "the only query allowed is one (prefers-color-scheme: light) or dark"
 
 
-def _read_block(theme: Theme, content: Tokens, schemes: Sequence[str]) -> Iterator[tuple[Any, str]]:
+def _read_block(
+    content: Tokens, readers: Mapping[str, Reader], into: Mapping[str, dict[str, str]]
+) -> Iterator[tuple[Any, str]]:
     for node in tinycss2.parse_blocks_contents(content, skip_comments=True, skip_whitespace=True):
         if node.type != "declaration":
             yield node, "a :root block holds only `--hp-name: value;` lines"
-        elif node.name not in READERS:
-            near = get_close_matches(node.name[:40].lower(), READERS, 1, 0.8)
-            hint = f"; did you mean {near[0]}?" if near else ""
+        elif node.name not in readers:
+            hint = _hint(node.name, readers)
             yield node, f"{_shown(node.name)} is not one of the dashboard's properties{hint}"
         elif node.important:
             yield node, "!important is not allowed"
         else:
             try:
-                value = READERS[node.name](_significant(node.value))
+                value = readers[node.name](_significant(node.value))
             except ValueError as wanted:
                 yield node, f"{node.name} must be {wanted}"
                 continue
-            for scheme in schemes:
-                theme.values[scheme][node.name] = value
+            for values in into.values():
+                values[node.name] = value
+
+
+def _hint(name: str, readers: Mapping[str, Reader]) -> str:
+    if name in CONTRACT_READERS:
+        return "; it needs theme_contract = 1 in pack.toml"
+    near = get_close_matches(name[:40].lower(), readers, 1, 0.8)
+    return f"; did you mean {near[0]}?" if near else ""
 
 
 def _scheme(rule: Any) -> str | None:
