@@ -9,7 +9,7 @@ _BLACK, _WHITE = "#000000", "#ffffff"
 _BACKGROUNDS = ("bg", "page-bg", "sunken")
 _FOREGROUNDS = ("text", "muted", "link", "link-visited", "bad", "focus")
 # What is mixed into the background behind each tone, and how much of it.
-_TINTS = {"good": ("#22b455", 0.16), "bad": ("#f0443c", 0.16), "warn": ("#f0b400", 0.26)}
+_TINTS = {"good": ("#22b455", 0.2), "bad": ("#f0443c", 0.2), "warn": ("#f0b400", 0.26)}
 _STEPS = 50
 
 
