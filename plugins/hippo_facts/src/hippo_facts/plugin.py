@@ -170,11 +170,16 @@ def _vault(app: Hippo, workspace: Workspace) -> Vault | None:
 def hippo_pages() -> list[Page]:
     from hippo_web.hookspecs import Page
 
+    page = partial(Page, is_used=_keeps_facts)
     return [
-        Page("Facts", "/facts", "hippo_facts.pages.facts", "Memory", 23, served=True),
-        Page("Inbox", "/inbox", "hippo_facts.pages.inbox", "Memory", 24, served=True),
-        Page("Setup", "/setup", "hippo_facts.pages.setup", "System", 36, "curate"),
+        page("Facts", "/facts", "hippo_facts.pages.facts", "Memory", 23, served=True),
+        page("Inbox", "/inbox", "hippo_facts.pages.inbox", "Memory", 24, served=True),
+        page("Setup", "/setup", "hippo_facts.pages.setup", "System", 36, "curate"),
     ]
+
+
+def _keeps_facts(app: Hippo) -> bool:
+    return app.workspace is not None and _is_vault(app.workspace)
 
 
 @hookimpl(optionalhook=True)

@@ -118,5 +118,24 @@ def hippo_pages() -> list[Page]:
         Page(
             "Memories", "/memories", f"{at}.memories", "Memory", 21, served=True, item_kind="memory"
         ),
-        Page("Conflicts", "/conflicts", f"{at}.conflicts", "Memory", 22, served=True),
+        Page(
+            "Conflicts",
+            "/conflicts",
+            f"{at}.conflicts",
+            "Memory",
+            22,
+            served=True,
+            is_used=_may_have_conflicts,
+        ),
     ]
+
+
+def _may_have_conflicts(app: Hippo) -> bool:
+    from hippo_memory.conflicts import open_conflicts
+    from hippo_memory.hookspecs import hippo_sleep_steps
+    from hippo_memory.places import stores_for
+
+    # A plugin with a part in sleep, as that of facts, would read notes to list its disputes.
+    if app.workspace and app.plugins.call(hippo_sleep_steps, app, app.workspace):
+        return True
+    return bool(open_conflicts(stores_for(app, app.workspace)))

@@ -1,7 +1,7 @@
 """What every request passes before anything answers it."""
 
 import secrets
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -10,6 +10,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hippo_web.handling import OWNER, Caller
+from hippo_web.unsent import read_form, unsent_in
 
 MAX_BODY_BYTES = 1024 * 1024
 MAX_ADDRESS_BYTES = 8 * 1024
@@ -28,7 +29,7 @@ _HEADERS = {
     "X-DNS-Prefetch-Control": "off",
 }
 
-Identify = Callable[[Request], Caller | Response]
+Identify = Callable[[Request], Awaitable[Caller | Response]]
 """Says who is calling, or answers instead: a refusal, or a redirect that sets a cookie.
 
 It runs on the event loop, after Host and Origin are checked, and may read the body.
@@ -64,7 +65,7 @@ class Guard:
         if isinstance(body, Response):
             answer = body
         else:
-            caller = self._identify(Request(scope, _replaying(body, receive)))
+            caller = await self._identify(Request(scope, _replaying(body, receive)))
             answer = caller if isinstance(caller, Response) else self._inner
             scope, receive = {**scope, "user": caller}, _replaying(body, receive)
         await answer(scope, receive, send_with_headers)
@@ -121,7 +122,7 @@ class LaunchLink:
         self._single_use.add(token)
         return token
 
-    def __call__(self, request: Request) -> Caller | Response:
+    async def __call__(self, request: Request) -> Caller | Response:
         offered = request.query_params.get("token", "")
         if any(_same(offered, token) for token in (self.token, *self._single_use)):
             self._single_use.discard(offered)
@@ -130,7 +131,10 @@ class LaunchLink:
             return response
         if _same(request.cookies.get(self._cookie, ""), self._session):
             return OWNER
-        return PlainTextResponse("Open the link that `hippo dashboard` printed.", 401)
+        advice = "Open the link that `hippo dashboard` printed"
+        if unsent := unsent_in(request, await read_form(request)):
+            return unsent.page(f"{advice} in another tab, then send this again", 401)
+        return PlainTextResponse(f"{advice}.", 401)
 
 
 def _same(offered: str, secret: str) -> bool:

@@ -1,6 +1,7 @@
 """What a page's module is written with. `docs/plugins.md` shows a whole page."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
@@ -16,6 +17,7 @@ from hippo_web.hookspecs import Page, Scope
 Values = Mapping[str, Any]
 
 _Item = TypeVar("_Item")
+_OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 
 
 class NotFoundError(HippoError):
@@ -64,7 +66,7 @@ class Paged(Generic[_Item]):
 @frozen
 class Visit:
     app: Hippo
-    """This request's own. Its warnings are shown on the page."""
+    """This request's own. Its warnings are shown to the owner, and logged under a key."""
     caller: Caller
     path: str
     params: Mapping[str, str]
@@ -72,6 +74,12 @@ class Visit:
     query: Mapping[str, str]
     pages: Mapping[str, Page] = field(factory=dict)
     """Those on offer, by path, in the menu's order."""
+    form: Mapping[str, str] = field(factory=dict)
+    """The fields that were posted."""
+    ticket: str = ""
+    """New for each page. A form that has it as its field `ticket` acts once, however often sent."""
+    notices: list[str] = field(factory=list)
+    """Add a warning here if it is about what was asked for, so that a key's holder sees it too."""
 
     def text(self, name: str, default: str = "") -> str:
         return self.params.get(name, default)
@@ -119,6 +127,11 @@ class Handler(NamedTuple):
     function: Callable[[Visit], Any]
     template: str = ""
     back: str = "/"
+    form: "Handler | None" = None
+
+
+def is_own_address(text: str) -> bool:
+    return bool(_OWN_ADDRESS.fullmatch(text))
 
 
 def view(
@@ -129,10 +142,11 @@ def view(
 
 
 def action(
-    path: str, *, scope: Scope, back: str
+    path: str, *, scope: Scope, back: str, form: Handler | None = None
 ) -> Callable[[Callable[[Visit], str | Done | Response]], Handler]:
     """Answer a POST, and show the message that it returns at the form's field `back`, or `back`.
 
-    One that erases or discards anything calls `Visit.confirm` first.
+    One that erases or discards anything calls `Visit.confirm` first. `form` is the view with its
+    form: if the action fails, that is shown again, and finds what was typed in `Visit.form`.
     """
-    return lambda function: Handler("POST", path, scope, function, back=back)
+    return lambda function: Handler("POST", path, scope, function, back=back, form=form)

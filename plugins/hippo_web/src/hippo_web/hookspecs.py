@@ -1,9 +1,10 @@
 """The hooks that other plugins implement to join the dashboard."""
 
 # mypy: disable-error-code="empty-body"
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
+from hippo_core.app import Hippo
 from hippo_core.providers import OnFailure, hookspec
 from hippo_core.workspace import Workspace
 
@@ -29,6 +30,8 @@ class Page(NamedTuple):
     """Whether `hippo serve` offers it to the holders of keys."""
     item_kind: str | None = None
     """Search links each `Item` of this kind to `PATH/ID`."""
+    is_used: Callable[[Hippo], bool] | None = None
+    """While it says no, the page is left out of the menu but answers. Every page asks: be quick."""
 
 
 @hookspec(Page, OnFailure.WARN)
