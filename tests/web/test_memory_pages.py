@@ -100,3 +100,11 @@ def test_stale_choices_and_typed_secrets_are_refused(shop, dashboard):
     assert not [
         f for f in shop.project.rglob("*") if f.is_file() and b"typed-5150" in f.read_bytes()
     ]
+
+
+def test_a_confirmation_that_is_sent_twice_is_no_error(shop, dashboard):
+    id, board = remember(shop, "Deploys need the VPN"), dashboard()
+    ticket = re.search(r'name="ticket" value="(.*?)"', board.get("/memories"))[1]
+    question = board.post(f"/memories/{id}/forget", ticket=ticket)
+    for _ in range(2):
+        assert f"Forgot {id}" in board.confirm(question)

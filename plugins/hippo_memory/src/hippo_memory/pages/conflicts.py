@@ -52,16 +52,14 @@ def rule(visit: Visit) -> str:
     if dispute.get("secret") and not (keep and dispute.get("sealed")):
         setting = f"hippo secrets set {dispute['entity']} {dispute['field']}"
         raise HippoError(f"a secret field takes no typed value; run `{setting}`")
-    # Under a key the choice is one more claim, and discards none.
-    if not visit.caller.name:
-        question = f"Rule that {dispute['field']} of {dispute['entity']} is “{value}”?"
-        if keep and dispute.get("sealed"):
-            question = f"Keep claim {keep} on {dispute['field']} of {dispute['entity']}?"
-        losses = [
-            Loss(f"The claim by {claim['by'] or 'a person'}", claim["value"])
-            for number, claim in enumerate(dispute["claims"], 1)
-            if claim["value"].split() != value.split() or (dispute.get("sealed") and number != keep)
-        ]
-        visit.confirm(question, losses, button="Rule for good")
+    question = f"Rule that {dispute['field']} of {dispute['entity']} is “{value}”?"
+    if keep and dispute.get("sealed"):
+        question = f"Keep claim {keep} on {dispute['field']} of {dispute['entity']}?"
+    losses = [
+        Loss(f"The claim by {claim['by'] or 'a person'}", claim["value"])
+        for number, claim in enumerate(dispute["claims"], 1)
+        if claim["value"].split() != value.split() or (dispute.get("sealed") and number != keep)
+    ]
+    visit.confirm(question, losses, button="Rule for good")
     ruling = Ruling(id, keep=str(keep)) if keep else Ruling(id, value=value)
-    return resolve_dispute(app, app.workspace, ruling._replace(agent=visit.caller.name))
+    return resolve_dispute(app, app.workspace, ruling)

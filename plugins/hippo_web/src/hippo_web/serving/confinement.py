@@ -33,6 +33,11 @@ if TYPE_CHECKING:
 
 __all__ = ["ConfinedHippo"]
 
+# Not within a longer path. In a tool's output, a colour code such as `[90m` can come before.
+_PATH_START = r"(?:(?<![\w.-])|(?<=\[\dm)|(?<=[\[;]\d\dm))"
+# A summary or a title can end in the middle of a folder.
+_CUT_PATH = re.compile(rf"(?=/){_PATH_START}(/[^\s<>/…][^\s<>:…]{{1,300}})…")
+
 
 class ConfinedHippo(Hippo):
     """Code that is handed one needs no checks of its own: the rest of the machine is not there.
@@ -84,19 +89,27 @@ class ConfinedHippo(Hippo):
     def hide_folders(self, text: str) -> str:
         for pattern, stand_in in self._stand_ins:
             text = pattern.sub(stand_in, text)
-        return text
+        return _CUT_PATH.sub(self._hidden_if_folder, text) if "…" in text else text
+
+    def _hidden_if_folder(self, cut: re.Match[str]) -> str:
+        return "…" if any(folder.startswith(cut[1]) for folder in self._folders) else cut[0]
 
     @cached_property
-    def _stand_ins(self) -> list[tuple[re.Pattern[str], str]]:
+    def _folders(self) -> dict[str, str]:
+        """The stand-in for each."""
         folders = {
             Path.home(): "~",
             self.home: "$HIPPO_HOME",
             Path(self.project(self._root)): "$PROJECT",
             self._root: "$WORKSPACE",
         }
-        names = {str(f): name for given, name in folders.items() for f in (given, given.resolve())}
+        return {str(f): name for given, name in folders.items() for f in (given, given.resolve())}
+
+    @cached_property
+    def _stand_ins(self) -> list[tuple[re.Pattern[str], str]]:
+        names = self._folders
         # A page's own addresses stay, even if the workspace's folder is /notes.
-        start = r'(?<![\w.-])(?<!href=")(?<!action=")(?<!src=")'
+        start = rf'{_PATH_START}(?<!href=")(?<!action=")(?<!src=")'
         return [
             (re.compile(rf"(?={re.escape(path)}){start}{re.escape(path)}(?![\w-])"), names[path])
             for path in sorted(names.keys() - {"/"}, key=len, reverse=True)
