@@ -32,5 +32,5 @@ def hippo_pages() -> "list[Page]":
     from hippo_web.hookspecs import Page
 
     return [
-        Page("Activity", "/activity", "hippo_activity.pages.activity", "History", 11, served=True)
+        Page("Activity", "/activity", "hippo_activity.pages.activity", "", 11, served=True)
     ]

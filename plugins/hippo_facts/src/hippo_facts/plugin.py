@@ -153,10 +153,6 @@ def hippo_stored_data() -> list[StoredData]:
     return [StoredFacts()]
 
 
-def vault_in_use(app: Hippo) -> Vault | None:
-    return _vault(app, app.workspace) if app.workspace else None
-
-
 def _is_vault(workspace: Workspace) -> bool:
     """Spares other workspaces the imports."""
     return workspace.holds(f"{workspace.settings.notes_dir}/_hippo/config.yaml".removeprefix("./"))
@@ -174,11 +170,16 @@ def _vault(app: Hippo, workspace: Workspace) -> Vault | None:
 def hippo_pages() -> list[Page]:
     from hippo_web.hookspecs import Page
 
+    page = partial(Page, is_used=keeps_facts)
     return [
-        Page("Facts", "/facts", "hippo_facts.pages.facts", "Memory", 23, served=True),
-        Page("Inbox", "/inbox", "hippo_facts.pages.inbox", "Memory", 24, served=True),
-        Page("Setup", "/setup", "hippo_facts.pages.setup", "System", 36, "curate"),
+        page("Facts", "/facts", "hippo_facts.pages.facts", "Memory", 23, served=True),
+        page("Inbox", "/inbox", "hippo_facts.pages.inbox", "Memory", 24, served=True),
+        page("Setup", "/setup", "hippo_facts.pages.setup", "System", 36, "curate"),
     ]
+
+
+def keeps_facts(app: Hippo) -> bool:
+    return app.workspace is not None and _is_vault(app.workspace)
 
 
 @hookimpl(optionalhook=True)

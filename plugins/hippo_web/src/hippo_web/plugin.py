@@ -41,7 +41,7 @@ def hippo_pages() -> list[Page]:
         Page("Home", "/", "hippo_web.pages.home", "", 1, served=True),
         Page("Review", "/review", "hippo_web.pages.review", "", 2, served=True),
         Page("Search", "/search", "hippo_web.pages.search", "", 3, served=True),
-        Page("Sessions", "/sessions", "hippo_web.pages.sessions", "History", 10, served=True),
-        Page("Notes", "/notes", "hippo_web.pages.notes", "Memory", 20, served=True),
+        Page("Sessions", "/sessions", "hippo_web.pages.sessions", "", 4, served=True),
+        Page("Notes", "/notes", "hippo_web.pages.notes", "", 5, served=True),
         Page("Health", "/health", "hippo_web.pages.health", "System", 35),
     ]

@@ -6,10 +6,10 @@ from hippo_cli.commanding import command, group, json_option
 from hippo_cli.output import emit, say
 from hippo_core.app import Hippo
 from hippo_facts.elsewhere import reads_anywhere
-from hippo_facts.plugin import vault_in_use
+from hippo_facts.plugin import keeps_facts
 
 
-@group("Remember", listed=lambda app: vault_in_use(app) is not None)
+@group("Remember", listed=keeps_facts)
 def facts() -> None:
     """Keep facts about people, places and things."""
 

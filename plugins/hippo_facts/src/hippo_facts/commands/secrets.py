@@ -9,13 +9,14 @@ from hippo_cli.output import complain, emit, say
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_facts.elsewhere import reads_anywhere
-from hippo_facts.plugin import vault_in_use
 
 _TOO_LONG = "that is too long for a secret; encrypt a file with `age` itself"
 
 
 def _seals(app: Hippo) -> bool:
-    return bool((vault := vault_in_use(app)) and vault.config.recipient)
+    from hippo_facts.vault import open_vault
+
+    return bool(app.workspace and (vault := open_vault(app.workspace)) and vault.config.recipient)
 
 
 @group("Remember", listed=_seals)
