@@ -53,6 +53,8 @@ def test_a_conflict_between_memories_is_ruled_on(shop, dashboard):
     remember(shop, "Never use tabs in the build scripts")
     shop.hippo("sleep")
     assert "Never use tabs" in board.get("/conflicts")
+    assert "1 contradiction for you to settle" in board.get("/")
+    assert "1 contradiction for you to settle" in shop.hippo("overview").stdout
     html = board.confirm(board.post("/conflicts/memories", number=1, keep=kept, forget="on"))
     assert "No open conflicts" in html
     assert [memory["id"] for memory in shop.json("memories", "--all")] == [kept]

@@ -36,7 +36,8 @@ def stale(app: Hippo, project: Project, occasion: Occasion) -> Iterator[Remark]:
         files = count(len(selection.notes), "Markdown file")
         text = f"Nothing in {files} names what the code has lost."
         text += f" But {SHALLOW}." if found.is_shallow else ""
-        yield Remark("Stale", text if found.is_checked else "Not checked yet.", page="/drift")
+        unchecked = Remark("Stale", "Not checked yet.", page="/drift")
+        yield Remark("Stale", text) if found.is_checked else unchecked
 
 
 def _findings(drift: Sequence[Drift], occasion: Occasion) -> Remark:

@@ -14,6 +14,7 @@ from hippo_core.workspace import Workspace
 
 if TYPE_CHECKING:
     from hippo_core.recallable import Asking, Recallable
+    from hippo_core.remarks import Occasion, Project, Remark
     from hippo_core.sources import HookCall
     from hippo_core.tools import Tool
     from hippo_dream.hookspecs import Lesson
@@ -107,6 +108,20 @@ def hippo_stored_data() -> list[StoredData]:
     from hippo_memory.stored import StoredMemories
 
     return [StoredMemories()]
+
+
+@hookimpl
+def hippo_remarks(app: Hippo, project: Project, occasion: Occasion) -> Iterable[Remark]:
+    from hippo_core.remarks import NextStep, Remark, Urgency
+    from hippo_core.text import count
+    from hippo_memory.conflicts import open_conflicts, open_disputes
+    from hippo_memory.places import stores_for
+
+    here = project.workspace
+    if number := len(open_conflicts(stores_for(app, here))) + len(open_disputes(app, here)):
+        text = f"{count(number, 'contradiction')} for you to settle."
+        step = NextStep("hippo conflicts", "settle what contradicts itself", Urgency.DUE)
+        yield Remark("Conflicts", text, step=step, page="/conflicts")
 
 
 @hookimpl(optionalhook=True)
