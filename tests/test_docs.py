@@ -42,6 +42,22 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     assert set((REPOSITORY / "docs").resolve().glob("*.md")) <= links[PAGES[0]]
 
 
+def anchors(page):
+    prose = re.sub(r"^```.*?^```$", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^#+ (.+)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_a_link_to_a_heading_finds_it():
+    lost = [
+        f"{page.name}: {file}#{anchor}"
+        for page in (*PAGES, REPOSITORY / "CHANGELOG.md")
+        for file, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text())
+        if anchor not in anchors(page.parent / file if file else page)
+    ]
+    assert lost == []
+
+
 def test_every_public_module_of_core_is_in_the_table_of_the_public_api():
     page = (REPOSITORY / "docs/architecture.md").read_text()
     table = page.partition("## Public API")[2].partition("\n## ")[0]

@@ -62,6 +62,8 @@ def tell_report(report: Report, *, as_json: bool, backlog: bool) -> None:
     for line in (*_pending_lines(report), *_waiting_lines(report, backlog=backlog)):
         say(line)
     say(f"Report: {report.path}")
+    if report.number("held") and not report.dry_run:
+        say("What is held waits for your answer, one for each fact: run `hippo review`.")
 
 
 def _pending_lines(report: Report) -> Iterator[str]:
