@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
 
 from hippo_core.app import Hippo
 from hippo_core.gate import digest
@@ -17,9 +16,8 @@ from hippo_dream.shared_work import OFFLINE
 from hippo_dream.state import DreamState, Marks, Progress
 from hippo_dream.window import SessionSoFar
 
-Logged = Mapping[str, Any]
-"""By session, pass and note: the turns that were seen, the handoff's hash, and if it applies, that
-the work had not landed. A session that is done is marked as if for the pass and note `_ALL`."""
+# The log has, by session, pass and note: the turns seen, the handoff's hash, and if it applies,
+# that the work had not landed. A session that is done is marked as if for this pass and note.
 _ALL = "*"
 
 

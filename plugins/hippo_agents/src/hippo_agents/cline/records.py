@@ -36,7 +36,6 @@ class Message(Struct):
 
 class Session(Struct, rename="camel"):
     messages: list[Any]
-    session_id: str | None = None
     origin: dict[str, Any] | None = None
 
 

@@ -26,7 +26,6 @@ class Message(msgspec.Struct, rename="camel", gc=False):
     timestamp: Any = None
     usage: Usage | None = None
     tool_call_id: str | None = None
-    tool_name: Any = None
     is_error: bool | None = None
 
     @property
