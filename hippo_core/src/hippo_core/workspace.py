@@ -128,9 +128,14 @@ class Workspace:
         """Equal for two workspaces in which the same files would be notes."""
         return self.settings.notes_dir, self.settings.log_path, self._reserved_prefixes
 
+    @property
+    def notes_prefix(self) -> str:
+        """What the path of every note starts with: nothing, or a folder and a slash."""
+        return "" if self.settings.notes_dir == "." else f"{self.settings.notes_dir}/"
+
     def is_note(self, path: str) -> bool:
         """Whether a file at this workspace path would be a note."""
-        folder = "" if self.settings.notes_dir == "." else f"{self.settings.notes_dir}/"
+        folder = self.notes_prefix
         return (
             path.startswith(folder)
             and path.lower().endswith(".md")
@@ -152,8 +157,7 @@ class Workspace:
 
     def is_markdown(self, path: str) -> bool:
         """Whether a file here would be the team's Markdown, not hippo's, git's or a plugin's."""
-        folded = path.casefold()
-        folder = "" if self.settings.notes_dir == "." else f"{self.settings.notes_dir.casefold()}/"
+        folded, folder = path.casefold(), self.notes_prefix.casefold()
         return (
             is_markdown(path)
             and not _UNRECORDABLE.search(path)

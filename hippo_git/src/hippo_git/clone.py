@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from hippo_core.workspace import Workspace
 from hippo_git.checkout import find_checkout, git_folders
 
 ATTRIBUTES = ".gitattributes"
@@ -26,8 +25,3 @@ def find_clone(folder: Path) -> Clone | None:
         return None
     prefix = "".join(f"{part}/" for part in folder.resolve().relative_to(checkout.root).parts)
     return Clone(checkout.root, prefix, *folders)
-
-
-def notes_folder(workspace: Workspace) -> str:
-    """Empty, or ending in a slash."""
-    return "" if workspace.settings.notes_dir == "." else f"{workspace.settings.notes_dir}/"

@@ -13,7 +13,7 @@ from hippo_core.files import DRAFTS, swap_atomic, write_atomic
 from hippo_core.workspace import Workspace
 from hippo_git import attributes, rule_files
 from hippo_git.attributes import DRIVER, UNION, UPGRADED, notes_rule
-from hippo_git.clone import ATTRIBUTES, Clone, find_clone, notes_folder
+from hippo_git.clone import ATTRIBUTES, Clone, find_clone
 from hippo_git.merging.driver import with_driver
 from hippo_git.rule_files import literal
 
@@ -55,7 +55,7 @@ def _state(app: Hippo, clone: Clone, workspace: Workspace) -> bytes:
         (app.entry_points, sorted(app.plugins.failures), Path(__file__).stat().st_mtime_ns),
         (workspace.settings.notes_dir, workspace.settings.log_path, _personal_notes(workspace)),
         config == with_driver(config),
-        [committed(workspace, folder + ATTRIBUTES) for folder in ("", notes_folder(workspace))],
+        [committed(workspace, folder + ATTRIBUTES) for folder in ("", workspace.notes_prefix)],
         [read_local(clone.common / name) for name in (EXCLUDE, OVERRIDES)],
     )
     return _checksum(state).encode()
@@ -76,7 +76,7 @@ def _personal_notes(workspace: Workspace) -> list[str]:
         folders = workspace.personal_among_notes
     except HippoError:
         return []  # One plugin's failure must not leave the other files open to git.
-    notes = notes_folder(workspace)
+    notes = workspace.notes_prefix
     return [path for path in folders if path not in (notes, "./") and not path.startswith("../")]
 
 
@@ -94,7 +94,7 @@ def _with_exclusions(old: bytes, clone: Clone, workspace: Workspace) -> bytes:
 
 def with_override(old: bytes, clone: Clone, workspace: Workspace) -> bytes:
     """Where a branch may have the union rule, outrank it. People's own lines follow, and win."""
-    notes = notes_folder(workspace)
+    notes = workspace.notes_prefix
     place = f"/{clone.prefix}{notes}"
     first, last = f"# hippo: how notes merge in {place}", f"# hippo: end of {place}"
     marks = (re.escape(line.encode(errors="surrogateescape")) for line in (first, last))
@@ -110,7 +110,7 @@ def with_override(old: bytes, clone: Clone, workspace: Workspace) -> bytes:
 
 def _teams_rules(clone: Clone, workspace: Workspace) -> Iterator[str]:
     """The override outranks every committed rule, so it repeats those that are not hippo's."""
-    notes = notes_folder(workspace)
+    notes = workspace.notes_prefix
     paths = [notes, *workspace.store.walk(workspace.settings.notes_dir)]
     parents = {posixpath.dirname(path) for path in paths}
     folders = {f"{up}/" for parent in parents for up in (Path(parent), *Path(parent).parents)}

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from hippo_core.providers import Finding
 from hippo_core.workspace import Workspace
 from hippo_git.attributes import DRIVER, UNION, notes_rule, restated
-from hippo_git.clone import ATTRIBUTES, Clone, notes_folder
+from hippo_git.clone import ATTRIBUTES, Clone
 from hippo_git.local_rules import CONFIG, OVERRIDES, committed, read_local, with_override
 from hippo_git.merging.driver import has_driver, with_driver
 from hippo_git.rule_files import rule_lines
 
 
 def union_findings(workspace: Workspace) -> Iterator[Finding]:
-    notes = notes_folder(workspace)
+    notes = workspace.notes_prefix
     for number, line in enumerate(rule_lines(committed(workspace, ATTRIBUTES)), start=1):
         if line == notes_rule(notes, UNION):
             where = "in a clone without hippo and on some hosting sites, "
@@ -32,7 +32,7 @@ def _has_union(line: str, notes: str) -> bool:
 
 def merge_warnings(clone: Clone, workspace: Workspace) -> Iterator[str]:
     yield from (f"{f.path}:{f.line}: {f.detail}" for f in union_findings(workspace))
-    notes, lines = notes_folder(workspace), rule_lines(committed(workspace, ATTRIBUTES))
+    notes, lines = workspace.notes_prefix, rule_lines(committed(workspace, ATTRIBUTES))
     config, overrides = (read_local(clone.common / name) for name in (CONFIG, OVERRIDES))
     if with_override(overrides, clone, workspace) != overrides:
         yield f"this clone's override of {UNION} is missing or outdated; run `hippo init`"

@@ -9,7 +9,7 @@ from hippo_core.text import count
 from hippo_core.workspace import Workspace
 from hippo_git import attributes, rule_files
 from hippo_git.attributes import DRIVER, UNION, UPGRADED, USUAL, notes_rule
-from hippo_git.clone import ATTRIBUTES, Clone, find_clone, notes_folder
+from hippo_git.clone import ATTRIBUTES, Clone, find_clone
 from hippo_git.exposure import tracked_files
 from hippo_git.rule_files import literal
 
@@ -30,7 +30,7 @@ def add_missing_rules(workspace: Workspace) -> Iterator[str]:
 
 def _add_merge_rule(workspace: Workspace) -> Iterator[str]:
     """The last line that matches decides, so hippo's go first and the team's own win."""
-    store, notes = workspace.store, notes_folder(workspace)
+    store, notes = workspace.store, workspace.notes_prefix
     old = _read(store, ATTRIBUTES)
     wanted, union = notes_rule(notes, DRIVER), notes_rule(notes, UNION)
     present = rule_files.rule_lines(old)

@@ -73,7 +73,7 @@ def _subject_parts(workspace: Workspace, loaded: Container[str]) -> list[Part]:
     settings = workspace.settings
     known = {settings.entry_note, *settings.required_notes}
     paths = [path for path in workspace.note_paths() if path not in known]
-    folder = "" if settings.notes_dir == "." else f"{settings.notes_dir}/"
+    folder = workspace.notes_prefix
     places = Counter(path.removeprefix(folder).partition("/")[0] for path in paths)
     if len(paths) <= _SUBJECTS:
         names = [path.removeprefix(folder) for path in paths if path not in loaded]
