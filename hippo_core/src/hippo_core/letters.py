@@ -18,6 +18,11 @@ def fold(text: str) -> str:
     return text if text.isascii() else re.sub(r"[^\0-\x7f][^\0-\x7f]*", _folded, text)
 
 
+def caseless(name: str) -> str:
+    """The same for two names that differ only in case, or in how their accents are encoded."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def _folded(run: re.Match[str]) -> str:
     plain = unicodedata.normalize("NFKD", run[0]).translate(_PLAIN_LETTERS)
     return unicodedata.normalize("NFC", plain)

@@ -1,10 +1,10 @@
 """Where a note's headings and sections stand, as positions in the file's own characters."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hippo_core.letters import caseless
 from hippo_core.notes import Note, lines
 from hippo_core.text import cr_as_lf
 
@@ -52,8 +52,7 @@ def title_of(heading: str) -> str:
 
 
 def same_title(one: str, other: str) -> bool:
-    one, other = (unicodedata.normalize("NFC", title_of(t)).casefold() for t in (one, other))
-    return one == other
+    return caseless(title_of(one)) == caseless(title_of(other))
 
 
 def headings(text: str) -> list[Heading]:

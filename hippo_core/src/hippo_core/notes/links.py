@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from hippo_core.errors import HippoError
+from hippo_core.letters import caseless
 from hippo_core.notes.link_syntax import Link, link_targets, links_in
 from hippo_core.notes.note import Note
 from hippo_core.workspace import Workspace
@@ -130,5 +130,5 @@ def _is_file_name(target: str) -> bool:
 
 
 def _key(path: str) -> str:
-    folded = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
+    folded = caseless(path).replace("\\", "/")
     return posixpath.normpath(folded).removesuffix(".md")

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -11,6 +10,7 @@ from attrs import evolve, frozen
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import standard_criteria
+from hippo_core.letters import caseless
 from hippo_core.notes import Note, front_matter, read_notes
 from hippo_core.records import PROTOCOL
 from hippo_core.review import Criteria
@@ -75,8 +75,8 @@ class Pass:
             return True
         from wcmatch import glob
 
-        below = unicodedata.normalize("NFC", posixpath.relpath(path, notes_dir)).casefold()
-        patterns = [unicodedata.normalize("NFC", p).casefold() for p in self.note_paths]
+        below = caseless(posixpath.relpath(path, notes_dir))
+        patterns = [caseless(p) for p in self.note_paths]
         return glob.globmatch(below, patterns, flags=glob.GLOBSTAR | glob.FORCEUNIX)
 
     def matches_type(self, note: Note) -> bool:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
+from hippo_core.letters import caseless
 from hippo_core.terms import is_unspaced, terms
 from hippo_recall.search.query import subject_terms
 
@@ -76,12 +77,12 @@ def _readings(word: str) -> list[str]:
 
 def is_named(path: str, name: str) -> bool:
     """Whether `name`, which may be shortened or absolute, can stand for the path."""
-    path, name = f"/{_folded(path)}", f"/{_folded(name)}"
+    path, name = f"/{caseless(path)}", f"/{caseless(name)}"
     return path.endswith(name) or (name.startswith(("//", "/~")) and name.endswith(path))
 
 
 def name_of(path: str) -> str:
-    return _folded(path.rpartition("/")[2])
+    return caseless(path.rpartition("/")[2])
 
 
 def stem_of(path: str) -> str:
@@ -91,7 +92,3 @@ def stem_of(path: str) -> str:
 def file_term(path: str) -> str:
     """Stands among an item's terms for a file that it is about."""
     return f"/{name_of(path)}"
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
