@@ -193,6 +193,14 @@ class Scope:
     not_session: str | None = None
     until: datetime | None = None
 
+    def covers(self, session: Session) -> bool:
+        """Whether any of its turns could be returned, times aside."""
+        return (
+            self.project in (None, session.project)
+            and self.agent in (None, session.agent)
+            and session.id != self.not_session
+        )
+
 
 class IndexWriter(Protocol):
     """`hippo_core.indexing` has the rules of `append` and `scrub`, ready to call.

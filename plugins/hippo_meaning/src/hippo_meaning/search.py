@@ -115,13 +115,7 @@ class MeaningSearch:
         return self._app.index.sessions()
 
     def _within(self, scope: Scope) -> list[str]:
-        return [
-            session.id
-            for session in self._sessions()
-            if scope.project in (None, session.project)
-            and scope.agent in (None, session.agent)
-            and session.id != scope.not_session
-        ]
+        return [session.id for session in self._sessions() if scope.covers(session)]
 
     def _behind(self, vectors: Vectors) -> list[Session]:
         embedded = vectors.revisions()

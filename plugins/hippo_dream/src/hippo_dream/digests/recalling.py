@@ -79,11 +79,7 @@ class Digests:
         """History has neither what `exclude` hides, nor the sessions of a clone's digests."""
         scope = self._asking.scope
         return {
-            session.id: session
-            for session in self._app.index.sessions()
-            if scope.project in (None, session.project)
-            and scope.agent in (None, session.agent)
-            and session.id != scope.not_session
+            session.id: session for session in self._app.index.sessions() if scope.covers(session)
         }
 
     def _item(self, data: list[Any]) -> Item:

@@ -10,8 +10,8 @@ from hippo_cli.commanding import command, json_option
 from hippo_cli.output import complain, emit, say, style
 from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.storage import Scope
 from hippo_core.text import one_line
+from hippo_recall.commands.options import chosen_scope
 
 if TYPE_CHECKING:
     from hippo_recall.asking.answering import Answer, Citation
@@ -42,14 +42,10 @@ def ask(
       hippo ask why did we drop the retry queue
       hippo ask --project 'how do we release now?'
     """
-    from hippo_core.grouping import current_project
     from hippo_recall.asking.answering import answer
     from hippo_recall.recall import asking_here
 
-    if agent and agent not in app.providers.names("sources"):
-        app.warn(f"no installed source is named {agent!r}; see `hippo plugins`")
-    project = current_project(app) if this_project else None
-    scope = Scope(project, agent, clock.parse_since(since) if since else None)
+    scope = chosen_scope(app, this_project, agent, since)
     found = answer(app, " ".join(question), asking_here(app, scope))
     if as_json:
         emit(_as_json(found))

@@ -8,11 +8,9 @@ import click
 
 from hippo_cli.commanding import command, json_option
 from hippo_cli.output import complain, emit, say, style
-from hippo_core import clock
 from hippo_core.app import Hippo
-from hippo_core.storage import Scope
 from hippo_core.text import count
-from hippo_recall.commands.options import framing_option
+from hippo_recall.commands.options import chosen_scope, framing_option
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -91,14 +89,7 @@ def recall(
     from hippo_recall import grouping
     from hippo_recall import recall as search
 
-    if agent and agent not in app.providers.names("sources"):
-        app.warn(f"no installed source is named {agent!r}; see `hippo plugins`")
-    project = None
-    if this_project:
-        from hippo_core.grouping import current_project
-
-        project = current_project(app)
-    scope = Scope(project, agent, clock.parse_since(since) if since else None)
+    scope = chosen_scope(app, this_project, agent, since)
     asking = search.asking_here(app, scope)
     asking = asking._replace(session=session, archived=archived, framing=framing)
     try:
