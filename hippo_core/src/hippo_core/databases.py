@@ -61,6 +61,12 @@ def copy_database(path: Path, copy: object, connect: Callable[..., Any], table: 
         kept.backup(copy)
 
 
+def remove_database(path: Path) -> None:
+    """With its journal, which would otherwise be played back into the next file of that name."""
+    path.unlink(missing_ok=True)
+    Path(f"{path}-journal").unlink(missing_ok=True)
+
+
 def _state(path: Path) -> _State:
     state = []
     for file in (path, Path(f"{path}-wal")):

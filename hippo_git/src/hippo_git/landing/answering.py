@@ -13,6 +13,7 @@ from pathlib import Path
 from attrs import astuple, define, evolve
 
 from hippo_core.app import Hippo
+from hippo_core.databases import remove_database
 from hippo_core.errors import is_denied
 from hippo_core.storage import Session
 from hippo_core.work import Commit, CommitCall, Edit, Family, Trace, Work, pull_number, trace
@@ -83,7 +84,7 @@ def _other_clones(app: Hippo, project: Path) -> list[Path]:
 def _discard(file: Path) -> None:
     """A damaged file is made again by the next run."""
     try:
-        stored.remove(file)
+        remove_database(file)
     except OSError as error:
         if not is_denied(error):
             raise

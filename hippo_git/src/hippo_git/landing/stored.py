@@ -36,6 +36,8 @@ class DerivedWork(StoredData):
         import json
         import sqlite3
 
+        from hippo_core.databases import remove_database
+
         for file in app.home.glob("derived/work-*/*.sqlite"):
             is_needed = False
             with suppress(sqlite3.Error), closing(_connect(file)) as database, database:
@@ -47,7 +49,7 @@ class DerivedWork(StoredData):
                 )
                 is_needed = bool(database.execute("SELECT 1 FROM sessions LIMIT 1").fetchall())
             if not is_needed or file.parent != app.home / _FOLDER:
-                remove(file)
+                remove_database(file)
 
 
 def erase_teammates_erasures(app: Hippo) -> None:
@@ -88,11 +90,6 @@ def open_copy(file: Path) -> Connection:
         copy_database(file, copy, sqlite3.connect, "state")
     copy.executescript(_TABLES)
     return copy
-
-
-def remove(file: Path) -> None:
-    file.unlink(missing_ok=True)
-    Path(f"{file}-journal").unlink(missing_ok=True)
 
 
 def _open_to_read(file: Path) -> Connection:

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from hippo_core.app import Hippo
+from hippo_core.databases import copy_database, remove_database
 from hippo_core.errors import is_denied
 from hippo_core.terms import TERMS_VERSION
 from hippo_core.watching import checksum
@@ -62,8 +63,6 @@ def open_to_read(file: Path) -> sqlite3.Connection:
 
 def open_copy(file: Path) -> sqlite3.Connection:
     """It starts with whatever can be read there."""
-    from hippo_core.databases import copy_database
-
     copy = sqlite3.connect(":memory:", check_same_thread=False)
     with suppress(sqlite3.Error):
         copy_database(file, copy, sqlite3.connect, "sessions")
@@ -103,7 +102,7 @@ def erase(app: Hippo, statement: str, *values: object, clean: Callable[[str], st
                     database.execute(statement, values)
                     is_needed = bool(database.execute("SELECT 1 FROM sessions LIMIT 1").fetchall())
         if not is_needed:
-            remove(file)
+            remove_database(file)
 
 
 def exist(app: Hippo) -> bool:
@@ -117,11 +116,6 @@ def is_damaged(file: Path) -> bool:
     except sqlite3.DatabaseError as error:
         return type(error) is sqlite3.DatabaseError
     return False
-
-
-def remove(file: Path) -> None:
-    file.unlink(missing_ok=True)
-    Path(f"{file}-journal").unlink(missing_ok=True)
 
 
 def _with_tables(database: sqlite3.Connection) -> sqlite3.Connection:

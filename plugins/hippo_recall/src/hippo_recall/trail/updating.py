@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from hippo_core.app import Hippo
+from hippo_core.databases import remove_database
 from hippo_core.hookspecs import hippo_digests
 from hippo_core.storage import Session
 from hippo_core.work import Family, Work, families_of, pull_number, trace, work_of
@@ -49,7 +50,7 @@ def _update(app: Hippo, project: str, sessions: Sequence[Session], *, full: bool
     file = tables.file_of(app, project)
     with tables.unless_unwritable(app):
         if full or tables.is_damaged(file):
-            tables.remove(file)
+            remove_database(file)
         with tables.writing(app, file) as database:
             catch_up(app, database, project, sessions)
 
