@@ -17,10 +17,17 @@ if TYPE_CHECKING:
 CHUNK_BYTES = 4 << 20
 """End a chunk once its records have this many."""
 MAX_RECORD_BYTES = 32 << 20
-TOO_LARGE = f"record over {MAX_RECORD_BYTES >> 20} MiB"
-"""The cause under which to count a larger one."""
 _LOCK_SECONDS = 0.2
 _WAL_FLAG_AT = 18
+
+
+def within_limit(record: bytes) -> bytes:
+    """Raises `UnusableRecordError` for one of more than `MAX_RECORD_BYTES`."""
+    if len(record) > MAX_RECORD_BYTES:
+        from hippo_agent_kit.decoding import UnusableRecordError
+
+        raise UnusableRecordError(f"record over {MAX_RECORD_BYTES >> 20} MiB")
+    return record
 
 
 @contextmanager

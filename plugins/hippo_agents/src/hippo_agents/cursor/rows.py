@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 from attrs import asdict, define, evolve
 
-from hippo_agent_kit.databases import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE
+from hippo_agent_kit.databases import CHUNK_BYTES, within_limit
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.reading import CURSOR_VERSION, in_folder, resumable
 from hippo_core.sources import Chunk, Cursor, Entry, SessionInfo
@@ -61,9 +61,7 @@ class Rows(ABC, Generic[_Record]):
 
     def bounded(self, data: bytes) -> bytes:
         self._size += len(data)
-        if len(data) > MAX_RECORD_BYTES:
-            raise UnusableRecordError(TOO_LARGE)
-        return data
+        return within_limit(data)
 
     def read(self, cursor: Cursor | None) -> Chunk:
         reached = Progress(**resumable(cursor))

@@ -12,7 +12,7 @@ import msgspec
 import zstandard
 from attrs import define
 
-from hippo_agent_kit.databases import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, columns, reading
+from hippo_agent_kit.databases import CHUNK_BYTES, MAX_RECORD_BYTES, columns, reading, within_limit
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agents.openclaw.records import Listed
 from hippo_core.errors import HippoError
@@ -70,9 +70,7 @@ def from_database(path: Path, id: str, position: Position | None) -> tuple[Batch
         while size < CHUNK_BYTES and (row := rows.fetchone()):
             last = row
             try:
-                event = row[1] or _unpack(decompressor, row[2] or b"")
-                if len(event) > MAX_RECORD_BYTES:
-                    raise UnusableRecordError(TOO_LARGE)
+                event = within_limit(row[1] or _unpack(decompressor, row[2] or b""))
                 events.append((row[0], event))
                 size += len(event)
             except UnusableRecordError as error:

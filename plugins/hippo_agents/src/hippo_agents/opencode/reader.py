@@ -10,7 +10,7 @@ from sqlite3 import Connection
 
 from attrs import asdict, define, field
 
-from hippo_agent_kit.databases import CHUNK_BYTES, MAX_RECORD_BYTES, TOO_LARGE, columns, reading
+from hippo_agent_kit.databases import CHUNK_BYTES, MAX_RECORD_BYTES, columns, reading, within_limit
 from hippo_agent_kit.decoding import UnusableRecordError
 from hippo_agent_kit.json_values import time_of
 from hippo_agent_kit.reading import CURSOR_VERSION, in_folder, resumable
@@ -120,9 +120,7 @@ class _Reader:
     def _bounded(self, data: bytes | None) -> bytes:
         data = data or b""
         self.size += len(data)
-        if len(data) > MAX_RECORD_BYTES:
-            raise UnusableRecordError(TOO_LARGE)
-        return data
+        return within_limit(data)
 
 
 def read_chunk(path: Path, id: str, cursor: Cursor | None) -> Chunk:
