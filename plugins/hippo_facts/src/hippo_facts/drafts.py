@@ -132,8 +132,7 @@ class Draft:
                 f"{field} of {entity.slug} is secret and takes no typed value; "
                 f"use `hippo secrets set {entity.slug} {field}`"
             )
-        if not 0 < len(value) <= MAX_VALUE_CHARACTERS:
-            raise HippoError(f"{field} needs a value of 1 to {MAX_VALUE_CHARACTERS:,} characters")
+        check_length(field, value)
         claim, stored = self._claim(value, reporter, at, src), entity.facts.get(field)
         dispute = self._dispute(entity, field)
         threshold = self.vault.config.canon_threshold
@@ -337,3 +336,8 @@ class Draft:
 
 def _resolved() -> dict[str, str]:
     return {"status": "resolved", "resolved": clock.format_time(clock.now().replace(microsecond=0))}
+
+
+def check_length(field: str, value: str) -> None:
+    if not 0 < len(value) <= MAX_VALUE_CHARACTERS:
+        raise HippoError(f"{field} needs a value of 1 to {MAX_VALUE_CHARACTERS:,} characters")

@@ -10,7 +10,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_facts import keys
 from hippo_facts.config import CONFIG_FILE
-from hippo_facts.drafts import MAX_VALUE_CHARACTERS
+from hippo_facts.drafts import check_length
 from hippo_facts.entity import Entity
 from hippo_facts.episode import Episode
 from hippo_facts.sealed_files import (
@@ -40,9 +40,7 @@ def seal(
     Give `Draft.report_secret` the same reporter, time and episode. Seal before `Draft.submit`, and
     `withdraw` it if that is refused.
     """
-    if not 0 < len(value) <= MAX_VALUE_CHARACTERS:
-        field = reference.rpartition("/")[2]
-        raise HippoError(f"{field} needs a value of 1 to {MAX_VALUE_CHARACTERS:,} characters")
+    check_length(reference.rpartition("/")[2], value)
     by = vault.config.human if vault.config.is_human(reporter) else reporter
     moment = clock.format_time(at.replace(microsecond=0))
     new = Ciphertext("", _encrypted(app, vault, value), by, moment, episode)
