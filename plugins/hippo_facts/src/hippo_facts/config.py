@@ -55,7 +55,6 @@ class VaultConfig(NamedTuple):
     """Every folder is a workspace path, ready for the store."""
 
     notes_dir: str
-    campaign: str
     timezone: str
     human: str
     domains: tuple[str, ...]
@@ -121,7 +120,6 @@ def _config(values: dict[str, Any], notes_dir: str) -> VaultConfig:
     )
     return VaultConfig(
         notes_dir=notes_dir,
-        campaign=as_text(values.get("campaign")) or "",
         timezone=as_text(values.get("timezone")) or "UTC",
         human=as_text(values.get("human")) or "human",
         domains=texts(values.get("domains")),
