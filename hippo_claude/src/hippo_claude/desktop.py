@@ -40,7 +40,8 @@ def _storage_of(transcript: Path) -> Path | None:
 
 
 def _is_local(file: os.DirEntry[str]) -> bool:
-    return is_transcript(file) and _storage_of(Path(file)) is not None
+    # A shared root may hold thousands of other files, and making paths of them is slow.
+    return "local_" in file.path and is_transcript(file) and _storage_of(Path(file)) is not None
 
 
 def _toward_transcripts(entries: Listing) -> Listing:

@@ -49,7 +49,8 @@ class Batch:
 def transcript_at(file: Path | os.DirEntry[str]) -> Transcript:
     """Describe a file without opening it. Raises `OSError` if it is gone."""
     status = file.stat()
-    return Transcript(Path(file), f"{status.st_size}:{status.st_mtime_ns}", status.st_size)
+    path = file if isinstance(file, Path) else Path(file)
+    return Transcript(path, f"{status.st_size}:{status.st_mtime_ns}", status.st_size)
 
 
 def read_lines(path: Path, position: Position | None) -> Batch:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from hippo_core.history.lookup import find_session, find_turn, topmost, unique_id
     from hippo_core.history.order import in_reading_order, turns_near
     from hippo_core.history.own_output import asks_hippo
-    from hippo_core.history.storing import IngestReport
+    from hippo_core.history.report import IngestReport
 else:
     __getattr__ = exports(
         __name__,
@@ -43,7 +43,7 @@ else:
         lookup=["find_session", "find_turn", "topmost", "unique_id"],
         order=["in_reading_order", "turns_near"],
         own_output=["asks_hippo"],
-        storing=["IngestReport"],
+        report=["IngestReport"],
     )
 
 __all__ = [

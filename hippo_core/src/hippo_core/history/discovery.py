@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hippo_core.app import Hippo
 from hippo_core.errors import describe
+from hippo_core.folder_entries import listing_once
 from hippo_core.history.fullest import only_fullest
 from hippo_core.history.rereading import is_current
 from hippo_core.sources import Chunk, SessionSource, Transcript
@@ -20,7 +21,7 @@ class Found(NamedTuple):
 
     @property
     def key(self) -> str:
-        return ascii(f"{self.agent}:{self.transcript.path}#{self.transcript.part}")[1:-1]
+        return ascii(f"{self.agent}:{self.transcript.path!s}#{self.transcript.part}")[1:-1]
 
     def chunks(self) -> Iterator[Chunk]:
         """From the start. A source that promises more but does not move on ends them."""
@@ -30,6 +31,7 @@ class Found(NamedTuple):
             more, cursor = chunk.more and chunk.cursor != cursor, chunk.cursor
 
 
+@listing_once()
 def discover(app: Hippo) -> list[Found]:
     found: dict[tuple[str, str], Found] = {}
     defaults = {offer.item.name for offer in app.providers.offers("sources") if offer.item.default}
@@ -51,7 +53,7 @@ def unread(app: Hippo, found: Sequence[Found], bookmarks: Mapping[str, Bookmark]
 
     def is_read(item: Found) -> bool:
         mark, stamp = bookmarks.get(item.key), item.transcript.stamp
-        if mark is None or (mark.state and not is_current(mark.state)):
+        if mark is None or (not is_current(mark.state) and mark.state):
             return False
         return mark.stamp in (stamp, stamp + excluded)
 

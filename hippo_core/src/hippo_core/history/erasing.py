@@ -58,7 +58,7 @@ def _erase_in(
 
 def _cleaned(bookmark: Bookmark, clean: _Clean) -> Bookmark:
     """A call that still waits for its result keeps the paths that it named."""
-    state = json.loads(json.dumps(bookmark.state))
+    state = json.loads(json.dumps(dict(bookmark.state)))
     for *_, files in state.get("calls", {}).values():
         files[:] = [[action, clean(path)] for action, path in files]
     return evolve(bookmark, state=with_clean_branches(state, clean))

@@ -7,6 +7,7 @@ remembers what a transcript was, also after the agent has deleted it.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hippo_core.storage import Bookmark, Index
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 def only_fullest(found: Sequence[Found], bookmarks: Mapping[str, Bookmark]) -> list[Found]:
     """Without those that a fuller one stands for. One that has given no turn stands for none."""
+    if not any(item.transcript.session for item in found):
+        return list(found)
     best = _stored(bookmarks)
     for item in found:
         if (session := item.transcript.session) and item.key not in bookmarks:
@@ -29,9 +32,13 @@ class Fullest:
     """Lasts as long as a writer."""
 
     def __init__(self, index: Index, bookmarks: Mapping[str, Bookmark]) -> None:
-        self._index, self._best = index, _stored(bookmarks)
+        self._index, self._bookmarks = index, bookmarks
         self.sessions: set[str] = set()
         """Those whose stored turns a fuller transcript has replaced."""
+
+    @cached_property
+    def _best(self) -> dict[str, int]:
+        return _stored(self._bookmarks)
 
     def counted(self, found: Found, batch: Batch) -> Batch:
         """Replaced turns become `system` text, since receipts may cite them."""

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hippo_core.app import Hippo
 from hippo_core.grouping.admitting import Admitting
 from hippo_core.history.cleaning import Cleaning
 from hippo_core.history.discovery import Found, discover, exclusion_stamp, unread
 from hippo_core.history.fullest import Fullest, only_fullest
-from hippo_core.history.rereading import Rereading, is_current
-from hippo_core.history.storing import IngestReport, Storing
-from hippo_core.history.upgrading import UPGRADED, is_outdated, keep_out_what_was_erased
+from hippo_core.history.report import IngestReport
+from hippo_core.history.rereading import UPGRADED, Rereading, is_current, is_outdated
 from hippo_core.storage import Bookmark, IndexWriter
 
 if TYPE_CHECKING:
@@ -76,6 +75,7 @@ class _Ingest:
 
         from hippo_core.exclusion import settle
         from hippo_core.history.everywhere import in_every_plugin
+        from hippo_core.history.upgrading import keep_out_what_was_erased
         from hippo_core.history.workers import Workers, read_here
 
         app.make_home()
@@ -97,6 +97,8 @@ class _Ingest:
 
     def _write(self, writer: IndexWriter, read: Read, found: list[Found], full: bool) -> set[str]:
         """Returns the sessions in which a stored turn now has another origin."""
+        from hippo_core.history.storing import Storing
+
         # Another ingest may have finished while this one waited.
         app, bookmarks = self._app, self._app.index.bookmarks()
         jobs, upgrading = _jobs(app, found, bookmarks, full), is_outdated(app, bookmarks)
@@ -127,9 +129,13 @@ def _jobs(
     app: Hippo, found: list[Found], bookmarks: Mapping[str, Bookmark], full: bool
 ) -> list[Job]:
     """Each transcript that has more to read, with the state to go on from."""
-    states = {key: b.state for key, b in bookmarks.items() if is_current(b.state) and not full}
+
+    def state_of(item: Found) -> dict[str, Any]:
+        mark = bookmarks.get(item.key)
+        return dict(mark.state) if mark and is_current(mark.state) and not full else {}
+
     pending = only_fullest(found, bookmarks) if full else unread(app, found, bookmarks)
-    return [(item, states.get(item.key, {})) for item in sorted(pending, key=_modified)]
+    return [(item, state_of(item)) for item in sorted(pending, key=_modified)]
 
 
 def _modified(item: Found) -> float:

@@ -14,12 +14,21 @@ from typing import TYPE_CHECKING, Any
 from hippo_core.scrubber import MARK
 from hippo_core.sources import WITHHELD
 from hippo_core.storage import FORGOTTEN, Bookmark, Index, NewTurn, Redacted, Session
+from hippo_core.terms import TERMS_VERSION
 
 if TYPE_CHECKING:
+    from hippo_core.app import Hippo
     from hippo_core.history.preparation import Batch
 
 READING = 2
 """Raise it when transcripts would give other turns or mentions. All are then read again."""
+
+UPGRADED = Bookmark("reading", f"{READING} {TERMS_VERSION}")
+"""Stands among the transcripts' bookmarks, so that it goes wherever the index goes."""
+
+
+def is_outdated(app: Hippo, bookmarks: Mapping[str, Bookmark]) -> bool:
+    return bookmarks.get(UPGRADED.key) != UPGRADED and bool(app.whole_index.sessions())
 
 
 def is_current(state: Mapping[str, Any]) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from attrs import asdict, define, field
+from attrs import asdict
 from attrs.filters import exclude
 
 from hippo_core.app import Hippo
@@ -15,6 +15,7 @@ from hippo_core.grouping.admitting import Admitting
 from hippo_core.history.discovery import Found, exclusion_stamp
 from hippo_core.history.erasures import all_erased
 from hippo_core.history.fullest import Fullest
+from hippo_core.history.report import IngestReport
 from hippo_core.history.rereading import Rereading
 from hippo_core.redaction import redact
 from hippo_core.storage import FORGOTTEN, Bookmark, IndexWriter, NewTurn, Session
@@ -23,28 +24,6 @@ if TYPE_CHECKING:
     from hippo_core.history.preparation import Batch
 
 _NOT_STORED = ("remote", "commit", "imported_from", "imported_until")
-
-
-@define
-class IngestReport:
-    transcripts: int = 0
-    """How many were found."""
-    turns: int = 0
-    """How many were new."""
-    sessions: set[str] = field(factory=set)
-    """Those that gained turns."""
-    skipped: dict[str, Counter[str]] = field(factory=dict)
-    """For each file, the records that could not be used, by cause."""
-    empty: list[str] = field(factory=list)
-    """Files that hold no turn."""
-    excluded: int = 0
-    withheld: int = 0
-    """Transcripts of projects that are not opted in to the team's index."""
-    failed: int = 0
-
-    def note_failure(self, app: Hippo, found: Found, cause: str) -> None:
-        self.failed += 1
-        app.warn(f"cannot read {found.transcript.path}: {cause}")
 
 
 class Storing:

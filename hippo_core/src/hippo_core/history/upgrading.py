@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
@@ -10,21 +10,12 @@ from itertools import islice
 from hippo_core.app import Hippo
 from hippo_core.history.discovery import Found
 from hippo_core.history.erasures import Erasure, keep_out, note_erasure
-from hippo_core.history.rereading import READING
 from hippo_core.scrubber import DISTINCTIVE, MARK
 from hippo_core.sources import Entry
-from hippo_core.storage import FORGOTTEN, Bookmark, Index, NewTurn, Turn
-from hippo_core.terms import TERMS_VERSION
-
-UPGRADED = Bookmark("reading", f"{READING} {TERMS_VERSION}")
-"""Stands among the transcripts' bookmarks, so that it goes wherever the index goes."""
+from hippo_core.storage import FORGOTTEN, Index, NewTurn, Turn
 
 _CONTEXT = 30
 _LONGEST_VALUE = 500
-
-
-def is_outdated(app: Hippo, bookmarks: Mapping[str, Bookmark]) -> bool:
-    return bookmarks.get(UPGRADED.key) != UPGRADED and bool(app.whole_index.sessions())
 
 
 def keep_out_what_was_erased(app: Hippo, found: Sequence[Found]) -> None:

@@ -7,6 +7,8 @@ from hippo_core.history import ingest
 
 def index_new_turns(app: Hippo) -> None:
     """If that cannot be done, the view shows what is indexed."""
+    if app.confined:
+        return  # A key reads no transcripts.
     try:
         ingest(app, wait=0)
     except BusyError:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from hippo_core.folder_entries import entries_in
 from hippo_core.jsonl import transcript_at
 from hippo_core.sources import Transcript
 
@@ -23,15 +24,17 @@ def find_transcripts(
 
     `narrow` picks those entries of each folder that are worth a look.
     """
+    place = Path(folder)
     # Agents delete and archive sessions at any moment.
-    with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as listing:
-        for entry in narrow(sorted(listing, key=lambda entry: entry.name)):
+    with suppress(FileNotFoundError, PermissionError):
+        for entry in narrow(entries_in(os.fspath(folder))):
             if entry.is_dir():
                 if entry.name not in never_entered and not _is_loop(entry):
                     yield from find_transcripts(entry.path, wanted, narrow, never_entered)
             elif wanted(entry) and entry.is_file():
                 with suppress(FileNotFoundError):
-                    yield transcript_at(entry)
+                    # Joining a name to a path is much quicker than parsing the whole.
+                    yield transcript_at(place / entry.name)
 
 
 def also_stamped_by(transcript: Transcript, *others: Path) -> Transcript:

@@ -105,8 +105,11 @@ def unpack(stored: str | bytes) -> Redacted:
 
 
 def session_from(row: Any) -> Session:
-    started, ended = (None if at is None else _EPOCH + at * _MILLISECOND for at in row[11:13])
-    values: list[Any] = [*row[:11], started, ended, *row[13:16], *map(bool, row[16:])]
+    values = list(row)
+    for place in (11, 12):
+        if (at := values[place]) is not None:
+            values[place] = _EPOCH + at * _MILLISECOND
+    values[16:] = bool(row[16]), bool(row[17])
     return Session(*values)
 
 

@@ -14,6 +14,7 @@ from hippo_core.files import locked, writing_in
 from hippo_core.storage import Bookmark, IndexWriter, Mention, NewTurn, Scope, Session, Turn
 from hippo_local import archive
 from hippo_local.archive import ORIGINAL, SESSION_COLUMNS, TURN_COLUMNS
+from hippo_local.states import StoredState
 
 if TYPE_CHECKING:
     from hippo_local.search_index import SearchIndex
@@ -28,6 +29,7 @@ class LocalIndex:
         self._database: Database[sqlite3.Connection] | None = None
         self._search: list[SearchIndex] = []
         self._search_stamp: tuple[str, int] | None = None
+        self._listed: tuple[object, list[Session]] = None, []
 
     def locked(self, *, wait: float) -> AbstractContextManager[None]:
         with writing_in(self._folder):
@@ -46,7 +48,7 @@ class LocalIndex:
 
     def bookmarks(self) -> dict[str, Bookmark]:
         rows = self._rows("SELECT key, stamp, state FROM bookmarks")
-        return {key: Bookmark(key, stamp, json.loads(state)) for key, stamp, state in rows}
+        return {key: Bookmark(key, stamp, StoredState(state)) for key, stamp, state in rows}
 
     def forgotten(self) -> set[str]:
         return {id for (id,) in self._rows("SELECT id FROM forgotten")}
@@ -61,6 +63,15 @@ class LocalIndex:
         return next(map(archive.session_from, rows), None)
 
     def sessions(self, *, prefix: str = "", after_revision: int = 0) -> list[Session]:
+        if prefix or after_revision:
+            return self._select_sessions(prefix, after_revision)
+        # A server's pages ask for them all again and again. Any commit changes this version.
+        version = list(self._rows("PRAGMA data_version")), self._database
+        if self._listed[0] != version:
+            self._listed = version, self._select_sessions("", 0)
+        return list(self._listed[1])
+
+    def _select_sessions(self, prefix: str, after_revision: int) -> list[Session]:
         rows = self._rows(
             f"SELECT {SESSION_COLUMNS} FROM sessions "
             "WHERE revision > ? AND substr(id, 1, ?) = ? COLLATE NOCASE ORDER BY started DESC, id",

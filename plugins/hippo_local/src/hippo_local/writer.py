@@ -85,7 +85,7 @@ class LocalWriter:
             if bookmark:
                 self._db.execute(
                     "INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)",
-                    (bookmark.key, bookmark.stamp, json.dumps(bookmark.state)),
+                    (bookmark.key, bookmark.stamp, json.dumps(dict(bookmark.state))),
                 )
             forgotten = "SELECT 1 FROM forgotten WHERE id = ?"
             if session is None or self._db.execute(forgotten, (session.id,)).fetchone():

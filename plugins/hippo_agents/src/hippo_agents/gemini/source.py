@@ -43,7 +43,7 @@ def _folder() -> Path:
 def _is_chat(file: os.DirEntry[str]) -> bool:
     if _CHAT.fullmatch(file.name):
         return True
-    if not _SUB_AGENT.search(file.path):
+    if "chats" not in file.path or not _SUB_AGENT.search(file.path):
         return False
     # Anyone may keep other transcripts in a folder named `chats`, but not beside its parent's chat.
     parent = Path(file).parent

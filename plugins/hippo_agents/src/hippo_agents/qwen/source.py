@@ -50,7 +50,9 @@ def qwen_folder() -> Path:
 
 
 def _is_chat(file: os.DirEntry[str]) -> bool:
-    if not (found := file.name.endswith(".jsonl") and _CHAT.search(file.path.replace(os.sep, "/"))):
+    if "chats" not in file.path and "subagents" not in file.path:
+        return False  # Much quicker than the pattern, over Claude Code's files in a shared root.
+    if not (found := _CHAT.search(file.path.replace(os.sep, "/"))):
         return False
     if found[1]:
         return True

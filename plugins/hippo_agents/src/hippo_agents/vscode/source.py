@@ -46,9 +46,10 @@ def chatting_folders() -> list[Path]:
 
 
 def _is_chat(file: os.DirEntry[str]) -> bool:
-    path = Path(file)
-    if path.parent.name not in _CHAT_FOLDERS or path.name.startswith("."):
+    # A shared root may hold thousands of other files, and making paths of them is slow.
+    if file.path.split(os.sep)[-2] not in _CHAT_FOLDERS or file.name.startswith("."):
         return False
+    path = Path(file)
     # A chat that goes on as a log leaves its older file behind.
     is_current = path.suffix == ".json" and not path.with_suffix(".jsonl").exists()
     return is_current or path.suffix == ".jsonl"
