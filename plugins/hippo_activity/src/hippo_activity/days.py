@@ -1,18 +1,15 @@
 """What the agents did on each day, in local time."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
-from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from hippo_activity.summaries import Summary, active_between, own_sessions, summary_of, top_sessions
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.storage import Session
-
-_BREAK_SECONDS = 10 * 60
 
 
 class Totals(NamedTuple):
@@ -58,59 +55,56 @@ def duration(seconds: int) -> str:
     return f"{hours} h {minutes} min" if hours else f"{minutes} min" if minutes else f"{seconds} s"
 
 
-class _Timeline(NamedTuple):
-    summary: Summary
-    times: list[int]
-    stretches: list[tuple[int, int]]
-    """From when to when it ran without a break."""
-
-
-def _timeline(summary: Summary) -> _Timeline:
-    times = sorted(filter(None, summary.times))
-    breaks = [pair for pair in pairwise(times) if pair[1] - pair[0] > _BREAK_SECONDS]
-    edges = [times[0], *(edge for pair in breaks for edge in pair), times[-1]]
-    return _Timeline(summary, times, list(zip(edges[::2], edges[1::2], strict=True)))
-
-
 class Period:
     """The `length` days that end with `last`."""
 
     def __init__(self, app: Hippo, sessions: Sequence[Session], last: date, length: int) -> None:
         self.dates = [last - timedelta(days=back) for back in reversed(range(length))]
         self.start, self.end = midnight(self.dates[0]), midnight(last + timedelta(days=1))
-        self.tops = top_sessions(sessions)
         active = active_between(sessions, self.start, self.end)
+        self.tops = top_sessions(sessions, active)
         self.summaries = [summary_of(app, session) for session in active]
 
-    @cached_property
-    def _timelines(self) -> list[_Timeline]:
-        return [_timeline(summary) for summary in self.summaries if any(summary.times)]
-
     def marks(self, kind: str) -> Iterator[tuple[Summary, list[int]]]:
+        low, high = self.start.timestamp(), self.end.timestamp()
         for summary in self.summaries:
-            for mark in summary.marked(kind, self.start.timestamp(), self.end.timestamp()):
+            for mark in summary.marked(kind, low, high):
                 yield summary, mark
 
     def days(self) -> list[Day]:
-        edges = [*map(midnight, self.dates), self.end]
+        edges = [int(moment.timestamp()) for moment in (*map(midnight, self.dates), self.end)]
+        running: dict[int, list[Summary]] = defaultdict(list)
+        for summary in self.summaries:
+            if times := summary.moments:
+                for day in range(bisect_right(edges, times[0]) - 1, bisect_right(edges, times[-1])):
+                    running[day].append(summary)
         return [
-            Day(day, self.totals(*span), self._by_agent(*span))
-            for day, span in zip(self.dates, pairwise(edges), strict=True)
+            self._day(day, running[number], *edges[number : number + 2])
+            for number, day in enumerate(self.dates)
         ]
 
-    def _by_agent(self, start: datetime, end: datetime) -> dict[str, Totals]:
-        agents = sorted({line.summary.session.agent for line in self._timelines})
-        found = {agent: self.totals(start, end, agent) for agent in agents}
-        return {agent: totals for agent, totals in found.items() if totals.turns}
+    def totals(self, start: datetime, end: datetime) -> Totals:
+        return self._totals(self.summaries, int(start.timestamp()), int(end.timestamp()))
 
-    def totals(self, start: datetime, end: datetime, agent: str | None = None) -> Totals:
-        low, high = int(start.timestamp()), int(end.timestamp())
+    def _day(self, day: date, summaries: list[Summary], low: int, high: int) -> Day:
+        total, agents = self._totals(summaries, low, high), {}
+        for agent in sorted({summary.session.agent for summary in summaries}):
+            its = [summary for summary in summaries if summary.session.agent == agent]
+            share = total if len(its) == len(summaries) else self._totals(its, low, high)
+            if share.turns:
+                agents[agent] = share
+        return Day(day, total, agents)
+
+    def _totals(self, summaries: Iterable[Summary], low: int, high: int) -> Totals:
         tops, spans = set(), []
         turns = edits = corrections = 0
-        for summary, times, stretches in self._timelines:
-            if times[-1] < low or times[0] >= high or agent not in (None, summary.session.agent):
+        for summary in summaries:
+            times = summary.moments
+            if not times or times[-1] < low or times[0] >= high:
                 continue
-            spans += [(max(a, low), min(b, high)) for a, b in stretches if b > low and a < high]
+            spans += [
+                (max(a, low), min(b, high)) for a, b in summary.stretches if b > low and a < high
+            ]
             if inside := bisect_left(times, high) - bisect_left(times, low):
                 tops.add(self.tops[summary.session.id])
                 turns += inside

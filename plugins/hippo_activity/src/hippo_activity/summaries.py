@@ -4,8 +4,11 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+
+from attrs import frozen
 
 from hippo_activity.plugin import SUMMARIES
 from hippo_core.app import Hippo
@@ -15,9 +18,11 @@ from hippo_core.storage import Session
 
 # A session's last turns may still be completed, or be calls that await their results.
 _UNSETTLED_TURNS = 100
+_BREAK_SECONDS = 10 * 60
 
 
-class Summary(NamedTuple):
+@frozen(slots=False)
+class Summary:
     session: Session
     times: list[int]
     """Each turn's time in Unix seconds, by ordinal; 0 for copies and a harness's text."""
@@ -27,21 +32,56 @@ class Summary(NamedTuple):
     def marked(self, kind: str, start: float, end: float) -> list[list[int]]:
         return [mark for mark in self.marks.get(kind, ()) if start <= self.times[mark[0]] < end]
 
+    @cached_property
+    def moments(self) -> list[int]:
+        """The times of the turns that count, earliest first."""
+        return sorted(filter(None, self.times))
+
+    @cached_property
+    def stretches(self) -> list[tuple[int, int]]:
+        """From when to when it ran without a break."""
+        times = self.moments
+        breaks = [pair for pair in pairwise(times) if pair[1] - pair[0] > _BREAK_SECONDS]
+        edges = [*times[:1], *(edge for pair in breaks for edge in pair), *times[-1:]]
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+class _Kept(dict[tuple[str, str], Summary]):
+    """What a server has read, by index and session."""
+
 
 def own_sessions(app: Hippo) -> list[Session]:
     """This person's sessions that hold something; a team's index also has others'."""
-    return [session for session in app.index.sessions() if session.ended and not session.owner]
+    return _own(app.index.sessions())
 
 
-def top_sessions(sessions: Iterable[Session]) -> dict[str, str]:
-    """For each session, the one that a person started: itself, unless it is a sub-agent."""
-    parents = {session.id: session.parent for session in sessions}
+def own_sessions_since(app: Hippo, moment: datetime) -> list[Session]:
+    """At least those that ended then or later, and their parents. An index may spare the rest."""
+    if not (since := getattr(app.index, "sessions_since", None)):
+        return own_sessions(app)
+    found: dict[str, Session] = {session.id: session for session in since(moment)}
+    waiting = list(found.values())
+    for session in waiting:
+        id = session.parent
+        if id and id not in found and (parent := app.index.session(id)):
+            found[id] = parent
+            waiting.append(parent)
+    return _own(found.values())
+
+
+def _own(sessions: Iterable[Session]) -> list[Session]:
+    return [session for session in sessions if session.ended and not session.owner]
+
+
+def top_sessions(sessions: Iterable[Session], wanted: Iterable[Session]) -> dict[str, str]:
+    """For each wanted one, the session that a person started: itself, unless it is a sub-agent."""
+    parents = {session.id: session.parent for session in sessions if session.parent}
     tops = {}
-    for id in parents:
-        chain = [id]
+    for session in wanted:
+        chain = [session.id]
         while (parent := parents.get(chain[-1])) and parent not in chain:
             chain.append(parent)
-        tops[id] = chain[-1]
+        tops[session.id] = chain[-1]
     return tops
 
 
@@ -50,6 +90,15 @@ def active_between(sessions: Iterable[Session], start: datetime, end: datetime) 
 
 
 def summary_of(app: Hippo, session: Session) -> Summary:
+    if (kept := app.kept(_Kept)) is None:
+        return _brought_up_to_date(app, session)
+    key = app.config.index, session.id
+    if key not in kept or kept[key].session != session:
+        kept[key] = _brought_up_to_date(app, session)
+    return kept[key]
+
+
+def _brought_up_to_date(app: Hippo, session: Session) -> Summary:
     file = SUMMARIES.of(app, session.id)
     # These change when earlier turns do: by a scrub, or on turning out to be a fork's copies.
     basis = [app.config.index, str(session.started), session.scrubbed]

@@ -117,7 +117,7 @@ def _uses(app: Hippo, session: Session, offered: Mapping[str, datetime]) -> list
 
 def _tokens(app: Hippo, session: Session) -> Tokens:
     others = [other for other in app.index.sessions() if other.parent and other.id != session.id]
-    tops = top_sessions(others)
+    tops = top_sessions(others, others)
     sub_agents = [other for other in others if tops[other.id] == session.id]
     return Tokens(
         session.input_tokens,

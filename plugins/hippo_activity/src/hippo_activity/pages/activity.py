@@ -1,13 +1,15 @@
-"""Activity over time, incidents, and today's sessions."""
+"""Activity over time, today's sessions, and incidents."""
 
-from collections.abc import Sequence
-from math import ceil, floor, log10
+from contextlib import suppress
+from datetime import date, timedelta
 from pathlib import PurePath
-from typing import NamedTuple
 
-from hippo_activity.days import Day, daily, duration
+from hippo_activity.active_days import active_day_before, active_day_from
+from hippo_activity.days import Period, midnight, today
 from hippo_activity.fleet import todays_sessions
-from hippo_activity.incidents import find_incidents
+from hippo_activity.pages.chart import chart_of, written
+from hippo_activity.pages.incident_list import WEEK, incident_list
+from hippo_activity.summaries import own_sessions
 from hippo_core.errors import HippoError
 from hippo_web.handling import Values, Visit, view
 
@@ -18,48 +20,49 @@ _MEASURES = {
     "corrections": "Corrections",
 }
 _SPANS, _MOST_DAYS = (7, 30, 90), 366
-_INCIDENT_DAYS, _INCIDENTS = 7, 20
-
-
-class Bar(NamedTuple):
-    day: Day
-    share: float
-    """Of the chart's height."""
-    amount: str
+_FIRST_YEAR = 1970
 
 
 @view("/activity", "activity.html")
 def activity(visit: Visit) -> Values:
+    app, now = visit.app, today()
     length, measure = visit.number("days", 30), visit.text("show", "work_seconds")
     if not 1 <= length <= _MOST_DAYS:
         raise HippoError(f"days must be from 1 to {_MOST_DAYS}")
     if measure not in _MEASURES:
         raise HippoError(f"cannot chart {measure!r}; choose one of {', '.join(_MEASURES)}")
     # The fleet reads what is new in the transcripts, which the rest should then include.
-    members, days = todays_sessions(visit.app), daily(visit.app, length)
-    amounts: list[int] = [getattr(day.total, measure) for day in days]
-    top = _top(amounts, measure)
-    bars = [Bar(d, n / top, _written(n, measure)) for d, n in zip(days, amounts, strict=True)]
+    members, sessions = todays_sessions(app), own_sessions(app)
+    last_active = active_day_before(app, sessions, midnight(now + timedelta(days=1)))
+    is_idle = last_active and (now - last_active).days >= min(length, WEEK)
+    latest = last_active if last_active and is_idle else now
+    until = min(_asked_day(visit) or latest, now)
+    period = Period(app, sessions, until, length)
+    days = period.days()
+    later = active_day_from(app, sessions, period.end) if until < latest else None
     return {
+        "today": now,
+        "is_idle": is_idle,
+        "last_active": last_active,
+        "until": until,
+        "earlier": active_day_before(app, sessions, period.start),
+        "later": later and later <= now and min(later + timedelta(days=length - 1), latest),
+        "is_latest": until == latest,
+        "spans": _SPANS,
         "measures": _MEASURES,
         "measure": measure,
-        "spans": _SPANS,
-        "bars": bars,
-        "ticks": [(_written(top, measure), 1), (_written(top // 2, measure), 0.5)],
-        "duration": duration,
-        "incident_days": _INCIDENT_DAYS,
-        "incidents": visit.paged(find_incidents(visit.app, _INCIDENT_DAYS), _INCIDENTS),
+        "written": written,
         "fleet": [(member, PurePath(member.project or "").name) for member in members],
+        "chart": chart_of(days, measure),
+        "total": period.totals(period.start, period.end),
+        **incident_list(visit, days),
     }
 
 
-def _top(amounts: Sequence[int], measure: str) -> int:
-    """The top of the scale: twice a round number."""
-    half = max(max(amounts) / 2, 1)
-    unit = 1 if measure != "work_seconds" else 3600 if half > 1800 else 60
-    step: int = unit * 10 ** max(0, floor(log10(half / unit)))
-    return 2 * step * ceil(half / step)
-
-
-def _written(amount: int, measure: str) -> str:
-    return duration(amount).removesuffix(" 0 min") if measure == "work_seconds" else f"{amount:,}"
+def _asked_day(visit: Visit) -> date | None:
+    if not (text := visit.text("until")):
+        return None
+    with suppress(ValueError):
+        if (day := date.fromisoformat(text)).year >= _FIRST_YEAR:
+            return day
+    raise HippoError("until must be a date, such as 2026-03-14")
