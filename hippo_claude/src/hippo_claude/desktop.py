@@ -46,9 +46,9 @@ def _is_local(file: os.DirEntry[str]) -> bool:
 
 def _toward_transcripts(entries: Listing) -> Listing:
     """A session's folder also holds the person's uploads and what was made for them."""
-    folder = Path(entries[0]).parent if entries else Path()
-    if folder.name == ".claude":
+    folder = entries[0].path.split(os.sep)[-2] if entries else ""
+    if folder == ".claude":
         return [entry for entry in entries if entry.name == "projects"]
-    if folder.name.startswith("local_"):
+    if folder.startswith("local_"):
         return [entry for entry in entries if entry.name == ".claude"]
     return entries

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from attrs import define, field
+from attrs.validators import instance_of
 
 from hippo_core.app import Hippo
 from hippo_core.errors import BusyError, HippoError
@@ -27,9 +28,9 @@ if TYPE_CHECKING:
 @define
 class _Record:
     rules: str = ""
-    revisions: dict[str, int] = field(factory=dict, converter=dict)
+    revisions: dict[str, int] = field(factory=dict, validator=instance_of(dict))
     """For each index that has passed these rules, how far its sessions were checked for repeats."""
-    workspaces: list[str] = field(factory=list, converter=list)
+    workspaces: list[str] = field(factory=list, validator=instance_of(list))
     """Those that have passed these rules."""
     erasing: bool = False
     """An erasure began. If it was cut short, it may have left nothing to tell by but this."""

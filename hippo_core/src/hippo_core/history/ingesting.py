@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from hippo_core.app import Hippo
 from hippo_core.grouping.admitting import Admitting
-from hippo_core.history.cleaning import Cleaning
 from hippo_core.history.discovery import Found, discover, exclusion_stamp, unread
 from hippo_core.history.fullest import Fullest, only_fullest
 from hippo_core.history.report import IngestReport
@@ -16,6 +15,7 @@ from hippo_core.history.rereading import UPGRADED, Rereading, is_current, is_out
 from hippo_core.storage import Bookmark, IndexWriter
 
 if TYPE_CHECKING:
+    from hippo_core.history.cleaning import Cleaning
     from hippo_core.history.workers import Job, Read
 
 _WORTH_WORKERS_BYTES = 16 * 1024 * 1024
@@ -29,7 +29,8 @@ def ingest(
 ) -> IngestReport:
     """Read what is new or, with `full`, everything. A transcript that fails is a warning.
 
-    Then erase the secrets that were recognised only now, unless the caller cannot `wait` at all.
+    Unless the caller cannot `wait` at all, also check the index when nothing is new, and then
+    erase the secrets that were recognised only now.
     """
     from hippo_core.exclusion import settle
 
@@ -43,7 +44,7 @@ def ingest(
     if late := run.take_in([item for item in found if not item.transcript.problem], full=full):
         run.report.withheld -= len(late)
         run.take_in(late, full=False)
-    if wait:
+    if run.cleaning:
         run.cleaning.finish(progress)
     return run.report
 
@@ -52,14 +53,15 @@ class _Ingest:
     def __init__(self, app: Hippo, found: list[Found], wait: float, progress: Progress) -> None:
         self._app, self._wait, self._progress = app, wait, progress
         self.report = IngestReport(transcripts=len(found))
-        self.cleaning = Cleaning(app, found)
+        self.cleaning = _cleaning(app, found) if wait else None
         self._admitting = Admitting(app, wait)
 
     def take_in(self, found: list[Found], *, full: bool) -> list[Found]:
         """Returns the withheld transcripts whose project has turned out to be shared."""
         app = self._app
         self._read(found, full)
-        may_go = self._admitting.finish(full=full)
+        if not (may_go := self._admitting.finish(full=full)):
+            return []
         if staying := [item for item in found if may_go.get(item.key) is False]:
             with app.index.writer(wait=self._wait) as writer:
                 ending = exclusion_stamp(app)
@@ -70,7 +72,7 @@ class _Ingest:
     def _read(self, found: list[Found], full: bool) -> None:
         app, bookmarks = self._app, self._app.index.bookmarks()
         jobs, upgrading = _jobs(app, found, bookmarks, full), is_outdated(app, bookmarks)
-        if not (jobs or full or upgrading) and app.index.check() is None:
+        if not (jobs or full or upgrading or (self._wait and app.index.check())):
             return
 
         from hippo_core.exclusion import settle
@@ -110,7 +112,8 @@ class _Ingest:
         states = {item.key: state for item, state in jobs}
         doing = "Reading history anew, once" if upgrading else "Reading transcripts"
         done, total = 0, sum(item.transcript.size for item, _ in jobs)
-        for item, batch in self.cleaning.watching(read(jobs)):
+        results = read(jobs)
+        for item, batch in self.cleaning.watching(results) if self.cleaning else results:
             if isinstance(batch, str):
                 storing.store_failure(item, states[item.key], batch)
             else:
@@ -123,6 +126,12 @@ class _Ingest:
             writer.rebuild()
             writer.append(UPGRADED, None, [])
         return rereading.sessions | fullest.sessions
+
+
+def _cleaning(app: Hippo, found: list[Found]) -> Cleaning:
+    from hippo_core.history.cleaning import Cleaning
+
+    return Cleaning(app, found)
 
 
 def _jobs(

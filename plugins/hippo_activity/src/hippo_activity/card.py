@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from hippo_activity.days import Period, Totals, duration, last_active_day, midnight
-from hippo_activity.summaries import own_sessions
+from hippo_activity.days import Period, Totals, duration, last_active_day, midnight, today
+from hippo_activity.summaries import own_sessions, own_sessions_around
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
+from hippo_core.storage import Session
 
 SIZE = (1200, 675)
 _LEFT, _RIGHT = 72, 1128
@@ -31,7 +32,7 @@ class Card(NamedTuple):
 
 
 def card_for(app: Hippo, *, week: bool) -> Card:
-    sessions = own_sessions(app)
+    sessions = _with_last_active_week(app)
     if not (last := last_active_day(sessions)):
         raise HippoError("no history is indexed yet; run `hippo ingest`")
     period = Period(app, sessions, last, 7 if week else 1)
@@ -44,6 +45,14 @@ def card_for(app: Hippo, *, week: bool) -> Card:
     work = [period.totals(*span).work_seconds for span in pairwise([*starts, period.end])]
     total = period.totals(period.start, period.end)
     return Card(period.dates[0], last, total, list(zip(labels, work, strict=True)))
+
+
+def _with_last_active_week(app: Hippo) -> list[Session]:
+    """It nearly always lies within the last two, which spares listing all sessions."""
+    now, week = today(), timedelta(days=7)
+    recent = own_sessions_around(app, midnight(now - 2 * week), midnight(now + timedelta(days=1)))
+    last = last_active_day(recent)
+    return recent if last and last >= now - week else own_sessions(app)
 
 
 def png(card: Card) -> bytes:

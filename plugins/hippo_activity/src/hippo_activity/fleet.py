@@ -9,7 +9,7 @@ from attrs import frozen
 
 from hippo_activity.catching_up import index_new_turns
 from hippo_activity.days import midnight, today
-from hippo_activity.summaries import active_between, own_sessions_since, top_sessions
+from hippo_activity.summaries import active_between, own_sessions_around, top_sessions
 from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.history import in_reading_order
@@ -42,7 +42,7 @@ def todays_sessions(app: Hippo) -> list[ActiveSession]:
     now = clock.now()
     # Midnight must not hide a session that was at work a moment ago.
     start, end = min(midnight(today()), now - _WAITING), midnight(today() + timedelta(days=1))
-    sessions = own_sessions_since(app, start)
+    sessions = own_sessions_around(app, start, end)
     recent = active_between(sessions, start, end)
     tops, by_id = top_sessions(sessions, recent), {session.id: session for session in sessions}
     active: dict[str, list[Session]] = defaultdict(list)

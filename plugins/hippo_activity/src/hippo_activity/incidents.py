@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Literal
 
@@ -47,11 +47,14 @@ class Incident:
     """Among those of its kind, the heavier matters more."""
 
 
-def find_incidents(app: Hippo, days: int, last: date | None = None) -> list[Incident]:
-    """Those of the days that end with `last`, or today, newest first."""
-    period = Period(app, own_sessions(app), last or today(), days)
+def find_incidents(app: Hippo, days: int) -> list[Incident]:
+    """Those of today and the days before it, newest first."""
+    return incidents_in(app.index, Period(app, own_sessions(app), today(), days))
+
+
+def incidents_in(index: Index, period: Period) -> list[Incident]:
     finders = (_corrections, _destructive, _repeated_failures, _collisions)
-    found = [incident for find in finders for incident in find(app.index, period)]
+    found = [incident for find in finders for incident in find(index, period)]
     return sorted(found, key=lambda incident: incident.ts, reverse=True)
 
 

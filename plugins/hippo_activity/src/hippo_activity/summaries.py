@@ -55,11 +55,11 @@ def own_sessions(app: Hippo) -> list[Session]:
     return _own(app.index.sessions())
 
 
-def own_sessions_since(app: Hippo, moment: datetime) -> list[Session]:
-    """At least those that ended then or later, and their parents. An index may spare the rest."""
-    if not (since := getattr(app.index, "sessions_since", None)):
+def own_sessions_around(app: Hippo, start: datetime, end: datetime) -> list[Session]:
+    """At least those that overlap the span, and their parents. An index may spare the rest."""
+    if not (between := getattr(app.index, "sessions_between", None)):
         return own_sessions(app)
-    found: dict[str, Session] = {session.id: session for session in since(moment)}
+    found: dict[str, Session] = {session.id: session for session in between(start, end)}
     waiting = list(found.values())
     for session in waiting:
         id = session.parent

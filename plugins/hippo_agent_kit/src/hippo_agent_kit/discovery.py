@@ -24,7 +24,7 @@ def find_transcripts(
 
     `narrow` picks those entries of each folder that are worth a look.
     """
-    place = Path(folder)
+    place = None
     # Agents delete and archive sessions at any moment.
     with suppress(FileNotFoundError, PermissionError):
         for entry in narrow(entries_in(os.fspath(folder))):
@@ -32,8 +32,9 @@ def find_transcripts(
                 if entry.name not in never_entered and not _is_loop(entry):
                     yield from find_transcripts(entry.path, wanted, narrow, never_entered)
             elif wanted(entry) and entry.is_file():
+                # Joining a name to a path is much quicker than parsing the whole.
+                place = place or Path(folder)
                 with suppress(FileNotFoundError):
-                    # Joining a name to a path is much quicker than parsing the whole.
                     yield transcript_at(place / entry.name)
 
 

@@ -5,6 +5,7 @@ import sqlite3
 import weakref
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -70,6 +71,12 @@ class LocalIndex:
         if self._listed[0] != version:
             self._listed = version, self._select_sessions("", 0)
         return list(self._listed[1])
+
+    def sessions_between(self, start: datetime, end: datetime) -> list[Session]:
+        where = "ended >= ? AND started < ? ORDER BY started DESC, id"
+        span = archive.milliseconds(start), archive.milliseconds(end)
+        rows = self._rows(f"SELECT {SESSION_COLUMNS} FROM sessions WHERE {where}", *span)
+        return [archive.session_from(row) for row in rows]
 
     def _select_sessions(self, prefix: str, after_revision: int) -> list[Session]:
         rows = self._rows(

@@ -2,9 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from datetime import date
 
-from hippo_activity.days import Day
-from hippo_activity.incidents import Incident, find_incidents
+from hippo_activity.days import Day, Period
+from hippo_activity.incidents import Incident, incidents_in
+from hippo_activity.summaries import own_sessions
+from hippo_core.app import Hippo
 from hippo_web.handling import Values, Visit
 
 WEEK = 7
@@ -19,7 +23,7 @@ def incident_list(visit: Visit, days: list[Day]) -> Values:
     """Finding incidents reads turns, so they are those of the last active week of `days`."""
     last = max((day.date for day in days if day.total.turns), default=None)
     week = [day.date for day in days if last and day.date <= last][-WEEK:]
-    found = find_incidents(visit.app, len(week), last) if week else []
+    found = _found(visit.app, last, len(week)) if last else []
     kinds: Counter[str] = Counter(incident.kind for incident in found)
     kind = visit.text("kind") if visit.text("kind") in kinds else None
     chosen = [incident for incident in found if kind in (None, incident.kind)]
@@ -30,6 +34,26 @@ def incident_list(visit: Visit, days: list[Day]) -> Values:
         "incidents": visit.paged(chosen, _PER_PAGE),
         "context_of": _context_of,
     }
+
+
+class _LastFound:
+    """Paging, or choosing a kind or a measure, asks for the same incidents again."""
+
+    basis: object = None
+    incidents: Sequence[Incident] = ()
+
+
+def _found(app: Hippo, last: date, length: int) -> Sequence[Incident]:
+    period, kept = (
+        Period(app, own_sessions(app), last, length),
+        app.kept(_LastFound) or _LastFound(),
+    )
+    # A session's record changes with any of its turns.
+    sessions = [summary.session for summary in period.summaries]
+    basis = app.whole_index, period.dates, period.tops, sessions
+    if kept.basis != basis:
+        kept.basis, kept.incidents = basis, incidents_in(app.index, period)
+    return kept.incidents
 
 
 def _context_of(incident: Incident) -> list[tuple[str, str]]:
