@@ -40,14 +40,15 @@ def _storage_of(transcript: Path) -> Path | None:
 
 
 def _is_local(file: os.DirEntry[str]) -> bool:
-    return is_transcript(file) and _storage_of(Path(file)) is not None
+    # A shared root may hold thousands of other files, and making paths of them is slow.
+    return "local_" in file.path and is_transcript(file) and _storage_of(Path(file)) is not None
 
 
 def _toward_transcripts(entries: Listing) -> Listing:
     """A session's folder also holds the person's uploads and what was made for them."""
-    folder = Path(entries[0]).parent if entries else Path()
-    if folder.name == ".claude":
+    folder = entries[0].path.split(os.sep)[-2] if entries else ""
+    if folder == ".claude":
         return [entry for entry in entries if entry.name == "projects"]
-    if folder.name.startswith("local_"):
+    if folder.startswith("local_"):
         return [entry for entry in entries if entry.name == ".claude"]
     return entries

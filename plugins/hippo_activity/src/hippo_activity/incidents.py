@@ -49,9 +49,12 @@ class Incident:
 
 def find_incidents(app: Hippo, days: int) -> list[Incident]:
     """Those of today and the days before it, newest first."""
-    period = Period(app, own_sessions(app), today(), days)
+    return incidents_in(app.index, Period(app, own_sessions(app), today(), days))
+
+
+def incidents_in(index: Index, period: Period) -> list[Incident]:
     finders = (_corrections, _destructive, _repeated_failures, _collisions)
-    found = [incident for find in finders for incident in find(app.index, period)]
+    found = [incident for find in finders for incident in find(index, period)]
     return sorted(found, key=lambda incident: incident.ts, reverse=True)
 
 
