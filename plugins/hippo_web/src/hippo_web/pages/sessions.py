@@ -16,6 +16,7 @@ from hippo_core.terms import forms, terms
 from hippo_core.text import one_line
 from hippo_core.word_forms import possible_forms
 from hippo_web.handling import NotFoundError, Values, Visit, view
+from hippo_web.session_days import active_on, parse_day
 
 _SESSIONS, _TURNS = 50, 100
 _SHOWN_CHARACTERS = 6000
@@ -58,8 +59,12 @@ def choices(known: Iterable[Session]) -> dict[str, Any]:
 @view("/sessions", "sessions.html")
 def sessions(visit: Visit) -> Values:
     known, agent, project = visit.app.index.sessions(), visit.text("agent"), visit.text("project")
-    chosen = [s for s in known if agent in ("", s.agent) and project in ("", s.project)]
-    return {"sessions": visit.paged(chosen, _SESSIONS), "title_of": title_of, **choices(known)}
+    day = parse_day(visit.text("day")) if visit.text("day") else None
+    active = active_on(visit.app.index, known, day) if day else known
+    chosen = [s for s in active if agent in ("", s.agent) and project in ("", s.project)]
+    chosen.sort(key=lambda session: session.ended.timestamp() if session.ended else 0, reverse=True)
+    paged = visit.paged(chosen, _SESSIONS)
+    return {"sessions": paged, "day": day, "title_of": title_of, **choices(known)}
 
 
 @view("/sessions/{id:path}", "session.html")
