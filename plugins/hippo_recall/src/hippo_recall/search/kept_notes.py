@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from hippo_core.errors import HippoError
 from hippo_core.notes import Note, documents_beside_notes, read_note, read_notes
 from hippo_core.workspace import Workspace
-from hippo_recall.search.note_search import NoteTexts
+from hippo_recall.search.note_texts import NoteTexts
 
 
 class KeptNotes:
@@ -31,6 +31,8 @@ class KeptNotes:
             return NoteTexts(read_notes(workspace, warn))
         stamps: Mapping[str, Hashable] = offer(workspace.settings.notes_dir)
         seen = (workspace.note_rules, stamps)
+        # Many an agent's session searches once, which would not repay an index.
+        self._texts.index()
         if seen == self._settled:
             return self._texts
         earlier, kept, changed, settled = self._notes, {}, False, True

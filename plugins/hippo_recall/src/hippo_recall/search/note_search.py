@@ -3,62 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache
 from heapq import nlargest, nsmallest
 from itertools import islice
-from math import log
-from typing import NamedTuple
 
 from hippo_core.notes import Note, Section
-from hippo_core.terms import fold, forms, plain_words
+from hippo_core.terms import fold
 from hippo_core.word_forms import stem_of
 from hippo_recall.search.forms import NO_FORMS, worth_seeking
 from hippo_recall.search.hits import Hit
+from hippo_recall.search.note_texts import NoteTexts
 from hippo_recall.search.query import Query
-from hippo_recall.search.scoring import Bag, saturated, term_scores
+from hippo_recall.search.scoring import Bag, term_scores
 
 _TITLE_SHARE = 1.5
-_SHORT_NOTE = 200
 _COUNTED_TERMS = 3
 _MIXED_NOTES = 10
 FACTORS: Mapping[str, Mapping[str, float]] = {"note": {"a note": 1.2}, "document": {}}
-
-
-class _Text(NamedTuple):
-    note: Note
-    folded: str
-    joined: str
-    """Without underscores, as an identifier's term is."""
-    name: str
-    brevity: float
-    """Among notes that hold the same terms, a short one is likelier to hold them together."""
-
-    @classmethod
-    def of(cls, note: Note) -> "_Text":
-        name = note.name
-        folded = fold(f"{name} {note.text}").casefold()
-        brevity = 1 / log(_SHORT_NOTE + len(note.text))
-        return cls(note, folded, folded.replace("_", ""), folded[: len(name)], brevity)
-
-    def emphasis(self, start: str) -> float:
-        is_heading = start in self.name or f"# {start}" in self.joined
-        return saturated(self.joined.count(start) * self.brevity + is_heading)
-
-
-class NoteTexts:
-    """Notes, with what every search derives from them. `earlier` spares folding one twice."""
-
-    def __init__(self, notes: Iterable[Note], earlier: "NoteTexts | None" = None) -> None:
-        known = {text.note: text for text in earlier.texts} if earlier else {}
-        self.forms = cache(_forms_of)
-        self.texts: list[_Text] = [known.get(note) or _Text.of(note) for note in notes]
-
-    def __iter__(self) -> Iterator[Note]:
-        return (text.note for text in self.texts)
-
-    @cached_property
-    def vocabulary(self) -> set[str]:
-        return set(plain_words(" ".join(text.folded for text in self.texts)))
 
 
 class NoteSearch:
@@ -70,6 +31,7 @@ class NoteSearch:
         self._texts = self._notes.texts
         self._holders: dict[str, list[int]] = {}
         self._starts = cache(lambda term: _starts(term, query.forms.get(term, ())))
+        self._likeliest = cache(self._ordered)
         self._read: dict[int, Hit | None] = {}
 
     @property
@@ -77,24 +39,21 @@ class NoteSearch:
         return len(self._texts)
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
-        joined = [text.joined for text in self._texts]
         for term in terms:
-            start = _start(term)
-            self._holders[term] = [at for at, text in enumerate(joined) if start in text]
+            self._holders[term] = self._notes.holding(_start(term))
             self._holders[term] += self._with_another_form(term)
         return {term: len(self._holders[term]) for term in terms}
 
     def _with_another_form(self, term: str) -> list[int]:
         wanted = worth_seeking(self._query.forms.get(term, {}), is_held=bool(self._holders[term]))
-        texts, starts = self._texts, self._starts(term)[1:]
-        near = {at for start in starts for at, text in enumerate(texts) if start in text.joined}
+        if not wanted:
+            return []
+        texts, english = self._texts, self._notes.english
+        near = {at for start in self._starts(term)[1:] for at in self._notes.holding(start)}
+        others = sorted(near.difference(self._holders[term]))
         # Telling a note's languages is slow. Of those with English in them, few get that look.
-        english = {
-            at: texts[at].joined.count(" the ") / len(texts[at].joined)
-            for at in sorted(near.difference(self._holders[term]))
-        }
-        likely = [at for at in english if not english[at]]
-        likely += nsmallest(_MIXED_NOTES, filter(english.get, english), key=english.__getitem__)
+        likely = [at for at in others if not english(at)]
+        likely += nsmallest(_MIXED_NOTES, filter(english, others), key=english)
         return [at for at in likely if not self._notes.forms(texts[at].note).isdisjoint(wanted)]
 
     def known(self, words: Collection[str]) -> dict[str, int]:
@@ -102,6 +61,21 @@ class NoteSearch:
 
     def hits(self, weights: Mapping[str, float], limit: int) -> Iterator[Hit]:
         """The best section of each of the likeliest notes, some more than `limit`."""
+        by_promise, by_emphasis = self._likeliest(tuple(weights.items()))
+        quoted = " ".join(self._query.phrases).split()
+        hits: dict[Hashable, Hit] = {}
+        for likeliest, wanted in ((by_promise, limit + 5), (by_emphasis, limit // 2)):
+            bests = (
+                self._best(at, weights)
+                for at in likeliest
+                if all(word in self._texts[at].folded for word in quoted)
+            )
+            hits |= {hit.identity: hit for hit in islice(filter(None, bests), wanted)}
+        return iter(hits.values())
+
+    def _ordered(self, weighted: Iterable[tuple[str, float]]) -> list[list[int]]:
+        """The notes that may match, in two orders of likelihood."""
+        weights = dict(weighted)
         promise: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
             start = term[:4]
@@ -114,16 +88,7 @@ class NoteSearch:
             start = _start(term)
             for at in self._holders[term]:
                 emphasis[at] += weights[term] * self._texts[at].emphasis(start)
-        quoted = " ".join(self._query.phrases).split()
-        hits: dict[Hashable, Hit] = {}
-        for chances, wanted in ((promise, limit + 5), (emphasis, limit // 2)):
-            bests = (
-                self._best(at, weights)
-                for at in sorted(chances, key=chances.__getitem__, reverse=True)
-                if all(word in self._texts[at].folded for word in quoted)
-            )
-            hits |= {hit.identity: hit for hit in islice(filter(None, bests), wanted)}
-        return iter(hits.values())
+        return [sorted(each, key=each.__getitem__, reverse=True) for each in (promise, emphasis)]
 
     def _best(self, at: int, weights: Mapping[str, float]) -> Hit | None:
         if at not in self._read:
@@ -179,7 +144,3 @@ def _starts(term: str, forms: Iterable[str]) -> list[str]:
     own = _start(term)
     starts = {_start(stem) for stem in stems if len(stem) > 1} - {own}
     return [own, *sorted(s for s in starts if not s.startswith((own, *(starts - {s}))))]
-
-
-def _forms_of(note: Note) -> frozenset[str]:
-    return frozenset([*forms(note.name), *forms(note.text)])
