@@ -167,13 +167,13 @@ def within(
 def passage(hit: Hit, results: Results, width: int = _WIDTH) -> Snippet:
     """The part of the hit that matches best, redacted."""
     if hit.turn and not hit.turn.is_prose:
-        return snippet(hit.text, results.weights, width, hit.forms)
+        return snippet(hit.text, results.weights, width, hit.forms, results.query)
     if hit.note is None:
-        return sentences(hit.text, results.weights, width, hit.forms)
+        return sentences(hit.text, results.weights, width, hit.forms, results.query)
     from hippo_core.redaction import redact
 
     text = f"{redact(hit.front_matter)}\n\n{redact(hit.text)}"
-    return sentences(text, results.weights, width, hit.forms)
+    return sentences(text, results.weights, width, hit.forms, results.query)
 
 
 def label(hit: Hit) -> str:

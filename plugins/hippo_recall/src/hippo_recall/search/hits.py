@@ -8,6 +8,7 @@ from hippo_core.notes import Note
 from hippo_core.recallable import Item, Recallable
 from hippo_core.storage import Session, Turn
 from hippo_recall.search.forms import NO_FORMS, Forms
+from hippo_recall.search.query import Query
 
 
 class Hit(NamedTuple):
@@ -71,6 +72,7 @@ class Results(NamedTuple):
     recallables: Sequence[Recallable] = ()
     commonplace: frozenset[str] = frozenset()
     """The terms that so many texts hold that sharing one shows little."""
+    query: Query | None = None
 
     def delivered(self, hits: Iterable[Hit]) -> None:
         """Say which hits were shown, since a memory grows stronger by being recalled."""

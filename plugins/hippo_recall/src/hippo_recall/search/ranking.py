@@ -87,7 +87,7 @@ class Search:
         common = frozenset(term for term in known if held[term] > max(10, _COMMON_SHARE * total))
         self._query, self._places = query, places
         self._wordings = Wordings(query) if tools and index else None
-        self.results = Results([], weights, corrections, recallables, common)
+        self.results = Results([], weights, corrections, recallables, common, query)
         """Without hits."""
 
     def best(self, depth: int) -> list[Hit]:

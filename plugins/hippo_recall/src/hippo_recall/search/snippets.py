@@ -2,18 +2,17 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator, Mapping
-from itertools import accumulate, islice
-from math import fsum
+from collections.abc import Mapping
+from itertools import accumulate
 from typing import NamedTuple
 
-from hippo_core.letters import WORD
 from hippo_core.prose import SENTENCE_GAP
-from hippo_core.terms import is_unspaced, terms
+from hippo_core.terms import terms
 from hippo_core.text import with_lf
-from hippo_recall.search.forms import NO_FORMS, Forms, terms_in
+from hippo_recall.search.forms import NO_FORMS, Forms
+from hippo_recall.search.marking import Marker, Match
+from hippo_recall.search.query import Query
 
-_MAX_MATCHES = 500
 # A sentence also ends with its paragraph, item or row.
 _BREAK = SENTENCE_GAP + r"|\n(?=[ \t]*(?:\n|[-*+] |\d+[.)] |[#|>]|```))"
 
@@ -27,55 +26,54 @@ class Snippet(NamedTuple):
     """A line to put above it, if it has names that the code has lost."""
 
 
-class _Match(NamedTuple):
-    start: int
-    end: int
-    terms: set[str]
-
-
 def snippet(
-    text: str, weights: Mapping[str, float], width: int = 240, forms: Forms = NO_FORMS
+    text: str,
+    weights: Mapping[str, float],
+    width: int = 240,
+    forms: Forms = NO_FORMS,
+    query: Query | None = None,
 ) -> Snippet:
-    """About `width` characters on one line."""
-    text = " ".join(text.split())
-    found = list(islice(_matches(text, weights, forms), _MAX_MATCHES))
-    best: list[_Match] = []
-    best_weight = 0.0
-    for first, match in enumerate(found):
-        window = [
-            m for m in found[first : first + 40] if m is match or m.end <= match.start + width
-        ]
-        weight = fsum(weights[term] for term in {term for m in window for term in m.terms})
-        if weight > best_weight:
-            best, best_weight = window, weight
-    start, end = _bounds(text, best[0].start if best else 0, best[-1].end if best else 0, width)
+    """About `width` characters on one line. With the `query`, its own wording is preferred."""
+    text, marker = " ".join(text.split()), Marker(weights, forms, query)
+    found = marker.matches(text)
+    windows = (
+        [m for m in found[first : first + 40] if m is match or m.end <= match.start + width]
+        for first, match in enumerate(found)
+    )
+    best = max(windows, key=marker.worth, default=[])
+    first, last = (best[0].start, max(m.end for m in best)) if best else (0, 0)
+    start, end = _bounds(text, first, last, width)
     lead, tail = "…" if start else "", "…" if end < len(text) else ""
-    shown = [m for m in found if start <= m.start < end]
+    shown, shift = [m for m in found if start <= m.start < end], len(lead) - start
     return Snippet(
         text=f"{lead}{text[start:end]}{tail}",
-        marks=[(m.start - start + len(lead), min(m.end, end) - start + len(lead)) for m in shown],
+        marks=[(left + shift, min(right, end) + shift) for left, right in marker.spans_of(shown)],
         terms={term for m in shown for term in m.terms},
     )
 
 
 def sentences(
-    text: str, weights: Mapping[str, float], width: int, forms: Forms = NO_FORMS
+    text: str,
+    weights: Mapping[str, float],
+    width: int,
+    forms: Forms = NO_FORMS,
+    query: Query | None = None,
 ) -> Snippet:
     """Like `snippet`, for prose: whole sentences, unless the best one is longer than `width`."""
     parts = [" ".join(part.split()) for part in re.split(_BREAK, with_lf(text))]
     parts = [part for part in parts if part]
-    held: list[set[str]] = [set() for _ in parts]
+    held: list[list[Match]] = [[] for _ in parts]
     starts = list(accumulate((len(part) + 1 for part in parts), initial=0))
-    line = " ".join(parts)
-    for match in islice(_matches(line, weights, forms), _MAX_MATCHES):
-        held[bisect(starts, match.start) - 1] |= match.terms
+    line, marker = " ".join(parts), Marker(weights, forms, query)
+    for match in marker.matches(line):
+        held[bisect(starts, match.start) - 1].append(match)
 
     def reach(first: int) -> int:
         return max(bisect(starts, starts[first] + width + 1) - 1, first + 1)
 
     def weight(first: int) -> tuple[float, float]:
-        together = set().union(*held[first : reach(first)])
-        return fsum(map(weights.__getitem__, together)), fsum(map(weights.__getitem__, held[first]))
+        together = [match for part in held[first : reach(first)] for match in part]
+        return marker.worth(together), marker.worth(held[first])
 
     first = max((at for at in range(len(parts)) if held[at]), key=weight, default=0)
     stop = reach(first) if parts else 0
@@ -86,7 +84,7 @@ def sentences(
     # A heading, a list's number or a rule at the end announces what is not shown.
     while first + 1 < stop < len(parts) and not held[stop - 1] and _leads_on(parts[stop - 1]):
         stop -= 1
-    return snippet(line[starts[first] : starts[stop]], weights, width, forms)
+    return snippet(line[starts[first] : starts[stop]], weights, width, forms, query)
 
 
 def _leads_on(part: str) -> bool:
@@ -102,21 +100,3 @@ def _bounds(text: str, first: int, last: int, width: int) -> tuple[int, int]:
     if end < len(text) and (space := text.rfind(" ", max(last, end - 30), end + 1)) >= 0:
         end = space
     return start, end
-
-
-def _matches(text: str, weights: Mapping[str, float], forms: Forms) -> Iterator[_Match]:
-    # Most of a long text matches nothing, and whole stretches are quicker to rule out than words.
-    for stretch in re.finditer(r".{1,300}\S*", text):
-        if not forms and weights.keys().isdisjoint(terms(stretch[0])):
-            continue
-        for word in re.finditer(WORD, stretch[0]):
-            if held := weights.keys() & terms_in(word[0], forms):
-                yield from _marks(word[0], stretch.start() + word.start(), held)
-
-
-def _marks(word: str, start: int, held: set[str]) -> list[_Match]:
-    if not any(map(is_unspaced, word)):
-        return [_Match(start, start + len(word), held)]
-    # A whole sentence of such a script is one run of letters, so mark the terms themselves.
-    places = sorted((max(word.lower().find(term), 0), term) for term in held)
-    return [_Match(start + at, start + at + len(term), {term}) for at, term in places]
