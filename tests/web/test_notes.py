@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from support.documenting import documented
 from support.dreaming import PAYMENTS, append, dream, proposes, script, work
 
 KEY = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6"
@@ -92,3 +93,24 @@ def test_only_notes_can_be_read(shop, dashboard):
     assert "Kept from view" not in listed and "Number 59" in listed
     assert "not UTF-8" in listed and "not UTF-8" in board.get("/notes/notes/latin.md", 400)
     assert "Number 7<" in board.get("/notes", name="MANY 07")
+
+
+def test_documents_link_and_are_linked_by_every_kind_of_markdown_link(shop, dashboard):
+    documented(shop)
+    shop.write("docs/Late fees.md", "# Late fees\n")
+    linking = {
+        "CLAUDE.md": "[fees](docs/Late%20fees.md)",
+        "docs/a.md": "[fees][1]\n\n[1]: <./Late fees.md>",
+        "docs/b.md": "[fees](/docs/Late%20fees.md#when)",
+        "docs/site.md": "[fees](/late%20fees/)",
+        "notes/c.md": "[fees](../docs/Late%20fees.md)",
+    }
+    for path, text in linking.items():
+        shop.write(path, text)
+    shop.write("docs/api/README.md", "# The API\n")
+    shop.write("docs/d.md", "[the API](api/)")
+    board = dashboard()
+    assert 'href="/notes/docs/d.md"' in board.get("/notes/docs/api/README.md")
+    assert 'href="/notes/docs/api/README.md"' in board.get("/notes/docs/d.md")
+    aside = board.get("/notes/docs/Late fees.md").partition("Linked from")[2]
+    assert set(re.findall(r'href="/notes/(.*?)"', aside)) == linking.keys()
