@@ -34,7 +34,7 @@ def dashboard(machine: Machine) -> Iterator[Row]:
         "a note": [(f"/notes/{quote(note)}", "</html>")],
         "search, 10,000 notes": searches,
         "reader, 20,000 turns": [(f"/sessions/{session.id}?turn=19000", 'id="turn-19000"')],
-        "sessions": [("/sessions", "the newest first")],
+        "sessions": [("/sessions", "the latest activity first")],
         "activity": [("/activity?days=90", "Agents worked on")],
         "packs": [("/packs", "hippo add")],
     }

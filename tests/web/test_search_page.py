@@ -1,6 +1,9 @@
 import os
 import re
 import time
+from html import unescape
+
+import pytest
 
 from hippo_core.app import Hippo
 from hippo_local.folder_store import FolderStore
@@ -51,7 +54,7 @@ def test_a_hit_opens_the_reader_at_its_turn(shop, dashboard, page):
     assert hit.locator("mark").all_inner_texts() == ["flux", "valve"]
     assert MARKUP in hit.locator("pre").inner_text()
     assert 0 <= hit.bounding_box()["y"] < page.viewport_size["height"]
-    assert (page.locator(".turn").count(), page.locator("details[open]").count()) == (100, 1)
+    assert (page.locator(".turn").count(), page.locator("details[open]").count()) == (300, 1)
     page.get_by_role("link", name="Next").last.click()
     assert page.locator("#turn-300").inner_text().endswith("Step 100")
 
@@ -59,7 +62,7 @@ def test_a_hit_opens_the_reader_at_its_turn(shop, dashboard, page):
 def test_sessions_are_listed_and_read(shop, dashboard):
     board = dashboard()
     assert "hippo ingest" in board.get("/sessions")
-    shop.transcript("abc-1").human(MARKUP).agent("word " * 1300 + "last")
+    shop.transcript("abc-1").human(MARKUP).agent("word " * 2500 + "last")
     shop.transcript("abd-2", cwd=shop.home / "blog").human("Write the post")
     shop.hippo("ingest")
     assert "2 sessions" in board.get("/sessions")
@@ -105,3 +108,65 @@ def test_a_server_rereads_only_changed_notes(shop, monkeypatch):
     shop.write(".hippo/hippo.toml", settings)
     (shop.project / "notes/Duty.md").unlink()
     assert found("omega") == []
+
+
+def test_a_server_finds_the_same_among_many_notes_as_they_change(shop):
+    def write(numbers, text):
+        for number in numbers:
+            shop.write(f"notes/n{number:03}.md", f"{text} (shelf_{number % 7})\n")
+
+    def check(query, first):
+        kept = recall(app.next_run(print), query, kinds=["notes"])
+        fresh = recall(Hippo(), query, kinds=["notes"])
+        assert (kept.hits, kept.weights) == (fresh.hits, fresh.weights)
+        assert [hit.note.name for hit in kept.hits[:1]] == first
+
+    app = Hippo().next_run(print)
+    write(range(1, 300), "Parcels are weighed")
+    write([150], "Crème brûlée needs retryBackoff")
+    for query in ("backoff parcel", "brulee", "retry_backoff"):
+        check(query, ["n150"])
+    write([0, 150], "Parcels are wrapped")
+    write([20], "Backoff doubles")
+    (shop.project / "notes/n010.md").unlink()
+    check("backoff shelf_3", ["n020"])
+    check("brulee", [])
+    write(range(21, 300), "Crates are sealed")
+    check("backoff crates", ["n020"])
+    check("weighing backoff", ["n020"])
+
+
+FILLER = "Nothing else is said in this sentence, which only takes up room. " * 8
+
+
+@pytest.mark.parametrize(
+    ("query", "said", "marks"),
+    [
+        ("--all-refs", f"Refs and refs. {FILLER} Use `--all-refs` for refs.", ["--all-refs"]),
+        ("pay/tax.go", f"Pay the tax, go. {FILLER} See pay/tax.go, then go.", ["pay/tax.go"]),
+        ("hashPattern", "The hashes fit hashPattern, a pattern.", ["hashPattern"]),
+        ("target token", "Set SYNC_SOURCE_TOKEN or retryTarget.", ["TOKEN", "Target"]),
+        ('"out of stock"', f"Stock out. {FILLER} It is **out of** stock.", ["out of", " stock"]),
+        ("PR 66", f"Line 66 fails. {FILLER} I opened #66 at line 66.", ["#66"]),
+        ("why is the cache stale?", "It is the caches that are stale.", ["caches", "stale"]),
+        ("refunds last week", "The last refund was a week late.", ["refund"]),
+        ("creme brulee", "A crème, then a brûlée.", ["crème", "brûlée"]),
+        ("bootstarp", "Run the bootstrap.", ["bootstrap"]),
+    ],
+)
+def test_the_excerpt_and_the_reader_mark_what_matched(shop, dashboard, query, said, marks):
+    shop.transcript("one").agent(said)
+    shop.hippo("ingest")
+    board = dashboard()
+    found = board.get("/search", q=query, **{"in": "turns"})
+    opened = board.get(unescape(re.search(r'href="(/sessions/one[^"]+)"', found)[1]))
+    for html in (found, opened):
+        assert re.findall("<mark>(.*?)</mark>", html) == marks
+
+
+def test_a_note_that_matches_by_its_title_or_name_shows_that(shop, dashboard):
+    shop.write("notes/zebra.md", "# Quokka care\n\nFeed `refs/*` and refs/*, tags/* daily.\n")
+    board = dashboard()
+    assert "<mark>Quokka</mark> care" in board.get("/search", q="quokkas")
+    assert "notes/<mark>zebra</mark>.md" in board.get("/search", q="zebra")
+    assert "<code>refs/*</code> and refs/*, tags/* daily" in board.get("/search", q="feed")

@@ -1,7 +1,7 @@
-"""A note as HTML that holds none of the note's own markup and loads nothing."""
+"""Markdown as HTML that holds none of the text's own markup and loads nothing."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -10,10 +10,16 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from hippo_core.notes import LinkResolver, Note
+from hippo_web.backlinks import page_for
+from hippo_web.highlighting import Finder, mark_tokens, marked
 from hippo_web.templating import note_url, segment
+
+_Link = Callable[[str], dict[str, str]]
+"""Gives the attributes of a link that does not lead outside."""
 
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]{1,300})\]\]")
 _OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_FENCE = re.compile(r"(?<!\S)```+(\w*)(?!\S)")
 _REGION_MARK = re.compile(r"^%% hippo:.*%%$", re.MULTILINE)
 
 
@@ -29,8 +35,14 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
-_MARKDOWN = MarkdownIt("js-default")  # Tables and strikethrough, and no raw HTML.
+_PRESET = "js-default"  # Tables and strikethrough, and no raw HTML.
+_MARKDOWN = MarkdownIt(_PRESET)
 _MARKDOWN.inline.ruler.before("link", "wiki_link", _wiki_link)
+# People paste paths, patterns and logs, of which these rules would swallow characters.
+_MESSAGE = MarkdownIt(_PRESET, {"breaks": True}).disable(
+    ["escape", "entity", "lheading", "reference"]
+)
+_EXCERPT = MarkdownIt("zero").enable(["backticks", "emphasis"])
 
 
 def render_note(note: Note, names: LinkResolver, sources: Mapping[int, int]) -> Markup:
@@ -41,16 +53,60 @@ def render_note(note: Note, names: LinkResolver, sources: Mapping[int, int]) -> 
         del tokens[:3]  # The page's heading says it.
     shown: list[Token] = []
     for at, token in enumerate(tokens):
-        token.attrs.pop("style", None)
         if token.type == "heading_open":
             token.attrs["id"] = _anchor(tokens[at + 1].content)
-        if token.children:
-            token.children = _with_safe_links(token.children, note.path, names)
         shown.append(token)
         if token.map and token.type in ("inline", "fence", "code_block"):
             lines = range(token.map[0] + skipped + 1, token.map[1] + skipped + 1)
             shown += map(_footnote_mark, sorted({sources[n] for n in lines if n in sources}))
-    return Markup(_MARKDOWN.renderer.render(shown, _MARKDOWN.options, {}))
+    return _html(_MARKDOWN, shown, lambda href: _link_in_note(href, note.path, names))
+
+
+def render_message(text: str, find: Finder | None = None) -> Markup:
+    """What a person or an agent wrote in a session, with its line breaks."""
+    tokens = _MESSAGE.parse(text)
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
+    return _html(_MESSAGE, _with_names_intact(tokens), _link_in_message, find)
+
+
+def render_excerpt(text: str, find: Finder) -> Markup:
+    """A line from the middle of some Markdown. Links stay as written: the match may be in one."""
+    text = _FENCE.sub(lambda fence: fence[1] if find(fence[1]) else "", text)
+    if text.startswith("…"):
+        return marked(text, find(text))  # It may begin inside code, and would pair the wrong marks.
+    return _html(_EXCERPT, _with_names_intact(_EXCERPT.parseInline(text)), _link_in_message, find)
+
+
+def _html(
+    parser: MarkdownIt, tokens: list[Token], link: _Link, find: Finder | None = None
+) -> Markup:
+    for token in tokens:
+        token.attrs.pop("style", None)
+        if token.children:
+            token.children = _with_safe_links(token.children, link)
+    if find:
+        mark_tokens(tokens, find)
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _with_names_intact(tokens: list[Token]) -> list[Token]:
+    """Outside a note, `__init__.py` and `refs/*` are likelier than emphasis that is written so."""
+    for children in (token.children or [] for token in tokens):
+        written = [child for child in children if child.content or child.type != "text"]
+        opened: list[bool] = []
+        for at, child in enumerate(written):
+            if child.tag not in ("em", "strong"):
+                continue
+            if child.nesting > 0:
+                before = written[at - 1].content if at else ""
+                after = written[at + 1].content if written[at + 1].type == "text" else ""
+                in_name = re.match(r"[A-Za-z0-9/.]", before[-1:]) or after.startswith(("/", "."))
+                opened.append(bool(in_name) or "_" in child.markup)
+            if opened[-1] if child.nesting > 0 else opened.pop():
+                child.type, child.content = "text", child.markup
+    return tokens
 
 
 def _footnote_mark(number: int) -> Token:
@@ -58,7 +114,7 @@ def _footnote_mark(number: int) -> Token:
     return Token("html_inline", "", 0, content=link)
 
 
-def _with_safe_links(children: Sequence[Token], path: str, names: LinkResolver) -> list[Token]:
+def _with_safe_links(children: Sequence[Token], link: _Link) -> list[Token]:
     safe = []
     for child in children:
         if child.type == "image":
@@ -67,19 +123,24 @@ def _with_safe_links(children: Sequence[Token], path: str, names: LinkResolver) 
             safe += [opening, label, Token("link_close", "a", -1)]
         else:
             safe.append(child)
-    for link in (token for token in safe if token.type == "link_open"):
-        address = _address(str(link.attrs["href"]), path, names)
-        link.attrs = {"href": address} if address else {"class": "missing", "title": "No such note"}
+    for token in safe:
+        if token.type == "link_open":
+            href = str(token.attrs["href"])
+            token.attrs = {"href": href} if _OUTSIDE.match(href) else {**link(unquote(href))}
     return safe
 
 
-def _address(href: str, path: str, names: LinkResolver) -> str | None:
-    if _OUTSIDE.match(href):
-        return href
-    target, _, heading = unquote(href).partition("#")
-    found = names.resolve(target.strip(), path) if target else path
-    fragment = f"#{segment(_anchor(heading))}" if heading else ""
-    return found and note_url(found) + fragment
+def _link_in_message(href: str) -> dict[str, str]:
+    """An agent links files of its machine, for which there is no page."""
+    return {"class": "place", "title": href}
+
+
+def _link_in_note(href: str, path: str, names: LinkResolver) -> dict[str, str]:
+    target, _, heading = href.partition("#")
+    found = page_for(target.strip(), path, names) if target else path
+    if not found:
+        return {"class": "missing", "title": "No such note"}
+    return {"href": note_url(found) + (f"#{segment(_anchor(heading))}" if heading else "")}
 
 
 def _anchor(heading: str) -> str:

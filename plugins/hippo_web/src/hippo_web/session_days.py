@@ -23,7 +23,7 @@ def active_on(index: Index, known: Sequence[Session], day: date) -> list[Session
     active: dict[str, Session] = {}
     for session in own.values():
         if session.started and session.ended and session.started < end and session.ended >= start:
-            top = _top(session, own)
+            top = top_of(session, own)
             # Sub-agents whose parent is not indexed still count once.
             key = top.parent or top.id
             if key not in active and any(
@@ -38,7 +38,8 @@ def _bounds(day: date) -> tuple[datetime, datetime]:
     return start.astimezone(), (start + timedelta(days=1)).astimezone()
 
 
-def _top(session: Session, by_id: dict[str, Session]) -> Session:
+def top_of(session: Session, by_id: dict[str, Session]) -> Session:
+    """The session that started this sub-agent, as far up as `by_id` reaches."""
     seen = {session.id}
     while session.parent in by_id and session.parent not in seen:
         session = by_id[session.parent]

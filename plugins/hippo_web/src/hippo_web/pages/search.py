@@ -1,8 +1,10 @@
 """Search over history, notes and memories."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
+
+from markupsafe import Markup, escape
 
 from hippo_core import clock
 from hippo_core.errors import HippoError
@@ -12,9 +14,13 @@ from hippo_core.storage import Scope
 from hippo_recall.grouping import Group, by_session, headings_of
 from hippo_recall.recall import asking_here, passage, recall, searchable_kinds
 from hippo_recall.search.hits import Hit, Results
+from hippo_recall.search.marking import Marker
 from hippo_recall.search.snippets import Snippet
 from hippo_web.handling import Values, Visit, view
-from hippo_web.pages.sessions import choices, speaker, title_of
+from hippo_web.highlighting import marked
+from hippo_web.pages.sessions import choices
+from hippo_web.rendering import render_excerpt
+from hippo_web.session_titles import speaker, title_of
 from hippo_web.templating import note_url, segment, session_url
 
 _STEP, _MOST = 20, 100
@@ -26,8 +32,7 @@ class Found(NamedTuple):
     title: str
     address: str | None
     about: str
-    parts: Sequence[tuple[str, bool]]
-    """The passage in pieces, each with whether it matches."""
+    excerpt: Markup
 
 
 class Listed(NamedTuple):
@@ -59,7 +64,7 @@ def search(visit: Visit) -> Values:
     # Nothing is reported as delivered: looking at a memory must not strengthen it.
     return {
         **values,
-        "found": [_listed(visit, group, hits, query) for group in groups],
+        "found": [_listed(visit, group, results, query) for group in groups],
         "count": len(hits),
         "corrections": results.corrections,
         "more": visit.link(limit=limit + _STEP) if limit < min(len(results.hits), _MOST) else None,
@@ -82,30 +87,41 @@ def _asking(visit: Visit, scope: Scope | None = None) -> Asking:
     return asking_here(visit.app, scope)._replace(deliberate=False, browsing=True)
 
 
-def _listed(visit: Visit, group: Group, ranked: Sequence[Hit], query: str) -> Listed:
-    hits = [(ranked.index(h) + 1, _found(visit, group, h, shown, query)) for h, shown in group.hits]
+def _listed(visit: Visit, group: Group, results: Results, query: str) -> Listed:
+    hits = [
+        (results.hits.index(hit) + 1, _found(visit, group, hit, shown, results, query))
+        for hit, shown in group.hits
+    ]
     if not (heading := group.heading):
         return Listed(hits)
-    return Listed(hits, title_of(heading.session), " · ".join(heading.facts), heading.remarks)
+    title = title_of(visit.app, heading.session)
+    return Listed(hits, title, " · ".join(heading.facts), heading.remarks)
 
 
-def _found(visit: Visit, group: Group, hit: Hit, shown: Snippet, query: str) -> Found:
-    parts = list(_parts(shown.text, shown.marks))
+def _found(
+    visit: Visit, group: Group, hit: Hit, shown: Snippet, results: Results, query: str
+) -> Found:
+    find = Marker(results.weights, hit.forms, results.query).spans
+    if hit.turn and not hit.turn.is_prose:
+        excerpt = marked(shown.text, shown.marks)
+    else:
+        excerpt = render_excerpt(visit.app.hide_folders(shown.text), find)
     if hit.note:
-        title = hit.note.title
+        # A note may match by its title, heading or file name alone.
+        title, path = hit.note.title, hit.note.path
         heading = f" · {hit.heading}" if hit.heading not in ("", title) else ""
-        return Found(
-            hit.kind, redact(title + heading), note_url(hit.note.path), hit.note.path, parts
-        )
+        title = visit.app.hide_folders(redact(title + heading))
+        about = path if shown.marks or find(title) else marked(path, find(path))
+        return Found(hit.kind, marked(title, find(title)), note_url(path), about, excerpt)
     address: str | None
     if hit.item and group.heading:
         address = session_url(hit.item.session, hit.item.ordinal)
-        parts = [(hit.item.lead, False), *parts]
-        return Found(hit.kind, hit.kind.capitalize(), address, hit.item.facts, parts)
+        excerpt = escape(hit.item.lead) + excerpt
+        return Found(hit.kind, hit.kind.capitalize(), address, hit.item.facts, excerpt)
     if hit.item:
         page = next((page for page in visit.pages.values() if page.item_kind == hit.kind), None)
         address = f"{page.path}/{segment(hit.item.id)}" if page else None
-        return Found(hit.kind, hit.item.id, address, hit.item.facts, parts)
+        return Found(hit.kind, hit.item.id, address, hit.item.facts, excerpt)
     assert hit.turn is not None
     turn = hit.turn
     facts = (
@@ -114,16 +130,6 @@ def _found(visit: Visit, group: Group, hit: Hit, shown: Snippet, query: str) -> 
         clock.local_time(turn.ts),
         f"and {hit.repeats:,} alike" if hit.repeats else "",
     )
-    address = f"{session_url(turn.session, turn.ordinal)}&{urlencode({'q': query})}"
-    return Found("turn", f"Turn {turn.ordinal}", address, " · ".join(filter(None, facts)), parts)
-
-
-def _parts(text: str, marks: Sequence[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
-    position = 0
-    # Marks overlap in scripts that are searched by pairs of letters.
-    for start, end in sorted(marks):
-        if end > position:
-            yield text[position:start], False
-            yield text[max(start, position) : end], True
-            position = end
-    yield text[position:], False
+    near = {"near": " ".join(results.corrections.values())} if results.corrections else {}
+    address = f"{session_url(turn.session, turn.ordinal)}&{urlencode({'q': query, **near})}"
+    return Found("turn", f"Turn {turn.ordinal}", address, " · ".join(filter(None, facts)), excerpt)
