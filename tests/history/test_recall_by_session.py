@@ -72,7 +72,7 @@ def test_a_passage_is_whole_sentences(machine, gap):
     shown = passage(results.hits[0], results)
     assert shown.text.removeprefix("- ").startswith("In the end it was the flux valve")
     assert shown.text.endswith("with v1.2.")
-    assert [shown.text[start:end] for start, end in shown.marks] == ["flux", "valve"]
+    assert [shown.text[start:end] for start, end in shown.marks] == ["flux valve"]
 
 
 def test_a_long_remark_outranks_terse_tools_and_asides(machine):

@@ -31,7 +31,7 @@ class NoteSearch:
         self._texts = self._notes.texts
         self._holders: dict[str, list[int]] = {}
         self._starts = cache(lambda term: _starts(term, query.forms.get(term, ())))
-        self._likeliest = cache(self._ordered)
+        self._orders: list[list[int]] = []
         self._read: dict[int, Hit | None] = {}
 
     @property
@@ -60,8 +60,11 @@ class NoteSearch:
         return dict.fromkeys(self._notes.vocabulary.intersection(words), 1)
 
     def hits(self, weights: Mapping[str, float], limit: int) -> Iterator[Hit]:
-        """The best section of each of the likeliest notes, some more than `limit`."""
-        by_promise, by_emphasis = self._likeliest(tuple(weights.items()))
+        """The best section of each of the likeliest notes, some more than `limit`.
+
+        Each deeper look must have the same `weights`.
+        """
+        by_promise, by_emphasis = self._orders = self._orders or self._ordered(weights)
         quoted = " ".join(self._query.phrases).split()
         hits: dict[Hashable, Hit] = {}
         for likeliest, wanted in ((by_promise, limit + 5), (by_emphasis, limit // 2)):
@@ -73,21 +76,21 @@ class NoteSearch:
             hits |= {hit.identity: hit for hit in islice(filter(None, bests), wanted)}
         return iter(hits.values())
 
-    def _ordered(self, weighted: Iterable[tuple[str, float]]) -> list[list[int]]:
+    def _ordered(self, weights: Mapping[str, float]) -> list[list[int]]:
         """The notes that may match, in two orders of likelihood."""
-        weights = dict(weighted)
+        texts = self._texts
         promise: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
             start = term[:4]
             for at in self._holders[term]:
-                text = self._texts[at]
+                text = texts[at]
                 promise[at] += weight * text.brevity * (2 if start in text.name else 1)
         # A long note is the best hit if it dwells on the terms, or has them in a heading.
         emphasis: dict[int, float] = defaultdict(float)
         for term in nlargest(_COUNTED_TERMS, weights, key=weights.__getitem__):
-            start = _start(term)
+            start, weight = _start(term), weights[term]
             for at in self._holders[term]:
-                emphasis[at] += weights[term] * self._texts[at].emphasis(start)
+                emphasis[at] += weight * texts[at].emphasis(start)
         return [sorted(each, key=each.__getitem__, reverse=True) for each in (promise, emphasis)]
 
     def _best(self, at: int, weights: Mapping[str, float]) -> Hit | None:

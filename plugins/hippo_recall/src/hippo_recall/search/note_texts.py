@@ -1,12 +1,11 @@
 """Notes in the form in which they are narrowed down, before any is read closely."""
 
-import re
 import string
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
-from itertools import accumulate, chain
+from functools import cache, cached_property
+from itertools import accumulate
 from math import log
 from typing import NamedTuple
 
@@ -56,9 +55,13 @@ class _Words:
         self._ends = tuple(accumulate(len(word) + 1 for word in holders))
 
     def holding(self, letters: str) -> set[int]:
-        places = map(re.Match.start, re.finditer(re.escape(letters), self._line))
-        words = map(partial(bisect, self._ends), places)
-        return set(chain.from_iterable(map(self._holders.__getitem__, words)))
+        found: set[int] = set()
+        place = self._line.find(letters)
+        while place >= 0:
+            word = bisect(self._ends, place)
+            found.update(self._holders[word])
+            place = self._line.find(letters, self._ends[word])
+        return found
 
 
 class _Indexed(NamedTuple):
