@@ -170,3 +170,14 @@ def test_a_note_that_matches_by_its_title_or_name_shows_that(shop, dashboard):
     assert "<mark>Quokka</mark> care" in board.get("/search", q="quokkas")
     assert "notes/<mark>zebra</mark>.md" in board.get("/search", q="zebra")
     assert "<code>refs/*</code> and refs/*, tags/* daily" in board.get("/search", q="feed")
+
+
+def test_more_hits_follow_the_first(shop, dashboard):
+    for number in range(14):
+        shop.write(f"notes/{number}.md", "Quokka " + "and so on " * number)
+    board = dashboard()
+    first = board.get("/search", q="quokka")
+    more = board.get(unescape(re.search(r'href="([^"]*)">Show more', first)[1]))
+    few, every = (re.findall(r'href="/notes/(\d+)', html) for html in (first, more))
+    assert (few, len(every)) == (every[:10], 14)
+    assert "Show more" not in more

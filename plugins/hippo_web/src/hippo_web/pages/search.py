@@ -23,7 +23,8 @@ from hippo_web.rendering import render_excerpt
 from hippo_web.session_titles import speaker, title_of
 from hippo_web.templating import note_url, segment, session_url
 
-_STEP, _MOST = 20, 100
+# The first ten come from one short look, as those of `hippo recall` do.
+_FIRST, _STEP, _MOST = 10, 20, 100
 _WIDTH = 360
 
 
@@ -47,7 +48,7 @@ class Listed(NamedTuple):
 
 @view("/search", "search.html")
 def search(visit: Visit) -> Values:
-    query, limit = visit.text("q").strip(), min(visit.number("limit") or _STEP, _MOST)
+    query, limit = visit.text("q").strip(), min(visit.number("limit") or _FIRST, _MOST)
     values = choices(visit.app.index.sessions())
     values |= {"query": query, "found": [], "corrections": {}, "more": None, "problem": None}
     kinds = searchable_kinds(visit.app, _asking(visit))
@@ -55,10 +56,10 @@ def search(visit: Visit) -> Values:
     if not query:
         return values
     try:
-        results = _results(visit, query, limit + 1)
+        results = _results(visit, query, limit)
     except HippoError as error:
         return {**values, "problem": redact(str(error))}
-    hits = results.hits[:limit]
+    hits = results.hits
     shown = [(hit, passage(hit, results, _WIDTH)) for hit in hits]
     groups = by_session(shown, headings_of(visit.app, hits))
     # Nothing is reported as delivered: looking at a memory must not strengthen it.
@@ -67,7 +68,7 @@ def search(visit: Visit) -> Values:
         "found": [_listed(visit, group, results, query) for group in groups],
         "count": len(hits),
         "corrections": results.corrections,
-        "more": visit.link(limit=limit + _STEP) if limit < min(len(results.hits), _MOST) else None,
+        "more": visit.link(limit=limit + _STEP) if len(hits) == limit < _MOST else None,
     }
 
 
