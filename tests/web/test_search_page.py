@@ -178,6 +178,6 @@ def test_more_hits_follow_the_first(shop, dashboard):
     board = dashboard()
     first = board.get("/search", q="quokka")
     more = board.get(unescape(re.search(r'href="([^"]*)">Show more', first)[1]))
-    few, every = (re.findall(r'href="/notes/(\d+)', html) for html in (first, more))
+    few, every = (re.findall(r'href="/notes/notes/(\d+)', html) for html in (first, more))
     assert (few, len(every)) == (every[:10], 14)
     assert "Show more" not in more

@@ -128,3 +128,5 @@ def test_marking_shows_a_key_no_folder_of_the_host(shop):
             html = client.get("/sessions/s1", params={"turn": turn, "q": shop.project.name}).text
             assert "tax.py" in html
             assert shop.root.name not in html + client.get("/sessions").text
+        for path in ("/sessions", "/search"):
+            assert "Any project" not in client.get(path).text, "a key opens one project"
