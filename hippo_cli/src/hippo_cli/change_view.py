@@ -4,16 +4,21 @@ from collections.abc import Sequence
 
 from hippo_cli.output import say, style
 from hippo_core import clock
-from hippo_core.gate import Proposal, Quoted, Receipt, Recorded
+from hippo_core.gate import Misfit, Proposal, Quoted, Receipt, Recorded, telling
+from hippo_core.gate.marking import marked_lines
 from hippo_core.records import plain
 
 
-def print_group(group: Sequence[Recorded], evidence: Sequence[Quoted], misfit: str | None) -> None:
+def print_group(
+    group: Sequence[Recorded], evidence: Sequence[Quoted], misfit: Misfit | None
+) -> None:
     """The changes that one answer covers."""
-    first, proposal = group[0], group[0].proposal
-    what = f"{proposal.kind} in {proposal.note}"
-    what = what if len(group) == 1 else f"one change in {len(group)} files"
-    say(style(f"{first.state} {first.id}", bold=True), f": {what} ({proposal.pass_})")
+    first, what = group[0], telling.deed([change.proposal for change in group])
+    state = telling.STATES["unfit" if misfit else first.state]
+    heading = style(f"{first.id} {state}", bold=True, fg="yellow" if misfit else None)
+    say(heading, f": {what} (pass {first.proposal.pass_})")
+    if misfit:
+        say(style(f"  It no longer fits: {misfit.why}.\n  {misfit.remedy}", fg="yellow"))
     if reason := _reason(group):
         say(f"  reason: {reason}")
     for change in group:
@@ -21,9 +26,8 @@ def print_group(group: Sequence[Recorded], evidence: Sequence[Quoted], misfit: s
             say(style(f"  {change.proposal.note}", fg="cyan"))
         print_change(change.proposal)
     print_evidence(evidence)
-    if misfit:
-        advice = f"drop it with `hippo review --reject {first.id}`"
-        say(style(f"  It no longer fits: {misfit}; {advice}.", fg="yellow"))
+    remarks = telling.remarks(first.receipt) if first.receipt else first.notes
+    say(f"  verdict: {telling.checks(first.reviewer)} {remarks}".rstrip())
     say()
 
 
@@ -56,29 +60,37 @@ def _reason(group: Sequence[Recorded]) -> str:
 def print_change(proposal: Proposal) -> None:
     for place in proposal.places:
         say(f"  {place}")
-    for text, sign, colour in ((proposal.old, "-", "red"), (proposal.new, "+", "green")):
-        for line in text.splitlines():
-            say(style(f"  {sign} {line}", fg=colour))
+    old, new = marked_lines(proposal.old, proposal.new)
+    for lines, sign, colour in ((old, "-", "red"), (new, "+", "green")):
+        for line in lines:
+            words = (style(text, fg=colour, reverse=is_changed) for text, is_changed in line)
+            say(style(f"  {sign} ", fg=colour), *words)
 
 
 def print_evidence(evidence: Sequence[Quoted]) -> None:
     for citation, origin, quote in evidence:
         number = "" if citation.ordinal is None else f" {citation.ordinal}"
         source = f"of session {citation.session}" if citation.session else citation.id
-        say(f"  evidence: {citation.kind}{number} {source}", f" ({origin})" if origin else "")
+        who = f" (by {telling.ORIGINS[origin]})" if origin in telling.ORIGINS else ""
+        say(f"  evidence: {citation.kind}{number} {source}{who}")
         lines = (quote or "(its text is not on this machine)").splitlines()
         for line in [f'"{quote}"'] if quote and len(lines) == 1 else lines:
             say(f"    {line}")
 
 
 def print_verdict(receipt: Receipt) -> None:
-    state = f"applied {clock.local_time(receipt.applied)}" if receipt.applied else "not applied"
-    owner = f", run by {receipt.owner}" if receipt.owner else ""
-    verdict = f"{receipt.verdict}ed by {receipt.reviewer}"
-    verdict = "not reviewed" if receipt.reviewer == "none" else verdict
-    say(f"  receipt {receipt.id}: {verdict}, {state}{owner}")
-    if receipt.notes:
-        say(f"    {receipt.notes}")
+    say(f"  receipt {receipt.id}: {telling.verdict(receipt)} {_when(receipt)}")
+    if remarks := telling.remarks(receipt):
+        say(f"    {remarks}")
+
+
+def _when(receipt: Receipt) -> str:
+    by_person = "human" in receipt.reviewer.split("+")
+    run = f", in a run by {receipt.owner}" if receipt.owner and not by_person else ""
+    when = f"{clock.local_time(receipt.applied or receipt.at)}{run}"
+    if receipt.verdict != "confirm":
+        return f"({when})"
+    return f"Applied {when}." if receipt.applied else f"Not applied: the note had changed ({when})."
 
 
 def evidence_json(evidence: Sequence[Quoted]) -> list[dict[str, object]]:

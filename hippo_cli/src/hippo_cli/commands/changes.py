@@ -17,11 +17,17 @@ if TYPE_CHECKING:
 @command("Keep notes true")
 @click.option("--approve", metavar="ID", help="Apply a change that waits.")
 @click.option("--reject", metavar="ID", help="Turn down a change that waits.")
+@click.option("--reopen", metavar="ID", help="Undo a rejection, so that the change waits again.")
 @click.option("--ok", metavar="RECEIPT", help="Mark an applied change as looking right.")
 @json_option
 @click.pass_obj
 def review(
-    app: Hippo, approve: str | None, reject: str | None, ok: str | None, as_json: bool
+    app: Hippo,
+    approve: str | None,
+    reject: str | None,
+    reopen: str | None,
+    ok: str | None,
+    as_json: bool,
 ) -> None:
     """List and answer the changes that wait or are unread.
 
@@ -31,20 +37,35 @@ def review(
     from hippo_cli.worktrees import stay_if_recorded_here
     from hippo_core.gate import Changes
 
-    if sum(id is not None for id in (approve, reject, ok)) > 1:
-        raise click.UsageError("give one of --approve, --reject and --ok")
+    if sum(id is not None for id in (approve, reject, reopen, ok)) > 1:
+        raise click.UsageError("give one of --approve, --reject, --reopen and --ok")
     if ok:
         stay_if_recorded_here(app, ok)
     changes = Changes(app, app.require_workspace())
     if ok is not None:
         say(f"Marked {changes.mark_read(ok).id} as looking right.")
+    elif reopen is not None:
+        _reopen(app, changes, reopen)
     elif approve is not None or reject is not None:
         outcome = changes.decide(approve or reject or "", approve=approve is not None)
         show_diff(outcome.diff)
         decided = ", ".join(outcome.proposals)
         say(f"{outcome.status.capitalize()} {decided}; receipt {outcome.receipts[0]}.")
+        if reject is not None:
+            say(f"Undo that with `hippo review --reopen {outcome.proposals[0]}`.")
     else:
         _list_changes(changes, as_json=as_json)
+
+
+def _reopen(app: Hippo, changes: Changes, id: str) -> None:
+    from hippo_core.gate import Changes
+
+    outcome = changes.reopen(id)
+    say(f"Rejection undone: {outcome.proposals[0]} waits again; receipt {outcome.receipts[0]}.")
+    now = Changes(app, app.require_workspace())
+    group = next((c.group for c in now.waiting() if c.id in outcome.proposals), "")
+    if misfit := now.trouble(group):
+        say(f"It no longer fits: {misfit.why}. {misfit.remedy}")
 
 
 def _list_changes(changes: Changes, *, as_json: bool) -> None:
@@ -56,9 +77,10 @@ def _list_changes(changes: Changes, *, as_json: bool) -> None:
     # A script gets a line for each receipt.
     unread = [[item] for item in applied] if as_json else grouped(applied)
     for group in [*waiting, *unread]:
-        misfit = changes.misfit(group[0].group) if group[0].state == "waiting" else None
+        misfit = changes.trouble(group[0].group) if group[0].state == "waiting" else None
         if as_json:
-            emit(change_view.group_json(group, changes.evidence_of(group), misfit))
+            why = misfit.why if misfit else None
+            emit(change_view.group_json(group, changes.evidence_of(group), why))
         else:
             change_view.print_group(group, changes.evidence_of(group), misfit)
     if as_json:

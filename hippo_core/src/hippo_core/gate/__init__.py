@@ -6,7 +6,15 @@ takes a person's answers; `Ledger` has the records themselves.
 
 from hippo_core.gate.answering import Changes, Recorded, grouped
 from hippo_core.gate.auditing import audit
-from hippo_core.gate.changes import Change, Evidence, Outcome, RefusedError, Submission, digest
+from hippo_core.gate.changes import (
+    Change,
+    Evidence,
+    Misfit,
+    Outcome,
+    RefusedError,
+    Submission,
+    digest,
+)
 from hippo_core.gate.chosen_places import renamed_at
 from hippo_core.gate.documents import Guarded
 from hippo_core.gate.drafting import MAX_EVIDENCE
@@ -36,6 +44,7 @@ __all__ = [
     "Gate",
     "Guarded",
     "Ledger",
+    "Misfit",
     "Outcome",
     "Piece",
     "Proposal",

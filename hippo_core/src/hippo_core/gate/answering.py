@@ -7,10 +7,12 @@ from typing import Literal, NamedTuple
 
 from attrs import evolve
 
+from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import editing, held, pieces, provenance, reverting
-from hippo_core.gate.changes import Change, Outcome, RefusedError
+from hippo_core.gate import editing, held, pieces, provenance, reopening, reverting
+from hippo_core.gate.changes import Change, Misfit, Outcome, RefusedError
+from hippo_core.gate.drafting import Draft
 from hippo_core.gate.following import Follower
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.journal import note_text
@@ -47,6 +49,7 @@ class Changes:
         self._app, self._workspace = app, workspace
         self._ledger = Ledger(workspace.store, app.warn)
         self._handoffs = provenance.Handoffs(workspace)
+        self._trials: dict[str, dict[str, Draft] | Misfit] = {}
         if earlier and earlier._workspace.root == workspace.root and earlier._lost_no_record():
             self._ledger = earlier._ledger
             self._ledger.refresh()
@@ -71,8 +74,24 @@ class Changes:
 
     def misfit(self, group: str) -> str | None:
         """Why the waiting group can no longer be approved, if that is so."""
-        gate, found = self._to_try
-        return next(filter(None, (gate.misfit(h) for h in found if h.group == group)), None)
+        found = self.trouble(group)
+        return found.why if found else None
+
+    def trouble(self, group: str) -> Misfit | None:
+        """The same, with what can be done about it."""
+        found = self._tried(group)
+        return found if isinstance(found, Misfit) else None
+
+    def _tried(self, group: str) -> dict[str, Draft] | Misfit:
+        if group not in self._trials:
+            gate, found = self._to_try
+            drafts: dict[str, Draft] = {}
+            for tried in (gate.tried(item) for item in found if item.group == group):
+                if isinstance(tried, Misfit):
+                    return self._trials.setdefault(group, tried)
+                drafts |= tried
+            self._trials[group] = drafts
+        return self._trials[group]
 
     @cached_property
     def _to_try(self) -> tuple[Gate, list[held.Held]]:
@@ -81,7 +100,8 @@ class Changes:
         return Gate(self._app, self._workspace, self._ledger), found
 
     def decided(self) -> list[Recorded]:
-        """Every change that was applied or rejected, oldest first."""
+        """Every change that was applied or stays rejected, oldest first."""
+        rejected = {receipt.id for receipt in self._ledger.rejections()}
         unread = {receipt.id for receipt, _ in held.unread(self._workspace, self._ledger)}
         reverted = {proposal.id for proposal in self._ledger.reverted()}
 
@@ -95,8 +115,25 @@ class Changes:
         return [
             Recorded(state(r), proposal, r, r.group or r.id, r.reviewer, r.notes)
             for r, proposal in self._ledger.history()
-            if r.verdict == "reject" or (r.verdict == "confirm" and r.applied)
+            if r.id in rejected or (r.verdict == "confirm" and r.applied)
         ]
+
+    def receipts_of(self, proposal: Proposal) -> list[Receipt]:
+        """Oldest first, with the rejections that were undone."""
+        return [r for r in self._ledger.receipts.values() if r.proposal == proposal.id]
+
+    def proposals_of(self, ids: Iterable[str]) -> set[str]:
+        """The ids, with that of its proposal in place of each receipt's."""
+        receipts = self._ledger.receipts
+        return {receipts[id].proposal if id in receipts else id for id in ids}
+
+    def why_final(self, rejection: Receipt) -> str | None:
+        """Why the rejection cannot be undone, if that is so."""
+        return reopening.obstacle(self._ledger, self._rejected, rejection)
+
+    @cached_property
+    def _rejected(self) -> list[held.Held]:
+        return held.all_rejected(self._workspace, self._app.warn)
 
     def evidence(self, proposal: Proposal, receipt: Receipt | None) -> list[provenance.Quoted]:
         return list(provenance.quotes(self._app.index, self._handoffs, proposal, receipt))
@@ -109,6 +146,12 @@ class Changes:
         """The standing changes whose text is still in the note, in the note's order."""
         return provenance.trace(self._workspace, self._ledger, note)
 
+    def present_text(self, change: Recorded) -> str:
+        """Its note as it is now, unredacted. Empty if that cannot be read."""
+        with suppress(HippoError):
+            return without_bom(note_text(self._workspace, change.proposal.note) or "")
+        return ""
+
     def in_note(self, change: Recorded) -> tuple[str, str] | None:
         """The present note without the change and with it, unredacted. None if it has no place."""
         proposal, receipt = change.proposal, change.receipt
@@ -118,6 +161,9 @@ class Changes:
             text = note_text(self._workspace, proposal.note)
             if text is None or not self._workspace.is_markdown(proposal.note):
                 return None
+            if receipt is None and not isinstance(drafts := self._tried(change.group), Misfit):
+                draft = drafts.get(proposal.id)
+                return without_bom(text), without_bom(draft.after if draft else text)
             if receipt is None or change.state not in ("unread", "read"):
                 return without_bom(text), without_bom(_with(text, proposal))
             if (before := pieces.unsplice(text, proposal, receipt)) is None:
@@ -130,12 +176,17 @@ class Changes:
 
     def decide(self, prefix: str, *, approve: bool) -> Outcome:
         """Approve or reject the waiting change whose id starts so, and the rest of its group."""
+        # The gate's own lock is given up between the parts of a group.
+        with self._app.lock("answers", self._workspace):
+            return self._decide(prefix, approve=approve)
+
+    def _decide(self, prefix: str, *, approve: bool) -> Outcome:
         gate = Gate(self._app, self._workspace)
         found = held.waiting(self._workspace, gate.ledger, self._app.warn)
         waiting = {id: item for item in found for id in item.proposals}
         id = unique_id(prefix, waiting, "waiting change", "hippo review")
         joined = [item for item in found if item.group == waiting[id].group]
-        group = waiting[id].group if joined[1:] else None
+        group = (waiting[id].group if approve else clock.new_id()) if joined[1:] else None
         # One that no longer fits stops the answer before any part of it is applied.
         joined.sort(key=lambda item: not (group and approve and gate.misfit(item)))
         outcomes = []
@@ -149,6 +200,11 @@ class Changes:
             receipts=tuple(id for outcome in outcomes for id in outcome.receipts),
             diff="\n".join(outcome.diff for outcome in outcomes if outcome.diff),
         )
+
+    def reopen(self, prefix: str) -> Outcome:
+        """Undo a person's rejection, so that the change waits again with the rest of its group."""
+        with self._app.lock("answers", self._workspace):
+            return reopening.reopen(self._app, self._workspace, prefix)
 
     def mark_read(self, prefix: str) -> Receipt:
         """With the rest of its group."""

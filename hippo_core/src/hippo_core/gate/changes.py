@@ -90,8 +90,25 @@ class Outcome:
     diff: str = ""
 
 
+@frozen
+class Misfit:
+    """Why a waiting change cannot be approved, and what a person can do instead."""
+
+    why: str
+    remedy: str
+
+
 class RefusedError(Exception):
-    """The change breaks a rule."""
+    """The change breaks a rule. The message is for the proposer."""
+
+    def __init__(self, message: str, *, plainly: str = "") -> None:
+        super().__init__(message)
+        self.plainly = plainly or message
+        """The same for a person, whose change fitted when it began to wait."""
+
+
+class EarlyError(RefusedError):
+    """The change needs another that still waits."""
 
 
 class StaleError(RefusedError):

@@ -11,7 +11,7 @@ from hippo_core import clock
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import documents, editing, flags, journal, logs, pieces, rules
-from hippo_core.gate.changes import Change, RefusedError, StaleError, Submission, digest
+from hippo_core.gate.changes import Change, EarlyError, RefusedError, StaleError, Submission, digest
 from hippo_core.gate.code_evidence import CodeEvidence
 from hippo_core.gate.evidence import exhibit
 from hippo_core.gate.following import Follower
@@ -126,7 +126,7 @@ class Drafter:
         for proposal in self._waiting():
             if (proposal.note, proposal.kind) == (note, "create"):
                 if approved:
-                    raise RefusedError(f"{note} is not started until you approve {proposal.id}")
+                    raise EarlyError(f"{note} is not started until you approve {proposal.id}")
                 if "human" in reviewer_names(self._app, self._workspace, submission.wording):
                     return proposal.new
         raise RefusedError(f"{note} was not started")
@@ -193,9 +193,8 @@ class Drafter:
 
     def check_unanswered(self, drafts: Sequence[Draft]) -> None:
         ledger = self._ledger
-        declined = [
-            p for r, p in ledger.history() if (r.verdict, r.reviewer) == ("reject", "human")
-        ]
+        by_people = {r.proposal for r in ledger.rejections() if r.reviewer == "human"}
+        declined = [p for p in ledger.proposals.values() if p.id in by_people]
         changes: list[Change | Proposal] = [draft.change for draft in drafts]
         started = {
             change.note

@@ -8,6 +8,7 @@ from attrs import evolve
 from hippo_core.gate import outline, pieces, renaming, splicing
 from hippo_core.gate.changes import Change, RefusedError
 from hippo_core.gate.ledger import Edit, Piece
+from hippo_core.text import count
 
 _MAX_PLACES = 200
 
@@ -21,7 +22,8 @@ def make(text: str, edit: Change) -> tuple[str, list[Piece]]:
     if not 0 < len(places) <= _MAX_PLACES:
         raise RefusedError(
             f"`old` must stand as a whole name in the note's own text, at most {_MAX_PLACES} "
-            f"times, not {len(places)} times"
+            f"times, not {len(places)} times",
+            plainly=f"{edit.note} now has `{edit.old}` in {count(len(places), 'place')}",
         )
     made, length = [], len(text)
     for start, end in places:

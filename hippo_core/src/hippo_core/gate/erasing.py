@@ -10,7 +10,7 @@ from hippo_core import records
 from hippo_core.app import Hippo
 from hippo_core.gate import journal
 from hippo_core.gate.changes import digest
-from hippo_core.gate.held import Held, all_held
+from hippo_core.gate.held import Held, all_held, all_rejected
 from hippo_core.gate.ledger import (
     PROPOSALS,
     RECEIPTS,
@@ -35,6 +35,9 @@ def erase_sources(app: Hippo, workspace: Workspace, sources: Collection[str]) ->
         for held in all_held(workspace, app.warn):
             if any(change.cites(sources) for change in held.submission.changes):
                 _withdraw(workspace, ledger, held)
+        for held in all_rejected(workspace, app.warn):
+            if any(change.cites(sources) for change in held.submission.changes):
+                workspace.store.delete(held.rejected_path)
         standing = {proposal.id for _, proposal in ledger.standing()}
         for proposal, receipts in _with_receipts(ledger):
             if not proposal.cites(sources):
@@ -54,6 +57,10 @@ def withdraw_held(app: Hippo, workspace: Workspace, clean: _Clean) -> None:
             with _ledger(app, workspace) as ledger:
                 _withdraw(workspace, ledger, held)
             app.warn(f"withdrew the held change {held.proposals[0]}, which had the erased text")
+    for held in all_rejected(workspace, app.warn):
+        if holds_text(held, clean):
+            with app.lock("notes", workspace):
+                workspace.store.delete(held.rejected_path)
 
 
 def erase_text(app: Hippo, workspace: Workspace, clean: _Clean) -> None:

@@ -9,14 +9,22 @@ from attrs import evolve
 from hippo_core import clock, records
 from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
-from hippo_core.gate import documents, journal, precedence, refitting, reviewing, splicing
-from hippo_core.gate.changes import Change, Outcome, RefusedError, StaleError, Submission, digest
+from hippo_core.gate import documents, journal, precedence, reviewing, splicing
+from hippo_core.gate.changes import (
+    Change,
+    Misfit,
+    Outcome,
+    RefusedError,
+    StaleError,
+    Submission,
+    digest,
+)
 from hippo_core.gate.drafting import Draft, Drafter
+from hippo_core.gate.fitting import fitted, misfit_of
 from hippo_core.gate.held import Held, waiting
 from hippo_core.gate.ledger import (
     PROPOSALS,
     Ledger,
-    Piece,
     Proposal,
     Receipt,
     proposal_hash,
@@ -111,7 +119,7 @@ class Gate:
         return submission.wording != "fixed" and any(path in self._guarded for path in paths)
 
     def decide(self, held: Held, *, approve: bool, group: str | None = None) -> Outcome:
-        """Give a person's verdict on a held change. Those of one `group` are reverted as one."""
+        """Give a person's verdict on a held change. Those of one `group` are undone as one."""
         with self.writing():
             if held not in waiting(self._workspace, self.ledger, self._app.warn):
                 raise HippoError(f"{held.proposals[0]} was decided meanwhile; see `hippo review`")
@@ -122,48 +130,30 @@ class Gate:
                 outcome = self._apply(tuple(drafts), verdict, list(drafts.values()), group)
             else:
                 verdict = Verdict("reject", f"Rejected by {self._app.owner}.", "human")
-                outcome = self._unapplied("rejected", verdict.notes, held.proposals, verdict, ())
+                self._workspace.store.write(held.rejected_path, records.dump(held))
+                ids = held.proposals
+                outcome = self._unapplied("rejected", verdict.notes, ids, verdict, (), group)
             if outcome.status != "stale":
                 self._workspace.store.delete(held.path)
         return outcome
 
     def misfit(self, held: Held) -> str | None:
         """Why a held change cannot be approved as the files now stand."""
-        try:
-            self._fitted(held)
-        except (RefusedError, HippoError) as refusal:
-            return one_line(redact(str(refusal)), 300)
-        return None
+        found = self.tried(held)
+        return found.why if isinstance(found, Misfit) else None
 
-    def _fitted(self, held: Held) -> dict[str, Draft]:
-        """By proposal. One whose file has been corrected meanwhile is left out."""
-        submission = held.submission
+    def tried(self, held: Held) -> dict[str, Draft] | Misfit:
+        """What approving it would write now, by proposal."""
         try:
-            drafts = self._drafter.drafts(submission, approved=True)
-            return dict(zip(held.proposals, drafts, strict=True))
-        except RefusedError:
-            if not refitting.only_corrects(submission):
-                raise
-        ids, edits = [], []
-        for id, change in zip(held.proposals, submission.changes, strict=True):
-            if (text := journal.note_text(self._workspace, change.note)) is None:
-                raise RefusedError(f"{change.note} is gone")
-            if own := refitting.refitted(self.ledger, id, change, text):
-                ids.append(id)
-                edits += own
-        if not edits:
-            raise RefusedError("what it corrects is no longer there")
-        drafts = self._drafter.drafts(evolve(submission, changes=tuple(edits)), approved=True)
-        return dict(zip(ids, map(_as_shifted, drafts), strict=True))
+            return fitted(self._workspace, self.ledger, self._drafter, held)
+        except (RefusedError, HippoError) as refusal:
+            return misfit_of(refusal)
 
     def _drafts_now(self, held: Held) -> dict[str, Draft]:
-        try:
-            return self._fitted(held)
-        except RefusedError as refusal:
-            raise HippoError(
-                f"the change no longer fits: {refusal}; "
-                f"drop it with `hippo review --reject {held.proposals[0]}`"
-            ) from None
+        found = self.tried(held)
+        if isinstance(found, Misfit):
+            raise HippoError(f"the change no longer fits: {found.why}. {found.remedy}")
+        return found
 
     def _propose(self, submission: Submission, draft: Draft) -> str:
         change = draft.change
@@ -209,8 +199,12 @@ class Gate:
         ids: tuple[str, ...],
         verdict: Verdict,
         drafts: Sequence[Draft],
+        group: str | None = None,
     ) -> Outcome:
         receipts = [self._receipt(id, verdict) for id in ids]
+        if status == "rejected" and (group or ids[1:]):
+            # Not a proposal's id, which names the group if it is approved after all.
+            receipts = [evolve(receipt, group=group or receipts[0].id) for receipt in receipts]
         for receipt in receipts:
             journal.save_receipt(self._workspace, receipt)
         return Outcome(status, detail, ids, tuple(r.id for r in receipts), _diff(drafts))
@@ -244,13 +238,6 @@ class Gate:
         return Outcome(
             "stale", "the note was edited at the last moment", ids, receipts, _diff(drafts)
         )
-
-
-def _as_shifted(draft: Draft) -> Draft:
-    """Its receipt says what landed, since that is not quite what the proposal shows."""
-    change = draft.change
-    whole = Piece(change.old, change.new, draft.anchor, "replace")
-    return draft._replace(shifted=change.pieces or (whole,))
 
 
 def _diff(drafts: Sequence[Draft]) -> str:

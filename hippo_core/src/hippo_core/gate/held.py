@@ -16,6 +16,7 @@ from hippo_core.review import Verdict
 from hippo_core.workspace import HELD, Workspace
 
 _REVIEWS = ".hippo/reviews"
+_REJECTED = ".hippo/local/rejected"
 
 
 @frozen
@@ -34,6 +35,11 @@ class Held:
     @property
     def path(self) -> str:
         return f"{HELD}/{self.proposals[0]}.json"
+
+    @property
+    def rejected_path(self) -> str:
+        """Where it is kept once a person has rejected it, so that they can undo that."""
+        return f"{_REJECTED}/{self.proposals[0]}.json"
 
     def joined_by(self, later: "Held") -> "Held | None":
         """Both as one, if the later one corrects the same thing in other files."""
@@ -65,9 +71,15 @@ def all_held(workspace: Workspace, warn: Callable[[str], None]) -> list[Held]:
     return [held for held in found if held.proposals]
 
 
+def all_rejected(workspace: Workspace, warn: Callable[[str], None]) -> list[Held]:
+    found = records.load_all(Held, workspace.store, _REJECTED, warn)
+    return [held for held in found if held.proposals]
+
+
 def waiting(workspace: Workspace, ledger: Ledger, warn: Callable[[str], None]) -> list[Held]:
     # A crash can leave the file of a change that was decided.
-    decided = {r.proposal for r in ledger.receipts.values() if r.applied or r.verdict == "reject"}
+    decided = {r.proposal for r in ledger.receipts.values() if r.applied}
+    decided |= {r.proposal for r in ledger.rejections()}
     return [
         held
         for held in all_held(workspace, warn)

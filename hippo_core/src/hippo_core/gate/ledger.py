@@ -147,6 +147,7 @@ class Receipt:
     group: str | None = None
     """Shared by receipts whose changes landed as one."""
     reverts: str | None = None
+    """The receipt that it undoes. Undoing a rejection changes no note, and is never `applied`."""
     quotes: tuple[str, ...] = ()
     pieces: tuple[Piece, ...] = ()
     """Where they landed, if the note had changed while the proposal waited."""
@@ -267,6 +268,11 @@ class Ledger:
 
     def reverted(self, note: str | None = None) -> list[Proposal]:
         return [p for r, p in self.history(note) if r.verdict == "revert" and r.applied]
+
+    def rejections(self) -> list[Receipt]:
+        """Those that nobody has undone."""
+        undone = {receipt.reverts for receipt in self.receipts.values()}
+        return [r for r in self.receipts.values() if r.verdict == "reject" and r.id not in undone]
 
     def standing(self, note: str | None = None) -> list[tuple[Receipt, Proposal]]:
         """The changes that were applied and not reverted."""

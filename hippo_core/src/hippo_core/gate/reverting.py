@@ -50,7 +50,12 @@ def revert(app: Hippo, workspace: Workspace, prefix: str, *, force: bool = False
 
 
 def _check_revertible(ledger: Ledger, receipt: Receipt) -> None:
-    if receipt.verdict == "revert":
+    if receipt.reviewer == "human" and receipt in ledger.rejections():
+        raise HippoError(
+            f"{receipt.id} is a rejection, so there is nothing to revert; "
+            f"undo it with `hippo review --reopen {receipt.id}`"
+        )
+    if receipt.verdict == "revert" and receipt.applied:
         raise HippoError(f"{receipt.id} is itself a revert; edit the note to bring the text back")
     if not receipt.applied:
         raise HippoError(f"{receipt.id} changed no note, so there is nothing to revert")

@@ -36,7 +36,8 @@ def tidied(change: Change) -> Change:
 
 def check_shape(change: Change, note: str | None, *, is_document: bool = False) -> None:
     if (note is None) != (change.kind == "create"):
-        raise RefusedError("the note is gone" if note is None else "the note exists already")
+        fault = "is gone" if note is None else "exists already"
+        raise RefusedError(f"the note {fault}", plainly=f"{change.note} {fault}")
     if len(change.new) > _MAX_NEW_CHARACTERS:
         raise RefusedError(f"`new` is over {_MAX_NEW_CHARACTERS:,} characters")
     if change.heading and not (
@@ -74,7 +75,9 @@ def _check_replacement(change: Change, note: str, is_document: bool) -> None:
     # A stale section may be most of a short document, and a person sees it go.
     is_most = old >= whole if is_document else 2 * old > whole
     if is_most and not corrects_a_line:
-        raise RefusedError("`old` is most of the note")
+        raise RefusedError(
+            "`old` is most of the note", plainly=f"it would now replace most of {change.note}"
+        )
 
 
 def check_name_is_free(path: str, notes: Iterable[str]) -> None:

@@ -53,7 +53,11 @@ def splice(text: str, change: Change) -> tuple[str, Anchor]:
     if change.moves_to and (heading := outline.find_heading(text, change.heading)):
         places = [place for place in places if place[0] >= heading.end][:1]
     if len(places) != 1:
-        raise RefusedError(f"`old` must occur once in the note, not {len(places)} times")
+        now = f"now stands {len(places)} times" if places else "is no longer"
+        raise RefusedError(
+            f"`old` must occur once in the note, not {len(places)} times",
+            plainly=f"the text that it replaces {now} in {change.note}",
+        )
     return swap(text, *places[0], change.new)
 
 

@@ -95,6 +95,6 @@ def outcome_of(app: Hippo, workspace: Workspace, proposals: Sequence[str]) -> Ou
     receipts = [r for r in ledger.receipts.values() if r.proposal in ids]
     if applied := [r for r in receipts if r.verdict == "confirm" and r.applied]:
         return Outcome("applied", applied[0].notes, ids, tuple(r.id for r in applied))
-    if rejected := [r for r in receipts if r.verdict == "reject"]:
+    if rejected := [r for r in ledger.rejections() if r.proposal in ids]:
         return Outcome("rejected", rejected[0].notes, ids, tuple(r.id for r in rejected))
     return Outcome("stale", "it no longer waits for review", ids)

@@ -1,21 +1,22 @@
 """Recorded changes as the pages show them."""
 
-from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from hippo_core.app import Hippo
-from hippo_core.gate import Changes, Recorded
-from hippo_core.redaction import redact
-
-_CONTEXT_LINES = 3
-_MAX_ROWS = 2000
+from hippo_core.gate import Changes, Misfit, Recorded, grouped
 
 
-class Row(NamedTuple):
-    sign: str
-    number: int | None
-    text: str
+class Card(NamedTuple):
+    """The changes that one answer covers."""
+
+    changes: list[Recorded]
+    first: Recorded
+    state: str
+    """A key of `telling.STATES`."""
+    misfit: Misfit | None
+    why_final: str | None
+    """Of a rejection that cannot be undone."""
+    seen: str
 
 
 class _Latest:
@@ -27,28 +28,25 @@ def open_changes(app: Hippo) -> Changes:
     return _Latest.changes
 
 
-def diff_rows(changes: Changes, change: Recorded) -> list[Row]:
-    """The change among its neighbouring lines, or alone if the note has no place for it now."""
-    texts = changes.in_note(change)
-    # Whole texts are redacted, because a secret can span lines.
-    old, new = (
-        redact(text).splitlines() for text in texts or (change.proposal.old, change.proposal.new)
+def card_of(changes: Changes, group: list[Recorded]) -> Card:
+    first = next((change for change in group if change.state == "unread"), group[0])
+    misfit = changes.trouble(first.group) if first.state == "waiting" else None
+    rejection = first.receipt if first.state == "rejected" else None
+    why_final = changes.why_final(rejection) if rejection else None
+    state = "unfit" if misfit else first.state
+    return Card(group, first, state, misfit, why_final, records_of(changes, group))
+
+
+def records_of(changes: Changes, group: list[Recorded]) -> str:
+    """The ids of all that is recorded of it. A form returns them, to say what it answers."""
+    return " ".join(
+        record.id for c in group for record in (c.proposal, *changes.receipts_of(c.proposal))
     )
-    rows = [row if texts else row._replace(number=None) for row in _rows(old, new)]
-    if len(rows) > _MAX_ROWS:
-        rest = f"… {len(rows) - _MAX_ROWS:,} more: hippo show proposal {change.proposal.id}"
-        return [*rows[:_MAX_ROWS], Row(" ", None, rest)]
-    return rows
 
 
-def _rows(old: list[str], new: list[str]) -> Iterator[Row]:
-    for count, hunk in enumerate(
-        SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES)
-    ):
-        if count:
-            yield Row(" ", None, "…")
-        for action, first, last, start, end in hunk:
-            if action != "equal":
-                yield from (Row("-", None, line) for line in old[first:last])
-            sign = " " if action == "equal" else "+"
-            yield from (Row(sign, at + 1, new[at]) for at in range(start, end))
+def groups_with(changes: Changes, ids: str) -> list[list[Recorded]]:
+    """Those that have a proposal or a receipt among the ids, which spaces divide."""
+    if not (wanted := changes.proposals_of(ids.split())):
+        return []
+    groups = grouped([*changes.waiting(), *changes.decided()])
+    return [group for group in groups if any(c.proposal.id in wanted for c in group)]

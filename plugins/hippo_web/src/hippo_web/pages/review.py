@@ -1,21 +1,24 @@
 """Each change beside its evidence and its verdict, and a person's answers."""
 
+from collections.abc import Callable
 from functools import partial
+from urllib.parse import urlencode
 
-from hippo_core.gate import Changes, Recorded, grouped
+from hippo_core.errors import HippoError
+from hippo_core.gate import Changes, Recorded, grouped, telling
 from hippo_core.redaction import redact
-from hippo_web.change_cards import diff_rows, open_changes
-from hippo_web.handling import Loss, NotFoundError, Values, Visit, action, view
+from hippo_web.change_cards import card_of, groups_with, open_changes, records_of
+from hippo_web.change_rows import Row, diff_rows, nearest_rows
+from hippo_web.handling import Done, Loss, NotFoundError, Values, Visit, action, view
 
 _PAGE_SIZE = 10
+_APPLIED = ("unread", "read")
 
 
 @view("/review", "review.html")
 def review(visit: Visit) -> Values:
     changes = open_changes(visit.app)
-    decided = changes.decided()
-    unread = [change for change in decided if change.state == "unread"]
-    tabs = {"open": grouped([*changes.waiting(), *unread]), "history": grouped(decided)[::-1]}
+    tabs = {"open": _to_review(changes), "history": grouped(changes.decided())[::-1]}
     tab = "history" if visit.text("show") == "history" else "open"
     return _cards(visit, changes, tabs[tab]) | {"tab": tab, "tabs": tabs}
 
@@ -23,24 +26,32 @@ def review(visit: Visit) -> Values:
 @view("/review/{id}", "review.html")
 def one_change(visit: Visit) -> Values:
     changes = open_changes(visit.app)
-    found = _groups_of(visit.text("id"), [*changes.waiting(), *changes.decided()], "change")
+    if not (found := groups_with(changes, visit.text("id"))):
+        raise NotFoundError("no change has this id")
     return _cards(visit, changes, found) | {"tab": None}
 
 
-def _groups_of(id: str, among: list[Recorded], noun: str) -> list[list[Recorded]]:
-    found = [group for group in grouped(among) if any(id in (c.id, c.proposal.id) for c in group)]
-    if not found:
-        raise NotFoundError(f"no {noun} has this id")
-    return found
+def _to_review(changes: Changes) -> list[list[Recorded]]:
+    return grouped([*changes.waiting(), *(c for c in changes.decided() if c.state == "unread")])
 
 
 def _cards(visit: Visit, changes: Changes, groups: list[list[Recorded]]) -> dict[str, object]:
-    workspace = visit.app.require_workspace()
+    workspace, paged = visit.app.require_workspace(), visit.paged(groups, _PAGE_SIZE)
+    answered = groups_with(changes, visit.text("answered"))
+    is_same_page = paged.number == visit.number("page", 1)
+
+    def nearest(change: Recorded) -> list[Row]:
+        return nearest_rows(changes.present_text(change), change.proposal.old)
+
     return {
-        "groups": visit.paged(groups, _PAGE_SIZE),
+        "groups": paged,
+        "cards": [card_of(changes, group) for group in paged.items],
+        "answered": card_of(changes, answered[0]) if answered else None,
+        "answered_at": min(visit.number("at"), len(paged.items)) if is_same_page else 0,
+        "changes": changes,
         "rows": partial(diff_rows, changes),
-        "quotes": changes.evidence_of,
-        "misfit": changes.misfit,
+        "nearest": nearest,
+        "telling": telling,
         "has_page": lambda path: (
             (workspace.is_note(path) or workspace.is_document(path)) and workspace.holds(path)
         ),
@@ -48,42 +59,85 @@ def _cards(visit: Visit, changes: Changes, groups: list[list[Recorded]]) -> dict
 
 
 @action("/review/approve", scope="curate", back="/review")
-def approve(visit: Visit) -> str:
-    open_changes(visit.app).decide(visit.text("id"), approve=True)
-    return "Approved and applied."
+def approve(visit: Visit) -> Done:
+    return _answer(visit, ("waiting",), _APPLIED, lambda c, g: c.decide(g[0].id, approve=True))
 
 
 @action("/review/reject", scope="curate", back="/review")
-def reject(visit: Visit) -> str:
+def reject(visit: Visit) -> Done:
+    return _answer(
+        visit, ("waiting",), ("rejected",), lambda c, g: c.decide(g[0].id, approve=False)
+    )
+
+
+@action("/review/reopen", scope="curate", back="/review")
+def reopen(visit: Visit) -> Done:
+    """Leads to where the change now waits, since the note may have moved on."""
+    done = _answer(visit, ("rejected",), ("waiting",), lambda c, g: c.reopen(g[0].id))
     changes = open_changes(visit.app)
-    group, *_ = _groups_of(visit.text("id"), changes.waiting(), "waiting change")
-    losses = [_loss("The proposed change to", change) for change in group]
-    visit.confirm("Reject this change for good?", losses, button="Reject for good")
-    changes.decide(group[0].id, approve=False)
-    return "Rejected. Later dreams will not make the same change."
+    group, listed = _asked_about(visit, changes), _to_review(changes)
+    if group not in listed:
+        return done
+    page, at = divmod(listed.index(group), _PAGE_SIZE)
+    return _shown("/review", group, page=page + 1, at=at)
 
 
 @action("/review/ok", scope="curate", back="/review")
-def looks_right(visit: Visit) -> str:
-    changes = open_changes(visit.app)
-    for id in visit.text("id").split(" "):
-        changes.mark_read(id)
-    return "Marked as looking right."
+def looks_right(visit: Visit) -> Done:
+    return _answer(visit, ("unread",), ("read",), lambda c, g: c.mark_read(g[0].id))
 
 
 @action("/review/revert", scope="curate", back="/review")
-def revert(visit: Visit) -> str:
+def revert(visit: Visit) -> Done:
+    def confirmed(changes: Changes, group: list[Recorded]) -> None:
+        visit.confirm("Revert this change for good?", map(_loss, group), button="Revert for good")
+        changes.revert(group[0].id)
+
+    return _answer(visit, _APPLIED, ("reverted",), confirmed)
+
+
+def _answer(
+    visit: Visit,
+    needs: tuple[str, ...],
+    leads_to: tuple[str, ...],
+    give: Callable[[Changes, list[Recorded]], object],
+) -> Done:
+    """An answer that has been given already, by whichever request, ends as the first one did."""
     changes = open_changes(visit.app)
-    standing = [change for change in changes.decided() if change.state in ("unread", "read")]
-    group, *_ = _groups_of(visit.text("id"), standing, "standing change")
-    losses = [_loss("The change to", change) for change in group]
-    visit.confirm("Revert this change for good?", losses, button="Revert for good")
-    return f"Reverted. {changes.revert(group[0].id).detail}"
+    group, seen = _asked_about(visit, changes), set(visit.text("seen").split())
+    try:
+        if not any(change.state in needs for change in group):
+            now = telling.STATES[group[0].state].lower()
+            raise HippoError(f"nothing was done, because this change was answered since: {now}")
+        if seen and not seen.issuperset(records_of(changes, group).split()):
+            raise HippoError("nothing was done, because this changed since; read it again")
+        give(changes, group)
+    except HippoError:
+        group = _asked_about(visit, open_changes(visit.app))
+        if not all(change.state in leads_to for change in group):
+            raise
+    page, at = visit.number("page", 1), visit.number("at")
+    if visit.text("show") == "one":
+        return _shown(f"/review/{group[0].proposal.id}", group)
+    tab = {"show": "history"} if visit.text("show") == "history" else {}
+    return _shown("/review", group, **tab, page=page, at=at)
 
 
-def _loss(lead: str, change: Recorded) -> Loss:
+def _asked_about(visit: Visit, changes: Changes) -> list[Recorded]:
+    if not (found := groups_with(changes, f"{visit.text('id')} {visit.text('seen')}")):
+        raise NotFoundError("no change has this id")
+    return found[0]
+
+
+def _shown(path: str, group: list[Recorded], **place: object) -> Done:
+    """The page says what became of the change, in its place. That needs no message."""
+    answered = " ".join(change.proposal.id for change in group)
+    return Done("", f"{path}?{urlencode(place | {'answered': answered})}#answered")
+
+
+def _loss(change: Recorded) -> Loss:
     proposal = change.proposal
     if proposal.kind == "create":
-        return Loss(f"{lead} {proposal.note}, which creates that note", redact(proposal.new))
+        return Loss(f"The change to {proposal.note}, which creates that note", redact(proposal.new))
     text = proposal.new or f"(It removes: {proposal.old})"
-    return Loss(f"{lead} {proposal.note}", redact(text))
+    return Loss(f"The change to {proposal.note}", redact(text))
