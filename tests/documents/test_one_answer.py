@@ -22,7 +22,7 @@ def renaming(docs, *paths):
 def test_a_group_is_one_item_with_its_reason_and_evidence_once(docs):
     id = renaming(docs, "CLAUDE.md", "docs/git.md")
     text = docs.hippo("review").stdout
-    assert [text.count(part) for part in ("waiting ", "evidence:", "was renamed")] == [1, 1, 1]
+    assert [text.count(part) for part in ("Waits for you", "evidence:", "was renamed")] == [1, 1, 1]
     assert "CLAUDE.md" in text
     assert "docs/git.md" in text
     [item] = docs.json("review")
@@ -76,3 +76,23 @@ def test_a_change_that_no_longer_fits_says_so(docs):
     assert "It no longer fits" in docs.hippo("review").stdout
     assert "no longer fits" in docs.hippo("review", "--approve", second, code=1).stderr
     assert "come from CI." in docs.read("CLAUDE.md")
+
+
+def test_parts_of_a_group_that_clash_are_unfit_before_any_is_applied(docs):
+    id = held(docs, change(docs, "CLAUDE.md", "`make release`", "CI"))
+    held(docs, change(docs, "CLAUDE.md", "`make release`", "the bot", joins=id))
+    [item] = docs.json("review")
+    assert item["misfit"]
+    docs.hippo("review", "--approve", id, code=1)
+    assert docs.read("CLAUDE.md") == RULES
+
+
+def test_parts_of_a_group_may_share_a_line_or_be_needless_by_now(docs):
+    id = held(docs, change(docs, "docs/git.md", "checks pass", "CI is green"))
+    held(docs, change(docs, "CLAUDE.md", "trunk", "main", everywhere=True, joins=id))
+    held(docs, change(docs, "CLAUDE.md", LINE, LINE.replace("make release", "just tag"), joins=id))
+    docs.write("docs/git.md", docs.read("docs/git.md").replace("checks pass", "CI is green"))
+    assert [item["misfit"] for item in docs.json("review")] == [None]
+    docs.hippo("review", "--approve", id)
+    assert "main without a review; tags come from `just tag`." in docs.read("CLAUDE.md")
+    assert docs.json("review") == []

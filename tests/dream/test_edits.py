@@ -415,7 +415,7 @@ def test_the_dashboard_shows_a_change_under_its_new_heading(shop, night, dashboa
     night(append(heading="Refunds"), replace("cents", "pence", everywhere=True))
     page = dashboard().get("/review")
     assert "## Refunds" in page
-    assert "Amounts are pence." in page
+    assert "Amounts are <del>cents</del><ins>pence</ins>." in page
 
 
 def test_a_note_that_is_started_without_evidence_rests_on_its_first_lesson(shop, night):

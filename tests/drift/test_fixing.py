@@ -128,7 +128,7 @@ def test_why_and_review_show_the_commit_on_any_clone(shop):
     receipts(shop)
     told = f'evidence: commit {renaming}\n    "Drop the use of [redacted:github-token]"'
     why = shop.hippo("why", "Bills").stdout
-    assert told in why and "not reviewed, applied" in why
+    assert told in why and "No reviewer checked it. Applied" in why
     assert told in shop.hippo("review").stdout
     [proposal] = shop.records("proposals")
     assert proposal["evidence"][0]["quote"] == "Drop the use of [redacted:github-token]"
@@ -139,7 +139,7 @@ def test_one_rename_is_read_and_marked_once(shop):
     rename(shop)
     _, second = receipts(shop)
     shown = shop.hippo("review").stdout
-    assert shown.count("unread ") == 1 and "one change in 2 files" in shown
+    assert shown.count("Applied, unread") == 1 and "one change in 2 files" in shown
     shop.hippo("review", "--ok", second)
     assert shop.json("review") == []
 

@@ -75,7 +75,7 @@ def test_an_applied_change_is_unread_until_someone_marks_it(shop):
     work(shop)
     script(shop, proposes("verify", replace()))
     [receipt] = dream(shop)["results"][0]["receipts"]
-    assert f"unread {receipt}" in shop.hippo("review").stdout
+    assert f"{receipt} Applied, unread: changes {PAYMENTS}" in shop.hippo("review").stdout
     shop.hippo("review", "--ok", receipt[:-4].lower())
     [mark] = shop.records("reviews")
     assert (mark["receipt"], mark["owner"]) == (receipt, "dev")

@@ -17,13 +17,13 @@ def dreamed(shop, *proposals, reviewers=("model",)):
 def answer(page, key):
     with page.expect_navigation():
         page.keyboard.press(key)
-    if key in "ru":
+    if key == "u":
         page.wait_for_selector("a:focus")
         assert PAYMENTS in page.locator(".losses").inner_text()
         page.keyboard.press("Tab")
         with page.expect_navigation():
             page.keyboard.press("Enter")
-    return page.locator(".flash").inner_text()
+    return page.locator(".flash, #answered").inner_text()
 
 
 def test_a_person_approves_rejects_and_reverts_by_keyboard(shop, dashboard, page):
@@ -36,12 +36,15 @@ def test_a_person_approves_rejects_and_reverts_by_keyboard(shop, dashboard, page
     page.wait_for_selector(".current")
 
     first = page.locator(".change").first
-    assert first.locator("del").inner_text() == "Retries: 3 attempts."
-    assert first.locator("ins").inner_text() == "Retries: 5 attempts."
+    assert (first.locator("del").inner_text(), first.locator("ins").inner_text()) == ("3", "5")
+    assert first.inner_text().count("Retries: ") == 1
     assert "# Payments" in first.locator(".diff").inner_text()
     assert first.locator("blockquote").inner_text() == "Retries are 5 attempts"
     assert first.locator("figcaption a").get_attribute("href") == "/sessions/s1?turn=0"
-    assert "A person said so." in first.locator(".verdict").inner_text()
+    assert (
+        "A reviewing model found that the evidence supports it. A person said so."
+        in first.locator(".verdict").inner_text()
+    )
     assert MARKUP in page.locator(".change").nth(1).inner_text()
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -58,6 +61,7 @@ def test_a_person_approves_rejects_and_reverts_by_keyboard(shop, dashboard, page
     shop.write(PAYMENTS, shop.read(PAYMENTS).replace("cents", "pence"))
     assert answer(page, "a").startswith("The change no longer fits")
     assert page.locator("ins").inner_text() == "euros"
+    assert page.get_by_role("button", name="Approve").count() == 0
     answer(page, "r")
     assert "Nothing to review" in page.inner_text("main")
 
@@ -96,13 +100,13 @@ def test_review_is_paged_keeps_groups_whole_and_follows_the_records(shop, dashbo
     assert board.get("/review").count("covers all 2 files") == 10
     last = board.get("/review", page=9)
     assert "Page 2 of 2" in last and "notes/a 10.md" in last and "notes/b 10.md" in last
-    assert f'value="{" ".join(outcome.receipts)}"' in last
+    assert 'href="/review?page=2#change-1"' in last
 
-    marked = board.post("/review/ok", id=" ".join(outcome.receipts), back="//example.test/")
+    marked = board.post("/review/ok", id=outcome.receipts[1], back="//example.test/")
     assert "To review (10)" in marked and len(shop.records("reviews")) == 2
     assert "Marked as" in marked and "Marked as" not in board.get("/review")
     assert "notes/a 10.md" in board.get(f"/review/{outcome.receipts[1]}")
-    assert "No waiting change" in board.post("/review/approve")
+    assert "No change has this id" in board.post("/review/approve")
     assert "whole number" in board.get("/review", 400, page="x")
     board.get("/review/absent", 404)
 

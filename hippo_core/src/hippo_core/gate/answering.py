@@ -12,6 +12,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import editing, held, pieces, provenance, reopening, reverting
 from hippo_core.gate.changes import Change, Misfit, Outcome, RefusedError
+from hippo_core.gate.code_evidence import Verified
 from hippo_core.gate.drafting import Draft
 from hippo_core.gate.following import Follower
 from hippo_core.gate.gate import Gate
@@ -50,8 +51,9 @@ class Changes:
         self._ledger = Ledger(workspace.store, app.warn)
         self._handoffs = provenance.Handoffs(workspace)
         self._trials: dict[str, dict[str, Draft] | Misfit] = {}
+        self._verified: Verified = {}
         if earlier and earlier._workspace.root == workspace.root and earlier._lost_no_record():
-            self._ledger = earlier._ledger
+            self._ledger, self._verified = earlier._ledger, earlier._verified
             self._ledger.refresh()
 
     def _lost_no_record(self) -> bool:
@@ -85,19 +87,14 @@ class Changes:
     def _tried(self, group: str) -> dict[str, Draft] | Misfit:
         if group not in self._trials:
             gate, found = self._to_try
-            drafts: dict[str, Draft] = {}
-            for tried in (gate.tried(item) for item in found if item.group == group):
-                if isinstance(tried, Misfit):
-                    return self._trials.setdefault(group, tried)
-                drafts |= tried
-            self._trials[group] = drafts
+            self._trials[group] = gate.tried([item for item in found if item.group == group])
         return self._trials[group]
 
     @cached_property
     def _to_try(self) -> tuple[Gate, list[held.Held]]:
         """One gate for a whole list, since many answers cite the same commits."""
-        found = held.all_held(self._workspace, self._app.warn)
-        return Gate(self._app, self._workspace, self._ledger), found
+        found = held.waiting(self._workspace, self._ledger, self._app.warn)
+        return Gate(self._app, self._workspace, self._ledger, verified=self._verified), found
 
     def decided(self) -> list[Recorded]:
         """Every change that was applied or stays rejected, oldest first."""
@@ -163,7 +160,8 @@ class Changes:
                 return None
             if receipt is None and not isinstance(drafts := self._tried(change.group), Misfit):
                 draft = drafts.get(proposal.id)
-                return without_bom(text), without_bom(draft.after if draft else text)
+                before, after = (draft.before or "", draft.after) if draft else (text, text)
+                return without_bom(before), without_bom(after)
             if receipt is None or change.state not in ("unread", "read"):
                 return without_bom(text), without_bom(_with(text, proposal))
             if (before := pieces.unsplice(text, proposal, receipt)) is None:
@@ -181,14 +179,15 @@ class Changes:
             return self._decide(prefix, approve=approve)
 
     def _decide(self, prefix: str, *, approve: bool) -> Outcome:
-        gate = Gate(self._app, self._workspace)
+        gate = Gate(self._app, self._workspace, verified=self._verified)
         found = held.waiting(self._workspace, gate.ledger, self._app.warn)
         waiting = {id: item for item in found for id in item.proposals}
         id = unique_id(prefix, waiting, "waiting change", "hippo review")
         joined = [item for item in found if item.group == waiting[id].group]
         group = (waiting[id].group if approve else clock.new_id()) if joined[1:] else None
         # One that no longer fits stops the answer before any part of it is applied.
-        joined.sort(key=lambda item: not (group and approve and gate.misfit(item)))
+        if group and approve and isinstance(misfit := gate.tried(joined), Misfit):
+            raise misfit.error()
         outcomes = []
         for item in joined:
             outcomes.append(gate.decide(item, approve=approve, group=group))

@@ -6,6 +6,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from hippo_core.errors import HippoError
 from hippo_core.gate.ledger import Piece
 from hippo_core.review import Criteria, Kind
 
@@ -96,6 +97,11 @@ class Misfit:
 
     why: str
     remedy: str
+    is_needless: bool = False
+    """The correction has been made meanwhile."""
+
+    def error(self) -> HippoError:
+        return HippoError(f"the change no longer fits: {self.why}. {self.remedy}")
 
 
 class RefusedError(Exception):

@@ -17,14 +17,17 @@ _LINES_AROUND, _LINE_CHARACTERS = 10, 300
 _MESSAGE_CHARACTERS, _QUOTE_CHARACTERS = 500, 1000
 _ID_CHARACTERS = 12
 
+Verified = dict[tuple[str, Evidence], tuple[Exhibit, Citation]]
+"""Quotes that were found, by the default branch's tip. A server keeps them between requests."""
+
 
 class CodeEvidence:
     """`exhibit` raises `RefusedError`."""
 
-    def __init__(self, app: Hippo, workspace: Workspace) -> None:
+    def __init__(self, app: Hippo, workspace: Workspace, verified: Verified) -> None:
         self._app, self._workspace = app, workspace
         # Each edit of a group may cite the same, and a change is drafted more than once.
-        self.exhibit = cache(self._exhibit)
+        self._verified = verified
         self._patches = cache(lambda commit: list(self._code.patches([commit])))
 
     @cached_property
@@ -38,6 +41,12 @@ class CodeEvidence:
             return bool(self.exhibit(evidence))
         except RefusedError:
             return False
+
+    def exhibit(self, evidence: Evidence) -> tuple[Exhibit, Citation]:
+        key = self._code.tip, evidence
+        if key not in self._verified:
+            self._verified[key] = self._exhibit(evidence)
+        return self._verified[key]
 
     def _exhibit(self, evidence: Evidence) -> tuple[Exhibit, Citation]:
         quote = (evidence.quote or "").strip()

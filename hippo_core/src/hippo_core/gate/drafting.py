@@ -12,7 +12,7 @@ from hippo_core.app import Hippo
 from hippo_core.errors import HippoError
 from hippo_core.gate import documents, editing, flags, journal, logs, pieces, rules
 from hippo_core.gate.changes import Change, EarlyError, RefusedError, StaleError, Submission, digest
-from hippo_core.gate.code_evidence import CodeEvidence
+from hippo_core.gate.code_evidence import CodeEvidence, Verified
 from hippo_core.gate.evidence import exhibit
 from hippo_core.gate.following import Follower
 from hippo_core.gate.held import waiting
@@ -47,30 +47,39 @@ class Draft(NamedTuple):
 class Drafter:
     """Its methods raise `RefusedError`."""
 
-    def __init__(self, app: Hippo, workspace: Workspace, ledger: Ledger) -> None:
+    def __init__(
+        self, app: Hippo, workspace: Workspace, ledger: Ledger, verified: Verified
+    ) -> None:
         self._app, self._workspace, self._ledger = app, workspace, ledger
-        self.code = CodeEvidence(app, workspace)
+        self.code = CodeEvidence(app, workspace, verified)
         self._first_sizes: dict[str, int] = {}
         self._sections: dict[Change, str] = {}
         """What each move takes along. It stays what the reviewers saw."""
 
-    def drafts(self, submission: Submission, *, approved: bool = False) -> list[Draft]:
-        """What a person `approved` need only fit the notes, whoever has edited them since."""
+    def drafts(
+        self, submission: Submission, *, approved: bool = False, after: Sequence[Draft] = ()
+    ) -> list[Draft]:
+        """What a person `approved` need only fit the notes, whoever has edited them since.
+
+        The notes are taken to be as they would be `after` those drafts.
+        """
         changes = submission.changes
         if not changes or (submission.maintained and len({c.note for c in changes}) < len(changes)):
             raise RefusedError("whole texts that land together must be of different notes")
         try:
             if submission.maintained:
                 return [self._maintained(c, submission, approved) for c in changes]
-            return self._edited(submission, approved)
+            return self._edited(submission, approved, {d.change.note: d.after for d in after})
         except HippoError as error:
             raise RefusedError(str(error)) from None
 
-    def _edited(self, submission: Submission, approved: bool) -> list[Draft]:
+    def _edited(self, submission: Submission, approved: bool, due: dict[str, str]) -> list[Draft]:
         before: dict[str, str | None] = {}
         for change in submission.changes:
             if change.note not in before:
-                before[change.note] = self._as_seen(change, submission, approved)
+                before[change.note] = due.get(change.note) or self._as_seen(
+                    change, submission, approved
+                )
         texts, listed = dict(before), set(filter(self._workspace.is_document, before))
         edits: dict[str, list[Change]] = {note: [] for note in texts}
         made: dict[str, list[Piece]] = {note: [] for note in texts}

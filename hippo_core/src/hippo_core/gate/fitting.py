@@ -1,5 +1,7 @@
 """Tries a change that waited on the files as they are now."""
 
+from collections.abc import Sequence
+
 from attrs import evolve
 
 from hippo_core.errors import HippoError
@@ -17,25 +19,45 @@ class _NeedlessError(RefusedError):
     """Someone has made the correction meanwhile."""
 
 
-def fitted(workspace: Workspace, ledger: Ledger, drafter: Drafter, held: Held) -> dict[str, Draft]:
+def tried(
+    workspace: Workspace, ledger: Ledger, drafter: Drafter, group: Sequence[Held]
+) -> dict[str, Draft] | Misfit:
+    """Each part is tried on what those before it leave. A needless one stops none of the rest."""
+    drafts: dict[str, Draft] = {}
+    needless = None
+    for held in group:
+        try:
+            drafts |= _fitted(workspace, ledger, drafter, held, list(drafts.values()))
+        except _NeedlessError as refusal:
+            needless = _misfit(refusal)
+        except (RefusedError, HippoError) as refusal:
+            return _misfit(refusal)
+    return drafts or needless or {}
+
+
+def _fitted(
+    workspace: Workspace, ledger: Ledger, drafter: Drafter, held: Held, after: Sequence[Draft]
+) -> dict[str, Draft]:
     """By proposal. One whose file has been corrected meanwhile is left out."""
     submission = held.submission
     try:
-        drafts = drafter.drafts(submission, approved=True)
+        drafts = drafter.drafts(submission, approved=True, after=after)
         return dict(zip(held.proposals, drafts, strict=True))
     except RefusedError:
         if not refitting.only_corrects(submission):
             raise
     ids, edits = [], []
     for id, change in zip(held.proposals, submission.changes, strict=True):
-        if (text := journal.note_text(workspace, change.note)) is None:
+        due = [draft for draft in after if draft.change.note == change.note]
+        if (text := due[-1].after if due else journal.note_text(workspace, change.note)) is None:
             raise RefusedError(f"{change.note} is gone")
-        if own := refitting.refitted(ledger, id, change, text):
+        pieces = [piece for draft in due for piece in _as_shifted(draft).shifted]
+        if own := refitting.refitted(ledger, id, change, text, pieces):
             ids.append(id)
             edits += own
     if not edits:
         raise _NeedlessError("what it corrects is no longer there")
-    drafts = drafter.drafts(evolve(submission, changes=tuple(edits)), approved=True)
+    drafts = drafter.drafts(evolve(submission, changes=tuple(edits)), approved=True, after=after)
     return dict(zip(ids, map(_as_shifted, drafts), strict=True))
 
 
@@ -46,7 +68,7 @@ def _as_shifted(draft: Draft) -> Draft:
     return draft._replace(shifted=change.pieces or (whole,))
 
 
-def misfit_of(refusal: RefusedError | HippoError) -> Misfit:
+def _misfit(refusal: RefusedError | HippoError) -> Misfit:
     why = refusal.plainly if isinstance(refusal, RefusedError) else str(refusal)
     if isinstance(refusal, EarlyError):
         remedy = "Approve that change first, or reject both."
@@ -54,4 +76,4 @@ def misfit_of(refusal: RefusedError | HippoError) -> Misfit:
         remedy = "Nothing is left to do, so reject it."
     else:
         remedy = "Reject it, and make the edit yourself if it is still needed."
-    return Misfit(one_line(redact(why), 300), remedy)
+    return Misfit(one_line(redact(why), 300), remedy, isinstance(refusal, _NeedlessError))

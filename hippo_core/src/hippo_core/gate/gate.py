@@ -19,8 +19,9 @@ from hippo_core.gate.changes import (
     Submission,
     digest,
 )
+from hippo_core.gate.code_evidence import Verified
 from hippo_core.gate.drafting import Draft, Drafter
-from hippo_core.gate.fitting import fitted, misfit_of
+from hippo_core.gate.fitting import tried
 from hippo_core.gate.held import Held, waiting
 from hippo_core.gate.ledger import (
     PROPOSALS,
@@ -38,10 +39,17 @@ _SHARED_QUOTE_CHARACTERS = 300
 
 
 class Gate:
-    def __init__(self, app: Hippo, workspace: Workspace, ledger: Ledger | None = None) -> None:
+    def __init__(
+        self,
+        app: Hippo,
+        workspace: Workspace,
+        ledger: Ledger | None = None,
+        *,
+        verified: Verified | None = None,
+    ) -> None:
         self._app, self._workspace = app, workspace
         self.ledger = ledger or Ledger(workspace.store, app.warn)
-        self._drafter = Drafter(app, workspace, self.ledger)
+        self._drafter = Drafter(app, workspace, self.ledger, {} if verified is None else verified)
         self._guarded = documents.Guarded(workspace)
         self._proposed: dict[str, Proposal] = {}
 
@@ -124,10 +132,7 @@ class Gate:
             if held not in waiting(self._workspace, self.ledger, self._app.warn):
                 raise HippoError(f"{held.proposals[0]} was decided meanwhile; see `hippo review`")
             if approve:
-                approval = Verdict("confirm", f"Approved by {self._app.owner}.", "human")
-                verdict = reviewing.joined([evolve(held.verdict, decision="confirm"), approval])
-                drafts = self._drafts_now(held)
-                outcome = self._apply(tuple(drafts), verdict, list(drafts.values()), group)
+                outcome = self._approved(held, group)
             else:
                 verdict = Verdict("reject", f"Rejected by {self._app.owner}.", "human")
                 self._workspace.store.write(held.rejected_path, records.dump(held))
@@ -139,21 +144,22 @@ class Gate:
 
     def misfit(self, held: Held) -> str | None:
         """Why a held change cannot be approved as the files now stand."""
-        found = self.tried(held)
+        found = self.tried([held])
         return found.why if isinstance(found, Misfit) else None
 
-    def tried(self, held: Held) -> dict[str, Draft] | Misfit:
-        """What approving it would write now, by proposal."""
-        try:
-            return fitted(self._workspace, self.ledger, self._drafter, held)
-        except (RefusedError, HippoError) as refusal:
-            return misfit_of(refusal)
+    def tried(self, group: Sequence[Held]) -> dict[str, Draft] | Misfit:
+        """What approving each in turn would write now, by proposal."""
+        return tried(self._workspace, self.ledger, self._drafter, group)
 
-    def _drafts_now(self, held: Held) -> dict[str, Draft]:
-        found = self.tried(held)
-        if isinstance(found, Misfit):
-            raise HippoError(f"the change no longer fits: {found.why}. {found.remedy}")
-        return found
+    def _approved(self, held: Held, group: str | None) -> Outcome:
+        drafts = self.tried([held])
+        if not isinstance(drafts, Misfit):
+            approval = Verdict("confirm", f"Approved by {self._app.owner}.", "human")
+            verdict = reviewing.joined([evolve(held.verdict, decision="confirm"), approval])
+            return self._apply(tuple(drafts), verdict, list(drafts.values()), group)
+        if group and drafts.is_needless:
+            return Outcome("applied", drafts.why)
+        raise drafts.error()
 
     def _propose(self, submission: Submission, draft: Draft) -> str:
         change = draft.change

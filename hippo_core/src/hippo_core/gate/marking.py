@@ -67,4 +67,11 @@ def _lines(spans: Iterable[Span]) -> list[list[Span]]:
                 lines.append([])
             if part:
                 lines[-1].append(Span(part, is_changed))
-    return lines if lines[-1] else lines[:-1]
+    return [_unless_whole(line) for line in (lines if lines[-1] else lines[:-1])]
+
+
+def _unless_whole(line: list[Span]) -> list[Span]:
+    """A line that comes or goes whole says so by its sign."""
+    if any(text.strip() and not is_changed for text, is_changed in line):
+        return line
+    return [Span(text, False) for text, _ in line]

@@ -27,15 +27,20 @@ def only_corrects(submission: Submission) -> bool:
     return not submission.maintained and all(e.kind == "replace" and not e.moves_to for e in edits)
 
 
-def refitted(ledger: Ledger, proposal: str, change: Change, text: str) -> list[Change]:
-    """The change's edits for the note as it is, without those that there is no more need for."""
+def refitted(
+    ledger: Ledger, proposal: str, change: Change, text: str, due: Sequence[Piece]
+) -> list[Change]:
+    """The change's edits for the note as it is, without those that there is no more need for.
+
+    The text has the pieces that are `due` as well, though the ledger lacks them.
+    """
     later = [
         piece
         for receipt, other in ledger.standing(change.note)
         if receipt.id > proposal
         for piece in pieces.parts(other, receipt)
     ]
-    edits = (_following(edit, later, text) for edit in editing.edits_of(change))
+    edits = (_following(edit, [*later, *due], text) for edit in editing.edits_of(change))
     return [edit for edit in edits if not _is_made(edit, text)]
 
 

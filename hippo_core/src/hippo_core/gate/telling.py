@@ -18,8 +18,8 @@ _DEEDS = {"append": "adds to", "replace": "changes", "create": "starts"}
 
 def deed(proposals: Sequence[Proposal]) -> str:
     """Such as "adds to notes/Payments.md"."""
-    if proposals[1:]:
-        return f"one change in {len(proposals)} files"
+    if (files := len({proposal.note for proposal in proposals})) > 1:
+        return f"one change in {files} files"
     return f"{_DEEDS[proposals[0].kind]} {proposals[0].note}"
 
 

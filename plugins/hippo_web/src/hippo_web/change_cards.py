@@ -18,6 +18,14 @@ class Card(NamedTuple):
     """Of a rejection that cannot be undone."""
     seen: str
 
+    @property
+    def files(self) -> dict[str, list[Recorded]]:
+        """A fact can reach one file twice, in different places."""
+        found: dict[str, list[Recorded]] = {}
+        for change in self.changes:
+            found.setdefault(change.proposal.note, []).append(change)
+        return found
+
 
 class _Latest:
     changes: Changes | None = None

@@ -48,6 +48,7 @@ def _cards(visit: Visit, changes: Changes, groups: list[list[Recorded]]) -> dict
         "cards": [card_of(changes, group) for group in paged.items],
         "answered": card_of(changes, answered[0]) if answered else None,
         "answered_at": min(visit.number("at"), len(paged.items)) if is_same_page else 0,
+        "page_size": _PAGE_SIZE,
         "changes": changes,
         "rows": partial(diff_rows, changes),
         "nearest": nearest,
@@ -104,8 +105,9 @@ def _answer(
 ) -> Done:
     """An answer that has been given already, by whichever request, ends as the first one did."""
     changes = open_changes(visit.app)
-    group, seen = _asked_about(visit, changes), set(visit.text("seen").split())
+    seen = set(visit.text("seen").split())
     try:
+        group = _asked_about(visit, changes)
         if not any(change.state in needs for change in group):
             now = telling.STATES[group[0].state].lower()
             raise HippoError(f"nothing was done, because this change was answered since: {now}")

@@ -75,4 +75,7 @@ addEventListener("pageshow", (event) => {
   start();
   addEventListener("scroll", follow, { passive: true });
   addEventListener("resize", follow);
+  addEventListener("hashchange", start);
+  // A list that opens above the cards moves them, and nothing scrolls.
+  new ResizeObserver(follow).observe(document.body);
 });
