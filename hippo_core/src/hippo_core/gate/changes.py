@@ -6,6 +6,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from hippo_core.errors import HippoError
 from hippo_core.gate.ledger import Piece
 from hippo_core.review import Criteria, Kind
 
@@ -90,8 +91,30 @@ class Outcome:
     diff: str = ""
 
 
+@frozen
+class Misfit:
+    """Why a waiting change cannot be approved, and what a person can do instead."""
+
+    why: str
+    remedy: str
+    is_needless: bool = False
+    """The correction has been made meanwhile."""
+
+    def error(self) -> HippoError:
+        return HippoError(f"the change no longer fits: {self.why}. {self.remedy}")
+
+
 class RefusedError(Exception):
-    """The change breaks a rule."""
+    """The change breaks a rule. The message is for the proposer."""
+
+    def __init__(self, message: str, *, plainly: str = "") -> None:
+        super().__init__(message)
+        self.plainly = plainly or message
+        """The same for a person, whose change fitted when it began to wait."""
+
+
+class EarlyError(RefusedError):
+    """The change needs another that still waits."""
 
 
 class StaleError(RefusedError):
