@@ -31,6 +31,4 @@ def hippo_stored_data() -> list[StoredData]:
 def hippo_pages() -> "list[Page]":
     from hippo_web.hookspecs import Page
 
-    return [
-        Page("Activity", "/activity", "hippo_activity.pages.activity", "", 11, served=True)
-    ]
+    return [Page("Activity", "/activity", "hippo_activity.pages.activity", "", 11, served=True)]
