@@ -87,7 +87,7 @@ def test_init_alone_indexes_nothing_unasked_and_leads_to_setup(team):
 
 def test_without_a_model_the_step_is_to_find_one(team):
     team.hippo(*SETUP)
-    assert step(team.hippo("init")) == "hippo doctor"
+    assert step(team.hippo("init")) == step(team.hippo()) == "hippo doctor"
 
 
 def test_setup_outside_any_project_names_the_latest(team):

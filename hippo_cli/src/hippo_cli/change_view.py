@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from hippo_cli.output import say, style
-from hippo_core import clock
-from hippo_core.gate import Misfit, Proposal, Quoted, Receipt, Recorded, telling
-from hippo_core.gate.marking import marked_lines
+from hippo_core import clock, verdicts
+from hippo_core.gate import Misfit, Proposal, Quoted, Receipt, Recorded
 from hippo_core.records import plain
+from hippo_core.word_diff import marked_lines
 
 
 def print_group(
     group: Sequence[Recorded], evidence: Sequence[Quoted], misfit: Misfit | None
 ) -> None:
     """The changes that one answer covers."""
-    first, what = group[0], telling.deed([change.proposal for change in group])
-    state = telling.STATES["unfit" if misfit else first.state]
+    first, what = group[0], verdicts.deed([change.proposal for change in group])
+    state = verdicts.STATES["unfit" if misfit else first.state]
     heading = style(f"{first.id} {state}", bold=True, fg="yellow" if misfit else None)
     say(heading, f": {what} (pass {first.proposal.pass_})")
     if misfit:
@@ -26,8 +26,8 @@ def print_group(
             say(style(f"  {change.proposal.note}", fg="cyan"))
         print_change(change.proposal)
     print_evidence(evidence)
-    remarks = telling.remarks(first.receipt) if first.receipt else first.notes
-    say(f"  verdict: {telling.checks(first.reviewer)} {remarks}".rstrip())
+    remarks = verdicts.remarks(first.receipt) if first.receipt else first.notes
+    say(f"  verdict: {verdicts.checks(first.reviewer)} {remarks}".rstrip())
     say()
 
 
@@ -71,7 +71,7 @@ def print_evidence(evidence: Sequence[Quoted]) -> None:
     for citation, origin, quote in evidence:
         number = "" if citation.ordinal is None else f" {citation.ordinal}"
         source = f"of session {citation.session}" if citation.session else citation.id
-        who = f" (by {telling.ORIGINS[origin]})" if origin in telling.ORIGINS else ""
+        who = f" (by {verdicts.ORIGINS[origin]})" if origin in verdicts.ORIGINS else ""
         say(f"  evidence: {citation.kind}{number} {source}{who}")
         lines = (quote or "(its text is not on this machine)").splitlines()
         for line in [f'"{quote}"'] if quote and len(lines) == 1 else lines:
@@ -79,8 +79,8 @@ def print_evidence(evidence: Sequence[Quoted]) -> None:
 
 
 def print_verdict(receipt: Receipt) -> None:
-    say(f"  receipt {receipt.id}: {telling.verdict(receipt)} {_when(receipt)}")
-    if remarks := telling.remarks(receipt):
+    say(f"  receipt {receipt.id}: {verdicts.verdict(receipt)} {_when(receipt)}")
+    if remarks := verdicts.remarks(receipt):
         say(f"    {remarks}")
 
 

@@ -124,7 +124,8 @@ def _show_change(
     app: Hippo, ledger: Ledger, change: Proposal, asked: Proposal | Receipt, *, as_json: bool
 ) -> None:
     from hippo_cli import change_view
-    from hippo_core.gate import quoted_evidence, telling
+    from hippo_core import verdicts
+    from hippo_core.gate import quoted_evidence
     from hippo_core.records import plain
 
     receipts = [receipt for receipt, other in ledger.history(change.note) if other is change]
@@ -140,7 +141,7 @@ def _show_change(
         return
     say(
         style(f"proposal {change.id}", bold=True),
-        f": {telling.deed([change])} (pass {change.pass_})",
+        f": {verdicts.deed([change])} (pass {change.pass_})",
     )
     change_view.print_change(change)
     say(f"  reason: {change.reason or 'none given'}")

@@ -23,7 +23,7 @@ from hippo_core.gate.following import Follower
 from hippo_core.gate.gate import Gate
 from hippo_core.gate.journal import is_interrupted
 from hippo_core.gate.ledger import RECEIPTS, Anchor, Ledger, Piece, Proposal, Receipt
-from hippo_core.gate.outline import find_heading, same_title, section_text, title_of
+from hippo_core.gate.outline import find_heading, headings, same_title, section_text, title_of
 from hippo_core.gate.pieces import parts
 from hippo_core.gate.provenance import Quoted, quoted_evidence
 from hippo_core.gate.renaming import places as name_places
@@ -60,6 +60,7 @@ __all__ = [
     "flagged",
     "flags_in",
     "grouped",
+    "headings",
     "is_interrupted",
     "locate",
     "name_places",

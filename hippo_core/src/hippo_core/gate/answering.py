@@ -160,8 +160,8 @@ class Changes:
                 return None
             if receipt is None and not isinstance(drafts := self._tried(change.group), Misfit):
                 draft = drafts.get(proposal.id)
-                before, after = (draft.before or "", draft.after) if draft else (text, text)
-                return without_bom(before), without_bom(after)
+                old, new = (draft.before or "", draft.after) if draft else (text, text)
+                return without_bom(old), without_bom(new)
             if receipt is None or change.state not in ("unread", "read"):
                 return without_bom(text), without_bom(_with(text, proposal))
             if (before := pieces.unsplice(text, proposal, receipt)) is None:

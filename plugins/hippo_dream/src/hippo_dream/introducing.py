@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 
 from hippo_core.app import Hippo
-from hippo_core.errors import HippoError
-from hippo_core.remarks import NextStep, Project, Remark, Urgency
+from hippo_core.remarks import Project, Remark
 from hippo_core.text import count
 from hippo_dream.dreamt import Dreamt
 from hippo_dream.estimate import rough_cost
 from hippo_dream.remarks import undreamt
 from hippo_dream.settings import DreamSettings
-
-_NO_MODEL = NextStep("hippo doctor", "see how to give dreams a model", Urgency.DUE)
 
 
 def introduce(app: Hippo, project: Project) -> Iterator[Remark]:
@@ -23,8 +20,8 @@ def introduce(app: Hippo, project: Project) -> Iterator[Remark]:
             f"Learning from {count(len(unread), 'session')} would take roughly "
             f"{count(_rounded(calls), 'model call')} and {_rounded(tokens):,} tokens{runs}."
         )
-        step = next((remark.step for remark in undreamt(project)), None)
-        yield Remark("Backlog", price, step=step if _has_model(app) else _NO_MODEL)
+        step = next((remark.step for remark in undreamt(app, project)), None)
+        yield Remark("Backlog", price, step=step)
     if project.workspace and not DreamSettings.of(project.workspace).catch_all_note:
         advice = "`hippo config set catch_all_note PATH` gives them one"
         yield Remark("Lessons", f"Those that belong in none of your notes have no place; {advice}.")
@@ -32,11 +29,3 @@ def introduce(app: Hippo, project: Project) -> Iterator[Remark]:
 
 def _rounded(number: int) -> int:
     return round(number, 2 - len(str(number)))
-
-
-def _has_model(app: Hippo) -> bool:
-    try:
-        app.model().account()
-    except HippoError:
-        return False
-    return True

@@ -79,7 +79,7 @@ def hippo_remarks(app: Hippo, project: Project, occasion: Occasion) -> Iterable[
     from hippo_dream.remarks import cost, undreamt
 
     if occasion == "overview":
-        return undreamt(project)
+        return undreamt(app, project)
     return [cost(app, project.workspace)] if project.workspace else []
 
 

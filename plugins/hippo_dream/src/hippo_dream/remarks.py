@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.errors import HippoError
 from hippo_core.remarks import NextStep, Project, Remark, Urgency
 from hippo_core.text import count
 from hippo_core.workspace import Workspace
@@ -14,10 +15,26 @@ from hippo_dream.stored import FIRST_WINDOW
 
 _DREAM = NextStep("hippo dream", "bring the notes and documents up to date", Urgency.DUE)
 _BACKLOG = NextStep("hippo dream --backlog", "learn from past sessions", Urgency.SOMETIME)
+_NO_MODEL = NextStep("hippo doctor", "see how to give dreams a model", Urgency.DUE)
 _DAYS = 30
 
 
-def undreamt(project: Project) -> Iterator[Remark]:
+def undreamt(app: Hippo, project: Project) -> list[Remark]:
+    remarks = list(_undreamt(project))
+    if remarks and not _has_model(app):
+        return [remark._replace(step=_NO_MODEL) for remark in remarks]
+    return remarks
+
+
+def _has_model(app: Hippo) -> bool:
+    try:
+        app.model().account()
+    except HippoError:
+        return False
+    return True
+
+
+def _undreamt(project: Project) -> Iterator[Remark]:
     if not project.workspace:
         return
     last = next((past for past in past_dreams(project.workspace) if past.is_complete), None)

@@ -12,7 +12,7 @@ class Card(NamedTuple):
     changes: list[Recorded]
     first: Recorded
     state: str
-    """A key of `telling.STATES`."""
+    """A key of `verdicts.STATES`."""
     misfit: Misfit | None
     why_final: str | None
     """Of a rejection that cannot be undone."""
@@ -47,9 +47,10 @@ def card_of(changes: Changes, group: list[Recorded]) -> Card:
 
 def records_of(changes: Changes, group: list[Recorded]) -> str:
     """The ids of all that is recorded of it. A form returns them, to say what it answers."""
-    return " ".join(
-        record.id for c in group for record in (c.proposal, *changes.receipts_of(c.proposal))
-    )
+    ids = []
+    for change in group:
+        ids += [change.proposal.id, *(r.id for r in changes.receipts_of(change.proposal))]
+    return " ".join(ids)
 
 
 def groups_with(changes: Changes, ids: str) -> list[list[Recorded]]:

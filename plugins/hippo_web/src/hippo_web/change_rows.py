@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from hippo_core.gate import Changes, Recorded
-from hippo_core.gate.marking import Span, marked_lines, word_steps
-from hippo_core.gate.outline import headings
+from hippo_core.gate import Changes, Recorded, headings
 from hippo_core.redaction import redact
+from hippo_core.word_diff import Span, marked_lines, word_steps
 
 _CONTEXT_LINES = 2
 _CONTEXT_CHARACTERS = 160

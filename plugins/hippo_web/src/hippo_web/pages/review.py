@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlencode
 
+from hippo_core import verdicts
 from hippo_core.errors import HippoError
-from hippo_core.gate import Changes, Recorded, grouped, telling
+from hippo_core.gate import Changes, Recorded, grouped
 from hippo_core.redaction import redact
 from hippo_web.change_cards import card_of, groups_with, open_changes, records_of
 from hippo_web.change_rows import Row, diff_rows, nearest_rows
@@ -52,7 +53,7 @@ def _cards(visit: Visit, changes: Changes, groups: list[list[Recorded]]) -> dict
         "changes": changes,
         "rows": partial(diff_rows, changes),
         "nearest": nearest,
-        "telling": telling,
+        "verdicts": verdicts,
         "has_page": lambda path: (
             (workspace.is_note(path) or workspace.is_document(path)) and workspace.holds(path)
         ),
@@ -109,7 +110,7 @@ def _answer(
     try:
         group = _asked_about(visit, changes)
         if not any(change.state in needs for change in group):
-            now = telling.STATES[group[0].state].lower()
+            now = verdicts.STATES[group[0].state].lower()
             raise HippoError(f"nothing was done, because this change was answered since: {now}")
         if seen and not seen.issuperset(records_of(changes, group).split()):
             raise HippoError("nothing was done, because this changed since; read it again")

@@ -33,9 +33,11 @@ def word_steps(old: str, new: str) -> list[Step]:
     unmarked = [Step(old, new, False)]
     if not before or not after or max(len(before), len(after)) > _MAX_TOKENS:
         return unmarked
-    keys = ([" " if token.isspace() else token for token in side] for side in (before, after))
+    matcher = SequenceMatcher(
+        str.isspace, _spaced_alike(before), _spaced_alike(after), autojunk=False
+    )
     steps: list[Step] = []
-    for action, a, b, c, d in SequenceMatcher(str.isspace, *keys, autojunk=False).get_opcodes():
+    for action, a, b, c, d in matcher.get_opcodes():
         step = Step("".join(before[a:b]), "".join(after[c:d]), action != "equal")
         if step.is_changed and len(steps) > 1 and _is_shared_by_chance(steps[-1]):
             gap, earlier = steps.pop(), steps.pop()
@@ -43,6 +45,10 @@ def word_steps(old: str, new: str) -> list[Step]:
         steps.append(step)
     kept = sum(len(step.old) for step in steps if not step.is_changed)
     return steps if kept >= _LEAST_KEPT * min(len(old), len(new)) else unmarked
+
+
+def _spaced_alike(tokens: list[str]) -> list[str]:
+    return [" " if token.isspace() else token for token in tokens]
 
 
 def _is_shared_by_chance(gap: Step) -> bool:

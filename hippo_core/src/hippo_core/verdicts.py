@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hippo_core.gate.ledger import Proposal, Receipt
+from hippo_core.gate import Proposal, Receipt
 
 STATES = {
     "waiting": "Waits for you",

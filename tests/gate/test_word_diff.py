@@ -1,6 +1,6 @@
 import pytest
 
-from hippo_core.gate.marking import marked_lines
+from hippo_core.word_diff import marked_lines
 
 
 def shown(lines):
