@@ -1,4 +1,4 @@
-"""Freezes a home and a workspace that hold every stored format, as this hippo writes them.
+"""Freezes homes and workspaces that hold every stored format, as this hippo writes them.
 
     PYTHONPATH=tests .venv/bin/python tests/compatibility/freeze.py 3
 
@@ -14,14 +14,18 @@ import sys
 import tarfile
 from decimal import Decimal
 
+from freeze_repository import REPOSITORY_STEPS
 from support import dreaming
-from support.frozen import FORGOTTEN, FROZEN, LESSON, ORIGIN, SECRET, SHARED_LESSON
+from support.frozen import FORGOTTEN, FROZEN, IN_GIT, LESSON, ORIGIN, SECRET, SHARED_LESSON
 from support.machine import REPOSITORY, Machine
 from support.packs import APPROVES, copy_source, extend
 from support.schedulers import schedule
 
-KEPT = ("home", "shop", "files")
-LEFT_OUT = ("home/.claude", "home/.hippo/cache", "home/.hippo/locks", "home/.hippo/logs")
+KEPT = ("home", "shop", "files", f"{IN_GIT}/home", f"{IN_GIT}/shop")
+LEFT_OUT = (
+    *("home/.claude", "home/.hippo/cache", "home/.hippo/locks", "home/.hippo/logs"),
+    *("shop/.git/hooks", "shop/.git/config"),
+)
 
 
 def history_and_changes(machine):
@@ -133,7 +137,7 @@ def pack(machine):
     with tarfile.open(fileobj=packed, mode="w:xz") as bundle:
         for file in sorted(f for top in KEPT for f in (machine.root / top).rglob("*")):
             name = file.relative_to(machine.root).as_posix()
-            if file.is_file() and not name.startswith(LEFT_OUT):
+            if file.is_file() and not name.removeprefix(f"{IN_GIT}/").startswith(LEFT_OUT):
                 data = file.read_bytes()
                 assert bytes(REPOSITORY) not in data, f"{name} names a folder of this machine"
                 member = tarfile.TarInfo(name)
@@ -144,15 +148,22 @@ def pack(machine):
     return packed.getvalue()
 
 
+def machine_at(root):
+    machine = Machine(root)
+    (root / "bin").mkdir()
+    (root / "bin/hippo").symlink_to(machine.program)
+    machine.program, machine.env["PATH"] = root / "bin/hippo", f"{root}/bin:{root}/system"
+    return machine
+
+
 def main(number):
     # Stores hold their project's path, so it is one that says nothing about who ran this.
     ORIGIN.mkdir()
     try:
-        machine = Machine(ORIGIN)
+        machine, in_git = machine_at(ORIGIN), machine_at(ORIGIN / IN_GIT)
         (ORIGIN / "files").mkdir()
-        (ORIGIN / "bin").mkdir()
-        (ORIGIN / "bin/hippo").symlink_to(machine.program)
-        machine.program, machine.env["PATH"] = ORIGIN / "bin/hippo", f"{ORIGIN}/bin:{ORIGIN}/system"
+        for step in REPOSITORY_STEPS:
+            step(in_git)
         for step in STEPS:
             step(machine)
         machine.hippo("backup", ORIGIN / "files/backup.zip")

@@ -8,6 +8,8 @@ from support.machine import REPOSITORY
 
 FROZEN = REPOSITORY / "tests/compatibility/frozen"
 ORIGIN = Path("/tmp/hippo-frozen")
+IN_GIT = "in-git"
+"""The folder of a second machine, whose workspace is a repository with code and documents."""
 LESSON = "The staging database resets on Mondays."
 SHARED_LESSON = "Pin the compiler before bisecting."
 SECRET = "X4471902"
