@@ -65,13 +65,14 @@ def workspace_option(*names: str, hidden: bool = False) -> click.Option:
     )
 
 
-def _take_listing(options: dict[str, Any]) -> Listing:
-    return Listing(**{name: options.pop(name) for name in Listing._fields if name in options})
+def _take_listing(section: Section, options: dict[str, Any]) -> Listing:
+    given = {name: options.pop(name) for name in Listing._fields if name in options}
+    return Listing(section, **given)
 
 
 class Command(click.Command):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        self.listing = _take_listing(options)
+    def __init__(self, *arguments: Any, section: Section = "More", **options: Any) -> None:
+        self.listing = _take_listing(section, options)
         super().__init__(*arguments, **options)
         # Where any word is an argument, a short option would swallow words such as `-werror`.
         takes_any_word = self.context_settings.get("ignore_unknown_options")
@@ -83,8 +84,8 @@ class Command(click.Command):
 class Group(click.Group):
     command_class = Command
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        self.listing = _take_listing(options)
+    def __init__(self, *arguments: Any, section: Section = "More", **options: Any) -> None:
+        self.listing = _take_listing(section, options)
         super().__init__(*arguments, **options)
 
 
