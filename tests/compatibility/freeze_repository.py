@@ -27,7 +27,7 @@ def repository(machine):
 
 
 def digest_and_edits(machine):
-    transcript = dreaming.work(machine)
+    transcript = dreaming.talk(dreaming.work(machine), 60)
     working.writes(transcript, "src/vouchers.py").agent("Vouchers are in.")
     working.commit(machine, {"src/vouchers.py": working.VOUCHERS}, "Accept vouchers")
     machine.hippo("ingest")

@@ -35,7 +35,7 @@ def test_a_digest_is_shown_and_its_session_is_not_read_again(old):
 
 def test_work_is_traced_to_its_session(old):
     said(old, "ingest")
-    assert [row["work"] for row in old.json("sessions")] == ["landed"]
+    assert [row["landed"] for row in old.json("sessions")] == [True]
     assert "s1" in said(old, "why", "src/vouchers.py")
 
 
