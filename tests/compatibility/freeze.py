@@ -15,6 +15,7 @@ import tarfile
 from decimal import Decimal
 
 from freeze_repository import REPOSITORY_STEPS
+
 from support import dreaming
 from support.frozen import FORGOTTEN, FROZEN, IN_GIT, LESSON, ORIGIN, SECRET, SHARED_LESSON
 from support.machine import REPOSITORY, Machine
