@@ -25,6 +25,10 @@ _LONGEST_HURRIED = 300_000
 _EXAMPLE = regex(
     r"(?i)\b(?:e\.g\.|for (?:example|instance)|such as|let's say|suppose|imagine|your (?:own )?`)"
 )
+_IN_A_REPOSITORY = regex(
+    r"`? (?:of|in|from) (?:(?:an?other|a separate|a different)|the `(?:[\w.-]+/)?([\w.-]+)`)"
+    r" repo(?:sitory)?\b"
+)
 _CONSTANT = regex(r"(?!(?:application|text|image|audio|video)/)[a-z][\w-]*(?:/[\w-]+)+")
 """It looks like a path, and may be the name of a branch, a queue or a topic."""
 _FIRST = (Kind.LINK, Kind.TARGET, Kind.COMMAND)
@@ -34,7 +38,7 @@ _FIRST = (Kind.LINK, Kind.TARGET, Kind.COMMAND)
 class Judge:
     def __init__(self, reader: Reader, present: Present, past: Past, clone: Clone) -> None:
         self.paths = Paths(reader, present, past, clone.root)
-        self._reader, self._remotes = reader, clone.settings
+        self._reader, self._remotes, self._folder = reader, clone.settings, clone.root.name
         self._testimony = Testimony(reader, past)
         self._name = cache(Names(reader, present, past, self.paths).judge)
         self._path = cache(self._judge_path)
@@ -61,6 +65,8 @@ class Judge:
                 continue
             if mention.kind is not Kind.LINK and _tells_of_the_change(sentence, gone):
                 continue
+            if self._is_said_to_be_elsewhere(sentence, mention):
+                continue
             if gone.weight and _is_an_example(sentence, mention):
                 gone = gone._replace(weight=gone.weight - 1)
             if not self._testimony.confirms(document, lines[line - 1], mention, gone):
@@ -71,6 +77,14 @@ class Judge:
             )
             found[line, mention.word] = drift
         return sorted(found.values(), key=lambda drift: drift.line)
+
+    def _is_said_to_be_elsewhere(self, sentence: str, mention: Mention) -> bool:
+        """What was split off into a repository of its own is gone from this one, and still true."""
+        said = _IN_A_REPOSITORY.match(" ".join(sentence.split()).partition(mention.word)[2])
+        if not (said and said[1]):
+            return bool(said)
+        is_hosted_so = re.search(rf"/{re.escape(said[1])}(?:\.git)?/?\s", self._remotes, re.I)
+        return not is_hosted_so and said[1].casefold() != self._folder.casefold()
 
     def _judge_path(self, document: str, mention: Mention) -> Gone | None:
         if gone := judge_path(self.paths, document, mention):
