@@ -125,6 +125,20 @@ def test_one_fact_in_two_files_is_one_answer_and_a_faulty_edit_does_not_sink_it(
     assert all("25 megabytes" in machine.read(path) for path in ("CLAUDE.md", "README.md"))
 
 
+def test_a_dream_lists_what_waits_by_answer_and_leaves_the_diffs_to_review(machine):
+    begin(machine, {"docs/limits.md": GUIDE}, documents=["CLAUDE.md", "docs"])
+    land(machine)
+    again = correction(in_code(), note="docs/limits.md", group="a", reason="It is higher now.")
+    script(machine, corrects(correction(in_code(), group="a"), again))
+    said = machine.hippo("dream").stdout
+    [waiting] = machine.json("review")
+    assert said.endswith(
+        f"as 1 change; run `hippo review`.\n  {waiting['id']} 2 files: The limit rose.\n"
+    )
+    assert "25 megabytes" not in said
+    assert "reason: The limit rose.\n" in machine.hippo("review").stdout
+
+
 def test_text_that_also_stands_in_an_unseen_section_is_changed_only_where_it_was_seen(machine):
     guide = f"{GUIDE}\nA screenshot of ten megabytes is rude.\n"
     begin(machine, {"CLAUDE.md": guide})

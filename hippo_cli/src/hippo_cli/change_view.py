@@ -54,7 +54,8 @@ def group_json(
 
 
 def _reason(group: Sequence[Recorded]) -> str:
-    return " ".join(dict.fromkeys(filter(None, (change.proposal.reason for change in group))))
+    """The first: a group is one fact, which the others only word again."""
+    return next(filter(None, (change.proposal.reason for change in group)), "")
 
 
 def print_change(proposal: Proposal) -> None:

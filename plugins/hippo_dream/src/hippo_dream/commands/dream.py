@@ -79,7 +79,7 @@ def dream(
     if rehearsal:
         telling.tell_estimate(app, report, rehearsal, as_json=as_json, backlog=backlog)
     else:
-        telling.tell_report(report, as_json=as_json, backlog=backlog)
+        telling.tell_report(app, report, as_json=as_json, backlog=backlog)
     for failure in report.failures:
         complain(f"dream failed: {failure}")
     return 2 if report.failures else 0

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from hippo_cli.output import emit, say, show_diff, style, table
 from hippo_core import clock
 from hippo_core.app import Hippo
+from hippo_core.gate import Changes, grouped
 from hippo_core.models import Request
-from hippo_core.text import count
+from hippo_core.text import count, one_line
 from hippo_dream.calling import Rehearsal
 from hippo_dream.estimate import estimate
 from hippo_dream.report import Report, Result
@@ -49,12 +50,13 @@ def tell_estimate(
         say(_backlog_line(report))
 
 
-def tell_report(report: Report, *, as_json: bool, backlog: bool) -> None:
+def tell_report(app: Hippo, report: Report, *, as_json: bool, backlog: bool) -> None:
     if as_json:
         emit(_as_json(report))
         return
     for result in report.results:
-        _print_result(report, result)
+        if report.dry_run or result.outcome.status != "held":
+            _print_result(report, result)
     share = f"{report.done:,} of " if report.cap and report.done is not None else ""
     span = f"{share}{count(report.sessions, 'session')} since {clock.local_time(report.since)}"
     spent = f"{count(report.calls, 'model call')}, {count(report.tokens, 'token')}"
@@ -63,7 +65,19 @@ def tell_report(report: Report, *, as_json: bool, backlog: bool) -> None:
         say(line)
     say(f"Report: {report.path}")
     if report.number("held") and not report.dry_run:
-        say("What is held waits for your answer, one for each fact: run `hippo review`.")
+        _print_answers_wanted(app, report)
+
+
+def _print_answers_wanted(app: Hippo, report: Report) -> None:
+    """Without their diffs, which can run to a thousand lines and bury what was done."""
+    held = {id for result in report.results for id in result.outcome.proposals}
+    groups = grouped(Changes(app, app.require_workspace()).waiting())
+    wanted = [group for group in groups if any(change.id in held for change in group)]
+    say(f"\nWhat is held waits for you as {count(len(wanted), 'change')}; run `hippo review`.")
+    for group in wanted:
+        first, files = group[0].proposal, {change.proposal.note for change in group}
+        where = count(len(files), "file") if len(files) > 1 else first.note
+        say(f"  {first.id} {one_line(f'{where}: {first.reason or first.new}', 120)}")
 
 
 def _pending_lines(report: Report) -> Iterator[str]:
@@ -108,9 +122,7 @@ def _print_result(report: Report, result: Result) -> None:
         return
     say(heading)
     show_diff(outcome.diff)
-    if not dry_run and outcome.status == "held":
-        say(f"approve with `hippo review --approve {outcome.proposals[0]}`")
-    elif not dry_run:
+    if not dry_run:
         say(f"receipt {outcome.receipts[0]}")
     say()
 
