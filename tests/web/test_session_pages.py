@@ -98,6 +98,15 @@ def test_a_session_reads_as_a_conversation(shop, dashboard, page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_a_message_keeps_its_numbers_and_all_of_a_tables_row(shop, dashboard):
+    session = shop.transcript("s1").human("1. yes\n3. no\n7. skip it")
+    session.agent("| Test | Result |\n|---|---|\n| `a || b` | retry lost |")
+    shop.hippo("ingest")
+    shown = dashboard().get("/sessions/s1")
+    assert re.findall(r'<li value="(\d)">', shown) == ["1", "3", "7"]
+    assert "<code>a || b</code> | retry lost" in shown
+
+
 def test_a_session_opens_with_its_work(shop, dashboard):
     begin(shop)
     shop.git("switch", "-c", "vouchers")

@@ -49,5 +49,7 @@ def mark_tokens(tokens: Iterable[Token], find: Finder) -> None:
             (max(a, start) - start, min(b, end) - start) for a, b in spans if a < end and b > start
         ]
         if own and text and leaf.type in _AROUND:
-            leaf.type, leaf.content = "html_inline", _AROUND[leaf.type].format(marked(text, own))
+            html = _AROUND[leaf.type].format(marked(text, own))
+            # As Markup it would escape whatever the renderer joins to it.
+            leaf.type, leaf.content = "html_inline", str(html)
         start = end

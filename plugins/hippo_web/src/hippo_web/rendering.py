@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -39,9 +40,9 @@ _PRESET = "js-default"  # Tables and strikethrough, and no raw HTML.
 _MARKDOWN = MarkdownIt(_PRESET)
 _MARKDOWN.inline.ruler.before("link", "wiki_link", _wiki_link)
 # People paste paths, patterns and logs, of which these rules would swallow characters.
-_MESSAGE = MarkdownIt(_PRESET, {"breaks": True}).disable(
-    ["escape", "entity", "lheading", "reference"]
-)
+_SWALLOWING = ["escape", "entity", "lheading", "reference"]
+_MESSAGE = MarkdownIt(_PRESET, {"breaks": True}).disable(_SWALLOWING)
+_MESSAGE_WITHOUT_TABLES = MarkdownIt(_PRESET, {"breaks": True}).disable([*_SWALLOWING, "table"])
 _EXCERPT = MarkdownIt("zero").enable(["backticks", "emphasis"])
 
 
@@ -65,10 +66,27 @@ def render_note(note: Note, names: LinkResolver, sources: Mapping[int, int]) -> 
 def render_message(text: str, find: Finder | None = None) -> Markup:
     """What a person or an agent wrote in a session, with its line breaks."""
     tokens = _MESSAGE.parse(text)
+    if _loses_cells(tokens, text):
+        tokens = _MESSAGE_WITHOUT_TABLES.parse(text)
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
+        elif token.type == "list_item_open" and token.info:
+            token.attrs["value"] = token.info  # People answer a numbered list with gaps.
     return _html(_MESSAGE, _with_names_intact(tokens), _link_in_message, find)
+
+
+def _loses_cells(tokens: Sequence[Token], text: str) -> bool:
+    """A table drops what a row has beyond its header, as after the bars of `a || b`."""
+    lines, header = re.split(r"\r\n?|\n", text), 0
+    for before, token in pairwise(tokens):
+        if token.type == "tr_open" and token.map:
+            bars = lines[token.map[0]].replace("\\|", "").strip("> \t").strip("|").count("|")
+            if before.type == "thead_open":
+                header = bars
+            elif bars > header:
+                return True
+    return False
 
 
 def render_excerpt(text: str, find: Finder) -> Markup:
