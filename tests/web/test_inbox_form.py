@@ -147,3 +147,21 @@ def test_a_draft_outlasts_leaving_the_page_and_is_not_stored_readably(vault, das
     page.wait_for_load_state("networkidle")
     page.reload(wait_until="networkidle")
     assert text.input_value() == "" and len(episodes(vault)) == 1
+
+
+def test_what_is_typed_after_a_refusal_outlasts_a_reload(vault, dashboard, browser):
+    from playwright.sync_api import expect
+
+    board, page = dashboard(), browser.new_page()
+    page.goto(board.link.replace("/?", "/inbox?"), wait_until="networkidle")
+    text = page.get_by_label("What should hippo know?")
+    text.fill("   ")
+    page.get_by_role("button", name="Add the episode").click()
+    page.locator(".flash.bad").wait_for()
+    page.wait_for_load_state("networkidle")
+    refused = page.evaluate("Object.values(sessionStorage)")
+    text.fill(TYPED)
+    while page.evaluate("Object.values(sessionStorage)") == refused:
+        page.wait_for_timeout(20)
+    page.reload()
+    expect(text).to_have_value(TYPED, timeout=30_000)

@@ -48,6 +48,8 @@ async function keepDraft() {
   const raw = fromHex(form.dataset.draftKey);
   const key = await crypto.subtle.importKey("raw", raw, "AES-GCM", false, ["encrypt", "decrypt"]);
   if (form.dataset.state === "added") sessionStorage.removeItem(DRAFT);
+  // A reload would post the refused text again, in place of what was typed since.
+  if (form.dataset.state === "returned") history.replaceState(null, "", location.pathname);
   if (form.dataset.state === "new" && sessionStorage.getItem(DRAFT)) await restore(key);
   if (form.elements.text.value) await save(key);
   form.addEventListener("input", () => save(key));
