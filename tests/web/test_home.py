@@ -38,3 +38,11 @@ def test_it_tells_what_a_dream_did_and_spent(shop, dashboard):
     assert "Refunds take &lt;b&gt;five" in shown["Learned"]
     assert "README.md:1 <code>charge_card</code> removed" in shown["Stale"]
     assert f"The last dream took {calls} and {tokens}" in shown["Cost"]
+
+
+def test_what_init_found_stale_is_there_at_once(machine, dashboard):
+    commit(machine, {"pay.py": "def charge_card(): ...\n", "README.md": "Call `charge_card`.\n"})
+    commit(machine, {"pay.py": "TOTAL = 1\n"})
+    machine.hippo("init")
+    assert list(machine.hippo_home.glob("derived/drift-*/*.sqlite"))
+    assert "<code>charge_card</code> removed" in panels(dashboard())["Stale"]

@@ -66,6 +66,7 @@ def _introduce(context: click.Context, app: Hippo, root: Path) -> None:
     from hippo_cli.welcome import offer_ingest
     from hippo_core.remarks import Project
 
+    app.maintains_workspaces = True  # What is found here is kept, for the dashboard among others.
     # The first ingest reads every project's history, so it waits for a yes, and for `exclude`.
     if app.index.sessions():
         context.invoke(ingest)
