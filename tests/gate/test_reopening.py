@@ -129,6 +129,13 @@ def test_what_is_forgotten_is_not_kept_for_an_undo(shop, what):
     shop.hippo("review", "--reopen", id, code=1)
 
 
+def test_one_that_waits_again_is_withdrawn_whole_when_its_text_is_forgotten(docs):
+    id = rejected(docs, correction(docs, new="the Plum-Otter job"))
+    docs.hippo("review", "--reopen", id)
+    docs.hippo("forget", "--text", stdin="Plum-Otter")
+    assert docs.records("proposals") == docs.records("receipts") == docs.json("review") == []
+
+
 def test_a_plugins_files_return_only_until_it_has_worked_them_out_again(shop):
     configure(shop, reviewers=["human"])
     app = Hippo()

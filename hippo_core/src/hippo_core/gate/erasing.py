@@ -93,9 +93,13 @@ def _with_receipts(ledger: Ledger) -> list[tuple[Proposal, list[Receipt]]]:
 
 
 def _withdraw(workspace: Workspace, ledger: Ledger, held: Held) -> None:
-    answered = {receipt.proposal for receipt in ledger.receipts.values()}
-    for id in set(held.proposals) & ledger.proposals.keys() - answered:
-        _remove(workspace, ledger.proposals.pop(id), ())
+    # A rejection that was undone is no answer.
+    undone = {r.reverts for r in ledger.receipts.values() if r.verdict == "revert"}
+    for proposal, receipts in _with_receipts(ledger):
+        answers = [r for r in receipts if r.verdict != "revert"]
+        is_open = all(r.verdict == "reject" and r.id in undone for r in answers)
+        if proposal.id in held.proposals and is_open:
+            _remove(workspace, ledger.proposals.pop(proposal.id), receipts)
     workspace.store.delete(held.path)
 
 

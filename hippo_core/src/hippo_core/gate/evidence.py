@@ -37,7 +37,7 @@ def _source(index: Index, workspace: Workspace, evidence: Evidence) -> Exhibit:
             index, evidence.source, -1 if evidence.ordinal is None else evidence.ordinal
         )
         if turn is None:
-            raise RefusedError(f"{_name(evidence)} does not exist")
+            raise RefusedError(f"{_name(evidence)} does not exist here, or is excluded")
         if not turn.is_original:
             raise RefusedError(f"{_name(evidence)} is system text, hippo's own output or a copy")
         return of_turn(turn)
