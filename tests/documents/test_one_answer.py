@@ -32,6 +32,13 @@ def test_a_group_is_one_item_with_its_reason_and_evidence_once(docs):
     assert "`hippo review`: 1 change" in docs.hippo("context").stdout
 
 
+def test_the_overview_counts_an_approved_group_once(docs):
+    docs.transcript("s1").human("Rename the branch.")
+    docs.hippo("ingest")
+    docs.hippo("review", "--approve", renaming(docs, "CLAUDE.md", "docs/git.md"))
+    assert "1 change to CLAUDE.md, docs/git.md." in docs.hippo().stdout
+
+
 def test_the_same_fact_in_another_file_joins_the_waiting_group(docs):
     id = renaming(docs, "CLAUDE.md")
     renaming(docs, "docs/git.md")

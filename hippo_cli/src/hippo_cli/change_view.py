@@ -87,7 +87,8 @@ def print_verdict(receipt: Receipt) -> None:
 
 def _when(receipt: Receipt) -> str:
     by_person = "human" in receipt.reviewer.split("+")
-    run = f", in a run by {receipt.owner}" if receipt.owner and not by_person else ""
+    owner = verdicts.named_owner(receipt)
+    run = f", in a run by {owner}" if owner and not by_person else ""
     when = f"{clock.local_time(receipt.applied or receipt.at)}{run}"
     if receipt.verdict != "confirm":
         return f"({when})"

@@ -35,8 +35,13 @@ def checks(reviewer: str) -> str:
     return " ".join(dict.fromkeys(found)) or "No reviewer checked it."
 
 
+def named_owner(receipt: Receipt) -> str | None:
+    """None where neither git nor the settings gave a name."""
+    return None if receipt.owner == "unknown" else receipt.owner or None
+
+
 def verdict(receipt: Receipt) -> str:
-    person = receipt.owner or "a person"
+    person = named_owner(receipt) or "a person"
     if receipt.verdict == "revert":
         if not receipt.snapshot:  # It was never meant to write a note.
             return f"Rejection undone by {person}."

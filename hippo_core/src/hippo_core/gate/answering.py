@@ -74,13 +74,8 @@ class Changes:
         found = held.waiting(self._workspace, self._ledger, self._app.warn)
         return [recorded(id, h.group, h.verdict) for h in found for id in h.proposals]
 
-    def misfit(self, group: str) -> str | None:
-        """Why the waiting group can no longer be approved, if that is so."""
-        found = self.trouble(group)
-        return found.why if found else None
-
     def trouble(self, group: str) -> Misfit | None:
-        """The same, with what can be done about it."""
+        """Why the waiting group can no longer be approved, if so, and what can be done."""
         found = self._tried(group)
         return found if isinstance(found, Misfit) else None
 

@@ -142,11 +142,6 @@ class Gate:
                 self._workspace.store.delete(held.path)
         return outcome
 
-    def misfit(self, held: Held) -> str | None:
-        """Why a held change cannot be approved as the files now stand."""
-        found = self.tried([held])
-        return found.why if isinstance(found, Misfit) else None
-
     def tried(self, group: Sequence[Held]) -> dict[str, Draft] | Misfit:
         """What approving each in turn would write now, by proposal."""
         return tried(self._workspace, self.ledger, self._drafter, group)

@@ -58,11 +58,12 @@ def _dreaming(project: Project, period: Period | None) -> Dreaming:
     if not (changes := project.changes):
         return Dreaming(str(project.root))
     standing = [change for change in changes.decided() if change.state in ("read", "unread")]
-    notes = [
-        proposal.note
-        for _, proposal, receipt, *_ in standing
+    recent = [
+        (group, proposal.note)
+        for _, proposal, receipt, group, *_ in standing
         if period and receipt and receipt.applied and receipt.applied >= period.start
     ]
     held = len({change.group for change in changes.waiting()})
-    unread = sum(change.state == "unread" for change in standing)
-    return Dreaming(str(project.root), len(notes), tuple(sorted(set(notes))), held, unread)
+    unread = len({change.group for change in standing if change.state == "unread"})
+    groups, notes = {group for group, _ in recent}, {note for _, note in recent}
+    return Dreaming(str(project.root), len(groups), tuple(sorted(notes)), held, unread)

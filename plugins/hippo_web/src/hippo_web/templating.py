@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from hippo_core import clock
+from hippo_core import clock, verdicts
 from hippo_core.redaction import redact
 from hippo_core.text import one_line
 from hippo_web.handling import Visit
@@ -67,5 +67,6 @@ def environment(folder: Path | None = None) -> Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(FILTERS)
+    templates.globals["verdicts"] = verdicts
     templates.globals["page_link"] = lambda number: rendering.get().link(page=number)
     return templates

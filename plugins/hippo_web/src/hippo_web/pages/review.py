@@ -53,7 +53,6 @@ def _cards(visit: Visit, changes: Changes, groups: list[list[Recorded]]) -> dict
         "changes": changes,
         "rows": partial(diff_rows, changes),
         "nearest": nearest,
-        "verdicts": verdicts,
         "has_page": lambda path: (
             (workspace.is_note(path) or workspace.is_document(path)) and workspace.holds(path)
         ),
