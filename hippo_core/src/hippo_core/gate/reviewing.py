@@ -40,7 +40,7 @@ def judge(
     drafts: Sequence[Draft],
 ) -> Verdict:
     if submission.wording == "fixed":
-        return Verdict("confirm", "Fixed wording from hippo's code.", "none")
+        return Verdict("confirm", "A fixed rule made this change, with no model.", "none")
     if submission.wording == "rendered":
         notes = "Rendered by code from what the evidence states. No reviewer judged it."
         return Verdict("confirm", notes, "none")

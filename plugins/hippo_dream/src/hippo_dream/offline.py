@@ -34,7 +34,7 @@ def offline_answers(window: Window, state: DreamState) -> Iterator[Answer]:
                 paragraph,
                 note.digest,
                 evidence=_evidence(window, session, paragraph),
-                reason="The handoff links this note in this paragraph.",
+                reason="A session's handoff said this of the note.",
             )
             for session in sessions
             for paragraph in _paragraphs(session.record.handoff or "")
