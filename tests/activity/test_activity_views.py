@@ -60,7 +60,8 @@ def test_the_overview_tells_what_dreams_changed(shop):
     assert f"1 change to {PAYMENTS}" in shop.hippo().stdout
     [applied] = [receipt for receipt in shop.records("receipts") if receipt["applied"]]
     shop.hippo("revert", applied["id"])
-    assert "No dream has changed the notes" in shop.hippo().stdout
+    assert f"change to {PAYMENTS}" not in shop.hippo().stdout
+    assert shop.json()[0]["dreaming"]["changes"] == 0
 
 
 def test_fleet_reads_new_turns_itself_and_never_waits(machine):

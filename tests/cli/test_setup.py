@@ -27,7 +27,7 @@ def test_setup_plans_connects_indexes_and_undoes(machine):
         assert agent_files(machine) == before
 
     done = machine.hippo("setup", "--yes").stdout
-    for said in ("Added claude-code hooks", "Added codex MCP", "Indexed 1 new turn", "hippo init"):
+    for said in ("Added claude-code hooks", "Added codex MCP", "Indexed 1 new turn", "Next, to"):
         assert said in done
     assert all(str(machine.program) in file.read_text() for file in edited)
 

@@ -111,7 +111,7 @@ def test_why_and_show_trace_moved_lines_after_the_transcript_is_gone(shop):
 
     for command in (("why", "payments", "--line", "5"), ("show", "receipt", retries)):
         output = shop.hippo(*command).stdout
-        for text in (retries, "by reviewer.md", "session s1", '"Retries are 5 attempts"'):
+        for text in (retries, "A reviewing model", "session s1", '"Retries are 5 attempts"'):
             assert text in output
         assert refunds not in output
     [shown] = shop.json("show", "proposal", traced[0]["proposal"])

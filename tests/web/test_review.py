@@ -32,7 +32,7 @@ def test_a_person_approves_rejects_and_reverts_by_keyboard(shop, dashboard, page
     dreamed(shop, *changes, reviewers=["model", "human"])
     page.goto(dashboard().link)
     assert "token" not in page.url and page.evaluate("document.cookie") == ""
-    page.get_by_role("link", name="decide on 3 changes").click()
+    page.locator("section", has_text="3 changes").get_by_role("link", name="Review").click()
     page.wait_for_selector(".current")
 
     first = page.locator(".change").first
@@ -118,5 +118,5 @@ def test_the_kept_demo_says_how_to_open_changes_to_review(machine, dashboard):
     said = machine.hippo("demo", "--keep", "kept demo").stdout
     [line] = [line for line in said.splitlines() if line.endswith("dashboard --no-open")]
     listed = machine.run("sh", "-c", line.replace("dashboard --no-open", "review --json")).stdout
-    assert listed.count('"unread"') == 2
-    assert "hippo ingest" in dashboard().get("/")
+    assert listed.count('"unread"') == 3
+    assert "hippo setup" in dashboard().get("/")

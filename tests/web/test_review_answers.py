@@ -38,12 +38,15 @@ def press(page, key):
 
 def scroll(page, card, bottom):
     """By the wheel, until the card ends so far down the window."""
-    box = page.locator(card).bounding_box()
+    left = f"document.querySelector('{card}').getBoundingClientRect().bottom - {bottom}"
     page.mouse.move(400, 300)
-    page.mouse.wheel(0, box["y"] + box["height"] - bottom)
-    there = f"Math.abs(document.querySelector('{card}').getBoundingClientRect().bottom - {bottom})"
-    while page.evaluate(there) > 2:
-        page.wait_for_timeout(20)
+    # A page that has only just been drawn can miss a turn of the wheel.
+    for _ in range(50):
+        if abs(distance := page.evaluate(left)) <= 2:
+            break
+        page.mouse.wheel(0, distance)
+        page.wait_for_timeout(300)
+    assert abs(page.evaluate(left)) <= 2
     page.evaluate("new Promise(requestAnimationFrame)")
 
 
