@@ -20,7 +20,7 @@ def waiting(docs, *olds):
     """A change to a file of its own for each text."""
     for number, old in enumerate(olds):
         docs.write(f"docs/{number}.md", f"# Page\n\nAll about it.\n\n{old}\n\nThe end.\n")
-        held(docs, change(docs, f"docs/{number}.md", old.strip(), "Corrected."))
+        held(docs, change(docs, f"docs/{number}.md", old.strip(), f"Corrected {number}."))
 
 
 def corrected(docs):
@@ -40,12 +40,11 @@ def scroll(page, card, bottom):
     """By the wheel, until the card ends so far down the window."""
     left = f"document.querySelector('{card}').getBoundingClientRect().bottom - {bottom}"
     page.mouse.move(400, 300)
-    # A page that has only just been drawn can miss a turn of the wheel.
-    for _ in range(50):
-        if abs(distance := page.evaluate(left)) <= 2:
+    page.mouse.wheel(0, page.evaluate(left))
+    for _ in range(500):
+        if abs(page.evaluate(left)) <= 2:
             break
-        page.mouse.wheel(0, distance)
-        page.wait_for_timeout(300)
+        page.wait_for_timeout(20)
     assert abs(page.evaluate(left)) <= 2
     page.evaluate("new Promise(requestAnimationFrame)")
 
