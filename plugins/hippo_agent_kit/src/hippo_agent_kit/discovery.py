@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from attrs import evolve
@@ -24,7 +25,6 @@ def find_transcripts(
 
     `narrow` picks those entries of each folder that are worth a look.
     """
-    place = None
     # Agents delete and archive sessions at any moment.
     with suppress(FileNotFoundError, PermissionError):
         for entry in narrow(entries_in(os.fspath(folder))):
@@ -32,10 +32,8 @@ def find_transcripts(
                 if entry.name not in never_entered and not _is_loop(entry):
                     yield from find_transcripts(entry.path, wanted, narrow, never_entered)
             elif wanted(entry) and entry.is_file():
-                # Joining a name to a path is much quicker than parsing the whole.
-                place = place or Path(folder)
                 with suppress(FileNotFoundError):
-                    yield transcript_at(place / entry.name)
+                    yield transcript_at(_path(folder, entry.name))
 
 
 def also_stamped_by(transcript: Transcript, *others: Path) -> Transcript:
@@ -45,6 +43,12 @@ def also_stamped_by(transcript: Transcript, *others: Path) -> Transcript:
         with suppress(OSError):
             stamps.append(transcript_at(other).stamp)
     return evolve(transcript, stamp=" ".join(stamps))
+
+
+@lru_cache(maxsize=20_000)
+def _path(folder: Path | str, name: str = "") -> Path:
+    """Making a path costs more than asking for the file's time, which a server does often."""
+    return _path(folder) / name if name else Path(folder)
 
 
 def _is_loop(folder: os.DirEntry[str]) -> bool:
