@@ -107,7 +107,10 @@ def test_a_server_rereads_only_changed_notes(shop, monkeypatch):
     assert found("omega") == [], "the settings now say that it is no note"
     shop.write(".hippo/hippo.toml", settings)
     (shop.project / "notes/Duty.md").unlink()
-    assert found("omega") == []
+    (shop.project / "notes/law").mkdir()
+    assert found("omega") == found("omega") == []
+    shop.write("notes/law/Levy.md", "Rate: omega\n")
+    assert found("omega") == ["Levy"], "only a subfolder tells of it"
 
 
 def test_a_server_finds_the_same_among_many_notes_as_they_change(shop):

@@ -2,17 +2,15 @@
 
 import os
 import stat
-import time
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from hippo_core.errors import HippoError
 from hippo_core.files import swap_atomic, write_atomic
+from hippo_local import walking
 
 _MAX_FILE_BYTES = 64 * 1024 * 1024
-# A file can change twice within one tick of its clock, which on FAT is two seconds.
-_SETTLED_NANOSECONDS = 2 * 10**9
 # No link, no waiting on a pipe, no translated line ends: each where the system has the flag.
 _READING = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -61,18 +59,17 @@ class FolderStore:
         return self._locate(path)[1] is not None
 
     def walk(self, folder: str) -> list[str]:
-        found = sorted(path for path, _ in self._entries(folder))
+        found = sorted(p for p, entry in walking.entries(*self._start(folder)) if entry.is_file())
         self._walked = set(found)
         return found
 
-    def stamps(self, folder: str) -> dict[str, tuple[int, ...] | None]:
-        settled = time.time_ns() - _SETTLED_NANOSECONDS
-        found = {path: _stamp(entry, settled) for path, entry in self._entries(folder)}
+    def stamps(self, folder: str) -> Mapping[str, walking.Stamp | None]:
+        found = walking.stamps(*self._start(folder))
         self._walked = set(found)
-        return {path: found[path] for path in sorted(found)}
+        return found
 
-    def _entries(self, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
-        return _files(self._locate(folder)[0], "" if folder == "." else f"{folder}/")
+    def _start(self, folder: str) -> tuple[str, str]:
+        return self._locate(folder)[0], "" if folder == "." else f"{folder}/"
 
     def _locate(self, path: str) -> tuple[str, os.stat_result | None]:
         parts = path.split("/")
@@ -103,25 +100,3 @@ def _read(file: str, path: str) -> bytes | None:
         return os.read(descriptor, status.st_size)
     finally:
         os.close(descriptor)
-
-
-def _stamp(entry: os.DirEntry[str], settled: int) -> tuple[int, ...] | None:
-    try:
-        status = entry.stat(follow_symlinks=False)
-    except OSError:
-        return None
-    written, changed = status.st_mtime_ns, status.st_ctime_ns
-    if written > settled or changed > settled:
-        return None
-    return status.st_dev, status.st_ino, status.st_size, written, changed
-
-
-def _files(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    with suppress(OSError), os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.startswith(".") or entry.name == "node_modules":
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                yield from _files(entry.path, f"{prefix}{entry.name}/")
-            elif entry.is_file(follow_symlinks=False):
-                yield prefix + entry.name, entry

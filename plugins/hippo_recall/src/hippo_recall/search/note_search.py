@@ -49,7 +49,7 @@ class NoteSearch:
         if not wanted:
             return []
         texts, english = self._texts, self._notes.english
-        near = {at for start in self._starts(term)[1:] for at in self._notes.holding(start)}
+        near = set().union(*map(self._notes.holding, self._starts(term)[1:]))
         others = sorted(near.difference(self._holders[term]))
         # Telling a note's languages is slow. Of those with English in them, few get that look.
         likely = [at for at in others if not english(at)]

@@ -70,6 +70,7 @@ class _Indexed(NamedTuple):
     """Where each of its notes stands now, unless it has changed or gone."""
     others: Sequence[int]
     """The notes that it does not have."""
+    is_current: bool
 
 
 class NoteTexts:
@@ -103,6 +104,8 @@ class NoteTexts:
         texts, indexed = self.texts, self._indexed
         if not (indexed and letters):
             return [at for at, text in enumerate(texts) if letters in text.joined]
+        if indexed.is_current:
+            return sorted(indexed.words.holding(letters))
         places = map(indexed.places.__getitem__, indexed.words.holding(letters))
         found = [at for at in places if at is not None]
         return sorted(found + [at for at in indexed.others if letters in texts[at].joined])
@@ -110,7 +113,7 @@ class NoteTexts:
     def _placed(self, words: _Words) -> _Indexed:
         unclaimed = {text.note: at for at, text in enumerate(self.texts)}
         places = [unclaimed.pop(note, None) for note in words.notes]
-        return _Indexed(words, places, list(unclaimed.values()))
+        return _Indexed(words, places, list(unclaimed.values()), words.notes == list(self))
 
 
 def _forms_of(note: Note) -> frozenset[str]:
