@@ -139,3 +139,12 @@ def test_marking_shows_a_key_no_folder_of_the_host(shop):
             assert shop.root.name not in html + client.get("/sessions").text
         for path in ("/sessions", "/search"):
             assert "Any project" not in client.get(path).text, "a key opens one project"
+
+
+def test_a_key_is_told_that_a_turn_is_past_the_end(shop):
+    shop.transcript("s1").human("Open tax.py")
+    shop.hippo("ingest")
+    key = new_key(shop, "guest", "read")
+    with serving(shop) as origin, signed_in(origin, key) as client:
+        html = client.get("/sessions/s1", params={"turn": 900}).text
+    assert "has no turn 900" in html and "could not be read" not in html

@@ -58,7 +58,7 @@ def reader(visit: Visit) -> Values:
     session = _session(app.index, visit.text("id"))
     wanted = visit.number("turn") if visit.text("turn").strip() else None
     if wanted is not None and wanted >= session.turns:
-        app.warn(f"this session has no turn {wanted:,}, so its end is shown")
+        visit.notices.append(f"this session has no turn {wanted:,}, so its end is shown")
     size = turns_a_page(app, session)
     # `page` wins, so that the pager leads away from the turn that the reader opened at.
     paged = visit.paged(range(session.turns), size, default=(wanted or 0) // size + 1)
