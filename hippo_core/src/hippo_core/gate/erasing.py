@@ -93,12 +93,10 @@ def _with_receipts(ledger: Ledger) -> list[tuple[Proposal, list[Receipt]]]:
 
 
 def _withdraw(workspace: Workspace, ledger: Ledger, held: Held) -> None:
-    # A rejection that was undone is no answer.
-    undone = {r.reverts for r in ledger.receipts.values() if r.verdict == "revert"}
+    answered = {r.proposal for r in ledger.receipts.values() if r.verdict == "confirm"}
+    answered |= {r.proposal for r in ledger.rejections()}
     for proposal, receipts in _with_receipts(ledger):
-        answers = [r for r in receipts if r.verdict != "revert"]
-        is_open = all(r.verdict == "reject" and r.id in undone for r in answers)
-        if proposal.id in held.proposals and is_open:
+        if proposal.id in held.proposals and proposal.id not in answered:
             _remove(workspace, ledger.proposals.pop(proposal.id), receipts)
     workspace.store.delete(held.path)
 
