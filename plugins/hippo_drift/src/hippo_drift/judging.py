@@ -12,7 +12,7 @@ from hippo_drift.markdown.mentions import mentions_in
 from hippo_drift.markdown.tense import is_past
 from hippo_drift.names import Names
 from hippo_drift.paths import Paths
-from hippo_drift.places import judge_link, judge_path
+from hippo_drift.places import is_hosted_as, judge_link, judge_path
 from hippo_drift.repository.clone import Clone
 from hippo_drift.repository.past import Past
 from hippo_drift.repository.present import Present
@@ -83,8 +83,8 @@ class Judge:
         said = _IN_A_REPOSITORY.match(" ".join(sentence.split()).partition(mention.word)[2])
         if not (said and said[1]):
             return bool(said)
-        is_hosted_so = re.search(rf"/{re.escape(said[1])}(?:\.git)?/?\s", self._remotes, re.I)
-        return not is_hosted_so and said[1].casefold() != self._folder.casefold()
+        is_this_folder = said[1].casefold() == self._folder.casefold()
+        return not (is_this_folder or is_hosted_as(said[1], self._remotes))
 
     def _judge_path(self, document: str, mention: Mention) -> Gone | None:
         if gone := judge_path(self.paths, document, mention):

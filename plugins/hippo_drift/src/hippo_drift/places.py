@@ -122,10 +122,14 @@ def _respelt(mention: Mention, old: str, new: str, document: str) -> str | None:
     return relpath(new, dirname(document) or ".") + slash if prefix == "./" else new + slash
 
 
-def judge_link(paths: Paths, document: str, mention: Mention, remotes: str) -> Gone | None:
+def is_hosted_as(name: str, remotes: str) -> bool:
     """`remotes` is the text of the clone's settings, which names where it is hosted."""
+    return bool(re.search(rf"[:/]{re.escape(name)}(?:\.git)?/?\s", remotes, re.I))
+
+
+def judge_link(paths: Paths, document: str, mention: Mention, remotes: str) -> Gone | None:
     target, hosted = mention.word.partition("?")[0], _HOSTED.match(mention.word)
-    if hosted and re.search(rf"[:/]{re.escape(hosted[1])}(?:\.git)?/?\s", remotes, re.I):
+    if hosted and is_hosted_as(hosted[1], remotes):
         start, target = hosted[0], target[hosted.end() :]
     elif not target or _NO_FILE.search(target):
         return None
