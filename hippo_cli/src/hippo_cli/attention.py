@@ -51,10 +51,7 @@ def say_next(step: NextStep) -> None:
 
 def _waiting(app: Hippo, project: Project) -> Iterator[Remark]:
     with app.as_warning():
-        if not (changes := project.changes):
-            return
-        held = len({change.group for change in changes.waiting()})
-        unread = len({change.group for change in changes.decided() if change.state == "unread"})
+        held, unread = project.to_review
         parts = [f"{count(held, 'change')} waiting for your approval"] if held else []
         parts += [f"{count(unread, 'applied change')} that nobody has read"] if unread else []
         if parts:

@@ -97,6 +97,14 @@ class Project:
 
         return Changes(self._app, self.workspace)
 
+    @cached_property
+    def to_review(self) -> tuple[int, int]:
+        """How many changes wait, and how many applied ones are unread. A group counts once."""
+        if not (changes := self.changes):
+            return 0, 0
+        unread = {change.group for change in changes.decided() if change.state == "unread"}
+        return len({change.group for change in changes.waiting()}), len(unread)
+
 
 def _covers(app: Hippo, workspace: Workspace, repository: Path) -> bool:
     is_same = app.project(workspace.root) == app.project(repository)

@@ -63,7 +63,5 @@ def _dreaming(project: Project, period: Period | None) -> Dreaming:
         for _, proposal, receipt, group, *_ in standing
         if period and receipt and receipt.applied and receipt.applied >= period.start
     ]
-    held = len({change.group for change in changes.waiting()})
-    unread = len({change.group for change in standing if change.state == "unread"})
     groups, notes = {group for group, _ in recent}, {note for _, note in recent}
-    return Dreaming(str(project.root), len(groups), tuple(sorted(notes)), held, unread)
+    return Dreaming(str(project.root), len(groups), tuple(sorted(notes)), *project.to_review)
